@@ -50,7 +50,7 @@ impl Game {
     }
 
     pub(super) fn dig(&mut self, id: PlayerId, pos: BlockPos, sequence: i32) {
-        if !self.players.get(&id).is_some_and(|player| player.may_touch(pos)) {
+        if self.toucher(id, pos).is_none() {
             return self.pass_over(id, &[pos], sequence);
         }
         self.answer(id, &[pos], sequence, move |workplace| {
@@ -69,7 +69,7 @@ impl Game {
     pub(super) fn use_on(&mut self, id: PlayerId, click: UseOn) {
         let UseOn { hand, pos, face, cursor, sequence } = click;
         let cells = [pos, pos.step(face)];
-        let Some(player) = self.players.get(&id).filter(|player| player.may_touch(pos)) else {
+        let Some(player) = self.toucher(id, pos) else {
             return self.pass_over(id, &cells, sequence);
         };
         let is_sneaking = player.appearance.is_sneaking;
@@ -107,7 +107,7 @@ impl Game {
     }
 
     pub(super) fn pick(&mut self, id: PlayerId, pos: BlockPos) {
-        let Some(player) = self.players.get(&id).filter(|it| it.may_touch(pos)) else { return };
+        let Some(player) = self.toucher(id, pos) else { return };
         let workplace = Workplace::of(player, self);
         let look = move || workplace.read(|blocks| picked(blocks, pos)).ok().flatten();
         self.enqueue(id, 0, move |game| {
@@ -118,6 +118,12 @@ impl Game {
                 }
             });
         });
+    }
+
+    /// The player, if they may touch a block. A click on a cover is not meant for what it hides.
+    fn toucher(&self, id: PlayerId, pos: BlockPos) -> Option<&Player> {
+        let player = self.players.get(&id).filter(|player| player.may_touch(pos))?;
+        self.scenery.cover_at(&player.dimension, pos).is_none().then_some(player)
     }
 
     /// Runs a click in its turn, and answers it.
@@ -149,7 +155,8 @@ impl Game {
                 let Some(player) = game.players.get_mut(&id) else { return };
                 let is_there = player.dimension == workplace.dimension;
                 for &(pos, state) in truth.iter().filter(|_| is_there) {
-                    player.packets.block(pos, state);
+                    let cover = game.scenery.cover_at(&workplace.dimension, pos);
+                    player.packets.block(pos, cover.unwrap_or(state));
                 }
                 player.packets.acknowledge(sequence);
                 match effect {

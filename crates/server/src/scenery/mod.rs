@@ -4,6 +4,8 @@
 //! it when the last of them leaves. Worker threads make those packets from the editor's store, with
 //! fresh light, and make them anew when the editor reports a change.
 
+#[expect(dead_code, reason = "nothing covers blocks yet")]
+mod covers;
 mod fittings;
 mod growth;
 mod painter;
@@ -20,6 +22,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_protocol::Version;
 use chunkwright_terrain::Landscape;
 use chunkwright_world::{ChunkMask, DimensionId, Key, Layer};
+use covers::Covers;
 use painter::{Order, Painter, Picture};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,6 +43,7 @@ pub(crate) struct Scenery {
     tiles: FxHashMap<Key, Tile>,
     /// The tiles that have a [`Tile::stale`], the most urgent first.
     stale: VecDeque<Key>,
+    covers: Covers,
     orders: usize,
     updates_left: u32,
     /// How many pictures have been hung.
@@ -68,6 +72,8 @@ struct Tile {
 enum Stale {
     /// Its light, and these blocks. The strategy is that of the edit.
     Patch(ChunkMask, Strategy),
+    /// Nothing, but viewers were shown other blocks in these places.
+    Uncovered(ChunkMask),
     Whole,
 }
 
@@ -81,6 +87,7 @@ impl Scenery {
         Ok(Self {
             tiles: FxHashMap::default(),
             stale: VecDeque::new(),
+            covers: Covers::default(),
             orders: 0,
             updates_left: UPDATES_PER_TICK,
             pictures: 0,
@@ -159,6 +166,11 @@ impl Scenery {
                     self.updates_left = self.updates_left.saturating_sub(blocks.count());
                     self.order(&key, None, Some(blocks), strategy);
                 }
+                Some(Stale::Uncovered(blocks)) if !tile.picture.is_blank() => {
+                    tile.is_ordered = true;
+                    let order = Order::new(key, &tile.picture, None, Some(blocks));
+                    self.reveal(order);
+                }
                 _ => {}
             }
         }
@@ -212,6 +224,7 @@ impl Scenery {
                         player.packets.start_chunks();
                     }
                     player.packets.append(packets);
+                    self.covers.send(&key, &mut player.packets);
                     sent.push((chunk, decorations));
                 }
                 None if missing.len() == share => break,
@@ -249,12 +262,29 @@ impl Scenery {
         self.orders -= 1;
         self.pictures += 1;
         let Some(tile) = self.tiles.get_mut(key) else { return };
-        (tile.picture, tile.hung, tile.is_ordered) = (picture, self.pictures, false);
+        (tile.picture, tile.hung) = (picture, self.pictures);
+        self.deliver(key, updates, players);
+    }
+
+    /// Has blocks sent again, which costs far less than a picture with its light.
+    fn reveal(&self, order: Order) {
+        let (painter, mailbox) = (self.painter.clone(), self.mailbox.clone());
+        self.prompt.spawn_fifo(move || {
+            let updates = painter.blocks(&order);
+            mailbox.post(move |game| game.scenery.deliver(&order.key, &updates, &mut game.players));
+        });
+    }
+
+    /// Ends a tile's order, with the updates for those who hold the chunk.
+    fn deliver(&mut self, key: &Key, updates: &Picture, players: &mut Players) {
+        let Some(tile) = self.tiles.get_mut(key) else { return };
+        tile.is_ordered = false;
         for id in &tile.viewers {
             if let Some(player) = players.get_mut(id).filter(|it| it.sight.has(key.chunk))
                 && let Some(packets) = updates.packets(player.packets.version())
             {
                 player.packets.append(packets);
+                self.covers.send(key, &mut player.packets);
             }
         }
         self.unload_if_idle(key);
@@ -266,6 +296,9 @@ impl Scenery {
             (Some(Stale::Patch(a, first)), Stale::Patch(b, second)) => {
                 Stale::Patch(&a | &b, first.min(second))
             }
+            (Some(Stale::Patch(a, how)), Stale::Uncovered(b))
+            | (Some(Stale::Uncovered(a)), Stale::Patch(b, how)) => Stale::Patch(&a | &b, how),
+            (Some(Stale::Uncovered(a)), Stale::Uncovered(b)) => Stale::Uncovered(&a | &b),
             (Some(_), _) => Stale::Whole,
             (None, new) => {
                 self.stale.push_back(key);

@@ -5,6 +5,7 @@ use super::fittings::{self, Decorations};
 use crate::net::COMPRESSION_THRESHOLD;
 use chunkwright_blocks::DataVersion;
 use chunkwright_edit::Editor;
+use chunkwright_geom::Height;
 use chunkwright_protocol::{self as protocol, ChunkData, Light, Packets, Version};
 use chunkwright_world::light::{ChunkLight, SectionLight, has_sky};
 use chunkwright_world::{Chunk, ChunkMask, Error, Key, Result, checksum};
@@ -71,6 +72,13 @@ impl Order {
         let versions = old.packets.iter().map(Packets::version).chain(also).collect();
         Self { key, versions, patch: patch.unwrap_or_default(), light: old.light }
     }
+
+    fn packets(&self, fill: &dyn Fn(&mut Packets)) -> Vec<Packets> {
+        let blank = |&version| Packets::new(version, Some(COMPRESSION_THRESHOLD));
+        let mut packets = Vec::from_iter(self.versions.iter().map(blank));
+        packets.iter_mut().for_each(fill);
+        packets
+    }
 }
 
 impl Painter {
@@ -78,16 +86,11 @@ impl Painter {
         Self { editor, growth, open: LruCache::new(OPEN_CHUNKS).into(), issued: 0.into() }
     }
 
-    /// The whole chunk, and the updates for those who hold its old picture. A chunk that is
-    /// missing or cannot be used is shown as air, so that a player can still move through it.
+    /// The whole chunk, and the updates for those who hold its old picture.
     pub(super) fn paint(&self, order: &Order) -> (Picture, Picture) {
         let (key, world) = (&order.key, self.editor.world());
         self.growth.reach(key, &self.editor);
-        let height = world.height(&key.dimension).expect("the game has asked for it at its start");
-        let open = |key| self.chunk(key).inspect_err(|cause| warn!("{cause}")).ok().flatten();
-        let chunk = open(key);
-        let chunk =
-            chunk.unwrap_or_else(|| Chunk::blank(key.chunk, DataVersion::NEWEST, height).into());
+        let (height, chunk) = self.shown(key);
         let around = key.neighbours().map(|key| self.chunk(&key).ok().flatten());
 
         let section = |x: i32, z: i32, y: i32| {
@@ -107,11 +110,10 @@ impl Painter {
         let sums =
             light.sky.iter().chain(&light.block).map(|it| checksum(it.nibbles()).to_le_bytes());
         let light = checksum(sums.collect::<Vec<_>>().as_flattened());
-        let picture = |fill: &dyn Fn(&mut Packets)| {
-            let blank = |&version| Packets::new(version, Some(COMPRESSION_THRESHOLD));
-            let mut packets = Vec::from_iter(order.versions.iter().map(blank));
-            packets.iter_mut().for_each(fill);
-            Picture { packets, decorations: decorations.ids.clone(), light }
+        let picture = |fill: &dyn Fn(&mut Packets)| Picture {
+            packets: order.packets(fill),
+            decorations: decorations.ids.clone(),
+            light,
         };
         let updates = picture(&|packets| {
             patch(&chunk, &order.patch, packets);
@@ -133,6 +135,23 @@ impl Painter {
             decorations.spawn(packets);
         });
         (whole, updates)
+    }
+
+    /// Only the updates for an order's blocks.
+    pub(super) fn blocks(&self, order: &Order) -> Picture {
+        let (_, chunk) = self.shown(&order.key);
+        let packets = order.packets(&|packets| patch(&chunk, &order.patch, packets));
+        Picture { packets, ..Picture::default() }
+    }
+
+    /// A chunk that is missing or cannot be used is shown as air, so that a player can still move
+    /// through it.
+    fn shown(&self, key: &Key) -> (Height, Arc<Chunk>) {
+        let height = self.editor.world().height(&key.dimension);
+        let height = height.expect("the game has asked for it at its start");
+        let chunk = self.chunk(key).inspect_err(|cause| warn!("{cause}")).ok().flatten();
+        let blank = || Chunk::blank(key.chunk, DataVersion::NEWEST, height).into();
+        (height, chunk.unwrap_or_else(blank))
     }
 
     /// The chunk as it is now, with all of its sections sound.
