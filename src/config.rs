@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 
 use chunkwright_builder::SessionsConfig;
 use chunkwright_edit::HistoryConfig;
+use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_server::{EditConfig, ServerConfig};
 use chunkwright_world::World;
 use serde::Deserialize;
@@ -23,6 +24,12 @@ pub struct Config {
     pub server: ServerConfig,
     /// The `[edit]` table.
     pub edit: EditConfig,
+    /// The `[difficulties]` table, with the stock ones.
+    pub difficulties: Difficulties,
+    /// The `[themes]` table, with the stock ones.
+    pub themes: Themes,
+    /// The `[run]` table.
+    pub run: RunConfig,
 }
 
 impl Config {

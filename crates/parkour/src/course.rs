@@ -1,0 +1,130 @@
+//! The course: plain arithmetic on positions, with one seeded sequence.
+
+use std::collections::VecDeque;
+use std::iter::FusedIterator;
+
+use chunkwright_blocks::BlockState;
+use chunkwright_geom::{BlockPos, Bounds, Seed};
+
+use crate::{Difficulty, Heading, Jump, Theme};
+
+/// The blocks above a landing that a player needs.
+const HEADROOM: i32 = 2;
+
+/// All that a course needs of an arena.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// The box that every landing and the two blocks above it lie in.
+    pub bounds: Bounds,
+    /// The block that the first jump is made from.
+    pub start: BlockPos,
+    /// The way that the first jump goes, if there is room.
+    pub heading: Heading,
+}
+
+/// One block of a [`Course`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Where it stands.
+    pub position: BlockPos,
+    /// What it is made of.
+    pub block: BlockState,
+    /// The heading in which the jump to it was measured.
+    pub heading: Heading,
+}
+
+/// The blocks of one run, the start block first. It ends only where no jump fits in any heading.
+///
+/// The same arguments give the same course on every machine and in every release.
+#[derive(Clone, Debug)]
+pub struct Course {
+    layout: Layout,
+    jumps: Vec<Jump>,
+    blocks: Vec<BlockState>,
+    seed: Seed,
+    draws: u64,
+    /// The newest is last.
+    standing: VecDeque<BlockPos>,
+    most_standing: usize,
+    is_exhausted: bool,
+}
+
+impl Course {
+    /// A course for a run in which `ahead` blocks stand before the player's own, and `behind` after
+    /// it. On each landing the oldest block goes before the new one is placed.
+    pub fn new(
+        layout: Layout,
+        difficulty: &Difficulty,
+        theme: &Theme,
+        seed: Seed,
+        ahead: usize,
+        behind: usize,
+    ) -> Self {
+        Self {
+            layout,
+            jumps: difficulty.jumps().to_vec(),
+            blocks: theme.blocks().to_vec(),
+            seed,
+            draws: 0,
+            standing: VecDeque::new(),
+            // With the player's own, and without the new one.
+            most_standing: ahead.saturating_add(behind).max(1),
+            is_exhausted: false,
+        }
+    }
+
+    /// The sequence's next number, brought below `bound`.
+    fn draw(&mut self, bound: usize) -> usize {
+        self.draws += 1;
+        ((u128::from(self.seed.derive(self.draws).0) * bound as u128) >> 64) as usize
+    }
+
+    fn fits(&self, landing: BlockPos) -> bool {
+        let space = Bounds::new(landing, landing.offset(0, HEADROOM, 0));
+        self.layout.bounds.encloses(space) && !self.standing.iter().any(|&it| space.contains(it))
+    }
+
+    /// Draws jumps, none twice, until one fits. The heading is kept only if one does.
+    fn jump(&mut self, from: BlockPos, heading: Heading) -> Option<BlockPos> {
+        let mut untried = self.jumps.clone();
+        while !untried.is_empty() {
+            let landing = from + heading.offset(untried.swap_remove(self.draw(untried.len())));
+            if self.fits(landing) {
+                self.layout.heading = heading;
+                return Some(landing);
+            }
+        }
+        None
+    }
+
+    fn landing(&mut self, from: BlockPos) -> Option<BlockPos> {
+        let heading = self.layout.heading;
+        self.jump(from, heading).or_else(|| {
+            let turns = [[1, 3, 2], [3, 1, 2]][self.draw(2)];
+            turns.into_iter().find_map(|quarters| self.jump(from, heading.turned(quarters)))
+        })
+    }
+}
+
+impl Iterator for Course {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let position = match self.standing.back() {
+            _ if self.is_exhausted => None,
+            Some(&last) => self.landing(last),
+            None => Some(self.layout.start),
+        };
+        self.is_exhausted = position.is_none();
+        let position = position?;
+        if self.standing.len() == self.most_standing {
+            self.standing.pop_front();
+        }
+        self.standing.push_back(position);
+        let material = self.draw(self.blocks.len());
+        Some(Step { position, block: self.blocks[material], heading: self.layout.heading })
+    }
+}
+
+impl FusedIterator for Course {}

@@ -1,0 +1,55 @@
+//! What a course is made of.
+
+use chunkwright_blocks::{BlockError, BlockState, DataVersion};
+
+/// The blocks that a course draws from, and the item that stands for them in a menu.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Theme {
+    blocks: Vec<BlockState>,
+    icon: &'static str,
+}
+
+/// Why blocks and an icon make no [`Theme`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ThemeError {
+    /// The list is empty.
+    #[error("it has no blocks")]
+    Empty,
+    /// A block is misspelled.
+    #[error(transparent)]
+    Block(#[from] BlockError),
+    /// A block would not bear a player.
+    #[error("`{0}` is not a solid block of the game's")]
+    NotSolid(String),
+    /// The icon is misspelled.
+    #[error("its icon `{0}` is not an item")]
+    Icon(String),
+}
+
+impl Theme {
+    /// Takes blocks as people type them, and an item. Without an icon, the first block serves.
+    pub fn new(blocks: &[impl AsRef<str>], icon: Option<&str>) -> Result<Self, ThemeError> {
+        let version = DataVersion::NEWEST;
+        let read = |text: &str| {
+            let block = version.release().parse(text)?.state();
+            let bears = block.is_vanilla() && block.is_solid();
+            bears.then_some(block).ok_or_else(|| ThemeError::NotSolid(text.into()))
+        };
+        let blocks = blocks.iter().map(|it| read(it.as_ref())).collect::<Result<Vec<_>, _>>()?;
+        let first = blocks.first().ok_or(ThemeError::Empty)?;
+        let icon = icon.unwrap_or(first.kind().name());
+        let item = version.spell_item(&icon.to_ascii_lowercase());
+        Ok(Self { icon: item.ok_or_else(|| ThemeError::Icon(icon.into()))?, blocks })
+    }
+
+    /// Its blocks. There is at least one.
+    pub fn blocks(&self) -> &[BlockState] {
+        &self.blocks
+    }
+
+    /// The id of its item.
+    pub fn icon(&self) -> &'static str {
+        self.icon
+    }
+}
