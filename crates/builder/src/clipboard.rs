@@ -54,15 +54,19 @@ impl Context<'_> {
     pub(crate) fn keep_clip(&mut self, name: &Name, clip: &Clip, pose: &Pose) -> Result<()> {
         self.check_budget(name, clip)?;
         // The old pose goes first, so that a crash never leaves it with the new clip.
-        self.keep_pose(name, &Pose::default())?;
         let world = self.editor.world();
+        self.session.files.remove(world, &self.clip_path(name, "json"))?;
         let path = self.session.files.target(world, &self.clip_path(name, EXTENSION))?;
         clip.save(world.store().disk(), &path)?;
         self.keep_pose(name, pose)
     }
 
     pub(crate) fn keep_pose(&mut self, name: &Name, pose: &Pose) -> Result<()> {
-        let (world, path) = (self.editor.world(), self.clip_path(name, "json"));
+        // The pose of a clip from a sandbox must not reach the older clip on the disk.
+        let is_passing = self.session.files.has_stand_in(&self.clip_path(name, EXTENSION));
+        let read_only = is_passing.then(|| self.editor.world().through(Vec::new()));
+        let world = read_only.as_ref().unwrap_or(self.editor.world());
+        let path = self.clip_path(name, "json");
         if *pose == Pose::default() {
             return self.session.files.remove(world, &path);
         }
@@ -75,7 +79,7 @@ impl Context<'_> {
     pub(crate) fn forget_clip(&mut self, name: &Name) -> Result<bool> {
         let path = self.clip_path(name, EXTENSION);
         let existed = self.session.files.existing(&path).is_some();
-        self.keep_pose(name, &Pose::default())?;
+        self.session.files.remove(self.editor.world(), &self.clip_path(name, "json"))?;
         self.session.files.remove(self.editor.world(), &path).map(|()| existed)
     }
 
@@ -97,7 +101,9 @@ impl Context<'_> {
         let Some(budget) = self.session.standing.budget.clips_size else { return Ok(()) };
         let mut size = clip.file_size()?;
         for other in self.clip_names()?.iter().filter(|&other| other != name) {
-            let path = self.clip_path(other, EXTENSION);
+            let Some(path) = self.session.files.existing(&self.clip_path(other, EXTENSION)) else {
+                continue;
+            };
             size += fs::metadata(&path).map_err(Error::io("read", &path))?.len();
         }
         if size <= budget {

@@ -7,7 +7,8 @@ use chunkwright_edit::{
 use chunkwright_geom::{Height, Seed};
 use chunkwright_world::Progress;
 
-use crate::error::Result;
+use crate::error::{CommandError, Result};
+use crate::sandboxes::Which;
 use crate::{Command, Invocation, Name, Reply, Request, Session};
 
 /// The session and the world, for the length of one command.
@@ -18,6 +19,8 @@ pub(crate) struct Context<'a> {
     pub command: &'static Command,
     /// The whole line as it was typed, which the history shows.
     pub line: &'a str,
+    /// The sandbox that `editor` looks through and writes to, if any.
+    pub sandbox: Option<&'a Which>,
 }
 
 impl Context<'_> {
@@ -25,6 +28,13 @@ impl Context<'_> {
     /// this is where permissions are enforced.
     pub(crate) fn run(&mut self, invocation: Invocation) -> Result<Reply> {
         self.session.standing.check(invocation.command)?;
+        if self.sandbox.is_some() && !invocation.command.runs_in_sandbox() {
+            let name = invocation.command.name();
+            return Err(CommandError::new(format!("`{name}` does not run in a sandbox")).help(
+                "a sandbox takes the commands that change or read blocks. It has no history, but \
+                 `//sandbox clear` empties it",
+            ));
+        }
         self.command = invocation.command;
         let handler = (invocation.action)(self)?;
         handler(self)

@@ -15,7 +15,7 @@ const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "conin$", "conout$"];
 const MAX_BYTES: usize = 200;
 
 /// A session's way to files. In a dry run, what it writes goes to a temporary folder, and is found
-/// there by its later commands.
+/// there by its later commands. So it is in a sandbox, until the file is really written.
 #[derive(Debug, Default)]
 pub(crate) struct Files {
     /// Whether a file argument may be any path, as it may in the shell.
@@ -32,9 +32,15 @@ impl Files {
         actual.filter(|path| path.is_file())
     }
 
+    /// Whether the file that belongs at `path` lies in the temporary folder.
+    pub(crate) fn has_stand_in(&self, path: &Path) -> bool {
+        self.stand_ins.get(path).is_some_and(Option::is_some)
+    }
+
     /// Where to write the file that belongs at `path`.
     pub(crate) fn target(&mut self, world: &World, path: &Path) -> Result<PathBuf> {
         if world.access() == Access::Write {
+            self.stand_ins.remove(path);
             return Ok(path.to_owned());
         }
         if let Some(Some(stand_in)) = self.stand_ins.get(path) {
@@ -53,7 +59,10 @@ impl Files {
 
     pub(crate) fn remove(&mut self, world: &World, path: &Path) -> Result<()> {
         match world.access() {
-            Access::Write => world.store().disk().remove(path)?,
+            Access::Write => {
+                world.store().disk().remove(path)?;
+                self.stand_ins.remove(path);
+            }
             Access::Read => drop(self.stand_ins.insert(path.to_owned(), None)),
         }
         Ok(())

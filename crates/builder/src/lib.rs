@@ -25,6 +25,7 @@ mod language;
 mod name;
 mod reply;
 mod request;
+mod sandboxes;
 mod selections;
 mod service;
 mod session;
@@ -39,7 +40,8 @@ pub use language::{
 };
 pub use name::Name;
 pub use reply::{Reply, counted};
-pub use request::{Order, Request};
+pub use request::{Order, Request, Sharing};
+pub use sandboxes::Sandboxes;
 pub use selections::{Outline, Wand};
 pub use service::{Destination, Listing, Service};
 pub use session::{Place, Session};

@@ -27,6 +27,27 @@ pub enum Request {
     ListMinions,
     /// Do something with one of them.
     Minion(Name, Order),
+    /// Do something about shared sandboxes.
+    Sandbox(Sharing),
+}
+
+/// What is asked about shared sandboxes. A text that stands for a player is a name or a UUID.
+#[derive(Debug)]
+pub enum Sharing {
+    /// Make one.
+    Create(Name),
+    /// End one.
+    Delete(Name),
+    /// Show one to a player.
+    Invite(Name, String),
+    /// Show it no longer.
+    Kick(Name, String),
+    /// Say whether its blocks can be broken.
+    Breakable(Name, bool),
+    /// Give up the invitation to one, or to all.
+    Leave(Option<Name>),
+    /// List them.
+    List,
 }
 
 /// What an owner asks of a minion.

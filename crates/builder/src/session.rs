@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::Files;
 use crate::language::kind::within_limit;
+use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
 use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Request, Standing, Wand};
 
@@ -26,6 +27,7 @@ pub struct Session {
     /// What `/gmask` and `//limit` have set.
     pub(crate) restrictions: Restrictions,
     pub(crate) files: Files,
+    pub(crate) sandboxes: Sandboxes,
     /// The id of the item in a player's hand.
     pub(crate) held: Option<String>,
     pub(crate) bindings: Bindings,
@@ -65,6 +67,7 @@ impl Session {
             places_at_pos1: false,
             restrictions: Restrictions::default(),
             files: Files::default(),
+            sandboxes: Sandboxes::default(),
             held: None,
             bindings: Bindings::default(),
             shows_outline: true,
@@ -96,6 +99,11 @@ impl Session {
         (self.standing, self.place, self.held) = (standing, place, held);
     }
 
+    /// Takes the sandboxes that a server keeps for this builder, in place of its own.
+    pub fn use_sandboxes(&mut self, sandboxes: Sandboxes) {
+        self.sandboxes = sandboxes;
+    }
+
     /// Runs a command. An edit is on disk once [`Editor::save`] has returned.
     pub fn run(
         &mut self,
@@ -104,7 +112,7 @@ impl Session {
         progress: &Progress,
     ) -> Result<Reply> {
         let (command, line) = (invocation.command, &invocation.line.clone());
-        Context { session: self, editor, progress, command, line }.run(invocation)
+        Context { session: self, editor, progress, command, line, sandbox: None }.run(invocation)
     }
 
     /// Uses a wand on a block, for the current selection.

@@ -7,14 +7,16 @@ use crate::live::{Audience, Strategy};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::Replay;
+use crate::sandbox::{Sandbox, SandboxSize, Sandboxed, Written};
 use crate::synchronizer::{ChunkLocks, LoadSynchronizer};
 use crate::{
     Entry, Error, HistoryConfig, Insistence, Outcome, Replayed, Result, Stacks, Transaction,
 };
 use bytesize::ByteSize;
 use chunkwright_geom::Seed;
-use chunkwright_world::{Access, DimensionId, Progress, World};
+use chunkwright_world::{Access, DimensionId, Progress, Spill, Spool, World};
 use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::UNIX_EPOCH;
 
@@ -26,12 +28,13 @@ use std::time::UNIX_EPOCH;
 #[derive(Debug)]
 pub struct Editor {
     config: HistoryConfig,
-    ledger: Mutex<Ledger>,
+    ledger: Arc<Mutex<Ledger>>,
     /// Raised under the ledger's lock, but read without waiting for it.
     failed_saves: AtomicU64,
-    shelf: Shelf,
-    synchronizer: LoadSynchronizer,
+    shelf: Arc<Shelf>,
+    pub(crate) synchronizer: Arc<LoadSynchronizer>,
     pub(crate) audience: Option<Audience>,
+    pub(crate) sandboxed: Option<Sandboxed>,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
     world: World,
 }
@@ -61,9 +64,25 @@ impl Editor {
     /// Reads the world's history, and rolls back any change that a crash left unfinished.
     pub fn open(world: World, config: &HistoryConfig) -> Result<Self> {
         let (ledger, shelf) = Ledger::open(&world, config)?;
-        let (config, synchronizer) = (config.clone(), LoadSynchronizer::default());
-        let (ledger, failed_saves) = (ledger.into(), AtomicU64::new(0));
-        Ok(Self { config, ledger, failed_saves, shelf, synchronizer, audience: None, world })
+        let (config, ledger, shelf) = (config.clone(), Arc::new(ledger.into()), shelf.into());
+        let (failed_saves, synchronizer, audience, sandboxed) = Default::default();
+        Ok(Self { config, ledger, failed_saves, shelf, synchronizer, audience, sandboxed, world })
+    }
+
+    /// An editor that sees the world through a sandbox, and whose edits go there. They wait for
+    /// their chunks as any others do. What is `beside` it counts against the same budget.
+    #[must_use]
+    pub fn in_sandbox(&self, sandbox: &Sandbox, beside: SandboxSize) -> Self {
+        Self {
+            config: self.config.clone(),
+            ledger: self.ledger.clone(),
+            failed_saves: AtomicU64::default(),
+            shelf: self.shelf.clone(),
+            synchronizer: self.synchronizer.clone(),
+            audience: self.audience.clone(),
+            sandboxed: Some(Sandboxed { sandbox: sandbox.clone(), beside }),
+            world: Sandbox::view(&self.world, std::slice::from_ref(sandbox)),
+        }
     }
 
     /// The world, with every change so far.
@@ -129,6 +148,7 @@ impl Editor {
 
     /// Forgets a builder's history, and says how many edits it held.
     pub fn clear_history(&self, builder: &str) -> Result<usize> {
+        self.check_real()?;
         self.synchronizer.run(Some(builder), &Progress::default(), |_| {
             let mut ledger = self.ledger.lock();
             let Stacks { undo, redo } = ledger.history.stacks(builder);
@@ -143,6 +163,7 @@ impl Editor {
 
     /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
     pub fn save(&self) -> Result<()> {
+        self.check_real()?;
         let taken_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
         let mut ledger = self.ledger.lock();
         let saved = ledger.save(&self.world, &self.shelf, taken_back);
@@ -200,7 +221,11 @@ impl Editor {
         self.synchronizer.run(queue, job.progress, |locks| {
             let epoch = self.ledger.lock().begin(&self.world)?;
             let ((file, spool), base) = (self.shelf.blank(), Frames::default());
-            let recorder = Recorder::new(&self.world, &base, spool);
+            let mut recorder = Recorder::new(&self.world, &base, spool);
+            if self.sandboxed.is_some() {
+                recorder.spool = Spool::new(Spill::Temporary);
+                recorder.written = Some(Written::default());
+            }
             let mut transaction = Transaction::new(self, *job, locks, recorder);
             work(&mut transaction)?;
             Ok(self.enter_edit(job, listing, epoch, file, transaction)?)
@@ -217,6 +242,9 @@ impl Editor {
     ) -> Result<Outcome> {
         let strategy = transaction.strategy;
         let max_size = transaction.restrictions.history_size.map_or(self.config.max_size, ByteSize);
+        if let Some(sandboxed) = &self.sandboxed {
+            return sandboxed.keep(self, transaction, max_size);
+        }
         let (Recorder { spool, frames, .. }, tally, bounds) = transaction.finish()?;
         let outcome = tally.outcome(&frames);
         if frames.changes.is_empty() {
@@ -263,6 +291,7 @@ impl Editor {
         locks: &ChunkLocks<'_>,
         progress: &Progress,
     ) -> Result<Replayed> {
+        self.check_real()?;
         let mut ledger = self.ledger.lock();
         let spool = |address| ledger.spool(&self.shelf, address);
         let entries: Vec<_> = (ledger.history.stacks(builder).next(way).take(count))
@@ -300,6 +329,10 @@ impl Editor {
         }
         self.announce(Some(builder), &net, self.strategy_of(&net));
         Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net) })
+    }
+
+    fn check_real(&self) -> Result<()> {
+        self.sandboxed.as_ref().map_or(Ok(()), |_| Err(Error::Sandboxed))
     }
 
     /// The last moment at which a job can be cancelled, or found to rest on rolled-back chunks.

@@ -23,6 +23,13 @@ pub enum Error {
     OverLimit(u64),
     #[error("this would change more blocks than your budget of {0}, so nothing was changed")]
     OverBudget(u64),
+    #[error(
+        "your sandboxes would hold more than your budget of {0}, so nothing was changed; commit or \
+         clear one to make room"
+    )]
+    SandboxFull(String),
+    #[error("a sandbox has no history, and is never saved")]
+    Sandboxed,
     #[error("a save failed meanwhile and may have taken this back; //history shows what is left")]
     Unconfirmed,
     #[error(

@@ -1,9 +1,10 @@
 //! Editing a world that players are in.
 
 use crate::cassette::{Frame, Frames, load};
-use crate::{Editor, Selection};
+use crate::{Editor, Sandbox, Selection};
 use chunkwright_world::{ChunkMask, Key, Layer};
 use std::fmt;
+use std::sync::Arc;
 
 /// How the load synchronizer runs a job, and how its result should reach players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,12 +27,15 @@ pub struct Change {
     pub records: Vec<(Key, Option<ChunkMask>)>,
     /// How to show it.
     pub strategy: Strategy,
+    /// Set if the world is as it was, and the records have changed only in this sandbox.
+    pub sandbox: Option<Sandbox>,
 }
 
 /// Whoever shows the world to players.
+#[derive(Clone)]
 pub(crate) struct Audience {
     sync_threshold: u32,
-    tell: Box<dyn Fn(Change) + Send + Sync>,
+    tell: Arc<dyn Fn(Change) + Send + Sync>,
 }
 
 impl fmt::Debug for Audience {
@@ -44,7 +48,7 @@ impl Editor {
     /// Has `tell` hear of each change, in order. It must be quick, and must not use this editor.
     /// From now on a job of at most `sync_threshold` blocks a chunk is [`Strategy::Synchronous`].
     pub fn go_live(&mut self, sync_threshold: u32, tell: impl Fn(Change) + Send + Sync + 'static) {
-        self.audience = Some(Audience { sync_threshold, tell: Box::new(tell) });
+        self.audience = Some(Audience { sync_threshold, tell: Arc::new(tell) });
     }
 
     /// The strategy for a pass over `selection`.
@@ -59,7 +63,9 @@ impl Editor {
     }
 
     pub(crate) fn announce(&self, builder: Option<&str>, frames: &Frames, strategy: Strategy) {
-        let Some(audience) = &self.audience else { return };
+        if self.audience.is_none() {
+            return;
+        }
         let changes = frames.changes.iter();
         let shown = changes.filter(|(key, it)| match key.layer {
             Layer::Terrain => it.effect.is_real(),
@@ -72,7 +78,14 @@ impl Editor {
             wanted.then(|| open(&frame.before)?.differences(&open(&frame.after)?).ok())?
         };
         let records = shown.map(|(key, frame)| (key.clone(), positions(key, frame))).collect();
-        (audience.tell)(Change { builder: builder.map(str::to_owned), records, strategy });
+        let sandbox = self.sandboxed.as_ref().map(|it| it.sandbox.clone());
+        self.tell(Change { builder: builder.map(str::to_owned), records, strategy, sandbox });
+    }
+
+    pub(crate) fn tell(&self, change: Change) {
+        if let Some(audience) = &self.audience {
+            (audience.tell)(change);
+        }
     }
 
     fn strategy(&self, most_per_chunk: impl FnOnce() -> Option<u64>) -> Strategy {

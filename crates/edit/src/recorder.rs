@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::cassette::{Effect, Fingerprint, Frame, Frames};
+use crate::sandbox::Written;
 use chunkwright_world::poi::Points;
 use chunkwright_world::{
     self as world, DimensionId, Extent, Key, Layer, Progress, Record, Spool, World,
@@ -18,11 +19,13 @@ pub(crate) struct Recorder<'a> {
     base: &'a Frames,
     pub(crate) spool: Arc<Spool>,
     pub(crate) frames: Frames,
+    /// Kept only for a sandbox.
+    pub(crate) written: Option<Written>,
 }
 
 impl<'a> Recorder<'a> {
     pub(crate) fn new(world: &'a World, base: &'a Frames, spool: Arc<Spool>) -> Self {
-        Self { world, base, spool, frames: Frames::default() }
+        Self { world, base, spool, frames: Frames::default(), written: None }
     }
 
     /// Reads a record as it is after the frames so far.

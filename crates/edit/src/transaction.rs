@@ -37,7 +37,7 @@ pub struct Transaction<'a> {
     bounds: Option<Bounds>,
     draws: u64,
     /// The chunks whose light it has set out to change.
-    relit: BTreeSet<Key>,
+    pub(crate) relit: BTreeSet<Key>,
     /// For new UUIDs. It differs between a builder's edits, even in runs with the same seed.
     entity_seed: Seed,
     pub(crate) restrictions: Restrictions,

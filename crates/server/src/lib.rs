@@ -54,7 +54,7 @@ impl Server {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
         editor.go_live(edit.sync_threshold, move |change| {
-            if scenery::Growth::made(&change) {
+            if scenery::Growth::made(&change) || change.sandbox.is_some() {
                 return;
             }
             listener.post(move |game| {

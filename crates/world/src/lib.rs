@@ -43,7 +43,7 @@ pub use progress::Progress;
 pub use record::{Record, checksum};
 pub use section::Section;
 pub use spool::{Extent, Spill, Spool};
-pub use store::{Flush, Key, Layer, Store};
+pub use store::{Flush, Key, Layer, Overlay, Store};
 pub use survey::{Depth, Survey};
 pub use view::{ChunkCache, View, WorldView};
 pub use world::{Access, Dimension, World};

@@ -93,6 +93,14 @@ type FileKey = (DimensionId, Layer, RegionPos);
 /// Records that are newer than their region file, by slot. `None` is a removed chunk.
 type Dirty = BTreeMap<usize, Option<Extent>>;
 
+type Listed = BTreeMap<(DimensionId, Layer), BTreeSet<RegionPos>>;
+
+/// Changes that lie over a [`Store`] for some of its readers, and never reach its files.
+pub trait Overlay: fmt::Debug + Send + Sync {
+    /// The record that shows at `key` while `beneath` lies under it. It adds no chunk.
+    fn cover(&self, key: &Key, beneath: Option<Record>) -> Result<Option<Record>>;
+}
+
 /// Reads records, and holds changed ones until it is flushed.
 ///
 /// The cache holds only [`Extent`]s, so its memory does not grow with the records. Those who
@@ -105,20 +113,42 @@ pub struct Store {
     /// The folder of our own files.
     own: PathBuf,
     /// Readers hold this while they read a region too, so no header changes beneath them.
-    dirty: RwLock<BTreeMap<FileKey, Dirty>>,
-    open: Mutex<LruCache<FileKey, Option<Arc<Region>>>>,
+    dirty: Arc<RwLock<BTreeMap<FileKey, Dirty>>>,
+    open: Arc<Mutex<LruCache<FileKey, Option<Arc<Region>>>>>,
     /// The regions of each layer that has been listed, in files or in the cache.
-    listed: Mutex<BTreeMap<(DimensionId, Layer), BTreeSet<RegionPos>>>,
+    listed: Arc<Mutex<Listed>>,
+    /// From the lowest up.
+    overlays: Vec<Arc<dyn Overlay>>,
 }
 
 impl Store {
     pub(crate) fn new(disk: Disk, folders: BTreeMap<DimensionId, PathBuf>, own: PathBuf) -> Self {
-        let open = Mutex::new(LruCache::new(OPEN_REGIONS));
-        Self { disk, folders, own, dirty: RwLock::default(), open, listed: Mutex::default() }
+        let open = Arc::new(Mutex::new(LruCache::new(OPEN_REGIONS)));
+        let (dirty, listed, overlays) = Default::default();
+        Self { disk, folders, own, dirty, open, listed, overlays }
+    }
+
+    /// The same store, read through these overlays in place of any that it has.
+    pub(crate) fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
+        Self {
+            disk: self.disk.clone(),
+            folders: self.folders.clone(),
+            own: self.own.clone(),
+            dirty: self.dirty.clone(),
+            open: self.open.clone(),
+            listed: self.listed.clone(),
+            overlays,
+        }
     }
 
     /// The record at `key`, if there is one. A damaged one is an [`Error::Chunk`].
     pub fn read(&self, key: &Key) -> Result<Option<Record>> {
+        let real = self.read_real(key)?;
+        self.overlays.iter().try_fold(real, |beneath, overlay| overlay.cover(key, beneath))
+    }
+
+    /// The record at `key` beneath all overlays.
+    pub fn read_real(&self, key: &Key) -> Result<Option<Record>> {
         let dirty = self.dirty.read();
         match dirty.get(&key.file()).and_then(|region| region.get(&key.chunk.slot())) {
             Some(extent) => extent.as_ref().map(Extent::load).transpose(),

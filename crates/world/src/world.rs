@@ -3,14 +3,14 @@
 use crate::folder::{self, NewLevel};
 use crate::lock::SessionLock;
 use crate::{
-    Chunk, ChunkWriter, Depth, DimensionId, Disk, Error, Fault, Key, Progress, Record, Result,
-    Spill, Spool, Store, Survey, WorldFolder,
+    Chunk, ChunkWriter, Depth, DimensionId, Disk, Error, Fault, Key, Overlay, Progress, Record,
+    Result, Spill, Spool, Store, Survey, WorldFolder,
 };
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use rayon::prelude::*;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// The overworld since 1.18.
 const TALL: Height = Height::new(-64, 319);
@@ -18,9 +18,9 @@ const TALL: Height = Height::new(-64, 319);
 /// A world folder, what is known about it, and its chunk store.
 #[derive(Debug)]
 pub struct World {
-    folder: WorldFolder,
+    folder: Arc<WorldFolder>,
     version: DataVersion,
-    dimensions: Vec<Dimension>,
+    dimensions: Arc<[Dimension]>,
     store: Store,
     /// Empty for a world that is only read.
     locks: Vec<SessionLock>,
@@ -55,7 +55,7 @@ impl World {
     pub fn open_on(disk: Disk, path: &Path, access: Access) -> Result<Self> {
         let folder = WorldFolder::find(path)?;
         let paths = folder.dimensions().iter().map(|it| (it.id.clone(), it.path.clone())).collect();
-        let dimensions: Vec<_> = (folder.dimensions().iter())
+        let dimensions: Arc<[_]> = (folder.dimensions().iter())
             .map(|it| Dimension { id: it.id.clone(), declared: it.height, height: OnceLock::new() })
             .collect();
         // A world that is refused must not even gain a lock file, so the lock comes second.
@@ -71,7 +71,19 @@ impl World {
             Access::Write => folder.lock_files().iter().map(|it| SessionLock::take(it)).collect(),
         };
         let store = Store::new(disk, paths, folder.own_folder());
-        Ok(Self { folder, version, dimensions, store, locks: locks? })
+        Ok(Self { folder: folder.into(), version, dimensions, store, locks: locks? })
+    }
+
+    /// The same world, only to be read, and through these overlays, of which the last is on top.
+    /// Its changes go on showing wherever they do not cover it.
+    pub fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            version: self.version,
+            dimensions: self.dimensions.clone(),
+            store: self.store.through(overlays),
+            locks: Vec::new(),
+        }
     }
 
     /// Makes a world whose overworld has the chunks from `-radius` to `radius - 1` on both axes.

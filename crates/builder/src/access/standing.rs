@@ -43,6 +43,8 @@ pub(crate) enum Needs {
     Session,
     /// Anybody on a server.
     Server,
+    /// Any open session on a server.
+    ServerSession,
     /// The console, or a player whom no lock keeps out.
     Authority,
     /// A player.
@@ -65,17 +67,19 @@ impl Standing {
     /// Says why it may not run a command, if so.
     pub(crate) fn check(&self, command: &Command) -> Result<()> {
         use Mode::{Closed, Console, Minion, Shell};
-        use Needs::{Authority, Hand, Player, Server, Session};
+        use Needs::{Authority, Hand, Player, Server, ServerSession, Session};
         let refusal = |why| CommandError::new(format!("`{}` {why}", command.name()));
         if let Some(permission) = command.permission().filter(|it| !self.permissions.allows(it)) {
             return Err(refusal(&*format!("needs the permission {permission}")));
         }
         match (command.needs(), self.mode) {
-            (Server | Authority | Player | Hand, Shell) => Err(refusal("works only on a server")),
+            (Server | ServerSession | Authority | Player | Hand, Shell) => {
+                Err(refusal("works only on a server"))
+            }
             (Player | Hand, Console | Minion) => Err(refusal("is only for players")),
             (Authority, Minion) => Err(refusal("is only for players and the console")),
             (Authority, Closed) if self.lock == Lock::None => Ok(()),
-            (Session | Authority | Hand, Closed) => {
+            (Session | ServerSession | Authority | Hand, Closed) => {
                 Err(refusal("needs a builder session").help("open one with `//session start`"))
             }
             _ => Ok(()),

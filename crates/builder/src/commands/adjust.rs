@@ -86,6 +86,7 @@ fn inset() -> Command {
 fn trim() -> Command {
     let mask = located(defaulted("mask", kind::mask(), "#existing", "The blocks to keep in it"));
     Command::named("//trim", "selection.trim")
+        .in_sandbox()
         .summary("Selects the smallest cuboid around the selected blocks that match.")
         .example(&["//trim stone"])
         .runs((mask, selection_name(), shell()), |cx, ((mask, words), name, shell)| {

@@ -44,6 +44,7 @@ fn change(cx: &mut Context<'_>, area: &Selection, mask: &Mask, biome: Biome) -> 
 
 fn info() -> Command {
     Command::named("/biomeinfo", "biome.info")
+        .in_sandbox()
         .summary("Lists the biomes of the selection, the commonest first.")
         .example(&["/biomeinfo", "/biomeinfo -p"])
         .runs(area(), |cx, area| {

@@ -66,6 +66,7 @@ fn skip_air() -> Args<bool> {
 
 fn copy() -> Command {
     Command::named("//copy", "clipboard.copy")
+        .in_sandbox()
         .summary("Copies the selection, with the block that you stand in as its origin.")
         .example(&["//copy -e --clip tower"])
         .runs((wanted(), clip_name(), selection()), |cx, (wanted, name, selection)| {

@@ -43,6 +43,7 @@ fn pos() -> Command {
 
 fn hpos1() -> Command {
     Command::named("//hpos1", "selection.hpos")
+        .in_sandbox()
         .summary("Is `//pos1` on the block that you look at.")
         .example(&["//tp ~,~,~ 0 45", "//hpos1"])
         .runs(selection_name(), |cx, name| click_in_sight(cx, name, Wand::POS1))
@@ -50,6 +51,7 @@ fn hpos1() -> Command {
 
 fn hpos2() -> Command {
     Command::named("//hpos2", "selection.hpos")
+        .in_sandbox()
         .summary("Is `//pos2` on the block that you look at.")
         .example(&["//tp ~,~,~ 90 20", "//hpos2"])
         .runs(selection_name(), |cx, name| click_in_sight(cx, name, Wand::POS2))

@@ -5,6 +5,7 @@
 //! - `Command::named` takes the name with its aliases, and the permission.
 //! - `.summary(..)` says what it does; the list of commands shows the first sentence.
 //! - `.edits()` marks one that changes the world, which it does through `Context::edit` alone.
+//! - `.in_sandbox()` marks any other that `//sandbox` may run, such as one that reads blocks.
 //! - `.only(..)` says who can run it, if that is not any open session.
 //! - `.example(..)` is shown in the help. Tests run it, and undo it if the command edits.
 //! - `.runs(arguments, handler)` takes arguments from `language::args`, of the kinds in
@@ -29,6 +30,7 @@ mod pictures;
 mod region;
 mod restrictions;
 mod round;
+mod sandbox;
 mod schematic;
 mod selection;
 mod server;
@@ -67,6 +69,7 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         terrain::group(),
         site::group(),
         history::group(),
+        sandbox::group(),
         session::group(),
         server::group(),
         minion::group(),

@@ -25,6 +25,7 @@ fn filter() -> Command {
     let inside = flag("--inside", "selection", finished(), "Keep only the blocks in it");
     let outside = flag("--outside", "selection", finished(), "Leave out the blocks in it");
     Command::named("//mould|//mold filter", "selection.mould")
+        .in_sandbox()
         .summary("Makes a mould of the blocks of a selection that pass every test given.")
         .example(&["//mould filter rock default --only stone", "//set tuff --sel rock"])
         .runs(

@@ -50,6 +50,7 @@ fn update() -> Command {
 fn count() -> Command {
     let mask = required("mask", kind::mask(), "Which blocks to count");
     Command::named("//count", "analysis.count")
+        .in_sandbox()
         .summary("Counts the selected blocks that match.")
         .example(&["//count stone,oak_stairs[half=top]"])
         .runs((mask, selection()), |cx, (mask, selection)| Ok(cx.census(&selection, &mask)?.into()))
@@ -59,6 +60,7 @@ fn distr() -> Command {
     let by_state = switch("-d", "Count each state of a block apart");
     let mask = flag("-m", "mask", kind::mask(), "Only the blocks that match");
     Command::named("//distr", "analysis.distr")
+        .in_sandbox()
         .summary("Lists the selected blocks, the commonest first.")
         .example(&["//distr -d"])
         .runs((by_state, mask, page(), selection()), |cx, (by_state, mask, page, selection)| {

@@ -80,6 +80,7 @@ fn at() -> Command {
     let position = required("position", kind::position(), "The block to stand in meanwhile");
     let command = required("command", kind::command(), "Any command");
     Command::named("//at", "navigation.at")
+        .in_sandbox()
         .summary("Runs one command from elsewhere.")
         .example(&["//at 10,-60,10 //cuboid shoot 5"])
         .runs((position, command), |cx, (position, command)| {

@@ -23,6 +23,7 @@ pub(super) fn group() -> Group {
 
 fn ground() -> Command {
     Command::named("//ground", "terrain.ground")
+        .in_sandbox()
         .summary("Finds the surface block in one column. It sees through trees and plants.")
         .example(&["//ground 20,100,20 --mode under_air"])
         .runs((this_block(), mode()), |cx, (from, mode)| {

@@ -30,6 +30,7 @@ pub(crate) struct About {
     pub(super) permission: &'static str,
     pub(super) example: &'static [&'static str],
     pub(super) edits: bool,
+    runs_in_sandbox: bool,
     needs: Needs,
     is_urgent: bool,
 }
@@ -54,6 +55,7 @@ impl Command {
             permission,
             example: &[],
             edits: false,
+            runs_in_sandbox: false,
             needs,
             is_urgent: false,
         }
@@ -96,6 +98,11 @@ impl Command {
         self.about.edits
     }
 
+    /// Whether `//sandbox` runs it.
+    pub fn runs_in_sandbox(&self) -> bool {
+        self.about.runs_in_sandbox
+    }
+
     /// Lines that show its use. They work on a flat world in which [`Command::EXAMPLE_SETUP`] ran.
     pub fn example(&self) -> &'static [&'static str] {
         self.about.example
@@ -123,7 +130,17 @@ impl About {
 
     /// Marks a command that changes the world. Tests prove that its example is undone exactly.
     pub(crate) fn edits(self) -> Self {
-        Self { edits: true, ..self }
+        Self { edits: true, ..self }.in_sandbox()
+    }
+
+    /// Lets `//sandbox` run a command that makes no edit. It must leave nothing on the disk.
+    pub(crate) fn in_sandbox(self) -> Self {
+        Self { runs_in_sandbox: true, ..self }
+    }
+
+    /// Keeps a command that [edits](Self::edits) out of sandboxes.
+    pub(crate) fn never_in_sandbox(self) -> Self {
+        Self { runs_in_sandbox: false, ..self }
     }
 
     /// Says who can run it.

@@ -255,8 +255,10 @@ pub(crate) fn selection_name() -> Kind<Name> {
 
 /// The rest of the line, as a command of its own.
 pub(crate) fn command() -> Kind<Invocation> {
-    Kind::words(Hint::Command, |words| {
-        let source = Source { depth: words.source.depth + 1, ..words.source };
-        super::parse::parse_words(words.rest(), source)
-    })
+    Kind::words(Hint::Command, read_command)
+}
+
+pub(crate) fn read_command(words: &mut Words<'_>) -> Result<Invocation> {
+    let source = Source { depth: words.source.depth + 1, ..words.source };
+    super::parse::parse_words(words.rest(), source)
 }

@@ -144,7 +144,7 @@ impl Plan {
 }
 
 /// Writes what `source` holds at `positions`, converted if the game has since upgraded the chunk.
-fn copy(
+pub(crate) fn copy(
     source: &Chunk,
     positions: &ChunkMask,
     writer: &mut ChunkWriter<'_>,
@@ -173,7 +173,7 @@ fn copy(
 
 /// Writes the biomes that `source` has at `positions`. Gives the count of positions left out, which
 /// are those in a mod's numbered biome after the game has upgraded the chunk.
-fn copy_biomes(
+pub(crate) fn copy_biomes(
     source: &Chunk,
     positions: &ChunkMask,
     writer: &mut ChunkWriter<'_>,

@@ -9,6 +9,9 @@ mod findings;
 mod merge;
 mod whole;
 
+pub(crate) use entities::identity;
+pub(crate) use merge::{copy, copy_biomes};
+
 use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
 use crate::history::Way;
 use crate::outcome::Tally;

@@ -69,7 +69,9 @@ impl<'a> Canvas<'a> {
 
     /// Gives the cells in `mask` of section `y` the blocks that they have in `source`.
     pub fn write(&mut self, y: i32, source: &Section, mask: &SectionMask) -> Result<()> {
-        let written = self.writer.write(y, source, &(mask & self.writable.section(y)));
+        let mask = mask & self.writable.section(y);
+        self.recorder.note_written(self.key, y, &mask);
+        let written = self.writer.write(y, source, &mask);
         Ok(written.map_err(|fault| self.key.problem(fault))?)
     }
 

@@ -1,5 +1,6 @@
 //! One builder's queue of commands.
 
+use super::sandboxes::Holdings;
 use super::worker::{Done, Errand, Glance};
 use super::{Builder, place_of, uuid_of};
 use crate::game::Game;
@@ -26,6 +27,7 @@ pub(super) struct Desk {
     /// A minion's owner, and what they have allowed it.
     pub(super) owner: Option<(Builder, Permissions)>,
     pub(super) glance: Glance,
+    pub(super) sandboxes: Holdings,
     pub(super) running: Option<Running>,
     pub(super) waiting: VecDeque<Task>,
     /// Whether the player's sidebar shows our progress.
@@ -63,6 +65,7 @@ impl Desk {
             place,
             owner: None,
             glance: Glance::default(),
+            sandboxes: Holdings::default(),
             running: None,
             waiting: VecDeque::new(),
             has_sidebar: false,
@@ -76,7 +79,7 @@ impl Desk {
 
     /// Drops the selections, the wands and all else that ends with a session.
     pub(super) fn forget_session(&mut self) {
-        (self.session, self.glance) = Default::default();
+        (self.session, self.glance, self.sandboxes) = Default::default();
         self.running.iter_mut().for_each(|running| running.is_orphan = true);
     }
 
@@ -169,6 +172,7 @@ impl Game {
             name: desk.name.clone(),
             player: player.map(|uuid| (uuid, sessions.guesses.clone())),
             standing: desk.standing.clone(),
+            sandboxes: desk.sandboxes.lend(),
             progress,
         };
         let (mailbox, owner) = (self.mailbox.clone(), builder.clone());

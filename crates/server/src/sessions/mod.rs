@@ -8,6 +8,7 @@
 mod desk;
 mod display;
 mod requests;
+mod sandboxes;
 mod standing;
 mod wands;
 mod worker;

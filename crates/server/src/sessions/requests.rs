@@ -59,6 +59,7 @@ impl Game {
                 }
             }
             (Request::CreateMinion(name), _) => self.create_minion(builder, name)?,
+            (Request::Sandbox(sharing), _) => self.share(builder, sharing)?,
             (Request::ListMinions, _) => self.list_minions(builder),
             (Request::Minion(name, order), _) => return self.order(builder, sender, name, order),
         };

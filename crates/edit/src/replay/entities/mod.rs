@@ -7,6 +7,8 @@
 
 mod traffic;
 
+pub(crate) use traffic::identity;
+
 use super::{Insistence, Replay};
 use crate::cassette::Effect;
 use crate::outcome::Tally;
@@ -19,7 +21,7 @@ use chunkwright_world::{self as world, ChunkWriter, DimensionId, Key, Layer, Pro
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
-use traffic::{Resident, Traffic, alone, identity, remove, residents};
+use traffic::{Resident, Traffic, alone, remove, residents};
 
 /// What is still to be done in one chunk.
 #[derive(Default)]

@@ -73,7 +73,7 @@ pub(super) fn residents(
 }
 
 /// The UUID, or for an entity that a tool wrote without one, a number for its looks.
-pub(super) fn identity(data: &Compound) -> u128 {
+pub(crate) fn identity(data: &Compound) -> u128 {
     entity::uuid_of(data).unwrap_or_else(|| checksum(&alone(data).to_bytes()).into())
 }
 

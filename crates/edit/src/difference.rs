@@ -1,0 +1,164 @@
+//! Making a recorded change again, cell by cell, in chunks that may hold something else by now.
+
+use crate::cassette::{Frames, load};
+use crate::replay::identity;
+use crate::transaction::Reporting;
+use crate::{Canvas, Result, Selection, Transaction};
+use chunkwright_blocks::DataVersion;
+use chunkwright_geom::{Height, Mould};
+use chunkwright_nbt::Compound;
+use chunkwright_world::{self as world, Chunk, ChunkMask, Entities, Extent, Key, Layer, Notes};
+use chunkwright_world::{Ticks, checksum, entity, position_of};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// How many chunks are held decoded at once.
+const BATCH: usize = 64;
+
+/// What the frames of one chunk changed, in all layers.
+#[derive(Debug)]
+pub(crate) struct Difference {
+    /// The chunk afterwards, if it has a terrain frame.
+    pub(crate) after: Option<Chunk>,
+    pub(crate) blocks: ChunkMask,
+    pub(crate) biomes: ChunkMask,
+    /// An entity that moved or changed both went and came.
+    pub(crate) went: Vec<(DataVersion, Compound)>,
+    pub(crate) came: Vec<(DataVersion, Compound)>,
+    /// The notes that were added or replaced.
+    pub(crate) facts: Compound,
+}
+
+impl Difference {
+    /// Compares the two sides of the frames for the chunk of `key`, in a dimension of this height.
+    pub(crate) fn of(frames: &Frames, key: &Key, height: Height) -> world::Result<Self> {
+        let problem = |fault| key.problem(fault);
+        let side = |pick: fn([&Option<Extent>; 2]) -> &Option<Extent>| -> world::Result<_> {
+            let record = |layer| {
+                let frame = frames.changes.get(&key.in_layer(layer));
+                frame.map_or(Ok(None), |frame| load(pick([&frame.before, &frame.after])))
+            };
+            let chunk = record(Layer::Terrain)?.map(|it| Chunk::open(&it, key.chunk, Some(height)));
+            let chunk = chunk.transpose().map_err(problem)?.flatten();
+            let entities = Entities::open(chunk.as_ref(), record(Layer::Entities)?.as_ref());
+            let notes = Notes::open(record(Layer::Notes)?.as_ref());
+            Ok((chunk, entities.map_err(problem)?, notes.map_err(problem)?.facts))
+        };
+        let (before, old_entities, old_facts) = side(|[before, _]| before)?;
+        let (after, new_entities, mut facts) = side(|[_, after]| after)?;
+        facts.retain(|name, fact| old_facts.get(&name.to_str()) != Some(fact));
+        let (mut blocks, mut biomes) = Default::default();
+        if let Some((before, after)) = before.as_ref().zip(after.as_ref()) {
+            blocks = before.differences(after).map_err(problem)?;
+            biomes = before.biome_differences(after).unwrap_or_default();
+        }
+        let (went, came) = (only(&old_entities, &new_entities), only(&new_entities, &old_entities));
+        Ok(Self { after, blocks, biomes, went, came, facts })
+    }
+
+    /// The cells in which anything is to be done.
+    fn cells(&self) -> ChunkMask {
+        let mut cells = &self.blocks | &self.biomes;
+        let entities = self.went.iter().chain(&self.came);
+        entities.filter_map(|(_, data)| entity::block_of(data)).for_each(|pos| cells.insert(pos));
+        cells
+    }
+
+    fn paint(&self, canvas: &mut Canvas<'_>) -> Result<()> {
+        if let Some(after) = &self.after {
+            self.paint_blocks(after, canvas)?;
+            for (y, cells) in self.biomes.sections() {
+                for (biome, area) in after.biomes(y).map_err(|fault| canvas.key.problem(fault))? {
+                    if let Some(biome) = canvas.chunk().nearest_biome(biome) {
+                        canvas.set_biome(y, biome, &(area & cells))?;
+                    }
+                }
+            }
+        }
+        if self.went.is_empty() && self.came.is_empty() {
+            return Ok(());
+        }
+        let went: FxHashSet<_> = self.went.iter().map(|(_, data)| identity(data)).collect();
+        canvas.remove_entities(|data| went.contains(&identity(data)))?;
+        let present: FxHashSet<_> = canvas.entities()?.map(|(_, data)| identity(data)).collect();
+        for (version, data) in self.came.iter().filter(|it| !present.contains(&identity(&it.1))) {
+            canvas.add_entity(data.clone(), *version)?;
+        }
+        Ok(())
+    }
+
+    fn paint_blocks(&self, after: &Chunk, canvas: &mut Canvas<'_>) -> Result<()> {
+        for (y, cells) in self.blocks.sections() {
+            canvas.write(y, after.section(y).map_err(|fault| canvas.key.problem(fault))?, cells)?;
+        }
+        for which in Ticks::ALL {
+            let is_ours =
+                |it: &Compound| position_of(it).is_some_and(|at| self.blocks.contains(at));
+            after
+                .ticks(which)
+                .into_iter()
+                .filter(is_ours)
+                .for_each(|it| canvas.add_tick(which, it));
+        }
+        canvas.empty_block_entities(|pos| self.blocks.contains(pos));
+        for (&pos, data) in after.block_entities().iter().filter(|it| self.blocks.contains(*it.0)) {
+            canvas.set_block_entity_from(pos, data.clone(), after.version())?;
+        }
+        Ok(())
+    }
+}
+
+/// The entities of one side that the other lacks, or has in another state.
+fn only(ours: &Entities, theirs: &Entities) -> Vec<(DataVersion, Compound)> {
+    let theirs: FxHashSet<_> = theirs.iter().map(|(_, data)| checksum(&data.to_bytes())).collect();
+    let own = ours.iter().filter(|(_, data)| !theirs.contains(&checksum(&data.to_bytes())));
+    own.map(|(version, data)| (version, data.clone())).collect()
+}
+
+impl Transaction<'_> {
+    /// Makes the change of `frames` in passes of this edit, in whichever dimensions they lie. Only
+    /// the cells in which their two sides differ are written, and those that `also` names.
+    pub(crate) fn apply(
+        &mut self,
+        frames: &Frames,
+        also: impl Fn(&Key) -> world::Result<ChunkMask> + Sync,
+    ) -> Result<()> {
+        let chunks = frames.changes.keys().map(|key| key.in_layer(Layer::Terrain));
+        let chunks = Vec::from_iter(BTreeSet::from_iter(chunks));
+        for keys in chunks.chunk_by(|a, b| a.dimension == b.dimension) {
+            self.in_dimension(&keys[0].dimension, |edit| {
+                edit.hold(keys.iter().map(|key| key.chunk))?;
+                keys.chunks(BATCH).try_for_each(|keys| edit.apply_batch(frames, keys, &also))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn apply_batch(
+        &mut self,
+        frames: &Frames,
+        keys: &[Key],
+        also: &(impl Fn(&Key) -> world::Result<ChunkMask> + Sync),
+    ) -> Result<()> {
+        let height = self.height()?;
+        let compare = |key: &Key| {
+            let mut difference = Difference::of(frames, key, height)?;
+            difference.blocks = &difference.blocks | &also(key)?;
+            Ok((key.chunk, difference))
+        };
+        let differences: FxHashMap<_, _> = keys.par_iter().map(compare).collect::<Result<_>>()?;
+        let mut cells = Mould::new();
+        for (chunk, difference) in &differences {
+            difference
+                .cells()
+                .sections()
+                .for_each(|(y, it)| cells.insert_mask(chunk.section(y), it));
+        }
+        self.pass(&Selection::new(cells), Reporting::Counted, |canvas| {
+            differences.get(&canvas.key.chunk).map_or(Ok(()), |it| it.paint(canvas))
+        })?;
+        let mut noted = differences.into_iter().filter(|(_, it)| !it.facts.is_empty());
+        noted.try_for_each(|(chunk, difference)| self.annotate(chunk, difference.facts))
+    }
+}

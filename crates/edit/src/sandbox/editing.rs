@@ -1,0 +1,182 @@
+//! Filling a sandbox, emptying it, and making it real.
+
+use super::piece::{Piece, pack};
+use super::{Sandbox, SandboxSize, State};
+use crate::cassette::{Effect, Frame, Frames};
+use crate::recorder::Recorder;
+use crate::{Change, Editor, Error, Outcome, Result, Selection, Strategy, Transaction};
+use bytesize::ByteSize;
+use chunkwright_geom::{Height, Mould, SectionMask, Shape};
+use chunkwright_world::{ChunkMask, Key, Layer, Progress, Spill, Spool};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A sandbox gets a new spool once the old one holds this much more than twice its records.
+const SLACK: u64 = 4 << 20;
+
+/// Where the edits of an [`Editor`] go that is in a sandbox.
+#[derive(Debug)]
+pub(crate) struct Sandboxed {
+    pub(crate) sandbox: Sandbox,
+    /// What else counts against the same budget.
+    pub(crate) beside: SandboxSize,
+}
+
+/// The blocks that an edit has set, also to what was there.
+#[derive(Debug, Default)]
+pub(crate) struct Written(Mutex<BTreeMap<Key, Mould>>);
+
+impl Recorder<'_> {
+    /// Notes cells of section `y` that are being set, if this edit is a sandbox's.
+    pub(crate) fn note_written(&self, key: &Key, y: i32, cells: &SectionMask) {
+        if let Some(Written(written)) = self.written.as_ref().filter(|_| !cells.is_empty()) {
+            written.lock().entry(key.clone()).or_default().insert_mask(key.chunk.section(y), cells);
+        }
+    }
+}
+
+impl Sandboxed {
+    /// Keeps a finished edit of `editor`, unless it passes the budget. The edit still has its chunks
+    /// locked, so the world's records are the ones that it saw.
+    pub(crate) fn keep(
+        &self,
+        editor: &Editor,
+        edit: Transaction<'_>,
+        max_size: ByteSize,
+    ) -> Result<Outcome> {
+        let (job, strategy, budget) = (edit.job(), edit.strategy, edit.restrictions.budget);
+        let relit = edit.relit.clone();
+        let (mut recorder, tally, _) = edit.finish()?;
+        let written = recorder.written.take().unwrap_or_default().0.into_inner();
+        let written_in = |key: &Key, height: Height| -> ChunkMask {
+            let Some(cells) = written.get(key) else { return ChunkMask::default() };
+            height.sections().map(|y| (y, cells.mask(key.chunk.section(y)))).collect()
+        };
+        let changed = recorder.frames.changes.iter().filter(|(key, frame)| match key.layer {
+            Layer::Terrain => frame.effect.is_real(),
+            layer => layer != Layer::Poi,
+        });
+        let keys: BTreeSet<_> = changed.map(|(key, _)| key).chain(written.keys()).collect();
+        let piece = |&key: &&Key| {
+            job.progress.check()?;
+            let height = recorder.world.height(&key.dimension)?;
+            Ok((key.clone(), self.piece(&recorder, key, written_in(key, height), height)?))
+        };
+        let pieces = keys.par_iter().map(piece).collect::<Result<_>>()?;
+        self.add(pieces, relit, budget, max_size)?;
+
+        editor.announce(Some(job.builder), &recorder.frames, strategy);
+        // A block that was set to what the world has there may hide one of a lower sandbox.
+        let cells = |key: &Key| {
+            let height = recorder.world.height(&key.dimension).ok()?;
+            (strategy == Strategy::Synchronous).then(|| written_in(key, height))
+        };
+        let records = written.keys().map(|key| (key.clone(), cells(key))).collect();
+        let (builder, sandbox) = (Some(job.builder.to_owned()), Some(self.sandbox.clone()));
+        editor.tell(Change { builder, records, strategy, sandbox });
+        Ok(tally.outcome(&recorder.frames))
+    }
+
+    /// What the sandbox is to hold at `key` after the recorded edit.
+    fn piece(
+        &self,
+        recorder: &Recorder<'_>,
+        key: &Key,
+        written: ChunkMask,
+        height: Height,
+    ) -> Result<Piece> {
+        let before = recorder.put(recorder.world.store().read_real(key)?.as_ref())?;
+        let after = recorder.put(recorder.read(key)?.as_ref())?;
+        let frame = Frame { before, after, effect: Effect::default() };
+        let mut piece = Piece { frame, cells: None, height };
+        if key.layer == Layer::Terrain {
+            let changed = piece.difference(key)?.blocks;
+            let earlier = self.sandbox.0.piece(key).map(|it| it.cells()).transpose()?;
+            let cells = &(&changed | &written) | &earlier.unwrap_or_default();
+            piece.frame.effect.blocks = changed.count();
+            piece.cells = recorder.put(Some(&pack(&cells)))?;
+        }
+        Ok(piece)
+    }
+
+    /// Adds pieces in place of any at their keys: all of them or, after an error, none.
+    fn add(
+        &self,
+        mut pieces: BTreeMap<Key, Piece>,
+        relit: BTreeSet<Key>,
+        budget: Option<u64>,
+        max_size: ByteSize,
+    ) -> Result<()> {
+        let contents = &self.sandbox.0;
+        let mut spool = contents.spool.lock();
+        let replaced: SandboxSize =
+            pieces.keys().filter_map(|key| Some(contents.piece(key)?.size())).sum();
+        let grown: SandboxSize =
+            pieces.values().map(Piece::size).chain([self.sandbox.size()]).sum();
+        let (blocks, bytes) = (grown.blocks - replaced.blocks, grown.bytes - replaced.bytes);
+        if let Some(budget) = budget.filter(|&budget| blocks + self.beside.blocks > budget) {
+            return Err(Error::SandboxFull(format!("{budget} blocks")));
+        }
+        if bytes + self.beside.bytes > max_size.as_u64() {
+            return Err(Error::SandboxFull(max_size.to_string()));
+        }
+
+        let mut home = spool.clone();
+        if spool.size() > 2 * bytes + SLACK {
+            let mut all = contents.state.read().pieces.clone();
+            all.append(&mut pieces);
+            (pieces, home) = (all, Spool::new(Spill::Temporary));
+        }
+        for piece in pieces.values_mut() {
+            *piece = piece.copied_to(&home)?;
+        }
+        *spool = home;
+        let mut state = contents.state.write();
+        state.pieces.extend(pieces);
+        state.relit.extend(relit);
+        state.size = SandboxSize { blocks, bytes };
+        Ok(())
+    }
+}
+
+impl Editor {
+    /// Empties a sandbox, once no edit is at work in its chunks.
+    pub fn clear_sandbox(&self, sandbox: &Sandbox, progress: &Progress) -> Result<()> {
+        self.synchronizer.run(None, progress, |locks| {
+            let keys = Vec::from_iter(sandbox.0.state.read().pieces.keys().cloned());
+            locks.take(keys.iter().map(|key| key.in_layer(Layer::Terrain)))?;
+            let mut spool = sandbox.0.spool.lock();
+            let State { pieces, .. } = std::mem::take(&mut *sandbox.0.state.write());
+            *spool = Spool::new(Spill::Temporary);
+            self.tell(Change {
+                builder: None,
+                records: pieces.into_keys().map(|key| (key, None)).collect(),
+                strategy: Strategy::Asynchronous,
+                sandbox: Some(sandbox.clone()),
+            });
+            Ok(())
+        })
+    }
+}
+
+impl Transaction<'_> {
+    /// Gives the world what a sandbox shows, in passes of this edit. The sandbox stays as it is.
+    pub fn apply_sandbox(&mut self, sandbox: &Sandbox) -> Result<()> {
+        let (pieces, relit) = {
+            let state = sandbox.0.state.read();
+            (state.pieces.clone(), Vec::from_iter(state.relit.iter().cloned()))
+        };
+        let changes = pieces.iter().map(|(key, it)| (key.clone(), it.frame.clone())).collect();
+        let own_cells = |key: &Key| pieces.get(key).map_or(Ok(ChunkMask::default()), Piece::cells);
+        self.apply(&Frames { changes, ..Frames::default() }, own_cells)?;
+        for keys in relit.chunk_by(|a, b| a.dimension == b.dimension) {
+            self.in_dimension(&keys[0].dimension, |edit| {
+                let height = edit.height()?;
+                let chunks = Mould::from_iter(keys.iter().map(|it| it.chunk.bounds(height).min));
+                edit.relight(&Selection::new(chunks)).map(drop)
+            })?;
+        }
+        Ok(())
+    }
+}

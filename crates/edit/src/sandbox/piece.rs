@@ -1,0 +1,121 @@
+//! One record of a sandbox.
+
+use super::SandboxSize;
+use crate::cassette::{Frame, Frames, load};
+use crate::difference::Difference;
+use crate::replay::{copy, copy_biomes, identity};
+use chunkwright_blocks::DataVersion;
+use chunkwright_convert::{Converter, Losses};
+use chunkwright_geom::{Height, SectionMask};
+use chunkwright_nbt::Compound;
+use chunkwright_world::{Chunk, ChunkMask, ChunkWriter, Entities, Extent, Fault, Key, Layer};
+use chunkwright_world::{Notes, Record, Result, Spool};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// A section's number, and its mask.
+const PACKED_SECTION: usize = 8 * (1 + 64);
+
+/// One record of a sandbox.
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    /// From the world's record at the time of the latest edit to the sandbox's.
+    pub(super) frame: Frame,
+    /// In terrain, the [packed](pack) blocks that are the sandbox's. Some may be as the world's are.
+    pub(super) cells: Option<Extent>,
+    /// That of its dimension.
+    pub(super) height: Height,
+}
+
+impl Piece {
+    pub(super) fn extents(&self) -> [&Option<Extent>; 3] {
+        [&self.frame.before, &self.frame.after, &self.cells]
+    }
+
+    pub(super) fn size(&self) -> SandboxSize {
+        let bytes = self.extents().into_iter().flatten().map(|it| u64::from(it.size)).sum();
+        SandboxSize { blocks: self.frame.effect.blocks.into(), bytes }
+    }
+
+    /// The same piece, with its records in `spool`.
+    pub(super) fn copied_to(&self, spool: &Arc<Spool>) -> Result<Self> {
+        let copy = |side: &Option<Extent>| load(side)?.map(|it| spool.put(&it)).transpose();
+        let [before, after, cells] = self.extents().map(copy);
+        let frame = Frame { before: before?, after: after?, effect: self.frame.effect };
+        Ok(Self { frame, cells: cells?, height: self.height })
+    }
+
+    pub(super) fn cells(&self) -> Result<ChunkMask> {
+        let Some(extent) = &self.cells else { return Ok(ChunkMask::default()) };
+        let bytes = extent.load()?.inflate().map_err(|it| extent.spool.damaged(&it.to_string()))?;
+        let sections = bytes.as_chunks::<PACKED_SECTION>().0.iter().map(|section| {
+            let word = |index: usize| u64::from_le_bytes(section.as_chunks().0[index]);
+            (word(0) as i32, SectionMask::from_words(std::array::from_fn(|index| word(index + 1))))
+        });
+        Ok(sections.collect())
+    }
+
+    pub(super) fn difference(&self, key: &Key) -> Result<Difference> {
+        let changes = [(key.clone(), self.frame.clone())].into();
+        Difference::of(&Frames { changes, ..Frames::default() }, key, self.height)
+    }
+
+    /// What it makes of a record other than the one that it was made from.
+    pub(super) fn over(&self, key: &Key, beneath: Option<Record>) -> Result<Option<Record>> {
+        let (ours, problem) = (self.difference(key)?, |fault| key.problem(fault));
+        match key.layer {
+            Layer::Terrain => {
+                let open = |record| Chunk::open(record, key.chunk, Some(self.height));
+                let chunk = beneath.as_ref().map(open).transpose().map_err(problem)?.flatten();
+                let Some(chunk) = chunk else { return Ok(beneath) };
+                let mut writer = ChunkWriter::new(&chunk);
+                write(&ours, &self.cells()?, &mut writer).map_err(problem)?;
+                let new = writer.finish().map_err(|cause| cause.at(key))?;
+                Ok(new.map(|new| new.record).or(beneath))
+            }
+            Layer::Entities => {
+                // Where the world has no record, ours gives the tags around the list.
+                let is_absent = beneath.is_none();
+                let record = if is_absent { load(&self.frame.after)? } else { beneath };
+                let mut entities = Entities::open(None, record.as_ref()).map_err(problem)?;
+                if let Some((version, list)) = entities.entrance() {
+                    list.retain(|_| !is_absent);
+                    resettle(&ours, list, version);
+                }
+                Ok(entities.to_record())
+            }
+            Layer::Notes => {
+                let mut notes = Notes::open(beneath.as_ref()).map_err(problem)?;
+                notes.add(ours.facts);
+                Ok(notes.to_record())
+            }
+            Layer::Poi => Ok(beneath),
+        }
+    }
+}
+
+/// Cells, in a form that can be spooled.
+pub(super) fn pack(cells: &ChunkMask) -> Record {
+    let words = cells.sections().flat_map(|(y, mask)| [y as u64].into_iter().chain(*mask.words()));
+    Record::deflate(&Vec::from_iter(words.flat_map(u64::to_le_bytes)))
+}
+
+fn write(ours: &Difference, cells: &ChunkMask, writer: &mut ChunkWriter<'_>) -> Result<(), Fault> {
+    let Some(source) = &ours.after else { return Ok(()) };
+    copy(source, cells, writer, &mut Losses::default())?;
+    copy_biomes(source, &ours.biomes, writer)?;
+    let mut entities = writer.chunk().inline_entities();
+    resettle(ours, &mut entities, writer.chunk().version());
+    writer.set_inline_entities(entities);
+    Ok(())
+}
+
+/// Takes the entities that went from a list of this version, and adds those that came.
+fn resettle(ours: &Difference, list: &mut Vec<Compound>, version: DataVersion) {
+    let moved: FxHashSet<_> =
+        ours.went.iter().chain(&ours.came).map(|it| identity(&it.1)).collect();
+    list.retain(|data| !moved.contains(&identity(data)));
+    list.extend(ours.came.iter().filter_map(|(from, data)| {
+        Converter::new(*from, version).entity(data.clone(), &mut Losses::default())
+    }));
+}

@@ -1,0 +1,169 @@
+//! Who owns which sandboxes, and who sees them.
+//!
+//! A sandbox lies on its owner's desk, and so ends with their session. What a player sees is worked
+//! out from the desks in each tick, so no ending has to announce itself.
+
+use super::Builder;
+use super::desk::Desk;
+use crate::game::Game;
+use crate::lists::Entry;
+use crate::player::Player;
+use crate::sender::{Sender, Tone};
+use chunkwright_builder::{CommandError, Name, Sandboxes, Sharing, counted};
+use chunkwright_edit::Sandbox;
+use chunkwright_protocol::Profile;
+use std::collections::BTreeMap;
+
+/// How many shared sandboxes a builder may have at once.
+const SHARED: usize = 64;
+
+type Result<T> = std::result::Result<T, CommandError>;
+
+/// The sandboxes of one session.
+#[derive(Debug, Default)]
+pub(super) struct Holdings {
+    private: Sandbox,
+    shared: BTreeMap<Name, Shared>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    sandbox: Sandbox,
+    /// An invitation outlasts its guest's visit.
+    guests: Vec<Profile>,
+    is_breakable: bool,
+}
+
+impl Holdings {
+    /// For the session's commands to work in.
+    pub(super) fn lend(&self) -> Sandboxes {
+        let shared = self.shared.iter().map(|(name, it)| (name.clone(), it.sandbox.clone()));
+        Sandboxes { private: self.private.clone(), shared: shared.collect() }
+    }
+
+    fn get(&mut self, name: &Name) -> Result<&mut Shared> {
+        let unknown = self.lend().unknown(name);
+        self.shared.get_mut(name).ok_or(unknown)
+    }
+}
+
+impl Shared {
+    fn has_guest(&self, player: &Player) -> bool {
+        self.guests.iter().any(|guest| guest.uuid == player.profile.uuid)
+    }
+
+    fn describe(&self, name: &Name, owner: &Desk) -> String {
+        let size = counted(self.sandbox.size().blocks, "block");
+        let breakable = if self.is_breakable { ", breakable" } else { "" };
+        let guests = Vec::from_iter(self.guests.iter().map(|guest| &*guest.name));
+        let guests = if guests.is_empty() { "nobody".into() } else { guests.join(", ") };
+        format!("{name}, of {}: {size}{breakable}. Invited: {guests}.", owner.name)
+    }
+}
+
+impl Game {
+    /// Carries out a request about shared sandboxes, and gives the answer.
+    pub(super) fn share(&mut self, builder: &Builder, sharing: Sharing) -> Result<String> {
+        Ok(match sharing {
+            Sharing::Create(name) => {
+                if let Some((_, desk, ..)) = self.shared().find(|(.., known, _)| **known == name) {
+                    let taken = format!("{} has a sandbox `{name}` already", desk.name);
+                    return Err(CommandError::new(taken));
+                }
+                let shared = &mut self.holdings(builder)?.shared;
+                if shared.len() >= SHARED {
+                    let full = format!("you have {SHARED} shared sandboxes, which is the limit");
+                    return Err(CommandError::new(full));
+                }
+                shared.insert(name.clone(), Shared::default());
+                format!("Created the sandbox {name}.")
+            }
+            Sharing::Delete(name) => {
+                let holdings = self.holdings(builder)?;
+                holdings.get(&name)?;
+                holdings.shared.remove(&name);
+                format!("Deleted the sandbox {name}.")
+            }
+            Sharing::Invite(name, player) => self.invite(builder, &name, &player)?,
+            Sharing::Kick(name, player) => {
+                let present = self.player_called(&player).map(|it| Entry::of(&it.profile));
+                let meant = present.unwrap_or_else(|_| Entry::called(&player));
+                let guests = &mut self.holdings(builder)?.get(&name)?.guests;
+                let stranger = || format!("{player} is not invited to the sandbox {name}");
+                let place = guests.iter().position(|guest| meant.is(guest));
+                let guest = guests.remove(place.ok_or_else(|| CommandError::new(stranger()))?);
+                format!("{} no longer sees the sandbox {name}.", guest.name)
+            }
+            Sharing::Breakable(name, is_breakable) => {
+                self.holdings(builder)?.get(&name)?.is_breakable = is_breakable;
+                let can = if is_breakable { "can now" } else { "can no longer" };
+                format!("The blocks of the sandbox {name} {can} be broken.")
+            }
+            Sharing::Leave(name) => self.leave_sandboxes(builder, name.as_ref())?,
+            Sharing::List => {
+                let player = self.player_of(builder);
+                let known = self.shared().filter(|(owner, .., shared)| {
+                    *owner == builder
+                        || *builder == Builder::console()
+                        || player.is_some_and(|it| shared.has_guest(it))
+                });
+                let lines =
+                    Vec::from_iter(known.map(|(_, desk, name, it)| it.describe(name, desk)));
+                if lines.is_empty() {
+                    "You have no shared sandbox.".into()
+                } else {
+                    lines.join("\n")
+                }
+            }
+        })
+    }
+
+    fn invite(&mut self, owner: &Builder, name: &Name, player: &str) -> Result<String> {
+        self.holdings(owner)?.get(name)?;
+        let Player { id, profile, .. } = self.player_called(player)?;
+        let (id, guest) = (*id, profile.clone());
+        let answer = format!("Invited {} to the sandbox {name}.", guest.name);
+        let guests = &mut self.holdings(owner)?.get(name)?.guests;
+        if guests.iter().all(|known| known.uuid != guest.uuid) {
+            guests.push(guest);
+            let host = &self.sessions.desks[owner].name;
+            let news = format!("{host} shows you the sandbox {name}. `//sandbox leave` ends that.");
+            self.tell(&Sender::Player(id), Tone::Plain, &news);
+        }
+        Ok(answer)
+    }
+
+    fn leave_sandboxes(&mut self, guest: &Builder, only: Option<&Name>) -> Result<String> {
+        let uuid = self.player_of(guest).map(|player| player.profile.uuid);
+        let all = self.sessions.desks.values_mut().flat_map(|desk| &mut desk.sandboxes.shared);
+        let left = all.filter(|(name, _)| only.is_none_or(|only| only == *name)).filter_map(
+            |(name, Shared { guests, .. })| {
+                guests.remove(guests.iter().position(|guest| Some(guest.uuid) == uuid)?);
+                Some(name.as_str())
+            },
+        );
+        match (&*Vec::from_iter(left), only) {
+            ([], Some(name)) => Err(format!("you are invited to no sandbox `{name}`")),
+            ([], None) => Err("you are invited to no sandbox".into()),
+            (left, _) => Ok(format!("You have left {}.", left.join(", "))),
+        }
+        .map_err(CommandError::new)
+    }
+
+    /// Every shared sandbox, with its owner and its name.
+    fn shared(&self) -> impl Iterator<Item = (&Builder, &Desk, &Name, &Shared)> {
+        self.sessions.desks.iter().flat_map(|(owner, desk)| {
+            desk.sandboxes.shared.iter().map(move |(name, shared)| (owner, desk, name, shared))
+        })
+    }
+
+    fn holdings(&mut self, builder: &Builder) -> Result<&mut Holdings> {
+        let desk = self.sessions.desks.get_mut(builder);
+        desk.map(|desk| &mut desk.sandboxes).ok_or_else(|| CommandError::new("the session is over"))
+    }
+
+    fn player_of(&self, builder: &Builder) -> Option<&Player> {
+        let Builder::Player(id) = builder else { return None };
+        self.players.get(id)
+    }
+}
