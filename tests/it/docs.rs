@@ -61,6 +61,7 @@ fn command_examples_work() {
         "docs/language.md",
         "docs/patterns.md",
         "docs/selections.md",
+        "docs/tools.md",
         "docs/worldedit.md",
         "docs/clipboard.md",
     ];

@@ -11,6 +11,7 @@ mod errors;
 mod inspect;
 mod light;
 mod lock;
+mod navigation;
 mod new_worlds;
 mod operations;
 mod options;

@@ -83,6 +83,8 @@ fn selections_are_adjusted_as_in_worldedit() {
         ("tp 0,0,0; ellipsoid 2; shift 3 e,d", "1,-5,-2", "5,-1,2"),
         ("tp 0,0,0; ellipsoid 2; expand 4 up", "-2,-2,-2", "2,6,2"),
         ("tp 0,0,0; cylinder 3 2 1 x; outset 1", "-1,-3,-2", "3,3,2"),
+        ("tp 0,0,0; ellipsoid 2,5,3; expand vert", "-2,-64,-3", "2,319,3"),
+        ("tp 0,0,0; cylinder 4 2 x; expand vert", "0,-64,-2", "3,319,2"),
         ("tp 0,0,0; cylinder -3 2; shift 1 s; expand vert", "-2,-64,-1", "2,319,3"),
         ("mould union default default; shift 20 w", "-20,0,0", "-11,9,9"),
     ];

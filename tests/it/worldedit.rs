@@ -114,7 +114,7 @@ fn a_missing_command_says_why_and_names_the_nearest() {
             "`curve` is a WorldEdit command that Chunkwright lacks; the nearest is `//line`",
         ),
         ("//sel poly", "`//sel poly` is a WorldEdit command that Chunkwright lacks"),
-        ("//help /up", "`/up` is a WorldEdit command that is only for the game"),
+        ("//help /br gravity", "`/br gravity` is a WorldEdit command that Chunkwright lacks"),
     ] {
         let error = parse(line, DataVersion::NEWEST).unwrap_err().to_string();
         assert!(error.starts_with(says), "{error}");

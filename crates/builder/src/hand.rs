@@ -1,14 +1,34 @@
-//! What a player's clicks do.
+//! A player's body, and what their clicks do.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
+use chunkwright_blocks::{BlockKind, DataVersion};
 use chunkwright_geom::BlockPos;
 
-use crate::Wand;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::tool::Tool;
+use crate::{Invocation, Standing, Wand, parse};
 
 /// The item that `//wand` gives.
 pub(crate) const AXE: &str = "minecraft:wooden_axe";
+
+/// What a player has and other builders lack, as it was when a command was given.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// The block that the feet are in.
+    pub block: BlockPos,
+    /// Exactly where the eyes are.
+    pub eyes: [f64; 3],
+    /// The id of the item in the main hand.
+    pub held: Option<String>,
+    /// The blocks that the items in the main hand and in the off hand place.
+    pub held_blocks: [Option<BlockKind>; 2],
+    /// Whether the game mode lets the player fly.
+    pub may_fly: bool,
+}
 
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,33 +39,80 @@ pub enum Button {
     Right,
 }
 
-/// The wands that a player has bound to items.
+/// What a click stands for, if it is not the game's own.
+#[derive(Debug)]
+pub enum Deed {
+    /// A command about the clicked block.
+    Touch(Invocation),
+    /// A command that follows the view, and so needs no block within reach.
+    Aim(Invocation),
+}
+
+/// The wands and tools that a player has bound to items, by the item's id. No item is both.
 #[derive(Clone, Debug)]
 pub struct Bindings {
-    /// By the item's id.
     pub(crate) wands: BTreeMap<(String, Button), Wand>,
+    pub(crate) tools: BTreeMap<String, Arc<Tool>>,
+    /// Whether the wands work.
     pub(crate) is_on: bool,
 }
 
 impl Bindings {
-    /// The command that a click on a block with this item stands for, if any.
-    pub fn command(&self, item: &str, button: Button, pos: BlockPos) -> Option<String> {
-        let wand = self.wands.get(&(item.to_owned(), button)).filter(|_| self.is_on)?;
-        Some(format!("//{} {pos}", wand.name()))
+    /// What a click on `pos` with this item stands for, if the player may do that.
+    pub fn deed(
+        &self,
+        standing: &Standing,
+        (item, button): (&str, Button),
+        pos: BlockPos,
+    ) -> Option<Deed> {
+        let deed = match self.tools.get(item) {
+            Some(tool) => tool.deed(button, pos)?,
+            None => {
+                let wand = self.wands.get(&(item.to_owned(), button)).filter(|_| self.is_on)?;
+                Deed::Touch(parse(&format!("//{} {pos}", wand.name()), DataVersion::NEWEST).ok()?)
+            }
+        };
+        let (Deed::Touch(invocation) | Deed::Aim(invocation)) = &deed;
+        standing.allows(invocation.command).then_some(deed)
     }
 
     pub(crate) fn bind_axe(&mut self) {
-        self.wands.insert((AXE.into(), Button::Left), Wand::POS1);
-        self.wands.insert((AXE.into(), Button::Right), Wand::POS2);
+        self.bind_wand(AXE.into(), Button::Left, Wand::POS1);
+        self.bind_wand(AXE.into(), Button::Right, Wand::POS2);
+    }
+
+    pub(crate) fn bind_wand(&mut self, item: String, button: Button, wand: Wand) {
+        self.tools.remove(&item);
+        self.wands.insert((item, button), wand);
+        self.is_on = true;
+    }
+
+    pub(crate) fn bind_tool(&mut self, item: String, tool: Tool) {
+        self.free(&item);
+        self.tools.insert(item, tool.into());
+    }
+
+    /// Takes all off an item, and says whether there was anything.
+    pub(crate) fn free(&mut self, item: &str) -> bool {
+        let wands = self.wands.extract_if(.., |(bound, _), _| bound == item).count();
+        self.tools.remove(item).is_some() || wands > 0
     }
 }
 
 /// As in WorldEdit, any wooden axe selects from the start.
 impl Default for Bindings {
     fn default() -> Self {
-        let mut bindings = Self { wands: BTreeMap::new(), is_on: true };
+        let mut bindings = Self { wands: BTreeMap::new(), tools: BTreeMap::new(), is_on: true };
         bindings.bind_axe();
         bindings
+    }
+}
+
+impl Context<'_> {
+    /// The id of the item in the player's hand.
+    pub(crate) fn held(&self) -> Result<String> {
+        let empty = || CommandError::new("your hand is empty").help("hold the item that is meant");
+        self.session.body.as_ref().and_then(|body| body.held.clone()).ok_or_else(empty)
     }
 }
 
@@ -53,4 +120,9 @@ impl fmt::Display for Button {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Left { "left" } else { "right" })
     }
+}
+
+/// An item's id as players say it.
+pub(crate) fn bare(item: &str) -> &str {
+    item.trim_start_matches("minecraft:")
 }

@@ -23,22 +23,26 @@ mod files;
 mod hand;
 mod language;
 mod name;
+mod recording;
 mod reply;
 mod request;
 mod sandboxes;
 mod selections;
 mod service;
 mod session;
+mod sight;
+mod tool;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
 pub use access::{Stored, read_stored, write_stored};
 pub use commands::commands;
 pub use error::CommandError;
-pub use hand::{Bindings, Button};
+pub use hand::{Bindings, Body, Button, Deed};
 pub use language::{
     Command, Completions, Invocation, complete, complete_for, parse, reference, script_lines,
 };
 pub use name::Name;
+pub use recording::{Activity, RECORDING_LIMIT, Recording, swept};
 pub use reply::{Reply, counted};
 pub use request::{Order, Request, Sharing};
 pub use sandboxes::Sandboxes;

@@ -19,6 +19,8 @@ pub enum Request {
     Reload,
     /// Put an item in the player's hand.
     Give(&'static str),
+    /// Have the player fly.
+    Fly,
     /// Do something that concerns no session.
     Service(Service),
     /// Make a minion. Its name is free.

@@ -12,6 +12,7 @@ use crate::language::kind::within_limit;
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
 use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Request, Standing, Wand};
+use crate::{Body, Recording};
 
 /// A builder at work: a name, a place, selections and a seed. The history is the editor's, and is
 /// found by the name or, for a player, by the UUID.
@@ -28,8 +29,8 @@ pub struct Session {
     pub(crate) restrictions: Restrictions,
     pub(crate) files: Files,
     pub(crate) sandboxes: Sandboxes,
-    /// The id of the item in a player's hand.
-    pub(crate) held: Option<String>,
+    pub(crate) body: Option<Body>,
+    pub(crate) recording: Option<Recording>,
     pub(crate) bindings: Bindings,
     pub(crate) shows_outline: bool,
     pub(crate) guesses: Guesses,
@@ -68,7 +69,8 @@ impl Session {
             restrictions: Restrictions::default(),
             files: Files::default(),
             sandboxes: Sandboxes::default(),
-            held: None,
+            body: None,
+            recording: None,
             bindings: Bindings::default(),
             shows_outline: true,
             guesses: Guesses::default(),
@@ -94,9 +96,10 @@ impl Session {
     }
 
     /// Takes what a server knows before each command: what the builder may do, where they are,
-    /// and the id of the item in their hand.
-    pub fn situate(&mut self, standing: Standing, place: Place, held: Option<String>) {
-        (self.standing, self.place, self.held) = (standing, place, held);
+    /// and a player's body.
+    pub fn situate(&mut self, standing: Standing, place: Place, body: Option<Body>) {
+        (self.standing, self.place, self.body) = (standing, place, body);
+        self.collect_recording();
     }
 
     /// Takes the sandboxes that a server keeps for this builder, in place of its own.

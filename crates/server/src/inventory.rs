@@ -13,6 +13,8 @@ pub(crate) struct Inventory {
     /// As in window 0: crafting, armour from the head down at 5, the store at 9, the hotbar and
     /// the off hand.
     pub(crate) slots: [Option<Item>; 46],
+    /// What the player owns but had no slot for. Each stack takes the next slot that is free.
+    pub(crate) spare: Vec<Item>,
     /// The slot of the hotbar that is in hand, 0 to 8.
     pub(crate) held_slot: u8,
     /// The equipment that other players were last told.
@@ -21,7 +23,12 @@ pub(crate) struct Inventory {
 
 impl Default for Inventory {
     fn default() -> Self {
-        Self { slots: [const { None }; 46], held_slot: 0, shown: Default::default() }
+        Self {
+            slots: [const { None }; 46],
+            spare: Vec::new(),
+            held_slot: 0,
+            shown: Default::default(),
+        }
     }
 }
 
@@ -88,6 +95,13 @@ impl Inventory {
             self.slots[slot] = Some(item);
         }
         self.held_slot = (slot - HOTBAR.start) as u8;
+    }
+
+    /// Moves spare stacks into free slots.
+    pub(crate) fn unpack(&mut self) {
+        for slot in HOTBAR.chain(STORE) {
+            self.slots[slot] = self.slots[slot].take().or_else(|| self.spare.pop());
+        }
     }
 
     /// Tells the owner what the slots hold.

@@ -23,7 +23,11 @@ impl Game {
         let Some(player) = self.players.get_mut(&id) else { return };
         match play {
             Play::Teleported(teleport) => player.confirm_teleport(teleport),
-            Play::Move { position, look, on_ground } => step(player, position, look, on_ground),
+            Play::Move { position, look, on_ground } => {
+                let from = player.location.position;
+                step(player, position, look, on_ground);
+                self.record_move(id, Some(from));
+            }
             Play::Sneaking(is_sneaking) => player.appearance.is_sneaking = is_sneaking,
             Play::Sprinting(is_sprinting) => player.appearance.is_sprinting = is_sprinting,
             Play::Flying(flies) => player.abilities.is_flying = flies && player.abilities.may_fly,

@@ -79,7 +79,7 @@ impl Game {
         self.remember(&player);
         self.scenery.forget(&mut player);
         self.unseat(id);
-        self.stop_building(id);
+        self.wind_up_building(&player);
         for other in self.players.values_mut() {
             if other.sees.remove(&id) {
                 other.packets.remove_entities(&[id.0]);

@@ -3,6 +3,7 @@
 
 use crate::footing;
 use crate::game::Game;
+use crate::inventory::Inventory;
 use crate::player::Player;
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
@@ -22,7 +23,7 @@ pub(crate) struct Visit {
     mode: GameMode,
     is_flying: bool,
     held_slot: u8,
-    /// By the slots of the inventory's window.
+    /// By the slots of the inventory's window. Spare stacks follow the last of those.
     items: BTreeMap<usize, Item>,
 }
 
@@ -69,22 +70,30 @@ impl Visit {
     }
 
     /// Gives a player who is joining all but their place.
-    pub(crate) fn restore(mut self, player: &mut Player) {
+    pub(crate) fn restore(self, player: &mut Player) {
         player.abilities.is_flying = self.is_flying;
         player.take_mode(self.mode);
-        player.inventory.held_slot = self.held_slot;
-        player.inventory.slots = std::array::from_fn(|slot| self.items.remove(&slot));
+        player.inventory = self.inventory();
+        player.inventory.unpack();
     }
 
-    fn of(player: &Player) -> Self {
-        let slots = player.inventory.slots.iter().enumerate();
+    fn inventory(&self) -> Inventory {
+        let mut inventory = Inventory::default();
+        inventory.held_slot = self.held_slot;
+        inventory.slots = std::array::from_fn(|slot| self.items.get(&slot).cloned());
+        inventory.spare.extend(self.items.range(inventory.slots.len()..).map(|it| it.1.clone()));
+        inventory
+    }
+
+    /// `pointed` is what they have on the mouse pointer.
+    fn of(player: &Player, pointed: Option<&Item>) -> Self {
         Self {
             dimension: player.dimension.clone(),
             location: player.location,
             mode: if player.is_visitor { GameMode::Creative } else { player.mode },
             is_flying: player.abilities.is_flying,
             held_slot: player.inventory.held_slot,
-            items: slots.filter_map(|(slot, item)| Some((slot, item.clone()?))).collect(),
+            items: numbered(&player.inventory, pointed),
         }
     }
 
@@ -107,12 +116,30 @@ impl Visit {
 impl Game {
     /// Has the files of all who are there brought up to date.
     pub(crate) fn remember_players(&mut self) {
-        let visits = self.players.values().map(|it| (it.profile.uuid, Visit::of(it)));
+        let visit = |it: &Player| (it.profile.uuid, Visit::of(it, self.building.pointed(it.id)));
+        let visits = self.players.values().map(visit);
         Vec::from_iter(visits).into_iter().for_each(|(uuid, visit)| self.note(uuid, visit));
     }
 
     pub(crate) fn remember(&mut self, player: &Player) {
-        self.note(player.profile.uuid, Visit::of(player));
+        self.note(player.profile.uuid, Visit::of(player, None));
+    }
+
+    /// Changes what somebody carries who has been here since the start, whether or not they still are.
+    pub(crate) fn amend_inventory(&mut self, uuid: Uuid, amend: impl FnOnce(&mut Inventory)) {
+        if let Some(player) = self.players.values_mut().find(|it| it.profile.uuid == uuid) {
+            let before = player.inventory.slots.clone();
+            amend(&mut player.inventory);
+            player.inventory.unpack();
+            let slots = (0..).zip(&player.inventory.slots).zip(&before);
+            for ((slot, item), _) in slots.filter(|((_, now), before)| now != before) {
+                player.packets.window_slot(0, slot, item.as_ref());
+            }
+        } else if let Some(visit) = self.visits.get(&uuid) {
+            let mut inventory = visit.inventory();
+            amend(&mut inventory);
+            self.note(uuid, Visit { items: numbered(&inventory, None), ..visit.clone() });
+        }
     }
 
     fn note(&mut self, uuid: Uuid, visit: Visit) {
@@ -122,6 +149,12 @@ impl Game {
             });
         }
     }
+}
+
+fn numbered(inventory: &Inventory, more: Option<&Item>) -> BTreeMap<usize, Item> {
+    let spare = inventory.spare.iter().chain(more).map(Some);
+    let slots = inventory.slots.iter().map(Option::as_ref).chain(spare).enumerate();
+    slots.filter_map(|(slot, item)| Some((slot, item?.clone()))).collect()
 }
 
 fn path(uuid: Uuid) -> String {

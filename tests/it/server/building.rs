@@ -212,3 +212,48 @@ fn an_old_world_shows_its_fittings_and_keeps_its_items() {
     assert_eq!(saved.block_entity(sign).unwrap().at("Text1"), Some(&nbt!("\"new\"")));
     assert_eq!(saved.block([0, -60, 2]), "minecraft:air");
 }
+
+#[test]
+fn no_item_is_lost_by_leaving() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    let chest = [2, -60, 0];
+    let items = r#"{Slot:0b,id:"minecraft:egg",count:3},{Slot:1b,id:"minecraft:coal",count:5}"#;
+    world.edit(&[&format!("//at 2,-60,0 //sphere chest{{Items:[{items}]}} 0")]);
+    world.configure("[sessions.groups.operators]\nblocks-per-tick = 1");
+    let mut server = Server::offline(&world, &["Ann", "Bob"]);
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| bots.join(&server, name));
+
+    // Bob's slow edit holds the chunk, so Ann's click is made only when she is gone.
+    let (anns, bobs) = (open(&mut ann, chest), open(&mut bob, chest));
+    bob.chat("//at 8,0,8 //sphere stone 20");
+    bob.gets("scoreboard_score", |_| true);
+    click_slot(&ann, &anns, 0, 1);
+    ann.run("bye", "<Ann> bye");
+    ann.leave();
+    server.logs("Ann left");
+    bob.chat("//cancel");
+    shows(&mut bob, &bobs, 0, 0);
+
+    // The chest goes while Bob has a stack of it on his pointer, and no room.
+    click_slot(&bob, &bobs, 1, 0);
+    shows(&mut bob, &bobs, 1, 0);
+    for slot in 9..45 {
+        let item = json!({"itemCount": 1, "itemId": 1, "addedComponentCount": 0,
+            "removedComponentCount": 0, "components": [], "removeComponents": []});
+        bob.write("set_creative_slot", json!({"slot": slot, "item": item}));
+    }
+    bob.run("full", "<Bob> full");
+    server.run("//at 2,-60,0 //sphere air 0", "Changed 1 block");
+    bob.gets("close_window", |_| true);
+    bob.leave();
+    server.logs("Bob left");
+    server.stop();
+
+    let server = Server::offline(&world, &["Ann", "Bob"]);
+    let [ann, bob] = ["Ann", "Bob"].map(|name| bots.join(&server, name));
+    ann.believes("/slots/44", json!({"name": "egg", "count": 3}));
+    bob.write("set_creative_slot", json!({"slot": 20, "item": {"itemCount": 0}}));
+    bob.write("close_window", json!({"windowId": 0}));
+    bob.believes("/slots/20", json!({"name": "coal", "count": 5}));
+}

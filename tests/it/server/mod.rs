@@ -8,5 +8,6 @@ mod identity;
 mod joining;
 mod sessions;
 mod starting;
+mod tools;
 mod travel;
 mod versions;

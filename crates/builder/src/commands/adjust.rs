@@ -43,15 +43,11 @@ fn expand() -> Command {
 
 fn expand_vert() -> Command {
     Command::named("//expand vert", "selection.expand")
-        .summary("Makes the selection reach from the world's floor to its ceiling.")
+        .summary("Makes the selection reach from the world's floor to its ceiling. An ellipsoid becomes a cylinder.")
         .example(&["//expand vert"])
         .runs(located(selection_name()), |cx, (name, words)| {
-            let (height, bounds) = (cx.height()?, cx.session.selections.finished(&name)?.bounds());
-            let sides = bounds.map_or(Sides::default(), |bounds| {
-                let sides = Sides::default().and(Direction::Down, bounds.min.y - height.min_y);
-                sides.and(Direction::Up, height.max_y - bounds.max.y)
-            });
-            resize(cx, name, sides, words)
+            let height = cx.height()?;
+            cx.session.selections.alter(name, |it| it.as_column(height).map_err(|it| it.at(words)))
         })
 }
 

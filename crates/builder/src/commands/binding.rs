@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use crate::access::Needs;
-use crate::context::Context;
-use crate::error::{CommandError, Result};
-use crate::hand::{AXE, Button};
+use crate::error::CommandError;
+use crate::hand::{AXE, Button, bare};
 use crate::language::args::{Args, optional};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
-use crate::{Reply, Request, Wand};
+use crate::{Bindings, Reply, Request, Wand};
 
 static WANDS: LazyLock<Vec<&str>> = LazyLock::new(|| Wand::all().map(Wand::name).collect());
 
@@ -38,14 +37,12 @@ fn wand() -> Command {
                     );
                 }
                 cx.session.bindings.bind_axe();
-                cx.session.bindings.is_on = true;
                 cx.session.request = Some(Request::Give(AXE));
                 return Ok(Reply::new("Left click sets pos1, and right click sets pos2."));
             };
-            let binding = (held(cx)?, button.unwrap_or(Button::Right));
+            let binding = (cx.held()?, button.unwrap_or(Button::Right));
             let reply = Reply::new(describe((&binding, &wand)));
-            cx.session.bindings.wands.insert(binding, wand);
-            cx.session.bindings.is_on = true;
+            cx.session.bindings.bind_wand(binding.0, binding.1, wand);
             Ok(reply)
         })
 }
@@ -53,10 +50,15 @@ fn wand() -> Command {
 fn list() -> Command {
     Command::named("//wand list", "wand")
         .only(Needs::Hand)
-        .summary("Lists the wands that you have bound.")
+        .summary("Lists the wands, brushes and tools that you have bound.")
         .example(&["//wand list"])
         .runs((), |cx, ()| {
-            let lines = Vec::from_iter(cx.session.bindings.wands.iter().map(describe));
+            let Bindings { wands, tools, .. } = &cx.session.bindings;
+            let tools = tools.iter().map(|(item, tool)| {
+                let place = tool.sandbox.as_ref().map_or(String::new(), |it| format!(", in {it}"));
+                format!("A click with {} is {}{place}.", bare(item), tool.command.name())
+            });
+            let lines = Vec::from_iter(wands.iter().map(describe).chain(tools));
             Ok(Reply::new(if lines.is_empty() {
                 "No wand is bound.".into()
             } else {
@@ -68,10 +70,10 @@ fn list() -> Command {
 fn unbind() -> Command {
     Command::named("//wand unbind", "wand")
         .only(Needs::Hand)
-        .summary("Makes the item in your hand a plain item again.")
+        .summary("Takes the wands off the item in your hand.")
         .example(&["//wand unbind", "//wand unbind left"])
         .runs(button("Which click; if left out, both"), |cx, button| {
-            let (item, wands) = (held(cx)?, &mut cx.session.bindings.wands);
+            let (item, wands) = (cx.held()?, &mut cx.session.bindings.wands);
             let buttons = button.map_or(vec![Button::Left, Button::Right], |it| vec![it]);
             let gone = buttons.into_iter().filter_map(|it| wands.remove(&(item.clone(), it)));
             match Vec::from_iter(gone.map(Wand::name))[..] {
@@ -107,15 +109,6 @@ fn button(about: &'static str) -> Args<Option<Button>> {
     optional("left|right", kind.completed_with(&["left", "right"]), about)
 }
 
-fn held(cx: &Context<'_>) -> Result<String> {
-    let empty = || CommandError::new("your hand is empty").help("hold the item that is meant");
-    cx.session.held.clone().ok_or_else(empty)
-}
-
 fn describe(((item, button), wand): (&(String, Button), &Wand)) -> String {
     format!("A {button} click with {} is {}.", bare(item), wand.name())
-}
-
-fn bare(item: &str) -> &str {
-    item.trim_start_matches("minecraft:")
 }

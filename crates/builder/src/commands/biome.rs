@@ -4,7 +4,6 @@ use chunkwright_blocks::Biome;
 use chunkwright_edit::{Mask, Selection};
 use chunkwright_geom::Bounds;
 
-use super::cuboid::block_in_sight;
 use super::shared::{page, selection_name, shell};
 use crate::Reply;
 use crate::context::Context;
@@ -78,7 +77,7 @@ fn area() -> Args<Selection> {
     let seen = switch("-t", "Only the block that you look at");
     (here, seen, selection_name(), shell()).into_args().then(|cx, (here, seen, name, shell)| {
         let block = match (here, seen) {
-            (_, true) => block_in_sight(cx)?,
+            (_, true) => cx.block_in_sight()?,
             (true, _) => cx.session.place.position,
             _ => return shell.of(cx.session.selections.finished(&name)?),
         };

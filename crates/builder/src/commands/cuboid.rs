@@ -1,8 +1,6 @@
 //! Commands that select a cuboid.
 
-use chunkwright_edit::operations;
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos};
-use chunkwright_world::ChunkCache;
 
 use super::shared::{box_of, selection_name};
 use crate::context::Context;
@@ -12,12 +10,6 @@ use crate::language::kind::{self, Hint, Kind, SPAN, within_limit};
 use crate::language::{Command, Group, Word};
 use crate::selections::{Cuboid, Draft};
 use crate::{Name, Reply, Wand};
-
-/// How far a builder sees.
-const SIGHT: f64 = 300.0;
-
-/// How far a standing player's eyes are above the feet.
-const EYE_HEIGHT: f64 = 1.62;
 
 pub(super) fn group() -> Group {
     Group { title: "Cuboids", commands: vec![pos(), hpos1(), hpos2(), chunk(), shoot(), grow()] }
@@ -58,20 +50,8 @@ fn hpos2() -> Command {
 }
 
 fn click_in_sight(cx: &mut Context<'_>, name: Name, wand: Wand) -> Result<Reply> {
-    let seen = block_in_sight(cx)?;
+    let seen = cx.block_in_sight()?;
     cx.session.selections.click(name, wand, seen)
-}
-
-pub(super) fn block_in_sight(cx: &Context<'_>) -> Result<BlockPos> {
-    let place = &cx.session.place;
-    let [x, y, z] = place.position.to_array().map(f64::from);
-    let eye = [x + 0.5, y + EYE_HEIGHT, z + 0.5];
-    let chunks = ChunkCache::new(cx.editor.world(), &place.dimension)?;
-    let seen = operations::first_in_sight(&chunks.view(), eye, place.view(), SIGHT)?;
-    seen.ok_or_else(|| {
-        CommandError::new(format!("no block is in sight within {SIGHT} blocks"))
-            .help("turn with `//tp ~,~,~ <yaw> <pitch>`")
-    })
 }
 
 fn chunk() -> Command {

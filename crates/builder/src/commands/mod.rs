@@ -16,6 +16,7 @@
 mod adjust;
 mod binding;
 mod biome;
+mod brush;
 mod building;
 mod clipboard;
 mod cuboid;
@@ -26,6 +27,7 @@ mod hosting;
 mod light;
 mod minion;
 mod mould;
+mod navigation;
 mod pictures;
 mod region;
 mod restrictions;
@@ -74,6 +76,8 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         server::group(),
         minion::group(),
         binding::group(),
+        brush::group(),
+        navigation::group(),
         travel::group(),
         hosting::group(),
     ]

@@ -1,4 +1,4 @@
-//! Commands that make a selection out of others.
+//! Commands that make a selection out of others, or out of what a player does.
 
 use std::sync::Arc;
 
@@ -6,16 +6,17 @@ use chunkwright_edit::{Filtered, Mask, Selection};
 use chunkwright_geom::{Mould, Shape};
 
 use super::shared::shell;
+use crate::access::Needs;
 use crate::context::Context;
-use crate::error::CommandError;
-use crate::language::args::{Args, flag, located, required};
+use crate::error::{CommandError, Result};
+use crate::language::args::{Args, flag, located, optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
 use crate::selections::Draft;
-use crate::{Name, Reply};
+use crate::{Activity, Name, Recording, Reply};
 
 pub(super) fn group() -> Group {
-    Group { title: "Moulds", commands: vec![filter(), union()] }
+    Group { title: "Moulds", commands: vec![filter(), union(), walk(), interact(), stop()] }
 }
 
 fn filter() -> Command {
@@ -60,6 +61,65 @@ fn union() -> Command {
             }
             Ok(keep(cx, name, mould))
         })
+}
+
+fn walk() -> Command {
+    Command::named("//mould|//mold walk", "selection.mould")
+        .only(Needs::Hand)
+        .summary("Starts a mould of every block that your body touches.")
+        .example(&["//mould walk tunnel"])
+        .runs(recorded_name(), |cx, name| record(cx, name, Activity::Walking))
+}
+
+fn interact() -> Command {
+    Command::named("//mould|//mold interact", "selection.mould")
+        .only(Needs::Hand)
+        .summary("Starts a mould of every block that you break or place by hand.")
+        .example(&["//mould interact hut"])
+        .runs(recorded_name(), |cx, name| record(cx, name, Activity::Interacting))
+}
+
+fn stop() -> Command {
+    Command::named("//mould|//mold stop", "selection.mould")
+        .only(Needs::Hand)
+        .summary("Ends `//mould walk` or `//mould interact`.")
+        .example(&["//mould stop"])
+        .runs((), |cx, ()| {
+            let Recording { name, .. } = cx.session.recording.take().ok_or_else(|| {
+                CommandError::new("no mould is being recorded")
+                    .help("start one with `//mould walk` or `//mould interact`")
+            })?;
+            let selections = &mut cx.session.selections;
+            let count = Some(selections.finished(&name)?.count());
+            let message = format!("Stopped. Selection {name}: {}.", selections.get(&name)?);
+            Ok(Reply { count, ..Reply::new(message) })
+        })
+}
+
+fn record(cx: &mut Context<'_>, name: Name, activity: Activity) -> Result<Reply> {
+    if let Some(Recording { name, .. }) = &cx.session.recording {
+        return Err(CommandError::new(format!("the mould `{name}` is still being recorded"))
+            .help("end that with `//mould stop`"));
+    }
+    let blocks = match activity {
+        Activity::Walking => "touch",
+        Activity::Interacting => "break or place",
+    };
+    let message = format!(
+        "Selection {name} is now a mould of the blocks that you {blocks}, until `//mould stop`."
+    );
+    cx.session.selections.put(name.clone(), Draft::Mould(Arc::default()));
+    cx.session.recording = Some(Recording::new(name, activity, cx.session.place.dimension.clone()));
+    Ok(Reply::new(message))
+}
+
+fn recorded_name() -> Args<Name> {
+    optional(
+        "name",
+        kind::selection_name(),
+        "The mould's name; if left out, the current selection's",
+    )
+    .then(|cx, name| Ok(name.unwrap_or_else(|| cx.session.selections.current.clone())))
 }
 
 fn keep(cx: &mut Context<'_>, name: Name, mould: Mould) -> Reply {

@@ -111,7 +111,8 @@ fn clear(cx: &mut Context<'_>, name: Name) -> Result<Reply> {
 }
 
 fn size() -> Command {
-    Command::named("//size", "selection.size")
+    // A shell that eats a slash makes `/size` of it, which with a radius is the brush's.
+    Command::named("//size|/size", "selection.size")
         .summary("Measures the selection.")
         .example(&["//size"])
         .runs(selection(), |_, selection| {

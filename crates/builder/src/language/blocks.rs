@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use chunkwright_blocks::{BlockKind, DataVersion, PartialState, Tag};
+use chunkwright_blocks::{BlockKind, BlockState, DataVersion, PartialState, Tag};
 use chunkwright_edit::{
     Amendment, Block, Changer, ClipPattern, RandomList, RandomStates, Repeating, WeightedList,
 };
@@ -13,8 +13,10 @@ use chunkwright_nbt::{Value, snbt};
 
 use super::inscriptions::{entries, read_inscribed};
 use super::kind::{Hint, Kind, SPAN, read_number};
+use super::lenders::Lender;
 use super::words::Word;
 use crate::Name;
+use crate::context::Context;
 use crate::error::{CommandError, Result};
 
 const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
@@ -22,8 +24,12 @@ const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
 /// What to place, in WorldEdit's notation for patterns.
 pub(crate) fn changer() -> Kind<Changer> {
     Kind::late(Hint::Blocks(CHANGER_KEYWORDS), |words| {
-        let mut changer = read_changer(words.next(), words.version())?;
+        let (word, version) = (words.next(), words.version());
+        read_changer(word, version, None)?;
+        // It is read once more when `hand` and its like have a meaning.
+        let (text, start) = (word.text.to_owned(), word.start);
         Ok(Box::new(move |cx| {
+            let mut changer = read_changer(Word { start, ..Word::new(&text) }, version, Some(cx))?;
             let mut clip = None;
             for pattern in changer.clip_patterns() {
                 let known = clip.take().map_or_else(|| cx.clip(&Name::current_clip()), Ok)?;
@@ -34,8 +40,9 @@ pub(crate) fn changer() -> Kind<Changer> {
     })
 }
 
-fn read_changer(word: Word<'_>, version: DataVersion) -> Result<Changer> {
-    let list = read_list(word, '%', 0.0..=1e9, version)?;
+/// Without a context it only checks the syntax.
+fn read_changer(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
+    let list = read_list(word, '%', 0.0..=1e9, version, cx)?;
     let changer = if list.iter().any(|(weight, _)| weight.is_some()) {
         let weighted = list.into_iter().map(|(weight, entry)| (weight.unwrap_or(1.0), entry));
         WeightedList::new(weighted.collect()).map(Changer::Weighted)
@@ -56,24 +63,30 @@ fn read_list<N: FromStr + PartialOrd + Display>(
     mark: char,
     range: RangeInclusive<N>,
     version: DataVersion,
+    cx: Option<&Context<'_>>,
 ) -> Result<Vec<(Option<N>, Changer)>> {
     let read = |item: Word<'_>| {
         let (amount, rest) = item.split_at(item.find(|c| c == mark || c == '|')?.unwrap_or(0));
         match rest.strip_prefix(&mark.to_string()) {
             // `*log` and `##*logs` have no count.
-            Some(entry) if mark != '*' || !matches!(amount.text, "" | "##") => {
-                Ok((Some(read_number(amount.trim(), &range)?), read_entry(entry.trim(), version)?))
-            }
-            _ => Ok((None, read_entry(item, version)?)),
+            Some(entry) if mark != '*' || !matches!(amount.text, "" | "##") => Ok((
+                Some(read_number(amount.trim(), &range)?),
+                read_entry(entry.trim(), version, cx)?,
+            )),
+            _ => Ok((None, read_entry(item, version, cx)?)),
         }
     };
     entries(word)?.into_iter().map(read).collect()
 }
 
 /// A changer that can stand in a list.
-fn read_entry(word: Word<'_>, version: DataVersion) -> Result<Changer> {
+fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
+    if let Some(lender) = Lender::named(word) {
+        let changer = cx.map_or(Ok(BlockState::AIR.into()), |cx| lender.changer(cx));
+        return changer.map_err(|error| error.at(word.span()));
+    }
     if let Some(list) = word.bracketed("#repeat") {
-        let runs = read_list(list, '*', 1..=u32::MAX, version)?;
+        let runs = read_list(list, '*', 1..=u32::MAX, version, cx)?;
         let runs = runs.into_iter().map(|(count, entry)| (count.unwrap_or(1), entry));
         let changer = Repeating::new(runs.collect()).map(Changer::Repeating);
         return changer.ok_or_else(|| list.error("a list needs a block"));
@@ -122,13 +135,16 @@ fn read_members(
     version: DataVersion,
     make: impl FnOnce(Vec<PartialState>) -> Option<Changer>,
 ) -> Result<Changer> {
-    let release = version.release();
-    let typed = |kind: BlockKind| {
-        let block = release.parse(release.write(kind.default_state())?.name).ok()?;
-        (block.state().kind() == kind).then_some(block)
-    };
+    let typed = |kind| any_state(kind, version);
     let changer = make(read_tag(name)?.members().filter_map(typed).collect());
     changer.ok_or_else(|| name.error(format!("{version} has no block of the tag `{}`", name.text)))
+}
+
+/// A block as if only its name were typed, if the version has it.
+pub(super) fn any_state(kind: BlockKind, version: DataVersion) -> Option<PartialState> {
+    let release = version.release();
+    let block = release.parse(release.write(kind.default_state())?.name).ok()?;
+    (block.state().kind() == kind).then_some(block)
 }
 
 fn any_of(blocks: Vec<PartialState>, place: impl Fn(PartialState) -> Changer) -> Option<Changer> {

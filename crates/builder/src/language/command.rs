@@ -4,7 +4,7 @@ use std::fmt;
 
 use chunkwright_blocks::DataVersion;
 
-use super::args::{Args, Input, Signature};
+use super::args::{Args, Input, Signature, ready};
 use super::parameter::Parameter;
 use crate::Reply;
 use crate::access::Needs;
@@ -179,6 +179,14 @@ impl Invocation {
     /// The command that it runs.
     pub fn command(&self) -> &'static Command {
         self.command
+    }
+
+    /// One that nobody has typed, such as a click with a tool.
+    pub(crate) fn of(
+        command: &'static Command,
+        handler: impl FnOnce(&mut Context<'_>) -> Result<Reply> + Send + 'static,
+    ) -> Self {
+        Self { command, line: command.name(), action: ready::<Action>(Box::new(handler)) }
     }
 
     pub(super) fn read(command: &'static Command, mut input: Input<'_>) -> Result<Self> {

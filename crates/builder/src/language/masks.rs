@@ -9,6 +9,7 @@ use super::biomes::read_biomes;
 use super::blocks::{read_properties, read_state, read_tag, refuse_keyword, split_data};
 use super::formula::{COORDINATES, read_formula};
 use super::kind::{Hint, Kind, read_number};
+use super::lenders::Lender;
 use super::words::{MAX_DEPTH, Word};
 use crate::Name;
 use crate::error::Result;
@@ -110,6 +111,8 @@ fn read_entry(word: Word<'_>) -> Result<Option<Late<Mask>>> {
         let strict = list.strip_prefix("=");
         let property = |(key, value)| Mask::Property { key, value, or_absent: strict.is_none() };
         Mask::AllOf(read_properties(strict.unwrap_or(list))?.into_iter().map(property).collect())
+    } else if let Some(lender) = Lender::named(word) {
+        return Ok(Some(Box::new(move |cx| Ok(Mask::Blocks(vec![lender.kind(cx)?])))));
     } else if let Some(name) = word.bracketed("#sel") {
         let parsed: Result<Name> = name.text.parse();
         return Ok(Some(within(Some(parsed.map_err(|error| error.at(name.span()))?), name)));

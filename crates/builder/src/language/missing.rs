@@ -8,7 +8,7 @@ type Row = (&'static str, &'static str);
 
 const LACKING: &[Row] = &[
     ("//sel poly|convex", "//mould union"),
-    ("/selwand", "//wand"),
+    ("/selwand,/tool selwand", "//wand"),
     ("//curve", "//line"),
     ("//snowsmooth", "//smooth"),
     ("//regen,/snapshot|/snap,/restore", "//undo"),
@@ -24,18 +24,16 @@ const LACKING: &[Row] = &[
     ("/searchitem|//l|//search,//registry", "//distr"),
     ("/cs,/.s", "//generate"),
     ("/worldedit|/we", "//help"),
-];
-
-/// These need a player, with a body and an item in hand.
-const IN_GAME: &[Row] = &[
-    ("/unstuck|/!,/ascend|/asc,/descend|/desc,/ceil,/thru,/jumpto|/j,/up,/navwand", "//tp"),
-    ("/brush|/br,/material,/range,/tracemask", "//sphere"),
-    ("/mask", "/gmask"),
-    ("/tool,/none,/farwand,/lrbuild", "//hpos1"),
-    ("/info", "//distr"),
-    ("/tree,/repl,/cycler", "//set"),
-    ("/floodfill|/flood", "//fillr"),
-    ("//|/,/superpickaxe|/pickaxe|/sp,/deltree", "/removenear"),
+    ("/navwand,/tool navwand", "/jumpto"),
+    ("/brush|/br set|apply|paint|splatter|splat|forest|feature|snow", "/brush sphere"),
+    ("/brush|/br extinguish|ex|butcher|kill|biome", "/brush sphere"),
+    ("/brush|/br snowsmooth|gravity|grav|heightmap|deform|raise|lower", "/brush smooth"),
+    ("/brush|/br morph|erode|dilate", "/brush smooth"),
+    ("/tracemask", "/mask"),
+    ("/tree,/cycler,/lrbuild,/tool tree|cycler|lrbuild", "/tool repl"),
+    ("/tool stacker", "//stack"),
+    ("/floodfill|/flood,/tool floodfill|flood", "//fillr"),
+    ("//|/,/superpickaxe|/pickaxe|/sp,/deltree,/tool deltree", "/removenear"),
 ];
 
 /// Says so if the words name one of these commands. `known` of them name a command of ours, which
@@ -50,15 +48,12 @@ pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<
         (name.len() > known && name.len() <= words.len() && name.iter().zip(&words).all(spelt))
             .then_some(name.len())
     };
-    for (rows, why) in [(LACKING, "that Chunkwright lacks"), (IN_GAME, "that is only for the game")]
-    {
-        for (names, nearest) in rows {
-            if let Some(length) = names.split(',').find_map(length) {
-                let typed: Vec<_> = words[..length].iter().map(|word| word.text).collect();
-                let message = format!("`{}` is a WorldEdit command {why}", typed.join(" "));
-                let error = CommandError::new(message).help(format!("the nearest is `{nearest}`"));
-                return Err(error.at(head.start..words[length - 1].span().end));
-            }
+    for (names, nearest) in LACKING {
+        if let Some(length) = names.split(',').find_map(length) {
+            let typed = Vec::from_iter(words[..length].iter().map(|word| word.text)).join(" ");
+            let message = format!("`{typed}` is a WorldEdit command that Chunkwright lacks");
+            let error = CommandError::new(message).help(format!("the nearest is `{nearest}`"));
+            return Err(error.at(head.start..words[length - 1].span().end));
         }
     }
     Ok(())

@@ -10,6 +10,7 @@ pub(crate) mod formula;
 pub(crate) mod help;
 mod inscriptions;
 pub(crate) mod kind;
+mod lenders;
 pub(crate) mod lengths;
 mod masks;
 mod missing;

@@ -1,5 +1,6 @@
 //! Moving the sides of the shapes that lie along the axes.
 
+use chunkwright_geom::Height;
 use chunkwright_geom::{Axis, BlockPos, Direction, EllipsoidDraft, End, FrustumDraft, ShapeError};
 
 use super::{Cuboid, Draft};
@@ -26,15 +27,33 @@ impl Sides {
 impl Draft {
     /// The same shape with its sides moved.
     pub(crate) fn resized(&self, sides: Sides) -> Result<Self> {
-        let mut shape = Rounded::of(self).ok_or_else(|| {
-            CommandError::new(format!("this {} has no sides to move", self.noun()))
-                .help("cuboids, ellipsoids and cylinders along an axis have; or use `--margin`")
-        })?;
+        let mut shape = self.with_sides()?;
         for axis in Axis::ALL {
             shape.move_sides(axis, sides.along(axis))?;
         }
         shape.ends.into_iter().try_for_each(|end| within_limit(end).map(drop))?;
         Ok(shape.draft()?)
+    }
+
+    /// All that lies above, in and below the shape, over the whole height.
+    pub(crate) fn as_column(&self, height: Height) -> Result<Self> {
+        let mut shape = self.with_sides()?;
+        // Seen from above, a cylinder that lies on its side is a rectangle.
+        if let ([None, Some(_), _] | [_, Some(_), None], Some(bounds)) =
+            (shape.radii, self.finish()?.bounds())
+        {
+            shape = Rounded { ends: [bounds.min, bounds.max], radii: [None; 3] };
+        }
+        shape.radii[Axis::Y as usize] = None;
+        shape.set_span(Axis::Y, [height.min_y, height.max_y]);
+        Ok(shape.draft()?)
+    }
+
+    fn with_sides(&self) -> Result<Rounded> {
+        Rounded::of(self).ok_or_else(|| {
+            CommandError::new(format!("this {} has no sides to move", self.noun()))
+                .help("cuboids, ellipsoids and cylinders along an axis have; or use `--margin`")
+        })
     }
 }
 
@@ -107,7 +126,8 @@ impl Rounded {
                 return Err(CommandError::new(format!(
                     "the selection is round along {}, so its width changes by even numbers only",
                     axis.name()
-                )));
+                ))
+                .help("give an even amount, or move both sides, as `//expand 1 1 up` does"));
             }
             Some(radius) => {
                 *radius += (growth / 2) as f64;

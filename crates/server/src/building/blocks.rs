@@ -3,14 +3,15 @@
 use super::rules::{self, Aim, Plan};
 use super::windows::{Container, Contents};
 use super::workplace::{Blocks, Changes, Workplace};
-use super::{Refusal, signs};
+use super::{Refusal, signs, sounds};
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_builder::Activity;
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_nbt::{Compound, List, Value};
-use chunkwright_protocol::{GameMode, Hand, Item, Look, UseOn};
+use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn};
 use chunkwright_world::DimensionId;
 
 /// The components of an item that its block keeps, each with its key in the block entity.
@@ -21,12 +22,16 @@ const KEPT: [(&str, &str); 3] =
 #[derive(Debug, Default)]
 struct Effect {
     changed: Vec<BlockPos>,
+    /// Those of them that were broken or placed, and did not only turn, open or join.
+    built: Vec<BlockPos>,
     sequel: Option<Sequel>,
 }
 
 #[derive(Debug)]
 enum Sequel {
     Crumbs(BlockPos, BlockState),
+    /// What the others hear. The client of the one who clicked has played it already.
+    Sound(BlockPos, String),
     /// The editor opens for a sign's front, or its back.
     Sign(BlockPos, bool),
     Window(Container, Contents),
@@ -152,6 +157,8 @@ impl Game {
             let start = game.scenery.pictures();
             game.away(id, work, move |game, (workplace, effect, truth)| {
                 game.scenery.repeat(&workplace.dimension, truth.iter().map(|it| it.0), start);
+                let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
+                game.record(id, Activity::Interacting, &workplace.dimension, built);
                 let Some(player) = game.players.get_mut(&id) else { return };
                 let is_there = player.dimension == workplace.dimension;
                 for &(pos, state) in truth.iter().filter(|_| is_there) {
@@ -176,6 +183,11 @@ impl Game {
                 let others = self.onlookers(&workplace.dimension, pos).filter(|it| it.id != id);
                 others.for_each(|other| other.packets.block_broken(pos, state));
             }
+            Sequel::Sound(pos, name) => {
+                let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
+                let others = self.onlookers(&workplace.dimension, pos).filter(|it| it.id != id);
+                others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
+            }
             Sequel::Sign(pos, is_front) => self.open_sign(id, workplace, pos, is_front),
             Sequel::Window(container, contents) => {
                 self.open_window(id, workplace, container, contents);
@@ -196,7 +208,7 @@ impl Game {
 
 impl RightClick {
     fn decide(&self, blocks: &Blocks<'_>, changes: &mut Changes) -> Result<Effect, Refusal> {
-        let (aim, only) = (&self.aim, |sequel| Effect { changed: Vec::new(), sequel });
+        let (aim, only) = (&self.aim, |sequel| Effect { sequel, ..Effect::default() });
         if self.may_operate {
             if let Some(container) = Container::at(blocks, aim.pos) {
                 let contents = container.read(blocks)?;
@@ -224,7 +236,14 @@ impl RightClick {
         if let Some((pos, state, item)) = placed {
             let version = blocks.version(pos).unwrap_or(DataVersion::NEWEST);
             changes.block_entities.extend(kept(item, state, version)?.map(|data| (pos, data)));
-            effect.sequel = rules::is(state, "all_signs").then_some(Sequel::Sign(pos, true));
+            effect.sequel = Some(match rules::is(state, "all_signs") {
+                true => Sequel::Sign(pos, true),
+                false => Sequel::Sound(pos, sounds::of_placing(state)),
+            });
+        } else {
+            effect.built.clear();
+            let worked = changes.blocks.get(&aim.pos).copied().and_then(sounds::of_working);
+            effect.sequel = worked.map(|name| Sequel::Sound(aim.pos, name));
         }
         Ok(effect)
     }
@@ -247,11 +266,14 @@ fn follow(
 ) -> Effect {
     let world = |pos| blocks.get(pos);
     let mut plan = Plan::new(&world);
-    if rule(&mut plan).is_some() {
-        plan.settle();
-        changes.blocks = plan.changes;
-    }
-    Effect { changed: changes.blocks.keys().copied().collect(), sequel: None }
+    let Some(target) = rule(&mut plan) else { return Effect::default() };
+    plan.settle();
+    changes.blocks = plan.changes;
+    let changed = Vec::from_iter(changes.blocks.keys().copied());
+    let is_built = |pos: &BlockPos| {
+        *pos == target || world(*pos).is_none_or(|old| old.kind() != changes.blocks[pos].kind())
+    };
+    Effect { built: changed.iter().copied().filter(is_built).collect(), changed, sequel: None }
 }
 
 fn bare(item: &Item) -> &str {

@@ -8,6 +8,7 @@ mod blocks;
 mod queue;
 mod rules;
 mod signs;
+mod sounds;
 mod windows;
 mod workplace;
 
@@ -79,13 +80,13 @@ impl Player {
         squares.sum::<f64>().sqrt() <= rules::REACH
     }
 
-    fn eyes(&self) -> [f64; 3] {
+    pub(crate) fn eyes(&self) -> [f64; 3] {
         let [x, y, z] = self.location.position;
         [x, y + if self.is_crouching() { 1.27 } else { 1.62 }, z]
     }
 
     /// The low and the high corner of the room that the player takes up.
-    fn body(&self) -> [[f64; 3]; 2] {
+    pub(crate) fn body(&self) -> [[f64; 3]; 2] {
         let ([x, y, z], half) = (self.location.position, 0.3);
         let height = if self.is_crouching() { 1.5 } else { 1.8 };
         [[x - half, y, z - half], [x + half, y + height, z + half]]

@@ -4,8 +4,9 @@ use super::Refusal;
 use super::windows::{Pointer, Window};
 use super::workplace::Workplace;
 use crate::game::Game;
-use crate::player::PlayerId;
+use crate::player::{Player, PlayerId};
 use chunkwright_geom::BlockPos;
+use chunkwright_protocol::{Item, Uuid};
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, thread};
@@ -32,6 +33,8 @@ pub(super) struct Hands {
     pub(super) window: Option<Window>,
     pub(super) last_window: i32,
     pub(super) pointer: Pointer,
+    /// Once the player has left, who they were.
+    leaver: Option<Uuid>,
 }
 
 struct Deed(Box<dyn FnOnce(&mut Game) + Send>);
@@ -53,13 +56,25 @@ impl Building {
         self.hands.get(&id).is_some_and(|hands| hands.is_busy || hands.window.is_some())
     }
 
+    /// What a player has on the mouse pointer.
+    pub(crate) fn pointed(&self, id: PlayerId) -> Option<&Item> {
+        self.hands.get(&id)?.pointer.item()
+    }
+
     pub(super) fn of(&mut self, id: PlayerId) -> &mut Hands {
         self.hands.entry(id).or_default()
     }
 }
 
 impl Game {
-    /// Lets the deeds of a player who has left run out.
+    /// Lets the deeds of a player who has left the game run out. What is then still on their
+    /// pointer is kept for them.
+    pub(crate) fn wind_up_building(&mut self, player: &Player) {
+        self.building.of(player.id).leaver = Some(player.profile.uuid);
+        self.stop_building(player.id);
+    }
+
+    /// Closes a player's window after the deeds that wait.
     pub(crate) fn stop_building(&mut self, id: PlayerId) {
         self.force(id, move |game| game.close_window(id));
     }
@@ -120,7 +135,11 @@ impl Game {
                 continue;
             }
             let Some(player) = self.players.get_mut(&id) else {
-                self.building.hands.remove(&id);
+                if let Some(Hands { leaver: Some(uuid), pointer, .. }) =
+                    self.building.hands.remove(&id)
+                {
+                    self.amend_inventory(uuid, |it| it.spare.extend(pointer.item().cloned()));
+                }
                 return;
             };
             let Some(sequence) = hands.overrun.take() else { return };

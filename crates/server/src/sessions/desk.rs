@@ -1,12 +1,13 @@
 //! One builder's queue of commands.
 
 use super::sandboxes::Holdings;
+use super::wands::body_of;
 use super::worker::{Done, Errand, Glance};
 use super::{Builder, place_of, uuid_of};
 use crate::game::Game;
 use crate::sender::{Sender, Tone};
+use chunkwright_builder::{Body, Session, Standing};
 use chunkwright_builder::{Command, CommandError, Invocation, Mode, Name, Permissions, Place};
-use chunkwright_builder::{Session, Standing};
 use chunkwright_protocol::{Location, Look};
 use chunkwright_world::Progress;
 use std::collections::VecDeque;
@@ -32,6 +33,8 @@ pub(super) struct Desk {
     pub(super) waiting: VecDeque<Task>,
     /// Whether the player's sidebar shows our progress.
     pub(super) has_sidebar: bool,
+    /// Where the player stood and looked at their last click on a block.
+    pub(super) clicked_from: Option<Location>,
     /// `None` while a command has it, and before the first.
     session: Option<Session>,
 }
@@ -43,7 +46,7 @@ pub(super) struct Task {
     /// Without one, the session is only made.
     pub(super) invocation: Option<Invocation>,
     pub(super) place: Place,
-    pub(super) held: Option<String>,
+    pub(super) body: Option<Body>,
 }
 
 #[derive(Debug)]
@@ -69,6 +72,7 @@ impl Desk {
             running: None,
             waiting: VecDeque::new(),
             has_sidebar: false,
+            clicked_from: None,
             session: None,
         }
     }
@@ -109,15 +113,15 @@ impl Game {
         invocation: Option<Invocation>,
     ) {
         let Some(desk) = self.sessions.desks.get_mut(builder) else { return };
-        let mut held = None;
+        let mut body = None;
         if let Builder::Player(id) = builder
             && let Some(player) = self.players.get(id)
         {
             desk.place = place_of(player);
-            held = player.inventory.held().map(|item| item.id().to_owned());
+            body = Some(body_of(player));
         }
         let is_urgent = invocation.as_ref().is_some_and(|it| it.command().is_urgent());
-        let task = Task { sender, invocation, place: desk.place.clone(), held };
+        let task = Task { sender, invocation, place: desk.place.clone(), body };
         if is_urgent {
             let done = Errand::at_once(task, desk.standing.clone(), &self.editor);
             self.conclude(builder, done);
@@ -202,6 +206,10 @@ impl Game {
             done.reply = Err(chunkwright_world::Error::Cancelled.into());
         }
         self.conclude(builder, done);
+        if let Builder::Player(id) = *builder {
+            // A walking mould starts with the place where the player stands.
+            self.record_move(id, None);
+        }
         self.advance(builder);
     }
 

@@ -7,6 +7,7 @@
 
 mod desk;
 mod display;
+mod moulds;
 mod requests;
 mod sandboxes;
 mod standing;

@@ -43,7 +43,17 @@ impl Game {
                 }
                 return Ok(());
             }
-            (Request::Open | Request::Close | Request::Give(_), Builder::Minion(_)) => {
+            (Request::Fly, &Builder::Player(id)) => {
+                if let Some(player) = self.players.get_mut(&id) {
+                    player.abilities.is_flying = player.abilities.may_fly;
+                    player.packets.abilities(player.abilities);
+                }
+                return Ok(());
+            }
+            (
+                Request::Open | Request::Close | Request::Give(_) | Request::Fly,
+                Builder::Minion(_),
+            ) => {
                 return Err(CommandError::new("that is only for players"));
             }
             (Request::Reload, _) => {

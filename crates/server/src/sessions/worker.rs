@@ -3,7 +3,7 @@
 use super::desk::Task;
 use crate::sender::Sender;
 use chunkwright_builder::{Bindings, CommandError, Guesses, Name, Outline, Place, Reply};
-use chunkwright_builder::{Request, Sandboxes, Session, Standing};
+use chunkwright_builder::{Recording, Request, Sandboxes, Session, Standing};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
@@ -41,6 +41,7 @@ pub(super) struct Done {
 #[derive(Debug, Default)]
 pub(super) struct Glance {
     pub(super) bindings: Bindings,
+    pub(super) recording: Option<Recording>,
     pub(super) outline: Outline,
     pub(super) selections: Vec<Name>,
 }
@@ -69,9 +70,9 @@ impl Errand {
 
     /// Runs an urgent command here and now. It needs no session of its own, nor any disk.
     pub(super) fn at_once(task: Task, standing: Standing, editor: &Editor) -> Done {
-        let Task { sender, invocation, place, held } = task;
+        let Task { sender, invocation, place, body } = task;
         let asked = new_session(Name::console(), &place, editor).and_then(|mut session| {
-            session.situate(standing, place, held);
+            session.situate(standing, place, body);
             invocation.map(|it| session.run(it, editor, &Progress::default())).transpose()?;
             Ok(session.take_request())
         });
@@ -82,7 +83,7 @@ impl Errand {
     }
 
     fn run(self, editor: &Editor) -> Result<Done, CommandError> {
-        let Task { sender, invocation, place, held } = self.task;
+        let Task { sender, invocation, place, body } = self.task;
         let mut session = match (self.session, self.player) {
             (Some(session), _) => session,
             (None, None) => new_session(self.name, &place, editor)?,
@@ -90,13 +91,14 @@ impl Errand {
                 new_session(self.name, &place, editor)?.of_player(&uuid, editor.world(), guesses)?
             }
         };
-        session.situate(self.standing, place.clone(), held);
+        session.situate(self.standing, place.clone(), body);
         session.use_sandboxes(self.sandboxes);
         let reply = invocation.map_or(Ok(Reply::default()), |invocation| {
             editor.durably(|| session.run(invocation, editor, &self.progress), |it| it.needs_save)
         });
         let glance = Glance {
             bindings: session.bindings().clone(),
+            recording: session.recording().cloned(),
             outline: session.outline(),
             selections: session.selection_names().cloned().collect(),
         };

@@ -147,6 +147,7 @@ impl Game {
         let mut table = Table { slots: player.inventory.slots.to_vec(), menu: None, pointer };
         table.empty_pointer(table.hotbar().chain(STORE));
         player.inventory.slots.swap_with_slice(&mut table.slots);
+        player.inventory.unpack();
         player.inventory.send(&mut player.packets);
         self.building.of(id).pointer = table.pointer;
     }
@@ -160,7 +161,7 @@ impl Game {
         let (hands, player) = (self.building.of(id), self.players.get(&id));
         let Some((window, player)) = hands.window.clone().zip(player) else { return };
         let (inventory, pointer) = (player.inventory.clone(), hands.pointer.clone());
-        let (before, opened) = (inventory.slots.clone(), window.id);
+        let (before, opened, uuid) = (inventory.slots.clone(), window.id, player.profile.uuid);
         let work = move || window.click(click, &inventory, &pointer);
         self.away(id, work, move |game, (table, refusal)| {
             let Some(table) = table else {
@@ -175,19 +176,25 @@ impl Game {
             };
             let hands = game.building.of(id);
             hands.pointer = table.pointer.clone();
-            let Some((player, window)) = game.players.get_mut(&id).zip(hands.window.as_ref())
-            else {
-                return;
-            };
-            refusal.inspect(|refusal| player.refuse(refusal));
-            player.packets.window_content(window.id, table.shown(), table.pointer.item.as_ref());
-            // Only what the click has changed, as a command may have filled a slot since.
-            for (slot, item) in (STORE.start..).zip(&table.slots[table.own()..]) {
-                if *item != before[slot] {
-                    player.inventory.slots[slot].clone_from(item);
-                    player.packets.window_slot(0, slot as i16, item.as_ref());
-                }
+            if let Some((player, window)) = game.players.get_mut(&id).zip(hands.window.as_ref()) {
+                refusal.inspect(|refusal| player.refuse(refusal));
+                player.packets.window_content(
+                    window.id,
+                    table.shown(),
+                    table.pointer.item.as_ref(),
+                );
             }
+            // The container is written, so this has to follow, even if the player has left. It is
+            // only what the click has changed, as something else may have filled a slot since.
+            game.amend_inventory(uuid, |inventory| {
+                let slots = (STORE.start..).zip(&table.slots[table.own()..]);
+                for (slot, item) in slots.filter(|&(slot, item)| *item != before[slot]) {
+                    let displaced = std::mem::replace(&mut inventory.slots[slot], item.clone());
+                    inventory
+                        .spare
+                        .extend(displaced.filter(|it| Some(it) != before[slot].as_ref()));
+                }
+            });
         });
     }
 

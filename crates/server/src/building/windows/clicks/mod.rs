@@ -30,6 +30,10 @@ pub(in crate::building) struct Pointer {
 }
 
 impl Pointer {
+    pub(in crate::building) fn item(&self) -> Option<&Item> {
+        self.item.as_ref()
+    }
+
     pub(super) fn holding(item: Option<Item>) -> Self {
         Self { item, trail: None }
     }

@@ -1,0 +1,92 @@
+//! What a builder looks at.
+
+use std::iter::successors;
+
+use chunkwright_blocks::BlockState;
+use chunkwright_convert::{Converter, Losses};
+use chunkwright_edit::Block;
+use chunkwright_geom::BlockPos;
+use chunkwright_world::{ChunkCache, View};
+
+use crate::Session;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+
+/// How far a builder sees.
+pub(crate) const SIGHT: f64 = 300.0;
+
+/// How far a standing player's eyes are above the feet.
+const EYE_HEIGHT: f64 = 1.62;
+
+impl Session {
+    /// The blocks that the builder's view enters within `range`, the nearest first.
+    pub(crate) fn line_of_sight(&self, range: f64) -> impl Iterator<Item = BlockPos> + use<> {
+        let (eyes, way) = (self.eyes(), self.place.view());
+        let next = move |cell: &BlockPos| {
+            let mut cell = cell.to_array();
+            // How far from the eyes the ray leaves this cell, across each axis.
+            let exits = [0, 1, 2].map(|i| {
+                let face = f64::from(cell[i]) + if way[i] > 0.0 { 1.0 } else { 0.0 };
+                if way[i] == 0.0 { f64::INFINITY } else { (face - eyes[i]) / way[i] }
+            });
+            let axis = (1..3).fold(0, |first, i| if exits[i] < exits[first] { i } else { first });
+            cell[axis] += if way[axis] > 0.0 { 1 } else { -1 };
+            (exits[axis] <= range).then_some(cell.into())
+        };
+        successors(Some(BlockPos::containing(eyes)), next).skip(1)
+    }
+
+    /// A player's own, unless a command has moved them. Others stand in the middle of their block.
+    fn eyes(&self) -> [f64; 3] {
+        let [x, y, z] = self.place.position.to_array().map(f64::from);
+        let body = self.body.as_ref().filter(|body| body.block == self.place.position);
+        body.map_or([x + 0.5, y + EYE_HEIGHT, z + 0.5], |body| body.eyes)
+    }
+}
+
+impl Context<'_> {
+    /// The builder's dimension, to read.
+    pub(crate) fn surroundings(&self) -> Result<ChunkCache<'_>> {
+        Ok(ChunkCache::new(self.editor.world(), &self.session.place.dimension)?)
+    }
+
+    /// The first block other than air that the builder looks at.
+    pub(crate) fn block_in_sight(&self) -> Result<BlockPos> {
+        self.first_in_sight(SIGHT, |block| !block.is_air())?.ok_or_else(|| self.sees_nothing())
+    }
+
+    /// The first block within `range` that stops the builder's view.
+    pub(crate) fn first_in_sight(
+        &self,
+        range: f64,
+        stops: fn(BlockState) -> bool,
+    ) -> Result<Option<BlockPos>> {
+        let chunks = self.surroundings()?;
+        let view = chunks.view();
+        for pos in self.session.line_of_sight(range) {
+            if view.block(pos)?.is_some_and(stops) {
+                return Ok(Some(pos));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn sees_nothing(&self) -> CommandError {
+        let error = CommandError::new(format!("no block is in sight within {SIGHT} blocks"));
+        match self.session.body {
+            Some(_) => error,
+            None => error.help("turn with `//tp ~,~,~ <yaw> <pitch>`"),
+        }
+    }
+
+    /// A block of the world with its block entity, as a changer would place it.
+    pub(crate) fn block_at(&self, pos: BlockPos) -> Result<Block> {
+        let chunks = self.surroundings()?;
+        let (state, chunk) = (chunks.view().block(pos)?.zip(chunks.chunk(pos.chunk())?))
+            .ok_or_else(|| CommandError::new(format!("there is no block to read at {pos}")))?;
+        let converter = Converter::new(chunk.version(), self.editor.world().version());
+        let data = chunk.block_entities().get(&pos).cloned();
+        let data = data.and_then(|it| converter.block_entity(state, it, &mut Losses::default()));
+        Ok(Block { state, data })
+    }
+}

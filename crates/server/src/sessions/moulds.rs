@@ -1,0 +1,37 @@
+//! Feeding the moulds that players record.
+
+use crate::game::Game;
+use crate::player::PlayerId;
+use crate::sender::{Sender, Tone};
+use chunkwright_builder::{Activity, RECORDING_LIMIT, counted, swept};
+use chunkwright_geom::BlockPos;
+use chunkwright_world::DimensionId;
+
+impl Game {
+    /// Records the blocks that a player is in, and those on their way there if they came by one.
+    pub(crate) fn record_move(&mut self, id: PlayerId, from: Option<[f64; 3]>) {
+        let Some(player) = self.players.get(&id) else { return };
+        let (here, dimension) = (player.location.position, player.dimension.clone());
+        let back = from.map_or([0.0; 3], |from| [0, 1, 2].map(|axis| from[axis] - here[axis]));
+        self.record(id, Activity::Walking, &dimension, swept(player.body(), back));
+    }
+
+    /// Adds blocks to the player's mould, if it is one of that activity.
+    pub(crate) fn record(
+        &mut self,
+        id: PlayerId,
+        activity: Activity,
+        dimension: &DimensionId,
+        blocks: impl IntoIterator<Item = BlockPos>,
+    ) {
+        let recording = self.sessions.of(id).and_then(|desk| desk.glance.recording.as_ref());
+        let Some(recording) = recording.filter(|it| it.takes(activity, dimension)) else { return };
+        recording.add(blocks);
+        if !recording.has_room() {
+            let limit = counted(RECORDING_LIMIT, "block");
+            let warning =
+                format!("Your mould has reached the limit of {limit}, and takes no more.");
+            self.tell(&Sender::Player(id), Tone::Warning, &warning);
+        }
+    }
+}
