@@ -78,6 +78,7 @@
 //! parts, and change with it.
 
 mod config;
+pub mod parkour;
 
 use std::path::{Path, PathBuf};
 

@@ -117,7 +117,8 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
     let visitor = config("").standing("cy", "", false);
     let allowed = commands().filter(|it| visitor.allows(it)).map(|it| it.name());
     assert_eq!(Vec::from_iter(allowed), ["//help", "//status", "//cancel", "/spawn", "/list"]);
-    let offered = |line| complete_for(&visitor, line, chunkwright::DataVersion::NEWEST, &[], &[]);
+    let (version, parkour) = (chunkwright::DataVersion::NEWEST, Default::default());
+    let offered = |line| complete_for(&visitor, line, version, &[], &parkour, &[]);
     assert_eq!(offered("//s").candidates, ["spawn", "status"]);
     assert!(offered("//set sto").candidates.is_empty());
 }

@@ -32,6 +32,7 @@ mod service;
 mod session;
 mod sight;
 mod tool;
+mod venue;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
 pub use access::{Stored, read_stored, write_stored};
@@ -49,3 +50,4 @@ pub use sandboxes::Sandboxes;
 pub use selections::{Outline, Wand};
 pub use service::{Destination, Listing, Service};
 pub use session::{Place, Session};
+pub use venue::{Setup, Venue, dimension_of};

@@ -23,6 +23,10 @@ pub struct Reply {
     pub count: Option<u128>,
     /// For a command that looks for a place: the place, if there is one.
     pub position: Option<Option<BlockPos>>,
+    /// For `/arena course`: its blocks, the start block first.
+    pub course: Option<Vec<BlockPos>>,
+    /// For `/arena course`: whether no further jump fitted.
+    pub exhausted: Option<bool>,
     /// Whether what it reports is lost unless the editor is saved.
     pub needs_save: bool,
 }

@@ -1,6 +1,7 @@
 //! What the commands that run a server, and move its players, ask of it.
 
 use chunkwright_geom::BlockPos;
+use chunkwright_parkour::Id;
 use chunkwright_world::DimensionId;
 
 /// A [`Request`](crate::Request) that concerns no builder session. A text that stands for a player
@@ -35,6 +36,10 @@ pub enum Service {
     Time(i64),
     /// Multiply the usual speeds of whoever asks.
     Speed(f32),
+    /// Show whoever asks this page of the arena editor's list.
+    EditArenas(usize),
+    /// Show them an arena's pieces.
+    EditArena(Id),
 }
 
 /// One of a server's lists of players.

@@ -11,6 +11,7 @@ use crate::files::Files;
 use crate::language::kind::within_limit;
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
+use crate::venue::Venue;
 use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Request, Standing, Wand};
 use crate::{Body, Recording};
 
@@ -28,6 +29,8 @@ pub struct Session {
     /// What `/gmask` and `//limit` have set.
     pub(crate) restrictions: Restrictions,
     pub(crate) files: Files,
+    /// The parkour arenas. A server puts its own here.
+    pub venue: Venue,
     pub(crate) sandboxes: Sandboxes,
     pub(crate) body: Option<Body>,
     pub(crate) recording: Option<Recording>,
@@ -68,6 +71,7 @@ impl Session {
             places_at_pos1: false,
             restrictions: Restrictions::default(),
             files: Files::default(),
+            venue: Venue::default(),
             sandboxes: Sandboxes::default(),
             body: None,
             recording: None,

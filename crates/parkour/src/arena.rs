@@ -54,7 +54,7 @@ impl Arena {
     pub fn new(name: Id, world: &str) -> Self {
         Self {
             name,
-            world: short_name(world),
+            world: world_name(world),
             start: None,
             heading: None,
             corners: [None; 2],
@@ -109,7 +109,7 @@ impl Arena {
 
     /// Takes it to a world. If that is another, every position is dropped.
     pub fn move_to(&mut self, world: &str) {
-        let world = short_name(world);
+        let world = world_name(world);
         if world != self.world {
             (self.world, self.start, self.corners) = (world, None, [None; 2]);
         }
@@ -117,7 +117,7 @@ impl Arena {
 }
 
 /// One spelling for each world. Bukkit's servers name the game's three after their folders.
-fn short_name(world: &str) -> String {
+pub fn world_name(world: &str) -> String {
     let world = world.trim().to_lowercase();
     match world.strip_prefix("minecraft:").unwrap_or(&world) {
         "overworld" | "world" => "overworld",
@@ -126,6 +126,13 @@ fn short_name(world: &str) -> String {
         _ => &world,
     }
     .into()
+}
+
+/// As it is listed: `cloud-1 (open)`.
+impl fmt::Display for Arena {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name, self.state())
+    }
 }
 
 impl fmt::Display for State {

@@ -37,10 +37,15 @@ impl<T> Catalogue<T> {
         self.entries.iter().map(|(id, it)| (id, it))
     }
 
+    /// The name of each.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(id, _)| id.as_str())
+    }
+
     /// The one of that name, in any case.
     pub fn get(&self, name: &str) -> Result<(&Id, &T), Unknown> {
         self.iter().find(|(id, _)| id.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = Vec::from_iter(self.iter().map(|(id, _)| id.as_str())).join(", ");
+            let known = Vec::from_iter(self.names()).join(", ");
             Unknown { noun: self.noun, name: name.into(), known }
         })
     }

@@ -38,9 +38,12 @@ impl Theme {
         };
         let blocks = blocks.iter().map(|it| read(it.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let first = blocks.first().ok_or(ThemeError::Empty)?;
-        let icon = icon.unwrap_or(first.kind().name());
-        let item = version.spell_item(&icon.to_ascii_lowercase());
-        Ok(Self { icon: item.ok_or_else(|| ThemeError::Icon(icon.into()))?, blocks })
+        let item = |name: &str| version.spell_item(&name.to_ascii_lowercase());
+        let icon = match icon {
+            Some(icon) => item(icon).ok_or_else(|| ThemeError::Icon(icon.into()))?,
+            None => item(first.kind().name()).unwrap_or("minecraft:stone"),
+        };
+        Ok(Self { blocks, icon })
     }
 
     /// Its blocks. There is at least one.

@@ -3,13 +3,14 @@
 use crate::building::Building;
 use crate::lists::Lists;
 use crate::load::Load;
+use crate::menu::Menus;
 use crate::player::{Player, PlayerId};
 use crate::saving::Saver;
 use crate::scenery::Scenery;
 use crate::sessions::Sessions;
 use crate::visits::Visit;
 use crate::{Error, ServerConfig};
-use chunkwright_builder::Stored;
+use chunkwright_builder::{Stored, Venue};
 use chunkwright_edit::Editor;
 use chunkwright_protocol::{Dimension, Sky, Text, Uuid};
 use chunkwright_world::{DimensionId, World};
@@ -33,6 +34,9 @@ pub(crate) struct Game {
     pub(crate) dimensions: Arc<[Dimension]>,
     pub(crate) players: BTreeMap<PlayerId, Player>,
     pub(crate) lists: Lists,
+    /// The parkour arenas and settings, which all sessions share.
+    pub(crate) venue: Venue,
+    pub(crate) menus: Menus,
     pub(crate) scenery: Scenery,
     pub(crate) building: Building,
     pub(crate) sessions: Sessions,
@@ -85,7 +89,11 @@ impl Game {
         inbox: Receiver<Task>,
     ) -> Result<Self, Error> {
         config.check()?;
+        let (venue, world) = (Venue::default(), editor.world());
+        venue.load(world)?.warnings(world).iter().for_each(|it| tracing::warn!("{it}"));
         Ok(Self {
+            venue,
+            menus: Menus::default(),
             dimensions: dimensions(editor.world())?,
             scenery: Scenery::new(editor.clone(), mailbox.clone())?,
             sessions: Sessions::new(editor.world()),
@@ -178,6 +186,7 @@ impl Game {
             self.remember_players();
         }
         self.catch_fallen();
+        self.redraw_menus();
         self.show_players();
         self.show_sessions();
         self.scenery.tick(&mut self.players);

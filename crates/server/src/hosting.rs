@@ -72,6 +72,14 @@ impl Game {
             Service::Teleport(player, to) => {
                 return self.travel(self.subject(sender, player)?, to, sender);
             }
+            Service::EditArenas(page) => {
+                self.edit_arenas(self.subject(sender, None)?, page);
+                return Ok(());
+            }
+            Service::EditArena(name) => {
+                self.edit_arena(self.subject(sender, None)?, name);
+                return Ok(());
+            }
             Service::GameMode(player, number) => {
                 self.set_mode(self.subject(sender, player)?, GameMode::ALL[usize::from(number)])
             }

@@ -5,6 +5,7 @@
 //! world itself lies in the same [`Editor`] that the shell uses, so every change to it, by command
 //! or by hand, passes through the one chain, which tells the game what to show.
 
+mod arena_editor;
 mod building;
 mod commands;
 mod config;
@@ -15,6 +16,7 @@ mod hosting;
 mod inventory;
 mod lists;
 mod load;
+mod menu;
 mod net;
 mod play;
 mod player;

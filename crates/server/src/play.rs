@@ -17,7 +17,7 @@ const CHAT_BURST: u64 = 10;
 
 impl Game {
     pub(crate) fn handle(&mut self, id: PlayerId, play: Play) {
-        if self.click_with_wand(id, &play) {
+        if self.click_with_wand(id, &play) || self.use_menu(id, &play) {
             return;
         }
         let Some(player) = self.players.get_mut(&id) else { return };

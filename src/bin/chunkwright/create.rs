@@ -24,6 +24,7 @@ const DEMO_SITES: [(&str, &str); 5] = [
     ("tower.txt", include_str!("../../../examples/sites/tower.txt")),
     ("well.txt", include_str!("../../../examples/sites/well.txt")),
 ];
+const DEMO_ARENAS: &str = include_str!("../../../examples/arenas.conf");
 /// The script's positions are chosen for this land.
 const DEMO_WORLD: NewWorld = NewWorld { radius: 4, seed: Seed::new(39), ..NewWorld::DEFAULT };
 
@@ -55,6 +56,7 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
         let save = |(name, text)| fs::write(sites.join(name), text);
         fs::create_dir_all(&sites)
             .and_then(|()| DEMO_SITES.into_iter().try_for_each(save))
+            .and_then(|()| fs::write(own_folder.join("arenas.conf"), DEMO_ARENAS))
             .and_then(|()| fs::write(&script, DEMO_SCRIPT))
             .map_err(|error| {
                 Failure::new(format!("cannot write {}: {error}", own_folder.display()))
@@ -78,6 +80,7 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
          Look at it:  {} and {}\n\
          Undo it:     {program} edit {world} \"//undo {edits}\"\n\
          Build on:    {program} edit {world}\n\
+         Parkour:     {program} serve {world}, join localhost in the game, and type /parkour\n\
          Play in it:  copy {world} into the game's saves folder, and open it with {} or later",
         counted(edits as u64, "edit"),
         script.display(),

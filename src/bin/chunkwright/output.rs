@@ -50,6 +50,8 @@ impl Output {
         put("skipped", reasons.map(|all| all.map(|(why, n)| (why, count(n))).collect()));
         put("count", reply.count.map(count));
         put("position", reply.position.map(|pos| json!(pos.map(|pos| pos.to_array()))));
+        put("course", reply.course.map(|all| all.iter().map(|it| json!(it.to_array())).collect()));
+        put("exhausted", reply.exhausted.map(Value::from));
         self.warn(reply.warnings);
         self.success(&reply.message, fields);
     }

@@ -1,7 +1,9 @@
 //! The prompt, with history and tab completion.
 
+use std::sync::Arc;
+
 use chunkwright::{DataVersion, Name, script_lines};
-use chunkwright_builder::Completions;
+use chunkwright_builder::{Completions, Setup};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -24,8 +26,10 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
     output.note("`//help` lists the commands, Tab completes, and `exit` or Ctrl-D leaves.");
     loop {
         let selections = runner.session.selection_names().cloned().collect();
-        reader
-            .set_helper(Some(Vocabulary { version: runner.editor.world().version(), selections }));
+        let world = runner.editor.world();
+        // `/arena` says what is wrong with its files.
+        let parkour = runner.session.venue.load(world).unwrap_or_default();
+        reader.set_helper(Some(Vocabulary { version: world.version(), selections, parkour }));
         let typed = match reader.readline(&prompt) {
             Ok(typed)
                 if !["exit", "quit"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word)) =>
@@ -66,6 +70,7 @@ fn may_hold_a_password(typed: &str) -> bool {
 struct Vocabulary {
     version: DataVersion,
     selections: Vec<Name>,
+    parkour: Arc<Setup>,
 }
 
 impl Completer for Vocabulary {
@@ -77,8 +82,12 @@ impl Completer for Vocabulary {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let Completions { start, candidates } =
-            chunkwright_builder::complete(&line[..cursor], self.version, &self.selections);
+        let Completions { start, candidates } = chunkwright_builder::complete(
+            &line[..cursor],
+            self.version,
+            &self.selections,
+            &self.parkour,
+        );
         Ok((start, candidates))
     }
 }

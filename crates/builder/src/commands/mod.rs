@@ -14,6 +14,7 @@
 //! `region.rs` has short ones to follow.
 
 mod adjust;
+mod arena;
 mod binding;
 mod biome;
 mod brush;
@@ -70,6 +71,7 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         pictures::group(),
         terrain::group(),
         site::group(),
+        arena::group(),
         history::group(),
         sandbox::group(),
         session::group(),

@@ -67,7 +67,7 @@ fn tp_player() -> Command {
         })
 }
 
-fn go(cx: &mut Context<'_>, place: Place) -> Reply {
+pub(super) fn go(cx: &mut Context<'_>, place: Place) -> Reply {
     let Place { dimension, position, yaw, pitch } = &place;
     let reply = Reply::new(format!(
         "You are at {position} in {dimension}, with yaw {yaw:.0} and pitch {pitch:.0}."

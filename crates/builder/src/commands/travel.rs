@@ -66,7 +66,7 @@ fn spawn() -> Command {
 }
 
 fn world() -> Command {
-    let dimension = Kind::word(Hint::OneOf(&["overworld", "nether", "end"]), |word| {
+    let dimension = Kind::word(Hint::WORLD, |word| {
         word.text.parse::<DimensionId>().map_err(|error| word.error(error.to_string()))
     });
     let dimension = required("dimension", dimension, "overworld, nether, end, or a namespaced id");

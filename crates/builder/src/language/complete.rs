@@ -1,14 +1,16 @@
 //! Tab completion, from the records.
 
 use chunkwright_blocks::{DataVersion, Tag};
+use chunkwright_parkour::Piece;
 
+use super::arena_setting::{piece_names, value_hint};
 use super::biomes::biome_names;
 use super::command::Command;
 use super::kind::coordinate;
 use super::parameter::{Form, Hint, Parameter};
 use super::parse::{best_named, family, flags_in};
 use super::words::{MAX_DEPTH, Word, split_leniently};
-use crate::{Mode, Name, Standing, commands};
+use crate::{Mode, Name, Setup, Standing, commands};
 
 /// The ways in which a line may go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,10 +21,15 @@ pub struct Completions {
     pub candidates: Vec<String>,
 }
 
-/// Completes the last word of `line` in the shell, with the blocks of `version` and these
-/// selections' names.
-pub fn complete(line: &str, version: DataVersion, selections: &[Name]) -> Completions {
-    complete_for(&Standing::unlimited(Mode::Shell), line, version, selections, &[])
+/// Completes the last word of `line` in the shell, with the blocks of `version`, these selections'
+/// names, and the arenas, difficulties and themes of `parkour`.
+pub fn complete(
+    line: &str,
+    version: DataVersion,
+    selections: &[Name],
+    parkour: &Setup,
+) -> Completions {
+    complete_for(&Standing::unlimited(Mode::Shell), line, version, selections, parkour, &[])
 }
 
 /// As [`complete`], among the commands that `standing` allows, and with the names of `players`.
@@ -31,6 +38,7 @@ pub fn complete_for(
     line: &str,
     version: DataVersion,
     selections: &[Name],
+    parkour: &Setup,
     players: &[&str],
 ) -> Completions {
     let (mut words, unfinished) = split_leniently(line);
@@ -40,7 +48,8 @@ pub fn complete_for(
             .pop_if(|word| word.span().end == line.len())
             .unwrap_or(Word::new(line).split_at(line.len()).1),
     };
-    let mut search = Search { standing, last, version, selections, players, found: Vec::new() };
+    let mut search =
+        Search { standing, last, version, selections, parkour, players, found: Vec::new() };
     search.command(&words, 0);
     // Parts of a word are completed only where no whole word is.
     let start = search.found.iter().map(|&(start, _)| start).min().unwrap_or(last.start);
@@ -57,6 +66,7 @@ struct Search<'a> {
     last: Word<'a>,
     version: DataVersion,
     selections: &'a [Name],
+    parkour: &'a Setup,
     players: &'a [&'a str],
     found: Vec<(usize, String)>,
 }
@@ -106,6 +116,9 @@ impl<'a> Search<'a> {
             if ways.iter().any(|words| words.is_empty()) {
                 self.value(parameter.hint);
             }
+            if let (Hint::Setting, [[piece]]) = (parameter.hint, &ways[..]) {
+                Piece::named(piece.text).inspect(|&piece| self.value(value_hint(piece)));
+            }
             let width = |words: &[Word<'_>]| {
                 let spaced = words.first().is_some_and(|&word| coordinate(word).is_ok());
                 if parameter.hint == Hint::Position && spaced { 3 } else { 1 }
@@ -120,9 +133,14 @@ impl<'a> Search<'a> {
     }
 
     fn value(&mut self, hint: Hint) {
+        let Setup { config, file } = self.parkour;
         match hint {
             Hint::Selection => self.offer(self.last, self.selections.iter().map(Name::as_str)),
             Hint::OneOf(words) => self.offer(self.last, words),
+            Hint::Arena => self.offer(self.last, file.arenas().iter().map(|it| it.name.as_str())),
+            Hint::Difficulty => self.offer(self.last, config.difficulties.names()),
+            Hint::Theme => self.offer(self.last, config.themes.names()),
+            Hint::Setting => self.offer(self.last, piece_names()),
             Hint::Player => self.offer(self.last, self.players),
             Hint::Secret | Hint::Text => {}
             Hint::Blocks(keywords) => self.entry(keywords),

@@ -1,5 +1,6 @@
 //! The command language: from a line of text to something that can run.
 
+pub(crate) mod arena_setting;
 pub(crate) mod args;
 pub(crate) mod biomes;
 mod blocks;

@@ -39,6 +39,11 @@ pub(crate) enum Hint {
     Biome,
     /// The rest of the line, which is an expression.
     Formula,
+    Arena,
+    Difficulty,
+    Theme,
+    /// A piece of an arena, and then its value.
+    Setting,
     /// The name of a player.
     Player,
     /// The rest of the line, as it was typed.
@@ -55,7 +60,12 @@ impl Parameter {
     }
 }
 
+/// The game's own dimensions.
+pub(super) const WORLDS: &[&str] = &["overworld", "nether", "end"];
+
 impl Hint {
+    pub(crate) const WORLD: Self = Self::OneOf(WORLDS);
+
     /// Whether it takes every word that is left, even those that look like flags.
     pub(crate) fn takes_the_rest(self) -> bool {
         matches!(self, Self::Command | Self::Formula | Self::Secret | Self::Text)

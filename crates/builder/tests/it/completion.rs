@@ -1,11 +1,14 @@
 //! Tab completion.
 
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::complete;
+use chunkwright_builder::{Setup, complete};
+use chunkwright_parkour::ArenaFile;
 
 #[test]
 fn the_last_word_is_completed_by_what_may_stand_there() {
     let selections = ["Roof".parse().unwrap()];
+    let file = ArenaFile::parse("arenas.sky {}".into(), &Default::default()).unwrap();
+    let parkour = Setup { file, ..Setup::default() };
     for (line, expected) in [
         ("//cubo", &["//cuboid"][..]),
         ("CLEARH", &["clearhistory"]),
@@ -30,8 +33,13 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
         ("at 1 2 3 at ~,~,~ set glows", &["at 1 2 3 at ~,~,~ set glowstone"]),
         ("help cuboid sh", &["help cuboid shoot"]),
         ("set stone glows", &[]),
+        ("arena show sk", &["arena show sky"]),
+        ("uxmparkour set sky corner-t", &["uxmparkour set sky corner-two"]),
+        ("arena set sky corner1 ", &["arena set sky corner1 here"]),
+        ("arena set sky theme wo", &["arena set sky theme wood", "arena set sky theme wool"]),
+        ("arena course sky --difficulty h", &["arena course sky --difficulty hard"]),
     ] {
-        let found = complete(line, DataVersion::NEWEST, &selections);
+        let found = complete(line, DataVersion::NEWEST, &selections, &parkour);
         let lines: Vec<_> =
             found.candidates.iter().map(|word| format!("{}{word}", &line[..found.start])).collect();
         assert_eq!(lines, expected);
@@ -40,7 +48,7 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
 
 #[test]
 fn only_the_blocks_of_the_version_are_offered() {
-    let candidates = |version| complete("set tuf", version, &[]).candidates;
+    let candidates = |version| complete("set tuf", version, &[], &Setup::default()).candidates;
     assert!(candidates(DataVersion::OLDEST).is_empty());
     assert!(candidates(DataVersion::NEWEST).contains(&"tuff".to_owned()));
 }

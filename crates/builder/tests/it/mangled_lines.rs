@@ -6,6 +6,7 @@ use chunkwright_builder::{commands, complete, parse};
 #[test]
 fn every_example_survives_a_cut_or_a_stray_character_anywhere() {
     let data = r#"//set 2%chest[facing=east]{a:["é",1b]},stone --sel=a"#;
+    let parkour = Default::default();
     for example in commands().flat_map(|command| command.example()).chain([&data]) {
         for (index, _) in example.char_indices() {
             let (before, after) = example.split_at(index);
@@ -13,7 +14,11 @@ fn every_example_survives_a_cut_or_a_stray_character_anywhere() {
             for line in slips.chain([before.to_owned(), format!("{before}é")]) {
                 let span = parse(&line, DataVersion::NEWEST).err().and_then(|error| error.span);
                 assert!(span.is_none_or(|span| line.get(span).is_some()), "{line}");
-                assert!(line.is_char_boundary(complete(&line, DataVersion::NEWEST, &[]).start));
+                assert!(
+                    line.is_char_boundary(
+                        complete(&line, DataVersion::NEWEST, &[], &parkour).start
+                    )
+                );
             }
         }
     }

@@ -176,6 +176,7 @@ impl Game {
             name: desk.name.clone(),
             player: player.map(|uuid| (uuid, sessions.guesses.clone())),
             standing: desk.standing.clone(),
+            venue: self.venue.clone(),
             sandboxes: desk.sandboxes.lend(),
             progress,
         };

@@ -111,7 +111,8 @@ impl Game {
     pub(crate) fn complete_builder_command(&self, id: PlayerId, line: &str) -> Option<Completions> {
         let (desk, version) = (self.sessions.of(id)?, self.editor.world().version());
         let players = Vec::from_iter(self.players.values().map(|it| &*it.profile.name));
-        Some(complete_for(&desk.standing, line, version, &desk.glance.selections, &players))
+        let (selections, parkour) = (&desk.glance.selections, self.venue.current());
+        Some(complete_for(&desk.standing, line, version, selections, &parkour, &players))
     }
 
     /// Gives a player who has joined their desk.

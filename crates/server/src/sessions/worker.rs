@@ -3,7 +3,7 @@
 use super::desk::Task;
 use crate::sender::Sender;
 use chunkwright_builder::{Bindings, CommandError, Guesses, Name, Outline, Place, Reply};
-use chunkwright_builder::{Recording, Request, Sandboxes, Session, Standing};
+use chunkwright_builder::{Recording, Request, Sandboxes, Session, Standing, Venue};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
@@ -22,6 +22,7 @@ pub(super) struct Errand {
     pub(super) name: Name,
     pub(super) player: Option<(Name, Guesses)>,
     pub(super) standing: Standing,
+    pub(super) venue: Venue,
     pub(super) sandboxes: Sandboxes,
     pub(super) progress: Progress,
 }
@@ -92,6 +93,7 @@ impl Errand {
             }
         };
         session.situate(self.standing, place.clone(), body);
+        session.venue = self.venue;
         session.use_sandboxes(self.sandboxes);
         let reply = invocation.map_or(Ok(Reply::default()), |invocation| {
             editor.durably(|| session.run(invocation, editor, &self.progress), |it| it.needs_save)

@@ -1,0 +1,111 @@
+//! What `/arena set` takes: a piece, and a value of that piece's kind.
+
+use chunkwright_geom::{BlockPos, Bounds};
+use chunkwright_parkour::{Heading, Piece, world_name};
+use chunkwright_world::DimensionId;
+
+use super::args::ready;
+use super::kind::{self, Hint, Kind};
+use super::parameter::WORLDS;
+use super::words::Word;
+use crate::error::{CommandError, Result};
+
+/// A new value for a piece of an arena.
+#[derive(Clone, Debug)]
+pub(crate) enum Setting {
+    World(String),
+    /// With whether it was taken from where the builder is.
+    Position(Piece, BlockPos, bool),
+    Box(Bounds),
+    Heading(Heading),
+    Difficulty(String),
+    Theme(String),
+    Enabled(bool),
+}
+
+const BOX: &str = "box";
+const HERE: &str = "here";
+
+pub(crate) fn setting() -> Kind<Setting> {
+    Kind::late(Hint::Setting, |words| {
+        let typed = words.next();
+        if typed.is(BOX) {
+            return Ok(Box::new(|cx| {
+                let selections = &cx.session.selections;
+                let bounds = selections.finished(&selections.current)?.bounds();
+                bounds.map(Setting::Box).ok_or(CommandError::new("the selection holds no blocks"))
+            }));
+        }
+        let piece = Piece::named(typed.text).ok_or_else(|| {
+            let names = Vec::from_iter(piece_names());
+            typed
+                .error(format!("`{}` is not one of: {}", typed.text, names.join(", ")))
+                .suggest(typed.text, names)
+        })?;
+        let Some(value) = words.peek() else {
+            return Err(words.end().error(format!("`{}` needs a value after it", typed.text)));
+        };
+        let setting = match piece {
+            Piece::Start | Piece::CornerOne | Piece::CornerTwo if value.is(HERE) => {
+                words.next();
+                return Ok(Box::new(move |cx| {
+                    let underfoot = kind::within_limit(cx.session.place.position.offset(0, -1, 0))?;
+                    Ok(Setting::Position(piece, underfoot, true))
+                }));
+            }
+            Piece::Start | Piece::CornerOne | Piece::CornerTwo => {
+                let position = kind::position().read(words)?;
+                return Ok(Box::new(move |cx| Ok(Setting::Position(piece, position(cx)?, false))));
+            }
+            Piece::Heading if value.is(HERE) => {
+                words.next();
+                return Ok(Box::new(|cx| {
+                    Ok(Setting::Heading(Heading::facing(cx.session.place.yaw)))
+                }));
+            }
+            Piece::Enabled => {
+                let flag = kind::keyword(&[("true", true), ("false", false)]).read(words)?;
+                return Ok(Box::new(|cx| flag(cx).map(Setting::Enabled)));
+            }
+            Piece::Heading => Setting::Heading(
+                value.text.parse().map_err(|error| CommandError::from(error).at(value.span()))?,
+            ),
+            Piece::World => Setting::World(read_world(value)?),
+            Piece::Difficulty => Setting::Difficulty(value.text.into()),
+            Piece::Theme => Setting::Theme(value.text.into()),
+        };
+        words.next();
+        Ok(ready(setting))
+    })
+}
+
+/// A world for an arena. It may be missing, but a slip of the finger is not taken for an id, since a
+/// change of world drops every position.
+pub(crate) fn read_world(word: Word<'_>) -> Result<String> {
+    let name = world_name(word.text);
+    let is_id = name.contains(':') && name.parse::<DimensionId>().is_ok();
+    if is_id || WORLDS.contains(&&*name) {
+        return Ok(name);
+    }
+    Err(word
+        .error(format!("`{}` is not a world", word.text))
+        .suggest(word.text, WORLDS.iter().copied())
+        .help("give overworld, nether, end or an id such as mymod:caves"))
+}
+
+/// The words that a setting can start with.
+pub(super) fn piece_names() -> impl Iterator<Item = &'static str> {
+    Piece::ALL.into_iter().map(Piece::key).chain([BOX])
+}
+
+/// What Tab offers after a piece.
+pub(super) fn value_hint(piece: Piece) -> Hint {
+    match piece {
+        Piece::World => Hint::WORLD,
+        Piece::Heading => Hint::OneOf(&["north", "east", "south", "west", HERE]),
+        Piece::Difficulty => Hint::Difficulty,
+        Piece::Theme => Hint::Theme,
+        Piece::Enabled => Hint::OneOf(&["true", "false"]),
+        Piece::Start | Piece::CornerOne | Piece::CornerTwo => Hint::OneOf(&[HERE]),
+    }
+}

@@ -1,0 +1,132 @@
+//! A world's parkour arenas and settings, as last read.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State};
+use chunkwright_world::{Access, DimensionId, Error, World};
+use parking_lot::Mutex;
+
+use crate::error::{CommandError, Result};
+
+/// The way to a world's [`Setup`]. Clones share it, as a server and all its sessions do.
+#[derive(Clone, Debug, Default)]
+pub struct Venue(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    /// `None` until the files have been read. It is never locked while a disk works.
+    setup: Mutex<Option<Arc<Setup>>>,
+    /// Held from reading the files until the new setup is in place. In a dry run, it keeps the
+    /// text that would have been saved.
+    unsaved: Mutex<Option<String>>,
+}
+
+/// The arenas and the parkour tables of the config, at one moment.
+#[derive(Debug, Default)]
+pub struct Setup {
+    /// The difficulties, the themes and the rules of a run.
+    pub config: Config,
+    /// `arenas.conf`.
+    pub file: ArenaFile,
+}
+
+impl Venue {
+    /// The setup as last read, without touching the disk.
+    pub fn current(&self) -> Arc<Setup> {
+        self.0.setup.lock().clone().unwrap_or_default()
+    }
+
+    /// The setup, which is read if it never has been.
+    pub fn load(&self, world: &World) -> Result<Arc<Setup>> {
+        let known = self.0.setup.lock().clone();
+        known.map_or_else(|| self.reload(world), Ok)
+    }
+
+    /// Reads both files again. If either cannot be used, the old setup stays.
+    pub(crate) fn reload(&self, world: &World) -> Result<Arc<Setup>> {
+        let unsaved = self.0.unsaved.lock();
+        let config = read_config(world)?;
+        let file = read_arenas(world, unsaved.as_deref(), &config)?;
+        Ok(self.publish(Setup { config, file }))
+    }
+
+    /// Saves what `change` makes of the arenas. It gets them as the file has them now, so that no
+    /// edit by hand is undone.
+    pub(crate) fn change<T>(
+        &self,
+        world: &World,
+        change: impl FnOnce(&Setup) -> Result<(ArenaFile, T)>,
+    ) -> Result<T> {
+        self.load(world)?;
+        let mut unsaved = self.0.unsaved.lock();
+        let config = self.current().config.clone();
+        let old = Setup { file: read_arenas(world, unsaved.as_deref(), &config)?, config };
+        let (file, value) = change(&old)?;
+        match world.access() {
+            _ if file.text() == old.file.text() => {}
+            Access::Write => world.store().disk().replace(&path(world), file.text().as_bytes())?,
+            Access::Read => *unsaved = Some(file.text().into()),
+        }
+        self.publish(Setup { file, ..old });
+        Ok(value)
+    }
+
+    fn publish(&self, setup: Setup) -> Arc<Setup> {
+        self.0.setup.lock().insert(Arc::new(setup)).clone()
+    }
+}
+
+impl Setup {
+    /// The arenas that players may join, in the file's order: the open ones whose world is there.
+    pub fn open_arenas(
+        &self,
+        world: &World,
+    ) -> impl Iterator<Item = (&Arena, DimensionId, Layout)> {
+        let open = self.file.arenas().iter().filter(|arena| arena.state() == State::Open);
+        open.filter_map(|it| Some((it, dimension_of(it, world).ok()?, it.layout().ok()?)))
+    }
+
+    /// What is wrong with the file, and which arenas lack their world.
+    pub fn warnings(&self, world: &World) -> Vec<String> {
+        let lost = self.file.arenas().iter().filter_map(|it| dimension_of(it, world).err());
+        let problems = self.file.problems().iter().map(ToString::to_string);
+        problems.chain(lost.map(|error| error.message)).collect()
+    }
+}
+
+/// The dimension that an arena lies in, if the world has it.
+pub fn dimension_of(arena: &Arena, world: &World) -> Result<DimensionId> {
+    let id = arena.world.parse().ok().filter(|id| world.dimension(id).is_ok());
+    id.ok_or_else(|| {
+        let known = Vec::from_iter(world.dimensions().iter().map(|it| it.id.as_str())).join(", ");
+        let Arena { name, world, .. } = arena;
+        CommandError::new(format!("the world `{world}` of the arena `{name}` is missing"))
+            .help(format!("the dimensions here are {known}"))
+    })
+}
+
+/// Reads some tables of the config, and passes over the others.
+pub(crate) fn read_config<T: serde::de::DeserializeOwned>(world: &World) -> Result<T> {
+    let path = world.folder().own_folder().join("config.toml");
+    toml::from_str(&read(&path)?)
+        .map_err(|cause| CommandError::new(format!("cannot read {}: {cause}", path.display())))
+}
+
+fn read_arenas(world: &World, unsaved: Option<&str>, config: &Config) -> Result<ArenaFile> {
+    let text = unsaved.map_or_else(|| read(&path(world)), |text| Ok(text.into()))?;
+    Ok(ArenaFile::parse(text, config)?)
+}
+
+fn path(world: &World) -> PathBuf {
+    world.folder().own_folder().join(ArenaFile::NAME)
+}
+
+/// A file that is missing is as an empty one.
+fn read(path: &Path) -> Result<String> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        text => Ok(text.map_err(Error::io("read", path))?),
+    }
+}

@@ -1,0 +1,115 @@
+//! `/arena edit`: a list of the arenas, and a menu of one arena's pieces.
+
+use crate::game::Game;
+use crate::menu::{Button, Page, ROW};
+use crate::player::{Player, PlayerId};
+use chunkwright_builder::{Setup, dimension_of};
+use chunkwright_parkour::{Arena, Catalogue, Heading, Id, Piece, State};
+use std::collections::BTreeMap;
+
+/// The last row is for turning pages.
+const PER_PAGE: usize = 5 * ROW;
+
+impl Game {
+    /// Shows a page of the list, counted from 1.
+    pub(crate) fn edit_arenas(&mut self, id: PlayerId, page: usize) {
+        self.open_menu(id, move |game, _| Some(list(game.venue.current().file.arenas(), page)));
+    }
+
+    pub(crate) fn edit_arena(&mut self, id: PlayerId, name: Id) {
+        self.open_menu(id, move |game, player| {
+            let setup = game.venue.current();
+            let arena = setup.file.get(&name)?;
+            let is_there =
+                dimension_of(arena, game.editor.world()).is_ok_and(|it| it == player.dimension);
+            Some(pieces(arena, &setup, Some(player).filter(|_| !is_there)))
+        });
+    }
+}
+
+fn list(arenas: &[Arena], page: usize) -> Page {
+    let pages = arenas.len().div_ceil(PER_PAGE).max(1);
+    let page = page.min(pages);
+    let entry = |arena: &Arena| {
+        Button::new(icon(arena), &arena.to_string(), &[&arena.world, "Click to edit it"])
+            .runs(format!("/arena edit {}", arena.name))
+    };
+    let shown = arenas.iter().skip((page - 1) * PER_PAGE).take(PER_PAGE);
+    let mut buttons = BTreeMap::from_iter(shown.map(entry).enumerate());
+    if arenas.is_empty() {
+        let advice = "Make one with /arena create <name>";
+        buttons.insert(ROW / 2, Button::new("paper", "There are no arenas", &[advice]));
+    }
+    for (slot, name, to) in [(0, "Previous page", page - 1), (ROW - 1, "Next page", page + 1)] {
+        if (1..=pages).contains(&to) {
+            let button = Button::new("arrow", name, &[]).runs(format!("/arena edit -p {to}"));
+            buttons.insert(PER_PAGE + slot, button);
+        }
+    }
+    Page { title: "Arenas".into(), buttons }
+}
+
+/// `stranger` is the player, if they are in another world than the arena.
+fn pieces(arena: &Arena, Setup { config, file }: &Setup, stranger: Option<&Player>) -> Page {
+    let name = &arena.name;
+    let piece = |item, piece: Piece, advice, value: &str| {
+        let shown = arena.value(piece).unwrap_or_else(|| "not set".into());
+        Button::new(item, &format!("{}: {shown}", piece.key()), &[advice])
+            .runs(format!("/arena set {name} {} {value}", piece.key()))
+    };
+    let here = |item, it| piece(item, it, "Click to take the block under your feet", "here");
+    let cycle = |item, it, next: &str| piece(item, it, "Click for the next", next);
+
+    let world = match stranger {
+        Some(player) => {
+            let advice = "Click to take your world, and drop every position";
+            piece("grass_block", Piece::World, advice, player.dimension.as_str())
+        }
+        None => Button::new("grass_block", &format!("world: {}", arena.world), &[]),
+    };
+    let heading = arena.heading.map_or(Heading::North, |it| it.turned(1)).to_string();
+    let (_, theme) = config.themes.choose(&[arena.theme.as_ref().map(Id::as_str)]);
+    let (advice, verb) = match arena.layout() {
+        Err(why) => (format!("It cannot be opened: {why}"), "enable"),
+        Ok(_) if arena.enabled => ("Click to shut it".into(), "disable"),
+        Ok(_) => ("Click to open it".into(), "enable"),
+    };
+    let switch = Button::new(icon(arena), &arena.to_string(), &[&advice]);
+    let selection =
+        Button::new("wooden_axe", "box", &["Click to take both corners from your selection"]);
+    let page = file.arenas().iter().take_while(|it| it.name != *name).count() / PER_PAGE + 1;
+    let buttons = [
+        (0, world),
+        (1, here("emerald_block", Piece::Start)),
+        (2, cycle("compass", Piece::Heading, &heading)),
+        (3, here("red_concrete", Piece::CornerOne)),
+        (4, here("blue_concrete", Piece::CornerTwo)),
+        (5, selection.runs(format!("/arena set {name} box"))),
+        (7, cycle("feather", Piece::Difficulty, after(&config.difficulties, &arena.difficulty))),
+        (8, cycle(theme.icon(), Piece::Theme, after(&config.themes, &arena.theme))),
+        (2 * ROW, Button::new("arrow", "All arenas", &[]).runs(format!("/arena edit -p {page}"))),
+        (2 * ROW + 4, switch.runs(format!("/arena {verb} {name}"))),
+        (
+            2 * ROW + 8,
+            Button::new("ender_pearl", "Go to the start", &[])
+                .runs(format!("/arena tp {name}"))
+                .closes(),
+        ),
+    ];
+    Page { title: format!("Arena {name}"), buttons: buttons.into() }
+}
+
+/// The name that follows, or else the first.
+fn after<'a, T>(catalogue: &'a Catalogue<T>, current: &Option<Id>) -> &'a str {
+    let names = || catalogue.iter().map(|(id, _)| id);
+    let later = names().skip_while(|&id| Some(id) != current.as_ref()).skip(1);
+    later.chain(names()).next().map_or("", Id::as_str)
+}
+
+fn icon(arena: &Arena) -> &'static str {
+    match arena.state() {
+        State::Incomplete => "barrier",
+        State::Shut => "gray_dye",
+        State::Open => "lime_dye",
+    }
+}
