@@ -126,3 +126,20 @@ fn a_wrong_config_is_named_with_its_key() {
         world.run("edit", &["history"]).fails(1, &["config.toml", key]);
     }
 }
+
+#[test]
+fn a_wrong_config_does_not_show_the_password_of_the_database() {
+    let world = World::flat();
+    for (config, cause) in [
+        ("[database]\nurl = 'postgre://ann:hunter2@127.0.0.1/db'", "line 2: `database.url` must"),
+        ("[database]\nurl = 'ann:hunter2@127.0.0.1/db'", "line 2: `database.url` must"),
+        ("[database]\nurl = 'postgres://ann:hunter2@127.0.0.1/db", "line 2"),
+        ("[database]\nuri = 'postgres://ann:hunter2@127.0.0.1/db'", "unknown field `uri`"),
+        ("database = 'postgres://ann:hunter2@127.0.0.1/db'", "line 1"),
+    ] {
+        world.configure(config);
+        let run = world.run("edit", &["history"]);
+        assert!(!run.stderr.contains("hunter2"), "{}", run.stderr);
+        run.fails(1, &["config.toml", cause]);
+    }
+}

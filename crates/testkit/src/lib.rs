@@ -5,9 +5,11 @@
 //! - [`snapshot`] and [`files`] record a folder's chunks or bytes, to be compared later.
 //! - [`Dimension`] reads blocks, and changes them as a player in the game would.
 //! - [`client`] runs a script that drives mineflayer or `minecraft-protocol`.
+//! - [`Database`] is a throwaway PostgreSQL or MariaDB server.
 //! - [`wire`] is a client on a bare socket, for every version.
 
 mod chunk;
+mod database;
 mod dimension;
 mod folder;
 mod outside;
@@ -18,6 +20,7 @@ mod tree;
 pub mod wire;
 
 pub use chunk::upgrade_to_26_3;
+pub use database::Database;
 pub use dimension::Dimension;
 pub use fastnbt::{self, Value, nbt};
 pub use folder::{copy_folder, files};

@@ -1,0 +1,161 @@
+//! The records' thread. Each request is a task, so the waiting file never waits for the database,
+//! and a result that the database refuses holds up no other.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::{JoinSet, spawn_local};
+use tokio::time::{sleep, timeout};
+use uuid::Uuid;
+
+use crate::link::Link;
+use crate::waiting::{Entry, Key, Waiting};
+use crate::{Board, Error, Player, Profile, Recorded, Standing, read, write};
+
+/// How long closing waits for a database that seems to work.
+const GRACE: Duration = Duration::from_secs(1);
+/// The pause between attempts doubles from the first up to one of the others.
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const PAUSE_IN_OUTAGE: Duration = Duration::from_secs(1);
+const PAUSE_IF_REFUSED: Duration = Duration::from_secs(30);
+
+type Done = Box<dyn FnOnce(Recorded) + Send>;
+type Answer<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
+
+pub(crate) enum Request {
+    Keep(Entry, Done),
+    Profile(Uuid, Answer<Profile>),
+    Top(Board, String, u32, Answer<Vec<Standing>>),
+    Reset(String, Timestamp, Answer<Option<Player>>),
+    Close,
+}
+
+struct Clerk {
+    link: Rc<Link>,
+    waiting: Waiting,
+    /// Whether the file differs from `waiting` in a way that matters. An entry that stays there
+    /// after it was written does not, since it has a receipt.
+    is_unsaved: bool,
+    cannot_save: bool,
+    deliveries: JoinSet<Key>,
+}
+
+pub(crate) async fn serve(mut inbox: UnboundedReceiver<Request>, waiting: Waiting, link: Link) {
+    let (link, mut deliveries) = (Rc::new(link), JoinSet::new());
+    for entry in waiting.entries.values() {
+        deliveries.spawn_local(deliver(link.clone(), entry.clone(), Box::new(drop)));
+    }
+    let mut clerk = Clerk { link, waiting, is_unsaved: false, cannot_save: false, deliveries };
+    loop {
+        // All that came during the last save shares the next.
+        let mut requests = Vec::new();
+        tokio::select! {
+            _ = inbox.recv_many(&mut requests, usize::MAX) => {}
+            Some(Ok(key)) = clerk.deliveries.join_next() => {
+                clerk.waiting.entries.remove(&key);
+                clerk.is_unsaved |= clerk.waiting.entries.is_empty();
+            }
+            () = sleep(PAUSE_IN_OUTAGE), if clerk.cannot_save => {}
+        }
+        let is_closing = matches!(requests.last(), Some(Request::Close));
+        requests.into_iter().for_each(|request| clerk.take(request));
+        clerk.save();
+        if is_closing {
+            return clerk.close().await;
+        }
+    }
+}
+
+impl Clerk {
+    fn take(&mut self, request: Request) {
+        let link = self.link.clone();
+        match request {
+            Request::Keep(entry, done) => {
+                self.waiting.entries.insert(entry.key(), entry.clone());
+                self.is_unsaved = true;
+                self.deliveries.spawn_local(deliver(link, entry, done));
+            }
+            Request::Profile(id, answer) => {
+                spawn_local(async move {
+                    answer(link.ask(async |db| read::profile(db, id).await).await);
+                });
+            }
+            Request::Top(board, span, limit, answer) => {
+                spawn_local(async move {
+                    answer(link.ask(async |db| read::top(db, board, &span, limit).await).await);
+                });
+            }
+            Request::Reset(name, at, answer) => {
+                spawn_local(async move {
+                    answer(link.ask(async |db| write::reset(db, &name, at).await).await);
+                });
+            }
+            Request::Close => {}
+        }
+    }
+
+    fn save(&mut self) {
+        if !self.is_unsaved {
+            return;
+        }
+        let saved = self.waiting.save();
+        if let Err(error) = &saved
+            && !self.cannot_save
+        {
+            tracing::error!(
+                "Parkour results that wait for the database are only in memory: {error}"
+            );
+        }
+        (self.is_unsaved, self.cannot_save) = (saved.is_err(), saved.is_err());
+    }
+
+    async fn close(mut self) {
+        let _ = timeout(GRACE, async {
+            while !self.link.is_down()
+                && let Some(delivered) = self.deliveries.join_next().await
+            {
+                if let Ok(key) = delivered {
+                    self.waiting.entries.remove(&key);
+                    self.is_unsaved = true;
+                }
+            }
+        })
+        .await;
+        self.save();
+        match self.waiting.entries.len() {
+            0 => {}
+            n if self.cannot_save => tracing::error!("Parkour results that may be lost: {n}"),
+            n => tracing::info!("Parkour results that wait for the next start: {n}"),
+        }
+    }
+}
+
+/// Offers an entry until the database takes it. None is ever given up: a refusal may come from a
+/// full disk or a missing right as well as from the entry.
+async fn deliver(link: Rc<Link>, entry: Entry, done: Done) -> Key {
+    let (mut pause, mut refusals) = (FIRST_PAUSE, 0_u64);
+    loop {
+        let longest = match link.write(&entry).await {
+            Ok(recorded) => {
+                done(recorded);
+                return entry.key();
+            }
+            Err(_) if link.is_down() => PAUSE_IN_OUTAGE,
+            Err(error) => {
+                refusals += 1;
+                // A single one is a deadlock or a lost connection, and no news.
+                if refusals == 2 {
+                    tracing::warn!(
+                        "A parkour result of {:?} will wait: {error}",
+                        entry.player.name
+                    );
+                }
+                PAUSE_IF_REFUSED
+            }
+        };
+        sleep(pause.min(longest)).await;
+        pause = (pause * 2).min(longest);
+    }
+}

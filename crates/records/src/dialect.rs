@@ -1,0 +1,162 @@
+//! A connection, and all that differs between the databases.
+
+use sqlx::any::{AnyArguments, AnyConnectOptions, AnyRow};
+use sqlx::{
+    AnyConnection, Arguments, AssertSqlSafe, ConnectOptions, FromRow, Result, query_as_with,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Sqlite,
+    Postgres,
+    MySql,
+}
+
+impl Dialect {
+    /// Nobody waits long for a lock, and a server that vanishes does not keep its locks for long.
+    fn settings(self) -> &'static str {
+        match self {
+            Self::Sqlite => "PRAGMA busy_timeout = 2000",
+            Self::Postgres => {
+                "SET lock_timeout = '2s'; SET idle_in_transaction_session_timeout = '60s'; \
+                 SET default_transaction_isolation = 'read committed'; \
+                 SET client_min_messages = warning"
+            }
+            Self::MySql => {
+                "SET autocommit = 1, innodb_lock_wait_timeout = 2, lock_wait_timeout = 2, \
+                 wait_timeout = 60"
+            }
+        }
+    }
+
+    /// Makes a table with its indexes, unless it is there. Text is compared
+    /// byte by byte, whatever the database's defaults are.
+    pub(crate) fn create(self, table: &str, columns: &str, indexes: &[(&str, &str)]) -> String {
+        let create = format!("CREATE TABLE IF NOT EXISTS {table}");
+        let indexes = indexes.iter();
+        if self == Self::MySql {
+            let indexes: String =
+                indexes.map(|(name, on)| format!(", INDEX {name} ({on})")).collect();
+            let options = "ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+            return format!("{create} ({columns}{indexes}) {options}");
+        }
+        let collation = if self == Self::Postgres { "COLLATE \"C\"" } else { "COLLATE BINARY" };
+        let columns = columns.replace(KEY, &format!("{KEY} {collation}"));
+        let indexes: String = indexes
+            .map(|(name, on)| {
+                format!("; CREATE INDEX IF NOT EXISTS {table}_{name} ON {table} ({on})")
+            })
+            .collect();
+        format!("{create} ({columns}){indexes}")
+    }
+
+    /// Ends an `INSERT`, so that it changes `columns` of a row whose `key` is there already.
+    pub(crate) fn or_update(self, key: &str, columns: &[&str]) -> String {
+        let set = |column| match self {
+            Self::MySql => format!("{column} = VALUES({column})"),
+            _ => format!("{column} = excluded.{column}"),
+        };
+        let set = columns.iter().map(set).collect::<Vec<_>>().join(", ");
+        match self {
+            Self::MySql => format!("ON DUPLICATE KEY UPDATE {set}"),
+            _ => format!("ON CONFLICT ({key}) DO UPDATE SET {set}"),
+        }
+    }
+
+    /// Turns each `?` into the dialect's mark for a value.
+    fn mark(self, sql: &str) -> String {
+        if self != Self::Postgres {
+            return sql.to_owned();
+        }
+        let part =
+            |(n, part): (usize, &str)| if n == 0 { part.into() } else { format!("${n}{part}") };
+        sql.split('?').enumerate().map(part).collect()
+    }
+}
+
+/// The type of text that is searched or sorted.
+pub(crate) const KEY: &str = "VARCHAR(64)";
+
+/// What stands for a `?`. Users' text reaches a database in no other way.
+#[derive(Clone, Copy)]
+pub(crate) enum Value<'a> {
+    Text(&'a str),
+    Number(i64),
+}
+
+/// After an error it must be dropped, which takes back an unfinished transaction.
+pub(crate) struct Database {
+    pub(crate) dialect: Dialect,
+    connection: AnyConnection,
+}
+
+impl Database {
+    pub(crate) async fn connect(dialect: Dialect, url: &str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
+        let mut database = Self { dialect, connection: options.connect().await? };
+        database.script(dialect.settings()).await?;
+        Ok(database)
+    }
+
+    /// Runs statements that take no values.
+    pub(crate) async fn script(&mut self, sql: &str) -> Result<()> {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connection).await.map(drop)
+    }
+
+    pub(crate) async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<()> {
+        self.rows::<()>(sql, values).await.map(drop)
+    }
+
+    pub(crate) async fn rows<T>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>>
+    where
+        T: for<'row> FromRow<'row, AnyRow> + Send + Unpin,
+    {
+        let mut arguments = AnyArguments::default();
+        for value in values {
+            let added = match *value {
+                Value::Text(text) => arguments.add(text),
+                Value::Number(number) => arguments.add(number),
+            };
+            added.map_err(sqlx::Error::Encode)?;
+        }
+        let sql = AssertSqlSafe(self.dialect.mark(sql));
+        query_as_with(sql, arguments).fetch_all(&mut self.connection).await
+    }
+
+    /// Starts a transaction that will write.
+    pub(crate) async fn begin(&mut self) -> Result<()> {
+        // SQLite waits for its lock only if that comes before the first read.
+        self.script(if self.dialect == Dialect::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
+    }
+
+    pub(crate) async fn commit(&mut self) -> Result<()> {
+        self.script("COMMIT").await
+    }
+
+    /// Starts a transaction, and keeps other servers from migrating until [`Self::end_migration`].
+    pub(crate) async fn begin_migration(&mut self) -> Result<()> {
+        if self.dialect == Dialect::MySql {
+            // Any change of a table commits, so this lock belongs to the connection.
+            let lock = "SELECT 1 FROM DUAL WHERE GET_LOCK('chunkwright.parkour', 10) = 1";
+            if self.rows::<()>(lock, &[]).await?.is_empty() {
+                return Err(std::io::Error::other("another server is migrating it").into());
+            }
+        }
+        self.begin().await?;
+        if self.dialect == Dialect::Postgres {
+            // The number spells "parkour".
+            self.script("SET LOCAL lock_timeout = '10s'").await?;
+            self.script("DO 'BEGIN PERFORM pg_advisory_xact_lock(31632341448226162); END'").await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn end_migration(&mut self) -> Result<()> {
+        self.commit().await?;
+        if self.dialect == Dialect::MySql {
+            self.script("DO RELEASE_LOCK('chunkwright.parkour')").await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! The questions that a database answers.
+
+use sqlx::Result;
+use uuid::Uuid;
+
+use crate::board::ALL_TIME;
+use crate::dialect::Database;
+use crate::dialect::Value::{Number, Text};
+use crate::{Board, Player, Profile, Standing};
+
+pub(crate) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile> {
+    type Row = (String, Option<String>, Option<String>, Option<String>, Option<i64>);
+    let sql = "SELECT name, difficulty, theme, board, score FROM parkour_players
+               LEFT JOIN parkour_scores ON player = id AND span = ? WHERE id = ?";
+    let rows = database.rows::<Row>(sql, &[Text(ALL_TIME), Text(&id.to_string())]).await?;
+    let score = |wanted: Board| {
+        let row = rows.iter().find(|(.., board, _)| board.as_deref() == Some(wanted.name()));
+        row.and_then(|&(.., score)| score).unwrap_or(0)
+    };
+    let [best, jumps, runs] = Board::ALL.map(score);
+    let Some((name, difficulty, theme, ..)) = rows.into_iter().next() else {
+        return Ok(Profile::default());
+    };
+    let (best, jumps, runs) = (unsigned(best)?, unsigned(jumps)?, unsigned(runs)?);
+    Ok(Profile { name: Some(name), best, jumps, runs, difficulty, theme })
+}
+
+pub(crate) async fn top(
+    database: &mut Database,
+    board: Board,
+    span: &str,
+    limit: u32,
+) -> Result<Vec<Standing>> {
+    let sql = "SELECT id, name, score FROM parkour_scores JOIN parkour_players ON id = player
+               WHERE span = ? AND board = ? ORDER BY score DESC, since, player LIMIT ?";
+    let values = [Text(span), Text(board.name()), Number(limit.into())];
+    let rows = database.rows::<(String, String, i64)>(sql, &values).await?;
+    let standing =
+        |(id, name, score)| Ok(Standing { player: player(id, name)?, score: unsigned(score)? });
+    rows.into_iter().map(standing).collect()
+}
+
+/// The player with that UUID, or the last who had that name.
+pub(crate) async fn find(database: &mut Database, name: &str) -> Result<Option<Player>> {
+    let id = name.parse::<Uuid>().map(|id| id.to_string()).unwrap_or_default();
+    let sql = "SELECT id, name FROM parkour_players WHERE id = ? OR name_key = ?
+               ORDER BY name_at DESC, id";
+    let rows = database.rows::<(String, String)>(sql, &[Text(&id), Text(&name_key(name))]).await?;
+    let players: Result<Vec<_>> = rows.into_iter().map(|(id, name)| player(id, name)).collect();
+    // The key only narrows the search: it is cut short, and MySQL ignores spaces at its end.
+    Ok(players?.into_iter().find(|player| player.answers_to(name)))
+}
+
+/// What a name is looked up by. The databases' own ideas of letter case differ.
+pub(crate) fn name_key(name: &str) -> String {
+    name.to_lowercase().chars().take(64).collect()
+}
+
+fn player(id: String, name: String) -> Result<Player> {
+    Ok(Player { id: id.parse().map_err(sqlx::Error::decode)?, name })
+}
+
+pub(crate) fn unsigned<T: TryFrom<i64>>(score: i64) -> Result<T> {
+    score.try_into().map_err(|_| sqlx::Error::Decode(format!("{score} is no score").into()))
+}

@@ -1,0 +1,60 @@
+//! The tables, and the steps that bring an older database up to date.
+
+use sqlx::Result;
+
+use crate::dialect::Value::Number;
+use crate::dialect::{Database, Dialect, KEY};
+
+/// Step n makes version n. A released step never changes. MySQL cannot take back half a step, so
+/// each must bear being run again.
+const STEPS: [fn(Dialect) -> Vec<String>; 1] = [first_tables];
+
+pub(crate) const VERSION: i64 = STEPS.len() as i64;
+
+/// Times are microseconds since 1970.
+fn first_tables(dialect: Dialect) -> Vec<String> {
+    let players = format!(
+        "id {KEY} NOT NULL PRIMARY KEY,
+         name TEXT NOT NULL, name_key {KEY} NOT NULL, name_at BIGINT NOT NULL,
+         difficulty TEXT, difficulty_at BIGINT,
+         theme TEXT, theme_at BIGINT,
+         reset_at BIGINT"
+    );
+    let scores = format!(
+        "player {KEY} NOT NULL, span {KEY} NOT NULL, board {KEY} NOT NULL,
+         score BIGINT NOT NULL, since BIGINT NOT NULL,
+         PRIMARY KEY (player, span, board)"
+    );
+    let receipts = format!("id {KEY} NOT NULL PRIMARY KEY, personal_best BIGINT NOT NULL");
+    vec![
+        dialect.create("parkour_players", &players, &[("by_name", "name_key")]),
+        dialect.create("parkour_scores", &scores, &[("ranked", "span, board, score DESC, since")]),
+        dialect.create("parkour_receipts", &receipts, &[]),
+    ]
+}
+
+/// Fails on a database that has no tables yet.
+pub(crate) async fn version(database: &mut Database) -> Result<i64> {
+    let versions = database.rows::<(i64,)>("SELECT version FROM parkour_schema", &[]).await?;
+    Ok(versions.into_iter().map(|(version,)| version).max().unwrap_or(0))
+}
+
+/// Takes the steps that are missing. The version that it gives may be newer than ours.
+pub(crate) async fn migrate(database: &mut Database) -> Result<i64> {
+    // A database that is up to date needs neither the lock nor the right to make tables.
+    if let Ok(found @ VERSION..) = version(database).await {
+        return Ok(found);
+    }
+    database.begin_migration().await?;
+    let dialect = database.dialect;
+    database.script(&dialect.create("parkour_schema", "version BIGINT PRIMARY KEY", &[])).await?;
+    let found = version(database).await?;
+    for (version, step) in (1..).zip(STEPS).filter(|&(version, _)| version > found) {
+        for statement in step(dialect) {
+            database.script(&statement).await?;
+        }
+        database.execute("INSERT INTO parkour_schema VALUES (?)", &[Number(version)]).await?;
+    }
+    database.end_migration().await?;
+    Ok(found.max(VERSION))
+}

@@ -1,0 +1,95 @@
+//! `parkour-waiting.json`: the results that the database may not have yet.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use chunkwright_world::Disk;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{Error, Player};
+
+const VERSION: u32 = 1;
+
+/// A run or a choice.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// Random, and not counted up, because servers are often made by copying a folder.
+    pub(crate) id: Uuid,
+    pub(crate) at: Timestamp,
+    pub(crate) player: Player,
+    pub(crate) change: Change,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Change {
+    Jumps(u32),
+    Difficulty(String),
+    Theme(String),
+}
+
+impl Entry {
+    pub(crate) fn new(player: Player, at: Timestamp, change: Change) -> Self {
+        Self { id: Uuid::new_v4(), at, player, change }
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        (self.at, self.id)
+    }
+}
+
+pub(crate) type Key = (Timestamp, Uuid);
+
+#[derive(Serialize, Deserialize)]
+struct File<T> {
+    version: u32,
+    entries: Vec<T>,
+}
+
+pub(crate) struct Waiting {
+    path: PathBuf,
+    pub(crate) entries: BTreeMap<Key, Entry>,
+}
+
+impl Waiting {
+    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join("parkour-waiting.json");
+        let entries = match std::fs::read_to_string(&path) {
+            Ok(json) => parse(json.trim_start_matches('\u{feff}')),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            Err(error) => Err(format!("cannot be read: {error}")),
+        };
+        let entries = entries.map_err(|fault| Error(format!("{} {fault}", path.display())))?;
+        Ok(Self { path, entries: entries.into_iter().map(|entry| (entry.key(), entry)).collect() })
+    }
+
+    /// While nothing waits there is no file.
+    pub(crate) fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
+        if self.entries.is_empty() {
+            return Ok(Disk::default().remove(&self.path)?);
+        }
+        let file = File { version: VERSION, entries: self.entries.values().collect() };
+        Ok(Disk::default().replace(&self.path, &serde_json::to_vec(&file)?)?)
+    }
+
+    pub(crate) fn latest_of(&self, name: &str) -> Option<&Entry> {
+        self.entries.values().rfind(|entry| entry.player.answers_to(name))
+    }
+}
+
+fn parse(json: &str) -> Result<Vec<Entry>, String> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let damaged =
+        |cause| format!("is damaged ({cause}); mend it, or remove it and lose its results");
+    let Header { version } = serde_json::from_str(json).map_err(damaged)?;
+    if version > VERSION {
+        return Err(format!("has format version {version}, which needs a newer Chunkwright"));
+    }
+    Ok(serde_json::from_str::<File<Entry>>(json).map_err(damaged)?.entries)
+}
