@@ -64,6 +64,7 @@ fn command_examples_work() {
         "docs/tools.md",
         "docs/worldedit.md",
         "docs/clipboard.md",
+        "docs/sandboxes.md",
     ];
     for block in pages.into_iter().flat_map(|page| blocks(page, "text")) {
         world.edit(

@@ -17,6 +17,7 @@ mod operations;
 mod options;
 mod patterns;
 mod pictures;
+mod sandboxes;
 mod schematics;
 mod scripts;
 mod selections;

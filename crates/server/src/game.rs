@@ -189,6 +189,7 @@ impl Game {
         self.redraw_menus();
         self.show_players();
         self.show_sessions();
+        self.show_sandboxes();
         self.scenery.tick(&mut self.players);
     }
 

@@ -56,12 +56,14 @@ impl Server {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
         editor.go_live(edit.sync_threshold, move |change| {
-            if scenery::Growth::made(&change) || change.sandbox.is_some() {
+            if scenery::Growth::made(&change) {
                 return;
             }
             listener.post(move |game| {
-                game.refresh_windows(&change);
-                game.scenery.follow(change);
+                if change.sandbox.is_none() {
+                    game.refresh_windows(&change);
+                }
+                game.scenery.follow(change, &mut game.players);
             });
         });
         let game = Game::new(Arc::new(editor), config, mailbox, inbox)?;

@@ -99,23 +99,23 @@ fn files_of_version_1_are_read_and_a_damaged_players_file_is_kept() {
     ann.run("/whitelist list", "Bob. The whitelist is on");
 }
 
-struct Rcon(TcpStream);
+pub(super) struct Rcon(TcpStream);
 
 impl Rcon {
-    fn connect(address: &str) -> Self {
+    pub(super) fn connect(address: &str) -> Self {
         let socket = TcpStream::connect(address).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
         Self(socket)
     }
 
-    fn send(&mut self, id: i32, kind: i32, text: &str) -> &mut Self {
+    pub(super) fn send(&mut self, id: i32, kind: i32, text: &str) -> &mut Self {
         let head = [text.len() as i32 + 10, id, kind].map(i32::to_le_bytes);
         self.0.write_all(&[head.as_flattened(), text.as_bytes(), &[0, 0]].concat()).unwrap();
         self
     }
 
     /// The id and the text, or `None` once the server has closed the connection.
-    fn receive(&mut self) -> Option<(i32, String)> {
+    pub(super) fn receive(&mut self) -> Option<(i32, String)> {
         let mut head = [[0; 4]; 3];
         if let Err(error) = self.0.read_exact(head.as_flattened_mut()) {
             assert_ne!(error.kind(), std::io::ErrorKind::WouldBlock);
@@ -128,7 +128,7 @@ impl Rcon {
         Some((id, String::from_utf8(text).unwrap().trim_end_matches('\0').into()))
     }
 
-    fn run(&mut self, line: &str) -> String {
+    pub(super) fn run(&mut self, line: &str) -> String {
         let (id, answer) = self.send(5, 2, line).receive().unwrap();
         assert_eq!(id, 5);
         answer

@@ -6,6 +6,7 @@ mod harness;
 mod hosting;
 mod identity;
 mod joining;
+mod sandboxes;
 mod sessions;
 mod starting;
 mod tools;

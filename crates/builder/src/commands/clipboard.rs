@@ -206,7 +206,10 @@ fn place(
     if settling.is_some() {
         reply = reply.after(format!("Settled the clip, with its origin at {origin}."));
     }
-    if source.is_some() {
+    if source.is_some() && cx.sandbox.is_some() {
+        reply = moved(reply);
+        reply.warnings.push("the next paste moves again, also after a commit".into());
+    } else if source.is_some() {
         reply = moved(reply);
         let kept = cx.keep_pose(name, &Pose { moving_from: None, ..pose });
         reply

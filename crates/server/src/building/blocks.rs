@@ -55,10 +55,14 @@ impl Game {
     }
 
     pub(super) fn dig(&mut self, id: PlayerId, pos: BlockPos, sequence: i32) {
-        if self.toucher(id, pos).is_none() {
-            return self.pass_over(id, &[pos], sequence);
-        }
+        let (may_touch, breakable) = (self.toucher(id, pos).is_some(), self.breakable_at(id, pos));
         self.answer(id, &[pos], sequence, move |workplace| {
+            if let Some(sandbox) = workplace.sandbox_at(pos)?.filter(|it| breakable.contains(it)) {
+                return workplace.break_in(sandbox, pos).map(|()| Effect::default());
+            }
+            if !may_touch {
+                return Ok(Effect::default());
+            }
             workplace.change(pos, |blocks, changes| {
                 let mut effect = follow(blocks, changes, |plan| {
                     plan.remove(pos);
@@ -156,10 +160,11 @@ impl Game {
         self.enqueue(id, sequence, move |game| {
             let start = game.scenery.pictures();
             game.away(id, work, move |game, (workplace, effect, truth)| {
-                game.scenery.repeat(&workplace.dimension, truth.iter().map(|it| it.0), start);
                 let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
                 game.record(id, Activity::Interacting, &workplace.dimension, built);
                 let Some(player) = game.players.get_mut(&id) else { return };
+                let since = if player.sight.sandboxes == workplace.sandboxes { start } else { 0 };
+                game.scenery.repeat(&workplace.dimension, truth.iter().map(|it| it.0), since);
                 let is_there = player.dimension == workplace.dimension;
                 for &(pos, state) in truth.iter().filter(|_| is_there) {
                     let cover = game.scenery.cover_at(&workplace.dimension, pos);

@@ -7,6 +7,7 @@
 mod blocks;
 mod queue;
 mod rules;
+mod sandboxes;
 mod signs;
 mod sounds;
 mod windows;
@@ -110,6 +111,8 @@ enum Refusal {
     Loot,
     #[error("This {0} has data that cannot be carried over, so it stays where it is.")]
     Immovable(String),
+    #[error("That place is part of a sandbox, which is not built in by hand.")]
+    Sandboxed,
     #[error("Clicks came faster than they could be made, and the last were left out.")]
     Overrun,
     #[error("Nothing was changed: {0}")]

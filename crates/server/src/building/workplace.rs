@@ -4,7 +4,7 @@ use super::Refusal;
 use crate::game::Game;
 use crate::player::Player;
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_edit::{Editor, Job, Selection};
+use chunkwright_edit::{Editor, Job, Sandbox, Selection};
 use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Seed};
 use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{ChunkCache, DimensionId, Progress, Section, View, WorldView};
@@ -14,9 +14,11 @@ use std::sync::Arc;
 /// The dimension that a player was in when they clicked.
 #[derive(Clone, Debug)]
 pub(super) struct Workplace {
-    editor: Arc<Editor>,
+    pub(super) editor: Arc<Editor>,
     pub(super) dimension: DimensionId,
-    builder: String,
+    pub(super) builder: String,
+    /// Those that the player saw, from the lowest up.
+    pub(super) sandboxes: Vec<Sandbox>,
 }
 
 /// The blocks of a [`Workplace`]. What cannot be read is taken to be missing.
@@ -33,12 +35,18 @@ pub(super) struct Changes {
 impl Workplace {
     pub(super) fn of(player: &Player, game: &Game) -> Self {
         let (dimension, builder) = (player.dimension.clone(), player.profile.uuid.to_string());
-        Self { editor: game.editor.clone(), dimension, builder }
+        Self {
+            editor: game.editor.clone(),
+            dimension,
+            builder,
+            sandboxes: player.sight.sandboxes.clone(),
+        }
     }
 
-    /// Reads without waiting for any edit.
+    /// Reads what the player sees, without waiting for any edit.
     pub(super) fn read<T>(&self, read: impl FnOnce(&Blocks<'_>) -> T) -> Result<T, Refusal> {
-        let chunks = ChunkCache::new(self.editor.world(), &self.dimension);
+        let world = Sandbox::view(self.editor.world(), &self.sandboxes);
+        let chunks = ChunkCache::new(&world, &self.dimension);
         Ok(read(&Blocks(chunks.map_err(chunkwright_edit::Error::from)?.view())))
     }
 
@@ -61,7 +69,9 @@ impl Workplace {
             result = decide(&blocks, &mut changes)?;
             changes.check(&blocks)?;
             let Changes { blocks, block_entities } = &changes;
-            let cells = Mould::from_iter(blocks.keys().chain(block_entities.keys()).copied());
+            let cells = || blocks.keys().chain(block_entities.keys()).copied();
+            self.check_real(cells().chain([near]))?;
+            let cells = Mould::from_iter(cells());
             transaction.paint(&Selection::new(cells), |canvas| {
                 let chunk = canvas.chunk().pos();
                 for (pos, &state) in blocks.iter().filter(|(pos, _)| pos.chunk() == chunk) {

@@ -3,6 +3,8 @@
 //! The server holds no blocks. It holds the packet of each chunk that somebody is near, and drops
 //! it when the last of them leaves. Worker threads make those packets from the editor's store, with
 //! fresh light, and make them anew when the editor reports a change.
+//!
+//! A chunk that a sandbox reaches has packets of its own for those who see that sandbox.
 
 #[expect(dead_code, reason = "nothing covers blocks yet")]
 mod covers;
@@ -10,6 +12,7 @@ mod fittings;
 mod growth;
 mod painter;
 mod sight;
+mod tiles;
 
 pub(crate) use growth::Growth;
 pub(crate) use sight::Sight;
@@ -17,7 +20,7 @@ pub(crate) use sight::Sight;
 use crate::Error;
 use crate::game::Mailbox;
 use crate::player::{Player, PlayerId};
-use chunkwright_edit::{Change, Editor, Strategy};
+use chunkwright_edit::{Change, Editor, Sandbox, Strategy};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::Version;
 use chunkwright_terrain::Landscape;
@@ -25,9 +28,9 @@ use chunkwright_world::{ChunkMask, DimensionId, Key, Layer};
 use covers::Covers;
 use painter::{Order, Painter, Picture};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use tiles::{Spot, Stale, Tile, Tiles};
 
 /// How many chunks may wait for the workers. With more, a player who turns would wait for chunks
 /// that nobody wants any longer.
@@ -40,9 +43,9 @@ type Players = BTreeMap<PlayerId, Player>;
 
 #[derive(Debug)]
 pub(crate) struct Scenery {
-    tiles: FxHashMap<Key, Tile>,
+    tiles: Tiles,
     /// The tiles that have a [`Tile::stale`], the most urgent first.
-    stale: VecDeque<Key>,
+    stale: VecDeque<Spot>,
     covers: Covers,
     orders: usize,
     updates_left: u32,
@@ -56,27 +59,6 @@ pub(crate) struct Scenery {
     mailbox: Mailbox,
 }
 
-/// A chunk that somebody is near.
-#[derive(Debug, Default)]
-struct Tile {
-    viewers: FxHashSet<PlayerId>,
-    picture: Picture,
-    /// The count of pictures when this one was hung.
-    hung: u64,
-    is_ordered: bool,
-    stale: Option<Stale>,
-}
-
-/// What has changed since a tile's picture was ordered.
-#[derive(Debug)]
-enum Stale {
-    /// Its light, and these blocks. The strategy is that of the edit.
-    Patch(ChunkMask, Strategy),
-    /// Nothing, but viewers were shown other blocks in these places.
-    Uncovered(ChunkMask),
-    Whole,
-}
-
 impl Scenery {
     pub(crate) fn new(editor: Arc<Editor>, mailbox: Mailbox) -> Result<Self, Error> {
         let pool = |name: &'static str, threads| {
@@ -85,7 +67,7 @@ impl Scenery {
             builder.build().map_err(|cause| Error::Threads(cause.into()))
         };
         Ok(Self {
-            tiles: FxHashMap::default(),
+            tiles: Tiles::default(),
             stale: VecDeque::new(),
             covers: Covers::default(),
             orders: 0,
@@ -100,7 +82,7 @@ impl Scenery {
 
     /// How many chunks somebody is near.
     pub(crate) fn loaded(&self) -> usize {
-        self.tiles.len()
+        self.tiles.chunks()
     }
 
     /// Adds nothing more to the world.
@@ -108,16 +90,38 @@ impl Scenery {
         self.painter.growth.stop();
     }
 
-    /// Notes a change to the world.
-    pub(crate) fn follow(&mut self, Change { records, strategy, .. }: Change) {
+    /// Notes a change to the world, or to a sandbox.
+    pub(crate) fn follow(&mut self, change: Change, players: &mut Players) {
+        let Change { records, strategy, sandbox, .. } = change;
+        let mut spoil = |key: Key, stale| {
+            let Some(sandbox) = &sandbox else { return self.spoil(key, stale) };
+            self.spoil_where(&key, stale, |tile| tile.lens.contains(sandbox));
+            let viewers = self.tiles.at(&key).flat_map(|tile| tile.viewers.iter().copied());
+            for id in Vec::from_iter(viewers) {
+                if let Some(player) = players.get_mut(&id)
+                    && player.sight.sandboxes.contains(sandbox)
+                {
+                    self.refocus(player, key.clone());
+                }
+            }
+        };
         let mut lit = Vec::new();
         for (key, blocks) in records.into_iter().filter(|(key, _)| key.layer != Layer::Poi) {
             lit.extend(key.neighbours().into_iter().filter(|_| key.layer == Layer::Terrain));
             let stale = blocks.map_or(Stale::Whole, |blocks| Stale::Patch(blocks, strategy));
-            self.spoil(key.in_layer(Layer::Terrain), stale);
+            spoil(key.in_layer(Layer::Terrain), stale);
         }
-        lit.into_iter()
-            .for_each(|key| self.spoil(key, Stale::Patch(ChunkMask::default(), strategy)));
+        lit.into_iter().for_each(|key| spoil(key, Stale::Patch(ChunkMask::default(), strategy)));
+    }
+
+    /// Has a player see the world through these sandboxes, of which the last is on top.
+    pub(crate) fn look_through(&mut self, player: &mut Player, sandboxes: Vec<Sandbox>) {
+        if player.sight.sandboxes != sandboxes {
+            player.sight.sandboxes = sandboxes;
+            for chunk in player.sight.near() {
+                self.refocus(player, Key::terrain(&player.dimension, chunk));
+            }
+        }
     }
 
     /// A moment, for [`repeat`](Self::repeat).
@@ -135,40 +139,41 @@ impl Scenery {
     ) {
         for pos in cells {
             let (key, mut cell) = (Key::terrain(dimension, pos.chunk()), ChunkMask::default());
-            if self.tiles.get(&key).is_some_and(|tile| tile.hung > since) {
-                cell.insert(pos);
-                self.spoil(key, Stale::Patch(cell, Strategy::Synchronous));
-            }
+            cell.insert(pos);
+            self.spoil_where(&key, Stale::Patch(cell, Strategy::Synchronous), |it| it.hung > since);
         }
     }
 
     /// Sees to the tiles that have changed.
     pub(crate) fn refresh(&mut self, players: &mut Players) {
-        for key in std::mem::take(&mut self.stale) {
-            let Some(tile) = self.tiles.get_mut(&key) else { continue };
+        for spot in std::mem::take(&mut self.stale) {
+            let Some(tile) = self.tiles.get(&spot) else { continue };
             let must_wait = match &tile.stale {
                 Some(Stale::Patch(_, Strategy::Synchronous)) => self.updates_left == 0,
                 Some(Stale::Patch(_, Strategy::Asynchronous)) => self.orders >= ORDERS,
                 _ => false,
             };
             if tile.is_ordered || must_wait {
-                self.stale.push_back(key);
+                self.stale.push_back(spot);
                 continue;
             }
             match tile.stale.take() {
                 Some(Stale::Whole) => {
                     tile.picture = Picture::default();
                     for id in &tile.viewers {
-                        players.get_mut(id).into_iter().for_each(|it| it.sight.want(key.chunk));
+                        players
+                            .get_mut(id)
+                            .into_iter()
+                            .for_each(|it| it.sight.want(spot.key.chunk));
                     }
                 }
                 Some(Stale::Patch(blocks, strategy)) if !tile.picture.is_blank() => {
                     self.updates_left = self.updates_left.saturating_sub(blocks.count());
-                    self.order(&key, None, Some(blocks), strategy);
+                    self.order(spot, None, Some(blocks), strategy);
                 }
                 Some(Stale::Uncovered(blocks)) if !tile.picture.is_blank() => {
                     tile.is_ordered = true;
-                    let order = Order::new(key, &tile.picture, None, Some(blocks));
+                    let order = Order::new(spot, &tile.picture, None, Some(blocks));
                     self.reveal(order);
                 }
                 _ => {}
@@ -189,7 +194,7 @@ impl Scenery {
     /// Takes all chunks from a player who leaves a dimension.
     pub(crate) fn forget(&mut self, player: &mut Player) {
         for chunk in player.sight.clear() {
-            self.unwatch(&Key::terrain(&player.dimension, chunk), player.id);
+            self.tiles.unwatch(&Key::terrain(&player.dimension, chunk), player.id);
         }
     }
 
@@ -202,11 +207,22 @@ impl Scenery {
             player.packets.unload_chunk(chunk);
         }
         for chunk in shift.left {
-            self.unwatch(&Key::terrain(&player.dimension, chunk), player.id);
+            self.tiles.unwatch(&Key::terrain(&player.dimension, chunk), player.id);
         }
         for chunk in shift.entered {
-            let tile = self.tiles.entry(Key::terrain(&player.dimension, chunk)).or_default();
-            tile.viewers.insert(player.id);
+            let key = Key::terrain(&player.dimension, chunk);
+            self.tiles.watch(Spot::new(key, &player.sight.sandboxes), player.id);
+        }
+    }
+
+    /// Sends a near chunk again, if other sandboxes reach it now than when the player last had it.
+    fn refocus(&mut self, player: &mut Player, key: Key) {
+        let spot = Spot::new(key, &player.sight.sandboxes);
+        if self.tiles.seen_by(&spot.key, player.id).is_some_and(|tile| tile.lens != spot.lens) {
+            self.tiles.unwatch(&spot.key, player.id);
+            player.sight.want(spot.key.chunk);
+            self.pictures += 1;
+            self.tiles.watch(spot, player.id).hung = self.pictures;
         }
     }
 
@@ -216,19 +232,19 @@ impl Scenery {
         let (version, mut sent, mut missing) = (player.packets.version(), Vec::new(), Vec::new());
         for chunk in player.sight.wanted() {
             let key = Key::terrain(&player.dimension, chunk);
-            let picture = self.tiles.get(&key).map(|tile| &tile.picture);
-            match picture.and_then(|it| Some((it.packets(version)?, it.decorations.clone()))) {
+            let Some(tile) = self.tiles.seen_by(&key, player.id) else { continue };
+            match tile.picture.packets(version) {
                 Some(_) if sent.len() == room => break,
-                Some((packets, decorations)) => {
+                Some(packets) => {
                     if sent.is_empty() {
                         player.packets.start_chunks();
                     }
                     player.packets.append(packets);
                     self.covers.send(&key, &mut player.packets);
-                    sent.push((chunk, decorations));
+                    sent.push((chunk, tile.picture.decorations.clone()));
                 }
                 None if missing.len() == share => break,
-                None => missing.push(key),
+                None => missing.push(tile.spot(&key)),
             }
         }
         if !sent.is_empty() {
@@ -238,32 +254,40 @@ impl Scenery {
                 player.sight.decorate(chunk, decorations, &mut player.packets);
             }
         }
-        missing.iter().for_each(|key| self.order(key, Some(version), None, Strategy::Asynchronous));
+        missing
+            .into_iter()
+            .for_each(|it| self.order(it, Some(version), None, Strategy::Asynchronous));
     }
 
     /// Has a tile's picture made anew, for the versions that it had and `also` another, and with
     /// updates for the players who hold the old one.
-    fn order(&mut self, key: &Key, also: Option<Version>, patch: Option<ChunkMask>, how: Strategy) {
-        let Some(tile) = self.tiles.get_mut(key).filter(|tile| !tile.is_ordered) else { return };
+    fn order(
+        &mut self,
+        spot: Spot,
+        also: Option<Version>,
+        patch: Option<ChunkMask>,
+        how: Strategy,
+    ) {
+        let Some(tile) = self.tiles.get(&spot).filter(|tile| !tile.is_ordered) else { return };
         tile.is_ordered = true;
         self.orders += 1;
-        let order = Order::new(key.clone(), &tile.picture, also, patch);
+        let order = Order::new(spot, &tile.picture, also, patch);
         let (painter, mailbox) = (self.painter.clone(), self.mailbox.clone());
         let pool = if how == Strategy::Synchronous { &self.prompt } else { &self.bulk };
         pool.spawn_fifo(move || {
             let (picture, updates) = painter.paint(&order);
             mailbox.post(move |game| {
-                game.scenery.hang(&order.key, picture, &updates, &mut game.players);
+                game.scenery.hang(&order.spot, picture, &updates, &mut game.players);
             });
         });
     }
 
-    fn hang(&mut self, key: &Key, picture: Picture, updates: &Picture, players: &mut Players) {
+    fn hang(&mut self, spot: &Spot, picture: Picture, updates: &Picture, players: &mut Players) {
         self.orders -= 1;
         self.pictures += 1;
-        let Some(tile) = self.tiles.get_mut(key) else { return };
+        let Some(tile) = self.tiles.get(spot) else { return };
         (tile.picture, tile.hung) = (picture, self.pictures);
-        self.deliver(key, updates, players);
+        self.deliver(spot, updates, players);
     }
 
     /// Has blocks sent again, which costs far less than a picture with its light.
@@ -271,13 +295,15 @@ impl Scenery {
         let (painter, mailbox) = (self.painter.clone(), self.mailbox.clone());
         self.prompt.spawn_fifo(move || {
             let updates = painter.blocks(&order);
-            mailbox.post(move |game| game.scenery.deliver(&order.key, &updates, &mut game.players));
+            mailbox
+                .post(move |game| game.scenery.deliver(&order.spot, &updates, &mut game.players));
         });
     }
 
     /// Ends a tile's order, with the updates for those who hold the chunk.
-    fn deliver(&mut self, key: &Key, updates: &Picture, players: &mut Players) {
-        let Some(tile) = self.tiles.get_mut(key) else { return };
+    fn deliver(&mut self, spot: &Spot, updates: &Picture, players: &mut Players) {
+        let Some(tile) = self.tiles.get(spot) else { return };
+        let key = &spot.key;
         tile.is_ordered = false;
         for id in &tile.viewers {
             if let Some(player) = players.get_mut(id).filter(|it| it.sight.has(key.chunk))
@@ -287,35 +313,18 @@ impl Scenery {
                 self.covers.send(key, &mut player.packets);
             }
         }
-        self.unload_if_idle(key);
+        self.tiles.unload_idle(key);
     }
 
     fn spoil(&mut self, key: Key, new: Stale) {
-        let Some(tile) = self.tiles.get_mut(&key) else { return };
-        tile.stale = Some(match (tile.stale.take(), new) {
-            (Some(Stale::Patch(a, first)), Stale::Patch(b, second)) => {
-                Stale::Patch(&a | &b, first.min(second))
-            }
-            (Some(Stale::Patch(a, how)), Stale::Uncovered(b))
-            | (Some(Stale::Uncovered(a)), Stale::Patch(b, how)) => Stale::Patch(&a | &b, how),
-            (Some(Stale::Uncovered(a)), Stale::Uncovered(b)) => Stale::Uncovered(&a | &b),
-            (Some(_), _) => Stale::Whole,
-            (None, new) => {
-                self.stale.push_back(key);
-                new
-            }
-        });
+        self.spoil_where(&key, new, |_| true);
     }
 
-    fn unwatch(&mut self, key: &Key, viewer: PlayerId) {
-        self.tiles.get_mut(key).map(|tile| tile.viewers.remove(&viewer));
-        self.unload_if_idle(key);
-    }
-
-    /// A tile that is ordered stays until its picture is back, so no picture comes to a later tile.
-    fn unload_if_idle(&mut self, key: &Key) {
-        if self.tiles.get(key).is_some_and(|tile| tile.viewers.is_empty() && !tile.is_ordered) {
-            self.tiles.remove(key);
+    fn spoil_where(&mut self, key: &Key, new: Stale, is_meant: impl Fn(&Tile) -> bool) {
+        for tile in self.tiles.at(key).filter(|tile| is_meant(tile)) {
+            if tile.spoil(new.clone()) {
+                self.stale.push_back(tile.spot(key));
+            }
         }
     }
 }

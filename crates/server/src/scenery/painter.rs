@@ -2,13 +2,14 @@
 
 use super::Growth;
 use super::fittings::{self, Decorations};
+use super::tiles::Spot;
 use crate::net::COMPRESSION_THRESHOLD;
 use chunkwright_blocks::DataVersion;
-use chunkwright_edit::Editor;
+use chunkwright_edit::{Editor, Sandbox};
 use chunkwright_geom::Height;
 use chunkwright_protocol::{self as protocol, ChunkData, Light, Packets, Version};
 use chunkwright_world::light::{ChunkLight, SectionLight, has_sky};
-use chunkwright_world::{Chunk, ChunkMask, Error, Key, Result, checksum};
+use chunkwright_world::{Chunk, ChunkMask, Error, Key, Result, World, checksum};
 use lru::LruCache;
 use parking_lot::Mutex;
 use std::num::NonZero;
@@ -24,13 +25,13 @@ const OPEN_CHUNKS: NonZero<usize> = NonZero::new(1024).expect("not zero");
 pub(super) struct Painter {
     editor: Arc<Editor>,
     pub(super) growth: Growth,
-    open: Mutex<LruCache<Key, Opened>>,
+    open: Mutex<LruCache<Opened, Option<Arc<Chunk>>>>,
     /// How many entity ids decorations have had.
     issued: AtomicU32,
 }
 
 /// A chunk with the checksum of its record, so that it is never used once it is out of date.
-type Opened = (u64, Option<Arc<Chunk>>);
+type Opened = (Key, u64);
 
 /// Packets about one chunk, for each version that a viewer has needed.
 #[derive(Debug, Default)]
@@ -44,7 +45,7 @@ pub(super) struct Picture {
 
 #[derive(Debug)]
 pub(super) struct Order {
-    pub(super) key: Key,
+    pub(super) spot: Spot,
     versions: Vec<Version>,
     /// The blocks to make updates for.
     patch: ChunkMask,
@@ -64,13 +65,13 @@ impl Picture {
 
 impl Order {
     pub(super) fn new(
-        key: Key,
+        spot: Spot,
         old: &Picture,
         also: Option<Version>,
         patch: Option<ChunkMask>,
     ) -> Self {
         let versions = old.packets.iter().map(Packets::version).chain(also).collect();
-        Self { key, versions, patch: patch.unwrap_or_default(), light: old.light }
+        Self { spot, versions, patch: patch.unwrap_or_default(), light: old.light }
     }
 
     fn packets(&self, fill: &dyn Fn(&mut Packets)) -> Vec<Packets> {
@@ -88,10 +89,10 @@ impl Painter {
 
     /// The whole chunk, and the updates for those who hold its old picture.
     pub(super) fn paint(&self, order: &Order) -> (Picture, Picture) {
-        let (key, world) = (&order.key, self.editor.world());
+        let (key, world) = (&order.spot.key, &Sandbox::view(self.editor.world(), &order.spot.lens));
         self.growth.reach(key, &self.editor);
-        let (height, chunk) = self.shown(key);
-        let around = key.neighbours().map(|key| self.chunk(&key).ok().flatten());
+        let (height, chunk) = self.shown(world, key);
+        let around = key.neighbours().map(|key| self.chunk(world, &key).ok().flatten());
 
         let section = |x: i32, z: i32, y: i32| {
             let pos = key.chunk.offset(x, z);
@@ -139,27 +140,27 @@ impl Painter {
 
     /// Only the updates for an order's blocks.
     pub(super) fn blocks(&self, order: &Order) -> Picture {
-        let (_, chunk) = self.shown(&order.key);
+        let Spot { key, lens } = &order.spot;
+        let (_, chunk) = self.shown(&Sandbox::view(self.editor.world(), lens), key);
         let packets = order.packets(&|packets| patch(&chunk, &order.patch, packets));
         Picture { packets, ..Picture::default() }
     }
 
     /// A chunk that is missing or cannot be used is shown as air, so that a player can still move
     /// through it.
-    fn shown(&self, key: &Key) -> (Height, Arc<Chunk>) {
-        let height = self.editor.world().height(&key.dimension);
+    fn shown(&self, world: &World, key: &Key) -> (Height, Arc<Chunk>) {
+        let height = world.height(&key.dimension);
         let height = height.expect("the game has asked for it at its start");
-        let chunk = self.chunk(key).inspect_err(|cause| warn!("{cause}")).ok().flatten();
+        let chunk = self.chunk(world, key).inspect_err(|cause| warn!("{cause}")).ok().flatten();
         let blank = || Chunk::blank(key.chunk, DataVersion::NEWEST, height).into();
         (height, chunk.unwrap_or_else(blank))
     }
 
     /// The chunk as it is now, with all of its sections sound.
-    fn chunk(&self, key: &Key) -> Result<Option<Arc<Chunk>>> {
-        let world = self.editor.world();
+    fn chunk(&self, world: &World, key: &Key) -> Result<Option<Arc<Chunk>>> {
         let Some(record) = world.store().read(key)? else { return Ok(None) };
-        let sum = checksum(record.as_bytes());
-        if let Some((_, chunk)) = self.open.lock().get(key).filter(|(known, _)| *known == sum) {
+        let opened = (key.clone(), checksum(record.as_bytes()));
+        if let Some(chunk) = self.open.lock().get(&opened) {
             return Ok(chunk.clone());
         }
         let chunk = world.open_chunk(key, Some(&record))?.map(Arc::new);
@@ -167,7 +168,7 @@ impl Painter {
             .iter()
             .try_for_each(|it| it.verify())
             .map_err(|fault| -> Error { key.problem(fault) })?;
-        self.open.lock().put(key.clone(), (sum, chunk.clone()));
+        self.open.lock().put(opened, chunk.clone());
         Ok(chunk)
     }
 }

@@ -1,5 +1,6 @@
 //! Which chunks one player has, and which come next.
 
+use chunkwright_edit::Sandbox;
 use chunkwright_geom::ChunkPos;
 use chunkwright_protocol::Packets;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +14,8 @@ const UNANSWERED_BATCHES: u32 = 10;
 pub(crate) struct Sight {
     /// In chunks.
     pub(crate) distance: u8,
+    /// Those that the player sees, from the lowest up. Only the scenery changes them.
+    pub(crate) sandboxes: Vec<Sandbox>,
     /// The centre and the distance that `near` is for.
     view: Option<(ChunkPos, u8)>,
     near: FxHashSet<ChunkPos>,
@@ -39,6 +42,7 @@ impl Default for Sight {
         let (near, held, wanted, decorations) = Default::default();
         Self {
             distance: 2,
+            sandboxes: Vec::new(),
             view: None,
             near,
             held,
@@ -59,6 +63,10 @@ impl Sight {
     pub(crate) fn batch_received(&mut self, chunks_per_tick: f32) {
         self.unanswered = self.unanswered.saturating_sub(1);
         self.chunks_per_tick = chunks_per_tick;
+    }
+
+    pub(super) fn near(&self) -> Vec<ChunkPos> {
+        self.near.iter().copied().collect()
     }
 
     /// `None` if the view is as it was.

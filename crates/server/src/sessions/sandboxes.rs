@@ -11,7 +11,7 @@ use crate::player::Player;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Name, Sandboxes, Sharing, counted};
 use chunkwright_edit::Sandbox;
-use chunkwright_protocol::Profile;
+use chunkwright_protocol::{GameMode, Profile};
 use std::collections::BTreeMap;
 
 /// How many shared sandboxes a builder may have at once.
@@ -62,6 +62,32 @@ impl Shared {
 }
 
 impl Game {
+    /// Has each player see the sandboxes that are due to them, with their private one on top.
+    pub(crate) fn show_sandboxes(&mut self) {
+        for id in Vec::from_iter(self.players.keys().copied()) {
+            let player = &self.players[&id];
+            let shared = self.shared_with(player).map(|shared| &shared.sandbox);
+            let private = self.sessions.of(id).map(|desk| &desk.sandboxes.private);
+            let sandboxes = shared.chain(private).cloned().collect();
+            // In adventure mode a client does not even try to break a block.
+            let mode = match self.breakable_by(player).next() {
+                Some(_) => GameMode::Survival,
+                None => GameMode::Adventure,
+            };
+            let Some(player) = self.players.get_mut(&id) else { continue };
+            self.scenery.look_through(player, sandboxes);
+            if player.is_visitor && player.mode != mode {
+                player.mode = mode;
+                self.show_mode(id);
+            }
+        }
+    }
+
+    /// The sandboxes whose blocks a player may break.
+    pub(crate) fn breakable_by(&self, player: &Player) -> impl Iterator<Item = &Sandbox> {
+        self.shared_with(player).filter(|it| it.is_breakable).map(|it| &it.sandbox)
+    }
+
     /// Carries out a request about shared sandboxes, and gives the answer.
     pub(super) fn share(&mut self, builder: &Builder, sharing: Sharing) -> Result<String> {
         Ok(match sharing {
@@ -155,6 +181,14 @@ impl Game {
         self.sessions.desks.iter().flat_map(|(owner, desk)| {
             desk.sandboxes.shared.iter().map(move |(name, shared)| (owner, desk, name, shared))
         })
+    }
+
+    /// Those that a player owns or is invited to.
+    fn shared_with(&self, player: &Player) -> impl Iterator<Item = &Shared> {
+        let seen = self.shared().filter(|(owner, .., shared)| {
+            **owner == Builder::Player(player.id) || shared.has_guest(player)
+        });
+        seen.map(|(.., shared)| shared)
     }
 
     fn holdings(&mut self, builder: &Builder) -> Result<&mut Holdings> {

@@ -1,0 +1,61 @@
+//! Clicks on the blocks of sandboxes, which never reach the world.
+
+use super::Refusal;
+use super::workplace::Workplace;
+use crate::game::Game;
+use crate::player::{Player, PlayerId};
+use chunkwright_blocks::BlockState;
+use chunkwright_edit::{Job, Mask, Sandbox, SandboxSize};
+use chunkwright_geom::{BlockPos, Bounds, Seed};
+use chunkwright_protocol::GameMode;
+use chunkwright_world::Progress;
+
+impl Game {
+    /// The sandboxes in which a player could break the block at `pos`.
+    pub(super) fn breakable_at(&self, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
+        let can_hit = |it: &&Player| {
+            let is_covered = self.scenery.cover_at(&it.dimension, pos).is_some();
+            it.mode != GameMode::Spectator && it.reaches(pos) && !is_covered
+        };
+        let player = self.players.get(&id).filter(can_hit);
+        player.into_iter().flat_map(|it| self.breakable_by(it)).cloned().collect()
+    }
+}
+
+impl Workplace {
+    /// The sandbox whose block the player sees at `pos`, unless it is the world's.
+    pub(super) fn sandbox_at(&self, pos: BlockPos) -> Result<Option<&Sandbox>, Refusal> {
+        for sandbox in self.sandboxes.iter().rev() {
+            if sandbox.holds(&self.dimension, pos).map_err(chunkwright_edit::Error::from)? {
+                return Ok(Some(sandbox));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Refuses a deed that would change the world where the player does not see it.
+    pub(super) fn check_real(
+        &self,
+        mut cells: impl Iterator<Item = BlockPos>,
+    ) -> Result<(), Refusal> {
+        cells.try_for_each(|pos| self.sandbox_at(pos)?.map_or(Ok(()), |_| Err(Refusal::Sandboxed)))
+    }
+
+    /// Puts air in a sandbox's cell.
+    pub(super) fn break_in(&self, sandbox: &Sandbox, pos: BlockPos) -> Result<(), Refusal> {
+        let (builder, dimension, progress) =
+            (&*self.builder, &self.dimension, &Progress::default());
+        let job = Job { builder, command: "by hand", dimension, seed: Seed(0), progress };
+        let (cell, air) = (Bounds::new(pos, pos).into(), BlockState::AIR.into());
+        let editor = self.editor.in_sandbox(sandbox, SandboxSize::default());
+        editor.edit_unlisted(&job, |edit| {
+            edit.hold([pos.chunk()].into_iter())?;
+            // It may have been cleared while the click waited for its chunk.
+            match sandbox.holds(dimension, pos)? {
+                true => edit.change(&cell, &Mask::Any, &air),
+                false => Ok(()),
+            }
+        })?;
+        Ok(())
+    }
+}
