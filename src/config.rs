@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 
 use chunkwright_builder::SessionsConfig;
-use chunkwright_edit::HistoryConfig;
-use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_records::DatabaseConfig;
+use chunkwright_edit::{HistoryConfig, ZonesConfig};
+use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_server::{EditConfig, ServerConfig};
 use chunkwright_world::World;
 use serde::Deserialize;
@@ -23,6 +23,8 @@ pub struct Config {
     pub database: DatabaseConfig,
     /// The `[sessions]` table, which only a server uses.
     pub sessions: SessionsConfig,
+    /// The `[zones]` table.
+    pub zones: ZonesConfig,
     /// The `[server]` table.
     pub server: ServerConfig,
     /// The `[edit]` table.

@@ -26,7 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Session`] runs the commands of the shell instead:
+//! A [`Session`] runs the commands of the shell instead, and is held to its builder's zones:
 //!
 //! ```
 //! use chunkwright::*;
@@ -102,7 +102,9 @@ pub use config::Config;
 pub fn open(path: impl AsRef<Path>, access: Access) -> Result<Editor, OpenError> {
     let world = World::open(path, access)?;
     let config = Config::of(&world)?;
-    Ok(Editor::open(world, &config.history)?)
+    let editor = Editor::open(world, &config.history)?;
+    editor.zones().configure(config.zones);
+    Ok(editor)
 }
 
 /// Why a world could not be opened.
@@ -120,7 +122,7 @@ pub enum OpenError {
         /// What is wrong with it.
         source: Box<dyn std::error::Error + Send + Sync>,
     },
-    /// Its history cannot be used.
+    /// Its history or its zones cannot be used.
     #[error(transparent)]
     History(#[from] chunkwright_edit::Error),
 }

@@ -145,6 +145,6 @@ impl Context<'_> {
     }
 }
 
-fn escaped(name: &Name) -> String {
+pub(crate) fn escaped(name: &Name) -> String {
     if is_device(name.as_str()) { format!("{name}{ESCAPE}") } else { name.to_string() }
 }

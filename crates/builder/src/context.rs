@@ -49,11 +49,15 @@ impl Context<'_> {
     /// Whether anything is kept under a builder's key.
     pub(crate) fn has_work(&self, key: &Name) -> bool {
         let Stacks { undo, redo } = self.editor.history(key.as_str());
-        !(undo.is_empty() && redo.is_empty()) || self.has_clips(key)
+        let zones = self.editor.zones().all();
+        !(undo.is_empty() && redo.is_empty())
+            || self.has_clips(key)
+            || self.leftovers_of(key).exists()
+            || zones.values().any(|zone| zone.builders.contains(key.as_str()))
     }
 
     /// Makes one edit in the builder's dimension. This is the only way for a command to write.
-    /// `work` runs again if it had to give way to another builder.
+    /// `work` runs again if it had to give way to another builder, or met the edge of a zone.
     pub(crate) fn edit(
         &mut self,
         work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
@@ -67,16 +71,27 @@ impl Context<'_> {
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
     ) -> Result<Outcome> {
         debug_assert!(self.command.edits(), "`{}` lacks `.edits()`", self.command.name());
-        let (seed, budget) = (self.session.draw_seed(), self.session.standing.budget);
-        let restrictions = Restrictions {
+        if self.sandbox.is_some() {
+            let seed = self.session.draw_seed();
+            return self.editor.edit(&self.job(seed), |edit| {
+                edit.restrict(self.restrictions());
+                work(edit)
+            });
+        }
+        let (mut outcome, remains) = self.edit_with_leftover(work)?;
+        outcome.warnings.extend(self.keep_leftover(remains, None));
+        Ok(outcome)
+    }
+
+    /// What holds for any edit that the builder makes now.
+    pub(crate) fn restrictions(&self) -> Restrictions {
+        let budget = self.session.standing.budget;
+        Restrictions {
             budget: budget.max_blocks,
             history_size: budget.history_size,
+            zones: self.session.permit(self.editor),
             ..self.session.restrictions.clone()
-        };
-        self.editor.edit(&self.job(seed), |edit| {
-            edit.restrict(restrictions.clone());
-            work(edit)
-        })
+        }
     }
 
     /// The commonest edit: the selected blocks that pass `mask` go through `changer`.

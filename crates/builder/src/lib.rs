@@ -22,6 +22,7 @@ mod error;
 mod files;
 mod hand;
 mod language;
+mod leftovers;
 mod name;
 mod recording;
 mod reply;
@@ -35,7 +36,7 @@ mod tool;
 mod venue;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
-pub use access::{Stored, read_stored, write_stored};
+pub use access::{Stored, permit_of_player, read_stored, write_stored};
 pub use commands::commands;
 pub use error::CommandError;
 pub use hand::{Bindings, Body, Button, Deed};

@@ -76,6 +76,7 @@ impl From<Census> for Reply {
 pub(crate) fn describe(skipped: Skipped) -> String {
     let part = |(reason, count)| {
         let why = match reason {
+            "zone" => "outside your zones",
             "ungenerated" => "in chunks that are not generated",
             "height" => "outside the world's height",
             "unsupported" => "in chunks that are damaged or not supported",

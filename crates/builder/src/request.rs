@@ -15,7 +15,7 @@ pub enum Request {
     Status,
     /// Stop the running and waiting commands of this builder, or of the one named.
     Cancel(Option<Name>),
-    /// Read the config's `[sessions]` table again.
+    /// Read the config's `[sessions]` and `[zones]` tables again.
     Reload,
     /// Put an item in the player's hand.
     Give(&'static str),

@@ -1,10 +1,10 @@
 //! One builder's state between commands.
 
-use chunkwright_edit::{Editor, Restrictions};
+use chunkwright_edit::{Editor, Permit, Restrictions};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{DimensionId, Progress, World};
 
-use crate::access::Roster;
+use crate::access::{Roster, permit};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::Files;
@@ -21,6 +21,8 @@ use crate::{Body, Recording};
 pub struct Session {
     name: Name,
     key: Name,
+    /// A player's.
+    uuid: Option<Name>,
     pub(crate) standing: Standing,
     pub(crate) place: Place,
     pub(crate) selections: Selections,
@@ -28,6 +30,8 @@ pub struct Session {
     pub(crate) places_at_pos1: bool,
     /// What `/gmask` and `//limit` have set.
     pub(crate) restrictions: Restrictions,
+    /// What `//zone bypass` has set. It counts only while the permission is held.
+    pub(crate) bypasses_zones: bool,
     pub(crate) files: Files,
     /// The parkour arenas. A server puts its own here.
     pub venue: Venue,
@@ -57,13 +61,17 @@ pub struct Place {
 }
 
 impl Session {
-    /// A session at the world's spawn, facing south. It holds every permission. The name of a
-    /// player means that player's history and clips. It fails if the world has no such dimension.
+    /// A session at the world's spawn, facing south. It holds every permission, and only that of
+    /// `console` starts with zone bypass on. The name of a player means that player's history,
+    /// clips and zones. It fails if the world has no such dimension.
     pub fn new(name: Name, world: &World, dimension: DimensionId, seed: Seed) -> Result<Self> {
         world.dimension(&dimension)?;
         let place = Place { dimension, position: world.spawn(), yaw: 0.0, pitch: 0.0 };
+        let (key, uuid) = Roster::identify(world, &name)?;
         Ok(Self {
-            key: Roster::key(world, &name)?,
+            key,
+            uuid,
+            bypasses_zones: name == Name::console(),
             name,
             standing: Standing::unlimited(Mode::Shell),
             place,
@@ -96,6 +104,7 @@ impl Session {
     /// by its name.
     pub fn of_player(mut self, uuid: &Name, world: &World, guesses: Guesses) -> Result<Self> {
         (self.key, self.guesses) = (Roster::welcome(world, uuid, &self.name)?, guesses);
+        (self.uuid, self.bypasses_zones) = (Some(uuid.clone()), false);
         Ok(self)
     }
 
@@ -135,6 +144,17 @@ impl Session {
     /// What the builder's history and clips are kept under.
     pub(crate) fn key(&self) -> &Name {
         &self.key
+    }
+
+    /// Whether `//zone bypass` is on.
+    pub fn bypasses_zones(&self) -> bool {
+        self.bypasses_zones
+    }
+
+    /// Where the builder may write just now. `None` is anywhere.
+    pub(crate) fn permit(&self, editor: &Editor) -> Option<Permit> {
+        let is_free = self.bypasses_zones && self.standing.may_bypass_zones();
+        (!is_free).then(|| permit(editor, &self.key, self.uuid.as_ref()))
     }
 
     /// Where the builder is.

@@ -58,7 +58,7 @@ impl Difference {
     }
 
     /// The cells in which anything is to be done.
-    fn cells(&self) -> ChunkMask {
+    pub(crate) fn cells(&self) -> ChunkMask {
         let mut cells = &self.blocks | &self.biomes;
         let entities = self.went.iter().chain(&self.came);
         entities.filter_map(|(_, data)| entity::block_of(data)).for_each(|pos| cells.insert(pos));

@@ -6,11 +6,11 @@ use crate::ledger::Ledger;
 use crate::live::{Audience, Strategy};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
-use crate::replay::Replay;
+use crate::replay::{Play, Replay};
 use crate::sandbox::{Sandbox, SandboxSize, Sandboxed, Written};
 use crate::synchronizer::{ChunkLocks, LoadSynchronizer};
 use crate::{
-    Entry, Error, HistoryConfig, Insistence, Outcome, Replayed, Result, Stacks, Transaction,
+    Entry, Error, HistoryConfig, Insistence, Outcome, Replayed, Result, Stacks, Transaction, Zones,
 };
 use bytesize::ByteSize;
 use chunkwright_geom::Seed;
@@ -35,6 +35,7 @@ pub struct Editor {
     pub(crate) synchronizer: Arc<LoadSynchronizer>,
     pub(crate) audience: Option<Audience>,
     pub(crate) sandboxed: Option<Sandboxed>,
+    zones: Zones,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
     world: World,
 }
@@ -61,12 +62,23 @@ enum Listing {
 }
 
 impl Editor {
-    /// Reads the world's history, and rolls back any change that a crash left unfinished.
+    /// Reads the world's zones and history, and rolls back any change that a crash left unfinished.
     pub fn open(world: World, config: &HistoryConfig) -> Result<Self> {
+        let zones = Zones::open(&world)?;
         let (ledger, shelf) = Ledger::open(&world, config)?;
         let (config, ledger, shelf) = (config.clone(), Arc::new(ledger.into()), shelf.into());
         let (failed_saves, synchronizer, audience, sandboxed) = Default::default();
-        Ok(Self { config, ledger, failed_saves, shelf, synchronizer, audience, sandboxed, world })
+        Ok(Self {
+            config,
+            ledger,
+            failed_saves,
+            shelf,
+            synchronizer,
+            audience,
+            sandboxed,
+            zones,
+            world,
+        })
     }
 
     /// An editor that sees the world through a sandbox, and whose edits go there. They wait for
@@ -81,6 +93,7 @@ impl Editor {
             synchronizer: self.synchronizer.clone(),
             audience: self.audience.clone(),
             sandboxed: Some(Sandboxed { sandbox: sandbox.clone(), beside }),
+            zones: self.zones.clone(),
             world: Sandbox::view(&self.world, std::slice::from_ref(sandbox)),
         }
     }
@@ -88,6 +101,11 @@ impl Editor {
     /// The world, with every change so far.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The world's zones. They hold for the edits whose restrictions have a permit of theirs.
+    pub fn zones(&self) -> &Zones {
+        &self.zones
     }
 
     /// What has happened unasked since the last call: a rollback, or old cassettes going.
@@ -123,9 +141,7 @@ impl Editor {
         insistence: Insistence,
         progress: &Progress,
     ) -> Result<Replayed> {
-        self.synchronizer.run(Some(builder), progress, |locks| {
-            self.play(builder, Way::Undo, count, insistence, locks, progress)
-        })
+        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
     }
 
     /// Brings back the `count` edits that a builder undid last, or as many as there are.
@@ -136,9 +152,13 @@ impl Editor {
         insistence: Insistence,
         progress: &Progress,
     ) -> Result<Replayed> {
-        self.synchronizer.run(Some(builder), progress, |locks| {
-            self.play(builder, Way::Redo, count, insistence, locks, progress)
-        })
+        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
+    }
+
+    /// An undo or a redo that may be held to zones.
+    pub fn replay(&self, builder: &str, play: Play<'_>, progress: &Progress) -> Result<Replayed> {
+        self.synchronizer
+            .run(Some(builder), progress, |locks| self.play(builder, play, locks, progress))
     }
 
     /// A builder's history.
@@ -285,9 +305,7 @@ impl Editor {
     fn play(
         &self,
         builder: &str,
-        way: Way,
-        count: usize,
-        insistence: Insistence,
+        Play { way, count, insistence, zones }: Play<'_>,
         locks: &ChunkLocks<'_>,
         progress: &Progress,
     ) -> Result<Replayed> {
@@ -314,6 +332,7 @@ impl Editor {
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
             left_alone.check()?;
+            zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
             tally.add(left_alone);
             let insisted = insistence != Insistence::Spare;
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;

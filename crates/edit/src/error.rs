@@ -30,6 +30,19 @@ pub enum Error {
     SandboxFull(String),
     #[error("a sandbox has no history, and is never saved")]
     Sandboxed,
+    #[error("this reaches outside your zones, so nothing was changed")]
+    OutsideZones,
+    #[error("it holds more blocks than your budget of {0}")]
+    LeftoverOverBudget(u64),
+    #[error("it could pass the limit for your leftovers, which is {}", ByteSize(*.0))]
+    LeftoverTooLarge(u64),
+    #[error(
+        "the zones cannot be read: {0}. Restore that file from a backup, or move it away to start \
+         without any zones"
+    )]
+    UnreadableZones(chunkwright_world::Error),
+    #[error("{} has format version {version}, which needs a newer Chunkwright", path.display())]
+    NewerFile { path: PathBuf, version: u32 },
     #[error("a save failed meanwhile and may have taken this back; //history shows what is left")]
     Unconfirmed,
     #[error(

@@ -16,9 +16,19 @@ pub struct BlockIterator<'a> {
     selection: &'a Selection,
     height: Height,
     chunks: Vec<ChunkPos>,
-    stored_bytes: u64,
+    /// What each of those takes up on the disk.
+    sizes: Vec<u64>,
+    barred: Barred,
     /// Only the asynchronous strategy visits on more threads than the caller's.
     pub(crate) strategy: Strategy,
+}
+
+/// The selected positions of chunks that lie outside a builder's zones.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Barred {
+    pub(crate) all: u128,
+    /// Those that no earlier pass has counted.
+    pub(crate) unreported: u128,
 }
 
 /// One finished chunk, and what is selected in it.
@@ -38,7 +48,7 @@ impl<'a> BlockIterator<'a> {
         selection: &'a Selection,
     ) -> Result<Self> {
         let height = world.height(dimension)?;
-        let (mut chunks, mut stored_bytes) = (Vec::new(), 0);
+        let (mut chunks, mut sizes) = (Vec::new(), Vec::new());
         let bounds = selection.bounds();
         let touches = |area: Bounds| {
             bounds.is_some_and(|it| it.intersection(area).is_some()) && selection.may_touch(area)
@@ -48,7 +58,7 @@ impl<'a> BlockIterator<'a> {
                 for (chunk, size) in world.store().chunks(dimension, Layer::Terrain, region)? {
                     if touches(chunk.bounds(height)) {
                         chunks.push(chunk);
-                        stored_bytes += size;
+                        sizes.push(size);
                     }
                 }
             }
@@ -59,7 +69,8 @@ impl<'a> BlockIterator<'a> {
             selection,
             height,
             chunks,
-            stored_bytes,
+            sizes,
+            barred: Barred::default(),
             strategy: Strategy::Asynchronous,
         })
     }
@@ -79,7 +90,21 @@ impl<'a> BlockIterator<'a> {
 
     /// What those chunks take up on the disk.
     pub(crate) fn stored_bytes(&self) -> u64 {
-        self.stored_bytes
+        self.sizes.iter().sum()
+    }
+
+    /// Leaves out the chunks that are barred. There is a verdict for each, in order.
+    pub(crate) fn bar(&mut self, verdicts: impl Iterator<Item = Option<Barred>>) {
+        let listed = std::mem::take(&mut self.chunks).into_iter();
+        for ((chunk, size), verdict) in listed.zip(std::mem::take(&mut self.sizes)).zip(verdicts) {
+            if let Some(Barred { all, unreported }) = verdict {
+                self.barred.all += all;
+                self.barred.unreported += unreported;
+            } else {
+                self.chunks.push(chunk);
+                self.sizes.push(size);
+            }
+        }
     }
 
     /// Opens each chunk from the record that `read` gives, and visits it, on all threads. A chunk
@@ -142,7 +167,8 @@ impl<'a> BlockIterator<'a> {
         };
         let Height { min_y, max_y } = self.height;
         tally.skipped.height += count(i32::MIN, min_y - 1) + count(max_y + 1, i32::MAX);
-        tally.skipped.ungenerated += count(min_y, max_y) - accounted;
+        tally.skipped.ungenerated += count(min_y, max_y) - accounted - self.barred.all;
+        tally.skipped.zone += self.barred.unreported;
         Ok((values, tally))
     }
 }

@@ -37,6 +37,8 @@ pub struct Replayed {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skipped {
+    /// Outside the builder's zones.
+    pub zone: u128,
     /// In chunks that are missing or unfinished.
     pub ungenerated: u128,
     /// Above or below what the chunk can hold.
@@ -53,6 +55,7 @@ impl Skipped {
     /// The counts that are not zero, each under the name of its reason.
     pub fn reasons(&self) -> impl Iterator<Item = (&'static str, u128)> + use<> {
         let all = [
+            ("zone", self.zone),
             ("ungenerated", self.ungenerated),
             ("height", self.height),
             ("unsupported", self.unsupported),
@@ -96,6 +99,7 @@ impl Lacking {
 
 impl AddAssign for Skipped {
     fn add_assign(&mut self, other: Self) {
+        self.zone += other.zone;
         self.ungenerated += other.ungenerated;
         self.height += other.height;
         self.unsupported += other.unsupported;

@@ -1,6 +1,7 @@
 //! What a builder allows any edit of theirs to do.
 
-use crate::{Error, Mask, Result};
+use crate::zones::Edge;
+use crate::{Error, Mask, Permit, Result};
 
 /// Holds for every pass of an edit, whatever the command.
 #[derive(Clone, Debug, Default)]
@@ -13,12 +14,24 @@ pub struct Restrictions {
     pub budget: Option<u64>,
     /// The bytes of history that the builder keeps, in place of the config's `max_size`.
     pub history_size: Option<u64>,
+    /// Where the builder may write. Without one, anywhere.
+    pub zones: Option<Permit>,
 }
 
 impl Restrictions {
     pub(crate) fn check(&self, changed: u64) -> Result<()> {
         let passed = |limit: Option<u64>| limit.filter(|&limit| changed > limit);
-        let error = passed(self.budget).map(Error::OverBudget);
-        error.or(passed(self.limit).map(Error::OverLimit)).map_or(Ok(()), Err)
+        let error = match self.zones.as_ref().map(|permit| permit.edge) {
+            Some(Edge::Rehearse { .. }) => passed(self.budget).map(Error::LeftoverOverBudget),
+            _ => (passed(self.budget).map(Error::OverBudget))
+                .or(passed(self.limit).map(Error::OverLimit)),
+        };
+        error.map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn with_edge(&self, edge: Edge) -> Self {
+        let mut restrictions = self.clone();
+        restrictions.zones.iter_mut().for_each(|permit| permit.edge = edge);
+        restrictions
     }
 }

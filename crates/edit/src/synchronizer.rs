@@ -93,6 +93,11 @@ impl ChunkLocks<'_> {
         Err(Error::Overtaken)
     }
 
+    /// Fails if the job has had to give way, and so must end to start again.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.denied.lock().is_some() { Err(Error::Overtaken) } else { Ok(()) }
+    }
+
     fn claim(&self, chunks: FxHashSet<Key>) -> Result<()> {
         let mut state = self.synchronizer.state.lock();
         state.claims.push((self.job, chunks));

@@ -1,6 +1,7 @@
 //! One edit in the making.
 
 mod canvas;
+mod confine;
 mod relight;
 
 pub use canvas::Canvas;
@@ -21,6 +22,7 @@ use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, ChunkMask, ChunkWriter, DimensionId, Key, Layer};
 use chunkwright_world::{Progress, Record, World};
+use confine::Confines;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -32,7 +34,7 @@ pub struct Transaction<'a> {
     editor: &'a Editor,
     job: Job<'a>,
     locks: &'a ChunkLocks<'a>,
-    recorder: Recorder<'a>,
+    pub(crate) recorder: Recorder<'a>,
     tally: Tally,
     bounds: Option<Bounds>,
     draws: u64,
@@ -41,6 +43,10 @@ pub struct Transaction<'a> {
     /// For new UUIDs. It differs between a builder's edits, even in runs with the same seed.
     entity_seed: Seed,
     pub(crate) restrictions: Restrictions,
+    /// The selections of the passes that have counted positions outside the zones.
+    confined: Vec<(DimensionId, Selection)>,
+    /// Whether a pass has failed for such positions.
+    was_refused: bool,
     /// Asynchronous once any pass has been.
     pub(crate) strategy: Strategy,
 }
@@ -73,6 +79,8 @@ impl<'a> Transaction<'a> {
             draws: 0,
             relit,
             restrictions,
+            confined: Vec::new(),
+            was_refused: false,
             strategy,
         }
     }
@@ -123,13 +131,13 @@ impl<'a> Transaction<'a> {
         reporting: Reporting,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let blocks = self.claim(selection)?;
+        let (blocks, confines) = self.claim(selection, reporting)?;
         let (before, changed) = (self.before()?, AtomicU64::new(0));
         let (painted, tally) = blocks.visit(
             self.job.progress,
             |key| self.recorder.read(key),
             |visit| {
-                let painted = self.paint_chunk(visit, &before, &paint)?;
+                let painted = self.paint_chunk(visit, &before, confines.as_ref(), &paint)?;
                 let count = painted.frames.iter().map(|it| u64::from(it.1.effect.blocks)).sum();
                 self.restrictions.check(changed.fetch_add(count, Ordering::Relaxed) + count)?;
                 self.job.progress.spend(count)?;
@@ -176,8 +184,8 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Copies as [`Editor::copy`] does, from the world as it was before this edit. Nobody else
-    /// changes those chunks until the edit is done.
+    /// Copies as [`Editor::copy`] does, from the world as it was before this edit. The chunks are
+    /// [held](Self::hold).
     pub fn copy(
         &mut self,
         selection: &Selection,
@@ -186,7 +194,7 @@ impl<'a> Transaction<'a> {
         including: Including,
     ) -> Result<Copied> {
         let blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
-        self.locks.take(blocks.chunks().iter().map(|&it| Key::terrain(self.job.dimension, it)))?;
+        self.hold(blocks.chunks().iter().copied())?;
         let job = Job { seed: self.draw_seed(), ..self.job };
         let copied = self.editor.copy(&job, selection, mask, origin, including)?;
         self.tally.skipped += copied.skipped;
@@ -210,13 +218,18 @@ impl<'a> Transaction<'a> {
         result
     }
 
-    /// Keeps other builders out of these chunks until this edit ends.
+    /// Keeps other builders out of these chunks until this edit ends, as far as the builder's own
+    /// zones reach into them.
     pub fn hold(&self, chunks: impl Iterator<Item = ChunkPos>) -> Result<()> {
-        self.locks.take(chunks.map(|it| Key::terrain(self.job.dimension, it)))
+        self.locks.take(self.own(chunks)?.into_iter())
     }
 
-    /// Adds facts to the [`Notes`](chunkwright_world::Notes) on a chunk. Undo takes them away.
+    /// Adds facts to the [`Notes`](chunkwright_world::Notes) on a chunk, unless it lies outside the
+    /// builder's zones. Undo takes them away.
     pub fn annotate(&mut self, chunk: ChunkPos, facts: Compound) -> Result<()> {
+        if !self.reaches(chunk)? {
+            return Ok(());
+        }
         self.hold([chunk].into_iter())?;
         let key = Key::terrain(self.job.dimension, chunk);
         self.recorder.change_notes(&key, |notes| notes.add(facts))
@@ -271,6 +284,10 @@ impl<'a> Transaction<'a> {
         tally.check()?;
         recorder.frames.recount(recorder.world)?;
         restrictions.check(recorder.frames.blocks())?;
+        restrictions
+            .zones
+            .iter()
+            .try_for_each(|it| it.confirm(&recorder.frames, recorder.world))?;
         // Where the passes cancel out, the chunk keeps its stored bytes.
         let idle = recorder
             .frames
@@ -285,34 +302,43 @@ impl<'a> Transaction<'a> {
     }
 
     /// Locks the chunks that a pass may write, if the disk has room for them.
-    fn claim<'s>(&mut self, selection: &'s Selection) -> Result<BlockIterator<'s>>
+    fn claim<'s>(
+        &mut self,
+        selection: &'s Selection,
+        reporting: Reporting,
+    ) -> Result<(BlockIterator<'s>, Option<Confines>)>
     where
         'a: 's,
     {
         let mut blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
         blocks.strategy = self.editor.strategy_for(selection);
         self.strategy = self.strategy.max(blocks.strategy);
-        self.locks.take(blocks.chunks().iter().map(|&it| Key::terrain(self.job.dimension, it)))?;
+        let confines = self.confine(&mut blocks, selection, reporting)?;
+        self.hold(blocks.chunks().iter().copied())?;
         self.editor.check_room(2 * blocks.stored_bytes(), blocks.stored_bytes())?;
-        Ok(blocks)
+        Ok((blocks, confines))
     }
 
     fn paint_chunk(
         &self,
         Visit { key, record, chunk, selected, tally }: Visit<'_>,
         before: &ChunkCache<'_>,
+        confines: Option<&Confines>,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()>,
     ) -> Result<Painted> {
         let recorder = &self.recorder;
         let scene = Scene::of(before).at(key, chunk, recorder.frames.changes.contains_key(key));
+        let inside = confines.and_then(|it| it.inside(chunk, selected, tally));
+        let inside = inside.as_ref().unwrap_or(selected);
         let allowed =
-            |mask| scene.before_the_edit().passing(mask, key.chunk, selected, self.job.seed);
+            |mask| scene.before_the_edit().passing(mask, key.chunk, inside, self.job.seed);
         let allowed = self.restrictions.mask.as_ref().map(allowed).transpose()?;
-        let (writable, writer) = (allowed.as_ref().unwrap_or(selected), ChunkWriter::new(chunk));
+        let (writable, writer) = (allowed.as_ref().unwrap_or(inside), ChunkWriter::new(chunk));
         let mut canvas = Canvas {
             key,
             selected,
             writable,
+            confines,
             scene,
             writer,
             tally,

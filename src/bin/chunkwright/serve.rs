@@ -23,8 +23,10 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     config.server.offline |= options.offline;
     let mut server = Server::bind(editor, config.server, config.edit)?;
     options.operators.iter().for_each(|name| server.add_operator(name));
-    server.permit(config.sessions, |world| {
-        Config::of(world).map(|it| it.sessions).map_err(|error| CommandError::caused_by(&error))
+    server.permit(config.sessions, |editor| {
+        let config = Config::of(editor.world()).map_err(|error| CommandError::caused_by(&error))?;
+        editor.zones().configure(config.zones);
+        Ok(config.sessions)
     });
     server.stop_on_signals()?;
     server.rcon_address().inspect(|address| info!("RCON is at {address}"));

@@ -1,6 +1,7 @@
 //! Who a builder is, and what they may do.
 
 mod config;
+mod grants;
 mod passwords;
 mod permissions;
 mod roster;
@@ -8,6 +9,8 @@ mod standing;
 mod stored;
 
 pub use config::{Budget, Lock, SessionsConfig};
+pub(crate) use grants::permit;
+pub use grants::permit_of_player;
 pub use passwords::Guesses;
 pub(crate) use passwords::{Holder, Passwords};
 pub use permissions::{Node, Permissions};

@@ -35,11 +35,29 @@ impl Stored for Roster {
 impl Roster {
     /// The key of the builder whom a name or a UUID means.
     pub(crate) fn key(world: &World, name: &Name) -> Result<Name> {
+        Ok(Self::identify(world, name)?.0)
+    }
+
+    /// That key, and for a player the UUID.
+    pub(crate) fn identify(world: &World, name: &Name) -> Result<(Name, Option<Name>)> {
         // The console works on, whatever has happened to the file.
-        if *name == Name::console() {
-            return Ok(name.clone());
-        }
-        Ok(Self::read(world)?.player(name).map_or(name, |known| &known.key).clone())
+        let roster = if *name == Name::console() { Self::default() } else { Self::read(world)? };
+        Ok(match roster.player(name) {
+            Some((uuid, known)) => (known.key.clone(), Some(uuid.clone())),
+            None => (name.clone(), None),
+        })
+    }
+
+    /// What the builder with this key or UUID is called now.
+    pub(crate) fn name_of<'a>(&'a self, key: &'a str) -> &'a str {
+        let mut players = self.players.iter();
+        let found = players.find(|(uuid, known)| uuid.as_str() == key || known.key.as_str() == key);
+        found.map_or(key, |(_, known)| known.name.as_str())
+    }
+
+    /// The name of the player who has made the minion with this key.
+    pub(crate) fn owner_of(&self, key: &Name) -> Option<&str> {
+        self.minions.get(key).map(|owner| self.name_of(owner.as_str()))
     }
 
     /// Notes a player's name, and gives their key. A new player takes over what shell sessions of
@@ -83,8 +101,9 @@ impl Roster {
         })
     }
 
-    fn player(&self, name: &Name) -> Option<&Known> {
-        self.players.get(name).or_else(|| self.players.values().find(|it| it.name == *name))
+    fn player(&self, name: &Name) -> Option<(&Name, &Known)> {
+        let by_name = || self.players.iter().find(|(_, known)| known.name == *name);
+        self.players.get_key_value(name).or_else(by_name)
     }
 
     fn is_reserved(&self, name: &Name) -> bool {

@@ -1,10 +1,14 @@
 //! Undo, redo and the list of edits.
 
+use std::time::SystemTime;
+
 use bytesize::ByteSize;
-use chunkwright_edit::{Entry, Insistence, Replayed, Stacks};
+use chunkwright_edit::{Entry, Insistence, Play, Replayed, Stacks, Way};
 use jiff::ZonedDateTime;
 
 use crate::access::Roster;
+use crate::context::Context;
+use crate::error::Result;
 use crate::language::args::{Args, Signature, defaulted, optional, switch};
 use crate::language::{Command, Group, kind};
 use crate::reply::counted;
@@ -18,26 +22,30 @@ fn undo() -> Command {
     Command::named("//undo|/undo", "history.undo")
         .summary("Takes back your last edits. Later work is spared, unless you insist.")
         .example(&["//set glass", "//undo"])
-        .runs(
-            (how_many(), builder(), insistence()),
-            |cx, (n, Whose { builder, key }, insistence)| {
-                let replayed = cx.editor.undo(key.as_str(), n, insistence, cx.progress)?;
-                Ok(report(replayed, &builder, cx.session.name(), ["undo", "Undid", "redo"]))
-            },
-        )
+        .runs((how_many(), builder(), insistence()), |cx, asked| replay(cx, Way::Undo, asked))
 }
 
 fn redo() -> Command {
     Command::named("//redo|/redo", "history.redo")
         .summary("Makes undone edits again, with the very same blocks.")
         .example(&["//set glass,stone", "//undo", "//redo"])
-        .runs(
-            (how_many(), builder(), insistence()),
-            |cx, (n, Whose { builder, key }, insistence)| {
-                let replayed = cx.editor.redo(key.as_str(), n, insistence, cx.progress)?;
-                Ok(report(replayed, &builder, cx.session.name(), ["redo", "Redid", "undo"]))
-            },
-        )
+        .runs((how_many(), builder(), insistence()), |cx, asked| replay(cx, Way::Redo, asked))
+}
+
+/// The zones that count are those of whoever asks, also for another builder's edits.
+fn replay(
+    cx: &Context<'_>,
+    way: Way,
+    (count, Whose { builder, key }, insistence): (usize, Whose, Insistence),
+) -> Result<Reply> {
+    let permit = cx.session.permit(cx.editor);
+    let play = Play { way, count, insistence, zones: permit.as_ref() };
+    let replayed = cx.editor.replay(key.as_str(), play, cx.progress)?;
+    let words = match way {
+        Way::Undo => ["undo", "Undid", "redo"],
+        Way::Redo => ["redo", "Redid", "undo"],
+    };
+    Ok(report(replayed, &builder, cx.session.name(), words))
 }
 
 fn history() -> Command {
@@ -54,15 +62,18 @@ fn history() -> Command {
         })
 }
 
+pub(super) fn local_time(time: SystemTime) -> String {
+    ZonedDateTime::try_from(time).map(|time| time.strftime("%F %T").to_string()).unwrap_or_default()
+}
+
 fn describe(entry: &Entry, state: &str) -> String {
-    let time = ZonedDateTime::try_from(entry.time()).map(|time| time.strftime("%F %T").to_string());
     let Entry { command, dimension, changed, bounds, .. } = entry;
     // Only blocks are counted in an entry, and an edit may change nothing but biomes or entities.
     let blocks = (*changed > 0).then(|| format!(" {}", counted(*changed, "block")));
     let bounds = bounds.map(|bounds| format!(" from {} to {}", bounds.min, bounds.max));
     format!(
         "{}  {command}{state}:{}{} in {dimension}, {}",
-        time.unwrap_or_default(),
+        local_time(entry.time()),
         blocks.unwrap_or_default(),
         bounds.unwrap_or_default(),
         ByteSize(entry.size()),

@@ -25,6 +25,7 @@ mod expression;
 mod generation;
 mod history;
 mod hosting;
+mod leftovers;
 mod light;
 mod minion;
 mod mould;
@@ -45,6 +46,7 @@ mod terrain;
 mod travel;
 mod utility;
 mod wands;
+mod zone;
 
 use std::sync::LazyLock;
 
@@ -73,6 +75,8 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         site::group(),
         arena::group(),
         history::group(),
+        zone::group(),
+        leftovers::group(),
         sandbox::group(),
         session::group(),
         server::group(),

@@ -131,7 +131,7 @@ fn reload() -> Command {
     Command::named("/reload", "server.reload")
         .only(Needs::Server)
         .urgent()
-        .summary("Reads the permissions, the budgets and the lock from the config again.")
+        .summary("Reads the permissions, budgets, lock and open dimensions from the config again.")
         .example(&["/reload"])
         .runs((), |cx, ()| Ok(cx.ask(Request::Reload)))
 }

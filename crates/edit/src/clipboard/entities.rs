@@ -57,7 +57,7 @@ impl Transaction<'_> {
         })?;
         if let missed @ 1.. = uuids.len().saturating_sub(removed.into_inner()) {
             self.warn(format!(
-                "entities not removed, as they are no longer at the source: {missed}"
+                "entities not removed, as they are no longer at the source or may not be changed: {missed}"
             ));
         }
         Ok(())

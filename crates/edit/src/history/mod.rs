@@ -62,8 +62,10 @@ pub struct Stacks {
 
 /// Which way a cassette is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Way {
+pub enum Way {
+    /// Backward.
     Undo,
+    /// Forward again.
     Redo,
 }
 

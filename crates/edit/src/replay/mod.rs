@@ -17,7 +17,7 @@ use crate::history::Way;
 use crate::outcome::Tally;
 use crate::recorder::{Recorder, usable};
 use crate::synchronizer::ChunkLocks;
-use crate::{Error, Result};
+use crate::{Error, Permit, Result};
 use chunkwright_geom::BlockPos;
 use chunkwright_world::poi::Points;
 use chunkwright_world::{
@@ -41,6 +41,19 @@ pub enum Insistence {
     Force,
     /// Restores the chunks that the edit changed, entire.
     WholeChunks,
+}
+
+/// What an undo or a redo is asked to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Play<'a> {
+    /// Which of the two it is.
+    pub way: Way,
+    /// How many edits it plays, at most.
+    pub count: usize,
+    /// What it does about later work.
+    pub insistence: Insistence,
+    /// It is refused whole if it would change anything that this does not allow.
+    pub zones: Option<&'a Permit>,
 }
 
 /// One undo or redo. It goes from the `after` of its frames to their `before`.

@@ -1,5 +1,6 @@
 //! One chunk during a pass.
 
+use super::Confines;
 use crate::cassette::{Effect, Frame};
 use crate::mask::{Patch, Scene};
 use crate::outcome::{Lacking, Tally};
@@ -20,6 +21,7 @@ pub struct Canvas<'a> {
     pub(crate) key: &'a Key,
     pub(super) selected: &'a ChunkMask,
     pub(super) writable: &'a ChunkMask,
+    pub(super) confines: Option<&'a Confines>,
     pub(super) scene: Scene<'a>,
     pub(super) writer: ChunkWriter<'a>,
     pub(crate) tally: &'a mut Tally,
@@ -125,9 +127,11 @@ impl<'a> Canvas<'a> {
     }
 
     /// Sets the biome of the cells in `mask` of section `y`. The game keeps one for each cube of
-    /// 4x4x4 blocks, or in 1.14 for each column, so the rest of those changes too.
+    /// 4x4x4 blocks, or in 1.14 for each column, so the rest of those changes too. One that reaches
+    /// outside the builder's zones stays as it is.
     pub fn set_biome(&mut self, y: i32, biome: Biome, mask: &SectionMask) -> Result<()> {
-        let written = self.writer.set_biome(y, biome, &(mask & self.writable.section(y)));
+        let cells = self.confine_biome(y, biome, mask & self.writable.section(y))?;
+        let written = self.writer.set_biome(y, biome, &cells);
         Ok(written.map_err(|fault| self.key.problem(fault))?)
     }
 

@@ -1,6 +1,6 @@
 //! The pass that changes light, and no block.
 
-use super::Transaction;
+use super::{Reporting, Transaction};
 use crate::cassette::Effect;
 use crate::iterator::Visit;
 use crate::{Result, Selection};
@@ -13,7 +13,7 @@ impl Transaction<'_> {
     /// Writes new light and heightmaps into each chunk that the selection reaches, at all heights.
     /// Gives the count of those that now have them.
     pub fn relight(&mut self, selection: &Selection) -> Result<u64> {
-        let blocks = self.claim(selection)?;
+        let (blocks, _) = self.claim(selection, Reporting::Counted)?;
         let (recorder, world) = (&self.recorder, self.so_far()?);
         let relight = |Visit { key, record, chunk, tally, .. }: Visit<'_>| {
             let mut neighbours = [const { None }; 8];

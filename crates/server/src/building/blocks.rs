@@ -217,10 +217,12 @@ impl RightClick {
         if self.may_operate {
             if let Some(container) = Container::at(blocks, aim.pos) {
                 let contents = container.read(blocks)?;
+                changes.opened = Some(aim.pos);
                 return Ok(only(Some(Sequel::Window(container, contents))));
             }
             if blocks.get(aim.pos).is_some_and(|state| self.is_for_sign(state)) {
                 let side = signs::side_to_write(blocks, aim.pos, self.eyes);
+                changes.opened = side.map(|_| aim.pos);
                 return Ok(only(side.map(|is_front| Sequel::Sign(aim.pos, is_front))));
             }
         }

@@ -115,6 +115,8 @@ enum Refusal {
     Sandboxed,
     #[error("Clicks came faster than they could be made, and the last were left out.")]
     Overrun,
+    #[error("This would reach outside your zones.")]
+    OutsideZones,
     #[error("Nothing was changed: {0}")]
     Failed(String),
 }
@@ -127,6 +129,9 @@ impl Refusal {
 
 impl From<chunkwright_edit::Error> for Refusal {
     fn from(cause: chunkwright_edit::Error) -> Self {
-        Self::Failed(cause.to_string())
+        match cause {
+            chunkwright_edit::Error::OutsideZones => Self::OutsideZones,
+            cause => Self::Failed(cause.to_string()),
+        }
     }
 }

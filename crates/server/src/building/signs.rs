@@ -27,12 +27,14 @@ impl Game {
         lines: [String; 4],
     ) {
         let Some(player) = self.players.get(&id).filter(|it| it.may_touch(pos)) else { return };
-        let dimension = player.dimension.clone();
+        let workplace = Workplace::of(player, self);
         self.enqueue(id, 0, move |game| {
             let is_meant = |(at, sign, side): &mut (Workplace, _, _)| {
-                (&at.dimension, *sign, *side) == (&dimension, pos, is_front)
+                (&at.dimension, *sign, *side) == (&workplace.dimension, pos, is_front)
             };
-            let Some((workplace, ..)) = game.building.of(id).sign.take_if(is_meant) else { return };
+            if game.building.of(id).sign.take_if(is_meant).is_none() {
+                return;
+            }
             let write = move || {
                 workplace.change(pos, |blocks, changes| {
                     let sign = blocks.get(pos).zip(blocks.version(pos));

@@ -4,7 +4,8 @@ use super::Refusal;
 use crate::game::Game;
 use crate::player::Player;
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_edit::{Editor, Job, Sandbox, Selection};
+use chunkwright_builder::{CommandError, Name, permit_of_player};
+use chunkwright_edit::{Editor, Job, Permit, Restrictions, Sandbox, Selection};
 use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Seed};
 use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{ChunkCache, DimensionId, Progress, Section, View, WorldView};
@@ -19,6 +20,8 @@ pub(super) struct Workplace {
     pub(super) builder: String,
     /// Those that the player saw, from the lowest up.
     pub(super) sandboxes: Vec<Sandbox>,
+    /// The player's UUID and name, unless they bypass the zones.
+    grantee: Option<Result<[Name; 2], CommandError>>,
 }
 
 /// The blocks of a [`Workplace`]. What cannot be read is taken to be missing.
@@ -30,6 +33,8 @@ pub(super) struct Changes {
     pub(super) blocks: BTreeMap<BlockPos, BlockState>,
     /// Each in the version of its chunk.
     pub(super) block_entities: BTreeMap<BlockPos, Compound>,
+    /// A container or a sign that it opens, which takes the right to change it.
+    pub(super) opened: Option<BlockPos>,
 }
 
 impl Workplace {
@@ -40,7 +45,13 @@ impl Workplace {
             dimension,
             builder,
             sandboxes: player.sight.sandboxes.clone(),
+            grantee: game.sessions.held_to_zones(player),
         }
+    }
+
+    /// The same place for a later deed, since which zone bypass may have been switched.
+    pub(super) fn renewed(&self, player: &Player, game: &Game) -> Self {
+        Self { dimension: self.dimension.clone(), ..Self::of(player, game) }
     }
 
     /// Reads what the player sees, without waiting for any edit.
@@ -50,8 +61,8 @@ impl Workplace {
         Ok(read(&Blocks(chunks.map_err(chunkwright_edit::Error::from)?.view())))
     }
 
-    /// Makes the changes that `decide` draws up, all or none. Nobody else can change the chunk of
-    /// `near` or its neighbours in between.
+    /// Makes the changes that `decide` draws up, all or none: none if any lies outside the player's
+    /// zones. Nobody else can change the chunk of `near` or its neighbours in between.
     pub(super) fn change<T: Default>(
         &self,
         near: BlockPos,
@@ -60,7 +71,7 @@ impl Workplace {
         let (builder, dimension, progress) =
             (&*self.builder, &self.dimension, &Progress::default());
         let job = Job { builder, command: "by hand", dimension, seed: Seed(0), progress };
-        let mut result = T::default();
+        let (mut result, zones) = (T::default(), self.permit()?);
         self.editor.edit_unlisted(&job, |transaction| {
             // A pass that paints nothing takes the locks.
             transaction.paint(&Bounds::new(near, near).into(), |_| Ok(()))?;
@@ -68,10 +79,11 @@ impl Workplace {
             let blocks = Blocks(chunks.view());
             result = decide(&blocks, &mut changes)?;
             changes.check(&blocks)?;
-            let Changes { blocks, block_entities } = &changes;
-            let cells = || blocks.keys().chain(block_entities.keys()).copied();
+            let Changes { blocks, block_entities, opened } = &changes;
+            let cells = || blocks.keys().chain(block_entities.keys()).chain(opened).copied();
             self.check_real(cells().chain([near]))?;
             let cells = Mould::from_iter(cells());
+            transaction.restrict(Restrictions { zones: zones.clone(), ..Restrictions::default() });
             transaction.paint(&Selection::new(cells), |canvas| {
                 let chunk = canvas.chunk().pos();
                 for (pos, &state) in blocks.iter().filter(|(pos, _)| pos.chunk() == chunk) {
@@ -86,6 +98,15 @@ impl Workplace {
             Ok::<_, Refusal>(())
         })?;
         Ok(result)
+    }
+
+    fn permit(&self) -> Result<Option<Permit>, Refusal> {
+        let is_closed = !self.editor.zones().is_open(&self.dimension);
+        let permit = self.grantee.clone().filter(|_| is_closed).map(|grantee| {
+            grantee.and_then(|[uuid, name]| permit_of_player(&self.editor, &uuid, &name))
+        });
+        let permit = permit.transpose().map_err(|cause| Refusal::Failed(cause.to_string()))?;
+        Ok(permit.map(Permit::all_or_nothing))
     }
 }
 

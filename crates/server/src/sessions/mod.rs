@@ -19,13 +19,14 @@ use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Completions, Guesses, Invocation, Mode, Name, Place};
 use chunkwright_builder::{SessionsConfig, Standing, commands, complete_for};
+use chunkwright_edit::Editor;
 use chunkwright_world::{DimensionId, World};
 use desk::Desk;
 use std::collections::BTreeMap;
 use std::thread::JoinHandle;
 
-/// Reads the `[sessions]` table of a world's config.
-pub type ReadConfig = fn(&World) -> Result<SessionsConfig, CommandError>;
+/// Reads a world's config again: hands the editor its `[zones]` table, and gives `[sessions]`.
+pub type ReadConfig = fn(&Editor) -> Result<SessionsConfig, CommandError>;
 
 /// Every builder on the server.
 #[derive(Debug)]
@@ -76,6 +77,14 @@ impl Sessions {
         allowed.flat_map(|command| command.spellings().iter().copied())
     }
 
+    /// A player's UUID and name as a builder, unless they have zone bypass on.
+    pub(crate) fn held_to_zones(&self, player: &Player) -> Option<Result<[Name; 2], CommandError>> {
+        let desk = self.of(player.id);
+        let is_free =
+            desk.is_some_and(|it| it.glance.bypasses_zones && it.standing.may_bypass_zones());
+        (!is_free).then(|| Ok([uuid_of(player)?, name_of(player)?]))
+    }
+
     /// Cancels all commands, and waits until none can change the world any more.
     pub(crate) fn close(&mut self) {
         self.desks.clear();
@@ -118,9 +127,7 @@ impl Game {
     /// Gives a player who has joined their desk.
     pub(crate) fn seat(&mut self, id: PlayerId) {
         let Some(player) = self.players.get(&id) else { return };
-        // A proxy may send a name that none of ours can be.
-        let name = player.profile.name.parse().or_else(|_| uuid_of(player));
-        let (Ok(name), standing) = (name, self.given_standing(player)) else { return };
+        let (Ok(name), standing) = (name_of(player), self.given_standing(player)) else { return };
         let (builder, desk) = (Builder::Player(id), Desk::new(name, standing, place_of(player)));
         self.dismiss(&Builder::Minion(desk.name.clone()), "a player of that name has joined");
         self.sessions.desks.insert(builder.clone(), desk);
@@ -138,6 +145,11 @@ impl Game {
     fn refuse(&mut self, sender: &Sender, error: &CommandError) {
         self.tell(sender, Tone::Error, &error.to_string());
     }
+}
+
+/// A proxy may send a name that none of ours can be.
+fn name_of(player: &Player) -> Result<Name, CommandError> {
+    player.profile.name.parse().or_else(|_| uuid_of(player))
 }
 
 fn uuid_of(player: &Player) -> Result<Name, CommandError> {

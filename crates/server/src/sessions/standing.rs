@@ -21,12 +21,16 @@ impl Game {
         let (editor, mailbox) = (self.editor.clone(), self.mailbox.clone());
         let read_config = self.sessions.read_config;
         std::thread::spawn(move || {
-            let config = read_config(editor.world());
+            let config = read_config(&editor);
             mailbox.post(move |game| match config {
                 Ok(config) => {
                     game.sessions.config = config;
                     game.review_players();
-                    game.tell(&sender, Tone::Plain, "Reloaded the [sessions] table of the config.");
+                    game.tell(
+                        &sender,
+                        Tone::Plain,
+                        "Reloaded the [sessions] and [zones] tables of the config.",
+                    );
                 }
                 Err(error) => game.refuse(&sender, &error),
             });

@@ -45,6 +45,7 @@ pub(super) struct Glance {
     pub(super) recording: Option<Recording>,
     pub(super) outline: Outline,
     pub(super) selections: Vec<Name>,
+    pub(super) bypasses_zones: bool,
 }
 
 impl Errand {
@@ -103,6 +104,7 @@ impl Errand {
             recording: session.recording().cloned(),
             outline: session.outline(),
             selections: session.selection_names().cloned().collect(),
+            bypasses_zones: session.bypasses_zones(),
         };
         let moved = (*session.place() != place).then(|| [place, session.place().clone()]);
         let request = session.take_request();

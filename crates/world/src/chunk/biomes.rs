@@ -80,8 +80,19 @@ impl Chunk {
         (BIOME_CUBES..CONTAINERS).contains(&self.version)
     }
 
+    /// Whether it is from 1.14, when a biome reached from the bottom to the top.
+    pub fn has_biome_columns(&self) -> bool {
+        self.version < BIOME_CUBES
+    }
+
+    /// The blocks of a section whose biome is stored together with that of one of `blocks`.
+    pub fn sharing_biomes_with(&self, blocks: &SectionMask) -> SectionMask {
+        let cells = self.biome_grid().iter().filter(|&cell| !(cell & blocks).is_empty());
+        cells.fold(SectionMask::EMPTY, |all, cell| all | cell)
+    }
+
     fn biome_grid(&self) -> &'static [SectionMask] {
-        if self.version < BIOME_CUBES { &COLUMNS } else { &CUBES }
+        if self.has_biome_columns() { &COLUMNS } else { &CUBES }
     }
 
     /// The biome of each cell of section `y`.

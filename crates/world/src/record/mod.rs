@@ -67,7 +67,7 @@ impl Record {
     }
 
     /// The inverse of [`as_bytes`](Self::as_bytes).
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
         Self(bytes)
     }
 

@@ -159,9 +159,10 @@ impl Game {
     /// Makes a click, if any, and shows the container as it is then.
     fn work_in_window(&mut self, id: PlayerId, click: Option<Click>) {
         let (hands, player) = (self.building.of(id), self.players.get(&id));
-        let Some((window, player)) = hands.window.clone().zip(player) else { return };
+        let Some((mut window, player)) = hands.window.clone().zip(player) else { return };
         let (inventory, pointer) = (player.inventory.clone(), hands.pointer.clone());
         let (before, opened, uuid) = (inventory.slots.clone(), window.id, player.profile.uuid);
+        window.workplace = window.workplace.renewed(player, self);
         let work = move || window.click(click, &inventory, &pointer);
         self.away(id, work, move |game, (table, refusal)| {
             let Some(table) = table else {

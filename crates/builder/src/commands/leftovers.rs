@@ -1,0 +1,117 @@
+//! What zones have kept edits from doing.
+
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+
+use bytesize::ByteSize;
+use chunkwright_edit::{Label, Leftover, Skipped};
+use chunkwright_geom::Shape;
+
+use super::history::local_time;
+use super::shared::selection_name;
+use crate::Reply;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::language::args::{Args, located, optional};
+use crate::language::{Command, Group, kind};
+use crate::reply::counted;
+use crate::selections::Draft;
+
+pub(super) fn group() -> Group {
+    Group { title: "Leftovers", commands: vec![list(), apply(), select(), forget()] }
+}
+
+fn id() -> Args<u64> {
+    let id = optional("id", kind::number(1..=u64::MAX), "Which one; if left out, the newest");
+    located(id).then(|cx, (id, words)| {
+        let ids = cx.leftover_ids()?;
+        match id {
+            None => ids.last().copied().ok_or_else(|| CommandError::new("you have no leftovers")),
+            Some(id) if ids.contains(&id) => Ok(id),
+            Some(id) => Err(CommandError::new(format!("you have no leftover {id}"))
+                .at(words)
+                .help("`//leftovers list` lists them")),
+        }
+    })
+}
+
+fn list() -> Command {
+    Command::named("//leftovers list", "leftovers.list")
+        .summary("Lists what your zones have kept your edits from doing.")
+        .example(&["//leftovers list"])
+        .runs((), |cx, ()| {
+            let ids = cx.leftover_ids()?;
+            let title = format!("You have {}.", counted(ids.len() as u64, "leftover"));
+            let line = |&id: &u64| match cx.leftover(id) {
+                Ok(leftover) => format!("\n{id}  {}", describe(&leftover)),
+                Err(error) => format!("\n{id}  {error}"),
+            };
+            Ok(Reply::new(title + &String::from_iter(ids.iter().map(line))))
+        })
+}
+
+fn describe(leftover: &Leftover) -> String {
+    let (Label { made, command, dimension, blocks }, size) = (&leftover.label, leftover.size());
+    let time = local_time(UNIX_EPOCH + Duration::from_secs(*made));
+    format!("{time}  {command}: {} in {dimension}, {}", counted(*blocks, "block"), ByteSize(size))
+}
+
+fn apply() -> Command {
+    Command::named("//leftovers apply", "leftovers.apply")
+        .summary("Makes a leftover as a new edit. What is still outside your zones stays in it.")
+        .edits()
+        .example(&[
+            "//zone add plot",
+            "//zone bypass off",
+            "//set glass",
+            "//zone grant plot console",
+            "//leftovers apply",
+        ])
+        .runs(id(), use_up)
+}
+
+fn use_up(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
+    let (leftover, editor) = (cx.leftover(id)?, cx.editor);
+    if cx.sandbox.is_some() {
+        return cx.edit(|edit| Ok(edit.apply_leftover(&leftover)?));
+    }
+    let edit = || cx.edit_with_leftover(|edit| Ok(edit.apply_leftover(&leftover)?));
+    // Until the edit is on disk, the leftover is the only place for these blocks.
+    let (mut outcome, remains) = editor.durably(edit, |_| true)?;
+    let is_missed = |skipped: Skipped| skipped.reasons().any(|(reason, _)| reason != "zone");
+    outcome.warnings.extend(match remains {
+        _ if is_missed(outcome.skipped) => Some(format!("leftover {id} stays as it is")),
+        Err(error) => Some(format!("leftover {id} stays as it is: {error}")),
+        Ok(None) => cx.drop_leftover(id).err().map(|it| format!("leftover {id} stays: {it}")),
+        Ok(Some(mut rest)) => {
+            rest.label = Label { blocks: rest.label.blocks, ..leftover.label };
+            cx.keep_leftover(Ok(Some(rest)), Some(id))
+        }
+    });
+    Ok(Reply::from(outcome).after(format_args!("Applied leftover {id}.")))
+}
+
+fn select() -> Command {
+    Command::named("//leftovers select", "leftovers.select")
+        .summary("Selects the positions of a leftover, as a mould.")
+        .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers select"])
+        .runs((id(), selection_name()), |cx, (id, name)| {
+            let (leftover, here) = (cx.leftover(id)?, &cx.session.place.dimension);
+            let mould = leftover.cells(cx.editor.world(), here, cx.progress)?;
+            if mould.bounds().is_none() {
+                return Err(CommandError::new(format!("leftover {id} has nothing in {here}")));
+            }
+            let count = Some(mould.count());
+            let message = cx.session.selections.put(name, Draft::Mould(Arc::new(mould)));
+            Ok(Reply { count, ..Reply::new(message) })
+        })
+}
+
+fn forget() -> Command {
+    Command::named("//leftovers drop", "leftovers.drop")
+        .summary("Forgets a leftover.")
+        .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers drop"])
+        .runs(id(), |cx, id| {
+            cx.drop_leftover(id).map(|()| Reply::new(format!("Dropped leftover {id}.")))
+        })
+}

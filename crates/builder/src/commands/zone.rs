@@ -1,0 +1,236 @@
+//! Construction zones and their grants.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use chunkwright_edit::Zone;
+use chunkwright_geom::{Bounds, Mould};
+
+use super::shared::{page, selection, selection_name};
+use crate::access::{Roster, Stored};
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::language::args::{Args, located, optional, required, switch};
+use crate::language::kind::{self, Hint, Kind};
+use crate::language::{About, Command, Group};
+use crate::reply::counted;
+use crate::selections::Draft;
+use crate::{Name, Reply};
+
+pub(super) fn group() -> Group {
+    let commands = vec![add(), remove(), list(), show(), grant(), revoke(), bypass()];
+    Group { title: "Zones", commands }
+}
+
+fn named(name: &'static str) -> About {
+    Command::named(name, "zone.admin")
+}
+
+/// The name of a zone that exists.
+fn zone() -> Args<Name> {
+    located(required("zone", kind::name(), "The zone")).then(|cx, (name, words)| {
+        let all = cx.editor.zones().all();
+        if all.contains_key(name.as_str()) { Ok(name) } else { Err(unknown(&name, &all).at(words)) }
+    })
+}
+
+fn unknown(name: &Name, zones: &BTreeMap<String, Zone>) -> CommandError {
+    CommandError::new(format!("there is no zone `{name}`"))
+        .suggest(name.as_str(), zones.keys().map(String::as_str))
+        .help("`//zone list` lists them")
+}
+
+fn builder() -> Args<Name> {
+    let kind = Kind::word(Hint::Player, |word| word.text.parse());
+    required("builder", kind, "A player's name or UUID, a minion, or a session of the shell")
+}
+
+fn add() -> Command {
+    named("//zone add")
+        .summary("Makes the selection a zone, which is granted to nobody yet.")
+        .example(&["//zone add plot"])
+        .runs((required("name", kind::name(), "Its name"), selection()), |cx, (name, selection)| {
+            let (zones, dimension) = (cx.editor.zones(), &cx.session.place.dimension);
+            let zone =
+                Zone::new(dimension.clone(), cx.height()?, &*selection)?.ok_or_else(|| {
+                    CommandError::new("the selection holds no blocks within the world's height")
+                })?;
+            let mut reply = Reply::new(format!("Added the zone {name}: {}.", extent(&zone)));
+            let was_open = zones.is_open(dimension);
+            zones.change(|all| match all.insert(name.to_string(), zone) {
+                None => Ok(()),
+                Some(_) => Err(CommandError::new(format!("there is a zone `{name}` already"))
+                    .help("choose another name, or use `//zone remove` first")),
+            })?;
+            if zones.is_open(dimension) {
+                let why = format!("`zones.open` in the config keeps {dimension} open to all");
+                reply.warnings.push(format!("this zone limits nobody, as {why}"));
+            } else if was_open {
+                reply.message += &format!(
+                    " It is the first in {dimension}, which is no longer open to all: builders can \
+                     now edit it only in the zones granted to them."
+                );
+            }
+            Ok(reply)
+        })
+}
+
+fn remove() -> Command {
+    named("//zone remove")
+        .summary("Removes a zone with its grants. Its blocks stay.")
+        .example(&["//zone add plot", "//zone remove plot"])
+        .runs(zone(), |cx, name| {
+            let (zones, mut reply) =
+                (cx.editor.zones(), Reply::new(format!("Removed the zone {name}.")));
+            let (was_open, Zone { dimension, .. }) = zones.change(|all| {
+                let zone = all.remove(name.as_str()).ok_or_else(|| unknown(&name, all))?;
+                Ok::<_, CommandError>((zones.is_open(&zone.dimension), zone))
+            })?;
+            if !was_open && zones.is_open(&dimension) {
+                reply.warnings.push(format!(
+                    "it was the last in {dimension}, which is open to all builders again; \
+                     `zones.open = []` in the config keeps it closed"
+                ));
+            }
+            Ok(reply)
+        })
+}
+
+fn list() -> Command {
+    named("//zone list")
+        .summary("Lists the zones of all dimensions, and who has them.")
+        .example(&["//zone add plot", "//zone list"])
+        .runs(page(), |cx, page| {
+            let (all, roster) = (cx.editor.zones().all(), Roster::read(cx.editor.world())?);
+            let title =
+                format!("The world has {}. {}", counted(all.len() as u64, "zone"), rule(cx));
+            let lines = all.iter().map(|(name, zone)| describe(name, zone, &roster));
+            Ok(Reply::new(page.of(&Vec::from_iter([title].into_iter().chain(lines)))?))
+        })
+}
+
+fn show() -> Command {
+    let name = optional("zone", kind::name(), "The zone; if left out, those that you stand in");
+    let select = switch("-s", "Select it too, so that a player sees its outline");
+    named("//zone show")
+        .summary("Says where a zone lies, and who has it.")
+        .example(&["//zone add plot", "//zone show plot -s"])
+        .runs((name, select, selection_name()), |cx, (name, select, selection)| {
+            let (all, roster) = (cx.editor.zones().all(), Roster::read(cx.editor.world())?);
+            let place = &cx.session.place;
+            let is_here = |zone: &Zone| {
+                zone.dimension == place.dimension && zone.shape().contains(place.position)
+            };
+            let shown = match &name {
+                Some(name) => {
+                    vec![all.get_key_value(name.as_str()).ok_or_else(|| unknown(name, &all))?]
+                }
+                None => Vec::from_iter(all.iter().filter(|(_, zone)| is_here(zone))),
+            };
+            let Some((first, zone)) = shown.first() else {
+                return Ok(Reply::new(format!("You stand in no zone. {}", rule(cx))));
+            };
+            let mut lines =
+                Vec::from_iter(shown.iter().map(|(name, it)| describe(name, it, &roster)));
+            if select && zone.dimension != place.dimension {
+                return Err(CommandError::new(format!("`{first}` lies in {}", zone.dimension))
+                    .help("go there to select it"));
+            } else if select {
+                lines.push(cx.session.selections.put(selection, draft_of(zone)?));
+            }
+            Ok(Reply::new(lines.join("\n")))
+        })
+}
+
+fn grant() -> Command {
+    named("//zone grant")
+        .summary("Lets a builder edit a zone. They need not have been seen yet.")
+        .example(&["//zone add plot", "//zone grant plot Ann"])
+        .runs((zone(), builder()), |cx, (name, builder)| {
+            let world = cx.editor.world();
+            let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
+            change_grants(cx, &name, |builders| Ok(builders.insert(key.to_string())))?;
+            let mut reply = Reply::new(format!("Granted the zone {name} to {builder}."));
+            reply.warnings.extend(roster.owner_of(&key).map(|owner| {
+                format!(
+                    "`{builder}` is a minion of {owner}. If you meant a player who has yet to join, \
+                     revoke this, and name them by their UUID"
+                )
+            }));
+            Ok(reply)
+        })
+}
+
+fn revoke() -> Command {
+    named("//zone revoke")
+        .summary("Takes a zone from a builder. An edit that they are making there fails.")
+        .example(&["//zone add plot", "//zone grant plot Ann", "//zone revoke plot Ann"])
+        .runs((zone(), builder()), |cx, (name, builder)| {
+            let world = cx.editor.world();
+            let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
+            // A player may have been granted it by name and, before they joined, by UUID too.
+            let meant = roster.name_of(key.as_str());
+            change_grants(cx, &name, |builders| {
+                match builders.extract_if(.., |it| roster.name_of(it) == meant).count() {
+                    0 => Err(CommandError::new(format!("`{name}` is not granted to {builder}"))),
+                    _ => Ok(()),
+                }
+            })?;
+            Ok(Reply::new(format!("Took the zone {name} from {builder}.")))
+        })
+}
+
+fn bypass() -> Command {
+    let switch = kind::keyword(&[("on", true), ("off", false)]).completed_with(&["on", "off"]);
+    Command::named("//zone bypass", "zone.bypass")
+        .summary("Lets this session edit anywhere, or holds it to its zones again.")
+        .example(&["//zone bypass off"])
+        .runs(required("state", switch, "`on` or `off`"), |cx, is_on| {
+            cx.session.bypasses_zones = is_on;
+            Ok(Reply::new(match is_on {
+                true => "Zone bypass is on: this session may edit anywhere.",
+                false => "Zone bypass is off: this session is held to its zones.",
+            }))
+        })
+}
+
+fn change_grants<T>(
+    cx: &Context<'_>,
+    name: &Name,
+    change: impl FnOnce(&mut BTreeSet<String>) -> Result<T>,
+) -> Result<T> {
+    cx.editor.zones().change(|all| match all.get_mut(name.as_str()) {
+        Some(zone) => change(&mut zone.builders),
+        None => Err(unknown(name, all)),
+    })
+}
+
+/// A sentence on who may edit the builder's dimension.
+fn rule(cx: &Context<'_>) -> String {
+    let dimension = &cx.session.place.dimension;
+    match cx.editor.zones().is_open(dimension) {
+        true => format!("All of {dimension} is open to all builders."),
+        false => format!("Builders can edit {dimension} only in their zones."),
+    }
+}
+
+fn describe(name: &str, zone: &Zone, roster: &Roster) -> String {
+    let builders = BTreeSet::from_iter(zone.builders.iter().map(|it| roster.name_of(it)));
+    let builders =
+        if builders.is_empty() { "nobody".into() } else { Vec::from_iter(builders).join(", ") };
+    format!("{name}: {}; granted to {builders}", extent(zone))
+}
+
+fn extent(zone: &Zone) -> String {
+    let (Bounds { min, max }, blocks) = (zone.bounds(), counted(zone.shape().count(), "block"));
+    format!("{blocks} from {min} to {max} in {}", zone.dimension)
+}
+
+fn draft_of(zone: &Zone) -> Result<Draft> {
+    if let Some(cuboid) = zone.shape().as_cuboid() {
+        return Ok(Draft::of_bounds(cuboid));
+    }
+    let mut mould = Mould::new();
+    mould.unite(&**zone.shape())?;
+    Ok(Draft::Mould(Arc::new(mould)))
+}

@@ -1,0 +1,100 @@
+//! A builder's folder of leftovers.
+
+use std::path::PathBuf;
+
+use chunkwright_edit::{Error, Leftover, Outcome, Remains, Transaction};
+
+use crate::Name;
+use crate::clipboard::escaped;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::reply::counted;
+
+const EXTENSION: &str = "leftover";
+/// How many a builder keeps.
+const MOST: usize = 32;
+/// How many bytes those take at most, unless the budget for the history is less.
+const ROOM: u64 = 256 << 20;
+
+impl Context<'_> {
+    /// Makes one edit, and says what the builder's zones have kept it from doing.
+    pub(crate) fn edit_with_leftover(
+        &mut self,
+        work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
+    ) -> Result<(Outcome, Remains<CommandError>)> {
+        let (seed, room) = (self.session.draw_seed(), self.room_for_leftovers());
+        self.editor.edit_with_leftover(&self.job(seed), &self.restrictions(), room, work)
+    }
+
+    /// Keeps an edit's leftover under a new id, or in place of the one with `id`. The edit stands
+    /// whatever happens, so all that there is to say becomes a warning.
+    pub(crate) fn keep_leftover(
+        &mut self,
+        remains: Remains<CommandError>,
+        id: Option<u64>,
+    ) -> Option<String> {
+        let kept = remains.transpose()?.and_then(|leftover| self.store_leftover(&leftover, id));
+        Some(kept.unwrap_or_else(|error| {
+            format!("what lies outside your zones was not kept as a leftover: {error}")
+        }))
+    }
+
+    /// The ids of the builder's leftovers, the newest last.
+    pub(crate) fn leftover_ids(&self) -> Result<Vec<u64>> {
+        let paths = self.session.files.list(&self.leftovers_of(self.session.key()))?;
+        let ours = paths.iter().filter(|path| path.extension().is_some_and(|it| it == EXTENSION));
+        let ids = ours.filter_map(|path| path.file_stem()?.to_str()?.parse::<u32>().ok());
+        let mut ids = Vec::from_iter(ids.map(u64::from));
+        ids.sort_unstable();
+        Ok(ids)
+    }
+
+    pub(crate) fn leftover(&self, id: u64) -> Result<Leftover> {
+        let path = self.leftover_path(id);
+        Ok(Leftover::open(&self.session.files.existing(&path).unwrap_or(path))?)
+    }
+
+    pub(crate) fn drop_leftover(&mut self, id: u64) -> Result<()> {
+        self.session.files.remove(self.editor.world(), &self.leftover_path(id))
+    }
+
+    /// The folder of the builder with this key.
+    pub(crate) fn leftovers_of(&self, key: &Name) -> PathBuf {
+        self.editor.world().folder().own_folder().join("leftovers").join(escaped(key))
+    }
+
+    fn store_leftover(&mut self, leftover: &Leftover, id: Option<u64>) -> Result<String> {
+        let (world, room) = (self.editor.world(), self.room_for_leftovers());
+        if leftover.size() > room {
+            return Err(Error::LeftoverTooLarge(room).into());
+        }
+        let mut others = self.leftover_ids()?;
+        let id = id.unwrap_or(others.last().map_or(1, |newest| newest + 1));
+        others.retain(|&other| other != id);
+        let path = self.session.files.target(world, &self.leftover_path(id))?;
+        leftover.save(world.store().disk(), &path)?;
+
+        let mut notice =
+            format!("what lies outside your zones is kept for `//leftovers apply {id}`");
+        let mut size = leftover.size();
+        let staying = others.iter().rev().take(MOST - 1).take_while(|&&other| {
+            size += self.leftover(other).map_or(0, |it| it.size());
+            size <= room
+        });
+        let going = &others[..others.len() - staying.count()];
+        if !going.is_empty() {
+            going.iter().try_for_each(|&old| self.drop_leftover(old))?;
+            let dropped = counted(going.len() as u64, "old leftover");
+            notice += &format!(", and {dropped} had to make room");
+        }
+        Ok(notice)
+    }
+
+    fn room_for_leftovers(&self) -> u64 {
+        self.session.standing.budget.history_size.map_or(ROOM, |budget| budget.min(ROOM))
+    }
+
+    fn leftover_path(&self, id: u64) -> PathBuf {
+        self.leftovers_of(self.session.key()).join(format!("{id}.{EXTENSION}"))
+    }
+}

@@ -1,0 +1,165 @@
+//! Leftovers: what zones have kept an edit from doing.
+//!
+//! An edit that meets the edge of its zones is first rehearsed as if it had none, where nobody sees
+//! it. The leftover is the cassette that leads from the real result to the rehearsed one. So it is
+//! exact for any command, also where passes build on each other, as joining fences do.
+
+use crate::cassette::{Cassette, Frames, load};
+use crate::difference::Difference;
+use crate::envelope::Envelope;
+use crate::zones::Edge;
+use crate::{Editor, Error, Job, Outcome, Restrictions, Result, Transaction};
+use chunkwright_geom::Mould;
+use chunkwright_world::{ChunkMask, DimensionId, Disk, Layer, Progress, Spill, Spool, World};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
+/// A leftover's file is this around its [`Label`], and then its cassette.
+const ENVELOPE: Envelope = Envelope { magic: *b"CWLEFTOV", version: 1 };
+
+/// How many bytes of a cassette are in memory at once while it is saved.
+const PIECE: usize = 1 << 20;
+
+/// The changes that an edit would have made, had its builder's zones allowed them.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    /// What a list says of it.
+    pub label: Label,
+    cassette: Arc<Spool>,
+}
+
+/// What is known of a [`Leftover`] without reading its cassette.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Label {
+    /// When it was made, in seconds since 1970.
+    pub made: u64,
+    /// What the history calls its edit.
+    pub command: String,
+    /// Where the builder was.
+    pub dimension: String,
+    /// How many positions it gives another block or block entity.
+    pub blocks: u64,
+}
+
+/// An edit's leftover, if it has any, or why that could not be worked out.
+pub type Remains<E> = Result<Option<Leftover>, E>;
+
+impl Editor {
+    /// Makes an edit under `restrictions`, and works out what their zones keep it from doing. That
+    /// is given up, and the edit still made, where it would pass their budget or `room` bytes.
+    ///
+    /// An edit that stays inside costs nothing more. For any other `work` runs three times, of
+    /// which the last counts.
+    pub fn edit_with_leftover<E: From<Error>>(
+        &self,
+        job: &Job<'_>,
+        restrictions: &Restrictions,
+        room: u64,
+        mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
+    ) -> Result<(Outcome, Remains<E>), E> {
+        let (mut crosses, mut remains) = (false, Ok(None));
+        let inside = self.edit(job, |edit| {
+            edit.restrict(restrictions.with_edge(Edge::Refuse));
+            let result = work(edit);
+            crosses = edit.has_met_edge();
+            if crosses { Err(Error::OutsideZones.into()) } else { result }
+        });
+        if !crosses {
+            return Ok((inside?, remains));
+        }
+        let outcome = self.edit(job, |edit| {
+            let wish = edit.rehearse(restrictions.with_edge(Edge::Rehearse { room }), &mut work)?;
+            edit.restrict(restrictions.clone());
+            work(edit)?;
+            remains = wish.and_then(|wish| Ok(Leftover::between(edit, &wish)?));
+            Ok::<_, E>(())
+        })?;
+        Ok((outcome, remains))
+    }
+}
+
+impl Transaction<'_> {
+    /// Sets the blocks, biomes and entities of a leftover, over whatever is there by now.
+    pub fn apply_leftover(&mut self, leftover: &Leftover) -> Result<()> {
+        self.apply(&leftover.frames()?, |_| Ok(ChunkMask::default()))
+    }
+}
+
+impl Leftover {
+    /// Reads the label of a stored one.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (label, cassette) = ENVELOPE.open(path)?;
+        Ok(Self { label, cassette })
+    }
+
+    /// Stores it, in place of any file at `path`.
+    pub fn save(&self, disk: &Disk, path: &Path) -> Result<()> {
+        let (head, size) = (ENVELOPE.seal(&self.label), self.size());
+        Ok(disk.replace_with(path, |file| {
+            file.write_at(&head, 0)?;
+            (0..size).step_by(PIECE).try_for_each(|offset| {
+                let piece = self.cassette.read(offset, PIECE.min((size - offset) as usize))?;
+                file.write_at(&piece, head.len() as u64 + offset)
+            })
+        })?)
+    }
+
+    /// The bytes of its cassette.
+    pub fn size(&self) -> u64 {
+        self.cassette.size()
+    }
+
+    /// The positions of a dimension at which it has a block, a biome or an entity.
+    pub fn cells(
+        &self,
+        world: &World,
+        dimension: &DimensionId,
+        progress: &Progress,
+    ) -> Result<Mould> {
+        let (frames, height, mut mould) = (self.frames()?, world.height(dimension)?, Mould::new());
+        let keys = frames.changes.keys().filter(|key| key.dimension == *dimension);
+        let chunks = BTreeSet::from_iter(keys.map(|key| key.in_layer(Layer::Terrain)));
+        progress.expect(chunks.len());
+        for key in chunks {
+            progress.step()?;
+            let cells = Difference::of(&frames, &key, height)?.cells();
+            cells.sections().for_each(|(y, cells)| mould.insert_mask(key.chunk.section(y), cells));
+        }
+        Ok(mould)
+    }
+
+    /// What leads from the result of `edit` to that of `wish`, if they differ.
+    fn between(edit: &Transaction<'_>, wish: &Frames) -> Result<Option<Self>> {
+        let mut frames = edit.recorder.frames.reversed();
+        frames.append(wish);
+        // Applying it sees to the points of interest anew.
+        frames.changes.retain(|key, frame| key.layer != Layer::Poi && !frame.is_idle());
+        frames.recount(edit.world())?;
+        frames.changes.retain(|key, frame| key.layer != Layer::Terrain || frame.effect.is_real());
+        if frames.changes.keys().all(|key| key.layer == Layer::Notes) {
+            return Ok(None);
+        }
+        let spool = Spool::new(Spill::Temporary);
+        for side in frames.changes.values_mut().flat_map(|it| [&mut it.before, &mut it.after]) {
+            *side = load(side)?.map(|record| spool.put(&record)).transpose()?;
+        }
+        let label = Label {
+            made: UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            command: edit.job().command.to_owned(),
+            dimension: edit.job().dimension.to_string(),
+            blocks: frames.blocks(),
+        };
+        Ok(Some(Self { label, cassette: Cassette::seal(spool, frames, false)?.spool }))
+    }
+
+    fn frames(&self) -> Result<Frames> {
+        match Cassette::open(self.cassette.clone(), None) {
+            // The remedies for a cassette of the history are none here.
+            Err(Error::DamagedCassette(cause)) => Err(cause.into()),
+            cassette => Ok(cassette?.frames),
+        }
+    }
+}

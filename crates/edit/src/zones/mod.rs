@@ -1,0 +1,142 @@
+//! Construction zones: where each builder may change the world.
+
+mod area;
+mod config;
+mod file;
+mod permit;
+
+pub(crate) use area::Area;
+pub use config::ZonesConfig;
+pub(crate) use permit::Edge;
+pub use permit::Permit;
+
+use crate::{Error, Result, Selection};
+use chunkwright_geom::{Axis, Bounds, Height, MOULD_LIMIT, Mould, Shape, ShapeError, sections};
+use chunkwright_world::{Access, DimensionId, Disk, World};
+use file::Form;
+use parking_lot::{Mutex, RwLock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A world's zones and grants. Clones share them, and a change holds for all at once.
+#[derive(Clone, Debug)]
+pub struct Zones(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    book: RwLock<Arc<Book>>,
+    /// Where changes go; nowhere in a dry run. Only those who make one wait for this lock.
+    file: Mutex<Option<(Disk, PathBuf)>>,
+}
+
+/// The zones and the config at one moment.
+#[derive(Debug)]
+struct Book {
+    zones: Arc<BTreeMap<String, Zone>>,
+    config: ZonesConfig,
+}
+
+/// Some blocks of one dimension, and who may change them.
+#[derive(Clone, Debug)]
+pub struct Zone {
+    /// Where it lies.
+    pub dimension: DimensionId,
+    /// Those to whom it is granted.
+    pub builders: BTreeSet<String>,
+    bounds: Bounds,
+    shape: Selection,
+    form: Arc<Form>,
+}
+
+impl Zones {
+    /// Reads a world's zones. Only a missing file means that it has none.
+    pub(crate) fn open(world: &World) -> Result<Self> {
+        let path = world.folder().own_folder().join(file::NAME);
+        let zones = file::read(&path).map_err(|error| match error {
+            Error::World(cause) => Error::UnreadableZones(cause),
+            other => other,
+        })?;
+        let book = Arc::new(Book { zones: zones.into(), config: ZonesConfig::default() });
+        let file = (world.access() == Access::Write).then(|| (world.store().disk().clone(), path));
+        Ok(Self(Arc::new(Shared { book: book.into(), file: file.into() })))
+    }
+
+    /// Takes the config's word on which dimensions are open.
+    pub fn configure(&self, config: ZonesConfig) {
+        let mut book = self.0.book.write();
+        *book = Arc::new(Book { zones: book.zones.clone(), config });
+    }
+
+    /// All zones, by name.
+    pub fn all(&self) -> Arc<BTreeMap<String, Zone>> {
+        self.book().zones.clone()
+    }
+
+    /// Whether every builder may change all of a dimension.
+    pub fn is_open(&self, dimension: &DimensionId) -> bool {
+        self.book().is_open(dimension)
+    }
+
+    /// Changes the zones, on disk first. After an error they are as they were.
+    pub fn change<T, E: From<Error>>(
+        &self,
+        change: impl FnOnce(&mut BTreeMap<String, Zone>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let file = self.0.file.lock();
+        let mut zones = BTreeMap::clone(&self.all());
+        let value = change(&mut zones)?;
+        if let Some((disk, path)) = &*file {
+            disk.replace(path, &file::encode(&zones)).map_err(Error::from)?;
+        }
+        let mut book = self.0.book.write();
+        *book = Arc::new(Book { zones: zones.into(), config: book.config.clone() });
+        Ok(value)
+    }
+
+    fn book(&self) -> Arc<Book> {
+        self.0.book.read().clone()
+    }
+}
+
+impl Book {
+    fn is_open(&self, dimension: &DimensionId) -> bool {
+        let has_none = || self.zones.values().all(|zone| zone.dimension != *dimension);
+        self.config.opens(dimension).unwrap_or_else(has_none)
+    }
+}
+
+impl Zone {
+    /// A zone that is granted to nobody, or `None` if it would hold no block. Any shape but a
+    /// cuboid is kept block by block, and so only within the dimension's height.
+    pub fn new(dimension: DimensionId, height: Height, shape: &dyn Shape) -> Result<Option<Self>> {
+        let Some(Bounds { min, max }) = shape.bounds() else { return Ok(None) };
+        if let Some(cuboid) = shape.as_cuboid() {
+            return Ok(Self::of(dimension, cuboid.into(), Form::Cuboid(cuboid)));
+        }
+        let area = Bounds::new(min.with(Axis::Y, height.min_y), max.with(Axis::Y, height.max_y));
+        let touched = Vec::from_iter(sections(shape, area).take(MOULD_LIMIT + 1));
+        if touched.len() > MOULD_LIMIT {
+            return Err(ShapeError::MouldTooLarge.into());
+        }
+        let mut mould = Mould::new();
+        touched.into_iter().for_each(|section| mould.insert_mask(section, &shape.mask(section)));
+        let form = Form::of_cells(&mould);
+        Ok(Self::of(dimension, Selection::new(mould), form))
+    }
+
+    /// Its blocks.
+    pub fn shape(&self) -> &Selection {
+        &self.shape
+    }
+
+    /// The smallest box around it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    fn of(dimension: DimensionId, shape: Selection, form: Form) -> Option<Self> {
+        let (bounds, builders) = (shape.bounds()?, BTreeSet::new());
+        Some(Self { dimension, builders, bounds, shape, form: form.into() })
+    }
+}
