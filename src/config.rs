@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 
 use chunkwright_builder::SessionsConfig;
-use chunkwright_records::DatabaseConfig;
 use chunkwright_edit::{HistoryConfig, ZonesConfig};
 use chunkwright_parkour::{Difficulties, RunConfig, Themes};
+use chunkwright_records::DatabaseConfig;
 use chunkwright_server::{EditConfig, ServerConfig};
 use chunkwright_world::World;
 use serde::Deserialize;

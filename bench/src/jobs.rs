@@ -12,6 +12,8 @@ pub(crate) struct Job {
     pub(crate) floor_side: i32,
     /// A script that is run beforehand, untimed.
     pub(crate) setup: String,
+    /// Whether the floor is the same work without that setup, in place of recompressing.
+    pub(crate) is_own_floor: bool,
     pub(crate) work: Work,
     /// The same job for the fastanvil peer, with the lowest and highest y.
     pub(crate) peer: Option<(&'static str, i32, i32)>,
@@ -50,6 +52,11 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
         round("sphere", format!("{SPHERE}set stone\n"), 2.0),
         round("oblique frustum", format!("{FRUSTUM}set stone\n"), 2.0),
         round("shell", format!("{SPHERE}set stone --padding 3\n"), 3.0),
+        Job {
+            setup: plots(),
+            is_own_floor: true,
+            ..job("1,000 zones", 64, over(64, 0, 127, "zone bypass off\nset stone"), 1.2)
+        },
     ]
 }
 
@@ -59,6 +66,7 @@ fn job(name: &'static str, side: i32, script: String, goal: f64) -> Job {
         side,
         floor_side: side,
         setup: String::new(),
+        is_own_floor: false,
         work: Work::Script(script),
         peer: None,
         goal: Some(goal),
@@ -72,6 +80,16 @@ fn single_blocks(count: i32) -> String {
         format!("pos1 {at}\npos2 {at}\nset glass\n")
     };
     (0..count).map(edit).collect()
+}
+
+/// A script that tiles 64x64 chunks with 1,000 zones, whose edges run through most of them.
+fn plots() -> String {
+    let plot = |n: i32| {
+        let (x, z) = (n % 40 * 26, n / 40 * 41);
+        let corners = format!("pos1 {x},-64,{z}\npos2 {},319,{}", x + 25, z + 40);
+        format!("{corners}\nzone add plot{n}\nzone grant plot{n} console\n")
+    };
+    (0..1000).map(plot).collect()
 }
 
 /// One entry of rarity 20, whose site crosses chunk borders and gets a foundation.

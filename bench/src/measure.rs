@@ -49,21 +49,16 @@ impl Bench {
     pub(crate) fn run(&self, job: &Job) -> Result<Figures> {
         let (mut ours, mut floor, mut peer) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..if job.side > 64 { ROUNDS / 3 } else { ROUNDS } {
-            floor.push(self.peer("floor", ("fill", -64, 319), job)?);
+            floor.push(match job.is_own_floor {
+                true => self.fresh_world(job.side).and_then(|()| self.work(job))?,
+                false => self.peer("floor", ("fill", -64, 319), job)?,
+            });
             peer.extend(job.peer.map(|it| self.peer("fastanvil", it, job)).transpose()?);
             self.fresh_world(job.side)?;
             if !job.setup.is_empty() {
                 self.edit(&job.setup)?;
             }
-            ours.push(match &job.work {
-                Work::Script(script) => self.edit(script)?,
-                Work::TopView => timed(
-                    self.program("render")
-                        .arg("-o")
-                        .arg(self.scratch.join("top.png"))
-                        .stdout(Stdio::null()),
-                )?,
-            });
+            ours.push(self.work(job)?);
         }
         let median = |runs: &[Run], figure: fn(&Run) -> f64| {
             let mut figures = Vec::from_iter(runs.iter().map(figure));
@@ -78,6 +73,16 @@ impl Bench {
             memory: ours.iter().map(|run| run.memory).max().context("no runs")?,
             size: self.relative_size()?,
         })
+    }
+
+    fn work(&self, job: &Job) -> Result<Run> {
+        match &job.work {
+            Work::Script(script) => self.edit(script),
+            Work::TopView => {
+                let picture = self.scratch.join("top.png");
+                timed(self.program("render").arg("-o").arg(picture).stdout(Stdio::null()))
+            }
+        }
     }
 
     fn world(&self) -> PathBuf {

@@ -252,3 +252,47 @@ fn an_outline_lies_on_the_border_of_the_selection_near_the_viewer() {
 fn the_shell_refuses_what_needs_a_server() {
     World::flat().run("edit", &["//wand"]).fails(1, &["only on a server"]);
 }
+
+#[test]
+fn a_grant_waits_for_its_player_and_no_minion_or_namesake_takes_it() {
+    let world = World::flat();
+    world.grant("by-name", [0, 0, 0], [0, 1, 1], "Ann");
+    world.grant("by-uuid", [1, 0, 0], [1, 0, 1], &ANN.to_uppercase());
+    let editor = open(&world);
+    let mut bob = Player::operator(&editor, "Bob", BOB);
+    bob.fails("//minion create ann", "another builder's name");
+    bob.fails(&format!("//minion create {ANN}"), "no minion can have");
+
+    let sets = |name, uuid, block: &str, count: u8| {
+        let mut player = Player::operator(&editor, name, uuid);
+        let reply = player.does(&[CORNERS[0], CORNERS[1], &format!("//set {block}")]);
+        assert!(reply.contains(&format!("Changed {count} blocks")), "{name}: {reply}");
+    };
+    sets("Ann", ANN, "stone", 6);
+    sets("Anna", ANN, "sand", 6);
+    sets("Ann", "00000000-0000-0000-0000-00000000000c", "dirt", 0);
+    sets("console", "00000000-0000-0000-0000-00000000000d", "dirt", 0);
+    assert_eq!(bob.does(&["//zone list"]).matches("granted to anna").count(), 2);
+    bob.fails("//zone revoke by-name Ann", "not granted");
+    bob.does(&["//zone revoke by-uuid Anna"]);
+    sets("Anna", ANN, "clay", 4);
+}
+
+#[test]
+fn bypass_ends_with_its_permission_and_a_budget_bounds_the_leftovers() {
+    let world = World::flat();
+    world.grant("plot", [0, 0, 0], [0, 1, 1], "Ann");
+    let editor = open(&world);
+    let mut ann = Player::operator(&editor, "Ann", ANN);
+    ann.does(&[CORNERS[0], CORNERS[1], "//zone bypass on"]);
+    for (budget, block, count) in
+        [("max-blocks = 7", "sand", 0), ("history-size = 999", "dirt", 0), ("", "clay", 1)]
+    {
+        let group = format!("[sessions.groups.default]\npermissions = ['*', '-zone.*']\n{budget}");
+        ann.0.situate(config(&group).standing("Ann", ANN, false), ann.0.place().clone(), None);
+        assert!(ann.does(&[&format!("//set {block}")]).contains("Changed 4 blocks. Skipped 4"));
+        assert!(ann.does(&["//leftovers list"]).starts_with(&format!("You have {count} ")));
+    }
+    ann.fails("//zone bypass on", "chunkwright.zone.bypass");
+    ann.fails("//zone grant plot Ann", "chunkwright.zone.admin");
+}

@@ -27,3 +27,4 @@ mod sites;
 mod support;
 mod terrain;
 mod worldedit;
+mod zones;

@@ -13,20 +13,20 @@ fn location([x, y, z]: [i32; 3]) -> Value {
     json!({"x": x, "y": y, "z": z})
 }
 
-fn write_sign(bot: &Bot, at: [i32; 3], line: &str) {
+pub(super) fn write_sign(bot: &Bot, at: [i32; 3], line: &str) {
     let packet = json!({"location": location(at), "isFrontText": true,
         "text1": line, "text2": "", "text3": "", "text4": ""});
     bot.write("update_sign", packet);
 }
 
 /// Opens a container, and gives its window's id.
-fn open(bot: &mut Bot, at: [i32; 3]) -> Value {
+pub(super) fn open(bot: &mut Bot, at: [i32; 3]) -> Value {
     bot.click(at, Face::Up);
     bot.gets("open_window", |_| true)["windowId"].take()
 }
 
 /// Mode 0 is a plain click, and 1 one with Shift.
-fn click_slot(bot: &Bot, window: &Value, slot: i32, mode: i32) {
+pub(super) fn click_slot(bot: &Bot, window: &Value, slot: i32, mode: i32) {
     let packet = json!({"windowId": window, "stateId": 0, "slot": slot, "mouseButton": 0,
         "mode": mode, "changedSlots": []});
     bot.write("window_click", packet);

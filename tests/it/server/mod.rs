@@ -12,3 +12,4 @@ mod starting;
 mod tools;
 mod travel;
 mod versions;
+mod zones;

@@ -19,3 +19,4 @@ mod stored_history;
 mod synchronizer;
 mod upgrades;
 mod worlds;
+mod zones;
