@@ -135,15 +135,20 @@ impl Clerk {
 /// Offers an entry until the database takes it. None is ever given up: a refusal may come from a
 /// full disk or a missing right as well as from the entry.
 async fn deliver(link: Rc<Link>, entry: Entry, done: Done) -> Key {
-    let (mut pause, mut refusals) = (FIRST_PAUSE, 0_u64);
+    let (mut pause, mut refusals, mut turn) = (FIRST_PAUSE, 0_u64, None);
     loop {
         let longest = match link.write(&entry).await {
             Ok(recorded) => {
                 done(recorded);
                 return entry.key();
             }
+            Err(_) if link.is_down() && turn.is_none() => {
+                turn = Some(link.line.lock().await);
+                continue;
+            }
             Err(_) if link.is_down() => PAUSE_IN_OUTAGE,
             Err(error) => {
+                turn = None;
                 refusals += 1;
                 // A single one is a deadlock or a lost connection, and no news.
                 if refusals == 2 {

@@ -33,6 +33,9 @@ pub(crate) struct Link {
     place: Place,
     /// The lock is fair, which keeps requests in their order.
     database: Mutex<Option<Database>>,
+    /// Where entries sit out an outage while the first keeps trying. They leave in their order, so
+    /// that no run passes for a personal best by overtaking a better one.
+    pub(crate) line: Mutex<()>,
     /// The last attempt to connect, if it failed.
     outage: RefCell<Option<(Instant, Error)>>,
 }
@@ -41,7 +44,12 @@ impl Link {
     pub(crate) fn new(folder: &Path, config: &DatabaseConfig) -> Self {
         let place =
             config.url.clone().map_or(Place::File(folder.join("parkour.db")), Place::Server);
-        Self { place, database: Mutex::default(), outage: RefCell::default() }
+        Self {
+            place,
+            database: Mutex::default(),
+            line: Mutex::default(),
+            outage: RefCell::default(),
+        }
     }
 
     pub(crate) fn is_down(&self) -> bool {

@@ -78,20 +78,23 @@ fn a_waiting_file_that_cannot_be_read_is_refused_and_kept() {
 }
 
 #[test]
-fn results_wait_while_the_file_is_no_database() {
+fn results_wait_in_their_order_while_the_file_is_no_database() {
     let (folder, ann) = (sample(), player(1, "Ann"));
     let path = folder.path().join("parkour.db");
     let (good, bad) = (fs::read(&path).unwrap(), "something else".repeat(100));
     fs::write(&path, &bad).unwrap();
     let server = open(&folder);
-    let waiting = server.hand_in(run(&ann, 1));
-    assert_says(server.try_profile(&ann).unwrap_err(), "file is not a database");
+    let waiting = [20, 19, 18, 21].map(|jumps| {
+        let waiting = server.hand_in(run(&ann, jumps));
+        assert_says(server.try_profile(&ann).unwrap_err(), "file is not a database");
+        waiting
+    });
     assert_eq!(fs::read_to_string(&path).unwrap(), bad);
 
     fs::write(folder.path().join("backup"), good).unwrap();
     fs::rename(folder.path().join("backup"), path).unwrap();
-    receive(&waiting);
-    assert_eq!(server.scores(&ann), (7, 11, 3));
+    assert_eq!(waiting.map(|run| receive(&run).personal_best), [true, false, false, true]);
+    assert_eq!(server.scores(&ann), (21, 88, 6));
 }
 
 #[test]
