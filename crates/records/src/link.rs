@@ -137,6 +137,9 @@ impl Link {
     }
 
     fn error(&self, cause: Cause) -> Error {
+        // The driver would add a line of PostgreSQL's source, which reads as if it were the config's.
+        let refusal = cause.downcast_ref().and_then(sqlx::Error::as_database_error);
+        let cause = refusal.map_or_else(|| cause.to_string(), |refusal| refusal.message().into());
         Error(format!("cannot use the parkour records in {self}: {cause}"))
     }
 }
