@@ -64,6 +64,7 @@ fn the_demo_builds_and_can_be_run_again_and_undone_as_it_says() {
     assert_eq!(Dimension::overworld(&world).block([-5, 141, -3]), "minecraft:gold_block");
     let [before, after] = ["before.png", "after.png"].map(|it| fs::read(world.join(it)).unwrap());
     assert!(before != after);
+    assert!(run(&["edit", "chunkwright-demo", "/arena list"]).stdout.contains("cloud (open)"));
     let first = snapshot(&world);
     let printed = run(&["demo"]).stdout;
     let advice = printed.lines().find(|line| line.contains("//undo")).unwrap();

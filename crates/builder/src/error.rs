@@ -76,6 +76,7 @@ caused_by!(
     chunkwright_parkour::BadId,
     chunkwright_parkour::FileError,
     chunkwright_parkour::Unknown,
+    chunkwright_records::Error,
     chunkwright_render::Error,
     chunkwright_terrain::FootprintError,
     chunkwright_terrain::sites::BuildError,

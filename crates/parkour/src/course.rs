@@ -85,17 +85,21 @@ impl Course {
         self.layout.bounds.encloses(space) && !self.standing.iter().any(|&it| space.contains(it))
     }
 
-    /// Draws jumps, none twice, until one fits. The heading is kept only if one does.
+    /// Whether a block there would leave no room to land on one that stands.
+    fn covers(&self, landing: BlockPos) -> bool {
+        let below = Bounds::new(landing, landing.offset(0, -HEADROOM, 0));
+        self.standing.iter().any(|&it| below.contains(it))
+    }
+
+    /// Draws jumps, none twice, until one fits. One that covers a block is the last resort. The
+    /// heading is kept only if there is a jump.
     fn jump(&mut self, from: BlockPos, heading: Heading) -> Option<BlockPos> {
-        let mut untried = self.jumps.clone();
-        while !untried.is_empty() {
+        let (mut untried, mut found) = (self.jumps.clone(), None);
+        while !untried.is_empty() && found.is_none_or(|it| self.covers(it)) {
             let landing = from + heading.offset(untried.swap_remove(self.draw(untried.len())));
-            if self.fits(landing) {
-                self.layout.heading = heading;
-                return Some(landing);
-            }
+            found = Some(landing).filter(|&it| self.fits(it)).or(found);
         }
-        None
+        found.inspect(|_| self.layout.heading = heading)
     }
 
     fn landing(&mut self, from: BlockPos) -> Option<BlockPos> {

@@ -1,4 +1,6 @@
 //! `/arena edit`: a list of the arenas, and a menu of one arena's pieces.
+//!
+//! The buttons quote an arena's name, which may look like a flag.
 
 use crate::game::Game;
 use crate::menu::{Button, Page, ROW};
@@ -32,7 +34,7 @@ fn list(arenas: &[Arena], page: usize) -> Page {
     let page = page.min(pages);
     let entry = |arena: &Arena| {
         Button::new(icon(arena), &arena.to_string(), &[&arena.world, "Click to edit it"])
-            .runs(format!("/arena edit {}", arena.name))
+            .runs(format!("/arena edit '{}'", arena.name))
     };
     let shown = arenas.iter().skip((page - 1) * PER_PAGE).take(PER_PAGE);
     let mut buttons = BTreeMap::from_iter(shown.map(entry).enumerate());
@@ -55,7 +57,7 @@ fn pieces(arena: &Arena, Setup { config, file }: &Setup, stranger: Option<&Playe
     let piece = |item, piece: Piece, advice, value: &str| {
         let shown = arena.value(piece).unwrap_or_else(|| "not set".into());
         Button::new(item, &format!("{}: {shown}", piece.key()), &[advice])
-            .runs(format!("/arena set {name} {} {value}", piece.key()))
+            .runs(format!("/arena set '{name}' {} {value}", piece.key()))
     };
     let here = |item, it| piece(item, it, "Click to take the block under your feet", "here");
     let cycle = |item, it, next: &str| piece(item, it, "Click for the next", next);
@@ -84,15 +86,15 @@ fn pieces(arena: &Arena, Setup { config, file }: &Setup, stranger: Option<&Playe
         (2, cycle("compass", Piece::Heading, &heading)),
         (3, here("red_concrete", Piece::CornerOne)),
         (4, here("blue_concrete", Piece::CornerTwo)),
-        (5, selection.runs(format!("/arena set {name} box"))),
+        (5, selection.runs(format!("/arena set '{name}' box"))),
         (7, cycle("feather", Piece::Difficulty, after(&config.difficulties, &arena.difficulty))),
         (8, cycle(theme.icon(), Piece::Theme, after(&config.themes, &arena.theme))),
         (2 * ROW, Button::new("arrow", "All arenas", &[]).runs(format!("/arena edit -p {page}"))),
-        (2 * ROW + 4, switch.runs(format!("/arena {verb} {name}"))),
+        (2 * ROW + 4, switch.runs(format!("/arena {verb} '{name}'"))),
         (
             2 * ROW + 8,
             Button::new("ender_pearl", "Go to the start", &[])
-                .runs(format!("/arena tp {name}"))
+                .runs(format!("/arena tp '{name}'"))
                 .closes(),
         ),
     ];

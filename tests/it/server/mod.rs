@@ -1,5 +1,6 @@
 //! `chunkwright serve`, with clients on loopback.
 
+mod arenas;
 mod bad_clients;
 mod building;
 mod harness;

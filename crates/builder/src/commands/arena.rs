@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use chunkwright_geom::Seed;
 use chunkwright_parkour::{Arena, ArenaFile, BadId, Course, Id, Piece, State};
+use chunkwright_records::DatabaseConfig;
+use chunkwright_world::Access;
+use serde::Deserialize;
 
 use super::session::go;
-use super::shared::serve;
+use super::shared::{player, serve};
 use crate::access::Needs;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -14,7 +17,7 @@ use crate::language::arena_setting::{Setting, read_world, setting};
 use crate::language::args::{Args, flag, optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{About, Command, Group};
-use crate::venue::{Setup, dimension_of};
+use crate::venue::{Setup, dimension_of, read_config};
 use crate::{Place, Reply, Service, counted};
 
 const DEFAULT_JUMPS: usize = 100;
@@ -23,7 +26,7 @@ const MAX_JUMPS: usize = 100_000;
 pub(super) fn group() -> Group {
     let mut commands = vec![create(), set()];
     commands.extend(switches());
-    commands.extend([list(), show(), course(), tp(), editor(), delete(), reload()]);
+    commands.extend([list(), show(), course(), tp(), editor(), delete(), reload(), reset()]);
     Group { title: "Parkour arenas", commands }
 }
 
@@ -79,19 +82,17 @@ fn set() -> Command {
         .runs((name(), setting), |cx, (name, setting)| apply(cx, &name, setting))
 }
 
-const OPENED: &[&str] = &[
-    "/arena create sky",
-    "/arena set sky box",
-    "/arena set sky start here",
-    "/arena set sky heading south",
-    "/arena enable sky",
-];
-
 fn switches() -> [Command; 2] {
     [
         named("/arena|/uxmparkour enable")
             .summary("Opens an arena to players. It must be complete, with its start in its box.")
-            .example(OPENED)
+            .example(&[
+                "/arena create sky",
+                "/arena set sky box",
+                "/arena set sky start here",
+                "/arena set sky heading south",
+                "/arena enable sky",
+            ])
             .runs(name(), |cx, name| apply(cx, &name, Setting::Enabled(true))),
         named("/arena|/uxmparkour disable")
             .summary("Shuts an arena. Runs in progress go on.")
@@ -312,6 +313,27 @@ fn reload() -> Command {
                 setup.config.themes.iter().count(),
             );
             Ok(Reply { warnings: setup.warnings(world), ..Reply::new(message) })
+        })
+}
+
+fn reset() -> Command {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Tables {
+        database: DatabaseConfig,
+    }
+    named("/arena|/uxmparkour reset")
+        .summary("Clears a player's parkour scores, on every server that shares the database.")
+        .runs(player(), |cx, player| {
+            let world = cx.editor.world();
+            if world.access() == Access::Read {
+                return Ok(Reply::new(format!("A dry run leaves the scores of {player} alone.")));
+            }
+            let Tables { database } = read_config(world)?;
+            match chunkwright_records::reset(&world.folder().own_folder(), &database, &player)? {
+                Some(player) => Ok(Reply::new(format!("Cleared the scores of {}.", player.name))),
+                None => Err(CommandError::new(format!("{player} has no parkour records"))),
+            }
         })
 }
 

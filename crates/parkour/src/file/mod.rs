@@ -116,12 +116,9 @@ impl ArenaFile {
     }
 }
 
-/// Writes the pieces that differ. Those that go, go last, so the arena never loses its place.
+/// Writes the pieces that differ.
 fn rewrite(text: &mut String, old: &Arena, new: &Arena) {
-    let mut changed = Vec::from(Piece::ALL);
-    changed.retain(|&piece| spell(old, piece) != spell(new, piece));
-    changed.sort_by_key(|&piece| spell(new, piece).is_none());
-    for piece in changed {
+    for piece in Piece::ALL.into_iter().filter(|&piece| old.value(piece) != new.value(piece)) {
         let path = [ARENAS, new.name.as_str(), piece.key()];
         match (old.position(piece).and(new.position(piece)), spell(new, piece)) {
             (Some(position), _) => {
@@ -133,7 +130,7 @@ fn rewrite(text: &mut String, old: &Arena, new: &Arena) {
                 Some(word) => splice::set(text, &path, word),
                 None => splice::add(text, &path, &value),
             },
-            (None, None) => splice::remove(text, &path),
+            (None, None) => splice::unset(text, &path),
         }
     }
 }

@@ -55,10 +55,22 @@ pub(super) fn add(text: &mut String, path: &[&str], value: &str) {
     text.insert_str(at, &addition);
 }
 
+/// Takes a key's value away. A dotted key that gives its object its place in the order stays, and
+/// is overruled.
+pub(super) fn unset(text: &mut String, path: &[&str]) {
+    let root = Object::parse(text);
+    let first = root.all().into_iter().find(|field| field.is_under(&path[..path.len() - 1]));
+    if first.is_some_and(|field| field.is_under(path)) {
+        add(text, path, "= null");
+    } else {
+        remove(text, path);
+    }
+}
+
 /// Takes out every field at or under a path, with its comma, and its line if that is left blank.
 pub(super) fn remove(text: &mut String, path: &[&str]) {
     let root = Object::parse(text);
-    let is_under = |it: &&Field| it.path.get(..path.len()).is_some_and(|start| start == path);
+    let is_under = |field: &&Field| field.is_under(path);
     let mut spans = Vec::from_iter(root.all().into_iter().filter(is_under).map(|it| &it.span));
     spans.dedup_by(|inner, outer| inner.start < outer.end);
     for span in spans.into_iter().rev() {

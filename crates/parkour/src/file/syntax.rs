@@ -67,6 +67,13 @@ impl Object {
     }
 }
 
+impl Field {
+    /// Whether its path starts with this one.
+    pub(super) fn is_under(&self, path: &[&str]) -> bool {
+        self.path.get(..path.len()).is_some_and(|start| start == path)
+    }
+}
+
 struct Parser<'a> {
     text: &'a str,
     tokens: &'a [Token],

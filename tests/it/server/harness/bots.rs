@@ -174,9 +174,14 @@ impl Bot<'_> {
         self.ask("move", json!({"to": to, "yaw": yaw, "pitch": pitch}));
     }
 
+    /// The number by which packets name an item.
+    pub(crate) fn item_id(&self, item: &str) -> Value {
+        self.ask("item", json!({"name": item}))
+    }
+
     /// Takes an item from the creative inventory into the first slot of the hotbar, and holds it.
     pub(crate) fn hold(&self, item: &str) {
-        let item = json!({"itemCount": 1, "itemId": self.ask("item", json!({"name": item})),
+        let item = json!({"itemCount": 1, "itemId": self.item_id(item),
             "addedComponentCount": 0, "removedComponentCount": 0,
             "components": [], "removeComponents": []});
         self.write("set_creative_slot", json!({"slot": 36, "item": item}));
