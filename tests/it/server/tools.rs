@@ -279,3 +279,22 @@ fn a_brush_that_is_bound_in_a_sandbox_stays_there() {
     server.stop();
     before.assert_same(&world.snapshot());
 }
+
+#[test]
+fn strokes_and_glass_stay_within_the_zones() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    world.grant("plot", [0, -64, -9], [9, -50, 9], "Ann");
+    let server = Server::offline(&world, &["Ann"]);
+    let mut ann = bots.join(&server, "Ann");
+    ann.go([0.5, -55.0, 0.5], DOWN);
+    ann.hold("stick");
+    ann.run("/brush sphere sponge 1", "Bound");
+    strokes(&ann, DOWN);
+    ann.hears("Changed 14 blocks. Skipped 5 outside your zones");
+    ann.run("/up 20", "Skipped 1 outside your zones");
+    server.stop();
+    assert_eq!(found(&world, "sponge", [[0, -64, -3], [3, -58, 3]]).len(), 14);
+    assert!(found(&world, "sponge", [[-3, -64, -3], [-1, -58, 3]]).is_empty());
+    assert_eq!(world.overworld().block([0, -36, 0]), "minecraft:air");
+}
