@@ -1,7 +1,7 @@
 //! One builder's state between commands.
 
 use chunkwright_edit::{Editor, Permit, Restrictions};
-use chunkwright_geom::{BlockPos, Seed};
+use chunkwright_geom::{BlockPos, Seed, view_vector};
 use chunkwright_world::{DimensionId, Progress, World};
 
 use crate::access::{Roster, permit};
@@ -210,9 +210,6 @@ impl Place {
 
     /// The unit vector along which the builder looks.
     pub(crate) fn view(&self) -> [f64; 3] {
-        // libm gives the same digits on every platform.
-        let (sin_yaw, cos_yaw) = libm::sincos(self.yaw.to_radians());
-        let (sin_pitch, cos_pitch) = libm::sincos(self.pitch.to_radians());
-        [-sin_yaw * cos_pitch, -sin_pitch, cos_yaw * cos_pitch]
+        view_vector(self.yaw, self.pitch)
     }
 }

@@ -39,5 +39,5 @@ pub use position::{BlockPos, COORDINATE_LIMIT, ChunkPos, RegionPos, SECTION_VOLU
 pub use seed::Seed;
 pub use shape::{Shape, positions, sections};
 pub use shell::Shell;
-pub use transform::Transform;
+pub use transform::{Transform, view_vector};
 pub use turn::Turn;

@@ -101,15 +101,16 @@ impl Transform {
 
     /// An entity's yaw and pitch afterwards, in degrees. The yaw lies in `-180.0..=180.0`.
     pub fn view(self, yaw: f64, pitch: f64) -> (f64, f64) {
-        let view = self.matrix() * view_vector(yaw, pitch);
+        let turned = |yaw, pitch| DVec3::from(self.vector(view_vector(yaw, pitch)));
+        let view = turned(yaw, pitch);
         let level = libm::hypot(view.x, view.z);
         // Looking straight up or down, only the top of the head still shows the yaw.
         let heading = if level > TINY {
             view
         } else if pitch.abs() > 45.0 {
-            self.matrix() * view_vector(yaw, 0.0)
+            turned(yaw, 0.0)
         } else {
-            self.matrix() * view_vector(yaw, pitch - 90.0) * -view.y
+            turned(yaw, pitch - 90.0) * -view.y
         };
         let degrees = |y: f64, x: f64| (libm::atan2(y, x).to_degrees() * 1e9).round() / 1e9 + 0.0;
         (degrees(-heading.x, heading.z), degrees(-view.y, level))
@@ -143,9 +144,10 @@ impl From<Turn> for Transform {
     }
 }
 
-/// The game's yaw runs clockwise from south, and its pitch downward.
-fn view_vector(yaw: f64, pitch: f64) -> DVec3 {
+/// The unit vector of a view. The game's yaw runs clockwise from south, and its pitch downward,
+/// both in degrees.
+pub fn view_vector(yaw: f64, pitch: f64) -> [f64; 3] {
     let [(sin_yaw, cos_yaw), (sin_pitch, cos_pitch)] =
         [yaw, pitch].map(|angle| libm::sincos(angle.to_radians()));
-    DVec3::new(-sin_yaw * cos_pitch, -sin_pitch, cos_yaw * cos_pitch)
+    [-sin_yaw * cos_pitch, -sin_pitch, cos_yaw * cos_pitch]
 }

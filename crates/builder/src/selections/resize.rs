@@ -1,7 +1,8 @@
 //! Moving the sides of the shapes that lie along the axes.
 
-use chunkwright_geom::Height;
-use chunkwright_geom::{Axis, BlockPos, Direction, EllipsoidDraft, End, FrustumDraft, ShapeError};
+use chunkwright_geom::{
+    Axis, BlockPos, Direction, EllipsoidDraft, End, FrustumDraft, Height, ShapeError,
+};
 
 use super::{Cuboid, Draft};
 use crate::error::{CommandError, Result};

@@ -9,7 +9,6 @@ mod hollow;
 mod naturalize;
 mod overlay;
 mod pools;
-mod sight;
 mod smooth;
 mod weather;
 
@@ -18,7 +17,6 @@ pub use hollow::hollow;
 pub use naturalize::naturalize;
 pub use overlay::overlay;
 pub use pools::{Liquid, Reach, Spread, drain, fill, fix_liquid};
-pub use sight::first_in_sight;
 pub use smooth::smooth;
 pub use weather::{green, snow, thaw};
 

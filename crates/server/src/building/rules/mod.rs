@@ -12,7 +12,7 @@ mod using;
 pub(super) use neighbours::other_half_of_chest;
 
 use chunkwright_blocks::{BlockState, Tag};
-use chunkwright_geom::{BlockPos, Direction};
+use chunkwright_geom::{BlockPos, Direction, view_vector};
 use chunkwright_protocol::Look;
 use std::collections::BTreeMap;
 
@@ -80,8 +80,7 @@ impl Aim {
 }
 
 fn vector(look: Look) -> [f64; 3] {
-    let [yaw, pitch] = [look.yaw, look.pitch].map(|angle| f64::from(angle).to_radians());
-    [-yaw.sin() * pitch.cos(), -pitch.sin(), yaw.cos() * pitch.cos()]
+    view_vector(look.yaw.into(), look.pitch.into())
 }
 
 /// The name of one of the game's blocks without its namespace. A mod's has none, so no rule fits it.
