@@ -1,6 +1,7 @@
 //! Every writing command, across the edge of a zone.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 use std::thread;
 
 use chunkwright_builder::{Command, commands};
@@ -40,17 +41,24 @@ fn boxes(line: &str) -> Option<&'static [[i32; 3]]> {
 const SHAPES: &str = "//faces //walls //center //line //sphere //hsphere //cyl //hcyl //cone \
                       //pyramid //hpyramid //sandbox /up /ceil";
 
+/// The entities of two chunks. They are made once, since the UUID of a copy depends on the order of
+/// its tags, and a new hash map has a new order.
+static STANDS: LazyLock<[(i32, Value); 2]> = LazyLock::new(|| {
+    let stand = |x: i32| {
+        nbt!({"id": "minecraft:armor_stand", "Pos": [f64::from(x) + 0.5, -56.0, 2.5],
+            "UUID": [I; 1, 2, 3, x]})
+    };
+    [(-1, [-8, -2]), (0, [1, 7])].map(|(chunk, places)| {
+        let entities = Vec::from(places.map(stand));
+        (chunk, nbt!({"DataVersion": 4903, "Position": [I; chunk, 0], "Entities": entities}))
+    })
+});
+
 /// A flat world with entities on both sides of any edge, in which these lines have run.
 fn scene(lines: &[&[&str]]) -> (World, serde_json::Value) {
     let world = World::flat().with_dots();
-    for (chunk, places) in [(-1, [-8, -2]), (0, [1, 7])] {
-        let stand = |x: i32| {
-            nbt!({"id": "minecraft:armor_stand", "Pos": [f64::from(x) + 0.5, -56.0, 2.5],
-                "UUID": [I; 1, 2, 3, x]})
-        };
-        let entities = Vec::from(places.map(stand));
-        let record = nbt!({"DataVersion": 4903, "Position": [I; chunk, 0], "Entities": entities});
-        world.overworld().write(Layer::Entities, [chunk, 0], &record);
+    for (chunk, record) in &*STANDS {
+        world.overworld().write(Layer::Entities, [*chunk, 0], record);
     }
     let reply = world.last(&[&["--seed=1"], Command::EXAMPLE_SETUP, &lines.concat()].concat());
     (world, reply)
