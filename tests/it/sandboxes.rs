@@ -41,7 +41,8 @@ fn assert_alike(ours: &Path, theirs: &World) {
 #[test]
 fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
     let writing = commands().filter(|it| it.edits() && it.runs_in_sandbox() && !it.needs_server());
-    for command in writing {
+    // That one needs a real edit before it, and has the next test.
+    for command in writing.filter(|it| it.name() != "//leftovers apply") {
         eprintln!("{}", command.name());
         let world = World::flat().with_dots();
         world.edit(&[Command::EXAMPLE_SETUP, &["//clearhistory"]].concat());
@@ -72,6 +73,31 @@ fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
         );
         assert_alike(committed.path(), &world);
     }
+}
+
+#[test]
+fn zones_hold_in_a_sandbox_and_again_at_its_commit() {
+    let world = World::flat();
+    let (inside, row) = (["pos1 0,0,0", "pos2 3,0,0"], ["pos1 0,0,0", "pos2 9,0,0"]);
+    let held = |lines: &[&str]| world.edit(&[&["zone bypass off"], &row[..], lines].concat());
+    world.edit(&[&inside[..], &["zone add plot"]].concat());
+    held(&["set glass", "zone grant plot console"]);
+    let before = files(world.path());
+    for (line, block) in [("sandbox set stone", "stone"), ("sandbox leftovers apply", "glass")] {
+        let replies = held(&[line, &format!("sandbox count {block}")]);
+        let figures =
+            [&replies[3]["changed"], &replies[3]["skipped"]["zone"], &replies[4]["count"]];
+        assert_eq!(figures, [4, 6, 4]);
+        assert!(files(world.path()) == before);
+    }
+    held(&["sandbox leftovers apply", "sandbox commit"]);
+    let row_of = |world: &World| [3, 4].map(|x| world.overworld().block([x, 0, 0]));
+    assert_eq!(row_of(&world), ["minecraft:glass", "minecraft:air"]);
+
+    let replies = held(&["sandbox set stone", "zone revoke plot console", "sandbox commit"]);
+    assert_eq!([&replies[5]["changed"], &replies[5]["skipped"]["zone"]], [0, 4]);
+    world.edit(&["zone bypass on", "leftovers apply"]);
+    assert_eq!(row_of(&world), ["minecraft:stone", "minecraft:air"]);
 }
 
 #[test]
