@@ -5,6 +5,7 @@
 
 mod jobs;
 mod measure;
+mod parkour;
 mod peer;
 mod region;
 mod server;
@@ -51,6 +52,9 @@ fn main() -> Result<()> {
     }
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;
+    }
+    if wanted("parkour") {
+        parkour::run(&bench).context("in the job `parkour`")?;
     }
     Ok(())
 }

@@ -85,7 +85,7 @@ impl Bench {
         }
     }
 
-    fn world(&self) -> PathBuf {
+    pub(crate) fn world(&self) -> PathBuf {
         self.scratch.join("world")
     }
 

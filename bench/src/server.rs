@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use wait4::Wait4;
 
 const PLAYERS: usize = 50;
-const TICK: Duration = Duration::from_millis(50);
+pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// The time that the players get to load their surroundings.
 const SETTLING: Duration = Duration::from_secs(20);
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -28,7 +28,7 @@ const EDITS: [&str; 3] = ["mud_bricks,tuff_bricks", "bricks,quartz_block", "spon
 /// Enough edits for some hundreds of ticks.
 const ROUNDS: usize = 12;
 
-struct Server {
+pub(crate) struct Server {
     process: Child,
     log: Receiver<String>,
 }
@@ -82,7 +82,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
 }
 
 impl Server {
-    fn start(bench: &Bench) -> Result<Self> {
+    pub(crate) fn start(bench: &Bench) -> Result<Self> {
         let mut command = bench.program("serve");
         command.args(["--offline", "--bind", "127.0.0.1:0", "--op", "Builder"]);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
@@ -105,12 +105,12 @@ impl Server {
         Ok((seconds, self.logs(" a second: ")?))
     }
 
-    fn type_line(&mut self, line: &str) -> Result<()> {
+    pub(crate) fn type_line(&mut self, line: &str) -> Result<()> {
         Ok(writeln!(self.process.stdin.as_ref().context("no input")?, "{line}")?)
     }
 
     /// Waits for `words` in the log, and gives the rest of their line.
-    fn logs(&self, words: &str) -> Result<String> {
+    pub(crate) fn logs(&self, words: &str) -> Result<String> {
         loop {
             let line =
                 self.log.recv_timeout(PATIENCE).context(format!("no `{words}` was logged"))?;

@@ -6,6 +6,7 @@ import type { Client, ClientOptions } from "minecraft-protocol";
 import mineflayer, { type Bot } from "mineflayer";
 import nbt from "prismarine-nbt";
 import { Vec3 } from "vec3";
+import { leap } from "./leap.ts";
 
 type Point = [number, number, number];
 
@@ -16,6 +17,7 @@ type Request = { bot: number } & (
   | { do: "block"; at: Point }
   | { do: "state" }
   | { do: "move"; to: Point; yaw: number; pitch: number }
+  | { do: "leap"; to: Point }
   | { do: "item"; name: string }
   | { do: "leave" }
 );
@@ -44,6 +46,8 @@ function answer(request: Request): unknown {
       return state(bot);
     case "move":
       return move(bot, request.to, request.yaw, request.pitch);
+    case "leap":
+      return leap(bot, new Vec3(...request.to), () => news.push({ name: "@leapt", params: null }));
     case "item":
       return bot.registry.itemsByName[request.name]?.id;
     case "leave":

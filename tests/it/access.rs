@@ -116,10 +116,15 @@ fn the_config_in_the_docs_does_what_it_says() {
 fn a_visitor_is_offered_only_what_changes_nothing() {
     let visitor = config("").standing("cy", "", false);
     let allowed = commands().filter(|it| visitor.allows(it)).map(|it| it.name());
-    assert_eq!(Vec::from_iter(allowed), ["//help", "//status", "//cancel", "/spawn", "/list"]);
+    let (games, others): (Vec<_>, Vec<_>) = allowed.partition(|it| it.starts_with("/parkour"));
+    assert_eq!(games.len(), 9, "{games:?}");
+    assert_eq!(
+        others,
+        ["//sandbox leave", "//sandbox list", "//help", "//status", "//cancel", "/spawn", "/list"]
+    );
     let (version, parkour) = (chunkwright::DataVersion::NEWEST, Default::default());
     let offered = |line| complete_for(&visitor, line, version, &[], &parkour, &[]);
-    assert_eq!(offered("//s").candidates, ["spawn", "status"]);
+    assert_eq!(offered("//s").candidates, ["sandbox", "spawn", "status"]);
     assert!(offered("//set sto").candidates.is_empty());
 }
 

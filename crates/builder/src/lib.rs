@@ -49,6 +49,6 @@ pub use reply::{Reply, counted};
 pub use request::{Order, Request, Sharing};
 pub use sandboxes::Sandboxes;
 pub use selections::{Outline, Wand};
-pub use service::{Destination, Listing, Service};
+pub use service::{Destination, Listing, Play, Service};
 pub use session::{Place, Session};
 pub use venue::{Setup, Venue, dimension_of};

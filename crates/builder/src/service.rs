@@ -2,6 +2,7 @@
 
 use chunkwright_geom::BlockPos;
 use chunkwright_parkour::Id;
+use chunkwright_records::{Board, Period};
 use chunkwright_world::DimensionId;
 
 /// A [`Request`](crate::Request) that concerns no builder session. A text that stands for a player
@@ -40,6 +41,29 @@ pub enum Service {
     EditArenas(usize),
     /// Show them an arena's pieces.
     EditArena(Id),
+    /// Do what a `/parkour` command asks.
+    Parkour(Play),
+}
+
+/// What a visitor asks of parkour.
+#[derive(Debug)]
+pub enum Play {
+    /// Start a run in this arena, or in the first that is open.
+    Join(Option<Id>),
+    /// End the run.
+    Leave,
+    /// Start anew in the arena of the latest run.
+    Restart,
+    /// Choose a difficulty.
+    Difficulty(Id),
+    /// Choose a theme.
+    Theme(Id),
+    /// Show the themes.
+    Themes,
+    /// Show the profile of whoever asks.
+    Stats,
+    /// Show a board.
+    Top(Board, Period),
 }
 
 /// One of a server's lists of players.

@@ -12,6 +12,7 @@ mod file;
 mod heading;
 mod id;
 mod piece;
+mod run;
 mod run_config;
 mod theme;
 
@@ -24,5 +25,6 @@ pub use file::{ArenaFile, FileError, Problem};
 pub use heading::{BadHeading, Heading};
 pub use id::{BadId, Id};
 pub use piece::Piece;
+pub use run::{Run, Verdict};
 pub use run_config::{Cue, Moment, RunConfig};
 pub use theme::{Theme, ThemeError};

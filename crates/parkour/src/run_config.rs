@@ -25,10 +25,10 @@ pub struct RunConfig {
     pub announce_seed: bool,
     /// Each multiple of this score is a milestone. With 0 there are none.
     pub milestone_every: u32,
-    fell: Overrides,
-    exhausted: Overrides,
-    milestone: Overrides,
-    personal_best: Overrides,
+    fell: Wording,
+    exhausted: Wording,
+    milestone: Wording,
+    personal_best: Wording,
 }
 
 /// Something that a player is told of with a [`Cue`].
@@ -58,45 +58,55 @@ pub struct Cue {
 /// What the config says of a moment.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Overrides {
+struct Wording {
     message: Option<String>,
     title: Option<String>,
     sound: Option<String>,
 }
 
+/// Each [`Moment`]'s message, title and sound.
+const STOCK: [[&str; 3]; 4] = [
+    ["You fell, with a score of {score}.", "You fell", "block.note_block.bass"],
+    [
+        "You ran out of course, with a score of {score}.",
+        "End of the course",
+        "block.note_block.chime",
+    ],
+    ["{score} jumps!", "{score}", "entity.player.levelup"],
+    ["{score} is your new best!", "New best: {score}", "ui.toast.challenge_complete"],
+];
+
 impl RunConfig {
     /// How a moment is shown, with `{score}` and `{arena}` filled in.
     pub fn cue(&self, moment: Moment, score: u32, arena: &str) -> Cue {
-        let (given, [message, title, sound]) = match moment {
-            Moment::Fell => (
-                &self.fell,
-                ["You fell, with a score of {score}.", "You fell", "block.note_block.bass"],
-            ),
-            Moment::Exhausted => (
-                &self.exhausted,
-                [
-                    "You ran out of course, with a score of {score}.",
-                    "End of the course",
-                    "block.note_block.chime",
-                ],
-            ),
-            Moment::Milestone => {
-                (&self.milestone, ["{score} jumps!", "{score}", "entity.player.levelup"])
-            }
-            Moment::PersonalBest => (
-                &self.personal_best,
-                ["{score} is your new best!", "New best: {score}", "ui.toast.challenge_complete"],
-            ),
-        };
-        let fill = |given: &Option<String>, stock| {
-            let text = given.as_deref().unwrap_or(stock);
-            text.replace("{score}", &score.to_string()).replace("{arena}", arena)
-        };
-        Cue {
-            message: fill(&given.message, message),
-            title: fill(&given.title, title),
-            sound: given.sound.as_deref().unwrap_or(sound).to_ascii_lowercase(),
+        let [message, title, sound] = self.wordings()[moment as usize];
+        let fill =
+            |text: &str| text.replace("{score}", &score.to_string()).replace("{arena}", arena);
+        Cue { message: fill(message), title: fill(title), sound: sound.to_ascii_lowercase() }
+    }
+
+    /// The milestone that is reached as the score goes from `before` to `after`.
+    pub fn milestone(&self, before: u32, after: u32) -> Option<u32> {
+        let latest = after - after.checked_rem(self.milestone_every)?;
+        (latest > before).then_some(latest)
+    }
+
+    fn wordings(&self) -> [[&str; 3]; 4] {
+        [&self.fell, &self.exhausted, &self.milestone, &self.personal_best].map(|it| {
+            [&it.message, &it.title, &it.sound].map(|it| it.as_deref().unwrap_or_default())
+        })
+    }
+
+    /// Takes the stock text for each that is left out.
+    fn completed(mut self) -> Self {
+        let moments =
+            [&mut self.fell, &mut self.exhausted, &mut self.milestone, &mut self.personal_best];
+        let texts =
+            moments.into_iter().flat_map(|it| [&mut it.message, &mut it.title, &mut it.sound]);
+        for (text, &stock) in texts.zip(STOCK.as_flattened()) {
+            text.get_or_insert(stock.into());
         }
+        self
     }
 
     fn check(&self) -> Result<(), String> {
@@ -108,10 +118,8 @@ impl RunConfig {
         if let Some((key, _, range)) = ranges.iter().find(|(_, it, range)| !range.contains(it)) {
             return Err(format!("`run.{key}` must be from {} to {}", range.start(), range.end()));
         }
-        let moments = [&self.fell, &self.exhausted, &self.milestone, &self.personal_best];
-        let mut texts = moments.into_iter().flat_map(|it| [&it.message, &it.title]).flatten();
-        if texts.any(|text| text.chars().count() > LONGEST_TEXT) {
-            return Err(format!("the limit for a message or title is {LONGEST_TEXT} characters"));
+        if self.wordings().as_flattened().iter().any(|text| text.chars().count() > LONGEST_TEXT) {
+            return Err(format!("the limit for a moment's text is {LONGEST_TEXT} characters"));
         }
         Ok(())
     }
@@ -119,7 +127,6 @@ impl RunConfig {
 
 impl Default for RunConfig {
     fn default() -> Self {
-        let [fell, exhausted, milestone, personal_best] = Default::default();
         Self {
             blocks_ahead: 4,
             blocks_behind: 2,
@@ -127,17 +134,18 @@ impl Default for RunConfig {
             overwrite: false,
             announce_seed: false,
             milestone_every: 10,
-            fell,
-            exhausted,
-            milestone,
-            personal_best,
+            fell: Wording::default(),
+            exhausted: Wording::default(),
+            milestone: Wording::default(),
+            personal_best: Wording::default(),
         }
+        .completed()
     }
 }
 
 impl<'de> Deserialize<'de> for RunConfig {
     fn deserialize<D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
-        let config = Self::deserialize(table)?;
+        let config = Self::deserialize(table)?.completed();
         config.check().map(|()| config).map_err(D::Error::custom)
     }
 }

@@ -24,6 +24,8 @@ pub enum Error {
     #[error(transparent)]
     Landscape(#[from] chunkwright_terrain::LandscapeError),
     #[error(transparent)]
+    Records(#[from] chunkwright_records::Error),
+    #[error(transparent)]
     Protocol(#[from] chunkwright_protocol::Error),
     #[error(transparent)]
     World(#[from] chunkwright_world::Error),

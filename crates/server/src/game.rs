@@ -4,6 +4,7 @@ use crate::building::Building;
 use crate::lists::Lists;
 use crate::load::Load;
 use crate::menu::Menus;
+use crate::parkour::Parkour;
 use crate::player::{Player, PlayerId};
 use crate::saving::Saver;
 use crate::scenery::Scenery;
@@ -13,6 +14,7 @@ use crate::{Error, ServerConfig};
 use chunkwright_builder::{Stored, Venue};
 use chunkwright_edit::Editor;
 use chunkwright_protocol::{Dimension, Sky, Text, Uuid};
+use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -36,6 +38,7 @@ pub(crate) struct Game {
     pub(crate) lists: Lists,
     /// The parkour arenas and settings, which all sessions share.
     pub(crate) venue: Venue,
+    pub(crate) parkour: Parkour,
     pub(crate) menus: Menus,
     pub(crate) scenery: Scenery,
     pub(crate) building: Building,
@@ -85,6 +88,7 @@ impl Game {
     pub(crate) fn new(
         editor: Arc<Editor>,
         config: ServerConfig,
+        database: &DatabaseConfig,
         mailbox: Mailbox,
         inbox: Receiver<Task>,
     ) -> Result<Self, Error> {
@@ -93,6 +97,7 @@ impl Game {
         venue.load(world)?.warnings(world).iter().for_each(|it| tracing::warn!("{it}"));
         Ok(Self {
             venue,
+            parkour: Parkour::start(editor.clone(), database, mailbox.clone())?,
             menus: Menus::default(),
             dimensions: dimensions(editor.world())?,
             scenery: Scenery::new(editor.clone(), mailbox.clone())?,
@@ -151,6 +156,7 @@ impl Game {
 
     /// Saves all. Work that is still posted is dropped, so that nobody waits for it.
     pub(crate) fn save(self) -> chunkwright_edit::Result<()> {
+        self.parkour.finish();
         self.saver.finish()
     }
 
@@ -191,6 +197,7 @@ impl Game {
         self.show_sessions();
         self.show_sandboxes();
         self.scenery.tick(&mut self.players);
+        self.release_runners();
     }
 
     fn flush(&mut self) {

@@ -83,6 +83,7 @@ impl Game {
             Service::GameMode(player, number) => {
                 self.set_mode(self.subject(sender, player)?, GameMode::ALL[usize::from(number)])
             }
+            Service::Parkour(play) => return self.play_parkour(sender, play),
             Service::Time(ticks) => self.set_time(ticks),
             Service::Speed(factor) => self.set_speed(self.subject(sender, None)?, factor),
         };

@@ -18,6 +18,7 @@ mod lists;
 mod load;
 mod menu;
 mod net;
+mod parkour;
 mod play;
 mod player;
 mod presence;
@@ -34,6 +35,7 @@ pub use sessions::ReadConfig;
 
 use chunkwright_builder::SessionsConfig;
 use chunkwright_edit::Editor;
+use chunkwright_records::DatabaseConfig;
 use game::{Game, Mailbox};
 use sender::Sender;
 use std::net::SocketAddr;
@@ -52,7 +54,12 @@ pub struct Remote(Mailbox);
 
 impl Server {
     /// Binds the address that `config` gives.
-    pub fn bind(mut editor: Editor, config: ServerConfig, edit: EditConfig) -> Result<Self, Error> {
+    pub fn bind(
+        mut editor: Editor,
+        config: ServerConfig,
+        edit: EditConfig,
+        database: &DatabaseConfig,
+    ) -> Result<Self, Error> {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
         editor.go_live(edit.sync_threshold, move |change| {
@@ -66,7 +73,7 @@ impl Server {
                 game.scenery.follow(change, &mut game.players);
             });
         });
-        let game = Game::new(Arc::new(editor), config, mailbox, inbox)?;
+        let game = Game::new(Arc::new(editor), config, database, mailbox, inbox)?;
         Ok(Self { network: net::Network::bind(&game)?, game })
     }
 

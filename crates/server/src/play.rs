@@ -27,6 +27,7 @@ impl Game {
                 let from = player.location.position;
                 step(player, position, look, on_ground);
                 self.record_move(id, Some(from));
+                self.follow_runner(id);
             }
             Play::Sneaking(is_sneaking) => player.appearance.is_sneaking = is_sneaking,
             Play::Sprinting(is_sprinting) => player.appearance.is_sprinting = is_sprinting,

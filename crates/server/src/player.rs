@@ -2,6 +2,7 @@
 
 use crate::inventory::Inventory;
 use crate::net::{COMPRESSION_THRESHOLD, Congested, Link};
+use crate::parkour::Deposit;
 use crate::scenery::Sight;
 use chunkwright_builder::Permissions;
 use chunkwright_geom::BlockPos;
@@ -9,6 +10,9 @@ use chunkwright_protocol::{Abilities, Appearance, GameMode, Location, Packets, P
 use chunkwright_protocol::{Settings, Version};
 use chunkwright_world::DimensionId;
 use rustc_hash::FxHashSet;
+
+/// The game's usual one.
+pub(crate) const WALK_SPEED: f32 = 0.1;
 
 /// A player's entity id. No later player gets the same, so it is safe to hold across threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +36,8 @@ pub(crate) struct Player {
     pub(crate) abilities: Abilities,
     pub(crate) appearance: Appearance,
     pub(crate) inventory: Inventory,
+    /// What they get back after their parkour run.
+    pub(crate) deposit: Option<Deposit>,
     pub(crate) sight: Sight,
     /// The location and appearance that other players were last told.
     pub(crate) shown: (Location, Appearance),
@@ -69,10 +75,11 @@ impl Player {
                 is_flying: false,
                 is_creative: true,
                 fly_speed: 0.05,
-                walk_speed: 0.1,
+                walk_speed: WALK_SPEED,
             },
             appearance: Appearance::default(),
             inventory: Inventory::default(),
+            deposit: None,
             sight: Sight::default(),
             shown: (location, Appearance::default()),
             sees: FxHashSet::default(),

@@ -60,6 +60,7 @@ impl Game {
         let greeting = format!("{} joined the game", player.profile.name);
         self.players.insert(id, player);
         self.seat(id);
+        self.greet_guest(id);
         self.enter_dimension(id);
         info!("{greeting}");
         self.broadcast(&Text::new(&greeting).color(Color::Yellow));
@@ -68,6 +69,7 @@ impl Game {
 
     /// Takes a player out of the game, if they are still in it, and tells them why.
     pub(crate) fn remove(&mut self, id: PlayerId, reason: &str) {
+        self.see_guest_off(id);
         // What they hold on the pointer goes back into the open container, or else is saved here.
         if !self.building.is_occupied(id) {
             self.pocket(id);
@@ -125,6 +127,7 @@ fn show(player: &Player, has_new_equipment: bool, viewer: &mut Player) {
     let (entity, (location, appearance)) = (player.id.0, player.shown);
     let is_hidden = player.mode == GameMode::Spectator && viewer.mode != GameMode::Spectator;
     if is_hidden
+        || viewer.is_jostled_by(player)
         || viewer.dimension != player.dimension
         || !viewer.sight.has(player.block().chunk())
     {

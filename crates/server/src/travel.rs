@@ -2,7 +2,7 @@
 
 use crate::footing;
 use crate::game::Game;
-use crate::player::{Player, PlayerId};
+use crate::player::{Player, PlayerId, WALK_SPEED};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Destination};
 use chunkwright_protocol::{GameMode, Location, Look};
@@ -43,6 +43,7 @@ impl Game {
 
     /// Moves a player to a place in any of the world's dimensions.
     pub(crate) fn move_to(&mut self, id: PlayerId, dimension: DimensionId, to: Location) {
+        self.leave_run(id);
         let index = self.index_of(&dimension);
         let Some(player) = self.players.get_mut(&id) else { return };
         if player.dimension == dimension {
@@ -68,6 +69,7 @@ impl Game {
     }
 
     pub(crate) fn set_mode(&mut self, id: PlayerId, mode: GameMode) -> String {
+        self.leave_run(id);
         let Some(player) = self.players.get_mut(&id) else { return String::new() };
         player.take_mode(mode);
         let reply = format!("{} is now in {} mode.", player.profile.name, mode_name(mode));
@@ -85,9 +87,10 @@ impl Game {
     }
 
     pub(crate) fn set_speed(&mut self, id: PlayerId, factor: f32) -> String {
+        self.leave_run(id);
         if let Some(player) = self.players.get_mut(&id) {
             (player.abilities.fly_speed, player.abilities.walk_speed) =
-                (0.05 * factor, 0.1 * factor);
+                (0.05 * factor, WALK_SPEED * factor);
             player.packets.abilities(player.abilities);
             player.packets.walk_speed(id.0, player.abilities.walk_speed);
         }
@@ -102,6 +105,7 @@ impl Game {
 
     /// Finds the entrance of a dimension off the game thread, and then takes the player there.
     fn lead_in(&mut self, id: PlayerId, dimension: DimensionId, sender: Option<Sender>) {
+        self.leave_run(id);
         let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_being_led) else { return };
         player.is_being_led = true;
         let (editor, mailbox) = (self.editor.clone(), self.mailbox.clone());

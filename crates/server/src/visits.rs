@@ -69,7 +69,7 @@ impl Visit {
         })
     }
 
-    /// Gives a player who is joining all but their place.
+    /// Gives a player all but their place.
     pub(crate) fn restore(self, player: &mut Player) {
         player.abilities.is_flying = self.is_flying;
         player.take_mode(self.mode);
@@ -86,7 +86,10 @@ impl Visit {
     }
 
     /// `pointed` is what they have on the mouse pointer.
-    fn of(player: &Player, pointed: Option<&Item>) -> Self {
+    pub(crate) fn of(player: &Player, pointed: Option<&Item>) -> Self {
+        if let Some(deposit) = &player.deposit {
+            return deposit.visit.clone();
+        }
         Self {
             dimension: player.dimension.clone(),
             location: player.location,

@@ -98,7 +98,13 @@ impl Client {
 
     /// Moves the player's feet.
     pub fn go(&self, to: [f64; 3]) -> io::Result<()> {
-        self.send("move_player_pos", &[to.map(f64::to_be_bytes).as_flattened(), &[0]].concat())
+        self.step(to, false)
+    }
+
+    /// Moves the player's feet, and says whether they are on the ground.
+    pub fn step(&self, to: [f64; 3], on_ground: bool) -> io::Result<()> {
+        let to = to.map(f64::to_be_bytes);
+        self.send("move_player_pos", &[to.as_flattened(), &[on_ground.into()]].concat())
     }
 
     /// Types a command, with all its slashes.

@@ -21,7 +21,7 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let mut config = Config::of(editor.world())?;
     config.server.bind = options.bind.unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
-    let mut server = Server::bind(editor, config.server, config.edit)?;
+    let mut server = Server::bind(editor, config.server, config.edit, &config.database)?;
     options.operators.iter().for_each(|name| server.add_operator(name));
     server.permit(config.sessions, |editor| {
         let config = Config::of(editor.world()).map_err(|error| CommandError::caused_by(&error))?;

@@ -34,7 +34,7 @@ fn named(name: &'static str) -> About {
     Command::named(name, "parkour.admin").only(Needs::Nothing)
 }
 
-fn id(hint: Hint) -> Kind<Id> {
+pub(super) fn id(hint: Hint) -> Kind<Id> {
     Kind::word(hint, |word| Ok(word.text.parse()?))
 }
 

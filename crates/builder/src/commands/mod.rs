@@ -30,6 +30,7 @@ mod light;
 mod minion;
 mod mould;
 mod navigation;
+mod parkour;
 mod pictures;
 mod region;
 mod restrictions;
@@ -73,6 +74,7 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         pictures::group(),
         terrain::group(),
         site::group(),
+        parkour::group(),
         arena::group(),
         history::group(),
         zone::group(),

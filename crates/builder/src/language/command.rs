@@ -83,6 +83,11 @@ impl Command {
         !matches!(self.about.needs, Needs::Nothing | Needs::Session)
     }
 
+    /// Whether it works only in an open session.
+    pub fn needs_session(&self) -> bool {
+        matches!(self.about.needs, Needs::Session | Needs::Hand)
+    }
+
     /// Whether a server runs it at once, ahead of the builder's waiting commands. Such a command
     /// takes no time, and uses nothing of its session but the standing.
     pub fn is_urgent(&self) -> bool {

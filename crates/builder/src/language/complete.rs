@@ -1,7 +1,7 @@
 //! Tab completion, from the records.
 
 use chunkwright_blocks::{DataVersion, Tag};
-use chunkwright_parkour::Piece;
+use chunkwright_parkour::{Piece, State};
 
 use super::arena_setting::{piece_names, value_hint};
 use super::biomes::biome_names;
@@ -138,6 +138,10 @@ impl<'a> Search<'a> {
             Hint::Selection => self.offer(self.last, self.selections.iter().map(Name::as_str)),
             Hint::OneOf(words) => self.offer(self.last, words),
             Hint::Arena => self.offer(self.last, file.arenas().iter().map(|it| it.name.as_str())),
+            Hint::OpenArena => {
+                let open = file.arenas().iter().filter(|it| it.state() == State::Open);
+                self.offer(self.last, open.map(|it| it.name.as_str()));
+            }
             Hint::Difficulty => self.offer(self.last, config.difficulties.names()),
             Hint::Theme => self.offer(self.last, config.themes.names()),
             Hint::Setting => self.offer(self.last, piece_names()),

@@ -40,6 +40,7 @@ pub(crate) enum Hint {
     /// The rest of the line, which is an expression.
     Formula,
     Arena,
+    OpenArena,
     Difficulty,
     Theme,
     /// A piece of an arena, and then its value.

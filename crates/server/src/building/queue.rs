@@ -79,6 +79,16 @@ impl Game {
         self.force(id, move |game| game.close_window(id));
     }
 
+    /// Does something once the player's deeds are done and their window is closed.
+    pub(crate) fn after_building(
+        &mut self,
+        id: PlayerId,
+        then: impl FnOnce(&mut Self) + Send + 'static,
+    ) {
+        self.stop_building(id);
+        self.force(id, then);
+    }
+
     /// Runs a deed after the player's earlier ones. `sequence` is 0 for one that has none.
     pub(super) fn enqueue(
         &mut self,

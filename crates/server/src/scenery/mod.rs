@@ -6,7 +6,6 @@
 //!
 //! A chunk that a sandbox reaches has packets of its own for those who see that sandbox.
 
-#[expect(dead_code, reason = "nothing covers blocks yet")]
 mod covers;
 mod fittings;
 mod growth;

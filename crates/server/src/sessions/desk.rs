@@ -117,6 +117,11 @@ impl Game {
         if let Builder::Player(id) = builder
             && let Some(player) = self.players.get(id)
         {
+            let builds = |it: &Invocation| it.command().needs_session();
+            if player.is_running() && invocation.as_ref().is_some_and(builds) {
+                let text = "you cannot build during a run; end it with `/parkour leave`";
+                return self.tell(&sender, Tone::Error, text);
+            }
             desk.place = place_of(player);
             body = Some(body_of(player));
         }

@@ -179,6 +179,19 @@ impl Bot<'_> {
         self.ask("item", json!({"name": item}))
     }
 
+    /// Says that the feet are on the ground, wherever they are.
+    pub(crate) fn touch_ground(&self) {
+        self.write("flying", json!({"flags": {"onGround": true}}));
+    }
+
+    /// Jumps onto a block with mineflayer's physics, and waits until the bot rests or is moved.
+    #[track_caller]
+    pub(crate) fn leap(&mut self, to: [i32; 3]) {
+        self.catch_up();
+        self.ask("leap", json!({"to": to}));
+        self.find(self.events.len(), "@leapt", "end of the jump", |_| true);
+    }
+
     /// Takes an item from the creative inventory into the first slot of the hotbar, and holds it.
     pub(crate) fn hold(&self, item: &str) {
         let item = json!({"itemCount": 1, "itemId": self.item_id(item),

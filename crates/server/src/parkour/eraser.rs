@@ -1,0 +1,66 @@
+//! `run.overwrite`: air in the world where course blocks stood.
+
+use crate::game::Mailbox;
+use chunkwright_blocks::BlockState;
+use chunkwright_edit::{Changer, Editor, Job, Mask, Result, Selection};
+use chunkwright_geom::{BlockPos, Mould, Seed};
+use chunkwright_world::{DimensionId, Progress};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+use tracing::warn;
+
+/// No builder can have this name.
+const BUILDER: &str = "#parkour";
+
+/// Has a thread of its own, since it may wait long for chunks that an edit holds.
+#[derive(Debug)]
+pub(super) struct Eraser {
+    blocks: Sender<(DimensionId, BlockPos)>,
+    thread: JoinHandle<()>,
+}
+
+impl Eraser {
+    pub(super) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
+        let (blocks, waiting) = mpsc::channel();
+        Self { blocks, thread: thread::spawn(move || run(&editor, &mailbox, &waiting)) }
+    }
+
+    /// Puts air under a cover and then takes the cover away, so the old block never shows.
+    pub(super) fn erase(&self, dimension: &DimensionId, pos: BlockPos) {
+        // Only a panic ends the thread early, and that has been printed.
+        let _ = self.blocks.send((dimension.clone(), pos));
+    }
+
+    /// Waits until all is erased.
+    pub(super) fn finish(self) {
+        drop(self.blocks);
+        let _ = self.thread.join();
+    }
+}
+
+fn run(editor: &Editor, mailbox: &Mailbox, waiting: &Receiver<(DimensionId, BlockPos)>) {
+    for first in waiting {
+        let mut batches = BTreeMap::<_, Vec<_>>::new();
+        for (dimension, pos) in [first].into_iter().chain(waiting.try_iter()) {
+            batches.entry(dimension).or_default().push(pos);
+        }
+        for (dimension, blocks) in batches {
+            if let Err(cause) = clear(editor, &dimension, &blocks) {
+                warn!("a run's blocks cannot be cleared: {cause}");
+            }
+            mailbox.post(move |game| {
+                blocks.into_iter().for_each(|pos| game.scenery.uncover(&dimension, pos));
+            });
+        }
+    }
+}
+
+fn clear(editor: &Editor, dimension: &DimensionId, blocks: &[BlockPos]) -> Result<()> {
+    let progress = &Progress::default();
+    let job = Job { builder: BUILDER, command: "", dimension, seed: Seed::default(), progress };
+    let cells = Selection::new(Mould::from_iter(blocks.iter().copied()));
+    let air = Changer::from(BlockState::AIR);
+    editor.edit_unlisted(&job, |edit| edit.change(&cells, &Mask::Any, &air)).map(drop)
+}

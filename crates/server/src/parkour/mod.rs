@@ -1,0 +1,144 @@
+//! Parkour in the game: `/parkour`, and the runs in progress.
+//!
+//! The rules are those of [`chunkwright_parkour::Run`]. Its blocks are the scenery's covers, so the
+//! world never holds them.
+
+mod deposit;
+mod eraser;
+mod runs;
+mod scores;
+
+pub(crate) use deposit::Deposit;
+
+use crate::Error;
+use crate::game::{Game, Mailbox};
+use crate::menu::{Button, Page};
+use crate::player::PlayerId;
+use crate::sender::Sender;
+use chunkwright_builder::{CommandError, Play};
+use chunkwright_edit::Editor;
+use chunkwright_parkour::{Id, Theme};
+use chunkwright_records::{Choice, DatabaseConfig, Records};
+use eraser::Eraser;
+use runs::Runner;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+type Result<T> = std::result::Result<T, CommandError>;
+
+/// Any visitor can make work for the database, so each command counts against them for this many
+/// ticks, one after the other.
+const COMMAND_TICKS: u64 = 10;
+/// How many commands may count at once.
+const COMMAND_BURST: u64 = 20;
+
+#[derive(Debug)]
+pub(crate) struct Parkour {
+    runners: BTreeMap<PlayerId, Runner>,
+    guests: BTreeMap<PlayerId, Guest>,
+    records: Records,
+    eraser: Eraser,
+}
+
+/// What is known of each player who is there, whether or not they run.
+#[derive(Debug, Default)]
+struct Guest {
+    difficulty: Option<String>,
+    theme: Option<String>,
+    /// Where their latest run was.
+    arena: Option<Id>,
+    /// The tick at which all of their commands so far are forgotten.
+    commands_fade: u64,
+}
+
+impl Parkour {
+    pub(crate) fn start(
+        editor: Arc<Editor>,
+        database: &DatabaseConfig,
+        mailbox: Mailbox,
+    ) -> std::result::Result<Self, Error> {
+        Ok(Self {
+            runners: BTreeMap::new(),
+            guests: BTreeMap::new(),
+            records: Records::open(&editor.world().folder().own_folder(), database)?,
+            eraser: Eraser::start(editor, mailbox),
+        })
+    }
+
+    /// Waits until the ended runs have left their traces in the world and the records.
+    pub(crate) fn finish(self) {
+        self.eraser.finish();
+    }
+}
+
+impl Game {
+    /// Carries out a `/parkour` command, and answers it.
+    pub(crate) fn play_parkour(&mut self, sender: &Sender, play: Play) -> Result<()> {
+        let id = match (sender, &play) {
+            (Sender::Player(id), _) => *id,
+            (_, &Play::Top(board, period)) => {
+                self.show_top(sender.clone(), board, period);
+                return Ok(());
+            }
+            _ => return Err(CommandError::new("that is only for players")),
+        };
+        let setup = self.venue.current();
+        let Some(guest) = self.parkour.guests.get_mut(&id) else { return Ok(()) };
+        let fade = guest.commands_fade.max(self.ticks) + COMMAND_TICKS;
+        if fade > self.ticks + COMMAND_BURST * COMMAND_TICKS {
+            return Err(CommandError::new("your parkour commands come too fast; wait a second"));
+        }
+        guest.commands_fade = fade;
+        match play {
+            Play::Join(arena) => self.join_arena(id, arena.as_ref())?,
+            Play::Restart => {
+                let arena = guest.arena.clone().ok_or_else(no_run)?;
+                self.join_arena(id, Some(&arena))?;
+            }
+            Play::Leave if !self.parkour.runners.contains_key(&id) => return Err(no_run()),
+            Play::Leave => self.leave_run(id),
+            Play::Difficulty(name) => {
+                let (name, _) = setup.config.difficulties.get(name.as_str())?;
+                self.choose(id, Choice::Difficulty(name.to_string()));
+            }
+            Play::Theme(name) => {
+                let (name, _) = setup.config.themes.get(name.as_str())?;
+                self.choose(id, Choice::Theme(name.to_string()));
+            }
+            Play::Themes => self.open_menu(id, |game, player| Some(game.themes_for(player.id))),
+            Play::Stats => self.show_stats(id),
+            Play::Top(board, period) => self.show_top(sender.clone(), board, period),
+        }
+        Ok(())
+    }
+
+    /// Asks for the choices of a player who has joined, which they may have made on another server.
+    pub(crate) fn greet_guest(&mut self, id: PlayerId) {
+        self.parkour.guests.insert(id, Guest::default());
+        // The records log an outage, and until it ends the arena's choices serve.
+        self.look_up(id, |_, _| {});
+    }
+
+    /// Ends the run of a player who is about to leave, so that they are saved as before it.
+    pub(crate) fn see_guest_off(&mut self, id: PlayerId) {
+        self.leave_run(id);
+        self.parkour.guests.remove(&id);
+    }
+
+    fn themes_for(&self, id: PlayerId) -> Page {
+        let chosen = self.parkour.guests.get(&id).and_then(|guest| guest.theme.as_deref());
+        let button = |(name, theme): (&Id, &Theme)| {
+            let advice =
+                if chosen == Some(name.as_str()) { "Your choice" } else { "Click to choose it" };
+            Button::new(theme.icon(), name.as_str(), &[advice])
+                .runs(format!("/parkour theme {name}"))
+                .closes()
+        };
+        let buttons = self.venue.current().config.themes.iter().map(button).enumerate().collect();
+        Page { title: "Themes".into(), buttons }
+    }
+}
+
+fn no_run() -> CommandError {
+    CommandError::new("you are not in a run; start one with `/parkour`")
+}

@@ -1,0 +1,223 @@
+//! A run from its beginning to its end.
+
+use super::{Eraser, Result};
+use crate::footing;
+use crate::game::Game;
+use crate::player::{Player, PlayerId};
+use crate::scenery::Scenery;
+use crate::sender::{Sender, Tone};
+use chunkwright_builder::{CommandError, Setup};
+use chunkwright_geom::{BlockPos, Seed};
+use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
+use chunkwright_protocol::{Color, Location, Look, SoundSource, Text, Version};
+use chunkwright_world::DimensionId;
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::Instant;
+use tracing::warn;
+
+const SCORE_SOUND: &str = "entity.experience_orb.pickup";
+/// The ticks for which a title fades in, stays and fades out.
+const TITLE_TICKS: [i32; 3] = [2, 25, 8];
+
+/// A run in progress. It keeps all that it needs of its arena, so no edit or reload moves it.
+#[derive(Debug)]
+pub(super) struct Runner {
+    run: Run,
+    setup: Arc<Setup>,
+    arena: Id,
+    dimension: DimensionId,
+    start: BlockPos,
+    /// `None` while the client lacks the first blocks, and may be sinking through them.
+    began: Option<Instant>,
+}
+
+impl Game {
+    /// Starts a run in an open arena, or in the first. It takes the place of one in progress.
+    pub(super) fn join_arena(&mut self, id: PlayerId, name: Option<&Id>) -> Result<()> {
+        let setup = self.venue.current();
+        let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
+        let found = setup.open_arenas(self.editor.world()).find(|it| is_meant(it.0));
+        let Some((arena, dimension, layout)) = found else {
+            let missing = name.map(|name| format!("there is no arena `{name}`"));
+            return Err(CommandError::new(missing.unwrap_or("no arena is open".into())));
+        };
+        let arena = arena.clone();
+        self.after_building(id, move |game| game.begin_run(id, setup, &arena, dimension, layout));
+        Ok(())
+    }
+
+    /// Lets those run whose clients have just got their first blocks.
+    pub(crate) fn release_runners(&mut self) {
+        let waiting = self.parkour.runners.iter_mut().filter(|(_, it)| it.began.is_none());
+        for (id, runner) in waiting {
+            if let Some(player) = self.players.get_mut(id).filter(|it| runner.is_seen_by(it)) {
+                player.teleport(runner.station());
+                runner.began = Some(Instant::now());
+            }
+        }
+    }
+
+    /// Judges the move that a player has just made, if they are in a run.
+    pub(crate) fn follow_runner(&mut self, id: PlayerId) {
+        let Some((runner, player)) =
+            self.parkour.runners.get_mut(&id).zip(self.players.get_mut(&id))
+        else {
+            return;
+        };
+        let Some(began) = runner.began.filter(|_| !player.is_teleporting()) else { return };
+        let before = runner.run.score();
+        match runner.run.follow(player.location.position, player.on_ground, began.elapsed()) {
+            Verdict::Nothing => {}
+            Verdict::Fell => return self.end_run(id, Some(Moment::Fell)),
+            Verdict::TooFar => {
+                player.teleport(runner.station());
+                let text = "No jump of your course leads there, so you are back on your block.";
+                return self.tell(&Sender::Player(id), Tone::Warning, text);
+            }
+            Verdict::Scored { gone, placed } => {
+                runner.show_score(player, before);
+                runner.take_away(gone, &mut self.scenery, &self.parkour.eraser);
+                runner.put_up(placed, &mut self.scenery, &mut self.players);
+            }
+        }
+        if runner.run.next().is_none() {
+            self.end_run(id, Some(Moment::Exhausted));
+        }
+    }
+
+    /// Ends a player's run, if they are in one. Whatever moves a player, or changes how they move,
+    /// does this first.
+    pub(crate) fn leave_run(&mut self, id: PlayerId) {
+        self.end_run(id, None);
+    }
+
+    fn begin_run(
+        &mut self,
+        id: PlayerId,
+        setup: Arc<Setup>,
+        arena: &Arena,
+        dimension: DimensionId,
+        layout: Layout,
+    ) {
+        // A player who goes straight on to another run is not sent home in between.
+        self.wind_up(id);
+        let Some(guest) = self.parkour.guests.get_mut(&id) else { return };
+        guest.arena = Some(arena.name.clone());
+        let config = &setup.config;
+        let [difficulty, theme] =
+            [(&guest.difficulty, &arena.difficulty), (&guest.theme, &arena.theme)]
+                .map(|(players, arenas)| [players.as_deref(), arenas.as_ref().map(Id::as_str)]);
+        let (difficulty, theme) =
+            (config.difficulties.choose(&difficulty), config.themes.choose(&theme));
+        let seed = Seed(RandomState::new().hash_one(()));
+        let run = Run::new(layout, difficulty.1, theme.1, seed, &config.run);
+        let mut greeting = format!("You run {} ({}, {}).", arena.name, difficulty.0, theme.0);
+        if config.run.announce_seed {
+            greeting += &format!(" The seed is {}.", seed.0);
+        }
+        greeting += " `/parkour leave` ends it.";
+        let (arena, start) = (arena.name.clone(), layout.start);
+        let mut runner = Runner { run, setup, arena, dimension, start, began: None };
+
+        runner.put_up(runner.run.standing(), &mut self.scenery, &mut self.players);
+        self.take_deposit(id);
+        self.move_to(id, runner.dimension.clone(), runner.station());
+        runner.began =
+            self.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
+        self.parkour.runners.insert(id, runner);
+        self.tell(&Sender::Player(id), Tone::Plain, &greeting);
+    }
+
+    /// Without a moment, the player has left the run.
+    fn end_run(&mut self, id: PlayerId, moment: Option<Moment>) {
+        let Some(runner) = self.wind_up(id) else { return };
+        self.return_deposit(id);
+        let (score, Some(player)) = (runner.run.score(), self.players.get_mut(&id)) else { return };
+        match moment {
+            // A sound plays at a place, so this comes after the way back.
+            Some(moment) => present(player, &runner.cue(moment, score)),
+            None => {
+                let text = format!("You left the run, with a score of {score}.");
+                self.tell(&Sender::Player(id), Tone::Plain, &text);
+            }
+        }
+    }
+
+    /// Records a player's run and takes its blocks away.
+    fn wind_up(&mut self, id: PlayerId) -> Option<Runner> {
+        let runner = self.parkour.runners.remove(&id)?;
+        runner.take_away(runner.run.standing(), &mut self.scenery, &self.parkour.eraser);
+        let score = runner.run.score();
+        let cue = runner.cue(Moment::PersonalBest, score);
+        self.record_run(id, score, move |player| present(player, &cue));
+        Some(runner)
+    }
+}
+
+impl Runner {
+    fn put_up(
+        &self,
+        steps: impl IntoIterator<Item = Step>,
+        scenery: &mut Scenery,
+        players: &mut BTreeMap<PlayerId, Player>,
+    ) {
+        for step in steps {
+            scenery.cover(&self.dimension, step.position, step.block, players);
+        }
+    }
+
+    /// The start block is shown like the others, in case it is air, but it belongs to the map.
+    fn take_away(
+        &self,
+        steps: impl IntoIterator<Item = Step>,
+        scenery: &mut Scenery,
+        eraser: &Eraser,
+    ) {
+        for Step { position, .. } in steps {
+            if self.setup.config.run.overwrite && position != self.start {
+                eraser.erase(&self.dimension, position);
+            } else {
+                scenery.uncover(&self.dimension, position);
+            }
+        }
+    }
+
+    /// On the player's own block, looking along the course.
+    fn station(&self) -> Location {
+        let own = self.run.own();
+        let look = Look { yaw: self.run.next().unwrap_or(own).heading.yaw(), pitch: 0.0 };
+        Location { look, ..footing::in_block(own.position.offset(0, 1, 0)) }
+    }
+
+    fn is_seen_by(&self, player: &Player) -> bool {
+        self.run.standing().take(2).all(|step| player.sight.has(step.position.chunk()))
+    }
+
+    fn cue(&self, moment: Moment, score: u32) -> Cue {
+        self.setup.config.run.cue(moment, score, self.arena.as_str())
+    }
+
+    fn show_score(&self, player: &mut Player, before: u32) {
+        let score = self.run.score();
+        player.packets.action_bar(&Text::new(&format!("Score: {score}")).color(Color::Gold));
+        player.packets.sound(SCORE_SOUND, SoundSource::Players, player.location.position, 1.0);
+        if let Some(milestone) = self.setup.config.run.milestone(before, score) {
+            present(player, &self.cue(Moment::Milestone, milestone));
+        }
+    }
+}
+
+fn present(player: &mut Player, Cue { message, title, sound }: &Cue) {
+    if !message.is_empty() {
+        player.packets.chat(&Text::new(message).color(Color::Gold));
+    }
+    if !title.is_empty() {
+        player.packets.title(&Text::new(title).color(Color::Gold), &Text::new(""), TITLE_TICKS);
+    }
+    if !sound.is_empty() && !Version::NEWEST.has_sound(sound) {
+        warn!("the config's [run] table names the sound `{sound}`, which the game does not have");
+    }
+    player.packets.sound(sound, SoundSource::Players, player.location.position, 1.0);
+}
