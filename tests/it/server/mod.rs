@@ -7,6 +7,7 @@ mod harness;
 mod hosting;
 mod identity;
 mod joining;
+mod records;
 mod runs;
 mod sandboxes;
 mod sessions;

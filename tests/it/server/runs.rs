@@ -22,7 +22,7 @@ const SPAWN: [f64; 3] = [0.5, -60.0, 0.5];
 
 /// `south` starts at 0,0,0 and `east` at -6,0,6, so both have 0,0,6 as their second block. `short`
 /// ends after two jumps. `far` is out of sight from the spawn.
-fn world(run_config: &str) -> World {
+pub(super) fn world(run_config: &str) -> World {
     let world = World::bounded();
     world.configure(&format!("{LINE}[run]\n{run_config}"));
     let arenas = [
@@ -73,7 +73,7 @@ fn hop(bot: &mut Bot, block: [i32; 3], score: u32) {
 
 /// Starts a run of `south`, and scores so many jumps.
 #[track_caller]
-fn run_south(bot: &mut Bot, jumps: u32) {
+pub(super) fn run_south(bot: &mut Bot, jumps: u32) {
     bot.run("/parkour", "You run south");
     is_at(bot, on([0, 0, 0]));
     bot.sees([0, 0, 3], "gold_block");

@@ -1,0 +1,56 @@
+//! Parkour records that servers share.
+
+use chunkwright::Config;
+use chunkwright_testkit::Database;
+
+use super::harness::{Bots, Server, wait_for};
+use super::runs::{run_south, world};
+use crate::docs::blocks;
+use crate::support::World;
+
+/// Waits until the world's waiting file is there, or is not.
+fn results_wait(world: &World, wanted: bool) {
+    let file = world.path().join("chunkwright/parkour-waiting.json");
+    wait_for(|| (file.exists() == wanted).then_some(()).ok_or(format!("it is not {wanted}")));
+}
+
+#[test]
+fn two_servers_share_postgresql_through_a_crash_of_it_and_of_one_of_them() {
+    let (Some(bots), Some(mut database)) = (Bots::start(), Database::postgres()) else { return };
+    let config = format!("[database]\nurl = '{}'", database.url());
+    let worlds = [world(&config), world(&config)];
+    let [first, mut second] = worlds.each_ref().map(|world| Server::offline(world, &[]));
+    let (mut here, mut there) = (bots.join(&first, "Ann"), bots.join(&second, "Ann"));
+    run_south(&mut here, 2);
+    run_south(&mut there, 1);
+    here.run("/parkour leave", "2 is your new best");
+    there.run("/parkour leave", "score of 1");
+    there.run("/parkour stats", "Your best is 2, with 3 jumps in 2 runs.");
+    worlds.iter().for_each(|world| results_wait(world, false));
+
+    database.kill();
+    for (bot, jumps) in [(&mut here, 1), (&mut there, 3)] {
+        run_south(bot, jumps);
+        bot.run("/parkour leave", "You left the run");
+    }
+    second.logs("Parkour results will wait");
+    there.run("/parkour stats", "cannot be reached");
+    worlds.iter().for_each(|world| results_wait(world, true));
+    drop(first);
+    let mut first = Server::offline(&worlds[0], &[]);
+
+    database.start();
+    there.hears("3 is your new best");
+    worlds.iter().for_each(|world| results_wait(world, false));
+    there.run("/parkour stats", "Your best is 3, with 7 jumps in 4 runs.");
+    first.run("parkour top jumps", "1. Ann: 7");
+    let log = [first.stop(), second.stop()].concat().join("\n");
+    assert!(!log.contains(Database::PASSWORD), "{log}");
+    assert!(!worlds[0].path().join("chunkwright/parkour.db").exists());
+}
+
+#[test]
+fn the_documented_url_is_valid() {
+    let example = blocks("docs/records.md", "toml").concat().join("\n");
+    assert_ne!(toml::from_str::<Config>(&example).unwrap().database, Config::default().database);
+}
