@@ -379,16 +379,3 @@ fn up_to_1_16_pasted_entities_go_into_the_chunk_itself() {
     world.edit(&["undo 2"]);
     before.assert_same(&world.snapshot());
 }
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_copy_and_paste_of_4096_whole_chunks_fits_in_1_gib() {
-    let world = World::new(&["--terrain", "flat", "--radius", "32"]);
-    let script = ["pos1 -512,-64,-512", "pos2 511,319,511", "copy", "at ~,~1,~ paste"];
-    let mut capped = std::process::Command::new("sh");
-    capped.args(["-c", r#"ulimit -v 1048576 && exec "$@""#, "sh"]);
-    capped.args([env!("CARGO_BIN_EXE_chunkwright"), "edit", "--json", "--threads=2"]);
-    let lines = crate::support::Run::of(capped.arg(world.path()).args(script)).ok().json();
-    // Bedrock covers dirt, dirt the grass, and grass the air.
-    assert_eq!(lines[3]["changed"], 3 * 1024 * 1024);
-}

@@ -131,3 +131,26 @@ fn the_advice_after_a_conflict_works_as_it_is_given() {
     world.edit(&message(&undone).split('`').skip(1).step_by(2).collect::<Vec<_>>());
     assert_eq!([0, 1].map(|x| world.overworld().block([x, 0, 0])), ["minecraft:air"; 2]);
 }
+
+#[test]
+fn overwritten_work_that_cannot_come_back_is_kept_as_a_clip() {
+    let world = World::flat();
+    for (round, flag) in (1..).zip(["--force", "--whole-chunks"]) {
+        let [buried, back] = [[0, round, 0], [1, round, 0]];
+        world.edit(&[&format!("pos 0,{round},0 2,{round},0"), "set stone"]);
+        for at in [buried, back] {
+            world.overworld().put_chest(at, &[("minecraft:diamond", 3)]);
+        }
+        let chest = world.overworld().block_entity(buried);
+        world.edit(&[&format!("undo {flag}")]);
+        world.overworld().set_block(buried, "minecraft:sand");
+
+        let redone = world.last(&["redo"]);
+        assert_eq!((&redone["changed"], &redone["skipped"]), (&json!(2), &json!({"conflict": 1})));
+        assert_eq!(world.overworld().block(buried), "minecraft:sand");
+        let advice = redone["warnings"][0].as_str().unwrap().split('`').nth(1).unwrap();
+        assert_eq!(advice, format!("//paste -o --clip overwritten-{round}"));
+        assert_eq!(world.last(&[advice])["changed"], 1);
+        assert_eq!(world.overworld().block_entity(buried), chest);
+    }
+}

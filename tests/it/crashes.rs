@@ -1,12 +1,13 @@
 //! The real program, killed or out of room in the middle of a change.
 
 use std::fs;
+use std::path::Path;
 use std::process::{Child, Stdio};
 use std::thread;
 use std::time::Instant;
 
 use chunkwright_geom::Seed;
-use chunkwright_testkit::Snapshot;
+use chunkwright_testkit::{Snapshot, files};
 
 use crate::support::World;
 
@@ -33,14 +34,14 @@ impl Seesaw {
         if self.is_edited { UNDO } else { EDIT }
     }
 
-    /// Kills the next change once `wait` returns. Says whether that left it unfinished.
-    fn kill(&mut self, wait: impl FnOnce(&mut Child)) -> bool {
+    /// Kills the next change once `wait` returns.
+    fn kill(&mut self, wait: impl FnOnce(&mut Child)) {
         let mut command = self.world.command("edit", self.next_change());
         let mut child = command.stdout(Stdio::null()).spawn().unwrap();
         wait(&mut child);
         child.kill().unwrap();
         child.wait().unwrap();
-        self.settle()
+        self.settle();
     }
 
     /// Checks that the change is whole and in the history, or absent. Says whether it was unfinished.
@@ -78,25 +79,63 @@ fn a_kill_at_any_moment_leaves_the_change_whole_or_absent() {
 }
 
 #[test]
-fn a_kill_while_the_regions_change_is_reported_and_rolled_back() {
+fn a_change_cut_off_after_any_of_its_files_is_reported_and_rolled_back() {
     let mut seesaw = Seesaw::new();
-    let log = seesaw.world.path().join("chunkwright/history/log");
-    let length = || fs::metadata(&log).unwrap().len();
-    let mut caught = [false; 2];
-    // The log grows just before the regions change, but the program may outrun the kill.
-    for _ in 0..500 {
-        let (which, old) = (usize::from(seesaw.is_edited), length());
-        if caught[which] {
-            seesaw.kill(|child| drop(child.wait()));
-            continue;
-        }
-        caught[which] =
-            seesaw.kill(|child| while length() == old && child.try_wait().unwrap().is_none() {});
-        if caught == [true; 2] {
-            return;
-        }
+    for _ in [UNDO, EDIT] {
+        let whole = seesaw.world.cut_off(seesaw.next_change(), |world| {
+            let (plain, edited) = (seesaw.plain.clone(), seesaw.edited.clone());
+            assert!(Seesaw { world, plain, edited, ..seesaw }.settle());
+        });
+        assert_eq!(whole, 4);
+        seesaw.is_edited ^= true;
     }
-    panic!("no kill came in time: {caught:?}");
+}
+
+#[test]
+fn a_populate_that_is_cut_off_leaves_no_site_and_forgets_what_it_decided() {
+    let world = World::flat().with_dots();
+    world.site("dot.txt", "\nG:1\nB(41,0) E(Pi,)");
+    let (before, populate) = (world.snapshot(), ["site populate --all"]);
+    let whole = world.cut_off(&populate, |crashed| {
+        crashed.run("check", &[]).fails(1, &["site populate"]);
+        assert!(format!("{:?}", crashed.run("edit", &["history"]).ok()).contains("rolled back"));
+        before.assert_same(&crashed.snapshot());
+        assert_eq!(crashed.last(&populate)["count"], 16);
+        world.snapshot().assert_same(&crashed.snapshot());
+    });
+    // Four regions each of terrain, entities and notes.
+    assert_eq!(whole, 12);
+}
+
+impl World {
+    /// Makes a change, and hands `inspect` a copy of the world as a kill would have left it before
+    /// and after each region file was switched. Gives the number of those files.
+    fn cut_off(&self, change: &[&str], inspect: impl Fn(Self)) -> usize {
+        const LOG_HEADER: usize = 28;
+        let log = Path::new("chunkwright/history/log");
+        // A world has no log before its first edit.
+        if !self.path().join(log).exists() {
+            self.edit(&["--session=other", "sphere stone 0", "undo"]);
+        }
+        let (start, old) = (self.copy(), files(self.path()));
+        self.edit(change);
+        let mut new = files(self.path());
+        new.retain(|path, bytes| old.get(path) != Some(bytes));
+        // The header commits the change, and is written last.
+        new.get_mut(log).unwrap()[..LOG_HEADER].copy_from_slice(&old[log][..LOG_HEADER]);
+        let (regions, history): (Vec<_>, Vec<_>) =
+            new.iter().partition(|(path, _)| path.extension().is_some_and(|it| it == "mca"));
+        for switched in 0..=regions.len() {
+            let crashed = start.copy();
+            for (path, bytes) in history.iter().chain(&regions[..switched]) {
+                let path = crashed.path().join(path);
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, bytes).unwrap();
+            }
+            inspect(crashed);
+        }
+        regions.len()
+    }
 }
 
 /// A limit on the size of files makes writes fail half way, as a full disk does.

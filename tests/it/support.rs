@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use chunkwright_testkit::{Dimension, Snapshot, TempDir, copy_world, snapshot};
+use chunkwright_testkit::{Dimension, Snapshot, TempDir, copy_folder, copy_world, snapshot};
 use serde_json::Value;
 
 /// The program, with no input.
@@ -40,6 +40,10 @@ impl World {
     /// A copy of a world of the corpus, if there is a corpus.
     pub(crate) fn real(name: &str) -> Option<Self> {
         copy_world(name).map(Self)
+    }
+
+    pub(crate) fn copy(&self) -> Self {
+        Self(copy_folder(self.path()))
     }
 
     pub(crate) fn path(&self) -> &Path {

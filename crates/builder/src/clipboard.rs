@@ -61,6 +61,15 @@ impl Context<'_> {
         self.keep_pose(name, pose)
     }
 
+    /// Keeps a clip under the first of `stem-1`, `stem-2` and so on that is free.
+    pub(crate) fn keep_new_clip(&mut self, stem: &str, clip: &Clip) -> Result<Name> {
+        let taken = self.clip_names()?;
+        let is_taken = |name: &String| taken.iter().any(|it| it.as_str() == name);
+        let free = (1..).map(|number| format!("{stem}-{number}")).find(|name| !is_taken(name));
+        let name = free.unwrap_or_default().parse()?;
+        self.keep_clip(&name, clip, &Pose::default()).map(|()| name)
+    }
+
     pub(crate) fn keep_pose(&mut self, name: &Name, pose: &Pose) -> Result<()> {
         // The pose of a clip from a sandbox must not reach the older clip on the disk.
         let is_passing = self.session.files.has_stand_in(&self.clip_path(name, EXTENSION));

@@ -82,7 +82,7 @@ impl Files {
     /// name in `folder`.
     pub(crate) fn place(&self, folder: &Path, typed: &str) -> Result<PathBuf> {
         if self.reaches_anywhere && typed.contains(std::path::is_separator) {
-            return Ok(typed.into());
+            return Ok(from_home(typed));
         }
         self.within(folder, typed)
     }
@@ -134,6 +134,12 @@ impl Files {
         };
         Ok(self.list(folder)?.into_iter().find(is_same).unwrap_or(exact))
     }
+}
+
+/// A command is quoted, so the shell has not turned a `~` in it into the home folder.
+fn from_home(typed: &str) -> PathBuf {
+    let (path, home) = (Path::new(typed), std::env::home_dir());
+    home.zip(path.strip_prefix("~").ok()).map_or(path.into(), |(home, rest)| home.join(rest))
 }
 
 /// A name as it was typed, and with each extension.

@@ -203,9 +203,13 @@ impl Session {
 }
 
 impl Place {
-    /// The block that lies `distance` along the view from the centre of the builder's block.
-    pub(crate) fn along_view(&self, distance: f64) -> BlockPos {
-        self.position + BlockPos::containing(self.view().map(|part| 0.5 + part * distance))
+    /// The block that lies so far to the left, up and ahead in the view, from the centre of the
+    /// builder's block.
+    pub(crate) fn in_view(&self, [left, up, ahead]: [f64; 3]) -> BlockPos {
+        let way = |yaw, pitch| Self { yaw, pitch, ..self.clone() }.view();
+        let (leftward, upward) = (way(self.yaw - 90.0, 0.0), way(self.yaw, self.pitch - 90.0));
+        let along = |i: usize| left * leftward[i] + up * upward[i] + ahead * self.view()[i];
+        self.position + BlockPos::containing([0, 1, 2].map(|axis| 0.5 + along(axis)))
     }
 
     /// The unit vector along which the builder looks.

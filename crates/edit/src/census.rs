@@ -5,12 +5,14 @@ use crate::mask::Scene;
 use crate::outcome::Tally;
 use crate::{BlockIterator, Editor, Job, Mask, Result, Selection, Skipped};
 use chunkwright_blocks::{Biome, BlockState};
-use chunkwright_geom::{MOULD_LIMIT, Mould, ShapeError};
+use chunkwright_clip::{Clip, Placement};
+use chunkwright_geom::{MOULD_LIMIT, Mould, Shape, ShapeError, sections};
 use chunkwright_world::{Chunk, ChunkCache, ChunkMask, Key};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The blocks that a selection holds.
 #[derive(Clone, Debug, Default)]
@@ -68,9 +70,21 @@ impl Editor {
             }
             Ok(())
         })?;
-        let mut states: Vec<_> = totals.into_inner().into_iter().collect();
-        states.sort_by_cached_key(|&(state, count)| (Reverse(count), state.to_string()));
+        let states = commonest_first(totals.into_inner());
         Ok(Census { states, skipped: tally.skipped, warnings: tally.warnings() })
+    }
+
+    /// Counts the blocks of a clip that pass `mask`, as [`filter_clip`](Self::filter_clip) judges.
+    pub fn clip_census(&self, job: &Job<'_>, clip: &Arc<Clip>, mask: &Mask) -> Result<Census> {
+        let passed = Placement::in_place(self.filter_clip(job, clip, mask)?);
+        let mut totals = FxHashMap::default();
+        for section in passed.bounds().into_iter().flat_map(|all| sections(&passed, all)) {
+            job.progress.check()?;
+            for (state, count) in passed.section(section)?.count(&passed.mask(section)) {
+                *totals.entry(state).or_default() += u64::from(count);
+            }
+        }
+        Ok(Census { states: commonest_first(totals), ..Census::default() })
     }
 
     /// Finds the selected blocks that pass `mask`.
@@ -122,4 +136,10 @@ impl Editor {
         biomes.sort_by_key(|&(_, count)| Reverse(count));
         Ok(BiomeCensus { biomes, skipped: tally.skipped, warnings: tally.warnings() })
     }
+}
+
+fn commonest_first(totals: FxHashMap<BlockState, u64>) -> Vec<(BlockState, u64)> {
+    let mut states = Vec::from_iter(totals);
+    states.sort_by_cached_key(|&(state, count)| (Reverse(count), state.to_string()));
+    states
 }

@@ -1,11 +1,14 @@
 //! Giving each block the one that a formula points at.
 
+use crate::clipboard::{check_known, fetch_from_clip};
 use crate::{Canvas, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
+use chunkwright_clip::{Clip, Placement};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::formula::{Formula, Frame};
-use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask};
+use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Seed};
 use chunkwright_world::{Chunk, Section, WorldView};
+use std::sync::Arc;
 
 impl Transaction<'_> {
     /// Runs `formula` on the x, y and z of each selected block, and puts there the block that lay at
@@ -13,14 +16,45 @@ impl Transaction<'_> {
     pub fn deform(&mut self, selection: &Selection, formula: &Formula, frame: Frame) -> Result<()> {
         let (chunks, seed) = (self.so_far()?, self.draw_seed());
         self.paint(selection, |canvas| {
-            let (world, mut evaluator) = (chunks.view(), formula.evaluator(seed));
-            let mut source_of = |pos| {
-                evaluator.run(pos, &frame.point(pos));
-                frame.block(*evaluator.inputs().first_chunk()?)
-            };
+            let (world, mut source_of) = (chunks.view(), sources(formula, [frame; 2], seed));
             let mut sections = canvas.writable().sections();
             sections.try_for_each(|(y, cells)| fetch(canvas, &world, y, cells, &mut source_of))
         })
+    }
+
+    /// As [`deform`](Self::deform), with blocks from a clip where it was copied. The formula starts
+    /// in the first of `frames` and ends in the second.
+    pub fn deform_from_clip(
+        &mut self,
+        selection: &Selection,
+        formula: &Formula,
+        frames: [Frame; 2],
+        clip: &Arc<Clip>,
+    ) -> Result<()> {
+        check_known(clip, self.world().version())?;
+        let (placement, seed) = (Placement::in_place(clip.clone()), self.draw_seed());
+        let Some(bounds) = clip.bounds() else { return Ok(()) };
+        self.paint(selection, |canvas| {
+            let mut source_of = sources(formula, frames, seed);
+            let mut inside = |pos| source_of(pos).filter(|&source| bounds.contains(source));
+            let mut sections = canvas.writable().sections();
+            sections.try_for_each(|(y, cells)| {
+                fetch_from_clip(canvas, &placement, y, cells, &mut inside)
+            })
+        })
+    }
+}
+
+/// Gives the position that a formula leads to from a block.
+fn sources(
+    formula: &Formula,
+    [from, to]: [Frame; 2],
+    seed: Seed,
+) -> impl FnMut(BlockPos) -> Option<BlockPos> {
+    let mut evaluator = formula.evaluator(seed);
+    move |pos| {
+        evaluator.run(pos, &from.point(pos));
+        to.block(*evaluator.inputs().first_chunk()?)
     }
 }
 

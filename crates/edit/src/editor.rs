@@ -322,6 +322,7 @@ impl Editor {
         drop(ledger);
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
+        let mut stranded = Vec::new();
         for (address, original, latest) in entries {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
@@ -334,6 +335,7 @@ impl Editor {
             left_alone.check()?;
             zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
             tally.add(left_alone);
+            stranded.extend(replay.stranded.finish(self.world.version())?);
             let insisted = insistence != Insistence::Spare;
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
             net.append(&cassette.frames);
@@ -347,7 +349,7 @@ impl Editor {
             ledger.enter(builder, Step::Played { way, cassette, original });
         }
         self.announce(Some(builder), &net, self.strategy_of(&net));
-        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net) })
+        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net), stranded })
     }
 
     fn check_real(&self) -> Result<()> {

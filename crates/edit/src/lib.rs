@@ -41,7 +41,9 @@ mod transaction;
 mod zones;
 
 pub use census::{BiomeCensus, Census, Filtered};
-pub use changer::{Amendment, Block, Changer, RandomList, RandomStates, Repeating, WeightedList};
+pub use changer::{
+    Amendment, Block, Changer, Numbered, RandomList, RandomStates, Repeating, WeightedList,
+};
 pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{Editor, Job};
 pub use error::{Error, Result};

@@ -103,7 +103,7 @@ pub(crate) struct EditOptions {
     /// overworld, nether, end, or a namespaced id
     #[arg(long, value_name = "D", default_value = "overworld")]
     pub dimension: DimensionId,
-    /// Whose history to use
+    /// Whose history and clips to use
     #[arg(long, value_name = "NAME", default_value = "console")]
     pub session: Name,
     /// Fix every random choice [default: random]

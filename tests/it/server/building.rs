@@ -130,14 +130,14 @@ fn what_is_built_is_seen_and_saved_but_not_in_the_history() {
 fn an_old_world_shows_its_fittings_and_keeps_its_items() {
     let Some(bots) = Bots::start() else { return };
     let world = World::new(&["--terrain", "flat", "--radius", "2", "--game-version", "1.21.11"]);
-    let [chest, loot, sign] = [[2, -60, 0], [2, -60, 2], [-2, -60, 0]];
+    let [chest, loot, spent, sign] = [[2, -60, 0], [2, -60, 2], [3, -60, 2], [-2, -60, 0]];
     let wand = r#"id:"mod:wand",Count:2b,tag:{mana:7},ForgeCaps:{a:1b}"#;
     world.edit(&[
         "//pos1 2,-60,0",
         "//pos2 2,-60,0",
         &format!("//set chest{{Items:[{{Slot:0b,{wand}}}]}}"),
         "//pos1 2,-60,2",
-        "//pos2 2,-60,2",
+        "//pos2 3,-60,2",
         r#"//set barrel{LootTable:"minecraft:chests/igloo_chest"}"#,
         "//pos1 -2,-60,0",
         "//pos2 -2,-60,0",
@@ -165,8 +165,12 @@ fn an_old_world_shows_its_fittings_and_keeps_its_items() {
     bob.gets("tile_entity_data", |it| it["nbtData"]["front_text"]["messages"][0] == "new");
     ann.place("copper_bulb", [0, -61, 2], Face::Up);
     ann.hears("1.19.4, which cannot hold minecraft:copper_bulb");
-    ann.click(loot, Face::Up);
+    open(&mut ann, loot);
     ann.hears("loot");
+    ann.hold("stone");
+    let window = open(&mut ann, spent);
+    click_slot(&ann, &window, 54, 1);
+    shows(&mut ann, &window, 0, 1);
     let mut eve = bots.join(&server, "Eve");
     eve.click(chest, Face::Up);
 
@@ -209,6 +213,8 @@ fn an_old_world_shows_its_fittings_and_keeps_its_items() {
     let grass = nbt!({"Slot": 0_i8, "id": "minecraft:grass", "Count": 1_i8});
     assert_eq!(saved.block_entity(chest).unwrap().at("Items"), Some(&nbt!([original, grass])));
     assert!(saved.block_entity(loot).unwrap().at("LootTable").is_some());
+    let spent = saved.block_entity(spent).unwrap();
+    assert_eq!((spent.at("LootTable"), spent.items("Items").len()), (None, 1));
     assert_eq!(saved.block_entity(sign).unwrap().at("Text1"), Some(&nbt!("\"new\"")));
     assert_eq!(saved.block([0, -60, 2]), "minecraft:air");
 }

@@ -1,12 +1,14 @@
 //! Copying, turning and pasting.
 
-use chunkwright_blocks::BlockState;
+use std::sync::Arc;
+
+use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_edit::{Changer, Copied, Including, Mask, Paste, Row, Selection};
-use chunkwright_geom::{Axis, BlockPos, Shape, Transform};
+use chunkwright_geom::{Axis, BlockPos, Seed, Shape, Transform};
 
 use super::settling::{Settling, settling};
-use super::shared::{clip_name, selection, selection_name};
+use super::shared::{Chosen, chosen, clip_name, selection, selection_name};
 use crate::clipboard::Pose;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -142,15 +144,17 @@ fn paste() -> Command {
     let in_place = switch("-o", "Paste where it was copied");
     let select = switch("-s", "Select what was pasted");
     let only_select = switch("-n", "Only select where it would be pasted");
+    let with_void = switch("-v", "Paste structure void too");
+    let kinds = (skip_air(), with_void).into_args();
     let whither = (in_place, settling()).into_args();
     Command::named("//paste", "clipboard.paste")
         .summary("Pastes the clip, with its origin at the block that you stand in.")
         .edits()
         .example(&["//copy", "//tp 4,-45,0", "//paste -a"])
         .runs(
-            (skip_air(), whither, select, only_select, wanted(), unknown, clip_name(), selection_name()),
-            |cx, (skip_air, whither, select, only_select, wanted, skip_unknown, name, selection)| {
-                let (in_place, settling) = whither;
+            (kinds, whither, select, only_select, wanted(), unknown, clip_name(), selection_name()),
+            |cx, (kinds, whither, select, only_select, wanted, skip_unknown, name, selection)| {
+                let ((skip_air, with_void), (in_place, settling)) = (kinds, whither);
                 let (mut clip, pose) = cx.clip(&name)?;
                 let at = if in_place { clip.origin() } else { cx.session.placement()? };
                 let bounds = Placement::new(clip.clone(), pose.transform, at).bounds();
@@ -160,11 +164,17 @@ fn paste() -> Command {
                     return Err(CommandError::new("-n does not go with --settle"));
                 }
                 if only_select {
-                    return Ok(Reply::new(cx.session.selections.put(selection, Draft::of_bounds(bounds))));
+                    return Ok(Reply::new(
+                        cx.session.selections.put(selection, Draft::of_bounds(bounds)),
+                    ));
                 }
                 if let Some(mask) = &wanted.mask {
                     let seed = cx.session.draw_seed();
                     clip = cx.editor.filter_clip(&cx.job(seed), &clip, mask)?;
+                }
+                // A move takes its source away, so it must bring all of it.
+                if !with_void && pose.moving_from.is_none() {
+                    clip = without_void(cx, clip)?;
                 }
                 let skip_air = skip_air || settling.is_some();
                 let options = Paste { including: wanted.including, skip_air, skip_unknown };
@@ -173,11 +183,21 @@ fn paste() -> Command {
                 let bounds = bounds.shifted(origin - at);
                 if select {
                     reply.message += " ";
-                    reply.message += &cx.session.selections.put(selection, Draft::of_bounds(bounds));
+                    reply.message +=
+                        &cx.session.selections.put(selection, Draft::of_bounds(bounds));
                 }
                 Ok(reply)
             },
         )
+}
+
+fn without_void(cx: &Context<'_>, clip: Arc<Clip>) -> Result<Arc<Clip>> {
+    let void = DataVersion::NEWEST.release().parse("structure_void").ok();
+    let Some(void) = void.filter(|void| clip.states().contains(&void.state())) else {
+        return Ok(clip);
+    };
+    let others = Mask::Not(Mask::Blocks(vec![void]).into());
+    Ok(cx.editor.filter_clip(&cx.job(Seed::default()), &clip, &others)?)
 }
 
 /// Pastes, and completes a move that is waiting for that. Also says where the origin landed.
@@ -302,10 +322,10 @@ fn direct_move() -> Command {
         .edits()
         .example(&["//move 5 east -s"])
         .runs(
-            (count, offset(), leave(), follow, skip_air(), wanted(), selection_name()),
-            |cx, (count, offset, leave, follow, skip_air, wanted, name)| {
+            (count, offset(), leave(), follow, skip_air(), wanted(), chosen()),
+            |cx, (count, offset, leave, follow, skip_air, wanted, chosen)| {
                 let by = scaled(offset, [count; 3]);
-                repeat(cx, name, &wanted, (by, 1), Some(&leave), [skip_air, follow]).map(moved)
+                repeat(cx, chosen, &wanted, (by, 1), Some(&leave), [skip_air, follow]).map(moved)
             },
         )
 }
@@ -319,11 +339,11 @@ fn stack() -> Command {
         .edits()
         .example(&["//stack 2 up"])
         .runs(
-            (count, offset(), follow, skip_air(), in_blocks, wanted(), selection_name()),
-            |cx, (count, offset, follow, skip_air, in_blocks, wanted, name)| {
-                let bounds = cx.session.selections.finished(&name)?.bounds().filter(|_| !in_blocks);
+            (count, offset(), follow, skip_air(), in_blocks, wanted(), chosen()),
+            |cx, (count, offset, follow, skip_air, in_blocks, wanted, chosen)| {
+                let bounds = chosen.selection(cx)?.bounds().filter(|_| !in_blocks);
                 let step = scaled(offset, bounds.map_or([1; 3], |it| it.size().map(|n| n as i32)));
-                repeat(cx, name, &wanted, (step, count), None, [skip_air, follow])
+                repeat(cx, chosen, &wanted, (step, count), None, [skip_air, follow])
             },
         )
 }
@@ -331,14 +351,14 @@ fn stack() -> Command {
 /// Pastes a selection `count` times, each a `step` further on, after putting `leave` in its place.
 fn repeat(
     cx: &mut Context<'_>,
-    name: Name,
+    chosen: Chosen,
     wanted: &Wanted,
     (step, count): (BlockPos, u32),
     leave: Option<&Changer>,
     [skip_air, follow]: [bool; 2],
 ) -> Result<Reply> {
-    let (selection, whole_way) =
-        (cx.session.selections.finished(&name)?, scaled(step, [count as i32; 3]));
+    let (selection, name) = (chosen.selection(cx)?, chosen.name);
+    let whole_way = scaled(step, [count as i32; 3]);
     if let Some(last) = selection.bounds().map(|bounds| bounds.shifted(whole_way)) {
         kind::within_limit(last.min).and(kind::within_limit(last.max))?;
     }

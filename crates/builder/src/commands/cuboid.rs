@@ -94,7 +94,7 @@ fn shoot() -> Command {
         .example(&["//tp 0,-60,0 -45 -30", "//cuboid shoot 20"])
         .runs((distance, selection_name()), |cx, (distance, name)| {
             let place = &cx.session.place;
-            let pos2 = within_limit(place.along_view(distance))?;
+            let pos2 = within_limit(place.in_view([0.0, 0.0, distance]))?;
             let cuboid = Cuboid { pos1: Some(place.position), pos2: Some(pos2) };
             Ok(Reply::new(cx.session.selections.put(name, Draft::Cuboid(cuboid))))
         })

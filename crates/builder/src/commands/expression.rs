@@ -1,15 +1,15 @@
 //! Commands that take an expression.
 
-use chunkwright_edit::{Mask, Selection};
-use chunkwright_geom::BlockPos;
-use chunkwright_geom::formula::{Formula, Frame};
+use chunkwright_edit::{Mask, Numbered};
+use chunkwright_geom::formula::Frame;
+use chunkwright_geom::{BlockPos, Bounds};
 
 use super::shared::{changer, selection};
-use crate::Reply;
-use crate::error::CommandError;
+use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, required, switch};
 use crate::language::formula::{COORDINATES, formula};
 use crate::language::{Command, Group};
+use crate::{Name, Reply};
 
 pub(super) fn group() -> Group {
     Group { title: "Expressions", commands: vec![generate(), deform(), calculate()] }
@@ -17,31 +17,46 @@ pub(super) fn group() -> Group {
 
 fn generate() -> Command {
     let hollow = switch("-h", "Only the blocks that have a neighbour outside the shape");
+    let about = "In x, y and z, which run from -1 to 1. It may set the block's `type` and `data`";
+    let expression = required("expression", formula(Numbered::INPUTS), about);
     Command::named("//generate|//gen|//g", "generation.shape")
         .summary("Sets the selected blocks at which an expression is above 0.")
         .edits()
         .example(&["//generate -h glass x^2 + y^2 + z^2 < 1"])
         .runs(
-            (changer(), expression(), hollow, framed_selection()),
-            |cx, (changer, formula, hollow, (selection, frame))| {
-                let mut mask = Mask::Formula(formula, frame);
+            (changer(), expression, hollow, scale(), selection()),
+            |cx, (base, formula, hollow, scale, selection)| {
+                let frame = scale.frame(selection.bounds(), || cx.session.placement())?;
+                let mut mask = Mask::Formula(formula.clone(), frame);
                 if hollow {
                     let outside = Mask::Not(mask.clone().into());
                     mask = Mask::AllOf(vec![mask, Mask::Beside(outside.into())]);
                 }
-                cx.change(&selection, &mask, &changer)
+                cx.change(&selection, &mask, &Numbered { base, formula, frame }.into_changer())
             },
         )
 }
 
 fn deform() -> Command {
+    let expression =
+        required("expression", formula(COORDINATES), "In x, y and z, which run from -1 to 1");
+    let from_clip = switch("-l", "Take the blocks from the current clip, not the world");
     Command::named("//deform", "region.deform")
         .summary("Gives each selected block the one at the x, y and z that an expression leaves.")
         .edits()
         .example(&["//deform y -= 0.2 * sin(x * 5)"])
-        .runs((expression(), framed_selection()), |cx, (formula, (selection, frame))| {
-            cx.edit(|edit| Ok(edit.deform(&selection, &formula, frame)?))
-        })
+        .runs(
+            (expression, from_clip, scale(), selection()),
+            |cx, (formula, from_clip, scale, selection)| {
+                let frame = scale.frame(selection.bounds(), || cx.session.placement())?;
+                if !from_clip {
+                    return cx.edit(|edit| Ok(edit.deform(&selection, &formula, frame)?));
+                }
+                let (clip, _) = cx.clip(&Name::current_clip())?;
+                let frames = [frame, scale.frame(clip.bounds(), || Ok(clip.origin()))?];
+                cx.edit(|edit| Ok(edit.deform_from_clip(&selection, &formula, frames, &clip)?))
+            },
+        )
 }
 
 fn calculate() -> Command {
@@ -56,23 +71,36 @@ fn calculate() -> Command {
         })
 }
 
-fn expression() -> Args<Formula> {
-    required("expression", formula(COORDINATES), "In x, y and z, which run from -1 to 1")
+/// The coordinates that an expression has.
+#[derive(Clone, Copy)]
+enum Scale {
+    Unit,
+    Raw,
+    FromOrigin,
+    FromCentre,
 }
 
-/// The selection, and the coordinates that an expression has in it.
-fn framed_selection() -> Args<(Selection, Frame)> {
+fn scale() -> Args<Scale> {
     let raw = switch("-r", "Use the world's coordinates");
     let offset = switch("-o", "Count in blocks from where you stand");
     let centred = switch("-c", "Count in blocks from the selection's centre");
-    (raw, offset, centred, selection()).into_args().then(|cx, (raw, offset, centred, selection)| {
-        let frame = match (raw, offset, centred) {
-            (false, false, false) => selection.bounds().map_or(Frame::RAW, Frame::unit),
-            (true, false, false) => Frame::RAW,
-            (false, true, false) => Frame::around(cx.session.placement()?),
-            (false, false, true) => selection.bounds().map_or(Frame::RAW, Frame::centred),
-            _ => return Err(CommandError::new("give only one of `-r`, `-o` and `-c`")),
-        };
-        Ok((selection, frame))
+    (raw, offset, centred).into_args().then(|_, flags| match flags {
+        (false, false, false) => Ok(Scale::Unit),
+        (true, false, false) => Ok(Scale::Raw),
+        (false, true, false) => Ok(Scale::FromOrigin),
+        (false, false, true) => Ok(Scale::FromCentre),
+        _ => Err(CommandError::new("give only one of `-r`, `-o` and `-c`")),
     })
+}
+
+impl Scale {
+    /// For a selection or a clip with these bounds.
+    fn frame(self, bounds: Option<Bounds>, origin: impl Fn() -> Result<BlockPos>) -> Result<Frame> {
+        Ok(match self {
+            Self::Unit => bounds.map_or(Frame::RAW, Frame::unit),
+            Self::Raw => Frame::RAW,
+            Self::FromOrigin => Frame::around(origin()?),
+            Self::FromCentre => bounds.map_or(Frame::RAW, Frame::centred),
+        })
+    }
 }

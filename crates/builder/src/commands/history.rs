@@ -3,7 +3,9 @@
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
+use chunkwright_clip::Clip;
 use chunkwright_edit::{Entry, Insistence, Play, Replayed, Stacks, Way};
+use chunkwright_world::DimensionId;
 use jiff::ZonedDateTime;
 
 use crate::access::Roster;
@@ -34,7 +36,7 @@ fn redo() -> Command {
 
 /// The zones that count are those of whoever asks, also for another builder's edits.
 fn replay(
-    cx: &Context<'_>,
+    cx: &mut Context<'_>,
     way: Way,
     (count, Whose { builder, key }, insistence): (usize, Whose, Insistence),
 ) -> Result<Reply> {
@@ -45,7 +47,7 @@ fn replay(
         Way::Undo => ["undo", "Undid", "redo"],
         Way::Redo => ["redo", "Redid", "undo"],
     };
-    Ok(report(replayed, &builder, cx.session.name(), words))
+    Ok(report(cx, replayed, &builder, words))
 }
 
 fn history() -> Command {
@@ -129,9 +131,9 @@ fn insistence() -> Args<Insistence> {
 }
 
 fn report(
-    Replayed { edits, outcome, .. }: Replayed,
+    cx: &mut Context<'_>,
+    Replayed { edits, outcome, stranded, .. }: Replayed,
     builder: &Name,
-    own: &Name,
     [verb, did, opposite]: [&str; 3],
 ) -> Reply {
     let has_conflicts = outcome.skipped.conflict > 0;
@@ -139,11 +141,23 @@ fn report(
     if edits == 0 {
         return Reply { message: format!("There is nothing to {verb} for {builder}."), ..reply };
     }
+    reply.warnings.extend(stranded.iter().map(|(dimension, clip)| shelter(cx, dimension, clip)));
     if has_conflicts {
+        let own = cx.session.name();
         let again = if builder == own { format!("{edits}") } else { format!("{edits} {builder}") };
         reply.message += &format!(
             " To overwrite that work: `//{opposite} {again}`, then `//{verb} {again} --force`."
         );
     }
     reply.after(format_args!("{did} {}.", counted(edits as u64, "edit")))
+}
+
+/// Keeps overwritten work that could not come back as a new clip, and says so.
+fn shelter(cx: &mut Context<'_>, dimension: &DimensionId, clip: &Clip) -> String {
+    let fate = match cx.keep_new_clip("overwritten", clip) {
+        Ok(name) => format!("`//paste -o --clip {name}` puts it back in {dimension}"),
+        Err(error) => format!("it could not be kept as a clip: {error}"),
+    };
+    let blocks = counted(clip.blocks(), "block");
+    format!("newer work stands where overwritten work ({blocks}) would have come back; {fate}")
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use chunkwright_blocks::Release;
 use chunkwright_edit::{Census, Mask};
+use chunkwright_geom::Seed;
 
-use super::shared::{page, selection};
+use super::shared::{Subject, page, selection, subject};
 use crate::Reply;
 use crate::language::args::{defaulted, flag, required, switch};
 use crate::language::{Command, Group, kind};
@@ -63,8 +64,12 @@ fn distr() -> Command {
         .in_sandbox()
         .summary("Lists the selected blocks, the commonest first.")
         .example(&["//distr -d"])
-        .runs((by_state, mask, page(), selection()), |cx, (by_state, mask, page, selection)| {
-            let census = cx.census(&selection, &mask.unwrap_or(Mask::Any))?;
+        .runs((by_state, mask, page(), subject()), |cx, (by_state, mask, page, subject)| {
+            let (job, mask) = (cx.job(Seed::default()), mask.unwrap_or(Mask::Any));
+            let census = match subject {
+                Subject::Selection(selection) => cx.census(&selection, &mask)?,
+                Subject::Clip(placement) => cx.editor.clip_census(&job, placement.clip(), &mask)?,
+            };
             let rows = distribution(&census, cx.editor.world().version().release(), by_state);
             let reply = Reply::from(census);
             let message = format!("{}\n{}", reply.message, page.of(&rows)?).trim_end().into();

@@ -6,13 +6,13 @@ use chunkwright_clip::Placement;
 use chunkwright_clip::schematic::{self, Format};
 
 use super::clipboard::contents;
-use super::shared::clip_name;
+use super::shared::{clip_name, page};
 use crate::Reply;
 use crate::clipboard::Pose;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::spellings;
-use crate::language::args::{Args, optional, required, switch};
+use crate::language::args::{Args, Signature, optional, required, switch};
 use crate::language::kind::{Hint, Kind};
 use crate::language::{Command, Group};
 
@@ -34,12 +34,26 @@ fn file() -> Args<String> {
     required("name", kind, "A file in `chunkwright/schematics`")
 }
 
+fn format(about: &'static str) -> Args<Option<Format>> {
+    let kind = Kind::word(Hint::Word, |word| {
+        let found = NAMES.iter().find(|(_, names)| names.iter().any(|name| word.is(name)));
+        let unknown = || word.error(format!("`{}` is not a format", word.text));
+        found
+            .map(|(format, _)| *format)
+            .ok_or_else(|| unknown().help("`/schematic formats` lists them"))
+    });
+    optional("format", kind, about)
+}
+
 fn load() -> Command {
+    let format = format("Picks among files of one name. The content decides how it is read");
     Command::named("/schematic|/schem|//schematic|//schem load", "schematic.load")
         .summary("Reads a schematic of any format into the clip. In the shell it may be any path.")
         .example(&["//copy", "/schematic save hut", "/schematic load hut"])
-        .runs((file(), clip_name()), |cx, (typed, name)| {
-            let found = cx.session.files.find(&folder(cx), &typed, &extensions())?;
+        .runs((file(), format, clip_name()), |cx, (typed, format, name)| {
+            let extensions =
+                Vec::from_iter(format.map(Format::extension).into_iter().chain(extensions()));
+            let found = cx.session.files.find(&folder(cx), &typed, &extensions)?;
             let path = found.ok_or_else(|| missing(cx, &typed))?;
             let (clip, warnings) = schematic::load(&path, cx.progress)?;
             cx.keep_clip(&name, &clip, &Pose::default())?;
@@ -49,15 +63,7 @@ fn load() -> Command {
 }
 
 fn save() -> Command {
-    let format = Kind::word(Hint::Word, |word| {
-        let found = NAMES.iter().find(|(_, names)| names.iter().any(|name| word.is(name)));
-        let unknown = || word.error(format!("`{}` is not a format", word.text));
-        found
-            .map(|(format, _)| *format)
-            .ok_or_else(|| unknown().help("`/schematic formats` lists them"))
-    });
-    let format =
-        optional("format", format, "If left out, the extension picks it, or else `sponge.3`");
+    let format = format("If left out, the extension picks it, or else `sponge.3`");
     let force = switch("-f", "Replace a file of that name");
     Command::named("/schematic|/schem|//schematic|//schem save", "schematic.save")
         .summary(
@@ -85,16 +91,24 @@ fn save() -> Command {
 }
 
 fn list() -> Command {
+    let order = (switch("-d", "The oldest first"), switch("-n", "The newest first")).into_args();
     Command::named("/schematic|/schem|//schematic|//schem list|ls|all", "schematic.list")
         .summary("Lists the files in `chunkwright/schematics`.")
         .example(&["/schematic list"])
-        .runs((), |cx, ()| {
-            let names = names(cx)?;
-            Ok(Reply::new(if names.is_empty() {
-                "There are no schematics.".into()
-            } else {
-                names.join("\n")
-            }))
+        .runs((order, page()), |cx, ((oldest, newest), page)| {
+            let (mut names, folder) = (names(cx)?, folder(cx));
+            if names.is_empty() {
+                return Ok(Reply::new("There are no schematics."));
+            }
+            if oldest || newest {
+                names.sort_by_cached_key(|name| {
+                    cx.session.files.existing(&folder.join(name))?.metadata().ok()?.modified().ok()
+                });
+            }
+            if newest {
+                names.reverse();
+            }
+            Ok(Reply::new(page.of(&names)?))
         })
 }
 

@@ -1,9 +1,11 @@
 //! Commands on selections of any shape.
 
-use super::shared::{selection, selection_name, whole_dimension};
+use chunkwright_edit::Selection;
+
+use super::shared::{Subject, selection_name, subject, whole_dimension};
 use crate::context::Context;
 use crate::error::Result;
-use crate::language::args::{optional, required};
+use crate::language::args::{optional, required, switch};
 use crate::language::kind::{self, Kind};
 use crate::language::{Command, Group};
 use crate::reply::counted;
@@ -19,10 +21,11 @@ pub(super) fn group() -> Group {
 
 fn sel() -> Command {
     let shape = optional("shape", selector(), "`cuboid`, `extend`, `sphere`, `ellipsoid` or `cyl`");
+    let lasting = switch("-d", "Changes nothing: the shape always lasts for the session");
     Command::named("//sel|/;", "selection.sel")
         .summary("Clears the selection, or chooses the shape that `//pos1` and `//pos2` set.")
         .example(&["//sel", "//sel sphere", "//pos1", "//pos2 ~5,~,~"])
-        .runs((shape, selection_name()), |cx, (shape, name)| {
+        .runs((shape, lasting, selection_name()), |cx, (shape, _, name)| {
             let Some(shape) = shape else { return clear(cx, name) };
             cx.session.selections.selector = shape;
             Ok(Reply::new(match shape {
@@ -113,15 +116,19 @@ fn clear(cx: &mut Context<'_>, name: Name) -> Result<Reply> {
 fn size() -> Command {
     // A shell that eats a slash makes `/size` of it, which with a radius is the brush's.
     Command::named("//size|/size", "selection.size")
-        .summary("Measures the selection.")
+        .summary("Measures the selection or the clip.")
         .example(&["//size"])
-        .runs(selection(), |_, selection| {
+        .runs(subject(), |_, subject| {
+            let (noun, selection) = match subject {
+                Subject::Selection(selection) => ("selection", selection),
+                Subject::Clip(placement) => ("clip", Selection::new(placement)),
+            };
             let count = selection.count();
             let extent = selection.bounds().map_or(String::new(), |bounds| {
                 let [x, y, z] = bounds.size();
                 format!(" in a box of {x} x {y} x {z}, from {} to {}", bounds.min, bounds.max)
             });
-            let message = format!("The selection is {}{extent}.", counted(count, "block"));
+            let message = format!("The {noun} is {}{extent}.", counted(count, "block"));
             Ok(Reply { count: Some(count), ..Reply::new(message) })
         })
 }

@@ -6,7 +6,7 @@ use super::shared::page;
 use crate::Reply;
 use crate::access::Needs;
 use crate::context::Context;
-use crate::language::args::{Args, optional, required};
+use crate::language::args::{Args, optional, required, switch};
 use crate::language::kind::{self, Hint, Kind, within_limit};
 use crate::language::{Command, Group, help};
 use crate::session::Place;
@@ -41,8 +41,23 @@ pub(super) fn stand(
 /// A yaw and a pitch.
 pub(super) fn view() -> (Args<Option<f64>>, Args<Option<f64>>) {
     let about = "0 is south, 90 west, 180 north and -90 east";
-    let yaw = optional("yaw", kind::number(-360.0..=360.0), about);
-    (yaw, optional("pitch", kind::number(-90.0..=90.0), "-90 is up and 90 down"))
+    let yaw = optional("yaw", angle(360.0, |place, by| (place.yaw + by) % 360.0), about);
+    let pitch = angle(90.0, |place, by| (place.pitch + by).clamp(-90.0, 90.0));
+    (yaw, optional("pitch", pitch, "-90 is up and 90 down"))
+}
+
+/// Degrees, or after `~` a turn from the builder's view.
+fn angle(most: f64, turned: fn(&Place, f64) -> f64) -> Kind<f64> {
+    Kind::late(Hint::Number, move |words| {
+        let word = words.next();
+        let (is_relative, degrees) = match word.strip_prefix("~") {
+            Some(by) if by.text.is_empty() => (true, 0.0),
+            by => (by.is_some(), kind::read_number(by.unwrap_or(word), &(-most..=most))?),
+        };
+        Ok(Box::new(move |cx| {
+            Ok(if is_relative { turned(&cx.session.place, degrees) } else { degrees })
+        }))
+    })
 }
 
 fn tp_player() -> Command {
@@ -105,11 +120,12 @@ fn toggleplace() -> Command {
 
 fn help() -> Command {
     let topic = optional("command", help::topic(), "The command to explain");
+    let all = switch("-s", "Changes nothing: subcommands are always shown");
     Command::named("//help", "")
         .only(Needs::Nothing)
         .summary("Lists the commands that you may run, or explains one.")
         .example(&["//help replace"])
-        .runs((topic, page()), |cx, (topic, page)| {
+        .runs((topic, all, page()), |cx, (topic, _, page)| {
             let text = topic.unwrap_or_else(|| help::overview(&cx.session.standing));
             Ok(Reply::new(page.of(&Vec::from_iter(text.lines()))?))
         })

@@ -8,7 +8,7 @@ use chunkwright_edit::{Mask, Selection, Transaction};
 use chunkwright_geom::{Axis, BlockPos, Bounds, Mould, Shape};
 use chunkwright_terrain::{self as terrain, Footprint, Mode, NoLevel, Tolerance};
 
-use super::terrain::{LAYERS, corners, mode, tolerance};
+use super::terrain::{LAYERS, corners, hold_around, mode, tolerance};
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, switch};
 use crate::language::kind;
@@ -51,6 +51,7 @@ impl Settling {
         let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds only air"))?;
         let footprint = Footprint::under(bounds, self.corners)?.at_height(clip.origin().y);
 
+        hold_around(edit, &footprint)?;
         let chunks = edit.so_far()?;
         let (land, centre) = (chunks.view(), footprint.centre());
         let level = terrain::level(&land, centre, footprint.size(), self.tolerance, self.mode)?;

@@ -1,18 +1,56 @@
 //! Arguments that commands of several groups take.
 
+use std::ops::Range;
+
+use chunkwright_clip::Placement;
 use chunkwright_edit::{Changer, Selection};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, Shell};
 
 use crate::context::Context;
 use crate::error::{CommandError, Result};
-use crate::language::args::{Args, Signature, flag, located, optional, required};
+use crate::language::args::{Args, Signature, flag, located, optional, required, switch};
 use crate::language::{kind, lengths};
 use crate::{Name, Reply, Request, Service};
 
 /// The finished selection that a command acts on, or its shell.
 pub(super) fn selection() -> Args<Selection> {
-    (located(selection_name()), shell()).into_args().then(|cx, ((name, words), shell)| {
-        shell.of(cx.session.selections.finished(&name).map_err(|error| error.at(words))?)
+    chosen().then(|cx, chosen| chosen.selection(cx))
+}
+
+/// A selection or its shell, for a command that needs its name too, or may do without it.
+pub(super) struct Chosen {
+    pub name: Name,
+    words: Range<usize>,
+    layers: Layers,
+}
+
+pub(super) fn chosen() -> Args<Chosen> {
+    let args = (located(selection_name()), shell()).into_args();
+    args.then(|_, ((name, words), layers)| Ok(Chosen { name, words, layers }))
+}
+
+impl Chosen {
+    pub(super) fn selection(&self, cx: &Context<'_>) -> Result<Selection> {
+        let whole = cx.session.selections.finished(&self.name);
+        self.layers.of(whole.map_err(|error| error.at(self.words.clone()))?)
+    }
+}
+
+/// What a command measures.
+pub(super) enum Subject {
+    Selection(Selection),
+    /// Turned, at the place where it was copied.
+    Clip(Placement),
+}
+
+pub(super) fn subject() -> Args<Subject> {
+    let of_clip = switch("-c", "Look at the clip, not the selection");
+    (of_clip, clip_name(), chosen()).into_args().then(|cx, (of_clip, name, chosen)| {
+        if !of_clip && name == Name::current_clip() {
+            return chosen.selection(cx).map(Subject::Selection);
+        }
+        let (clip, pose) = cx.clip(&name)?;
+        Ok(Subject::Clip(Placement::new(clip.clone(), pose.transform, clip.origin())))
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use chunkwright_terrain::sites::{self, Populated, Remark, Seating, Site, SiteList, Source};
 use chunkwright_world::ChunkCache;
 
-use super::shared::{box_of, selection, selection_name, whole_dimension};
+use super::shared::{box_of, chosen, selection, whole_dimension};
 use crate::Reply;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -98,11 +98,11 @@ fn populate() -> Command {
         .summary("Scatters the sites of a list over the selection's chunks, by rarity and biome.")
         .edits()
         .example(&["//site populate --all"])
-        .runs((list, all, inhabited, selection_name()), |cx, (typed, all, inhabited, name)| {
+        .runs((list, all, inhabited, chosen()), |cx, (typed, all, inhabited, chosen)| {
             let list = read_list(cx, &find(cx, typed.as_deref().unwrap_or(SiteList::FILE))?)?;
             let selection = match all {
                 true => whole_dimension(cx)?.into(),
-                false => cx.session.selections.finished(&name)?,
+                false => chosen.selection(cx)?,
             };
             let mut done = Populated::default();
             let reply = cx.edit(|edit| {

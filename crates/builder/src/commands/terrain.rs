@@ -1,12 +1,12 @@
 //! Commands that find the ground and seat a building on it.
 
 use chunkwright_blocks::BlockState;
-
-use chunkwright_geom::Seed;
+use chunkwright_edit::Transaction;
+use chunkwright_geom::{Bounds, Seed};
 use chunkwright_terrain::{self as terrain, Footprint, Materials, Mode, Plan, Tolerance};
 use chunkwright_world::{ChunkCache, View};
 
-use super::shared::{box_of, selection_name, this_block};
+use super::shared::{box_of, chosen, this_block};
 use crate::Reply;
 use crate::context::Context;
 use crate::error::Result;
@@ -64,7 +64,7 @@ fn foundation() -> Command {
             (site("sx depth sz", about), surface(), platform, stone, dust()),
             |cx, (site, surface, platform, stone, dust)| {
                 let (footprint, depth) = (site.footprint, site.layers.unwrap_or(3));
-                carry_out(cx, |view, seed| {
+                carry_out(cx, &footprint, |view, seed| {
                     let found = Materials::suiting(view, footprint.centre())?;
                     let materials = Materials {
                         surface: surface.unwrap_or(found.surface),
@@ -86,7 +86,7 @@ fn clearance() -> Command {
         .example(&["//tp 0,-59,0", "//clearance 5 4 5 --corners 1 --surface sand"])
         .runs((site("sx height sz", about), surface(), dust()), |cx, (site, surface, dust)| {
             let (footprint, height) = (site.footprint, site.layers.unwrap_or(site.selected_layers));
-            carry_out(cx, |view, seed| {
+            carry_out(cx, &footprint, |view, seed| {
                 let found = Materials::suiting(view, footprint.centre())?;
                 let materials =
                     Materials { surface: surface.unwrap_or(found.surface), dust, ..found };
@@ -112,12 +112,12 @@ fn site(name: &'static str, about: &'static str) -> Args<Site> {
         };
         Ok([size(&side)?, size(&(1..=LAYERS.into()))?, size(&side)?])
     });
-    let args = (optional(name, sizes, about), corners(), selection_name()).into_args();
-    args.then(|cx, (sizes, corners, name)| {
+    let args = (optional(name, sizes, about), corners(), chosen()).into_args();
+    args.then(|cx, (sizes, corners, chosen)| {
         let (corner, [x, y, z]) = match sizes {
             Some(sizes) => (cx.session.placement()?, sizes),
             None => {
-                let bounds = box_of(&cx.session.selections.finished(&name)?)?;
+                let bounds = box_of(&chosen.selection(cx)?)?;
                 (bounds.min, bounds.size())
             }
         };
@@ -128,9 +128,19 @@ fn site(name: &'static str, about: &'static str) -> Args<Site> {
 
 fn carry_out(
     cx: &mut Context<'_>,
+    footprint: &Footprint,
     plan: impl Fn(&dyn View, Seed) -> chunkwright_world::Result<Plan>,
 ) -> Result<Reply> {
-    cx.edit(|edit| Ok(plan(&edit.before()?.view(), edit.draw_seed())?.write(edit)?))
+    cx.edit(|edit| {
+        hold_around(edit, footprint)?;
+        Ok(plan(&edit.before()?.view(), edit.draw_seed())?.write(edit)?)
+    })
+}
+
+/// Keeps other builders from the land that a plan is about to read, and from the trees beside it.
+pub(super) fn hold_around(edit: &Transaction<'_>, footprint: &Footprint) -> Result<()> {
+    let (centre, [x, z]) = (footprint.centre(), footprint.size().map(|it| i32::from(it) / 2 + 16));
+    Ok(edit.hold(Bounds::new(centre.offset(-x, 0, -z), centre.offset(x, 0, z)).chunks())?)
 }
 
 fn chunks<'a>(cx: &Context<'a>) -> Result<ChunkCache<'a>> {

@@ -6,9 +6,9 @@ use chunkwright_parkour::{Piece, State};
 use super::arena_setting::{piece_names, value_hint};
 use super::biomes::biome_names;
 use super::command::Command;
-use super::kind::coordinate;
 use super::parameter::{Form, Hint, Parameter};
 use super::parse::{best_named, family, flags_in};
+use super::position::coordinate;
 use super::words::{MAX_DEPTH, Word, split_leniently};
 use crate::{Mode, Name, Setup, Standing, commands};
 

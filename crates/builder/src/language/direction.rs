@@ -2,7 +2,8 @@
 
 use chunkwright_geom::{BlockPos, Direction};
 
-use super::kind::{self, Hint, Kind};
+use super::kind::{Hint, Kind};
+use super::position::Coordinates;
 use super::words::Word;
 use crate::error::Result;
 use crate::session::Place;
@@ -50,10 +51,12 @@ pub(crate) fn offset() -> Kind<BlockPos> {
         if let Some(step) = diagonal(word) {
             return Ok(Box::new(move |_| Ok(step)));
         }
-        if let [x, y, z] = word.split(',')?[..] {
-            let part = |word| kind::read_number(word, &(-kind::SPAN..=kind::SPAN));
-            let step = BlockPos::new(part(x)?, part(y)?, part(z)?);
-            return Ok(Box::new(move |_| Ok(step)));
+        if let parts @ [_, _, _] = &word.split(',')?[..] {
+            let step = Coordinates::read(parts)?;
+            return Ok(Box::new(move |cx| {
+                let position = BlockPos::default();
+                Ok(step.seen_from(&Place { position, ..cx.session.place.clone() }))
+            }));
         }
         let heading = Heading::read(word)?;
         Ok(Box::new(move |cx| Ok(heading.seen_from(&cx.session.place).offset())))

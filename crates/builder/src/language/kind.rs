@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
+use chunkwright_geom::COORDINATE_LIMIT;
 
 use super::args::{Late, Value, ready};
 pub(crate) use super::blocks::changer;
@@ -13,6 +13,7 @@ use super::command::{Invocation, Source};
 pub(crate) use super::direction::{direction, directions, offset};
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub(crate) use super::parameter::Hint;
+pub(crate) use super::position::{position, within_limit};
 use super::words::Word;
 use crate::Name;
 use crate::error::{CommandError, Result};
@@ -134,57 +135,6 @@ where
             range.end()
         ))
     })
-}
-
-/// `x,y,z` or `x y z`. Each may be `~` or `~n`, relative to the builder. Decimals are floored.
-pub(crate) fn position() -> Kind<BlockPos> {
-    Kind::late(Hint::Position, |words| {
-        let mut parts = Vec::new();
-        while parts.len() < 3 && !words.is_empty() {
-            parts.extend(words.next().split(',')?);
-            // The comma may have a space after it.
-            parts.pop_if(|part| part.text.is_empty());
-        }
-        let parts = parts.into_iter().map(coordinate).collect::<Result<Vec<_>>>()?;
-        let parts = <[_; 3]>::try_from(parts).map_err(|parts| {
-            CommandError::new(format!("a position has 3 coordinates, not {}", parts.len()))
-                .help("write `x,y,z` or `x y z`")
-        })?;
-        Ok(Box::new(move |cx| {
-            let here = cx.session.place.position.to_array();
-            let along = |i: usize| parts[i].1 + if parts[i].0 { here[i] } else { 0 };
-            within_limit([0, 1, 2].map(along).into())
-        }))
-    })
-}
-
-/// Whether it is relative, and its value.
-pub(super) fn coordinate(word: Word<'_>) -> Result<(bool, i32)> {
-    let relative = word.strip_prefix("~");
-    let number = match relative {
-        Some(offset) if offset.text.is_empty() => Some(0.0),
-        _ => relative.unwrap_or(word).text.parse::<f64>().ok().filter(|number| !number.is_nan()),
-    };
-    let number =
-        number.ok_or_else(|| word.error(format!("`{}` is not a coordinate", word.text)))?;
-    // An offset may lead from one edge of the world to the other.
-    let reach = f64::from(COORDINATE_LIMIT) * if relative.is_some() { 2.0 } else { 1.0 };
-    if number.floor().abs() > reach {
-        return Err(past_limit(word.text).at(word.span()));
-    }
-    Ok((relative.is_some(), number.floor() as i32))
-}
-
-/// Refuses a position past the edge of the world.
-pub(crate) fn within_limit(pos: BlockPos) -> Result<BlockPos> {
-    let inside = pos.to_array().iter().all(|c| (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(c));
-    if inside { Ok(pos) } else { Err(past_limit(pos)) }
-}
-
-fn past_limit(what: impl Display) -> CommandError {
-    CommandError::new(format!(
-        "{what} is past the limit for coordinates, which is {COORDINATE_LIMIT}"
-    ))
 }
 
 /// All the words that are left, as values of one kind.

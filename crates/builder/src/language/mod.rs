@@ -17,6 +17,7 @@ mod masks;
 mod missing;
 mod parameter;
 mod parse;
+mod position;
 mod words;
 
 pub(crate) use command::{About, Group};

@@ -1,10 +1,12 @@
 //! Block changers: what the selected blocks become.
 
 mod amendment;
+mod numbered;
 mod random;
 mod repeating;
 
 pub use amendment::Amendment;
+pub use numbered::Numbered;
 pub use random::{RandomList, RandomStates, WeightedList};
 pub use repeating::Repeating;
 
@@ -49,6 +51,8 @@ pub enum Changer {
     Clip(ClipPattern),
     /// Several in a loop.
     Repeating(Repeating),
+    /// Another changer's block, with the id that a formula gives it.
+    Numbered(Box<Numbered>),
 }
 
 impl From<BlockState> for Changer {
@@ -110,6 +114,7 @@ impl Changer {
                 return canvas.write(y, &blocks.choose(context.seed, section), mask);
             }
             Self::Clip(pattern) => return pattern.paint(canvas, y, mask),
+            Self::Numbered(numbered) => return numbered.paint(canvas, y, mask, context),
             Self::Random(list) => (&list.entries, list.choose(context.seed, section)),
             Self::Weighted(list) => (&list.entries, list.choose(context.seed, section)),
             Self::Repeating(list) => (&list.entries, list.choose(context.bounds, section)),

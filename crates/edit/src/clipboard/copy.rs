@@ -87,7 +87,11 @@ fn add(writer: &ClipWriter, chunk: ChunkPos, mut piece: Piece) -> Result<()> {
     Ok(writer.add(chunk, piece)?)
 }
 
-fn piece_of(chunk: &Chunk, positions: &ChunkMask, including: Including) -> Result<Piece, Fault> {
+pub(crate) fn piece_of(
+    chunk: &Chunk,
+    positions: &ChunkMask,
+    including: Including,
+) -> Result<Piece, Fault> {
     let mut piece = Piece::default();
     for (y, cells) in positions.sections() {
         piece.sections.push((y, chunk.section(y)?.clone(), cells.clone()));

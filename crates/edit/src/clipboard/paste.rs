@@ -199,9 +199,18 @@ fn paste_biomes(
     Ok(())
 }
 
+/// Refuses a clip with blocks that a world of this version lacks.
+pub(crate) fn check_known(clip: &Clip, world: DataVersion) -> Result<()> {
+    let lacking = || clip.states().iter().copied().filter(|&state| lacks(world, clip, state));
+    if lacking().next().is_none() {
+        return Ok(());
+    }
+    Err(Error::UnknownBlocks { clip: clip.version(), world, blocks: names(lacking(), world) })
+}
+
 /// Whether a world of this version cannot hold a state of the clip. What was copied in this very
 /// version is taken to be at home there, be it an experiment or a name that the tables lack.
-pub(super) fn lacks(version: DataVersion, clip: &Clip, state: BlockState) -> bool {
+fn lacks(version: DataVersion, clip: &Clip, state: BlockState) -> bool {
     let (release, kind) = (version.release(), state.kind());
     let is_doubtful = release.is_experimental(kind) || !(kind.is_vanilla() || is_of_a_mod(state));
     release.nearest(state).is_none() || is_doubtful && clip.version() != version
@@ -212,7 +221,7 @@ fn is_of_a_mod(state: BlockState) -> bool {
 }
 
 /// Each block once. Where only some of its states are lacking, those.
-pub(super) fn names(states: impl Iterator<Item = BlockState>, version: DataVersion) -> String {
+fn names(states: impl Iterator<Item = BlockState>, version: DataVersion) -> String {
     let release = version.release();
     let name = |state: BlockState| match release.nearest(state.kind().default_state()) {
         Some(_) if release.nearest(state).is_none() => state.to_string(),

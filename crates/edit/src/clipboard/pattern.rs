@@ -1,7 +1,7 @@
 //! A clip as a changer.
 
-use super::paste::{lacks, names};
-use crate::{Canvas, Error, Result};
+use super::check_known;
+use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_clip::{Clip, Placement, Role};
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Shape};
@@ -26,14 +26,7 @@ impl ClipPattern {
 
     /// Gives it a clip, unless a world of this version lacks any of the blocks.
     pub fn fill(&mut self, clip: Arc<Clip>, world: DataVersion) -> Result<()> {
-        let lacking = || clip.states().iter().copied().filter(|&state| lacks(world, &clip, state));
-        if lacking().next().is_some() {
-            return Err(Error::UnknownBlocks {
-                clip: clip.version(),
-                world,
-                blocks: names(lacking(), world),
-            });
-        }
+        check_known(&clip, world)?;
         let corner = clip.bounds().map(|bounds| bounds.min).unwrap_or_default();
         self.placement =
             Some(Placement::in_place(clip).shifted(BlockPos::default() - corner - self.offset));
@@ -43,36 +36,47 @@ impl ClipPattern {
     pub(crate) fn paint(&self, canvas: &mut Canvas<'_>, y: i32, mask: &SectionMask) -> Result<()> {
         let Some(placement) = &self.placement else { return Ok(()) };
         let Some(bounds) = placement.bounds() else { return Ok(()) };
-        let (at, size) = (canvas.chunk().pos().section(y), bounds.size().map(|it| it as i32));
-        let source = |cell: usize| {
-            let from_corner = (at.block(cell) - bounds.min).to_array();
-            bounds.min + [0, 1, 2].map(|axis| from_corner[axis].rem_euclid(size[axis])).into()
-        };
-        // The section draws on at most 27 of the placement's.
-        let (mut sections, mut data) = (FxHashMap::default(), FxHashMap::default());
-        let (mut states, mut cells) = (vec![BlockState::AIR; SECTION_VOLUME], SectionMask::EMPTY);
-        for cell in mask.cells() {
-            let (pos, from) = (source(cell), source(cell).section());
-            let (blocks, held) = match sections.entry(from) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let extras = placement.extras(from.bounds())?.into_iter();
-                    data.extend(extras.filter(|(_, extra)| extra.role == Role::BlockEntity));
-                    new.insert((placement.section(from)?, placement.mask(from)))
-                }
-            };
-            if held.get(pos.cell()) {
-                states[cell] = blocks.get(pos.cell());
-                cells.set(cell);
-            }
-        }
-        canvas.write(y, &Section::from_fn(|cell| states[cell]), &cells)?;
-        canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
-        for cell in cells.cells().filter(|_| !data.is_empty()) {
-            if let Some(extra) = data.get(&source(cell)) {
-                canvas.set_block_entity_from(at.block(cell), extra.data(), extra.version())?;
-            }
-        }
-        Ok(())
+        let size = bounds.size().map(|it| it as i32);
+        fetch_from_clip(canvas, placement, y, mask, |pos| {
+            let from_corner = (pos - bounds.min).to_array();
+            Some(bounds.min + [0, 1, 2].map(|axis| from_corner[axis].rem_euclid(size[axis])).into())
+        })
     }
+}
+
+/// Gives each cell in `mask` of section `y` the block that `placement` has at its source, if any.
+pub(crate) fn fetch_from_clip(
+    canvas: &mut Canvas<'_>,
+    placement: &Placement,
+    y: i32,
+    mask: &SectionMask,
+    mut source_of: impl FnMut(BlockPos) -> Option<BlockPos>,
+) -> Result<()> {
+    let at = canvas.chunk().pos().section(y);
+    let (mut sections, mut data) = (FxHashMap::default(), FxHashMap::default());
+    let (mut states, mut cells) = (vec![BlockState::AIR; SECTION_VOLUME], SectionMask::EMPTY);
+    let mut with_data = Vec::new();
+    for cell in mask.cells() {
+        let Some(pos) = source_of(at.block(cell)) else { continue };
+        let from = pos.section();
+        let (blocks, held) = match sections.entry(from) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let extras = placement.extras(from.bounds())?.into_iter();
+                data.extend(extras.filter(|(_, extra)| extra.role == Role::BlockEntity));
+                new.insert((placement.section(from)?, placement.mask(from)))
+            }
+        };
+        if held.get(pos.cell()) {
+            states[cell] = blocks.get(pos.cell());
+            cells.set(cell);
+            with_data.extend(data.contains_key(&pos).then_some((cell, pos)));
+        }
+    }
+    canvas.write(y, &Section::from_fn(|cell| states[cell]), &cells)?;
+    canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
+    with_data.into_iter().try_for_each(|(cell, source)| {
+        let extra = &data[&source];
+        canvas.set_block_entity_from(at.block(cell), extra.data(), extra.version())
+    })
 }

@@ -119,6 +119,8 @@ impl Reach {
             if within.is_empty() || !view.height().sections().contains(&section.y) {
                 return Ok(Room { open: SectionMask::EMPTY, leads_on: false });
             }
+            // What is read here must still be there when the blocks are written.
+            edit.hold([section.chunk()].into_iter())?;
             let open = |chunk: &Chunk| Some(chunk.section(section.y).ok()?.matching(&is_open));
             Ok(match view.with_chunk(section.chunk(), open)?.flatten() {
                 Some(open) => Room { open: open & &within, leads_on: true },

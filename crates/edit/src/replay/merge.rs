@@ -19,6 +19,8 @@ struct Plan {
     edited: ChunkMask,
     /// To the later work that the latest play overwrote.
     displaced: ChunkMask,
+    /// Such work that does not go back, as newer work has taken its place.
+    stranded: ChunkMask,
     conflicts: u32,
     /// Whether these are just the positions that the latest play changed.
     mirrors_play: bool,
@@ -60,6 +62,7 @@ impl Replay<'_> {
         copy(&sides.before, &plan.edited, &mut writer, &mut losses).map_err(problem)?;
         if let Some(latest) = &latest {
             copy(&latest.before, &plan.displaced, &mut writer, &mut losses).map_err(problem)?;
+            self.stranded.keep(key, &latest.before, &plan.stranded)?;
         }
         if played.into_iter().chain([edit]).any(|frame| frame.effect.biomes > 0) {
             let biomes = plan_by(Chunk::biome_differences).map_err(problem)?;
@@ -124,7 +127,8 @@ impl Plan {
         let Some(latest) = latest else {
             let edited = still_held(&all, &edit.after)?;
             let (conflicts, mirrors_play) = (all.count() - edited.count(), edited == all);
-            return Ok(Self { edited, displaced: ChunkMask::default(), conflicts, mirrors_play });
+            let (displaced, stranded) = Default::default();
+            return Ok(Self { edited, displaced, stranded, conflicts, mirrors_play });
         };
 
         let played = compare(&latest.before, &latest.after)?;
@@ -137,9 +141,10 @@ impl Plan {
         }
         let edited = still_held(&candidates, &edit.after)?;
         let displaced = still_held(&overwritten, &latest.after)?;
+        let stranded = &(&overwritten - &displaced) & &compare(now, &latest.before)?;
         let going_back = &edited | &displaced;
         let conflicts = (&all | &overwritten).count() - going_back.count();
-        Ok(Self { edited, displaced, conflicts, mirrors_play: going_back == played })
+        Ok(Self { edited, displaced, stranded, conflicts, mirrors_play: going_back == played })
     }
 }
 

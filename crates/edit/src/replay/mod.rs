@@ -7,6 +7,7 @@
 mod entities;
 mod findings;
 mod merge;
+mod stranded;
 mod whole;
 
 pub(crate) use entities::identity;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use stranded::Stranded;
 
 /// What an undo or a redo does about later work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +69,7 @@ pub(crate) struct Replay<'a> {
     /// In a rollback, the whole change, also the part that has not reached the world.
     unfinished: Option<&'a Frames>,
     insistence: Insistence,
+    pub(crate) stranded: Stranded,
 }
 
 /// What becomes of one chunk.
@@ -91,7 +94,8 @@ impl<'a> Replay<'a> {
         };
         // Whole chunks come from the edit itself, unless there is displaced work to bring back.
         let latest = latest.filter(|it| it.insisted || insistence != Insistence::WholeChunks);
-        Self { edit, latest, original: Some(&original.spool), unfinished: None, insistence }
+        let (original, stranded) = (Some(&original.spool), Stranded::default());
+        Self { edit, latest, original, unfinished: None, insistence, stranded }
     }
 
     /// The chunks that it may write, apart from the light of their neighbours.
@@ -281,6 +285,7 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, u128)
         original: None,
         unfinished: Some(change),
         insistence: Insistence::Spare,
+        stranded: Stranded::default(),
     };
     let base = Frames::default();
     let mut recorder = Recorder::new(world, &base, Spool::new(Spill::Temporary));

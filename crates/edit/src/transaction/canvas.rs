@@ -69,6 +69,11 @@ impl<'a> Canvas<'a> {
         Ok(self.chunk().section(y).map_err(|fault| self.key.problem(fault))?)
     }
 
+    /// The blocks of section `y` with what this pass has written so far.
+    pub(crate) fn painted(&self, y: i32) -> Result<&Section> {
+        Ok(self.writer.section(y).map_err(|fault| self.key.problem(fault))?)
+    }
+
     /// Gives the cells in `mask` of section `y` the blocks that they have in `source`.
     pub fn write(&mut self, y: i32, source: &Section, mask: &SectionMask) -> Result<()> {
         let mask = mask & self.writable.section(y);

@@ -4,6 +4,7 @@ use crate::session::{BUILDER, Session, block, cuboid, spot, state};
 use crate::worlds::*;
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::operations::{Liquid, Reach, fix_liquid};
 use chunkwright_edit::{Mask, Outcome, Result};
 use chunkwright_geom::Bounds;
 use chunkwright_testkit::{Dimension, TempDir, snapshot};
@@ -120,6 +121,28 @@ fn a_job_waits_for_its_builders_earlier_one_and_for_its_chunks() {
         assert_eq!(Dimension::open(&dir).block([x, 0, 0]), "minecraft:dirt");
         assert_eq!(session.history(builder).undo.last().unwrap().changed, 1);
     }
+}
+
+#[test]
+fn a_flood_finds_the_blocks_that_the_edit_before_it_leaves() {
+    let dir = row();
+    let (session, (started, has_started)) = (Session::open(&dir), mpsc::channel());
+    session.set(spot([8; 3]), "water");
+    let flood = || {
+        session.run("bob", &Progress::default(), |edit| {
+            started.send(()).unwrap();
+            fix_liquid(edit, Reach::new([8; 3].into(), 3.0)?, Liquid::Water)
+        })
+    };
+    thread::scope(|scope| {
+        let waiting = while_blocked(&session, || {
+            let waiting = scope.spawn(flood);
+            has_started.recv().unwrap();
+            set(&session, "eve", spot([79, 9, 0]), &Progress::default()).unwrap();
+            waiting
+        });
+        assert_eq!(waiting.join().unwrap().unwrap().changed, 0);
+    });
 }
 
 #[test]

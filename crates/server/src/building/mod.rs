@@ -107,8 +107,6 @@ impl Player {
 enum Refusal {
     #[error("This part of the world was saved by Minecraft {version}, which cannot hold {what}.")]
     Lacking { version: DataVersion, what: String },
-    #[error("This holds loot, which the game draws when it is first opened there.")]
-    Loot,
     #[error("This {0} has data that cannot be carried over, so it stays where it is.")]
     Immovable(String),
     #[error("That place is part of a sandbox, which is not built in by hand.")]

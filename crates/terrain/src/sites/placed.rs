@@ -77,10 +77,12 @@ impl Site {
         seating: Seating,
     ) -> Result<BlockPos, BuildError> {
         let (chunks, mut plot) = (edit.so_far()?, Plot::new(edit.job().dimension, edit.height()?));
-        if let Some(missing) = plot.extend(self.area(corner).chunks(), |pos| chunks.chunk(pos))? {
-            return Err(BuildError::Ungenerated(missing));
+        for chunk in self.area(corner).chunks() {
+            edit.hold([chunk].into_iter())?;
+            if let Some(missing) = plot.extend([chunk], |pos| chunks.chunk(pos))? {
+                return Err(BuildError::Ungenerated(missing));
+            }
         }
-        edit.hold(plot.chunks.keys().copied())?;
         let placed = self.place(&plot, corner, seating, None)?;
         write(edit, &placed.shares, self.version)?;
         Ok(corner.with(Axis::Y, placed.first_layer))

@@ -28,6 +28,8 @@ struct Part {
 pub(in crate::building) struct Contents {
     pub(super) title: Text,
     pub(super) slots: Vec<Option<Item>>,
+    /// Whether it has a loot table, from which the game fills it when it is first opened there.
+    pub(super) has_loot: bool,
 }
 
 /// The window of a block by itself.
@@ -67,17 +69,14 @@ impl Container {
         Self::at(blocks, self.pos())
             .filter(|now| now.parts.iter().map(identity).eq(self.parts.iter().map(identity)))
             .ok_or_else(|| Refusal::Failed("the container is no longer there".into()))?;
-        let (mut slots, mut name) = (Vec::new(), None);
+        let (mut slots, mut name, mut has_loot) = (Vec::new(), None, false);
         for part in &self.parts {
             let data = blocks.data(part.pos);
-            // The game reads no items from a container that has a loot table.
-            if data.contains("LootTable") {
-                return Err(Refusal::Loot);
-            }
+            has_loot |= data.contains("LootTable");
             slots.extend(stacks::read(&data, self.share(), part.version));
             name = name.or_else(|| part.name(&data));
         }
-        Ok(Contents { title: name.unwrap_or_else(|| self.title()), slots })
+        Ok(Contents { title: name.unwrap_or_else(|| self.title()), slots, has_loot })
     }
 
     /// Gives it these slots.
@@ -90,6 +89,9 @@ impl Container {
         for (part, slots) in self.parts.iter().zip(slots.chunks(self.share())) {
             let mut data = blocks.data(part.pos);
             if stacks::write(&mut data, slots, part.version)? {
+                // The game reads no items from a container that has a loot table.
+                data.remove("LootTable");
+                data.remove("LootTableSeed");
                 changes.block_entities.insert(part.pos, data);
             }
         }

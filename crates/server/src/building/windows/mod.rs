@@ -17,9 +17,12 @@ use crate::game::Game;
 use crate::inventory::{Inventory, STORE};
 use crate::player::PlayerId;
 use chunkwright_edit::Change;
-use chunkwright_protocol::{Click, GameMode, Item};
+use chunkwright_protocol::{Click, GameMode, Item, Text};
 use chunkwright_world::Key;
 use clicks::Table;
+
+const LOOT: &str =
+    "The game has yet to draw this container's loot. Whatever you put in takes its place.";
 
 #[derive(Clone, Debug)]
 pub(super) struct Window {
@@ -65,6 +68,9 @@ impl Game {
         hands.last_window = hands.last_window % 100 + 1;
         let window = Window { id: hands.last_window, workplace, container, is_stale: false };
         player.packets.open_window(window.id, window.container.menu, &contents.title);
+        if contents.has_loot {
+            player.packets.chat(&Text::new(LOOT));
+        }
         let table = window.table(contents.slots, &player.inventory, hands.pointer.clone());
         player.packets.window_content(window.id, table.shown(), table.pointer.item.as_ref());
         hands.window = Some(window.clone());

@@ -1,0 +1,94 @@
+//! Positions: plain, from the builder with `~`, or along the builder's view with `^`.
+
+use std::fmt::Display;
+
+use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
+
+use super::kind::{Hint, Kind};
+use super::words::Word;
+use crate::error::{CommandError, Result};
+use crate::session::Place;
+
+/// What a coordinate counts from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Base {
+    World,
+    Builder,
+    View,
+}
+
+/// Three coordinates as they were typed.
+#[derive(Clone, Copy)]
+pub(super) struct Coordinates([(Base, f64); 3]);
+
+/// `x,y,z` or `x y z`. Decimals are floored.
+pub(crate) fn position() -> Kind<BlockPos> {
+    Kind::late(Hint::Position, |words| {
+        let mut parts = Vec::new();
+        while parts.len() < 3 && !words.is_empty() {
+            parts.extend(words.next().split(',')?);
+            // The comma may have a space after it.
+            parts.pop_if(|part| part.text.is_empty());
+        }
+        let typed = Coordinates::read(&parts)?;
+        Ok(Box::new(move |cx| within_limit(typed.seen_from(&cx.session.place))))
+    })
+}
+
+impl Coordinates {
+    pub(super) fn read(parts: &[Word<'_>]) -> Result<Self> {
+        let read = parts.iter().copied().map(coordinate).collect::<Result<Vec<_>>>()?;
+        let read = <[_; 3]>::try_from(read).map_err(|read| {
+            CommandError::new(format!("a position has 3 coordinates, not {}", read.len()))
+                .help("write `x,y,z` or `x y z`")
+        })?;
+        // The game puts a `^` before each, and WorldEdit only before the first.
+        let misfit = if read[0].0 == Base::View { Base::Builder } else { Base::View };
+        match read.iter().position(|&(base, _)| base == misfit) {
+            Some(index) => Err(parts[index]
+                .error("`^` is for all three coordinates or none")
+                .help("write `^left,^up,^ahead`")),
+            None => Ok(Self(read)),
+        }
+    }
+
+    pub(super) fn seen_from(self, place: &Place) -> BlockPos {
+        let Self(parts) = self;
+        if parts[0].0 == Base::View {
+            return place.in_view(parts.map(|(_, blocks)| blocks));
+        }
+        let here = place.position.to_array();
+        let start = |axis: usize| if parts[axis].0 == Base::Builder { here[axis] } else { 0 };
+        [0, 1, 2].map(|axis| start(axis) + parts[axis].1.floor() as i32).into()
+    }
+}
+
+pub(super) fn coordinate(word: Word<'_>) -> Result<(Base, f64)> {
+    let marked = |(mark, base)| Some((base, word.strip_prefix(mark)?));
+    let marks = [("~", Base::Builder), ("^", Base::View)];
+    let (base, digits) = marks.into_iter().find_map(marked).unwrap_or((Base::World, word));
+    let number = match digits.text {
+        "" if base != Base::World => Some(0.0),
+        text => text.parse::<f64>().ok().filter(|number| !number.is_nan()),
+    };
+    let number =
+        number.ok_or_else(|| word.error(format!("`{}` is not a coordinate", word.text)))?;
+    // An offset may lead from one edge of the world to the other.
+    let reach = f64::from(COORDINATE_LIMIT) * if base == Base::World { 1.0 } else { 2.0 };
+    if number.floor().abs() > reach {
+        return Err(past_limit(word.text).at(word.span()));
+    }
+    Ok((base, number))
+}
+
+/// Refuses a position past the edge of the world.
+pub(crate) fn within_limit(pos: BlockPos) -> Result<BlockPos> {
+    let inside = pos.to_array().iter().all(|c| (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(c));
+    if inside { Ok(pos) } else { Err(past_limit(pos)) }
+}
+
+fn past_limit(what: impl Display) -> CommandError {
+    CommandError::new(format!(
+        "{what} is past the limit for coordinates, which is {COORDINATE_LIMIT}"
+    ))
+}
