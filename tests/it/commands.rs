@@ -154,3 +154,27 @@ fn overwritten_work_that_cannot_come_back_is_kept_as_a_clip() {
         assert_eq!(world.overworld().block_entity(buried), chest);
     }
 }
+
+#[test]
+fn an_undo_of_more_edits_than_there_are_says_how_many_and_all_come_back() {
+    let world = World::flat();
+    world.edit(&["sphere stone 3", "sphere dirt 2", "sphere glass 1"]);
+    let built = world.snapshot();
+    assert!(message(&world.last(&["undo 5"])).starts_with("Undid 3 edits."));
+    assert!(message(&world.last(&["redo 3"])).starts_with("Redid 3 edits."));
+    built.assert_same(&world.snapshot());
+}
+
+#[test]
+fn a_large_paste_on_several_threads_is_undone_exactly_twenty_times_over() {
+    let world = World::new(&["--terrain", "flat", "--radius", "5"]);
+    let before = world.snapshot();
+    let clip = ["--threads=4", "pos -75,0,-75 74,149,74", "set stone,dirt,glass", "copy", "undo"];
+    let rounds = ["at ~3,~-62,~ paste", "undo"].repeat(20);
+    let replies = world.edit(&[&clip[..], &rounds].concat()).split_off(4);
+    let is_whole = |reply: &serde_json::Value| {
+        reply["changed"] == replies[0]["changed"] && reply["skipped"] == json!({})
+    };
+    assert!(replies[0]["changed"].as_u64() > Some(3_300_000) && replies.iter().all(is_whole));
+    before.assert_same(&world.snapshot());
+}

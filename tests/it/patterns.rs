@@ -28,6 +28,8 @@ fn each_mask_counts_its_blocks() {
         ("<oak_slab", 1),
         ("~oak_slab", 6),
         ("#region", 400),
+        ("'=y < -60'", 200),
+        ("'=y<-60 dirt'", 100),
         ("#sel[Post]", 3),
         ("$plains", 400),
         ("$desert,$minecraft:beach", 0),

@@ -82,3 +82,15 @@ fn tp_player_goes_to_where_the_game_saved_the_player() {
     assert!(message(&world.last(&["tp player"])).contains(&format!("{x},{y},{z} in {dimension}")));
     world.run("edit", &["tp player nobody"]).fails(1, &["nobody"]);
 }
+
+#[test]
+fn a_builder_at_negative_decimals_stands_in_the_block_below_them() {
+    let reply = World::flat().last(&["tp -0.5,64,-0.5", "pos1"]);
+    assert!(message(&reply).contains("pos1 -1,64,-1"), "{reply}");
+}
+
+#[test]
+fn expand_vert_from_below_zero_takes_the_whole_height() {
+    let reply = World::flat().last(&["pos 0,-10,0 0,-10,0", "expand vert", "size"]);
+    assert!(message(&reply).contains("from 0,-64,0 to 0,319,0"), "{reply}");
+}

@@ -88,19 +88,21 @@ fn toggle() -> Command {
         .only(Needs::Hand)
         .summary("Switches all your wands off, or on again.")
         .example(&["/toggleeditwand"])
-        .runs((), |cx, ()| Ok(switch(&mut cx.session.bindings.is_on, "Your wands are")))
+        .runs((), |cx, ()| Ok(switch(&mut cx.session.bindings.is_on, None, "Your wands are")))
 }
 
 fn drawsel() -> Command {
+    let state = kind::keyword(&[("true", true), ("on", true), ("false", false), ("off", false)]);
     Command::named("//drawsel", "wand.outline")
         .only(Needs::Hand)
         .summary("Switches the selection's outline off, or on again.")
         .example(&["//drawsel"])
-        .runs((), |cx, ()| Ok(switch(&mut cx.session.shows_outline, "The outline is")))
+        .runs(optional("on|off", state, "If left out, the other"), |cx, state| {
+ Ok(switch(&mut cx.session.shows_outline, state, "The outline is")) })
 }
 
-fn switch(is_on: &mut bool, subject: &str) -> Reply {
-    *is_on ^= true;
+fn switch(is_on: &mut bool, wanted: Option<bool>, subject: &str) -> Reply {
+    *is_on = wanted.unwrap_or(!*is_on);
     Reply::new(format!("{subject} now {}.", if *is_on { "on" } else { "off" }))
 }
 

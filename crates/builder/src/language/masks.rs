@@ -58,7 +58,12 @@ fn read_mask(word: Word<'_>, version: DataVersion) -> Result<Late<Mask>> {
         return Err(word.error("the mask is empty"));
     }
     let masks = lists.into_iter().map(|list| read_list(list, version, 0));
-    Ok(combine(masks.collect::<Result<_>>()?, Mask::AllOf))
+    match masks.collect() {
+        Ok(masks) => Ok(combine(masks, Mask::AllOf)),
+        // The spaces may be those of one expression.
+        Err(error) if word.text.starts_with('=') => read_list(word, version, 0).or(Err(error)),
+        Err(error) => Err(error),
+    }
 }
 
 /// Entries between commas, any of which may match.
