@@ -118,10 +118,7 @@ fn a_chunk_with_a_damaged_entry_keeps_its_bytes_and_its_entry() {
         assert_kept();
         session.back(Spare);
         assert_eq!(Dimension::open(&dir).chunk([2, 0]), Some(chunk([2, 0])), "{name}");
-        // Once the other chunk has moved, the header no longer shows that anything is amiss.
-        if name != "on another chunk" {
-            assert_kept();
-        }
+        assert_kept();
     }
 }
 

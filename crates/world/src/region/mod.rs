@@ -47,6 +47,10 @@ impl Header {
         self.0.as_chunks_mut().0[slot] = location.to_be_bytes();
     }
 
+    fn timestamp(&self, slot: usize) -> u32 {
+        u32::from_be_bytes(self.0.as_chunks().0[SLOTS + slot])
+    }
+
     fn set_timestamp(&mut self, slot: usize, seconds: u32) {
         self.0.as_chunks_mut().0[SLOTS + slot] = seconds.to_be_bytes();
     }

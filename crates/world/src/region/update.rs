@@ -18,6 +18,10 @@ use std::time::UNIX_EPOCH;
 /// Neighbouring records are written together, up to about this many bytes.
 const BATCH: usize = 256 << 10;
 
+/// The timestamp of an entry that has shared sectors with another. Once that one has moved, nothing
+/// else shows that this entry is damaged. As a date it lies before the first region file.
+const ASTRAY: u32 = u32::from_be_bytes(*b"LOST");
+
 /// New chunks for one region, on disk but not yet to be seen.
 #[derive(Debug)]
 pub(crate) struct Update {
@@ -44,6 +48,7 @@ impl Update {
         // Bytes that a damaged entry has lost track of would not reach a new file.
         let anew = !survey.damaged && changes.len() * 2 > survey.schemes.len();
         let mut header = old.as_ref().map_or_else(Header::empty, |old| old.header.clone());
+        survey.sharing.iter().for_each(|&slot| header.set_timestamp(slot, ASTRAY));
         let path = region_path(folder, pos);
         let mut update =
             Self { disk: disk.clone(), path, header: None, drafts: vec![], obsolete: vec![] };
@@ -147,6 +152,8 @@ struct Occupancy {
     schemes: BTreeMap<usize, u8>,
     /// The sectors that must not be written, in order.
     taken: Vec<Range<usize>>,
+    /// The slots whose sectors are another's too.
+    sharing: Vec<usize>,
     damaged: bool,
 }
 
@@ -159,10 +166,18 @@ impl Occupancy {
                 Ok((_, scheme)) => drop(this.schemes.insert(slot, scheme)),
                 Err(_) => this.damaged = true,
             }
+            this.damaged |= region.header.timestamp(slot) == ASTRAY;
             this.taken.push(sectors);
         }
         this.taken.sort_by_key(|sectors| sectors.start);
-        this.damaged |= this.taken.windows(2).any(|pair| pair[0].end > pair[1].start);
+        if this.taken.windows(2).any(|pair| pair[0].end > pair[1].start) {
+            let is_shared = |ours: Range<usize>| {
+                let meets = |other: &&Range<usize>| other.start < ours.end && ours.start < other.end;
+                this.taken.iter().filter(meets).count() > 1
+            };
+            let shares = |&slot: &usize| region.header.sectors(slot).is_some_and(is_shared);
+            (this.sharing, this.damaged) = ((0..SLOTS).filter(shares).collect(), true);
+        }
         if this.damaged {
             // Sectors that look free may hold the chunk that a damaged entry used to point to.
             this.taken.insert(0, 0..region.size.div_ceil(SECTOR as u64) as usize);
