@@ -251,6 +251,8 @@ fn an_outline_lies_on_the_border_of_the_selection_near_the_viewer() {
     let radius = |it: &[f64; 3]| it.iter().map(|c| (c - 0.5).powi(2)).sum::<f64>().sqrt();
     assert!(rim.len() > 100 && rim.iter().all(|it| (8.4..9.5).contains(&radius(it))));
     assert!(points(&["//drawsel"]).is_empty());
+    assert!(points(&["//drawsel false"]).is_empty());
+    assert!(!points(&["//drawsel on"]).is_empty());
 }
 
 #[test]

@@ -98,7 +98,8 @@ fn drawsel() -> Command {
         .summary("Switches the selection's outline off, or on again.")
         .example(&["//drawsel"])
         .runs(optional("on|off", state, "If left out, the other"), |cx, state| {
- Ok(switch(&mut cx.session.shows_outline, state, "The outline is")) })
+            Ok(switch(&mut cx.session.shows_outline, state, "The outline is"))
+        })
 }
 
 fn switch(is_on: &mut bool, wanted: Option<bool>, subject: &str) -> Reply {

@@ -172,7 +172,8 @@ impl Occupancy {
         this.taken.sort_by_key(|sectors| sectors.start);
         if this.taken.windows(2).any(|pair| pair[0].end > pair[1].start) {
             let is_shared = |ours: Range<usize>| {
-                let meets = |other: &&Range<usize>| other.start < ours.end && ours.start < other.end;
+                let meets =
+                    |other: &&Range<usize>| other.start < ours.end && ours.start < other.end;
                 this.taken.iter().filter(meets).count() > 1
             };
             let shares = |&slot: &usize| region.header.sectors(slot).is_some_and(is_shared);
