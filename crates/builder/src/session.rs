@@ -206,8 +206,8 @@ impl Place {
     /// The block that lies so far to the left, up and ahead in the view, from the centre of the
     /// builder's block.
     pub(crate) fn in_view(&self, [left, up, ahead]: [f64; 3]) -> BlockPos {
-        let way = |yaw, pitch| Self { yaw, pitch, ..self.clone() }.view();
-        let (leftward, upward) = (way(self.yaw - 90.0, 0.0), way(self.yaw, self.pitch - 90.0));
+        let leftward = view_vector(self.yaw - 90.0, 0.0);
+        let upward = view_vector(self.yaw, self.pitch - 90.0);
         let along = |i: usize| left * leftward[i] + up * upward[i] + ahead * self.view()[i];
         self.position + BlockPos::containing([0, 1, 2].map(|axis| 0.5 + along(axis)))
     }
