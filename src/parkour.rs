@@ -10,12 +10,12 @@
 //! let course = arena.course(&Difficulty::stock("easy")?, &Theme::stock("wool")?, 7);
 //! let steps: Vec<_> = course.take(4).collect();
 //! assert_eq!(steps[0].position, [5, 90, 3]);
-//! assert!(steps[3].position[2] >= 9 && steps[3].block.ends_with("_wool"));
+//! assert!(steps[3].position[2] >= 9 && steps[3].block.name().ends_with("_wool"));
 //!
 //! // Jumps of 2 or 3 blocks, straight ahead and on the level, on blocks of gold.
 //! let (plain, gold) = (Difficulty::new(2..=3, 0, 0..=0)?, Theme::new(&["gold_block"])?);
 //! assert!(arena.course(&plain, &gold, 7).take(20).all(|step| step.position[..2] == [5, 90]));
-//! # Ok::<(), chunkwright::parkour::Error>(())
+//! # Ok::<(), chunkwright::Error>(())
 //! ```
 
 use std::iter::FusedIterator;
@@ -23,6 +23,8 @@ use std::ops::RangeInclusive;
 
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_parkour as inner;
+
+use crate::{Block, Error, Position, Result, checked};
 
 /// A box, a start block inside it, and a heading.
 #[derive(Clone, Copy, Debug)]
@@ -62,25 +64,20 @@ pub struct Course(inner::Course);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
-    /// x, y and z.
-    pub position: [i32; 3],
-    /// Such as `minecraft:red_wool`.
-    pub block: String,
+    /// Where it stands.
+    pub position: Position,
+    /// What it is made of.
+    pub block: Block,
 }
 
-/// Why an arena, a difficulty or a theme cannot be made.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
 fn error(noun: &str, cause: impl std::fmt::Display) -> Error {
-    Error(format!("cannot make the {noun}: {cause}"))
+    Error::new(format!("cannot make the {noun}: {cause}"))
 }
 
 impl Arena {
     /// Takes opposite corners in any order. Both are inside the box, and so must the start be.
-    pub fn new(corners: [[i32; 3]; 2], start: [i32; 3], heading: Heading) -> Result<Self, Error> {
-        let bounds = Bounds::new(corners[0].into(), corners[1].into());
+    pub fn new(corners: [Position; 2], start: Position, heading: Heading) -> Result<Self> {
+        let bounds = Bounds::new(checked(corners[0])?, checked(corners[1])?);
         if !bounds.contains(start.into()) {
             return Err(error("arena", inner::Unplayable::StartOutside));
         }
@@ -106,7 +103,7 @@ impl Arena {
 
 impl Difficulty {
     /// `easy`, `normal` or `hard`.
-    pub fn stock(name: &str) -> Result<Self, Error> {
+    pub fn stock(name: &str) -> Result<Self> {
         let stock = inner::Difficulties::default();
         stock.get(name).map(|(_, it)| Self(it.clone())).map_err(|it| error("difficulty", it))
     }
@@ -116,7 +113,7 @@ impl Difficulty {
         forward: RangeInclusive<i32>,
         max_sideways: u32,
         rise: RangeInclusive<i32>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let made = inner::Difficulty::new(forward, max_sideways, rise);
         made.map(Self).map_err(|it| error("difficulty", it))
     }
@@ -124,13 +121,13 @@ impl Difficulty {
 
 impl Theme {
     /// `stone`, `wood`, `quartz`, `glow` or `wool`.
-    pub fn stock(name: &str) -> Result<Self, Error> {
+    pub fn stock(name: &str) -> Result<Self> {
         let stock = inner::Themes::default();
         stock.get(name).map(|(_, it)| Self(it.clone())).map_err(|it| error("theme", it))
     }
 
     /// Takes one or more solid blocks, as commands spell them.
-    pub fn new(blocks: &[&str]) -> Result<Self, Error> {
+    pub fn new(blocks: &[&str]) -> Result<Self> {
         inner::Theme::new(blocks, None).map(Self).map_err(|it| error("theme", it))
     }
 }
@@ -140,7 +137,7 @@ impl Iterator for Course {
 
     fn next(&mut self) -> Option<Step> {
         let step = self.0.next()?;
-        Some(Step { position: step.position.to_array(), block: step.block.to_string() })
+        Some(Step { position: step.position.to_array(), block: Block(step.block) })
     }
 }
 

@@ -2,8 +2,12 @@
 
 use std::fs;
 
-use chunkwright::{Access, BlockPos, Config, DimensionId, Editor, Progress, Seed, Session, parse};
 use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing, commands, complete_for};
+use chunkwright_builder::{Session, parse};
+use chunkwright_config::Config;
+use chunkwright_edit::Editor;
+use chunkwright_geom::{BlockPos, Seed};
+use chunkwright_world::{Access, DimensionId, Progress};
 
 use crate::support::{World, message};
 
@@ -51,7 +55,7 @@ impl<'a> Player<'a> {
 }
 
 fn open(world: &World) -> Editor {
-    chunkwright::open(world.path(), Access::Write).unwrap()
+    chunkwright_config::open(world.path(), Access::Write).unwrap()
 }
 
 #[test]
@@ -122,7 +126,7 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
         others,
         ["//sandbox leave", "//sandbox list", "//help", "//status", "//cancel", "/spawn", "/list"]
     );
-    let (version, parkour) = (chunkwright::DataVersion::NEWEST, Default::default());
+    let (version, parkour) = (chunkwright_blocks::DataVersion::NEWEST, Default::default());
     let offered = |line| complete_for(&visitor, line, version, &[], &parkour, &[]);
     assert_eq!(offered("//s").candidates, ["sandbox", "spawn", "status"]);
     assert!(offered("//set sto").candidates.is_empty());

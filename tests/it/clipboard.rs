@@ -1,6 +1,6 @@
 //! Copying, turning, pasting and moving.
 
-use chunkwright::DataVersion;
+use chunkwright_blocks::DataVersion;
 use chunkwright_testkit::{Layer, Tree, Value, files, nbt};
 use serde_json::json;
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use chunkwright::Access;
 use chunkwright_testkit::{TempDir, files, program};
+use chunkwright_world::Access;
 
 use crate::support::{Run, World};
 
@@ -45,8 +45,8 @@ fn the_game_and_the_editor_keep_each_other_out() {
     };
     let stop = |mut game: Child| assert!(game.wait().unwrap().success());
 
-    let editor = chunkwright::open(world.path(), Access::Write).unwrap();
-    assert!(chunkwright::open(world.path(), Access::Write).is_err());
+    let editor = chunkwright_config::open(world.path(), Access::Write).unwrap();
+    assert!(chunkwright_config::open(world.path(), Access::Write).is_err());
     world.run("edit", &["history"]).fails(1, &["session.lock"]);
     stop(start("refused"));
     drop(editor);

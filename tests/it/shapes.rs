@@ -1,7 +1,9 @@
 //! Selections of every shape, and the commands that adjust them.
 
-use chunkwright::{Access, BlockPos, DimensionId, Name, Seed, Session, Wand};
 use chunkwright_builder::commands;
+use chunkwright_builder::{Name, Session, Wand};
+use chunkwright_geom::{BlockPos, Seed};
+use chunkwright_world::{Access, DimensionId};
 
 use crate::support::{World, message};
 
@@ -111,7 +113,7 @@ fn every_wand_is_a_command() {
 #[test]
 fn a_wand_is_found_by_its_name_and_clicked() {
     let folder = World::flat();
-    let world = chunkwright::World::open(folder.path(), Access::Read).unwrap();
+    let world = chunkwright_world::World::open(folder.path(), Access::Read).unwrap();
     let session = Session::new(Name::console(), &world, DimensionId::overworld(), Seed::new(0));
     let mut session = session.unwrap();
     let mut click = |name, x| session.click(Wand::named(name).unwrap(), BlockPos::new(x, 0, 0));

@@ -42,9 +42,9 @@ pub struct Session {
     pub(crate) shows_outline: bool,
     pub(crate) guesses: Guesses,
     pub(crate) request: Option<Request>,
-    seed: Seed,
+    pub(crate) seed: Seed,
     /// How many seeds have been drawn from `seed`.
-    draws: u64,
+    pub(crate) draws: u64,
 }
 
 /// Where a builder stands and looks.

@@ -1,14 +1,14 @@
 //! A world's parkour arenas and settings, as last read.
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State};
-use chunkwright_world::{Access, DimensionId, Error, World};
+use chunkwright_world::{Access, DimensionId, World};
 use parking_lot::Mutex;
 
 use crate::error::{CommandError, Result};
+use crate::settings::{read_config, read_or_empty};
 
 /// The way to a world's [`Setup`]. Clones share it, as a server and all its sessions do.
 #[derive(Clone, Debug, Default)]
@@ -107,26 +107,11 @@ pub fn dimension_of(arena: &Arena, world: &World) -> Result<DimensionId> {
     })
 }
 
-/// Reads some tables of the config, and passes over the others.
-pub(crate) fn read_config<T: serde::de::DeserializeOwned>(world: &World) -> Result<T> {
-    let path = world.folder().own_folder().join("config.toml");
-    toml::from_str(&read(&path)?)
-        .map_err(|cause| CommandError::new(format!("cannot read {}: {cause}", path.display())))
-}
-
 fn read_arenas(world: &World, unsaved: Option<&str>, config: &Config) -> Result<ArenaFile> {
-    let text = unsaved.map_or_else(|| read(&path(world)), |text| Ok(text.into()))?;
+    let text = unsaved.map_or_else(|| read_or_empty(&path(world)), |text| Ok(text.into()))?;
     Ok(ArenaFile::parse(text, config)?)
 }
 
 fn path(world: &World) -> PathBuf {
     world.folder().own_folder().join(ArenaFile::NAME)
-}
-
-/// A file that is missing is as an empty one.
-fn read(path: &Path) -> Result<String> {
-    match std::fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        text => Ok(text.map_err(Error::io("read", path))?),
-    }
 }

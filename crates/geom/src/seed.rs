@@ -1,5 +1,7 @@
 //! Random draws that depend only on a seed and a position.
 
+use std::hash::{BuildHasher, RandomState};
+
 use crate::{BlockPos, ChunkPos, SECTION_VOLUME, SectionPos};
 
 /// The source of every random choice. Draws are hashes, so they are the same in any order, on any
@@ -14,6 +16,11 @@ impl Seed {
     /// The seed with this value.
     pub const fn new(value: u64) -> Self {
         Self(value)
+    }
+
+    /// A seed that nobody chose.
+    pub fn random() -> Self {
+        Self(RandomState::new().hash_one(()))
     }
 
     /// The `n`th of a family of seeds that are independent of this one and of each other.

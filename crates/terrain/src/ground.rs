@@ -32,6 +32,7 @@ pub fn ground(view: &dyn View, from: BlockPos, mode: Mode) -> Result<Option<Bloc
 
 /// Which surface to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// The top of the ground, unless it is under liquid.
     #[default]

@@ -26,6 +26,7 @@ pub fn level(
 
 /// How [`level`] chooses among its five samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tolerance {
     /// Their median, provided that four of them lie within this many blocks of each other.
     Within(u32),

@@ -27,6 +27,9 @@ pub struct NewWorld {
 }
 
 impl NewWorld {
+    /// The largest radius that a user may ask for.
+    pub const MAX_RADIUS: u16 = 1024;
+
     /// Hills of radius 8, in the oldest format that worlds are made in.
     pub const DEFAULT: Self =
         Self { terrain: Terrain::Hills, radius: 8, seed: Seed::new(0), version: NewLevel::OLDEST };

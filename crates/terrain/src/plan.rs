@@ -56,7 +56,8 @@ impl Plan {
         part.planned.get(pos.cell()).then(|| part.blocks[pos.cell()])
     }
 
-    fn set(&mut self, pos: BlockPos, state: BlockState) {
+    /// Plans a block, in place of any that was planned there.
+    pub fn set(&mut self, pos: BlockPos, state: BlockState) {
         let part = self.sections.entry(pos.section()).or_insert_with(|| {
             Box::new(Part { planned: SectionMask::EMPTY, blocks: [state; SECTION_VOLUME] })
         });

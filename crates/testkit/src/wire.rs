@@ -1,8 +1,11 @@
 //! A client on a bare socket. It takes the game's branch of a join, which bots do not, and can
 //! send anything. It shares no code with the server, and only the tables of packet names.
 
+use std::collections::HashMap;
+use std::fs;
 use std::io::{self, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use flate2::read::ZlibDecoder;
@@ -17,21 +20,27 @@ pub struct Release {
     pub name: &'static str,
     /// Its number in a handshake.
     pub protocol: usize,
-    tables: &'static str,
 }
 
 /// All that the server speaks, oldest first.
 pub const RELEASES: [Release; 3] = [
-    Release { name: "26.1", protocol: 775, tables: include_str!("../../protocol/data/26.1.txt") },
-    Release { name: "26.2", protocol: 776, tables: include_str!("../../protocol/data/26.2.txt") },
-    Release { name: "26.3", protocol: 777, tables: include_str!("../../protocol/data/26.3.txt") },
+    Release { name: "26.1", protocol: 775 },
+    Release { name: "26.2", protocol: 776 },
+    Release { name: "26.3", protocol: 777 },
 ];
+
+/// Read when first needed, since they lie outside this package.
+static TABLES: LazyLock<HashMap<&str, String>> = LazyLock::new(|| {
+    let path = |name| format!("{}/../protocol/data/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let read = |name| fs::read_to_string(path(name)).expect("this runs in a checkout");
+    RELEASES.iter().map(|release| (release.name, read(release.name))).collect()
+});
 
 impl Release {
     /// The names of one direction's packets in a state, in the order of their ids.
     pub fn packets(self, direction: &str, state: &str) -> Vec<&'static str> {
         let title = format!("@{direction}/{state}");
-        let lines = self.tables.lines().skip_while(|line| *line != title).skip(1);
+        let lines = TABLES[self.name].lines().skip_while(|line| *line != title).skip(1);
         lines.take_while(|line| !line.starts_with('@')).collect()
     }
 }

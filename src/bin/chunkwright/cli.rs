@@ -3,9 +3,13 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use chunkwright::{DataVersion, DimensionId, Name, NewWorld, Seed};
+use chunkwright_blocks::DataVersion;
+use chunkwright_builder::Name;
+use chunkwright_geom::Seed;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 use chunkwright_render::{PngPath, View};
+use chunkwright_terrain::NewWorld;
+use chunkwright_world::DimensionId;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 /// A fast Minecraft Java Edition world editor with exact undo
@@ -59,7 +63,7 @@ pub(crate) struct NewOptions {
     #[arg(long, value_enum, default_value_t = Terrain::Hills, ignore_case = true)]
     pub terrain: Terrain,
     /// Make the chunks from -CHUNKS to CHUNKS-1 on both axes
-    #[arg(long, value_name = "CHUNKS", default_value_t = NewWorld::DEFAULT.radius, value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "CHUNKS", default_value_t = NewWorld::DEFAULT.radius, value_parser = value_parser!(u16).range(1..=i64::from(NewWorld::MAX_RADIUS)))]
     pub radius: u16,
     /// The world's seed [default: random]
     #[arg(long, value_name = "N", value_parser = seed, allow_negative_numbers = true)]
@@ -179,10 +183,4 @@ fn position(text: &str) -> Result<BlockPos, String> {
 /// The game shows seeds as signed numbers; other tools print the same 64 bits unsigned.
 fn seed(text: &str) -> Result<Seed, std::num::ParseIntError> {
     text.parse().or_else(|_| text.parse().map(i64::cast_unsigned)).map(Seed::new)
-}
-
-/// The seed that was given, or a random one.
-pub(crate) fn or_random(seed: Option<Seed>) -> Seed {
-    use std::hash::{BuildHasher, RandomState};
-    seed.unwrap_or_else(|| Seed::new(RandomState::new().hash_one(())))
 }

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use chunkwright::{Access, DimensionId, Name, NewWorld, Seed, Session, World};
 use chunkwright_builder::counted;
+use chunkwright_builder::{Name, Session};
+use chunkwright_geom::Seed;
 use chunkwright_render::{Subject, View};
+use chunkwright_terrain::NewWorld;
+use chunkwright_world::{Access, DimensionId, World};
 
-use crate::cli::{NewOptions, Terrain, or_random};
+use crate::cli::{NewOptions, Terrain};
 use crate::monitor;
 use crate::output::{Failure, Output};
 use crate::runner::{Runner, lines_of};
@@ -31,11 +34,15 @@ const DEMO_WORLD: NewWorld = NewWorld { radius: 4, seed: Seed::new(39), ..NewWor
 pub(crate) fn new(options: &NewOptions, output: &mut Output) -> Result<(), Failure> {
     let NewOptions { ref world, terrain, radius, seed, game_version: version } = *options;
     let terrain = match terrain {
-        Terrain::Hills => chunkwright::Terrain::Hills,
-        Terrain::Flat => chunkwright::Terrain::Flat,
-        Terrain::Void => chunkwright::Terrain::Void,
+        Terrain::Hills => chunkwright_terrain::Terrain::Hills,
+        Terrain::Flat => chunkwright_terrain::Terrain::Flat,
+        Terrain::Void => chunkwright_terrain::Terrain::Void,
     };
-    create(NewWorld { terrain, radius, seed: or_random(seed), version }, world, output)
+    create(
+        NewWorld { terrain, radius, seed: seed.unwrap_or_else(Seed::random), version },
+        world,
+        output,
+    )
 }
 
 fn create(plan: NewWorld, path: &Path, output: &mut Output) -> Result<(), Failure> {
@@ -62,7 +69,7 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
                 Failure::new(format!("cannot write {}: {error}", own_folder.display()))
             })?;
     }
-    let editor = chunkwright::open(dir, Access::Write)?;
+    let editor = chunkwright_config::open(dir, Access::Write)?;
     let session =
         Session::new(Name::console(), editor.world(), DimensionId::overworld(), plan.seed)?;
     let (before, after) = (dir.join("before.png"), dir.join("after.png"));

@@ -2,9 +2,11 @@
 
 use std::io::{self, IsTerminal};
 
-use chunkwright::{Access, Session};
+use chunkwright_builder::Session;
+use chunkwright_geom::Seed;
+use chunkwright_world::Access;
 
-use crate::cli::{EditOptions, or_random};
+use crate::cli::EditOptions;
 use crate::output::{Failure, Line, Output};
 use crate::prompt;
 use crate::runner::{Runner, lines_of};
@@ -18,12 +20,16 @@ pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Fai
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     let access = if options.dry_run { Access::Read } else { Access::Write };
-    let editor = chunkwright::open(&options.world, access)?;
+    let editor = chunkwright_config::open(&options.world, access)?;
     output.warn(editor.take_notices());
     let EditOptions { session, dimension, seed, .. } = options;
-    let session =
-        Session::new(session.clone(), editor.world(), dimension.clone(), or_random(*seed))?
-            .reaching_any_path();
+    let session = Session::new(
+        session.clone(),
+        editor.world(),
+        dimension.clone(),
+        seed.unwrap_or_else(Seed::random),
+    )?
+    .reaching_any_path();
     let mut runner = Runner { editor, session };
     match lines {
         Some(lines) => drop(runner.run(&lines, output)?),

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use chunkwright::{Access, Config, World};
 use chunkwright_builder::counted;
+use chunkwright_config::Config;
 use chunkwright_geom::Height;
-use chunkwright_world::{Depth, Survey};
+use chunkwright_world::{Access, Depth, Survey, World};
 use serde_json::{Map, Value, json};
 
 use crate::monitor;

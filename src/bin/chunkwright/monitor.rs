@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use chunkwright::Progress;
+use chunkwright_world::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 

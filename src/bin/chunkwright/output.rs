@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use chunkwright::{CommandError, Reply};
+use chunkwright_builder::{CommandError, Reply};
 use serde_json::{Map, Value, json};
 
 /// Standard output and standard error.

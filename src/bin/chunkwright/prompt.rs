@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use chunkwright::{DataVersion, Name, script_lines};
+use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Completions, Setup};
+use chunkwright_builder::{Name, script_lines};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;

@@ -1,8 +1,9 @@
 //! `chunkwright render`.
 
-use chunkwright::{Access, Bounds, World};
+use chunkwright_geom::Bounds;
 use chunkwright_geom::Shape;
 use chunkwright_render::Subject;
+use chunkwright_world::{Access, World};
 use serde_json::Map;
 
 use crate::cli::RenderOptions;

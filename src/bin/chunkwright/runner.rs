@@ -1,6 +1,7 @@
 //! Runs commands in order, and reports none as done before it is on disk.
 
-use chunkwright::{CommandError, Editor, Reply, Session, parse, script_lines};
+use chunkwright_builder::{CommandError, Reply, Session, parse, script_lines};
+use chunkwright_edit::Editor;
 
 use crate::monitor;
 use crate::output::{Failure, Line, Output};

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::io::{self, BufRead};
 
-use chunkwright::{Access, CommandError, Config, script_lines};
+use chunkwright_builder::script_lines;
+use chunkwright_config::Config;
 use chunkwright_server::{Remote, Server};
+use chunkwright_world::Access;
 use tracing::{field::Field, info};
 use tracing_subscriber::fmt::format::{Writer, debug_fn};
 
@@ -17,14 +19,14 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let format = tracing_subscriber::fmt().with_target(false).fmt_fields(debug_fn(as_text));
     format.with_writer(log).init();
 
-    let editor = chunkwright::open(&options.world, Access::Write)?;
+    let editor = chunkwright_config::open(&options.world, Access::Write)?;
     let mut config = Config::of(editor.world())?;
     config.server.bind = options.bind.unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
     let mut server = Server::bind(editor, config.server, config.edit, &config.database)?;
     options.operators.iter().for_each(|name| server.add_operator(name));
     server.permit(config.sessions, |editor| {
-        let config = Config::of(editor.world()).map_err(|error| CommandError::caused_by(&error))?;
+        let config = Config::of(editor.world())?;
         editor.zones().configure(config.zones);
         Ok(config.sessions)
     });

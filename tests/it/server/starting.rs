@@ -4,7 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::process::Command;
 
-use chunkwright::Config;
+use chunkwright_config::Config;
 use chunkwright_testkit::wire::{Client, RELEASES};
 
 use super::harness::Server;

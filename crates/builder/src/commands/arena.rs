@@ -17,7 +17,8 @@ use crate::language::arena_setting::{Setting, read_world, setting};
 use crate::language::args::{Args, flag, optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{About, Command, Group};
-use crate::venue::{Setup, dimension_of, read_config};
+use crate::settings::read_config;
+use crate::venue::{Setup, dimension_of};
 use crate::{Place, Reply, Service, counted};
 
 const DEFAULT_JUMPS: usize = 100;

@@ -13,9 +13,11 @@ use super::command::{Invocation, Source};
 pub(crate) use super::direction::{direction, directions, offset};
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub(crate) use super::parameter::Hint;
-pub(crate) use super::position::{position, within_limit};
+pub(crate) use super::position::position;
+pub use super::position::within_limit;
 use super::words::Word;
 use crate::Name;
+use crate::context::Context;
 use crate::error::{CommandError, Result};
 
 /// From one edge of the world to the other.
@@ -57,6 +59,13 @@ impl<T: Value> Kind<T> {
     /// Has Tab offer these words.
     pub(crate) fn completed_with(self, words: &'static [&'static str]) -> Self {
         Self { hint: Hint::OneOf(words), ..self }
+    }
+
+    /// Reads a value from a text that is one word, whatever spaces it has.
+    pub(crate) fn read_all(&self, text: &str, cx: &Context<'_>) -> Result<T> {
+        super::words::split(text)?;
+        let source = Source { line: text, version: cx.editor.world().version(), depth: 0 };
+        self.read(&mut Words::new(&[Word::new(text).trim()], source))?(cx)
     }
 
     /// Reads a value. Errors of either step that point nowhere are pointed at its words.

@@ -82,7 +82,7 @@ pub(super) fn coordinate(word: Word<'_>) -> Result<(Base, f64)> {
 }
 
 /// Refuses a position past the edge of the world.
-pub(crate) fn within_limit(pos: BlockPos) -> Result<BlockPos> {
+pub fn within_limit(pos: BlockPos) -> Result<BlockPos> {
     let inside = pos.to_array().iter().all(|c| (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(c));
     if inside { Ok(pos) } else { Err(past_limit(pos)) }
 }

@@ -2,9 +2,9 @@
 
 use crate::{Error, Result};
 use bytesize::ByteSize;
+use chunkwright_geom::Seed;
 use chunkwright_world::{self as world, World};
 use serde::Deserialize;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 /// Where the history lies, and how much of it is kept.
@@ -48,7 +48,7 @@ impl HistoryConfig {
                 Err(Error::ForeignHistory(folder))
             }
             (id, None) if world.access() == world::Access::Write => {
-                let random = || format!("{:016x}\n", RandomState::new().hash_one(&folder)).into();
+                let random = || format!("{:016x}\n", Seed::random().0).into();
                 let id: Vec<u8> = id.unwrap_or_else(random);
                 [ours, theirs].iter().try_for_each(|path| Ok(disk.replace(path, &id)?))
             }

@@ -8,7 +8,6 @@ use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
 use rayon::ThreadPoolBuilder;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -120,6 +119,6 @@ impl Done {
 }
 
 fn new_session(name: Name, place: &Place, editor: &Editor) -> Result<Session, CommandError> {
-    let seed = Seed::new(RandomState::new().hash_one(()));
+    let seed = Seed::random();
     Session::new(name, editor.world(), place.dimension.clone(), seed)
 }

@@ -1,0 +1,54 @@
+//! What a program can do with a session besides running lines of text.
+
+use chunkwright_edit::{Changer, Editor, Mask, Selection, Transaction};
+use chunkwright_geom::Seed;
+use chunkwright_world::Progress;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::language::kind;
+use crate::{Reply, Session, commands};
+
+impl Session {
+    /// Draws all later seeds from this one.
+    pub fn reseed(&mut self, seed: Seed) {
+        (self.seed, self.draws) = (seed, 0);
+    }
+
+    /// The current selection.
+    pub fn selection(&self) -> Result<Selection> {
+        self.selections.finished(&self.selections.current)
+    }
+
+    /// Reads a mask as a command would.
+    pub fn mask(&mut self, text: &str, editor: &Editor) -> Result<Mask> {
+        kind::mask().read_all(text, &self.context(text, editor, &Progress::default()))
+    }
+
+    /// Reads a changer as a command would.
+    pub fn changer(&mut self, text: &str, editor: &Editor) -> Result<Changer> {
+        kind::changer().read_all(text, &self.context(text, editor, &Progress::default()))
+    }
+
+    /// Makes one edit, which the history calls `label`, under all that restricts a command.
+    pub fn edit(
+        &mut self,
+        label: &str,
+        editor: &Editor,
+        progress: &Progress,
+        work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
+    ) -> Result<Reply> {
+        self.context(label, editor, progress).edit(work)
+    }
+
+    /// A program's own work counts as a `//set`.
+    fn context<'a>(
+        &'a mut self,
+        line: &'a str,
+        editor: &'a Editor,
+        progress: &'a Progress,
+    ) -> Context<'a> {
+        let command = commands().find(|it| it.name() == "//set").expect("the table has it");
+        Context { session: self, editor, progress, command, line, sandbox: None }
+    }
+}

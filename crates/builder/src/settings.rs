@@ -1,0 +1,39 @@
+//! The files that operators write by hand.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use chunkwright_world::{Error, World};
+use serde::de::DeserializeOwned;
+
+use crate::error::{CommandError, Result};
+
+/// Reads the tables that `T` knows from a world's `chunkwright/config.toml`, which may be missing.
+pub fn read_config<T: DeserializeOwned>(world: &World) -> Result<T> {
+    let path = world.folder().own_folder().join("config.toml");
+    let text = read_or_empty(&path)?;
+    toml::from_str(&text).map_err(|error| {
+        CommandError::new(format!("cannot read {}: {}", path.display(), discreet(&error, &text)))
+    })
+}
+
+/// A file that is missing is as an empty one.
+pub(crate) fn read_or_empty(path: &Path) -> Result<String> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        text => Ok(text.map_err(Error::io("read", path))?),
+    }
+}
+
+/// The parser's message quotes the wrong line. One that may hold a secret is left out.
+fn discreet(error: &toml::de::Error, text: &str) -> String {
+    let whole = error.to_string();
+    let mut quoted = whole.lines().filter(|line| line.contains(" | "));
+    if !quoted.any(|line| ["://", "url", "password", "secret"].iter().any(|it| line.contains(it))) {
+        return whole;
+    }
+    let start = error.span().map_or(0, |span| span.start);
+    let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
+    let cause = Some(error.message()).filter(|message| !message.contains("://"));
+    format!("line {line}: {}", cause.unwrap_or("a URL does not belong here"))
+}

@@ -1,0 +1,40 @@
+//! The library's one error.
+
+use std::ops::Range;
+
+use chunkwright_builder::CommandError;
+
+/// The result of all that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something was refused or failed. It prints as the cause, and then the remedy if there is one.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(pub(crate) CommandError);
+
+impl Error {
+    /// An error of the caller's own, with which to give up an [edit](crate::Session::edit).
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(CommandError::new(message))
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The bytes that are at fault in a command, a mask or a changer.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
+    /// Not a `From`, which would make the parts' errors public.
+    pub(crate) fn of(cause: impl std::error::Error) -> Self {
+        Self(CommandError::caused_by(&cause))
+    }
+}
