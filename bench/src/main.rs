@@ -3,6 +3,7 @@
 //! `bench [JOB]...` runs the jobs whose names start with one of the words, or all of them. The
 //! program must lie beside this one, and `CHUNKWRIGHT_CORPUS` must name the corpus.
 
+mod chart;
 mod jobs;
 mod measure;
 mod parkour;
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
         "| Job | Chunks | Time | CPU | Floor | Times the floor | Goal | fastanvil | Memory | Size |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let mut results = Vec::new();
     for job in jobs::all(&bench).into_iter().filter(|job| wanted(job.name)) {
         let result = bench.run(&job).with_context(|| format!("in the job `{}`", job.name))?;
         let multiple = |seconds: f64| format!("{:.2}", seconds / result.floor);
@@ -49,6 +51,12 @@ fn main() -> Result<()> {
             result.memory >> 20,
             result.size,
         );
+        results.push((job.name, result));
+    }
+    if let Some(svg) = chart::draw(&results) {
+        let path = bench.scratch.join("speed.svg");
+        std::fs::write(&path, svg)?;
+        println!("\nThe chart is {}", path.display());
     }
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;
