@@ -80,6 +80,12 @@ fn command_examples_work() {
 }
 
 #[test]
+fn the_example_of_a_command_is_the_real_one() {
+    let source = fs::read_to_string(page("crates/builder/src/commands/region.rs")).unwrap();
+    assert!(source.contains(&blocks("docs/extending.md", "rust")[0].join("\n")));
+}
+
+#[test]
 fn site_examples_work() {
     let (world, block) = (World::flat(), |language| blocks("docs/sites.md", language).concat());
     world.site("spring.txt", block("site").join("\n"));
