@@ -16,7 +16,7 @@ const UUID: &str = "07070707-0707-0707-0707-070707070707";
 
 /// Starts a session server, and gives its address. Every account has [`UUID`]. A bot's token is
 /// its name, and the token `Mallory` joins nothing. For `Unlucky` the server breaks.
-fn session_server() -> String {
+pub(super) fn session_server() -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (address, mut joined) = (listener.local_addr().unwrap(), BTreeSet::new());
     thread::spawn(move || {

@@ -3,10 +3,11 @@
 mod arenas;
 mod bad_clients;
 mod building;
-mod harness;
+pub(crate) mod harness;
 mod hosting;
 mod identity;
 mod joining;
+mod operating;
 mod records;
 mod runs;
 mod sandboxes;

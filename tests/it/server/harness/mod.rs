@@ -97,6 +97,13 @@ impl Server {
         self.ends_cleanly()
     }
 
+    /// Kills it, and gives the whole log.
+    pub(crate) fn kill(mut self) -> Vec<String> {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+        self.log.drain(..).chain(&self.lines).collect()
+    }
+
     /// Waits for exit status 0, and gives the whole log.
     #[track_caller]
     pub(crate) fn ends_cleanly(mut self) -> Vec<String> {
