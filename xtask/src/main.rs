@@ -3,13 +3,14 @@
 mod bench;
 mod client;
 mod data;
+mod fuzz;
 mod test;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::process::Command;
 
-const USAGE: &str = "usage: cargo xtask test | client | data | bench [JOB]...";
+const USAGE: &str = "usage: cargo xtask test | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -18,6 +19,7 @@ fn main() -> Result<()> {
         Some((task, [])) if task == "client" => client::install(),
         Some((task, [])) if task == "data" => data::run(),
         Some((task, jobs)) if task == "bench" => bench::run(jobs),
+        Some((task, arguments)) if task == "fuzz" => fuzz::run(arguments),
         _ => bail!(USAGE),
     }
 }

@@ -1,0 +1,98 @@
+//! The targets, and what several of them need.
+
+mod cassette;
+mod chunk;
+mod clip;
+mod command;
+mod conversion;
+mod nbt;
+mod packet;
+mod region;
+mod schematic;
+mod site;
+mod snbt;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use chunkwright_clip::{Clip, Placement};
+use chunkwright_edit::{Editor, HistoryConfig};
+use chunkwright_geom::{Axis, BlockPos, Shape, Transform, sections};
+use chunkwright_terrain::{NewWorld, Terrain};
+use chunkwright_testkit::TempDir;
+use chunkwright_world::{Access, Progress, World};
+
+use crate::Target;
+
+/// All targets.
+pub const TARGETS: &[Target] = &[
+    cassette::TARGET,
+    chunk::TARGET,
+    clip::TARGET,
+    command::TARGET,
+    conversion::TARGET,
+    nbt::TARGET,
+    packet::TARGET,
+    region::TARGET,
+    schematic::TARGET,
+    site::TARGET,
+    snbt::TARGET,
+];
+
+/// Stands between the parts of an input that has several.
+const SEPARATOR: &[u8] = b"<part>";
+
+/// The parts of an input. Those that it lacks are empty.
+fn parts<const N: usize>(mut input: &[u8]) -> [&[u8]; N] {
+    [(); N].map(|()| {
+        let end = input.windows(SEPARATOR.len()).position(|bytes| bytes == SEPARATOR);
+        let (part, rest) = input.split_at(end.unwrap_or(input.len()));
+        input = rest.strip_prefix(SEPARATOR).unwrap_or_default();
+        part
+    })
+}
+
+/// A path in a folder that lasts as long as the thread.
+fn scratch(name: &str) -> PathBuf {
+    thread_local! {
+        static FOLDER: TempDir = TempDir::new().expect("there is a temporary folder");
+    }
+    FOLDER.with(|folder| folder.path().join(name))
+}
+
+fn write(path: &Path, bytes: &[u8]) {
+    std::fs::write(path, bytes).expect("the temporary folder can be written");
+}
+
+/// The path of a superflat of four chunks, which is made on the first call with its name.
+fn flat_world(name: &str) -> PathBuf {
+    let path = scratch(name);
+    if !path.exists() {
+        let flat = NewWorld { terrain: Terrain::Flat, radius: 1, ..NewWorld::DEFAULT };
+        flat.create(&path, &Progress::default()).expect("the folder is new");
+    }
+    path
+}
+
+fn dry_run(path: &Path) -> anyhow::Result<Editor> {
+    Ok(Editor::open(World::open(path, Access::Read)?, &HistoryConfig::default())?)
+}
+
+/// Reads what a paste would, as the clip is and turned.
+fn place(clip: &Arc<Clip>) -> anyhow::Result<()> {
+    for degrees in [0.0, 90.0, 30.0] {
+        let turn = Transform::rotate(Axis::Y, degrees)?;
+        let placement = Placement::new(clip.clone(), turn, BlockPos::new(1, 2, 3));
+        let Some(bounds) = placement.bounds() else { continue };
+        for section in sections(&placement, bounds).take(2) {
+            placement.mask(section);
+            placement.section(section)?;
+            placement.biomes(section)?.areas().for_each(drop);
+            placement.extras(section.bounds())?;
+        }
+        for chunk in placement.entity_chunks()?.into_iter().take(4) {
+            placement.entities(chunk)?;
+        }
+    }
+    Ok(())
+}

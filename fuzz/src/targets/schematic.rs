@@ -1,0 +1,37 @@
+//! A schematic in any format, which is placed, saved and loaded again.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use chunkwright_blocks::DataVersion;
+use chunkwright_clip::Placement;
+use chunkwright_clip::schematic::{Format, load, save};
+use chunkwright_world::{Disk, Progress, View};
+
+use super::{place, scratch, write};
+use crate::{Target, seeds};
+
+pub(super) const TARGET: Target = Target {
+    takes_nbt: true,
+    real_seeds: |corpus| seeds::small_files(&corpus.join("schematics")),
+    ..Target::new("schematic", run, || seeds::trees(include_str!("../../seeds/schematics.snbt")))
+};
+
+fn run(input: &[u8]) -> Result<()> {
+    let (path, progress) = (&scratch("schematic"), &Progress::default());
+    write(path, input);
+    let clip = Arc::new(load(path, progress)?.0);
+    place(&clip)?;
+
+    let Some(bounds) = clip.bounds().filter(|it| it.volume() <= 4096) else { return Ok(()) };
+    let (placement, format) = (Placement::in_place(clip.clone()), Format::ALL[input.len() % 4]);
+    let lost = save(&placement, format, DataVersion::NEWEST, (&Disk::default(), path), progress)?;
+    let again = load(path, progress).expect("we wrote it").0;
+    if lost.is_empty() && again.version() == clip.version() && again.blocks() == clip.blocks() {
+        let shift = again.bounds().expect("it has blocks").min - bounds.min;
+        for pos in bounds.positions() {
+            assert_eq!(again.block(pos + shift)?, clip.block(pos)?, "{format} at {pos}");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! Any text, as a list of sites or as a script. A script is built, exported and read again.
+
+use std::path::Path;
+
+use anyhow::Result;
+use chunkwright_blocks::DataVersion;
+use chunkwright_edit::Job;
+use chunkwright_geom::{BlockPos, Bounds, Seed};
+use chunkwright_terrain::sites::{Seating, Site, SiteList, Source, export};
+use chunkwright_world::{DimensionId, Disk, Progress};
+
+use super::{dry_run, flat_world};
+use crate::{Target, seeds};
+
+pub(super) const TARGET: Target = Target {
+    real_seeds: |corpus| seeds::small_files(&corpus.join("sites")),
+    ..Target::new("site", run, || seeds::small_files(Path::new(EXAMPLES)))
+};
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sites");
+
+fn run(input: &[u8]) -> Result<()> {
+    let source = &Source::new("site.txt", &String::from_utf8_lossy(input));
+    if SiteList::is_list(source) {
+        SiteList::parse(source, &Disk::list(Path::new(EXAMPLES))?, DataVersion::NEWEST)?;
+        return Ok(());
+    }
+    let _ = Site::parse(source, DataVersion::OLDEST);
+    let version = chunkwright_terrain::NewWorld::DEFAULT.version;
+    let site = Site::parse(source, version)?;
+    site.size();
+
+    let (dimension, progress) = (&DimensionId::overworld(), &Progress::default());
+    let job = Job { builder: "ada", command: "site", dimension, seed: Seed::new(1), progress };
+    let seating = Seating { here: input.len().is_multiple_of(2), foundation: true };
+    dry_run(&flat_world("site"))?.edit(&job, |edit| {
+        let first = site.build(edit, BlockPos::new(-15, -60, -15), seating)?;
+        let corner = Bounds::new(first, first.offset(7, 3, 7));
+        let script = export(&edit.so_far()?, &corner, version, progress)?;
+        Site::parse(&Source::new("export.txt", &script), version).expect("we wrote it");
+        anyhow::Ok(())
+    })?;
+    Ok(())
+}
