@@ -26,6 +26,11 @@ pub trait Shape: Debug + Send + Sync {
         self.bounds().map_or(0, |bounds| self.count_within(bounds))
     }
 
+    /// Whether counting takes a mask for each section that it may touch, and so can take hours.
+    fn is_slow_to_count(&self) -> bool {
+        false
+    }
+
     /// Cheap, and true only if it holds every block of `area`.
     fn covers(&self, _area: Bounds) -> bool {
         false

@@ -1,4 +1,4 @@
-use crate::{Kind, MAX_DEPTH, Text};
+use crate::{Kind, MAX_DEPTH, MAX_TAGS, Text};
 
 /// The result of reading NBT.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -30,6 +30,9 @@ pub enum Error {
     /// Lists and compounds are nested past [`MAX_DEPTH`].
     #[error("the NBT is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
+    /// A root holds more than [`MAX_TAGS`].
+    #[error("the NBT is past the limit of {MAX_TAGS} tags")]
+    TooManyTags,
     /// A text of this many bytes is past [`Text::MAX_LEN`].
     #[error("a text of {0} bytes is past NBT's limit of {max} bytes", max = Text::MAX_LEN)]
     TextTooLong(usize),

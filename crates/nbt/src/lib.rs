@@ -45,3 +45,7 @@ pub use writer::Writer;
 
 /// How many lists and compounds may lie inside each other. The game has the same limit.
 pub const MAX_DEPTH: usize = 512;
+
+/// How many tags a root may hold. In a tree a tag takes up to 32 times its bytes in a file, so a
+/// limit on the bytes alone would let a small compressed file take all memory.
+pub const MAX_TAGS: usize = 1 << 24;

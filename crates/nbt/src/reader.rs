@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Compound, Error, Kind, List, MAX_DEPTH, Result, Text, Value};
+use crate::{Compound, Error, Kind, List, MAX_DEPTH, MAX_TAGS, Result, Text, Value};
 
 /// Room is made for at most this many elements ahead of reading them. Each of 512 nested lists
 /// may claim all the bytes that are left, so that check alone does not bound memory.
@@ -37,13 +37,18 @@ impl<'a> Reader<'a> {
         self.len - self.rest.len()
     }
 
-    /// Consumes the kind and name of a root compound, so that its fields come next.
-    #[inline]
+    /// Consumes the kind and name of a root compound, so that its fields come next. Refuses one
+    /// that is past [`MAX_TAGS`].
     pub fn root(&mut self) -> Result<()> {
         match self.kind()? {
-            Kind::Compound => self.string().map(drop),
-            found => Err(Error::WrongKind { expected: "the root compound", found }),
+            Kind::Compound => self.string()?,
+            found => return Err(Error::WrongKind { expected: "the root compound", found }),
+        };
+        // Each tag takes at least a byte, so hardly any root needs counting.
+        if self.rest.len() > MAX_TAGS {
+            self.clone().count(Kind::Compound, MAX_DEPTH, &mut 0)?;
         }
+        Ok(())
     }
 
     /// The kind and key of the current compound's next field, or `None` once its end is consumed.
@@ -59,6 +64,13 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn skip(&mut self, kind: Kind) -> Result<()> {
         self.skip_within(kind, MAX_DEPTH)
+    }
+
+    /// Passes over one payload that lies inside `depth` lists and compounds, which count toward
+    /// [`MAX_DEPTH`].
+    #[inline]
+    pub fn skip_at(&mut self, kind: Kind, depth: usize) -> Result<()> {
+        self.skip_within(kind, MAX_DEPTH.saturating_sub(depth))
     }
 
     /// Opens a list, and gives the kind and number of its elements.
@@ -141,6 +153,30 @@ impl<'a> Reader<'a> {
             self.skip_within(kind, levels)?;
         }
         Ok(())
+    }
+
+    /// Passes over one payload, and adds the tags inside it to `tags`.
+    fn count(&mut self, kind: Kind, levels: usize, tags: &mut usize) -> Result<()> {
+        let mut inner = |reader: &mut Self, kind| {
+            *tags += 1;
+            if *tags > MAX_TAGS {
+                return Err(Error::TooManyTags);
+            }
+            reader.count(kind, descend(levels)?, tags)
+        };
+        match kind {
+            Kind::List => {
+                let (kind, len) = self.list()?;
+                (0..len).try_for_each(|_| inner(self, kind))
+            }
+            Kind::Compound => {
+                while let Some((kind, _)) = self.field()? {
+                    inner(self, kind)?;
+                }
+                Ok(())
+            }
+            _ => self.skip(kind),
+        }
     }
 
     fn value_within(&mut self, kind: Kind, levels: usize) -> Result<Value> {

@@ -73,6 +73,10 @@ impl Shape for Shell {
     fn count_within(&self, area: Bounds) -> u128 {
         self.0.count_within(area)
     }
+
+    fn is_slow_to_count(&self) -> bool {
+        self.0.is_slow_to_count()
+    }
 }
 
 /// The shell of any shape but a cuboid.
@@ -119,5 +123,9 @@ impl Shape for Border {
 
     fn count_within(&self, area: Bounds) -> u128 {
         sections(self, area).map(|section| count_cells(self.mask(section), section, area)).sum()
+    }
+
+    fn is_slow_to_count(&self) -> bool {
+        true
     }
 }

@@ -1,7 +1,7 @@
 //! Writing a chunk again: changed parts are encoded, and all others copied byte for byte.
 
 use super::layout::{self, EXTERNAL_FILES};
-use super::outline::{self, SectionOutline, Tag};
+use super::outline::{self, Outline, SectionOutline, Tag};
 use super::states::StatesWriter;
 use super::{Chunk, Unusable};
 use crate::record::INFLATED_LIMIT;
@@ -84,6 +84,10 @@ impl Chunk {
 
         if nbt.len() > INFLATED_LIMIT {
             return Err(Unusable::TooLarge("256 MiB for one chunk"));
+        }
+        // Only these hold what came from elsewhere.
+        if changes.block_entities.is_some() || changes.tags.contains_key(self.keys().entities) {
+            Outline::of(&nbt).map_err(|_| Unusable::TooLarge("512 levels or 16777216 tags for NBT"))?;
         }
         let record = Record::deflate(&nbt);
         if self.version < EXTERNAL_FILES && region::is_oversized(&record) {

@@ -79,15 +79,15 @@ impl Outline {
         reader.root()?;
         let (mut sections, mut level) = (Vec::new(), None);
         let root = tags(&mut reader, |reader, kind, name| match (kind, name) {
-            (Kind::List, b"sections") => section_list(reader, &mut sections),
+            (Kind::List, b"sections") => section_list(reader, 1, &mut sections),
             (Kind::Compound, b"Level") => {
                 level = Some(tags(reader, |reader, kind, name| match (kind, name) {
-                    (Kind::List, b"Sections") => section_list(reader, &mut sections),
-                    _ => skip(reader, kind),
+                    (Kind::List, b"Sections") => section_list(reader, 2, &mut sections),
+                    _ => skip(reader, kind, 2),
                 })?);
                 Ok(Listed::No)
             }
-            _ => skip(reader, kind),
+            _ => skip(reader, kind, 1),
         })?;
         Ok(match level {
             Some(tags) => Self { wrapper: Some(root), tags, sections },
@@ -118,12 +118,13 @@ fn tags<'a>(
     }
 }
 
-fn skip(reader: &mut Reader<'_>, kind: Kind) -> Result<Listed, Fault> {
-    reader.skip(kind)?;
+fn skip(reader: &mut Reader<'_>, kind: Kind, depth: usize) -> Result<Listed, Fault> {
+    reader.skip_at(kind, depth)?;
     Ok(Listed::Yes)
 }
 
-fn section_list(reader: &mut Reader<'_>, into: &mut Vec<SectionOutline>) -> Result<Listed, Fault> {
+/// The list lies inside `depth` compounds.
+fn section_list(reader: &mut Reader<'_>, depth: usize, into: &mut Vec<SectionOutline>) -> Result<Listed, Fault> {
     // `Y` is a byte. Light adds a section at each end.
     const MOST: usize = 258;
     let (kind, count) = reader.list()?;
@@ -135,10 +136,10 @@ fn section_list(reader: &mut Reader<'_>, into: &mut Vec<SectionOutline>) -> Resu
         let mut states = Vec::new();
         let tags = tags(reader, |reader, kind, name| match (kind, name) {
             (Kind::Compound, b"block_states") => {
-                states = tags(reader, |reader, kind, _| skip(reader, kind))?;
+                states = tags(reader, |reader, kind, _| skip(reader, kind, depth + 3))?;
                 Ok(Listed::Yes)
             }
-            _ => skip(reader, kind),
+            _ => skip(reader, kind, depth + 2),
         })?;
         into.push(SectionOutline { tags, states });
     }

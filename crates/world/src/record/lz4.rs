@@ -24,6 +24,9 @@ pub(super) fn decompress(mut stream: &[u8]) -> Result<Vec<u8>, Fault> {
         if start + original as usize > INFLATED_LIMIT {
             return Err(past_the_limit());
         }
+        if original > 1024 << (token & 0x0f) {
+            return Err(damaged());
+        }
         let (data, rest) = rest.split_at_checked(stored as usize).ok_or_else(damaged)?;
         match token & 0xf0 {
             STORED => out.extend_from_slice(data),
