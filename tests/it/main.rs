@@ -13,6 +13,7 @@ mod habits;
 mod inspect;
 mod library;
 mod light;
+mod limits;
 mod lock;
 mod memory;
 mod navigation;

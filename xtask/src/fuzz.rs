@@ -32,6 +32,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         let mut command = Command::new(env!("CARGO"));
         command.args(start.split(' ')).args(["--target-dir", "../..", "--"]);
         command.args(["inputs", "-timeout=20", "-max_len=65536"]);
+        command.arg(format!("-dict={}", crate::root().join("fuzz/seeds/dictionary").display()));
         command.arg(format!("-max_total_time={}", u32::from(minutes) * 60));
         command.env("RUSTFLAGS", RUSTFLAGS).env("CHUNKWRIGHT_FUZZ_TARGET", target);
         crate::run(command.current_dir(&folder))

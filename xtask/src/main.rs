@@ -10,7 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::process::Command;
 
-const USAGE: &str = "usage: cargo xtask test | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
+const USAGE: &str =
+    "usage: cargo xtask test | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -69,13 +69,17 @@ pub(crate) fn seal(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub(crate) fn read_blob<T: DeserializeOwned>(file: &DiskFile, at: (u64, u32)) -> Result<T> {
-    let mut blob = vec![0; at.1 as usize];
-    file.read_at(&mut blob, at.0)?;
+    let blob = file.read_part(at.0, at.1 as usize)?;
+    let blob = blob.ok_or_else(|| damaged(file, "it has been cut short"))?;
     let (sum, packed) = blob.split_first_chunk().unwrap_or((&[0; 8], &[]));
     if u64::from_le_bytes(*sum) != checksum(packed) {
         return Err(damaged(file, "a part of it does not match its checksum"));
     }
-    let plain = lz4_flex::decompress_size_prepended(packed).map_err(|why| damaged(file, why))?;
+    // No byte of LZ4 stands for more than 255.
+    let sized = lz4_flex::block::uncompressed_size(packed).ok();
+    let sized = sized.filter(|(size, data)| size / 255 <= data.len());
+    let (size, data) = sized.ok_or_else(|| damaged(file, "a part of it has a wrong size"))?;
+    let plain = lz4_flex::decompress(data, size).map_err(|why| damaged(file, why))?;
     postcard::from_bytes(&plain).map_err(|why| damaged(file, why))
 }
 

@@ -103,9 +103,9 @@ impl BiomeCells {
 
     /// Each biome, with the blocks that lie in it.
     pub fn areas(&self) -> impl Iterator<Item = (&str, SectionMask)> {
-        self.names.iter().zip(0..).map(|(name, index)| {
+        self.names.iter().zip(0..u8::MAX).map(|(name, index)| {
             let corners =
-                (0..).zip(&self.cells).filter(|(_, it)| **it == index).map(|it| corner(it.0));
+                (0..64).zip(&self.cells).filter(|(_, it)| **it == index).map(|it| corner(it.0));
             let cubes = corners.map(|it| Bounds::new(it, it.offset(3, 3, 3)).mask(it.section()));
             (name.as_str(), cubes.fold(SectionMask::EMPTY, |all, cube| all | &cube))
         })

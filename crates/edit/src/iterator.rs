@@ -6,6 +6,7 @@ use chunkwright_geom::{Axis, Bounds, ChunkPos, Height};
 use chunkwright_world::{self as world, Chunk, ChunkMask, DimensionId, Key, Layer, Progress};
 use chunkwright_world::{Record, World};
 use rayon::prelude::*;
+use std::ops::RangeInclusive;
 
 /// Walks a selection over the chunks that exist, so that its cost follows the world's size and not
 /// its own. It hands out each chunk's positions as masks, and counts the positions that it cannot.
@@ -18,6 +19,8 @@ pub struct BlockIterator<'a> {
     chunks: Vec<ChunkPos>,
     /// What each of those takes up on the disk.
     sizes: Vec<u64>,
+    /// Those chunks and the barred ones.
+    stored: Vec<ChunkPos>,
     barred: Barred,
     /// Only the asynchronous strategy visits on more threads than the caller's.
     pub(crate) strategy: Strategy,
@@ -68,6 +71,7 @@ impl<'a> BlockIterator<'a> {
             dimension,
             selection,
             height,
+            stored: chunks.clone(),
             chunks,
             sizes,
             barred: Barred::default(),
@@ -156,20 +160,36 @@ impl<'a> BlockIterator<'a> {
         let parts = self.chunks.par_iter().with_min_len(share).try_fold(Part::new, one);
         let Part { values, mut tally, accounted } = parts.try_reduce(Part::new, Part::join)?;
 
-        let count = |min_y: i32, max_y: i32| {
-            let bounds =
-                self.selection.bounds().filter(|it| it.min.y <= max_y && it.max.y >= min_y);
-            bounds.map_or(0, |Bounds { min, max }| {
-                let (low, high) = (min.y.max(min_y), max.y.min(max_y));
-                self.selection
-                    .count_within(Bounds::new(min.with(Axis::Y, low), max.with(Axis::Y, high)))
-            })
-        };
         let Height { min_y, max_y } = self.height;
-        tally.skipped.height += count(i32::MIN, min_y - 1) + count(max_y + 1, i32::MAX);
-        tally.skipped.ungenerated += count(min_y, max_y) - accounted - self.barred.all;
+        let mut count = |min_y, max_y| self.count_layers(min_y..=max_y, progress, &mut tally);
+        let beyond = count(i32::MIN, min_y - 1)? + count(max_y + 1, i32::MAX)?;
+        let missing = count(min_y, max_y)? - accounted - self.barred.all;
+        tally.skipped.height += beyond;
+        tally.skipped.ungenerated += missing;
         tally.skipped.zone += self.barred.unreported;
         Ok((values, tally))
+    }
+
+    /// The selected positions in these layers: exactly those of the stored chunks, and the rest at
+    /// least nearly.
+    fn count_layers(
+        &self,
+        layers: RangeInclusive<i32>,
+        progress: &Progress,
+        tally: &mut Tally,
+    ) -> Result<u128> {
+        let Some(Bounds { min, max }) = self.selection.bounds() else { return Ok(0) };
+        let (low, high) = (min.y.max(*layers.start()), max.y.min(*layers.end()));
+        if low > high {
+            return Ok(0);
+        }
+        let area = Bounds::new(min.with(Axis::Y, low), max.with(Axis::Y, high));
+        let is_stored = |it| self.height.contains(low) && self.stored.binary_search(&it).is_ok();
+        let count = self.selection.tally(area, is_stored, progress)?;
+        if count.is_estimate {
+            tally.remark("the counts of skipped blocks are estimates, as the shell is huge".into());
+        }
+        Ok(count.blocks)
     }
 }
 

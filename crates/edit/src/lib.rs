@@ -15,6 +15,7 @@ mod cassette;
 mod census;
 mod changer;
 mod clipboard;
+mod count;
 mod deform;
 mod difference;
 mod editor;

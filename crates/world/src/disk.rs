@@ -220,6 +220,16 @@ impl DiskFile {
         platform::read_at(&self.file, buffer, offset).map_err(Error::io("read", &self.path))
     }
 
+    /// The `size` bytes at `offset`, or `None` if the file ends before them. A size that a damaged
+    /// file declares takes no more memory than that file has bytes.
+    pub fn read_part(&self, offset: u64, size: usize) -> Result<Option<Vec<u8>>> {
+        if offset.saturating_add(size as u64) > self.size()? {
+            return Ok(None);
+        }
+        let mut bytes = vec![0; size];
+        self.read_at(&mut bytes, offset).map(|()| Some(bytes))
+    }
+
     /// Writes all of `bytes` from `offset` on.
     pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
         const DISK_SECTOR: usize = 512;

@@ -93,15 +93,7 @@ impl Spool {
             return Err(state.damaged("it points past its own end"));
         }
         let read = |file: &DiskFile, offset| {
-            let mut bytes = vec![0; size];
-            match file.read_at(&mut bytes, offset) {
-                Err(Error::Io { cause, .. })
-                    if cause.kind() == std::io::ErrorKind::UnexpectedEof =>
-                {
-                    Err(state.damaged("it has been cut short"))
-                }
-                result => result.map(|()| bytes),
-            }
+            file.read_part(offset, size)?.ok_or_else(|| state.damaged("it has been cut short"))
         };
         match &state.medium {
             Medium::Memory(memory, _) => Ok(memory[offset as usize..][..size].to_vec()),

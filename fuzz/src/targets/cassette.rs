@@ -11,7 +11,7 @@ use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
 use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::{Progress, checksum};
 
-use super::{SEPARATOR, dry_run, parts, write};
+use super::{SEPARATOR, dry_run, encoded, measures, parts, write};
 use crate::Target;
 
 pub(super) const TARGET: Target = Target::new("cassette", run, seeds);
@@ -33,11 +33,6 @@ static EDIT: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
 
 fn stored(name: &str) -> Vec<u8> {
     fs::read(Path::new(SAMPLE).join("chunkwright/history").join(name)).expect("the sample has it")
-}
-
-/// A length and a checksum.
-fn measures(bytes: &[u8]) -> Vec<u8> {
-    [bytes.len() as u64, checksum(bytes)].map(u64::to_le_bytes).concat()
 }
 
 fn run(input: &[u8]) -> Result<()> {
@@ -69,7 +64,7 @@ fn run(input: &[u8]) -> Result<()> {
 fn seeds() -> Vec<Vec<u8>> {
     let address = (9_u64, 0_u64, EDIT[0].len() + TABLE + FOOTER);
     let entry = (0_u64, "//set", "minecraft:overworld", 2_u64, None::<()>, address, None::<()>);
-    let edited = postcard::to_stdvec(&vec![("ada", 0_u8, entry)]).expect("plain data serialises");
+    let edited = encoded(&vec![("ada", 0_u8, entry)]);
     // The sample's log ends with a batch that holds two edits and an undo.
     let log = stored("log");
     let last_batch = &log[28 + 16 + usize::from(log[28]) + 16..];

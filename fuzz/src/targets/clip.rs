@@ -7,7 +7,7 @@ use chunkwright_clip::{BiomeCells, Clip, Extra, Role};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
 use chunkwright_world::checksum;
 
-use super::{SEPARATOR, parts, place, scratch, write};
+use super::{SEPARATOR, encoded, parts, place, scratch, write};
 use crate::{Target, seeds};
 
 pub(super) const TARGET: Target = Target::new("clip", run, seeds);
@@ -47,8 +47,7 @@ fn seeds() -> Vec<Vec<u8>> {
     let biomes = [(0, BiomeCells::from_fn(|_| Some("minecraft:desert")))];
     let seed = |palette: Vec<u32>, cells: Vec<u8>| {
         let part = (vec![(0, 0_u32, palette, cells)], &extras[..], &biomes[..]);
-        let parts = [postcard::to_stdvec(&index), postcard::to_stdvec(&part)];
-        parts.map(|bytes| bytes.expect("plain data serialises")).join(SEPARATOR)
+        [encoded(&index), encoded(&part)].join(SEPARATOR)
     };
     let sample = include_bytes!("../../../crates/clip/tests/samples/version-1.clip");
     vec![seed(vec![0], vec![]), seed(vec![0, 1], vec![1; 2048]), sample.to_vec()]

@@ -1,12 +1,13 @@
 //! Any text, as a command to parse and to complete. Masks, patterns and formulas are run too.
 
-use anyhow::Result;
-use chunkwright_builder::{CommandError, Name, Session, commands, complete, parse};
-use chunkwright_geom::Seed;
-use chunkwright_terrain::NewWorld;
-use chunkwright_world::{DimensionId, Progress};
+use std::sync::LazyLock;
 
-use super::{dry_run, flat_world};
+use anyhow::Result;
+use chunkwright_builder::{CommandError, Setup, commands, complete, parse};
+use chunkwright_terrain::NewWorld;
+use chunkwright_world::Progress;
+
+use super::{dry_run, flat_world, selecting};
 use crate::{Target, seeds};
 
 pub(super) const TARGET: Target = Target::new("command", run, || {
@@ -20,19 +21,16 @@ const CONFINED: [&str; 5] = ["//set", "//replace", "//count", "//generate", "//d
 
 fn run(input: &[u8]) -> Result<()> {
     let (line, version) = (&*String::from_utf8_lossy(input), NewWorld::DEFAULT.version);
-    assert!(line.is_char_boundary(complete(line, version, &[]).start));
+    static PARKOUR: LazyLock<Setup> = LazyLock::new(Setup::default);
+    assert!(line.is_char_boundary(complete(line, version, &[], &PARKOUR).start));
     let points_at_words = |error: &CommandError| {
         assert!(error.span.clone().is_none_or(|span| line.get(span).is_some()));
     };
     let command = parse(line, version).inspect_err(points_at_words)?;
     if CONFINED.contains(&&*command.command().name()) && !line.contains("--") {
-        let (editor, progress) = (&dry_run(&flat_world("command"))?, &Progress::default());
-        let (name, dimension) = (Name::console(), DimensionId::overworld());
-        let mut session = Session::new(name, editor.world(), dimension, Seed::new(1))?;
-        for corner in ["//pos1 1,-62,1", "//pos2 2,-60,3"] {
-            session.run(parse(corner, version)?, editor, progress)?;
-        }
-        let _ = session.run(command, editor, progress).inspect_err(points_at_words);
+        let editor = &dry_run(&flat_world("command"))?;
+        let reply = selecting("console", editor)?.run(command, editor, &Progress::default());
+        let _ = reply.inspect_err(points_at_words);
     }
     Ok(())
 }

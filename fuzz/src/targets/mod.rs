@@ -1,5 +1,6 @@
 //! The targets, and what several of them need.
 
+mod arenas;
 mod cassette;
 mod chunk;
 mod clip;
@@ -11,21 +12,24 @@ mod region;
 mod schematic;
 mod site;
 mod snbt;
+mod zones;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use chunkwright_builder::{Session, parse};
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_edit::{Editor, HistoryConfig};
-use chunkwright_geom::{Axis, BlockPos, Shape, Transform, sections};
+use chunkwright_geom::{Axis, BlockPos, Seed, Shape, Transform, sections};
 use chunkwright_terrain::{NewWorld, Terrain};
 use chunkwright_testkit::TempDir;
-use chunkwright_world::{Access, Progress, World};
+use chunkwright_world::{Access, DimensionId, Progress, World, checksum};
 
 use crate::Target;
 
 /// All targets.
 pub const TARGETS: &[Target] = &[
+    arenas::TARGET,
     cassette::TARGET,
     chunk::TARGET,
     clip::TARGET,
@@ -37,6 +41,7 @@ pub const TARGETS: &[Target] = &[
     schematic::TARGET,
     site::TARGET,
     snbt::TARGET,
+    zones::TARGET,
 ];
 
 /// Stands between the parts of an input that has several.
@@ -50,6 +55,15 @@ fn parts<const N: usize>(mut input: &[u8]) -> [&[u8]; N] {
         input = rest.strip_prefix(SEPARATOR).unwrap_or_default();
         part
     })
+}
+
+fn encoded(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data serialises")
+}
+
+/// A length and a checksum.
+fn measures(bytes: &[u8]) -> Vec<u8> {
+    [bytes.len() as u64, checksum(bytes)].map(u64::to_le_bytes).concat()
 }
 
 /// A path in a folder that lasts as long as the thread.
@@ -76,6 +90,14 @@ fn flat_world(name: &str) -> PathBuf {
 
 fn dry_run(path: &Path) -> anyhow::Result<Editor> {
     Ok(Editor::open(World::open(path, Access::Read)?, &HistoryConfig::default())?)
+}
+
+/// A session that has selected a few blocks of a [`flat_world`].
+fn selecting(name: &str, editor: &Editor) -> anyhow::Result<Session> {
+    let world = editor.world();
+    let mut session = Session::new(name.parse()?, world, DimensionId::overworld(), Seed::new(1))?;
+    session.run(parse("//pos 1,-62,1 2,-60,3", world.version())?, editor, &Progress::default())?;
+    Ok(session)
 }
 
 /// Reads what a paste would, as the clip is and turned.

@@ -95,7 +95,7 @@ fn id(version: usize, state: usize, name: &str) -> Vec<u8> {
 
 fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
-    for version in 0..RELEASES.len() {
+    for (version, release) in RELEASES.iter().enumerate() {
         let mode = |state: usize| (state << 2 | version) as u8;
         let greeting = prefixed(handshake(version, 2));
         seeds.push([&[mode(0) | STREAM], &*greeting].concat());
@@ -103,7 +103,7 @@ fn seeds() -> Vec<Vec<u8>> {
         seeds.push([vec![mode(2)], id(version, 2, "custom_query_answer"), forwarded].concat());
         // Each packet whose fields can all be 0, or all 1.
         for (state, name) in STATES.iter().enumerate() {
-            for id in 0..RELEASES[version].packets("serverbound", name).len() {
+            for id in 0..release.packets("serverbound", name).len() {
                 let filled = |byte, size| [vec![mode(state)], var(id), vec![byte; size]].concat();
                 let mut tries = (0..40).flat_map(|size| [filled(0, size), filled(1, size)]);
                 seeds.extend(tries.find(|seed| run(seed).is_ok()));

@@ -27,7 +27,8 @@ fn run(input: &[u8]) -> Result<()> {
     let (store, target) = (world.store(), Key::terrain(overworld, ChunkPos::new(1, 0)));
     let mut expected = vec![(target.clone(), Record::deflate(b"new"))];
     let mut faults = Vec::new();
-    for (chunk, _) in store.chunks(overworld, Layer::Terrain, RegionPos::new(0, 0))?.iter().take(9) {
+    for (chunk, _) in store.chunks(overworld, Layer::Terrain, RegionPos::new(0, 0))?.iter().take(9)
+    {
         let key = Key::terrain(overworld, *chunk);
         match store.read(&key) {
             Ok(record) => {

@@ -29,6 +29,10 @@ fn run(input: &[u8]) -> Result<()> {
     let version = chunkwright_terrain::NewWorld::DEFAULT.version;
     let site = Site::parse(source, version)?;
     site.size();
+    // Building costs many times what reading does.
+    if !input.len().is_multiple_of(15) {
+        return Ok(());
+    }
 
     let (dimension, progress) = (&DimensionId::overworld(), &Progress::default());
     let job = Job { builder: "ada", command: "site", dimension, seed: Seed::new(1), progress };

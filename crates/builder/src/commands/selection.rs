@@ -118,12 +118,12 @@ fn size() -> Command {
     Command::named("//size|/size", "selection.size")
         .summary("Measures the selection or the clip.")
         .example(&["//size"])
-        .runs(subject(), |_, subject| {
+        .runs(subject(), |cx, subject| {
             let (noun, selection) = match subject {
                 Subject::Selection(selection) => ("selection", selection),
                 Subject::Clip(placement) => ("clip", Selection::new(placement)),
             };
-            let count = selection.count();
+            let count = selection.measure(cx.progress)?;
             let extent = selection.bounds().map_or(String::new(), |bounds| {
                 let [x, y, z] = bounds.size();
                 format!(" in a box of {x} x {y} x {z}, from {} to {}", bounds.min, bounds.max)

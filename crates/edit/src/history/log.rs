@@ -136,5 +136,7 @@ fn take_batch(bytes: &mut &[u8]) -> Option<Vec<Event>> {
     let (sum, rest) = rest.split_first_chunk()?;
     let (body, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
     *bytes = rest;
-    (checksum(body) == u64::from_le_bytes(*sum)).then(|| postcard::from_bytes(body).ok())?
+    let body = Some(body).filter(|body| checksum(body) == u64::from_le_bytes(*sum))?;
+    let events: Vec<Event> = postcard::from_bytes(body).ok()?;
+    events.iter().all(|(_, step)| step.is_plausible()).then_some(events)
 }

@@ -87,6 +87,23 @@ pub(crate) enum Step {
     Unlisted(Address),
 }
 
+impl Step {
+    /// Whether its times and addresses are small enough to reckon with. A checksum does not say
+    /// so of a world that somebody else made.
+    fn is_plausible(&self) -> bool {
+        const YEAR_9999: u64 = 253_370_764_800;
+        let fits = |Address { file, start, size }| file >> 32 == 0 && (start | size) >> 44 == 0;
+        let is_sound = |entry: &Entry| entry.made < YEAR_9999 && entry.addresses().all(fits);
+        match self {
+            Self::Edited(entry) => is_sound(entry),
+            Self::Played { cassette, original, .. } => fits(*cassette) && fits(*original),
+            Self::Pruned(_) => true,
+            Self::Replaced(stacks) => stacks.entries().all(is_sound),
+            Self::Unlisted(cassette) => fits(*cassette),
+        }
+    }
+}
+
 /// A step, and whose it is.
 pub(crate) type Event = (String, Step);
 

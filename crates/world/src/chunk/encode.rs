@@ -87,7 +87,8 @@ impl Chunk {
         }
         // Only these hold what came from elsewhere.
         if changes.block_entities.is_some() || changes.tags.contains_key(self.keys().entities) {
-            Outline::of(&nbt).map_err(|_| Unusable::TooLarge("512 levels or 16777216 tags for NBT"))?;
+            Outline::of(&nbt)
+                .map_err(|_| Unusable::TooLarge("512 levels or 16777216 tags for NBT"))?;
         }
         let record = Record::deflate(&nbt);
         if self.version < EXTERNAL_FILES && region::is_oversized(&record) {

@@ -124,7 +124,11 @@ fn skip(reader: &mut Reader<'_>, kind: Kind, depth: usize) -> Result<Listed, Fau
 }
 
 /// The list lies inside `depth` compounds.
-fn section_list(reader: &mut Reader<'_>, depth: usize, into: &mut Vec<SectionOutline>) -> Result<Listed, Fault> {
+fn section_list(
+    reader: &mut Reader<'_>,
+    depth: usize,
+    into: &mut Vec<SectionOutline>,
+) -> Result<Listed, Fault> {
     // `Y` is a byte. Light adds a section at each end.
     const MOST: usize = 258;
     let (kind, count) = reader.list()?;

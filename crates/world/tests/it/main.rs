@@ -3,4 +3,5 @@
 
 mod folder;
 mod light;
+mod limits;
 mod sections;
