@@ -1,7 +1,7 @@
 //! What the targets make their first inputs from.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chunkwright_nbt::{Compound, Value};
 use chunkwright_testkit::files;
@@ -38,4 +38,14 @@ pub(crate) fn small_files(folder: &Path) -> Vec<Vec<u8>> {
         if result.is_ok() { inflated } else { bytes }
     };
     files(folder).into_values().map(plain).filter(|bytes| bytes.len() < LARGEST).collect()
+}
+
+/// A file or folder of the repository.
+pub(crate) fn own(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// The bytes of a file of the repository.
+pub(crate) fn read(path: &str) -> Vec<u8> {
+    std::fs::read(own(path)).expect("the repository has it")
 }

@@ -48,6 +48,20 @@ fn a_command_may_be_as_long_and_as_deep_as_the_limits_say() {
 }
 
 #[test]
+fn a_schematic_loads_again_however_far_away_its_origin_was() {
+    let world = World::flat();
+    for name in ["far.schem", "far.litematic"] {
+        let path = world.path().join(name).display().to_string();
+        let [save, load] = ["save", "load"].map(|verb| format!("schematic {verb} \"{path}\""));
+        let copy = ["pos 9,-64,0 9,-64,0", "tp -30000000,0,0", "copy"];
+        let script = [&copy[..], &[&save, &load, "at ~,1,~ paste"]].concat();
+        world.edit(&script);
+        assert_eq!(world.overworld().block([9, -63, 0]), "minecraft:bedrock");
+        world.edit(&["undo"]);
+    }
+}
+
+#[test]
 fn a_chunk_of_too_many_tags_is_skipped_and_the_rest_is_edited() {
     let world = World::flat();
     let mut chunk = world.overworld().chunk([0, 0]).unwrap();

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use chunkwright_parkour::{Arena, ArenaFile, Config};
 
-use crate::Target;
+use crate::{Target, seeds};
 
 pub(super) const TARGET: Target = Target::new("arenas", run, || {
     let dense = "\u{feff}// a\r\nversion: 1\r\narenas.a = { world: \"a:\\u0062\", start.x = 1, x: [1, {}] }";
-    vec![include_str!("../../../examples/arenas.conf").into(), dense.into()]
+    vec![seeds::read("examples/arenas.conf"), dense.into()]
 });
 
 fn run(input: &[u8]) -> Result<()> {

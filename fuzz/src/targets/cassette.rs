@@ -2,8 +2,6 @@
 //!
 //! The parts of the input are a cassette's table, the log's events, and those that a crash left.
 
-use std::fs;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -12,11 +10,11 @@ use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::{Progress, checksum};
 
 use super::{SEPARATOR, dry_run, encoded, measures, parts, write};
-use crate::Target;
+use crate::{Target, seeds};
 
 pub(super) const TARGET: Target = Target::new("cassette", run, seeds);
 
-const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/edit/tests/samples/history-1");
+const SAMPLE: &str = "crates/edit/tests/samples/history-1";
 const MAGIC: &[u8] = b"CWCASSET";
 const FOOTER: usize = 28;
 /// The table is padded to this size, so that the log's address still fits when it has changed.
@@ -32,12 +30,12 @@ static EDIT: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
 });
 
 fn stored(name: &str) -> Vec<u8> {
-    fs::read(Path::new(SAMPLE).join("chunkwright/history").join(name)).expect("the sample has it")
+    seeds::read(&format!("{SAMPLE}/chunkwright/history/{name}"))
 }
 
 fn run(input: &[u8]) -> Result<()> {
     thread_local! {
-        static WORLD: TempDir = copy_folder(SAMPLE);
+        static WORLD: TempDir = copy_folder(seeds::own(SAMPLE));
     }
     let path = WORLD.with(|world| world.path().to_owned());
     let (folder, [table, done, unfinished]) = (path.join("chunkwright/history"), parts(input));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use chunkwright_blocks::{Biome, BlockKind};
-use chunkwright_geom::{ChunkPos, Height, SectionMask};
+use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionMask};
 use chunkwright_nbt::Compound;
 use chunkwright_testkit::{Dimension, SUPPORTED_WORLDS, fastnbt};
 use chunkwright_world::light::{ChunkLight, relit};
@@ -44,7 +44,9 @@ fn run(input: &[u8]) -> Result<()> {
         let (found, written) = (again.section(y).expect("we wrote it"), writer.section(y)?);
         assert!(found.differences(written).is_empty());
     }
-    for (pos, data) in chunk.block_entities().iter().filter(|it| !new.changed.contains(*it.0)) {
+    // A chunk without blocks has only a guess of a height, which its first blocks replace.
+    let stays = |pos: BlockPos| !new.changed.contains(pos) && again.height().contains(pos.y);
+    for (pos, data) in chunk.block_entities().iter().filter(|it| stays(*it.0)) {
         assert_eq!(again.block_entities().get(pos), Some(data));
     }
     assert_eq!(again.inline_entities(), chunk.inline_entities());

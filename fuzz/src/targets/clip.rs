@@ -49,6 +49,6 @@ fn seeds() -> Vec<Vec<u8>> {
         let part = (vec![(0, 0_u32, palette, cells)], &extras[..], &biomes[..]);
         [encoded(&index), encoded(&part)].join(SEPARATOR)
     };
-    let sample = include_bytes!("../../../crates/clip/tests/samples/version-1.clip");
-    vec![seed(vec![0], vec![]), seed(vec![0, 1], vec![1; 2048]), sample.to_vec()]
+    let sample = seeds::read("crates/clip/tests/samples/version-1.clip");
+    vec![seed(vec![0], vec![]), seed(vec![0, 1], vec![1; 2048]), sample]
 }

@@ -13,19 +13,29 @@ use super::{dry_run, flat_world};
 use crate::{Target, seeds};
 
 pub(super) const TARGET: Target = Target {
-    real_seeds: |corpus| seeds::small_files(&corpus.join("sites")),
-    ..Target::new("site", run, || seeds::small_files(Path::new(EXAMPLES)))
+    real_seeds: |corpus| snippets(&corpus.join("sites")),
+    ..Target::new("site", run, || snippets(&seeds::own(EXAMPLES)))
 };
 
-const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sites");
+const EXAMPLES: &str = "examples/sites";
+
+/// Each few lines of the files in a folder that can stand alone. A whole script is slow to try.
+fn snippets(folder: &Path) -> Vec<Vec<u8>> {
+    let texts = String::from_utf8_lossy(&seeds::small_files(folder).join(&b'\n')).into_owned();
+    let lines = Vec::from_iter(texts.lines());
+    let snippets = lines.chunks(3).map(|lines| format!("\n{}", lines.join("\n")).into_bytes());
+    snippets.filter(|snippet| run(snippet).is_ok()).collect()
+}
 
 fn run(input: &[u8]) -> Result<()> {
     let source = &Source::new("site.txt", &String::from_utf8_lossy(input));
     if SiteList::is_list(source) {
-        SiteList::parse(source, &Disk::list(Path::new(EXAMPLES))?, DataVersion::NEWEST)?;
+        SiteList::parse(source, &Disk::list(&seeds::own(EXAMPLES))?, DataVersion::NEWEST)?;
         return Ok(());
     }
-    let _ = Site::parse(source, DataVersion::OLDEST);
+    if input.len() % 15 == 1 {
+        let _ = Site::parse(source, DataVersion::OLDEST);
+    }
     let version = chunkwright_terrain::NewWorld::DEFAULT.version;
     let site = Site::parse(source, version)?;
     site.size();

@@ -201,6 +201,10 @@ impl<'a> Loader<'a> {
     pub(super) fn finish(self, origin: BlockPos) -> Loaded {
         check_place(origin)?;
         let mut clip = self.writer.finish(origin, self.version)?;
+        // Most formats are saved with the offset from the origin, which must load again.
+        for corner in clip.bounds().into_iter().flat_map(|it| [it.min, it.max]) {
+            check_place(corner - origin)?;
+        }
         if self.version < NAMED_STATES {
             clip = flattening::complete(&clip, self.progress)?;
         }
@@ -208,9 +212,12 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// A place may be an offset from one side of the world to the other.
 fn check_place(pos: BlockPos) -> Outcome<()> {
-    if pos.to_array().iter().any(|it| it.unsigned_abs() > COORDINATE_LIMIT as u32) {
-        return refuse(format!("its size or offset reaches {pos}, past the limit of 30,000,000"));
+    if pos.to_array().iter().any(|it| it.unsigned_abs() > 2 * COORDINATE_LIMIT as u32) {
+        return refuse(format!(
+            "its size or offset reaches {pos}, past the limit of twice 30,000,000"
+        ));
     }
     Ok(())
 }
