@@ -24,14 +24,16 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         ensure!(all.contains(name), "`{name}` is not one of the targets: {}", all.join(", "));
     }
 
+    let home = crate::root().join("target/fuzz");
     for target in if named.is_empty() { &all } else { named } {
-        let folder = crate::root().join("target/fuzz/runs").join(target);
+        let folder = home.join("runs").join(target);
         fs::create_dir_all(folder.join("inputs"))?;
         // Naming the platform keeps the flags away from build scripts.
         let start = "run --locked --package fuzz --features libfuzzer --target host-tuple";
         let mut command = Command::new(env!("CARGO"));
-        command.args(start.split(' ')).args(["--target-dir", "../..", "--"]);
-        command.args(["inputs", "-timeout=20", "-max_len=65536"]);
+        command.args(start.split(' ')).arg("--target-dir").arg(&home);
+        command.arg("--manifest-path").arg(crate::root().join("Cargo.toml"));
+        command.args(["--", "inputs", "-timeout=20", "-max_len=65536"]);
         command.arg(format!("-dict={}", crate::root().join("fuzz/seeds/dictionary").display()));
         command.arg(format!("-max_total_time={}", u32::from(minutes) * 60));
         command.env("RUSTFLAGS", RUSTFLAGS).env("CHUNKWRIGHT_FUZZ_TARGET", target);
