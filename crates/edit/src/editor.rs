@@ -1,24 +1,20 @@
 //! An open world with its history.
 
-use crate::cassette::{Cassette, Frames};
-use crate::history::{Shelf, Step, Way};
+mod editing;
+mod undoing;
+
+use crate::cassette::Frames;
+use crate::history::{Shelf, Step};
 use crate::ledger::Ledger;
 use crate::live::{Audience, Strategy};
-use crate::outcome::Tally;
-use crate::recorder::Recorder;
-use crate::replay::{Play, Replay};
-use crate::sandbox::{Sandbox, SandboxSize, Sandboxed, Written};
-use crate::synchronizer::{ChunkLocks, LoadSynchronizer};
-use crate::{
-    Entry, Error, HistoryConfig, Insistence, Outcome, Replayed, Result, Stacks, Transaction, Zones,
-};
-use bytesize::ByteSize;
+use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
+use crate::synchronizer::LoadSynchronizer;
+use crate::{Error, HistoryConfig, Result, Stacks, Zones};
 use chunkwright_geom::Seed;
-use chunkwright_world::{Access, DimensionId, Progress, Spill, Spool, World};
+use chunkwright_world::{Access, DimensionId, Progress, World};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::UNIX_EPOCH;
 
 /// Edits a world, for any number of builders on any number of threads.
 ///
@@ -53,12 +49,6 @@ pub struct Job<'a> {
     pub seed: Seed,
     /// Shows how far it is, and cancels it.
     pub progress: &'a Progress,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Listing {
-    InHistory,
-    Unlisted,
 }
 
 impl Editor {
@@ -111,54 +101,6 @@ impl Editor {
     /// What has happened unasked since the last call: a rollback, or old cassettes going.
     pub fn take_notices(&self) -> Vec<String> {
         std::mem::take(&mut self.ledger.lock().notices)
-    }
-
-    /// Makes one edit from the passes that `work` runs: all of them or, after an error, none.
-    ///
-    /// `work` runs again from the start if it had to give way to another builder.
-    pub fn edit<E: From<Error>>(
-        &self,
-        job: &Job<'_>,
-        work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
-    ) -> Result<Outcome, E> {
-        self.transact(job, Listing::InHistory, work)
-    }
-
-    /// Makes a change that is in no history, as building by hand is. It is as safe as any other.
-    pub fn edit_unlisted<E: From<Error>>(
-        &self,
-        job: &Job<'_>,
-        work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
-    ) -> Result<Outcome, E> {
-        self.transact(job, Listing::Unlisted, work)
-    }
-
-    /// Takes back a builder's latest `count` edits, or as many as there are.
-    pub fn undo(
-        &self,
-        builder: &str,
-        count: usize,
-        insistence: Insistence,
-        progress: &Progress,
-    ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
-    }
-
-    /// Brings back the `count` edits that a builder undid last, or as many as there are.
-    pub fn redo(
-        &self,
-        builder: &str,
-        count: usize,
-        insistence: Insistence,
-        progress: &Progress,
-    ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
-    }
-
-    /// An undo or a redo that may be held to zones.
-    pub fn replay(&self, builder: &str, play: Play<'_>, progress: &Progress) -> Result<Replayed> {
-        self.synchronizer
-            .run(Some(builder), progress, |locks| self.play(builder, play, locks, progress))
     }
 
     /// A builder's history.
@@ -228,128 +170,6 @@ impl Editor {
                 _ => Ok(()),
             }
         })
-    }
-
-    fn transact<E: From<Error>>(
-        &self,
-        job: &Job<'_>,
-        listing: Listing,
-        mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
-    ) -> Result<Outcome, E> {
-        // A click does not wait in its builder's queue, only for its chunks.
-        let queue = (listing == Listing::InHistory).then_some(job.builder);
-        self.synchronizer.run(queue, job.progress, |locks| {
-            let epoch = self.ledger.lock().begin(&self.world)?;
-            let ((file, spool), base) = (self.shelf.blank(), Frames::default());
-            let mut recorder = Recorder::new(&self.world, &base, spool);
-            if self.sandboxed.is_some() {
-                recorder.spool = Spool::new(Spill::Temporary);
-                recorder.written = Some(Written::default());
-            }
-            let mut transaction = Transaction::new(self, *job, locks, recorder);
-            work(&mut transaction)?;
-            Ok(self.enter_edit(job, listing, epoch, file, transaction)?)
-        })
-    }
-
-    fn enter_edit(
-        &self,
-        job: &Job<'_>,
-        listing: Listing,
-        epoch: u64,
-        file: u64,
-        transaction: Transaction<'_>,
-    ) -> Result<Outcome> {
-        let strategy = transaction.strategy;
-        let max_size = transaction.restrictions.history_size.map_or(self.config.max_size, ByteSize);
-        if let Some(sandboxed) = &self.sandboxed {
-            return sandboxed.keep(self, transaction, max_size);
-        }
-        let (Recorder { spool, frames, .. }, tally, bounds) = transaction.finish()?;
-        let outcome = tally.outcome(&frames);
-        if frames.changes.is_empty() {
-            return Ok(outcome);
-        }
-        let cassette = Cassette::seal(spool, frames, false)?;
-        let mut ledger = self.ledger_for(epoch, job.progress)?;
-        let original = ledger.enter_cassette(&self.world, &self.shelf, file, &cassette);
-        self.announce(Some(job.builder), &cassette.frames, strategy);
-        if listing == Listing::Unlisted {
-            ledger.enter(job.builder, Step::Unlisted(original));
-            return Ok(outcome);
-        }
-        let entry = Entry {
-            made: UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-            command: job.command.to_owned(),
-            dimension: job.dimension.to_string(),
-            changed: outcome.changed,
-            bounds,
-            original,
-            latest: None,
-        };
-        ledger.enter(job.builder, Step::Edited(entry));
-        if let count @ 1.. =
-            ledger.history.stacks(job.builder).excess(max_size, self.config.keep_days)
-        {
-            ledger.enter(job.builder, Step::Pruned(count));
-            ledger.notices.push(format!(
-                "the history of {} has passed its limit ({max_size}, by history.max-size or a budget), so its oldest {} gone",
-                job.builder,
-                if count == 1 { "edit has".to_owned() } else { format!("{count} edits have") },
-            ));
-        }
-        Ok(outcome)
-    }
-
-    /// Plays several entries, each on top of the one before, and enters all of them or none.
-    fn play(
-        &self,
-        builder: &str,
-        Play { way, count, insistence, zones }: Play<'_>,
-        locks: &ChunkLocks<'_>,
-        progress: &Progress,
-    ) -> Result<Replayed> {
-        self.check_real()?;
-        let mut ledger = self.ledger.lock();
-        let spool = |address| ledger.spool(&self.shelf, address);
-        let entries: Vec<_> = (ledger.history.stacks(builder).next(way).take(count))
-            .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
-            .collect();
-        if entries.is_empty() {
-            return Ok(Replayed::default());
-        }
-        let epoch = ledger.begin(&self.world)?;
-        drop(ledger);
-
-        let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
-        let mut stranded = Vec::new();
-        for (address, original, latest) in entries {
-            let original = Cassette::open(original, None)?;
-            let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
-            let replay = Replay::new(way, &original, latest.as_ref(), insistence);
-            locks.take(replay.chunks().into_iter())?;
-            self.check_room(0, replay.size())?;
-            let (file, spool) = self.shelf.blank();
-            let mut recorder = Recorder::new(&self.world, &net, spool);
-            let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
-            left_alone.check()?;
-            zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
-            tally.add(left_alone);
-            stranded.extend(replay.stranded.finish(self.world.version())?);
-            let insisted = insistence != Insistence::Spare;
-            let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
-            net.append(&cassette.frames);
-            played.push((file, cassette, address));
-        }
-        net.recount(&self.world)?;
-
-        let mut ledger = self.ledger_for(epoch, progress)?;
-        for &(file, ref cassette, original) in &played {
-            let cassette = ledger.enter_cassette(&self.world, &self.shelf, file, cassette);
-            ledger.enter(builder, Step::Played { way, cassette, original });
-        }
-        self.announce(Some(builder), &net, self.strategy_of(&net));
-        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net), stranded })
     }
 
     fn check_real(&self) -> Result<()> {

@@ -1,0 +1,92 @@
+//! Playing the entries of a history, and entering what that changes.
+
+use super::Editor;
+use crate::cassette::{Cassette, Frames};
+use crate::history::{Step, Way};
+use crate::outcome::Tally;
+use crate::recorder::Recorder;
+use crate::replay::{Play, Replay};
+use crate::synchronizer::ChunkLocks;
+use crate::{Insistence, Replayed, Result};
+use chunkwright_world::Progress;
+
+impl Editor {
+    /// Takes back a builder's latest `count` edits, or as many as there are.
+    pub fn undo(
+        &self,
+        builder: &str,
+        count: usize,
+        insistence: Insistence,
+        progress: &Progress,
+    ) -> Result<Replayed> {
+        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
+    }
+
+    /// Brings back the `count` edits that a builder undid last, or as many as there are.
+    pub fn redo(
+        &self,
+        builder: &str,
+        count: usize,
+        insistence: Insistence,
+        progress: &Progress,
+    ) -> Result<Replayed> {
+        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
+    }
+
+    /// An undo or a redo that may be held to zones.
+    pub fn replay(&self, builder: &str, play: Play<'_>, progress: &Progress) -> Result<Replayed> {
+        self.synchronizer
+            .run(Some(builder), progress, |locks| self.play(builder, play, locks, progress))
+    }
+
+    /// Plays several entries, each on top of the one before, and enters all of them or none.
+    fn play(
+        &self,
+        builder: &str,
+        Play { way, count, insistence, zones }: Play<'_>,
+        locks: &ChunkLocks<'_>,
+        progress: &Progress,
+    ) -> Result<Replayed> {
+        self.check_real()?;
+        let mut ledger = self.ledger.lock();
+        let spool = |address| ledger.spool(&self.shelf, address);
+        let entries: Vec<_> = (ledger.history.stacks(builder).next(way).take(count))
+            .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
+            .collect();
+        if entries.is_empty() {
+            return Ok(Replayed::default());
+        }
+        let epoch = ledger.begin(&self.world)?;
+        drop(ledger);
+
+        let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
+        let mut stranded = Vec::new();
+        for (address, original, latest) in entries {
+            let original = Cassette::open(original, None)?;
+            let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
+            let replay = Replay::new(way, &original, latest.as_ref(), insistence);
+            locks.take(replay.chunks().into_iter())?;
+            self.check_room(0, replay.size())?;
+            let (file, spool) = self.shelf.blank();
+            let mut recorder = Recorder::new(&self.world, &net, spool);
+            let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
+            left_alone.check()?;
+            zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
+            tally.add(left_alone);
+            stranded.extend(replay.stranded.finish(self.world.version())?);
+            let insisted = insistence != Insistence::Spare;
+            let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
+            net.append(&cassette.frames);
+            played.push((file, cassette, address));
+        }
+        net.recount(&self.world)?;
+
+        let mut ledger = self.ledger_for(epoch, progress)?;
+        for &(file, ref cassette, original) in &played {
+            let cassette = ledger.enter_cassette(&self.world, &self.shelf, file, cassette);
+            ledger.enter(builder, Step::Played { way, cassette, original });
+        }
+        self.announce(Some(builder), &net, self.strategy_of(&net));
+        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net), stranded })
+    }
+}

@@ -1,0 +1,102 @@
+//! One pass: claiming its chunks, and painting each on a canvas.
+
+use super::canvas::Painted;
+use super::{Canvas, Confines, Transaction};
+use crate::iterator::Visit;
+use crate::mask::Scene;
+use crate::{BlockIterator, Result, Selection};
+use chunkwright_geom::Bounds;
+use chunkwright_world::{ChunkCache, ChunkMask, ChunkWriter};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Whether the positions that a pass leaves alone count as skipped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reporting {
+    Counted,
+    /// The builder did not select them, or another pass has counted them.
+    Silent,
+}
+
+impl<'a> Transaction<'a> {
+    pub(crate) fn pass(
+        &mut self,
+        selection: &Selection,
+        reporting: Reporting,
+        paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (blocks, confines) = self.claim(selection, reporting)?;
+        let (before, changed) = (self.before()?, AtomicU64::new(0));
+        let (painted, tally) = blocks.visit(
+            self.job.progress,
+            |key| self.recorder.read(key),
+            |visit| {
+                let painted = self.paint_chunk(visit, &before, confines.as_ref(), &paint)?;
+                let count = painted.frames.iter().map(|it| u64::from(it.1.effect.blocks)).sum();
+                self.restrictions.check(changed.fetch_add(count, Ordering::Relaxed) + count)?;
+                self.job.progress.spend(count)?;
+                Ok(painted)
+            },
+        )?;
+        if reporting == Reporting::Counted {
+            self.tally.add(tally);
+        }
+        let mut placed = Vec::new();
+        for Painted { frames, bounds, to_join } in painted {
+            self.bounds = self.bounds.into_iter().chain(bounds).reduce(Bounds::union);
+            self.recorder.push(frames);
+            placed.extend(Some(to_join).filter(|patch| !patch.is_empty()));
+        }
+        if placed.is_empty() { Ok(()) } else { self.join_placed(&placed) }
+    }
+
+    /// Locks the chunks that a pass may write, if the disk has room for them.
+    pub(super) fn claim<'s>(
+        &mut self,
+        selection: &'s Selection,
+        reporting: Reporting,
+    ) -> Result<(BlockIterator<'s>, Option<Confines>)>
+    where
+        'a: 's,
+    {
+        let mut blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
+        blocks.strategy = self.editor.strategy_for(selection);
+        self.strategy = self.strategy.max(blocks.strategy);
+        let confines = self.confine(&mut blocks, selection, reporting)?;
+        self.hold(blocks.chunks().iter().copied())?;
+        self.editor.check_room(2 * blocks.stored_bytes(), blocks.stored_bytes())?;
+        Ok((blocks, confines))
+    }
+
+    fn paint_chunk(
+        &self,
+        Visit { key, record, chunk, selected, tally }: Visit<'_>,
+        before: &ChunkCache<'_>,
+        confines: Option<&Confines>,
+        paint: impl Fn(&mut Canvas<'_>) -> Result<()>,
+    ) -> Result<Painted> {
+        let recorder = &self.recorder;
+        let scene = Scene::of(before).at(key, chunk, recorder.frames.changes.contains_key(key));
+        let inside = confines.and_then(|it| it.inside(chunk, selected, tally));
+        let inside = inside.as_ref().unwrap_or(selected);
+        let allowed =
+            |mask| scene.before_the_edit().passing(mask, key.chunk, inside, self.job.seed);
+        let allowed = self.restrictions.mask.as_ref().map(allowed).transpose()?;
+        let (writable, writer) = (allowed.as_ref().unwrap_or(inside), ChunkWriter::new(chunk));
+        let mut canvas = Canvas {
+            key,
+            selected,
+            writable,
+            confines,
+            scene,
+            writer,
+            tally,
+            to_join: ChunkMask::default(),
+            recorder,
+            seed: self.entity_seed,
+            population: None,
+            moves: Vec::new(),
+        };
+        paint(&mut canvas)?;
+        canvas.finish(record)
+    }
+}
