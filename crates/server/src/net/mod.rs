@@ -7,6 +7,7 @@ mod link;
 mod login;
 mod rcon;
 mod relay;
+mod signals;
 
 pub(crate) use link::{Congested, Link};
 pub(crate) use login::Arrival;
@@ -90,25 +91,6 @@ impl Network {
         }
         runtime.spawn(accept(listener, gate.clone()));
         Ok(Self { address, rcon_address, runtime, gate })
-    }
-
-    pub(crate) fn stop_on_signals(&self) -> std::io::Result<()> {
-        use tokio::signal;
-        let _inside = self.runtime.enter();
-        #[cfg(unix)]
-        let (mut interrupt, mut terminate) = {
-            use signal::unix::{SignalKind, signal};
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
-        #[cfg(windows)]
-        let (mut interrupt, mut terminate) =
-            (signal::windows::ctrl_c()?, signal::windows::ctrl_close()?);
-        let mailbox = self.gate.mailbox.clone();
-        self.runtime.spawn(async move {
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-            mailbox.post(Game::stop);
-        });
-        Ok(())
     }
 
     /// Gives the connections a moment to say goodbye.

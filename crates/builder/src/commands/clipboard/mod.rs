@@ -1,0 +1,244 @@
+//! Making, turning and listing clips.
+
+mod pasting;
+mod repeating;
+
+use chunkwright_clip::Clip;
+use chunkwright_edit::{Changer, Copied, Including, Mask, Selection};
+use chunkwright_geom::{Axis, Transform};
+
+use super::shared::{clip_name, selection};
+use crate::clipboard::Pose;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::language::args::{Args, Signature, defaulted, flag, required, switch};
+use crate::language::{Command, Group, kind};
+use crate::reply::{counted, describe, grouped};
+use crate::{Name, Reply};
+
+pub(super) fn group() -> Group {
+    let commands = vec![
+        copy(),
+        cut(),
+        deferred_move(),
+        pasting::paste(),
+        rotate(),
+        flip(),
+        clips(),
+        clear(),
+        repeating::direct_move(),
+        repeating::stack(),
+    ];
+    Group { title: "Clipboard", commands }
+}
+
+/// What of a selection or a clip a command takes.
+struct Wanted {
+    including: Including,
+    mask: Option<Mask>,
+}
+
+fn wanted() -> Args<Wanted> {
+    let entities = switch("-e", "Take entities too");
+    let biomes = switch("-b", "Take biomes too");
+    let mask = flag("-m", "mask", kind::mask(), "Take only the blocks that match");
+    (entities, biomes, mask).into_args().then(|_, (entities, biomes, mask)| {
+        Ok(Wanted { including: Including { entities, biomes }, mask })
+    })
+}
+
+impl Wanted {
+    fn mask(&self) -> &Mask {
+        self.mask.as_ref().unwrap_or(&Mask::Any)
+    }
+}
+
+fn leave() -> Args<Changer> {
+    defaulted("leave", kind::changer(), "air", "What to leave behind")
+}
+
+fn skip_air() -> Args<bool> {
+    switch("-a", "Skip air")
+}
+
+fn copy() -> Command {
+    Command::named("//copy", "clipboard.copy")
+        .in_sandbox()
+        .summary("Copies the selection, with the block that you stand in as its origin.")
+        .example(&["//copy -e --clip tower"])
+        .runs((wanted(), clip_name(), selection()), |cx, (wanted, name, selection)| {
+            copy_to(cx, &name, &selection, &wanted, &Pose::default())
+        })
+}
+
+fn deferred_move() -> Command {
+    Command::named("//move", "clipboard.move")
+        .summary("Copies the selection, which the first paste then removes. That is one edit.")
+        .example(&["//move", "//at ~,~10,~ //paste"])
+        .runs((wanted(), clip_name(), selection()), |cx, (wanted, name, selection)| {
+            let moving_from = Some(cx.session.place.dimension.to_string());
+            let reply =
+                copy_to(cx, &name, &selection, &wanted, &Pose { moving_from, ..Pose::default() })?;
+            Ok(Reply { message: reply.message + " The next paste moves them.", ..reply })
+        })
+}
+
+fn copy_to(
+    cx: &mut Context<'_>,
+    name: &Name,
+    selection: &Selection,
+    wanted: &Wanted,
+    pose: &Pose,
+) -> Result<Reply> {
+    let (seed, origin) = (cx.session.draw_seed(), cx.session.placement()?);
+    let copied =
+        cx.editor.copy(&cx.job(seed), selection, wanted.mask(), origin, wanted.including)?;
+    if copied.clip.bounds().is_none() {
+        return Err(nothing_to_copy(&copied));
+    }
+    cx.keep_clip(name, &copied.clip, pose)?;
+    let message = format!("Copied {}.{}", contents(&copied.clip), describe(copied.skipped));
+    let reply = Reply { warnings: copied.warnings, ..Reply::new(message) };
+    Ok(leaving_out(copied.entities_left_out, reply))
+}
+
+fn cut() -> Command {
+    Command::named("//cut", "clipboard.cut")
+        .summary("Copies the selection, and removes it.")
+        .edits()
+        .example(&["//cut"])
+        .runs(
+            (leave(), wanted(), clip_name(), selection()),
+            |cx, (leave, wanted, name, selection)| {
+                let (origin, mut cut) = (cx.session.placement()?, None);
+                let reply = cx.edit(|edit| {
+                    let copied = edit.copy(&selection, wanted.mask(), origin, wanted.including)?;
+                    if copied.clip.bounds().is_none() {
+                        return Err(nothing_to_copy(&copied));
+                    }
+                    Ok(edit.remove_source(&cut.insert(copied).clip, &leave, true)?)
+                })?;
+                let Some(Copied { clip, entities_left_out, .. }) = cut else { return Ok(reply) };
+                let mut reply = leaving_out(
+                    entities_left_out,
+                    reply.after(format!("Cut {}.", contents(&clip))),
+                );
+                // The edit stands whatever happens now, so the reply must tell of it.
+                if let Err(error) = cx.keep_clip(&name, &clip, &Pose::default()) {
+                    reply.warnings.push(format!(
+                        "the clip was not kept: {error}; `//undo` brings the blocks back"
+                    ));
+                }
+                Ok(reply)
+            },
+        )
+}
+
+fn rotate() -> Command {
+    let degrees = || kind::number(-1e6..=1e6);
+    let y = required("y", degrees(), "Degrees about the y axis; 90 takes north to east");
+    let x = defaulted("x", degrees(), "0", "Degrees about the x axis, which come before those");
+    let z = defaulted("z", degrees(), "0", "Degrees about the z axis, which come first");
+    Command::named("//rotate", "clipboard.rotate")
+        .summary("Rotates the clip about its origin, on top of any earlier turns.")
+        .example(&["//copy", "//rotate 90"])
+        .runs((y, x, z, clip_name()), |cx, (y, x, z, name)| {
+            let mut rotation = Transform::IDENTITY;
+            for (axis, degrees) in [(Axis::Z, z), (Axis::X, x), (Axis::Y, y)] {
+                let next =
+                    Transform::rotate(axis, degrees).map_err(|it| CommandError::caused_by(&it))?;
+                rotation = rotation.then(next);
+            }
+            turn(cx, &name, rotation, "Rotated the clip.")
+        })
+}
+
+fn flip() -> Command {
+    let direction = defaulted("direction", kind::direction(), "me", "The way to mirror it");
+    Command::named("//flip|//mirror", "clipboard.flip")
+        .summary("Mirrors the clip about its origin, on top of any earlier turns.")
+        .example(&["//copy", "//flip east"])
+        .runs((direction, clip_name()), |cx, (direction, name)| {
+            turn(cx, &name, Transform::flip(direction.axis()), "Flipped the clip.")
+        })
+}
+
+fn turn(cx: &mut Context<'_>, name: &Name, next: Transform, message: &str) -> Result<Reply> {
+    let (_, pose) = cx.clip(name)?;
+    cx.keep_pose(name, &Pose { transform: pose.transform.then(next), ..pose })?;
+    Ok(Reply::new(message))
+}
+
+fn clips() -> Command {
+    Command::named("//clips", "clipboard.list")
+        .summary("Lists your clips.")
+        .example(&["//copy --clip tower", "//clips"])
+        .runs((), |cx, ()| {
+            let row = |name: Name| match cx.clip(&name) {
+                Ok((clip, pose)) => {
+                    let turned =
+                        if pose.transform == Transform::IDENTITY { "" } else { ", turned" };
+                    let moving = if pose.moving_from.is_some() { ", to be moved" } else { "" };
+                    format!("{name}: {}{turned}{moving}", contents(&clip))
+                }
+                Err(error) => format!("{name}: {error}"),
+            };
+            let rows: Vec<_> = cx.clip_names()?.into_iter().map(row).collect();
+            Ok(Reply::new(if rows.is_empty() {
+                "You have no clips.".into()
+            } else {
+                rows.join("\n")
+            }))
+        })
+}
+
+fn clear() -> Command {
+    Command::named("/clearclipboard", "clipboard.clear")
+        .summary("Forgets the clip.")
+        .example(&["//copy", "/clearclipboard"])
+        .runs(clip_name(), |cx, name| {
+            Ok(Reply::new(if cx.forget_clip(&name)? {
+                "Forgot the clip."
+            } else {
+                "There was no clip."
+            }))
+        })
+}
+
+/// `8 blocks (2 by 2 by 2) and 1 entity`
+pub(super) fn contents(clip: &Clip) -> String {
+    let [x, y, z] = clip.bounds().map_or([0; 3], |bounds| bounds.size());
+    let blocks = format!("{} ({x} by {y} by {z})", counted(clip.blocks(), "block"));
+    if clip.entities() == 0 {
+        blocks
+    } else {
+        format!("{blocks} and {}", entities(clip.entities()))
+    }
+}
+
+fn entities(count: u64) -> String {
+    format!("{} {}", grouped(count), if count == 1 { "entity" } else { "entities" })
+}
+
+fn leaving_out(count: u64, mut reply: Reply) -> Reply {
+    if count > 0 {
+        reply.message += &format!(" Left out {}, which `-e` takes.", entities(count));
+    }
+    reply
+}
+
+fn moved(mut reply: Reply) -> Reply {
+    if reply.skipped.is_some_and(|skipped| skipped.reasons().next().is_some()) {
+        reply.warnings.push(
+            "some blocks may have been removed and not placed; `//undo` brings them back".into(),
+        );
+    }
+    reply
+}
+
+fn nothing_to_copy(copied: &Copied) -> CommandError {
+    CommandError::new(format!(
+        "there is nothing to copy, so the clip stays as it was.{}",
+        describe(copied.skipped)
+    ))
+}

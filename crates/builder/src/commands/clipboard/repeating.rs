@@ -1,0 +1,91 @@
+//! Copying and pasting in one edit, which leaves the builder's clips alone.
+
+use chunkwright_clip::Placement;
+use chunkwright_edit::{Changer, Paste, Row};
+use chunkwright_geom::BlockPos;
+
+use super::{Wanted, leave, leaving_out, moved, skip_air, wanted};
+use crate::Reply;
+use crate::commands::shared::{Chosen, chosen};
+use crate::context::Context;
+use crate::error::Result;
+use crate::language::args::{Args, defaulted, switch};
+use crate::language::{Command, kind};
+
+/// More copies than this are a slip of the finger.
+const MOST_COPIES: u32 = 100_000;
+
+fn offset() -> Args<BlockPos> {
+    defaulted("offset", kind::offset(), "me", "A direction, or `x,y,z`")
+}
+
+pub(super) fn direct_move() -> Command {
+    let count = defaulted("count", kind::number(1..=kind::SPAN), "1", "How many steps");
+    let follow = switch("-s", "Move the selection too");
+    Command::named("//move", "region.move")
+        .summary("Moves the selected blocks at once. The clip stays as it is.")
+        .edits()
+        .example(&["//move 5 east -s"])
+        .runs(
+            (count, offset(), leave(), follow, skip_air(), wanted(), chosen()),
+            |cx, (count, offset, leave, follow, skip_air, wanted, chosen)| {
+                let by = scaled(offset, [count; 3]);
+                repeat(cx, chosen, &wanted, (by, 1), Some(&leave), [skip_air, follow]).map(moved)
+            },
+        )
+}
+
+pub(super) fn stack() -> Command {
+    let count = defaulted("count", kind::number(1..=MOST_COPIES), "1", "How many copies");
+    let follow = switch("-s", "Move the selection to the last copy");
+    let in_blocks = switch("-r", "Count the offset in blocks, not in sizes of the selection");
+    Command::named("//stack", "region.stack")
+        .summary("Repeats the selected blocks in a row. The clip stays as it is.")
+        .edits()
+        .example(&["//stack 2 up"])
+        .runs(
+            (count, offset(), follow, skip_air(), in_blocks, wanted(), chosen()),
+            |cx, (count, offset, follow, skip_air, in_blocks, wanted, chosen)| {
+                let bounds = chosen.selection(cx)?.bounds().filter(|_| !in_blocks);
+                let step = scaled(offset, bounds.map_or([1; 3], |it| it.size().map(|n| n as i32)));
+                repeat(cx, chosen, &wanted, (step, count), None, [skip_air, follow])
+            },
+        )
+}
+
+/// Pastes a selection `count` times, each a `step` further on, after putting `leave` in its place.
+fn repeat(
+    cx: &mut Context<'_>,
+    chosen: Chosen,
+    wanted: &Wanted,
+    (step, count): (BlockPos, u32),
+    leave: Option<&Changer>,
+    [skip_air, follow]: [bool; 2],
+) -> Result<Reply> {
+    let (selection, name) = (chosen.selection(cx)?, chosen.name);
+    let whole_way = scaled(step, [count as i32; 3]);
+    if let Some(last) = selection.bounds().map(|bounds| bounds.shifted(whole_way)) {
+        kind::within_limit(last.min).and(kind::within_limit(last.max))?;
+    }
+    let shifted =
+        follow.then(|| cx.session.selections.get(&name)?.shifted(whole_way)).transpose()?;
+    let (options, mut left_out) =
+        (Paste { including: wanted.including, skip_air, skip_unknown: false }, 0);
+    let reply = cx.edit(|edit| {
+        let copied = edit.copy(&selection, wanted.mask(), BlockPos::default(), wanted.including)?;
+        left_out = copied.entities_left_out;
+        leave.map(|leave| edit.remove_source(&copied.clip, leave, true)).transpose()?;
+        Ok(edit.paste(
+            Row::new(Placement::in_place(copied.clip).shifted(step), step, count),
+            options,
+        )?)
+    })?;
+    if let Some(draft) = shifted {
+        cx.session.selections.put(name, draft);
+    }
+    Ok(leaving_out(left_out, reply))
+}
+
+fn scaled(offset: BlockPos, by: [i32; 3]) -> BlockPos {
+    [0, 1, 2].map(|axis| offset.to_array()[axis].saturating_mul(by[axis])).into()
+}
