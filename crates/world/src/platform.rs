@@ -1,4 +1,4 @@
-//! All that differs between Unix and Windows.
+//! All that differs between Unix and Windows about files.
 
 pub(crate) use imp::*;
 
