@@ -4,7 +4,7 @@ use crate::Extra;
 use crate::format::{Part, Sheet};
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, Bounds, SECTION_VOLUME, SectionMask, Shape};
-use chunkwright_world::{Cells, Section};
+use chunkwright_world::{Cells, Section, from_nibbles, to_nibbles};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -54,7 +54,7 @@ impl Tile {
 pub(crate) fn pack(section: &Section) -> Vec<u8> {
     let Some(cells) = section.cells() else { return Vec::new() };
     match section.palette().len() {
-        ..=16 => cells.as_chunks().0.iter().map(|[low, high]| (low | high << 4) as u8).collect(),
+        ..=16 => to_nibbles(cells).to_vec(),
         17..=256 => cells.iter().map(|&index| index as u8).collect(),
         _ => cells.iter().flat_map(|index| index.to_le_bytes()).collect(),
     }
@@ -68,8 +68,7 @@ fn unpack(sheet: &Sheet, states: &[BlockState]) -> Option<Section> {
     }
     let (mut cells, bytes) = (Box::new([0; SECTION_VOLUME]), &sheet.cells);
     match bytes.len() * 8 / SECTION_VOLUME {
-        4 => (cells.as_chunks_mut().0.iter_mut().zip(bytes))
-            .for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4].map(u16::from)),
+        4 => from_nibbles(bytes, &mut cells),
         8 => cells.iter_mut().zip(bytes).for_each(|(cell, &byte)| *cell = byte.into()),
         _ => (cells.iter_mut().zip(bytes.as_chunks().0))
             .for_each(|(cell, &pair)| *cell = u16::from_le_bytes(pair)),

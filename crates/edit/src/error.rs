@@ -92,10 +92,3 @@ pub enum Error {
     #[error("the chunks changed while the edit was being made; run it again")]
     Overtaken,
 }
-
-impl Error {
-    /// Whether the work stopped because its [`Progress`](chunkwright_world::Progress) said so.
-    pub fn is_cancelled(&self) -> bool {
-        matches!(self, Self::World(chunkwright_world::Error::Cancelled))
-    }
-}

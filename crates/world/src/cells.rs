@@ -62,3 +62,21 @@ pub(crate) fn replace(cells: &mut Cells, from: u16, to: u16) {
         *index = if *index == from { to } else { *index };
     }
 }
+
+/// Indices below 16, two to a byte. An even cell has the low half.
+#[inline]
+pub fn to_nibbles(cells: &Cells) -> [u8; SECTION_VOLUME / 2] {
+    let mut bytes = [0; SECTION_VOLUME / 2];
+    for (byte, [low, high]) in bytes.iter_mut().zip(cells.as_chunks().0) {
+        *byte = (low | high << 4) as u8;
+    }
+    bytes
+}
+
+/// The reverse of [`to_nibbles`].
+#[inline]
+pub fn from_nibbles(bytes: &[u8], cells: &mut Cells) {
+    for (pair, byte) in cells.as_chunks_mut().0.iter_mut().zip(bytes) {
+        *pair = [u16::from(byte & 15), u16::from(byte >> 4)];
+    }
+}

@@ -29,7 +29,7 @@ mod survey;
 mod view;
 mod world;
 
-pub use cells::Cells;
+pub use cells::{Cells, from_nibbles, to_nibbles};
 pub use chunk::position_of;
 pub use chunk::{Chunk, ChunkMask, ChunkWriter, Rewritten, Ticks, Unusable};
 pub use chunkwright_convert::{read_state, write_state};

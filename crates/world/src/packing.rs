@@ -1,6 +1,6 @@
 //! Palette indices packed into longs, as chunks store them.
 
-use crate::Cells;
+use crate::{Cells, from_nibbles, to_nibbles};
 use chunkwright_geom::SECTION_VOLUME;
 
 /// How indices lie in a row of big-endian longs. Either way they fill a long from its low end.
@@ -96,17 +96,11 @@ fn unpack_nibbles(longs: &[[u8; 8]], cells: &mut Cells) {
     for (bytes, long) in bytes.iter_mut().zip(longs) {
         *bytes = u64::from_be_bytes(*long).to_le_bytes();
     }
-    for (pair, byte) in cells.as_chunks_mut().0.iter_mut().zip(bytes.as_flattened()) {
-        *pair = [u16::from(byte & 15), u16::from(byte >> 4)];
-    }
+    from_nibbles(bytes.as_flattened(), cells);
 }
 
 fn pack_nibbles(cells: &Cells) -> Vec<u64> {
-    let mut bytes = [0; SECTION_VOLUME / 2];
-    for (byte, [low, high]) in bytes.iter_mut().zip(cells.as_chunks().0) {
-        *byte = (low | high << 4) as u8;
-    }
-    bytes.as_chunks().0.iter().map(|long| u64::from_le_bytes(*long)).collect()
+    to_nibbles(cells).as_chunks().0.iter().map(|long| u64::from_le_bytes(*long)).collect()
 }
 
 fn unpack_spanning(bits: usize, longs: &[[u8; 8]], cells: &mut Cells) {

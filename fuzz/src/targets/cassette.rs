@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
+use chunkwright_edit::{Play, Way};
 use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::{Progress, checksum};
 
@@ -54,8 +55,9 @@ fn run(input: &[u8]) -> Result<()> {
         let _ = (entry.time(), entry.size());
     }
     let insistence = [Spare, Force, WholeChunks][input.len() % 3];
-    editor.undo("ada", 2, insistence, progress)?;
-    editor.redo("ada", 3, insistence, progress)?;
+    for (way, count) in [(Way::Undo, 2), (Way::Redo, 3)] {
+        editor.replay("ada", Play { way, count, insistence, zones: None }, progress)?;
+    }
     Ok(())
 }
 

@@ -12,9 +12,7 @@ pub(super) const TARGET: Target = Target::new("snbt", run, || {
 
 fn run(input: &[u8]) -> Result<()> {
     let text = &*String::from_utf8_lossy(input);
-    let end = snbt::parse_prefix(text).map_or_else(|error| error.offset, |(_, end)| end);
-    assert!(text.is_char_boundary(end));
-    let value = snbt::parse(text)?;
+    let value = snbt::parse(text).inspect_err(|it| assert!(text.is_char_boundary(it.offset)))?;
     assert_eq!(snbt::parse(&value.to_string()).as_ref(), Ok(&value));
     // A mixed list is stored wrapped, so it is the bytes that must agree and not the trees.
     let bytes = compound! { "value" => value }.to_bytes();

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Step, Way};
+use crate::history::Step;
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Play, Replay};
@@ -11,29 +11,7 @@ use crate::{Insistence, Replayed, Result};
 use chunkwright_world::Progress;
 
 impl Editor {
-    /// Takes back a builder's latest `count` edits, or as many as there are.
-    pub fn undo(
-        &self,
-        builder: &str,
-        count: usize,
-        insistence: Insistence,
-        progress: &Progress,
-    ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
-    }
-
-    /// Brings back the `count` edits that a builder undid last, or as many as there are.
-    pub fn redo(
-        &self,
-        builder: &str,
-        count: usize,
-        insistence: Insistence,
-        progress: &Progress,
-    ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
-    }
-
-    /// An undo or a redo that may be held to zones.
+    /// Undoes or redoes a builder's latest edits: as many as `play` asks for, or as there are.
     pub fn replay(&self, builder: &str, play: Play<'_>, progress: &Progress) -> Result<Replayed> {
         self.synchronizer
             .run(Some(builder), progress, |locks| self.play(builder, play, locks, progress))

@@ -1,6 +1,6 @@
 //! The stacks, their files, and the `[history]` config.
 
-use crate::session::{BUILDER, Session, block, cuboid, spot};
+use crate::session::{BUILDER, Session, block, cuboid, spot, was_cancelled};
 use crate::worlds::*;
 use bytesize::ByteSize;
 use chunkwright_edit::Insistence::Spare;
@@ -233,8 +233,8 @@ fn a_cancelled_edit_or_undo_changes_nothing() {
         progress.cancel();
         Ok(())
     });
-    assert!(edit.unwrap_err().is_cancelled());
-    assert!(session.undo(BUILDER, 1, Spare, &progress).unwrap_err().is_cancelled());
+    assert!(was_cancelled(&edit));
+    assert!(was_cancelled(&session.undo(BUILDER, 1, Spare, &progress)));
     session.save().unwrap();
     assert!(files(&dir) == before);
     assert_eq!((depths(&session), session.set(spot([0, 5, 0]), AIR).changed), ([1, 0], 0));

@@ -1,6 +1,6 @@
 //! What a server needs of the editor.
 
-use crate::session::{BUILDER, Session, block, cuboid, spot};
+use crate::session::{BUILDER, Session, block, cuboid, spot, was_cancelled};
 use crate::worlds::*;
 use chunkwright_edit::{Change, Error, Insistence, Job, Mask, Result, Strategy, Transaction};
 use chunkwright_geom::{ChunkPos, Height, Seed};
@@ -132,7 +132,7 @@ fn an_edit_that_waits_for_its_budget_can_be_cancelled() {
             thread::yield_now();
         }
         progress.cancel();
-        assert!(edit.join().unwrap().unwrap_err().is_cancelled());
+        assert!(was_cancelled(&edit.join().unwrap()));
     });
     assert_eq!(changes.try_iter().count(), 0);
 }

@@ -2,8 +2,8 @@
 
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_edit::{
-    Block, Changer, Editor, HistoryConfig, Insistence, Job, Mask, Outcome, Replayed, Result,
-    Transaction,
+    Block, Changer, Editor, Error, HistoryConfig, Insistence, Job, Mask, Outcome, Play, Replayed,
+    Result, Transaction, Way,
 };
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_world::{Access, DimensionId, Disk, Progress, World};
@@ -61,6 +61,28 @@ impl Session {
         self.try_set(area, &block(name)).unwrap()
     }
 
+    /// Undoes, and does not save.
+    pub(crate) fn undo(
+        &self,
+        builder: &str,
+        count: usize,
+        insistence: Insistence,
+        progress: &Progress,
+    ) -> Result<Replayed> {
+        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
+    }
+
+    /// Redoes, and does not save.
+    pub(crate) fn redo(
+        &self,
+        builder: &str,
+        count: usize,
+        insistence: Insistence,
+        progress: &Progress,
+    ) -> Result<Replayed> {
+        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
+    }
+
     pub(crate) fn try_back(&self, count: usize, insistence: Insistence) -> Result<Replayed> {
         let replayed = self.undo(BUILDER, count, insistence, &Progress::default())?;
         self.save().map(|()| replayed)
@@ -90,6 +112,10 @@ impl Deref for Session {
     fn deref(&self) -> &Editor {
         &self.0
     }
+}
+
+pub(crate) fn was_cancelled<T>(result: &Result<T>) -> bool {
+    matches!(result, Err(Error::World(chunkwright_world::Error::Cancelled)))
 }
 
 pub(crate) fn cuboid(a: [i32; 3], b: [i32; 3]) -> Bounds {

@@ -1,6 +1,6 @@
 //! Builders who work at the same time.
 
-use crate::session::{BUILDER, Session, block, cuboid, spot, state};
+use crate::session::{BUILDER, Session, block, cuboid, spot, state, was_cancelled};
 use crate::worlds::*;
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::Insistence::Spare;
@@ -152,7 +152,7 @@ fn a_waiting_job_can_be_cancelled() {
     progress.cancel();
     while_blocked(&session, || {
         for builder in [BUILDER, "bob"] {
-            assert!(set(&session, builder, spot([0; 3]), &progress).unwrap_err().is_cancelled());
+            assert!(was_cancelled(&set(&session, builder, spot([0; 3]), &progress)));
         }
     });
     assert_eq!(session.set(spot([0; 3]), STONE).changed, 0);

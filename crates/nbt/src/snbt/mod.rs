@@ -23,13 +23,6 @@ pub fn parse(text: &str) -> Result<Value, SnbtError> {
     Ok(value)
 }
 
-/// Parses the value at the start of a text, and gives the byte offset just after it.
-pub fn parse_prefix(text: &str) -> Result<(Value, usize), SnbtError> {
-    let mut parser = Parser::new(text);
-    let value = parser.value(MAX_BRACKETS)?;
-    Ok((value, parser.offset()))
-}
-
 /// Why a text is not SNBT, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]

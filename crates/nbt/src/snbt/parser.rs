@@ -15,7 +15,7 @@ impl<'a> Parser<'a> {
         Self { text, rest: text }
     }
 
-    pub(super) fn offset(&self) -> usize {
+    fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
     }
 

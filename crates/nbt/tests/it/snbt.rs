@@ -1,6 +1,6 @@
 //! The text form.
 
-use chunkwright_nbt::snbt::{MAX_BRACKETS, parse, parse_prefix};
+use chunkwright_nbt::snbt::{MAX_BRACKETS, parse};
 use chunkwright_nbt::{Value, compound};
 use proptest::prelude::*;
 
@@ -16,7 +16,7 @@ proptest! {
 
     #[test]
     fn any_text_stops_on_a_character_boundary(text in r#"[\[\]{}:;,"'\\ é😀BILux0-2.e-]{0,12}"#) {
-        let offset = parse_prefix(&text).map_or_else(|error| error.offset, |(_, end)| end);
+        let offset = parse(&text).err().map_or(0, |error| error.offset);
         prop_assert!(text.is_char_boundary(offset));
     }
 }
@@ -49,11 +49,6 @@ fn each_spelling_has_its_value() {
     for (text, value) in cases {
         assert_eq!(parse(text), Ok(value), "{text}");
     }
-}
-
-#[test]
-fn a_prefix_ends_with_its_bracket() {
-    assert_eq!(parse_prefix("{a:'}'} ,stone"), Ok((compound! { "a" => "}" }.into(), 7)));
 }
 
 #[test]

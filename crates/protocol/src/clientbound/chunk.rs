@@ -7,7 +7,7 @@ use crate::{Packets, Version};
 use chunkwright_blocks::{BlockState, newest_biome};
 use chunkwright_geom::{BlockPos, ChunkPos, Height, SECTION_VOLUME};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Section, pack_longs};
+use chunkwright_world::{Section, light::column_tops, pack_longs};
 use std::collections::BTreeMap;
 
 /// The most bytes of block entity data in a chunk. Those past it are sent blank, so that no
@@ -174,32 +174,15 @@ impl Writer {
         }
     }
 
-    /// For each column, how far above the floor the air over its highest such block starts.
+    /// They follow the blocks as the client knows them, which may be stand-ins.
     fn heightmaps(&mut self, sections: &[Translated]) -> &mut Self {
-        let mut maps = [[0_u16; 256]; 3];
-        // A bit for each map that has not met its block in this column.
-        let mut open = [0b111_u8; 256];
-        for (index, section) in sections.iter().enumerate().rev() {
-            let stops = Vec::from_iter(section.palette.iter().map(|it| {
-                let beneath_leaves = it.blocks_motion && (it.has_fluid || !it.is_leaves);
-                u8::from(!it.is_air)
-                    | u8::from(it.blocks_motion) << 1
-                    | u8::from(beneath_leaves) << 2
-            }));
-            let possible = stops.iter().fold(0, |all, stops| all | stops);
-            for (column, open) in open.iter_mut().enumerate() {
-                for y in (0..16).rev() {
-                    if *open & possible == 0 {
-                        break;
-                    }
-                    let met = *open & stops[section.index(y << 8 | column)];
-                    for map in (0..3).filter(|map| met >> map & 1 == 1) {
-                        maps[map][column] = (index * 16 + y + 1) as u16;
-                    }
-                    *open &= !met;
-                }
-            }
-        }
+        let stops = |it: &Shown| {
+            let beneath_leaves = it.blocks_motion && (it.has_fluid || !it.is_leaves);
+            u8::from(!it.is_air) | u8::from(it.blocks_motion) << 1 | u8::from(beneath_leaves) << 2
+        };
+        let maps = column_tops::<3>(sections.iter().enumerate().rev().map(|(index, it)| {
+            (index as u16 * 16, it.section, it.palette.iter().map(stops).collect())
+        }));
         let bits = bits_for(sections.len() * 16 + 1);
         self.list(HEIGHTMAPS.iter().zip(&maps), |w, (&id, heights)| {
             let longs = pack_longs(bits, heights);

@@ -182,7 +182,7 @@ impl Chunk {
     }
 
     /// One of the tags of section `y`.
-    pub(crate) fn section_tag(&self, y: i32, name: &str) -> Option<Value> {
+    pub fn section_tag(&self, y: i32, name: &str) -> Option<Value> {
         outline::find(&self.stored(y)?.outline.tags, &self.nbt, name)?.value(&self.nbt).ok()
     }
 

@@ -8,7 +8,7 @@ mod heightmap;
 mod stored;
 mod surroundings;
 
-pub use heightmap::Heightmap;
+pub use heightmap::{Heightmap, column_tops};
 pub use stored::relit;
 
 use crate::{Chunk, DimensionId, Fault, Section};

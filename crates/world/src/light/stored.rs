@@ -4,52 +4,15 @@
 //! highest section that has any. Beneath that it is dark in a section with blocks, and in an empty
 //! one it repeats the lowest layer of the section above.
 
-use super::surroundings::{Surroundings, has_blocks};
+use super::surroundings::Surroundings;
 use super::{ChunkLight, Heightmap, Nibbles, SectionLight, engine};
 use crate::chunk::layout;
 use crate::{Chunk, Record, Unusable};
-use chunkwright_nbt::{Compound, Value};
+use chunkwright_nbt::Compound;
 use std::collections::BTreeMap;
 
 const SKY: &str = "SkyLight";
 const BLOCK: &str = "BlockLight";
-
-/// Paper's state for a section that is dark and has no array.
-const PAPER_DARK: Value = Value::Int(1);
-
-impl ChunkLight {
-    /// The light that a chunk holds, if the game or Paper vouched for it and it is well formed.
-    pub fn stored(chunk: &Chunk, has_sky: bool) -> Option<Self> {
-        // Paper always saves the flag as 0, beside a tag of its own.
-        let flag = chunk.tag("isLightOn")?.as_int()?;
-        if flag == 0 && chunk.tag("starlight.light_version").is_none() {
-            return None;
-        }
-        let array = |y, name| match chunk.section_tag(y, name) {
-            None => Some(None),
-            Some(Value::ByteArray(bytes)) => Some(Some(SectionLight::new(bytes.as_array()?))),
-            Some(_) => None,
-        };
-        let (lowest, highest) = chunk.height().sections().into_inner();
-        let (mut sky, mut block) = (Vec::new(), Vec::new());
-        let mut is_covered = false;
-        for y in (lowest - 1..=highest + 1).rev() {
-            block.push(array(y, BLOCK)?.unwrap_or(SectionLight::Dark));
-            let is_dark = chunk.section_tag(y, "starlight.skylight_state") == Some(PAPER_DARK);
-            let stored = array(y, SKY)?;
-            is_covered |= stored.is_some();
-            sky.push(match stored {
-                _ if is_dark || !has_sky => SectionLight::Dark,
-                Some(stored) => stored,
-                None if is_covered && has_blocks(chunk.section(y).ok()?) => SectionLight::Dark,
-                None => implied_sky(sky.last()),
-            });
-        }
-        sky.reverse();
-        block.reverse();
-        Some(Self { first_section: lowest - 1, sky, block })
-    }
-}
 
 /// A copy of a chunk with new light and heightmaps in its own version, marked so that the game
 /// trusts them. The arguments are those of [`ChunkLight::of`].

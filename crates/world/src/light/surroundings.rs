@@ -135,6 +135,6 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-pub(super) fn has_blocks(section: &Section) -> bool {
+fn has_blocks(section: &Section) -> bool {
     section.palette() != [BlockState::AIR]
 }

@@ -1,11 +1,14 @@
 //! The light engine, against the game's own light and against a plain flood fill.
 
+use crate::stored_light::stored_light;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Direction, Height, Seed};
 use chunkwright_nbt::Value;
 use chunkwright_testkit::{SUPPORTED_WORLDS, world};
 use chunkwright_world::light::{ChunkLight, Heightmap, SectionLight, has_sky, relit};
-use chunkwright_world::{Access, Chunk, ChunkCache, DimensionId, Layer, Section, World};
+use chunkwright_world::{
+    Access, Chunk, ChunkCache, DimensionId, Layer, Section, World, pack_longs,
+};
 use std::collections::VecDeque;
 
 /// Visits the finished chunks of a dimension of the corpus, until `visit` says that it has enough.
@@ -40,7 +43,7 @@ fn light_equals_what_the_game_and_paper_stored() {
     ] {
         let (mut chunks, mut cells, mut wrong) = (0, 0, 0);
         let visited = each_chunk(name, &dimension, |chunk, around, sky| {
-            if let Some(stored) = ChunkLight::stored(chunk, sky)
+            if let Some(stored) = stored_light(chunk, sky)
                 && around.iter().all(Option::is_some)
             {
                 let ours = ChunkLight::of(chunk, around, sky).unwrap();
@@ -68,7 +71,7 @@ fn only_the_newer_end_has_sky_light() {
     for (name, expected) in [("1.20.4-paper", false), ("26.1.2-paper", true)] {
         let mut chunks = 0;
         let visited = each_chunk(name, &DimensionId::end(), |chunk, _, sky| {
-            let stored = ChunkLight::stored(chunk, true).unwrap();
+            let stored = stored_light(chunk, true).unwrap();
             let has_shade = stored.sky.iter().any(|light| *light != SectionLight::Full);
             assert_eq!((sky, has_shade), (expected, expected), "{name}");
             chunks += 1;
@@ -82,8 +85,8 @@ fn only_the_newer_end_has_sky_light() {
 fn light_that_nobody_vouches_for_is_not_read() {
     each_chunk("26.1.2-paper", &DimensionId::overworld(), |chunk, _, sky| {
         let dark = Chunk::open(&chunk.without_light().unwrap().unwrap(), chunk.pos(), None);
-        assert!(ChunkLight::stored(chunk, sky).is_some());
-        assert_eq!(ChunkLight::stored(&dark.unwrap().unwrap(), sky), None);
+        assert!(stored_light(chunk, sky).is_some());
+        assert_eq!(stored_light(&dark.unwrap().unwrap(), sky), None);
         false
     });
 }
@@ -101,7 +104,10 @@ fn heightmaps_equal_the_stored_ones() {
         let visited = each_chunk(name, &dimension, |chunk, _, _| {
             let Some(Value::Compound(stored)) = chunk.tag("Heightmaps") else { return true };
             for map in Heightmap::all(chunk).unwrap() {
-                let longs = map.longs().into_iter().map(u64::cast_signed).collect();
+                let longs = pack_longs(chunk.height().blocks().ilog2() as usize + 1, &map.columns)
+                    .into_iter()
+                    .map(u64::cast_signed)
+                    .collect();
                 wrong += usize::from(stored.get(map.name) != Some(&Value::LongArray(longs)));
                 maps += 1;
             }
@@ -126,7 +132,7 @@ fn a_relit_chunk_of_any_version_reads_back_with_its_blocks_and_its_light() {
             assert!(new.differences(chunk).unwrap().is_empty());
             assert_eq!(new.tag("isLightOn"), Some(Value::Byte(1)));
             assert_eq!(new.tag("starlight.light_version"), None);
-            assert!(ChunkLight::stored(&new, sky) == ChunkLight::of(chunk, around, sky).ok());
+            assert!(stored_light(&new, sky) == ChunkLight::of(chunk, around, sky).ok());
             let surface = |chunk: &Chunk| {
                 chunk.tag("Heightmaps")?.as_compound()?.get("WORLD_SURFACE").cloned()
             };
