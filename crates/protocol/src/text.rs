@@ -66,12 +66,6 @@ impl Text {
         self.with("color", COLORS[color as usize])
     }
 
-    /// This text in bold.
-    #[must_use]
-    pub fn bold(self) -> Self {
-        self.with("bold", true)
-    }
-
     /// This text followed by another, which takes the styles that it does not set from this one.
     #[must_use]
     pub fn then(mut self, next: impl Into<Self>) -> Self {

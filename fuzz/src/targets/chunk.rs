@@ -7,7 +7,7 @@ use chunkwright_blocks::{Biome, BlockKind};
 use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionMask};
 use chunkwright_nbt::Compound;
 use chunkwright_testkit::{Dimension, SUPPORTED_WORLDS, fastnbt};
-use chunkwright_world::light::{ChunkLight, relit};
+use chunkwright_world::light::relit;
 use chunkwright_world::{Chunk, ChunkWriter, Entities, Record, Section};
 
 use crate::{Target, seeds};
@@ -24,7 +24,6 @@ fn run(input: &[u8]) -> Result<()> {
     let (record, refused) = (Record::deflate(input), |cause| anyhow!("{cause:?}"));
     let chunk = open(&record)?;
     let _ = Entities::open(Some(&chunk), Some(&record)).map(|entities| entities.to_record());
-    ChunkLight::stored(&chunk, true);
     // Light costs more than all the rest.
     if input.len().is_multiple_of(7)
         && let Some(lit) = relit(&chunk, [None; 8], true).map_err(refused)?

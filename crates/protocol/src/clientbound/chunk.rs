@@ -65,11 +65,6 @@ impl Packets {
         self.play("set_chunk_cache_center", |w| w.var_int(pos.x).var_int(pos.z));
     }
 
-    /// Sets how many chunks away the client keeps them.
-    pub fn view_distance(&mut self, chunks: u8) {
-        self.play("set_chunk_cache_radius", |w| w.var_int(chunks.into()));
-    }
-
     /// Starts a batch of chunks, which the client times.
     pub fn start_chunks(&mut self) {
         self.play("chunk_batch_start", |w| w);

@@ -140,8 +140,8 @@ fn player(cases: &mut Cases) {
 #[rustfmt::skip]
 fn display(cases: &mut Cases) {
     let [a, b] = ["a", "b"].map(Text::new);
-    cases.add(|it| it.chat(&Text::new("{é}").color(Color::DarkAqua).bold().then("b")), json!(["system_chat", {
-        "content": { "text": "{é}", "color": "dark_aqua", "bold": 1, "extra": [{ "text": "b" }] }, "isActionBar": false,
+    cases.add(|it| it.chat(&Text::new("{é}").color(Color::DarkAqua).then("b")), json!(["system_chat", {
+        "content": { "text": "{é}", "color": "dark_aqua", "extra": [{ "text": "b" }] }, "isActionBar": false,
     }]));
     cases.add(|it| it.action_bar(&a), json!(["action_bar", { "text": { "text": "a" } }]));
     cases.add(|it| it.title(&a, &b, [1, 2, 3]), json!([
@@ -181,7 +181,6 @@ fn display(cases: &mut Cases) {
 fn blocks(cases: &mut Cases) {
     let (chunk, granite, chest) = (ChunkPos::new(-3, 4), block("granite"), block("chest"));
     cases.add(|it| it.chunk_centre(chunk), json!(["update_view_position", { "chunkX": -3, "chunkZ": 4 }]));
-    cases.add(|it| it.view_distance(12), json!(["update_view_distance", { "viewDistance": 12 }]));
     cases.add(Packets::start_chunks, json!(["chunk_batch_start", {}]));
     cases.add(|it| it.finish_chunks(9), json!(["chunk_batch_finished", { "batchSize": 9 }]));
     cases.add(|it| it.unload_chunk(chunk), json!(["unload_chunk", { "chunkX": -3, "chunkZ": 4 }]));
