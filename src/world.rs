@@ -12,7 +12,7 @@ use crate::{Error, Position, Result, Session};
 /// An open world with its history. Any number of [`Session`]s can edit it, on any threads.
 ///
 /// An edit shows at once to all of them, and is on disk after the next [`save`](Self::save). Edits
-/// that are never saved leave no trace.
+/// that are never saved leave no trace. A session's `//sandbox commit` and `//leftovers apply` save.
 #[derive(Debug)]
 pub struct World(pub(crate) Editor);
 

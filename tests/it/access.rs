@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use chunkwright_builder::{Body, Button, Deed, Session, parse};
 use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing, commands, complete_for};
-use chunkwright_builder::{Session, parse};
 use chunkwright_config::Config;
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
@@ -127,7 +127,7 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
         ["//sandbox leave", "//sandbox list", "//help", "//status", "//cancel", "/spawn", "/list"]
     );
     let (version, parkour) = (chunkwright_blocks::DataVersion::NEWEST, Default::default());
-    let offered = |line| complete_for(&visitor, line, version, &[], &parkour, &[]);
+    let offered = |line| complete_for(&visitor, line, version, &Default::default(), &parkour);
     assert_eq!(offered("//s").candidates, ["sandbox", "spawn", "status"]);
     assert!(offered("//set sto").candidates.is_empty());
 }
@@ -306,4 +306,60 @@ fn bypass_ends_with_its_permission_and_a_budget_bounds_the_leftovers() {
     }
     ann.fails("//zone bypass on", "chunkwright.zone.bypass");
     ann.fails("//zone grant plot Ann", "chunkwright.zone.admin");
+}
+
+#[test]
+fn a_minion_that_is_named_after_a_newcomer_gets_no_grant_by_mistake() {
+    let world = World::flat();
+    let editor = open(&world);
+    let mut bob = Player::operator(&editor, "Bob", BOB);
+    bob.does(&["//minion create ann", CORNERS[0], CORNERS[1], "//zone add plot"]);
+    let mut cy = Player::operator(&editor, "Cy", "00000000-0000-0000-0000-00000000000c");
+    cy.fails("//zone grant plot Ann", "a minion of bob");
+    assert!(cy.does(&["//zone list"]).contains("granted to nobody"));
+    cy.does(&["//zone grant plot ann --minion", "//zone revoke plot ann"]);
+    bob.does(&["//zone grant plot ann", "//zone revoke plot ann"]);
+
+    let mut ann = Player::operator(&editor, "Ann", ANN);
+    cy.does(&["//zone grant plot Ann"]);
+    assert!(ann.does(&[CORNERS[0], CORNERS[1], "//set stone"]).contains("Changed 8 blocks"));
+}
+
+#[test]
+fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
+    let world = World::flat();
+    world.grant("plot", [0, 0, 0], [0, 1, 1], "Ann");
+    let editor = open(&world);
+    let mut ann = Player::operator(&editor, "Ann", ANN);
+    ann.does(&[CORNERS[0], CORNERS[1], "//set stone", "//tp 5,-50,5 0 90"]);
+    let (standing, place) = (config("").standing("Ann", ANN, true), ann.0.place().clone());
+    let (block, eyes, stick) = (place.position, [5.5, -48.4, 5.5], "minecraft:stick");
+    let body =
+        Body { block, eyes, held: Some(stick.into()), held_blocks: [None; 2], may_fly: true };
+    ann.0.situate(standing.clone(), place, Some(body));
+    ann.does(&["/brush sphere sand 0"]);
+    for _ in 0..33 {
+        let deed = ann.0.bindings().deed(&standing, (stick, Button::Right), block);
+        let Some(Deed::Aim(stroke)) = deed else { panic!("{deed:?}") };
+        ann.0.run(stroke, &editor, &Progress::default()).unwrap();
+    }
+    let list = ann.does(&["//leftovers list"]);
+    assert!(list.contains("32 leftovers") && list.contains("//set stone"), "{list}");
+}
+
+#[test]
+fn a_sandbox_and_a_leftover_outlast_a_save_that_fails() {
+    let world = World::flat();
+    world.grant("plot", [0, 0, 0], [0, 1, 1], "Ann");
+    let editor = open(&world);
+    let mut ann = Player::operator(&editor, "Ann", ANN);
+    ann.does(&[CORNERS[0], CORNERS[1], "//set stone", "//zone bypass on", "//sandbox set sand"]);
+    let cassettes =
+        (1..50).map(|n| world.path().join(format!("chunkwright/history/{n:08}.cassette")));
+    for (line, changed) in [("//leftovers apply", "Changed 4"), ("//sandbox commit", "Changed 8")] {
+        let in_the_way = Vec::from_iter(cassettes.clone().filter(|it| fs::create_dir(it).is_ok()));
+        ann.fails(line, "rolled back");
+        in_the_way.iter().for_each(|it| fs::remove_dir(it).unwrap());
+        assert!(ann.does(&[line]).contains(changed), "{line}");
+    }
 }

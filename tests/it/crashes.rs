@@ -161,3 +161,17 @@ fn a_write_that_finds_no_room_is_an_error_that_loses_nothing() {
         assert_ne!(seesaw.is_edited, was_edited);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_fails_inside_a_command_fails_the_edits_before_it() {
+    let world = World::flat();
+    let lines = ["pos1 0,0,0", "pos2 1,0,0", "set stone", "sandbox set sand", "sandbox commit"];
+    let change = world.command("edit", &lines);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"trap '' XFSZ; ulimit -f 4; exec "$0" "$@""#]);
+    let run = crate::support::Run::of(shell.arg(change.get_program()).args(change.get_args()));
+    let run = run.fails(1, &["rolled back"]);
+    assert!(!format!("{run:?}").contains("Changed"), "{run:?}");
+    assert_eq!(world.last(&[lines[0], lines[1], "count air"])["count"], 2);
+}

@@ -283,3 +283,10 @@ fn floods_count_the_blocks_that_they_could_not_read() {
         assert_eq!(reply["skipped"]["ungenerated"], ungenerated, "{commands:?}");
     }
 }
+
+#[test]
+fn a_line_keeps_to_the_shell_of_its_cuboid() {
+    let lines = ["pos1 0,0,0", "pos2 6,6,6", "line glass --padding 2", "line stone"];
+    let replies = World::flat().edit(&lines);
+    assert_eq!([&replies[2]["changed"], &replies[3]["changed"]], [4, 7]);
+}

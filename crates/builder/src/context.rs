@@ -79,7 +79,7 @@ impl Context<'_> {
             });
         }
         let (mut outcome, remains) = self.edit_with_leftover(work)?;
-        outcome.warnings.extend(self.keep_leftover(remains, None));
+        outcome.warnings.extend(self.keep_leftover(remains, None).map(|(Ok(it) | Err(it))| it));
         Ok(outcome)
     }
 

@@ -16,12 +16,14 @@ pub struct CommandError {
     pub span: Option<Range<usize>>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Whether a save has failed, which takes all edits since the last one with it.
+    pub is_failed_save: bool,
 }
 
 impl CommandError {
     /// An error about no word in particular.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, help: None }
+        Self { message: message.into(), span: None, help: None, is_failed_save: false }
     }
 
     /// An error of a lower crate, with each of its causes.
@@ -58,6 +60,14 @@ impl CommandError {
     }
 }
 
+impl From<chunkwright_edit::Error> for CommandError {
+    fn from(error: chunkwright_edit::Error) -> Self {
+        use chunkwright_edit::Error::{NotRolledBack, RolledBack};
+        let is_failed_save = matches!(error, RolledBack(_) | NotRolledBack { .. });
+        Self { is_failed_save, ..Self::caused_by(&error) }
+    }
+}
+
 macro_rules! caused_by {
     ($($error:ty),+) => {$(
         impl From<$error> for CommandError {
@@ -70,7 +80,6 @@ macro_rules! caused_by {
 
 caused_by!(
     chunkwright_clip::schematic::Error,
-    chunkwright_edit::Error,
     chunkwright_geom::ShapeError,
     chunkwright_parkour::BadHeading,
     chunkwright_parkour::BadId,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chunkwright_edit::{Error, Leftover, Outcome, Remains, Transaction};
+use chunkwright_edit::{Error, Leftover, Outcome, Remains, Skipped, Transaction};
 
 use crate::Name;
 use crate::clipboard::escaped;
@@ -16,6 +16,11 @@ const MOST: usize = 32;
 /// How many bytes those take at most, unless the budget for the history is less.
 const ROOM: u64 = 256 << 20;
 
+/// Whether an edit has left out blocks that no leftover has.
+pub(crate) fn is_missed(skipped: Skipped) -> bool {
+    skipped.reasons().any(|(reason, _)| reason != "zone")
+}
+
 impl Context<'_> {
     /// Makes one edit, and says what the builder's zones have kept it from doing.
     pub(crate) fn edit_with_leftover(
@@ -26,15 +31,24 @@ impl Context<'_> {
         self.editor.edit_with_leftover(&self.job(seed), &self.restrictions(), room, work)
     }
 
+    /// Makes one edit and saves it, since the only other place for its blocks is about to go.
+    pub(crate) fn edit_and_save(
+        &mut self,
+        work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
+    ) -> Result<(Outcome, Remains<CommandError>)> {
+        let editor = self.editor;
+        editor.durably(|| self.edit_with_leftover(work), |_| true)
+    }
+
     /// Keeps an edit's leftover under a new id, or in place of the one with `id`. The edit stands
-    /// whatever happens, so all that there is to say becomes a warning.
+    /// whatever happens, so all that there is to say becomes a warning: `Err` if it was not kept.
     pub(crate) fn keep_leftover(
         &mut self,
         remains: Remains<CommandError>,
         id: Option<u64>,
-    ) -> Option<String> {
+    ) -> Option<std::result::Result<String, String>> {
         let kept = remains.transpose()?.and_then(|leftover| self.store_leftover(&leftover, id));
-        Some(kept.unwrap_or_else(|error| {
+        Some(kept.map_err(|error| {
             format!("what lies outside your zones was not kept as a leftover: {error}")
         }))
     }
@@ -76,6 +90,11 @@ impl Context<'_> {
 
         let mut notice =
             format!("what lies outside your zones is kept for `//leftovers apply {id}`");
+        if self.is_stroke() {
+            // A few seconds of brushing along an edge must not push out all the others.
+            let is_alike = |it: Leftover| it.label.command == leftover.label.command;
+            others.sort_by_cached_key(|&other| !self.leftover(other).is_ok_and(is_alike));
+        }
         let mut size = leftover.size();
         let staying = others.iter().rev().take(MOST - 1).take_while(|&&other| {
             size += self.leftover(other).map_or(0, |it| it.size());

@@ -44,7 +44,7 @@ pub use error::CommandError;
 pub use hand::{Bindings, Body, Button, Deed};
 pub use language::kind::within_limit;
 pub use language::{
-    Command, Completions, Invocation, complete, complete_for, parse, reference, script_lines,
+    Command, Completions, Invocation, Names, complete, complete_for, parse, reference, script_lines,
 };
 pub use name::Name;
 pub use recording::{Activity, RECORDING_LIMIT, Recording, swept};

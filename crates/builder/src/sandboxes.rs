@@ -7,6 +7,7 @@ use chunkwright_edit::Sandbox;
 
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::leftovers::is_missed;
 use crate::{Invocation, Name, Reply};
 
 /// The sandboxes that a session owns.
@@ -64,20 +65,28 @@ impl Context<'_> {
         Ok(Reply::new(format!("Cleared {which}.")))
     }
 
-    /// Makes a sandbox real, and empties it. If that fails, it stays as it is.
+    /// Makes a sandbox real, and empties it once all its blocks are on disk.
     pub(crate) fn commit_sandbox(&mut self, which: &Which) -> Result<Reply> {
         let sandbox = self.session.sandboxes.get(which)?;
         // The mask has had its say when the sandbox was filled.
         let mask = self.session.restrictions.mask.take();
-        let reply = self.edit(|edit| Ok(edit.apply_sandbox(&sandbox)?));
+        let made = self.edit_and_save(|edit| Ok(edit.apply_sandbox(&sandbox)?));
         self.session.restrictions.mask = mask;
-        let reply = reply?.after(match sandbox.is_empty() {
+        let (mut outcome, remains) = made?;
+        let news = match sandbox.is_empty() {
             true => format!("There is nothing in {which}."),
             false => format!("Committed {which}."),
-        });
-        // The edit is made, so this is past cancelling.
-        self.editor.clear_sandbox(&sandbox, &Default::default())?;
-        Ok(reply)
+        };
+        let kept = self.keep_leftover(remains, None);
+        let stays = is_missed(outcome.skipped) || matches!(kept, Some(Err(_)));
+        outcome.warnings.extend(kept.map(|(Ok(it) | Err(it))| it));
+        if stays {
+            outcome.warnings.push(format!("{which} stays as it is, since a part was left out"));
+        } else {
+            // The edit is made, so this is past cancelling.
+            self.editor.clear_sandbox(&sandbox, &Default::default())?;
+        }
+        Ok(Reply::from(outcome).after(news))
     }
 }
 

@@ -108,6 +108,13 @@ impl Tool {
     }
 }
 
+impl Context<'_> {
+    /// Whether the command is a click of a tool.
+    pub(crate) fn is_stroke(&self) -> bool {
+        std::ptr::eq(self.command, &*STROKE)
+    }
+}
+
 fn stroke(
     cx: &mut Context<'_>,
     edit: impl FnOnce(&mut Context<'_>) -> Result<Reply> + Send + 'static,

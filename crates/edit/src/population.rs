@@ -9,6 +9,7 @@ use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::Seed;
 use chunkwright_nbt::Compound;
 use chunkwright_world::{Chunk, Entities, Key, Layer, Record, checksum, entity};
+use rustc_hash::FxHashSet;
 
 impl Canvas<'_> {
     /// All the chunk's entities with the changes so far, each with the version that it is in.
@@ -65,6 +66,8 @@ pub(crate) struct Population {
     key: Key,
     record: Option<Record>,
     before: Vec<Compound>,
+    /// Those that its entities had, and those that have been drawn since.
+    uuids: FxHashSet<u128>,
 }
 
 impl Population {
@@ -74,7 +77,8 @@ impl Population {
         let record = recorder.read(&key)?;
         let entities = Entities::open(chunk, record.as_ref()).map_err(|it| key.problem(it))?;
         let before = entities.in_layer(Layer::Entities).to_vec();
-        Ok(Self { entities, key, record, before })
+        let uuids = entities.iter().filter_map(|(_, data)| entity::uuid_of(data)).collect();
+        Ok(Self { entities, key, record, before, uuids })
     }
 
     /// Adds an entity of the version `from`, and says whether there is a place and a form for it.
@@ -89,9 +93,7 @@ impl Population {
         let Some(mut data) = Converter::new(from, version).entity(data, losses) else {
             return false;
         };
-        // With the last one's in it, two that are alike in all else get different UUIDs.
-        let last = list.last().and_then(entity::uuid_of).unwrap_or(0);
-        identify(&mut data, seed.derive(last as u64), version);
+        identify(&mut data, seed, version, &mut self.uuids);
         list.push(data);
         true
     }
@@ -111,14 +113,20 @@ impl Population {
 }
 
 /// Gives a UUID to each that lacks one. The game would draw its own, which undo could not know.
-fn identify(data: &mut Compound, seed: Seed, version: DataVersion) {
-    let seed = seed.derive(checksum(&data.to_bytes()));
+///
+/// It depends on no other entity but one that is alike in all, its place too. So a copy gets the
+/// same one whether or not zones keep others out, and a leftover holds no second of it.
+fn identify(data: &mut Compound, seed: Seed, version: DataVersion, taken: &mut FxHashSet<u128>) {
+    let mut seed = seed.derive(checksum(&data.to_bytes()));
     if entity::uuid_of(data).is_none() {
-        let uuid = u128::from(seed.derive(0).0) << 64 | u128::from(seed.derive(1).0);
-        entity::set_uuid(data, uuid, version);
+        let uuid = |seed: Seed| u128::from(seed.derive(0).0) << 64 | u128::from(seed.derive(1).0);
+        while !taken.insert(uuid(seed)) {
+            seed = seed.derive(u64::MAX);
+        }
+        entity::set_uuid(data, uuid(seed), version);
     }
     let passengers = data.list_mut("Passengers").into_iter().flat_map(|it| it.compounds_mut());
     for (passenger, place) in passengers.zip(2..) {
-        identify(passenger, seed.derive(place), version);
+        identify(passenger, seed.derive(place), version, taken);
     }
 }

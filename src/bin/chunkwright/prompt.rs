@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Completions, Setup};
-use chunkwright_builder::{Name, script_lines};
+use chunkwright_builder::{Names, script_lines};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -27,10 +27,12 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
     output.note("`//help` lists the commands, Tab completes, and `exit` or Ctrl-D leaves.");
     loop {
         let selections = runner.session.selection_names().cloned().collect();
-        let world = runner.editor.world();
+        let zones = runner.editor.zones().all().keys().cloned().collect();
+        let (names, world) =
+            (Names { selections, zones, ..Names::default() }, runner.editor.world());
         // `/arena` says what is wrong with its files.
         let parkour = runner.session.venue.load(world).unwrap_or_default();
-        reader.set_helper(Some(Vocabulary { version: world.version(), selections, parkour }));
+        reader.set_helper(Some(Vocabulary { version: world.version(), names, parkour }));
         let typed = match reader.readline(&prompt) {
             Ok(typed)
                 if !["exit", "quit"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word)) =>
@@ -70,7 +72,7 @@ fn may_hold_a_password(typed: &str) -> bool {
 /// What completion needs to know.
 struct Vocabulary {
     version: DataVersion,
-    selections: Vec<Name>,
+    names: Names,
     parkour: Arc<Setup>,
 }
 
@@ -86,7 +88,7 @@ impl Completer for Vocabulary {
         let Completions { start, candidates } = chunkwright_builder::complete(
             &line[..cursor],
             self.version,
-            &self.selections,
+            &self.names,
             &self.parkour,
         );
         Ok((start, candidates))

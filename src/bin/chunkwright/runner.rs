@@ -63,6 +63,10 @@ impl Runner {
                     edits += usize::from(reply.changed > Some(0));
                     unsaved.push((line, reply));
                 }
+                Err(error) if error.is_failed_save => {
+                    let first = unsaved.first().map_or(line, |&(first, _)| first);
+                    return Err(Failure::of(first, error));
+                }
                 Err(mut error) => {
                     if monitor::take_interrupt() {
                         error.help.get_or_insert("this command changed nothing".into());

@@ -15,7 +15,7 @@ fn offered_commands(bot: &mut Bot<'_>) -> String {
 }
 
 #[track_caller]
-fn completions(bot: &mut Bot<'_>, text: &str) -> Vec<Value> {
+pub(super) fn completions(bot: &mut Bot<'_>, text: &str) -> Vec<Value> {
     bot.write("tab_complete", json!({"transactionId": 1, "text": text}));
     let answer = bot.gets("tab_complete", |_| true);
     answer["matches"].as_array().unwrap().iter().map(|it| it["match"].clone()).collect()

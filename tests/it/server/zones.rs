@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::building::{click_slot, open, write_sign};
 use super::harness::{Bots, Face, Server};
+use super::sessions::completions;
 use crate::support::World;
 
 const REFUSED: &str = "outside your zones";
@@ -51,7 +52,12 @@ fn hands_and_commands_follow_the_grants_at_once() {
     server.run("//zone revoke yard Ann", "Took");
     write_sign(&ann, sign, "mine");
     ann.hears(REFUSED);
+    ann.run("//status", "Zone bypass: off");
     ann.run("//zone bypass on", "bypass is on");
+    ann.run("//status", "Zone bypass: on");
+    ann.run("//sandbox create pond", "Created");
+    assert_eq!(completions(&mut ann, "//zone revoke "), ["plot", "yard"]);
+    assert_eq!(completions(&mut ann, "//sandbox invite p"), ["pond"]);
     ann.dig([4, -61, 1]);
     let window = open(&mut ann, chest);
     ann.run("//zone bypass off", "bypass is off");

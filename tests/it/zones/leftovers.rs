@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use chunkwright_testkit::{Layer, nbt};
 use serde_json::json;
 
 use super::{ANN, ROW};
@@ -89,4 +90,40 @@ fn a_damaged_one_changes_nothing_and_can_be_dropped() {
     before.assert_same(&world.snapshot());
     world.edit(&[ANN, "//leftovers drop 1"]);
     assert!(!path.exists());
+}
+
+#[test]
+fn what_a_global_mask_keeps_out_stays_in_the_leftover() {
+    let world = World::with_plot();
+    world.set_row(&[ANN], "stone");
+    let apply = [ANN, "//zone bypass on", "/gmask dirt", "//leftovers apply"];
+    assert_eq!(world.last(&apply)["changed"], 0);
+    assert_eq!(world.last(&[ANN, apply[1], apply[3]])["changed"], 10);
+    assert!(ids(&world).is_empty());
+}
+
+#[test]
+fn a_sandbox_stays_if_the_leftover_of_its_commit_cannot_be_kept() {
+    let world = World::with_plot();
+    fs::write(world.path().join("chunkwright/leftovers"), "in the way").unwrap();
+    let fill = [ANN, ROW[0], ROW[1], "//zone bypass on", "//sandbox set stone"];
+    let commits = ["//zone bypass off", "//sandbox commit", "//zone bypass on", "//sandbox commit"];
+    let lines = world.edit(&[&fill[..], &commits].concat());
+    assert_eq!([&lines[5]["changed"], &lines[7]["changed"]], [10, 10]);
+    assert!(lines[5]["warnings"].to_string().contains("your sandbox stays"), "{}", lines[5]);
+}
+
+#[test]
+fn an_entity_that_was_pasted_inside_is_not_in_the_leftover_too() {
+    let world = World::with_plot();
+    let stands = Vec::from([12, 2].map(|x| {
+        nbt!({"id": "minecraft:armor_stand", "Pos": [f64::from(x) + 0.5, 0.0, 0.5],
+            "UUID": [I; 1, 2, 3, x]})
+    }));
+    let record = nbt!({"DataVersion": 4903, "Position": [I; 0, 0], "Entities": stands});
+    world.overworld().write(Layer::Entities, [0, 0], &record);
+    world.edit(&[ANN, ROW[0], ROW[1], "//stack 1 up -e"]);
+    world.edit(&[ANN, "//pos1 0,1,0", "//pos2 9,1,0", "//move 5 up -e"]);
+    world.edit(&[ANN, "//zone bypass on", "//leftovers apply 1"]);
+    assert_eq!(world.entities([0, 0]).len(), 4);
 }

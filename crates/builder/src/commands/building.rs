@@ -3,7 +3,7 @@
 use chunkwright_edit::{Mask, Selection, operations};
 use chunkwright_geom::{Bounds, LENGTH_LIMIT, Shell, figure};
 
-use super::generation::{build, hollow as hollow_flag};
+use super::generation::hollow as hollow_flag;
 use super::shared::{box_of, changer, selection, selection_name, shell};
 use crate::error::CommandError;
 use crate::language::args::{defaulted, located, optional};
@@ -74,11 +74,16 @@ fn line() -> Command {
         .edits()
         .example(&["//line -h glass 2"])
         .runs(
-            (changer(), thickness, hollow_flag(), located(selection_name())),
-            |cx, (changer, thickness, hollow, (name, words))| {
+            (changer(), thickness, hollow_flag(), located(selection_name()), shell()),
+            |cx, (changer, thickness, hollow, (name, words), layers)| {
                 let corners = cx.session.selections.corners(&name);
                 let [from, to] = corners.map_err(|error| error.at(words))?;
-                build(cx, figure::line(from, to, thickness, hollow), &changer)
+                let line = figure::line(from, to, thickness, hollow)?.into();
+                let within = match layers.are_given() {
+                    true => Mask::Within(layers.of(Bounds::new(from, to).into())?),
+                    false => Mask::Any,
+                };
+                cx.change(&line, &within, &changer)
             },
         )
 }

@@ -92,7 +92,7 @@ fn hpyramid() -> Command {
         })
 }
 
-pub(super) fn build(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Reply> {
+fn build(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Reply> {
     cx.change(&figure?.into(), &Mask::Any, changer)
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use bytesize::ByteSize;
-use chunkwright_edit::{Label, Leftover, Skipped};
+use chunkwright_edit::{Label, Leftover};
 use chunkwright_geom::Shape;
 
 use super::history::local_time;
@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional};
 use crate::language::{Command, Group, kind};
+use crate::leftovers::is_missed;
 use crate::reply::counted;
 use crate::selections::Draft;
 
@@ -71,21 +72,21 @@ fn apply() -> Command {
 }
 
 fn use_up(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
-    let (leftover, editor) = (cx.leftover(id)?, cx.editor);
+    let leftover = cx.leftover(id)?;
     if cx.sandbox.is_some() {
         return cx.edit(|edit| Ok(edit.apply_leftover(&leftover)?));
     }
-    let edit = || cx.edit_with_leftover(|edit| Ok(edit.apply_leftover(&leftover)?));
-    // Until the edit is on disk, the leftover is the only place for these blocks.
-    let (mut outcome, remains) = editor.durably(edit, |_| true)?;
-    let is_missed = |skipped: Skipped| skipped.reasons().any(|(reason, _)| reason != "zone");
+    let (mut outcome, remains) = cx.edit_and_save(|edit| Ok(edit.apply_leftover(&leftover)?))?;
     outcome.warnings.extend(match remains {
         _ if is_missed(outcome.skipped) => Some(format!("leftover {id} stays as it is")),
+        _ if cx.session.restrictions.mask.is_some() => {
+            Some(format!("leftover {id} stays as it is, since `/gmask` may have kept a part out"))
+        }
         Err(error) => Some(format!("leftover {id} stays as it is: {error}")),
         Ok(None) => cx.drop_leftover(id).err().map(|it| format!("leftover {id} stays: {it}")),
         Ok(Some(mut rest)) => {
             rest.label = Label { blocks: rest.label.blocks, ..leftover.label };
-            cx.keep_leftover(Ok(Some(rest)), Some(id))
+            cx.keep_leftover(Ok(Some(rest)), Some(id)).map(|(Ok(it) | Err(it))| it)
         }
     });
     Ok(Reply::from(outcome).after(format_args!("Applied leftover {id}.")))

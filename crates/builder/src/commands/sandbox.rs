@@ -1,7 +1,5 @@
 //! Edits that only their builder, or the builder's guests, can see.
 
-use std::sync::LazyLock;
-
 use super::shared::player;
 use crate::access::Needs;
 use crate::context::Context;
@@ -31,9 +29,6 @@ pub(super) fn group() -> Group {
     }
 }
 
-/// What `//sandbox in` becomes when it edits the world.
-static COMMIT: LazyLock<Command> = LazyLock::new(commit);
-
 /// What `//sandbox in` does to a shared sandbox.
 enum Deed {
     Clear,
@@ -46,7 +41,7 @@ fn for_owners(name: &'static str) -> About {
 }
 
 fn name() -> Args<Name> {
-    required("name", kind::name(), "The shared sandbox")
+    required("name", kind::name_of(Hint::Sandbox), "The shared sandbox")
 }
 
 fn ask(cx: &mut Context<'_>, sharing: Sharing) -> Result<Reply> {
@@ -108,10 +103,7 @@ fn within() -> Command {
             let which = Which::Shared(name);
             match deed {
                 Deed::Clear => cx.clear_sandbox(&which),
-                Deed::Commit => {
-                    cx.command = &COMMIT;
-                    cx.commit_sandbox(&which)
-                }
+                Deed::Commit => cx.commit_sandbox(&which),
                 Deed::Run(command) => cx.run_in_sandbox(&which, command),
             }
         })
@@ -132,7 +124,7 @@ fn kick() -> Command {
 }
 
 fn breakable() -> Command {
-    let on = required("setting", kind::keyword(&[("on", true), ("off", false)]), "`on` or `off`");
+    let on = required("setting", kind::on_or_off(), "`on` or `off`");
     for_owners("//sandbox breakable")
         .summary("Lets all who see a shared sandbox of yours break its blocks, or stops that.")
         .example(&["//sandbox breakable spleef on"])
@@ -147,7 +139,11 @@ fn delete() -> Command {
 }
 
 fn leave() -> Command {
-    let name = optional("name", kind::name(), "The shared sandbox; if left out, all of them");
+    let name = optional(
+        "name",
+        kind::name_of(Hint::Sandbox),
+        "The shared sandbox; if left out, all of them",
+    );
     Command::named("//sandbox leave", "")
         .only(Needs::Player)
         .summary("Leaves a sandbox that you were invited to.")

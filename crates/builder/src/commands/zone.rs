@@ -11,7 +11,7 @@ use crate::access::{Roster, Stored};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional, required, switch};
-use crate::language::kind::{self, Hint, Kind};
+use crate::language::kind::{self, Hint};
 use crate::language::{About, Command, Group};
 use crate::reply::counted;
 use crate::selections::Draft;
@@ -28,7 +28,7 @@ fn named(name: &'static str) -> About {
 
 /// The name of a zone that exists.
 fn zone() -> Args<Name> {
-    located(required("zone", kind::name(), "The zone")).then(|cx, (name, words)| {
+    located(required("zone", kind::name_of(Hint::Zone), "The zone")).then(|cx, (name, words)| {
         let all = cx.editor.zones().all();
         if all.contains_key(name.as_str()) { Ok(name) } else { Err(unknown(&name, &all).at(words)) }
     })
@@ -41,7 +41,7 @@ fn unknown(name: &Name, zones: &BTreeMap<String, Zone>) -> CommandError {
 }
 
 fn builder() -> Args<Name> {
-    let kind = Kind::word(Hint::Player, |word| word.text.parse());
+    let kind = kind::name_of(Hint::Player);
     required("builder", kind, "A player's name or UUID, a minion, or a session of the shell")
 }
 
@@ -110,7 +110,11 @@ fn list() -> Command {
 }
 
 fn show() -> Command {
-    let name = optional("zone", kind::name(), "The zone; if left out, those that you stand in");
+    let name = optional(
+        "zone",
+        kind::name_of(Hint::Zone),
+        "The zone; if left out, those that you stand in",
+    );
     let select = switch("-s", "Select it too, so that a player sees its outline");
     named("//zone show")
         .summary("Says where a zone lies, and who has it.")
@@ -143,21 +147,23 @@ fn show() -> Command {
 }
 
 fn grant() -> Command {
+    let minion = switch("--minion", "Grant it even if that is another player's minion");
     named("//zone grant")
         .summary("Lets a builder edit a zone. They need not have been seen yet.")
         .example(&["//zone add plot", "//zone grant plot Ann"])
-        .runs((zone(), builder()), |cx, (name, builder)| {
+        .runs((zone(), builder(), minion), |cx, (name, builder, is_minion)| {
             let world = cx.editor.world();
             let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
+            // A player may have named a minion after somebody who is expected.
+            let is_other = |owner: &&str| *owner != cx.session.name().as_str();
+            if let Some(owner) = roster.owner_of(&key).filter(is_other).filter(|_| !is_minion) {
+                return Err(CommandError::new(format!("`{builder}` is a minion of {owner}")).help(
+                    "add `--minion` if you mean it. For a player of that name, give their UUID, \
+                     or wait until they have joined",
+                ));
+            }
             change_grants(cx, &name, |builders| Ok(builders.insert(key.to_string())))?;
-            let mut reply = Reply::new(format!("Granted the zone {name} to {builder}."));
-            reply.warnings.extend(roster.owner_of(&key).map(|owner| {
-                format!(
-                    "`{builder}` is a minion of {owner}. If you meant a player who has yet to join, \
-                     revoke this, and name them by their UUID"
-                )
-            }));
-            Ok(reply)
+            Ok(Reply::new(format!("Granted the zone {name} to {builder}.")))
         })
 }
 
@@ -181,11 +187,10 @@ fn revoke() -> Command {
 }
 
 fn bypass() -> Command {
-    let switch = kind::keyword(&[("on", true), ("off", false)]).completed_with(&["on", "off"]);
     Command::named("//zone bypass", "zone.bypass")
         .summary("Lets this session edit anywhere, or holds it to its zones again.")
         .example(&["//zone bypass off"])
-        .runs(required("state", switch, "`on` or `off`"), |cx, is_on| {
+        .runs(required("state", kind::on_or_off(), "`on` or `off`"), |cx, is_on| {
             cx.session.bypasses_zones = is_on;
             Ok(Reply::new(match is_on {
                 true => "Zone bypass is on: this session may edit anywhere.",

@@ -21,25 +21,32 @@ pub struct Completions {
     pub candidates: Vec<String>,
 }
 
-/// Completes the last word of `line` in the shell, with the blocks of `version`, these selections'
-/// names, and the arenas, difficulties and themes of `parkour`.
-pub fn complete(
-    line: &str,
-    version: DataVersion,
-    selections: &[Name],
-    parkour: &Setup,
-) -> Completions {
-    complete_for(&Standing::unlimited(Mode::Shell), line, version, selections, parkour, &[])
+/// The names that a builder may mean.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// Of the session's selections.
+    pub selections: Vec<Name>,
+    /// Of the world's zones.
+    pub zones: Vec<String>,
+    /// Of the shared sandboxes that the builder sees.
+    pub sandboxes: Vec<Name>,
+    /// Of the players who are there.
+    pub players: Vec<String>,
 }
 
-/// As [`complete`], among the commands that `standing` allows, and with the names of `players`.
+/// Completes the last word of `line` in the shell, with the blocks of `version`, these names, and
+/// the arenas, difficulties and themes of `parkour`.
+pub fn complete(line: &str, version: DataVersion, names: &Names, parkour: &Setup) -> Completions {
+    complete_for(&Standing::unlimited(Mode::Shell), line, version, names, parkour)
+}
+
+/// As [`complete`], among the commands that `standing` allows.
 pub fn complete_for(
     standing: &Standing,
     line: &str,
     version: DataVersion,
-    selections: &[Name],
+    names: &Names,
     parkour: &Setup,
-    players: &[&str],
 ) -> Completions {
     let (mut words, unfinished) = split_leniently(line);
     let last = match unfinished {
@@ -48,8 +55,7 @@ pub fn complete_for(
             .pop_if(|word| word.span().end == line.len())
             .unwrap_or(Word::new(line).split_at(line.len()).1),
     };
-    let mut search =
-        Search { standing, last, version, selections, parkour, players, found: Vec::new() };
+    let mut search = Search { standing, last, version, names, parkour, found: Vec::new() };
     search.command(&words, 0);
     // Parts of a word are completed only where no whole word is.
     let start = search.found.iter().map(|&(start, _)| start).min().unwrap_or(last.start);
@@ -65,9 +71,8 @@ struct Search<'a> {
     /// The word to complete.
     last: Word<'a>,
     version: DataVersion,
-    selections: &'a [Name],
+    names: &'a Names,
     parkour: &'a Setup,
-    players: &'a [&'a str],
     found: Vec<(usize, String)>,
 }
 
@@ -134,8 +139,11 @@ impl<'a> Search<'a> {
 
     fn value(&mut self, hint: Hint) {
         let Setup { config, file } = self.parkour;
+        let Names { selections, zones, sandboxes, players } = self.names;
         match hint {
-            Hint::Selection => self.offer(self.last, self.selections.iter().map(Name::as_str)),
+            Hint::Selection => self.offer(self.last, selections.iter().map(Name::as_str)),
+            Hint::Zone => self.offer(self.last, zones),
+            Hint::Sandbox => self.offer(self.last, sandboxes.iter().map(Name::as_str)),
             Hint::OneOf(words) => self.offer(self.last, words),
             Hint::Arena => self.offer(self.last, file.arenas().iter().map(|it| it.name.as_str())),
             Hint::OpenArena => {
@@ -145,7 +153,7 @@ impl<'a> Search<'a> {
             Hint::Difficulty => self.offer(self.last, config.difficulties.names()),
             Hint::Theme => self.offer(self.last, config.themes.names()),
             Hint::Setting => self.offer(self.last, piece_names()),
-            Hint::Player => self.offer(self.last, self.players),
+            Hint::Player => self.offer(self.last, players),
             Hint::Secret | Hint::Text => {}
             Hint::Blocks(keywords) => self.entry(keywords),
             Hint::Biome => {
@@ -173,7 +181,7 @@ impl<'a> Search<'a> {
         } else if before.ends_with("##") && is_open {
             self.offer(mark.strip_prefix("*").unwrap_or(mark), Tag::names());
         } else if let Some(name) = mark.strip_prefix("sel[").filter(|it| !it.text.contains(']')) {
-            self.offer(name, self.selections.iter().map(|name| format!("{name}]")));
+            self.offer(name, self.names.selections.iter().map(|name| format!("{name}]")));
         } else if before.ends_with('#') && is_open {
             self.offer(self.last.split_at(before.len() - 1).1, keywords.iter().copied());
         } else {

@@ -209,7 +209,17 @@ pub(crate) fn text() -> Kind<String> {
 
 /// The name of a selection, which need not exist yet.
 pub(crate) fn selection_name() -> Kind<Name> {
-    Kind { hint: Hint::Selection, ..name() }
+    name_of(Hint::Selection)
+}
+
+/// A name that is completed as `hint` says.
+pub(crate) fn name_of(hint: Hint) -> Kind<Name> {
+    Kind { hint, ..name() }
+}
+
+/// `on` or `off`.
+pub(crate) fn on_or_off() -> Kind<bool> {
+    keyword(&[("on", true), ("off", false)]).completed_with(&["on", "off"])
 }
 
 /// The rest of the line, as a command of its own.

@@ -22,7 +22,7 @@ mod words;
 
 pub(crate) use command::{About, Group};
 pub use command::{Command, Invocation};
-pub use complete::{Completions, complete, complete_for};
+pub use complete::{Completions, Names, complete, complete_for};
 pub use help::reference;
 pub use parse::{parse, script_lines};
 pub(crate) use words::Word;

@@ -34,6 +34,9 @@ pub(crate) enum Hint {
     /// One word or three.
     Position,
     Selection,
+    Zone,
+    /// A shared one.
+    Sandbox,
     /// A changer or a mask, which may also start with one of these.
     Blocks(&'static [&'static str]),
     Biome,

@@ -1,12 +1,13 @@
 //! Tab completion.
 
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Setup, complete};
+use chunkwright_builder::{Names, Setup, complete};
 use chunkwright_parkour::ArenaFile;
 
 #[test]
 fn the_last_word_is_completed_by_what_may_stand_there() {
-    let selections = ["Roof".parse().unwrap()];
+    let (selections, zones) = (vec!["Roof".parse().unwrap()], vec!["plot".to_owned()]);
+    let names = Names { selections, zones, ..Names::default() };
     let file = ArenaFile::parse("arenas.sky {}".into(), &Default::default()).unwrap();
     let parkour = Setup { file, ..Setup::default() };
     for (line, expected) in [
@@ -33,13 +34,14 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
         ("at 1 2 3 at ~,~,~ set glows", &["at 1 2 3 at ~,~,~ set glowstone"]),
         ("help cuboid sh", &["help cuboid shoot"]),
         ("set stone glows", &[]),
+        ("zone grant p", &["zone grant plot"]),
         ("arena show sk", &["arena show sky"]),
         ("uxmparkour set sky corner-t", &["uxmparkour set sky corner-two"]),
         ("arena set sky corner1 ", &["arena set sky corner1 here"]),
         ("arena set sky theme wo", &["arena set sky theme wood", "arena set sky theme wool"]),
         ("arena course sky --difficulty h", &["arena course sky --difficulty hard"]),
     ] {
-        let found = complete(line, DataVersion::NEWEST, &selections, &parkour);
+        let found = complete(line, DataVersion::NEWEST, &names, &parkour);
         let lines: Vec<_> =
             found.candidates.iter().map(|word| format!("{}{word}", &line[..found.start])).collect();
         assert_eq!(lines, expected);
@@ -48,7 +50,8 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
 
 #[test]
 fn only_the_blocks_of_the_version_are_offered() {
-    let candidates = |version| complete("set tuf", version, &[], &Setup::default()).candidates;
+    let candidates =
+        |version| complete("set tuf", version, &Names::default(), &Setup::default()).candidates;
     assert!(candidates(DataVersion::OLDEST).is_empty());
     assert!(candidates(DataVersion::NEWEST).contains(&"tuff".to_owned()));
 }

@@ -14,11 +14,9 @@ fn every_example_survives_a_cut_or_a_stray_character_anywhere() {
             for line in slips.chain([before.to_owned(), format!("{before}é")]) {
                 let span = parse(&line, DataVersion::NEWEST).err().and_then(|error| error.span);
                 assert!(span.is_none_or(|span| line.get(span).is_some()), "{line}");
-                assert!(
-                    line.is_char_boundary(
-                        complete(&line, DataVersion::NEWEST, &[], &parkour).start
-                    )
-                );
+                assert!(line.is_char_boundary(
+                    complete(&line, DataVersion::NEWEST, &Default::default(), &parkour).start
+                ));
             }
         }
     }

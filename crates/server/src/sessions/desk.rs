@@ -81,6 +81,10 @@ impl Desk {
         self.owner.as_ref().is_some_and(|(owner, _)| owner == builder)
     }
 
+    pub(super) fn bypasses_zones(&self) -> bool {
+        self.glance.bypasses_zones && self.standing.may_bypass_zones()
+    }
+
     /// Drops the selections, the wands and all else that ends with a session.
     pub(super) fn forget_session(&mut self) {
         (self.session, self.glance, self.sandboxes) = Default::default();

@@ -70,8 +70,9 @@ impl Desk {
         ];
         let limits = Vec::from_iter(limits.into_iter().flatten()).join(", ");
         format!(
-            "{self}, has {mode}.\nPermissions: {}\nBudget: {}\nWork: {}",
+            "{self}, has {mode}.\nPermissions: {}\nZone bypass: {}\nBudget: {}\nWork: {}",
             self.standing.permissions,
+            if self.bypasses_zones() { "on" } else { "off" },
             if limits.is_empty() { "no limit" } else { &limits },
             self.work(),
         )

@@ -18,7 +18,7 @@ use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Completions, Guesses, Invocation, Mode, Name, Place};
-use chunkwright_builder::{SessionsConfig, Standing, commands, complete_for};
+use chunkwright_builder::{Names, SessionsConfig, Standing, commands, complete_for};
 use chunkwright_edit::Editor;
 use chunkwright_world::{DimensionId, World};
 use desk::Desk;
@@ -79,9 +79,7 @@ impl Sessions {
 
     /// A player's UUID and name as a builder, unless they have zone bypass on.
     pub(crate) fn held_to_zones(&self, player: &Player) -> Option<Result<[Name; 2], CommandError>> {
-        let desk = self.of(player.id);
-        let is_free =
-            desk.is_some_and(|it| it.glance.bypasses_zones && it.standing.may_bypass_zones());
+        let is_free = self.of(player.id).is_some_and(Desk::bypasses_zones);
         (!is_free).then(|| Ok([uuid_of(player)?, name_of(player)?]))
     }
 
@@ -119,9 +117,13 @@ impl Game {
     /// The ways in which a player's builder command may go on.
     pub(crate) fn complete_builder_command(&self, id: PlayerId, line: &str) -> Option<Completions> {
         let (desk, version) = (self.sessions.of(id)?, self.editor.world().version());
-        let players = Vec::from_iter(self.players.values().map(|it| &*it.profile.name));
-        let (selections, parkour) = (&desk.glance.selections, self.venue.current());
-        Some(complete_for(&desk.standing, line, version, selections, &parkour, &players))
+        let names = Names {
+            selections: desk.glance.selections.clone(),
+            zones: self.editor.zones().all().keys().cloned().collect(),
+            sandboxes: self.shared_with(self.players.get(&id)?).map(|it| it.0.clone()).collect(),
+            players: self.players.values().map(|it| it.profile.name.to_string()).collect(),
+        };
+        Some(complete_for(&desk.standing, line, version, &names, &self.venue.current()))
     }
 
     /// Gives a player who has joined their desk.

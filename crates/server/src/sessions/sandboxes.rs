@@ -27,7 +27,7 @@ pub(super) struct Holdings {
 }
 
 #[derive(Debug, Default)]
-struct Shared {
+pub(super) struct Shared {
     sandbox: Sandbox,
     /// An invitation outlasts its guest's visit.
     guests: Vec<Profile>,
@@ -66,7 +66,7 @@ impl Game {
     pub(crate) fn show_sandboxes(&mut self) {
         for id in Vec::from_iter(self.players.keys().copied()) {
             let player = &self.players[&id];
-            let shared = self.shared_with(player).map(|shared| &shared.sandbox);
+            let shared = self.shared_with(player).map(|(_, shared)| &shared.sandbox);
             let private = self.sessions.of(id).map(|desk| &desk.sandboxes.private);
             let sandboxes = shared.chain(private).cloned().collect();
             // In adventure mode a client does not even try to break a block.
@@ -85,7 +85,7 @@ impl Game {
 
     /// The sandboxes whose blocks a player may break.
     pub(crate) fn breakable_by(&self, player: &Player) -> impl Iterator<Item = &Sandbox> {
-        self.shared_with(player).filter(|it| it.is_breakable).map(|it| &it.sandbox)
+        self.shared_with(player).filter(|(_, it)| it.is_breakable).map(|(_, it)| &it.sandbox)
     }
 
     /// Carries out a request about shared sandboxes, and gives the answer.
@@ -184,11 +184,11 @@ impl Game {
     }
 
     /// Those that a player owns or is invited to.
-    fn shared_with(&self, player: &Player) -> impl Iterator<Item = &Shared> {
+    pub(super) fn shared_with(&self, player: &Player) -> impl Iterator<Item = (&Name, &Shared)> {
         let seen = self.shared().filter(|(owner, .., shared)| {
             **owner == Builder::Player(player.id) || shared.has_guest(player)
         });
-        seen.map(|(.., shared)| shared)
+        seen.map(|(.., name, shared)| (name, shared))
     }
 
     fn holdings(&mut self, builder: &Builder) -> Result<&mut Holdings> {
