@@ -316,3 +316,14 @@ fn the_global_mask_holds_in_a_sandbox_and_not_again_at_its_commit() {
     let replies = World::flat().edit(&[&setup[..], &lines].concat());
     assert_eq!([3, 5, 6, 7].map(|n| replies[n]["changed"].as_u64().unwrap()), [1, 1, 1, 0]);
 }
+
+#[test]
+fn a_commit_lights_the_chunks_of_a_zone_that_lacks_their_corners() {
+    let world = World::flat();
+    world.grant("plot", [4, -60, 4], [9, -50, 9], "ann");
+    let torch = ["--session=ann", "pos1 5,-60,5", "pos2 5,-60,5", "sandbox set torch"];
+    let reply = world.last(&[&torch[..], &["sandbox fixlighting", "sandbox commit"]].concat());
+    assert_eq!(message(&reply), "Committed your sandbox. Changed 1 block.");
+    let chunk = world.overworld().chunk([0, 0]).unwrap();
+    assert_eq!(chunk.at("isLightOn"), Some(&nbt!(1_i8)));
+}

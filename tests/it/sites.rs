@@ -33,7 +33,7 @@ impl World {
         }
     }
 
-    fn entities(&self, chunk: [i32; 2]) -> Vec<Value> {
+    pub(crate) fn entities(&self, chunk: [i32; 2]) -> Vec<Value> {
         self.overworld()
             .read(Layer::Entities, chunk)
             .map_or(Vec::new(), |it| it.items("Entities").to_vec())

@@ -172,8 +172,9 @@ impl Transaction<'_> {
         self.apply(&Frames { changes, ..Frames::default() }, own_cells)?;
         for keys in relit.chunk_by(|a, b| a.dimension == b.dimension) {
             self.in_dimension(&keys[0].dimension, |edit| {
-                let height = edit.height()?;
-                let chunks = Mould::from_iter(keys.iter().map(|it| it.chunk.bounds(height).min));
+                // Whole columns, since a zone may hold any part of one.
+                let (height, mut chunks) = (edit.height()?, Mould::new());
+                keys.iter().try_for_each(|it| chunks.unite(&it.chunk.bounds(height)))?;
                 edit.relight(&Selection::new(chunks)).map(drop)
             })?;
         }
