@@ -22,7 +22,7 @@ const CONFINED: [&str; 5] = ["//set", "//replace", "//count", "//generate", "//d
 fn run(input: &[u8]) -> Result<()> {
     let (line, version) = (&*String::from_utf8_lossy(input), NewWorld::DEFAULT.version);
     static PARKOUR: LazyLock<Setup> = LazyLock::new(Setup::default);
-    assert!(line.is_char_boundary(complete(line, version, &[], &PARKOUR).start));
+    assert!(line.is_char_boundary(complete(line, version, &Default::default(), &PARKOUR).start));
     let points_at_words = |error: &CommandError| {
         assert!(error.span.clone().is_none_or(|span| line.get(span).is_some()));
     };
