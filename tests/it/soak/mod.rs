@@ -54,7 +54,10 @@ fn every_change_is_whole_or_absent_and_none_that_was_reported_is_lost() {
             let (blocks, history) = (model.read(&world.overworld()), history(&world, script.who));
             let is_now = |state: &Model| state.blocks == blocks && state.history() == history;
             let Some(done) = (reported..states.len()).rfind(|&step| is_now(&states[step])) else {
-                panic!("round {round}, after step {reported} of {:#?}:\n{output}", script.lines);
+                let lines = &script.lines;
+                panic!(
+                    "round {round}, after step {reported} of {lines:#?}:\n{output}\n{history:?}"
+                );
             };
             cut_short += usize::from(done < states.len() - 1);
             *model = states[done].clone();
@@ -124,5 +127,6 @@ fn on_the_server(world: &World, scripts: &[Script; 2], kill: Option<Duration>) -
 fn history(world: &World, who: usize) -> [Vec<String>; 2] {
     let editor = chunkwright_config::open(world.path(), Access::Read).unwrap();
     let Stacks { undo, redo } = editor.history(BUILDERS[who].0);
-    [undo, redo].map(|stack| stack.into_iter().map(|entry| entry.command).collect())
+    let order = format!("//minion run {} ", BUILDERS[who].0);
+    [undo, redo].map(|stack| stack.iter().map(|it| it.command.replace(&order, "")).collect())
 }
