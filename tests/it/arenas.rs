@@ -164,6 +164,23 @@ fn a_broken_arena_is_reported_and_kept() {
 }
 
 #[test]
+fn an_arena_that_will_not_play_as_written_is_warned_of() {
+    let world = World::flat();
+    world.edit(&SKY);
+    let warnings = |line: &str| world.last(&[line])["warnings"].to_string();
+    for (y, is_past) in [(320, true), (319, false)] {
+        let found = warnings(&format!("/arena set sky corner1 20 {y} 30"));
+        assert_eq!(found.contains("height, which is -64 to 319"), is_past, "{found}");
+    }
+    assert!(warnings("/arena set sky corner2 0 -65 0").contains("height"));
+
+    let text = fs::read_to_string(world.arenas_conf()).unwrap();
+    fs::write(world.arenas_conf(), text.replace("x = 5", "x = 50").replace("false", "true"))
+        .unwrap();
+    assert!(warnings("/arena reload").contains("enabled, but stays shut: its start is outside"));
+}
+
+#[test]
 fn a_dry_run_sees_its_own_arenas_and_writes_none() {
     let world = World::flat();
     let list = world.last(&[&["--dry-run"], &SKY[..], &["/arena reload", "/arena list"]].concat());

@@ -39,7 +39,7 @@ mod venue;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
 pub use access::{Stored, permit_of_player, read_stored, write_stored};
-pub use commands::commands;
+pub use commands::{cleared, commands};
 pub use error::CommandError;
 pub use hand::{Bindings, Body, Button, Deed};
 pub use language::kind::within_limit;

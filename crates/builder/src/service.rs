@@ -41,6 +41,8 @@ pub enum Service {
     EditArenas(usize),
     /// Show them an arena's pieces.
     EditArena(Id),
+    /// Clear a player's parkour scores.
+    ResetScores(String),
     /// Do what a `/parkour` command asks.
     Parkour(Play),
 }

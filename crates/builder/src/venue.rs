@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State};
+use chunkwright_geom::Height;
+use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State, Unplayable};
 use chunkwright_world::{Access, DimensionId, World};
 use parking_lot::Mutex;
 
@@ -21,6 +22,8 @@ struct Shared {
     /// Held from reading the files until the new setup is in place. In a dry run, it keeps the
     /// text that would have been saved.
     unsaved: Mutex<Option<String>>,
+    /// Only a server knows the game's sounds.
+    has_sound: Option<fn(&str) -> bool>,
 }
 
 /// The arenas and the parkour tables of the config, at one moment.
@@ -30,9 +33,16 @@ pub struct Setup {
     pub config: Config,
     /// `arenas.conf`.
     pub file: ArenaFile,
+    /// The arenas that players may join, in the file's order: the open ones whose world is there.
+    pub open: Vec<(Arena, DimensionId, Layout)>,
 }
 
 impl Venue {
+    /// One that refuses a config which names a sound that the game lacks.
+    pub fn with_sounds(has_sound: fn(&str) -> bool) -> Self {
+        Self(Arc::new(Shared { has_sound: Some(has_sound), ..Shared::default() }))
+    }
+
     /// The setup as last read, without touching the disk.
     pub fn current(&self) -> Arc<Setup> {
         self.0.setup.lock().clone().unwrap_or_default()
@@ -47,9 +57,16 @@ impl Venue {
     /// Reads both files again. If either cannot be used, the old setup stays.
     pub(crate) fn reload(&self, world: &World) -> Result<Arc<Setup>> {
         let unsaved = self.0.unsaved.lock();
-        let config = read_config(world)?;
+        let config: Config = read_config(world)?;
+        if let Some(sound) =
+            self.0.has_sound.and_then(|has| config.run.sounds().find(|it| !has(it)))
+        {
+            let message =
+                format!("`[run]` in config.toml names `{sound}`, which is no sound of the game's");
+            return Err(CommandError::new(message));
+        }
         let file = read_arenas(world, unsaved.as_deref(), &config)?;
-        Ok(self.publish(Setup { config, file }))
+        Ok(self.publish(Setup::new(config, file, world)))
     }
 
     /// Saves what `change` makes of the arenas. It gets them as the file has them now, so that no
@@ -62,14 +79,15 @@ impl Venue {
         self.load(world)?;
         let mut unsaved = self.0.unsaved.lock();
         let config = self.current().config.clone();
-        let old = Setup { file: read_arenas(world, unsaved.as_deref(), &config)?, config };
+        let file = read_arenas(world, unsaved.as_deref(), &config)?;
+        let old = Setup::new(config, file, world);
         let (file, value) = change(&old)?;
         match world.access() {
             _ if file.text() == old.file.text() => {}
             Access::Write => world.store().disk().replace(&path(world), file.text().as_bytes())?,
             Access::Read => *unsaved = Some(file.text().into()),
         }
-        self.publish(Setup { file, ..old });
+        self.publish(Setup::new(old.config, file, world));
         Ok(value)
     }
 
@@ -79,21 +97,40 @@ impl Venue {
 }
 
 impl Setup {
-    /// The arenas that players may join, in the file's order: the open ones whose world is there.
-    pub fn open_arenas(
-        &self,
-        world: &World,
-    ) -> impl Iterator<Item = (&Arena, DimensionId, Layout)> {
-        let open = self.file.arenas().iter().filter(|arena| arena.state() == State::Open);
-        open.filter_map(|it| Some((it, dimension_of(it, world).ok()?, it.layout().ok()?)))
+    fn new(config: Config, file: ArenaFile, world: &World) -> Self {
+        let site =
+            |it: &Arena| Some((it.clone(), dimension_of(it, world).ok()?, it.layout().ok()?));
+        let open = file.arenas().iter().filter(|arena| arena.state() == State::Open);
+        Self { open: open.filter_map(site).collect(), config, file }
     }
 
-    /// What is wrong with the file, and which arenas lack their world.
+    /// What is wrong with the file, and with each arena in it.
     pub fn warnings(&self, world: &World) -> Vec<String> {
-        let lost = self.file.arenas().iter().filter_map(|it| dimension_of(it, world).err());
         let problems = self.file.problems().iter().map(ToString::to_string);
-        problems.chain(lost.map(|error| error.message)).collect()
+        problems.chain(self.file.arenas().iter().filter_map(|it| flaw(it, world))).collect()
     }
+}
+
+/// Why an arena will not play as its pieces say.
+pub(crate) fn flaw(arena: &Arena, world: &World) -> Option<String> {
+    let (name, dimension) = match dimension_of(arena, world) {
+        Ok(dimension) => (&arena.name, dimension),
+        Err(error) => return Some(error.to_string()),
+    };
+    let bounds = match arena.layout() {
+        Ok(layout) => layout.bounds,
+        Err(why @ Unplayable::StartOutside) if arena.enabled => {
+            return Some(format!("the arena `{name}` is enabled, but stays shut: {why}"));
+        }
+        Err(_) => return None,
+    };
+    let Height { min_y, max_y } = world.height(&dimension).ok()?;
+    (bounds.min.y < min_y || bounds.max.y > max_y).then(|| {
+        format!(
+            "the box of the arena `{name}` reaches past its world's height, which is {min_y} to \
+             {max_y}; no block out there bears a player"
+        )
+    })
 }
 
 /// The dimension that an arena lies in, if the world has it.

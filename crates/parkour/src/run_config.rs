@@ -91,6 +91,12 @@ impl RunConfig {
         (latest > before).then_some(latest)
     }
 
+    /// The ids of the sounds that the moments have.
+    pub fn sounds(&self) -> impl Iterator<Item = String> {
+        let sounds = self.wordings().map(|[.., sound]| sound.to_ascii_lowercase());
+        sounds.into_iter().filter(|sound| !sound.is_empty())
+    }
+
     fn wordings(&self) -> [[&str; 3]; 4] {
         [&self.fell, &self.exhausted, &self.milestone, &self.personal_best].map(|it| {
             [&it.message, &it.title, &it.sound].map(|it| it.as_deref().unwrap_or_default())

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use crate::link::Link;
 use crate::waiting::{Entry, Key, Waiting};
-use crate::{Board, Error, Player, Profile, Recorded, Standing, read, write};
+use crate::{Board, Error, Player, Profile, Recorded, Standing, read};
 
 /// How long closing waits for a database that seems to work.
 const GRACE: Duration = Duration::from_secs(1);
@@ -88,9 +88,8 @@ impl Clerk {
                 });
             }
             Request::Reset(name, at, answer) => {
-                spawn_local(async move {
-                    answer(link.ask(async |db| write::reset(db, &name, at).await).await);
-                });
+                let latest = self.waiting.latest_of(&name).cloned();
+                spawn_local(async move { answer(link.reset(&name, at, latest.as_ref()).await) });
             }
             Request::Close => {}
         }

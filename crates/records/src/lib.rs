@@ -191,14 +191,7 @@ impl Drop for Records {
 /// is, so a [`Records`] may have the same folder open.
 pub fn reset(folder: &Path, config: &DatabaseConfig, name: &str) -> Result<Option<Player>, Error> {
     let (waiting, link) = (Waiting::read(folder)?, Link::new(folder, config));
-    let reset = link.patiently(async {
-        // The database may not have heard of this player yet.
-        if let Some(entry) = waiting.latest_of(name) {
-            link.write(entry).await?;
-        }
-        link.ask(async |database| write::reset(database, name, Timestamp::now()).await).await
-    });
-    finish(runtime()?, reset)
+    finish(runtime()?, link.reset(name, Timestamp::now(), waiting.latest_of(name)))
 }
 
 fn runtime() -> Result<Runtime, Error> {

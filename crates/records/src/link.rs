@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chunkwright_world::Disk;
+use jiff::Timestamp;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 use url::form_urlencoded::byte_serialize;
@@ -13,7 +14,7 @@ use url::form_urlencoded::byte_serialize;
 use crate::config::Address;
 use crate::dialect::{Database, Dialect};
 use crate::waiting::Entry;
-use crate::{DatabaseConfig, Error, Recorded, schema, write};
+use crate::{DatabaseConfig, Error, Player, Recorded, schema, write};
 
 /// How long somebody waits for an answer, the queue included.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -77,10 +78,23 @@ impl Link {
         .await
     }
 
-    pub(crate) async fn patiently<T>(
+    /// `waiting` is an entry of that player's, of whom the database may not have heard yet.
+    pub(crate) async fn reset(
         &self,
-        work: impl Future<Output = Result<T, Error>>,
-    ) -> Result<T, Error> {
+        name: &str,
+        at: Timestamp,
+        waiting: Option<&Entry>,
+    ) -> Result<Option<Player>, Error> {
+        self.patiently(async {
+            if let Some(entry) = waiting {
+                self.write(entry).await?;
+            }
+            self.ask(async |database| write::reset(database, name, at).await).await
+        })
+        .await
+    }
+
+    async fn patiently<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
         timeout(PATIENCE, work).await.unwrap_or_else(|_| Err(self.error(silence(PATIENCE))))
     }
 

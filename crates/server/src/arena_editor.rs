@@ -52,7 +52,7 @@ fn list(arenas: &[Arena], page: usize) -> Page {
 }
 
 /// `stranger` is the player, if they are in another world than the arena.
-fn pieces(arena: &Arena, Setup { config, file }: &Setup, stranger: Option<&Player>) -> Page {
+fn pieces(arena: &Arena, Setup { config, file, .. }: &Setup, stranger: Option<&Player>) -> Page {
     let name = &arena.name;
     let piece = |item, piece: Piece, advice, value: &str| {
         let shown = arena.value(piece).unwrap_or_else(|| "not set".into());

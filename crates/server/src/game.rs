@@ -13,7 +13,7 @@ use crate::visits::Visit;
 use crate::{Error, ServerConfig};
 use chunkwright_builder::{Stored, Venue};
 use chunkwright_edit::Editor;
-use chunkwright_protocol::{Dimension, Sky, Text, Uuid};
+use chunkwright_protocol::{Dimension, Sky, Text, Uuid, Version};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
 use std::collections::BTreeMap;
@@ -93,7 +93,8 @@ impl Game {
         inbox: Receiver<Task>,
     ) -> Result<Self, Error> {
         config.check()?;
-        let (venue, world) = (Venue::default(), editor.world());
+        let (venue, world) =
+            (Venue::with_sounds(|it| Version::NEWEST.has_sound(it)), editor.world());
         venue.load(world)?.warnings(world).iter().for_each(|it| tracing::warn!("{it}"));
         Ok(Self {
             venue,

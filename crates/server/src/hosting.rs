@@ -83,6 +83,10 @@ impl Game {
             Service::GameMode(player, number) => {
                 self.set_mode(self.subject(sender, player)?, GameMode::ALL[usize::from(number)])
             }
+            Service::ResetScores(player) => {
+                self.reset_scores(sender.clone(), player);
+                return Ok(());
+            }
             Service::Parkour(play) => return self.play_parkour(sender, play),
             Service::Time(ticks) => self.set_time(ticks),
             Service::Speed(factor) => self.set_speed(self.subject(sender, None)?, factor),

@@ -117,12 +117,17 @@ fn a_save_keeps_edits_by_hand_and_a_bad_reload_keeps_the_old_config() {
     assert!(fs::read_to_string(world.arenas_conf()).unwrap().contains("WEST # mended"));
     server.run("arena show old", "heading: WEST");
 
-    world.configure("themes.gold.blocks = ['gold_block']");
+    world.configure(
+        "themes.gold.blocks = ['gold_block']\nrun.fell.sound = 'Minecraft:UI.button.click'",
+    );
     server.run("arena set sky theme gold", "no theme `gold`");
     server.run("arena reload", "2 arenas, 3 difficulties and 6 themes");
-    for bad in
-        ["themes.tin.blocks = ['tin']", "difficulties.odd.min-rise = 2", "run.blocks-ahead = 0"]
-    {
+    for bad in [
+        "themes.tin.blocks = ['tin']",
+        "difficulties.odd.min-rise = 2",
+        "run.blocks-ahead = 0",
+        "run.fell.sound = 'block.note_blok.bass'",
+    ] {
         world.configure(bad);
         server.run("arena reload", "the old config stays");
         server.run("arena set sky theme gold", "set theme to gold");

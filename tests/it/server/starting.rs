@@ -25,6 +25,7 @@ fn a_start_that_cannot_work_names_the_cause() {
         ("[server]\nview-distanse = 3", "view-distanse"),
         ("[server]\nview-distance = 33", "view-distance"),
         ("[server]\nrcon-password = ''", "rcon-password"),
+        ("[run.milestone]\nsound = 'level.up'", "`level.up`"),
         ("[edit]\nsync-threshold = -1", "sync-threshold"),
         (&format!("[server]\nrcon-password = 'x'\nrcon-bind = '{taken}'"), &taken),
     ] {

@@ -49,6 +49,8 @@ mod utility;
 mod wands;
 mod zone;
 
+pub use arena::cleared;
+
 use std::sync::LazyLock;
 
 use crate::language::{Command, Group};

@@ -1,7 +1,7 @@
 //! Tab completion, from the records.
 
 use chunkwright_blocks::{DataVersion, Tag};
-use chunkwright_parkour::{Piece, State};
+use chunkwright_parkour::Piece;
 
 use super::arena_setting::{piece_names, value_hint};
 use super::biomes::biome_names;
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     }
 
     fn value(&mut self, hint: Hint) {
-        let Setup { config, file } = self.parkour;
+        let Setup { config, file, open } = self.parkour;
         let Names { selections, zones, sandboxes, players } = self.names;
         match hint {
             Hint::Selection => self.offer(self.last, selections.iter().map(Name::as_str)),
@@ -146,10 +146,7 @@ impl<'a> Search<'a> {
             Hint::Sandbox => self.offer(self.last, sandboxes.iter().map(Name::as_str)),
             Hint::OneOf(words) => self.offer(self.last, words),
             Hint::Arena => self.offer(self.last, file.arenas().iter().map(|it| it.name.as_str())),
-            Hint::OpenArena => {
-                let open = file.arenas().iter().filter(|it| it.state() == State::Open);
-                self.offer(self.last, open.map(|it| it.name.as_str()));
-            }
+            Hint::OpenArena => self.offer(self.last, open.iter().map(|it| it.0.name.as_str())),
             Hint::Difficulty => self.offer(self.last, config.difficulties.names()),
             Hint::Theme => self.offer(self.last, config.themes.names()),
             Hint::Setting => self.offer(self.last, piece_names()),

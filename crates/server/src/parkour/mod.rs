@@ -45,6 +45,8 @@ pub(crate) struct Parkour {
 struct Guest {
     difficulty: Option<String>,
     theme: Option<String>,
+    /// Whether the records have told of their earlier choices.
+    is_looked_up: bool,
     /// Where their latest run was.
     arena: Option<Id>,
     /// The tick at which all of their commands so far are forgotten.

@@ -9,13 +9,12 @@ use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Setup};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
-use chunkwright_protocol::{Color, Location, Look, SoundSource, Text, Version};
+use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
 use chunkwright_world::DimensionId;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Instant;
-use tracing::warn;
 
 const SCORE_SOUND: &str = "entity.experience_orb.pickup";
 /// The ticks for which a title fades in, stays and fades out.
@@ -38,12 +37,11 @@ impl Game {
     pub(super) fn join_arena(&mut self, id: PlayerId, name: Option<&Id>) -> Result<()> {
         let setup = self.venue.current();
         let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
-        let found = setup.open_arenas(self.editor.world()).find(|it| is_meant(it.0));
+        let found = setup.open.iter().find(|it| is_meant(&it.0)).cloned();
         let Some((arena, dimension, layout)) = found else {
             let missing = name.map(|name| format!("there is no arena `{name}`"));
             return Err(CommandError::new(missing.unwrap_or("no arena is open".into())));
         };
-        let arena = arena.clone();
         self.after_building(id, move |game| game.begin_run(id, setup, &arena, dimension, layout));
         Ok(())
     }
@@ -215,9 +213,6 @@ fn present(player: &mut Player, Cue { message, title, sound }: &Cue) {
     }
     if !title.is_empty() {
         player.packets.title(&Text::new(title).color(Color::Gold), &Text::new(""), TITLE_TICKS);
-    }
-    if !sound.is_empty() && !Version::NEWEST.has_sound(sound) {
-        warn!("the config's [run] table names the sound `{sound}`, which the game does not have");
     }
     player.packets.sound(sound, SoundSource::Players, player.location.position, 1.0);
 }

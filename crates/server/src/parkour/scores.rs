@@ -3,7 +3,7 @@
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::counted;
+use chunkwright_builder::{cleared, counted};
 use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded, Standing};
 use std::time::SystemTime;
 
@@ -23,6 +23,10 @@ impl Game {
         let run = records::Run { player, jumps, ended: SystemTime::now() };
         let answer = self.later(move |game, recorded: Recorded| {
             game.players.get_mut(&id).filter(|_| recorded.personal_best).map(on_best);
+            // The database is back, if it was away when they came.
+            if game.parkour.guests.get(&id).is_some_and(|guest| !guest.is_looked_up) {
+                game.look_up(id, |_, _| {});
+            }
         });
         self.parkour.records.record(run, answer);
     }
@@ -53,6 +57,7 @@ impl Game {
             if let (Ok(profile), Some(guest)) = (&profile, game.parkour.guests.get_mut(&id)) {
                 guest.difficulty = guest.difficulty.take().or_else(|| profile.difficulty.clone());
                 guest.theme = guest.theme.take().or_else(|| profile.theme.clone());
+                guest.is_looked_up = true;
             }
             then(game, profile);
         });
@@ -68,6 +73,17 @@ impl Game {
             game.report(&sender, standings.map(|it| table(board, period, &it)));
         });
         self.parkour.records.top(board, period, SystemTime::now(), PLACES, answer);
+    }
+
+    pub(crate) fn reset_scores(&self, sender: Sender, name: String) {
+        let asked = name.clone();
+        let answer = self.later(move |game, found: Result<_, records::Error>| {
+            match found.map_err(Into::into).and_then(|found| cleared(&asked, found)) {
+                Ok(text) => game.tell(&sender, Tone::Plain, &text),
+                Err(error) => game.refuse(&sender, &error),
+            }
+        });
+        self.parkour.records.reset(&name, answer);
     }
 
     /// Only the console is told the cause of a failure, which may name the database's address.

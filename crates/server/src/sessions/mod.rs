@@ -144,7 +144,7 @@ impl Game {
         self.sessions.desks.retain(|it, desk| *it != builder && !desk.is_owned_by(&builder));
     }
 
-    fn refuse(&mut self, sender: &Sender, error: &CommandError) {
+    pub(crate) fn refuse(&mut self, sender: &Sender, error: &CommandError) {
         self.tell(sender, Tone::Error, &error.to_string());
     }
 }

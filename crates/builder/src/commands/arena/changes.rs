@@ -1,0 +1,161 @@
+//! The commands that change `arenas.conf`.
+
+use chunkwright_parkour::{Arena, BadId, Id, Piece, State};
+
+use super::{about, find, name, named, refuse_unreadable};
+use crate::Reply;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::language::Command;
+use crate::language::arena_setting::{Setting, read_world, setting};
+use crate::language::args::{optional, required};
+use crate::language::kind::{Hint, Kind};
+use crate::venue::Setup;
+
+pub(super) fn create() -> Command {
+    let name = Kind::word(Hint::Word, |word| {
+        let id = word.text.parse::<Id>().ok().filter(|id| id.as_str() == word.text);
+        Ok(id.ok_or_else(|| BadId(word.text.into()))?)
+    });
+    let name = required("name", name, "1 to 32 of `a-z 0-9 _ -`");
+    let world = Kind::word(Hint::WORLD, read_world);
+    let world = optional("world", world, "Its dimension; if left out, the one that you are in");
+    named("/arena|/uxmparkour create")
+        .summary("Makes an arena, which is incomplete and shut.")
+        .example(&["/arena create sky"])
+        .runs((name, world), |cx, (name, world)| {
+            let here = cx.session.place.dimension.as_str();
+            let arena = Arena::new(name.clone(), world.as_deref().unwrap_or(here));
+            cx.session.venue.change(cx.editor.world(), |Setup { config, file, .. }| {
+                if file.get(&name).is_some() {
+                    return Err(CommandError::new(format!("there is an arena `{name}` already")));
+                }
+                refuse_unreadable(file, &name)?;
+                Ok((file.with(&arena, config)?, ()))
+            })?;
+            let advice = "Set its box, start and heading with `/arena set`.";
+            Ok(about(cx, &arena, format!("Created the arena {name} in {}. {advice}", arena.world)))
+        })
+}
+
+pub(super) fn set() -> Command {
+    let setting = required(
+        "piece value",
+        setting(),
+        "`start`, `corner-one` or `corner-two` with a position or `here`, the block under your \
+         feet; `box` alone, for the selection's; `heading` with a compass point or `here`; or \
+         `world`, `difficulty`, `theme` or `enabled` with a word",
+    );
+    named("/arena|/uxmparkour set")
+        .summary("Sets a piece of an arena. An open one that this makes unplayable shuts.")
+        .example(&["/arena create sky", "/arena set sky box", "/arena set sky start here"])
+        .runs((name(), setting), |cx, (name, setting)| apply(cx, &name, setting))
+}
+
+pub(super) fn switches() -> [Command; 2] {
+    [
+        named("/arena|/uxmparkour enable")
+            .summary("Opens an arena to players. It must be complete, with its start in its box.")
+            .example(&[
+                "/arena create sky",
+                "/arena set sky box",
+                "/arena set sky start here",
+                "/arena set sky heading south",
+                "/arena enable sky",
+            ])
+            .runs(name(), |cx, name| apply(cx, &name, Setting::Enabled(true))),
+        named("/arena|/uxmparkour disable")
+            .summary("Shuts an arena. Runs in progress go on.")
+            .example(&["/arena create sky", "/arena disable sky"])
+            .runs(name(), |cx, name| apply(cx, &name, Setting::Enabled(false))),
+    ]
+}
+
+fn apply(cx: &Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
+    let (arena, message) = cx.session.venue.change(cx.editor.world(), |setup| {
+        let old = find(setup, name)?;
+        let mut new = old.clone();
+        let pieces = put(cx, setup, &mut new, setting)?;
+        let value = |&it: &Piece| Some(format!("{} to {}", it.key(), new.value(it)?));
+        let mut message = match pieces[..] {
+            [Piece::Enabled] => format!("The arena {name} is {}.", new.state()),
+            _ => format!(
+                "{name}: set {}.",
+                Vec::from_iter(pieces.iter().flat_map(value)).join(" and ")
+            ),
+        };
+        if old.world != new.world {
+            message += " Every position is dropped.";
+        }
+        match (old.state(), new.layout()) {
+            (State::Open, Err(why)) => message += &format!(" The arena is now shut: {why}."),
+            (State::Incomplete, Ok(_)) => {
+                message += &format!(" It is complete; `/arena enable {name}` opens it.");
+            }
+            _ => {}
+        }
+        Ok((setup.file.with(&new, &setup.config)?, (new, message)))
+    })?;
+    Ok(about(cx, &arena, message))
+}
+
+/// Changes an arena, and gives the pieces that were set.
+fn put(cx: &Context<'_>, setup: &Setup, arena: &mut Arena, setting: Setting) -> Result<Vec<Piece>> {
+    let (name, here) = (arena.name.clone(), &cx.session.place.dimension);
+    if matches!(setting, Setting::Box(_) | Setting::Position(.., true))
+        && arena.world.parse().ok().as_ref() != Some(here)
+    {
+        let message = format!("you are in {here}, but `{name}` is in {}", arena.world);
+        return Err(CommandError::new(message)
+            .help(format!("go there, or move the arena with `/arena set {name} world {here}`")));
+    }
+    let piece = match setting {
+        Setting::Enabled(true) => {
+            let refusal = |why| CommandError::new(format!("`{name}` cannot be opened: {why}"));
+            arena.enable().map_err(refusal)?;
+            Piece::Enabled
+        }
+        Setting::Enabled(false) => {
+            arena.enabled = false;
+            Piece::Enabled
+        }
+        Setting::Box(bounds) => {
+            arena.edit(|it| it.corners = [Some(bounds.min), Some(bounds.max)]);
+            return Ok(vec![Piece::CornerOne, Piece::CornerTwo]);
+        }
+        Setting::Position(piece, position, _) => {
+            arena.edit(|it| it.place(piece, position));
+            piece
+        }
+        Setting::World(world) => {
+            arena.edit(|it| it.move_to(&world));
+            Piece::World
+        }
+        Setting::Heading(heading) => {
+            arena.edit(|it| it.heading = Some(heading));
+            Piece::Heading
+        }
+        Setting::Difficulty(id) => {
+            arena.difficulty = Some(setup.config.difficulties.get(&id)?.0.clone());
+            Piece::Difficulty
+        }
+        Setting::Theme(id) => {
+            arena.theme = Some(setup.config.themes.get(&id)?.0.clone());
+            Piece::Theme
+        }
+    };
+    Ok(vec![piece])
+}
+
+pub(super) fn delete() -> Command {
+    named("/arena|/uxmparkour delete")
+        .summary("Deletes an arena. Runs in progress go on.")
+        .example(&["/arena create sky", "/arena delete sky"])
+        .runs(name(), |cx, name| {
+            cx.session.venue.change(cx.editor.world(), |setup| {
+                find(setup, &name)?;
+                let reply = Reply::new(format!("Deleted the arena {name}."));
+                Ok((setup.file.without(&name, &setup.config)?, reply))
+            })
+        })
+}

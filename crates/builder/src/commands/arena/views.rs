@@ -1,0 +1,133 @@
+//! The commands that show arenas.
+
+use std::sync::Arc;
+
+use chunkwright_geom::Seed;
+use chunkwright_parkour::{Course, Id, Piece};
+
+use super::{about, find, id, name, named};
+use crate::access::Needs;
+use crate::commands::session::go;
+use crate::commands::shared::serve;
+use crate::context::Context;
+use crate::error::{CommandError, Result};
+use crate::language::Command;
+use crate::language::args::{flag, optional};
+use crate::language::kind::{self, Hint, Kind};
+use crate::venue::{Setup, dimension_of};
+use crate::{Place, Reply, Service, counted};
+
+const DEFAULT_JUMPS: usize = 100;
+const MAX_JUMPS: usize = 100_000;
+
+pub(super) fn list() -> Command {
+    named("/arena|/uxmparkour list")
+        .summary("Lists the arenas in their order, each as incomplete, shut or open.")
+        .example(&["/arena list"])
+        .runs((), |cx, ()| {
+            let setup = load(cx)?;
+            let arenas = setup.file.arenas();
+            let rows = String::from_iter(arenas.iter().map(|it| format!("\n{it}")));
+            let title = format!("This world has {}.", counted(arenas.len() as u64, "arena"));
+            Ok(Reply { warnings: setup.warnings(cx.editor.world()), ..Reply::new(title + &rows) })
+        })
+}
+
+pub(super) fn show() -> Command {
+    named("/arena|/uxmparkour show")
+        .summary("Shows an arena's pieces.")
+        .example(&["/arena create sky", "/arena show sky"])
+        .runs(name(), |cx, name| {
+            let setup = load(cx)?;
+            let arena = find(&setup, &name)?;
+            let row = |piece: Piece| {
+                format!("\n{}: {}", piece.key(), arena.value(piece).as_deref().unwrap_or("not set"))
+            };
+            let rows = String::from_iter(Piece::ALL.map(row));
+            let why = arena.layout().err().map(|why| format!("\nIt cannot be opened: {why}."));
+            Ok(about(cx, arena, format!("{arena}{rows}{}", why.unwrap_or_default())))
+        })
+}
+
+pub(super) fn course() -> Command {
+    let seed = Kind::word(Hint::Number, |word| {
+        let seed = word.text.parse().or_else(|_| word.text.parse().map(i64::cast_unsigned));
+        seed.map(Seed::new).map_err(|_| word.error("a seed is a whole number of 64 bits"))
+    });
+    let seed =
+        flag("--seed", "n", seed, "The seed of the run; it must be given").then(|_, seed| {
+            seed.ok_or_else(|| CommandError::new("`--seed` is missing").help("add `--seed 1`"))
+        });
+    let jumps = flag("--jumps", "n", kind::number(0..=MAX_JUMPS), "At most so many, not 100");
+    let difficulty = flag("--difficulty", "id", id(Hint::Difficulty), "This one, not the arena's");
+    named("/arena|/uxmparkour course")
+        .summary("Prints the course of a player who never falls. The arena need not be open.")
+        .example(&[
+            "/arena create sky",
+            "/arena set sky box",
+            "/arena set sky start here",
+            "/arena set sky heading south",
+            "/arena course sky --seed 7 --jumps 10",
+        ])
+        .runs((name(), seed, jumps, difficulty), |cx, (name, seed, jumps, difficulty)| {
+            let (setup, most) = (load(cx)?, jumps.unwrap_or(DEFAULT_JUMPS));
+            let (arena, config) = (find(&setup, &name)?, &setup.config);
+            let layout = arena
+                .layout()
+                .map_err(|why| CommandError::new(format!("`{name}` has no course: {why}")))?;
+            let (id, difficulty) = match difficulty {
+                Some(id) => config.difficulties.get(id.as_str())?,
+                None => config.difficulties.choose(&[arena.difficulty.as_ref().map(Id::as_str)]),
+            };
+            let (_, theme) = config.themes.choose(&[arena.theme.as_ref().map(Id::as_str)]);
+            let (ahead, behind) = (config.run.blocks_ahead, config.run.blocks_behind);
+            let steps = Course::new(layout, difficulty, theme, seed, ahead, behind).take(most + 1);
+            let steps = Vec::from_iter(steps);
+
+            let exhausted = steps.len() <= most;
+            let jumps = counted(steps.len() as u64 - 1, "jump");
+            let end = if exhausted { ", and then it is exhausted" } else { "" };
+            let mut message = format!("The course of {name} on {id}: {jumps}{end}.");
+            for (number, step) in steps.iter().enumerate() {
+                message += &format!("\n{number}: {} {}", step.position, step.block);
+            }
+            let course = Some(steps.iter().map(|step| step.position).collect());
+            Ok(Reply { course, exhausted: Some(exhausted), ..Reply::new(message) })
+        })
+}
+
+pub(super) fn tp() -> Command {
+    named("/arena|/uxmparkour tp")
+        .summary("Takes you to above an arena's start, looking along its heading.")
+        .example(&["/arena create sky", "/arena set sky start 0 -50 0", "/arena tp sky"])
+        .runs(name(), |cx, name| {
+            let setup = load(cx)?;
+            let arena = find(&setup, &name)?;
+            let dimension = dimension_of(arena, cx.editor.world())?;
+            let start = arena
+                .start
+                .ok_or_else(|| CommandError::new(format!("`{name}` has no start yet")))?;
+            let yaw = arena.heading.map_or(cx.session.place.yaw, |it| it.yaw().into());
+            Ok(go(cx, Place { dimension, position: start.offset(0, 1, 0), yaw, pitch: 0.0 }))
+        })
+}
+
+pub(super) fn editor() -> Command {
+    let name = optional("name", id(Hint::Arena), "The arena; if left out, a list of all");
+    let page = flag("-p", "page", kind::number(1..=1_000_000), "That page of the list");
+    named("/arena|/uxmparkour edit")
+        .only(Needs::Player)
+        .summary("Opens the editor, a chest menu.")
+        .example(&["/arena edit"])
+        .runs((name, page), |cx, (name, page)| {
+            let service = match name {
+                Some(name) => Service::EditArena(find(&*load(cx)?, &name)?.name.clone()),
+                None => Service::EditArenas(page.unwrap_or(1)),
+            };
+            serve(cx, service)
+        })
+}
+
+fn load(cx: &Context<'_>) -> Result<Arc<Setup>> {
+    cx.session.venue.load(cx.editor.world())
+}
