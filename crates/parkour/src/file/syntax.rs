@@ -111,16 +111,23 @@ impl<'a> Parser<'a> {
             span: token.span.clone(),
             value: Value::Fault(why.into()),
         };
+        // Of an object whose content starts at the margin, indentation tells nothing.
+        let first = self.tokens[self.at..].iter().find(|token| token.kind != Kind::Newline);
+        let is_flat = open
+            .zip(first)
+            .is_some_and(|(open, first)| first.is_first && open.indent + first.indent == 0);
         loop {
             object.end = self.offset();
             self.skip_separators();
             let next = self.peek();
             match open {
-                Some(open) if next.kind == Kind::Close && self.closes(next, open) => {
+                Some(open) if next.kind == Kind::Close && (is_flat || self.closes(next, open)) => {
                     object.end = self.take().span.start;
                     return object;
                 }
-                Some(open) if next.kind == Kind::End || self.lies_outside(next, open) => {
+                Some(open)
+                    if next.kind == Kind::End || !is_flat && self.lies_outside(next, open) =>
+                {
                     // It goes first, as the cause of whatever else seems wrong.
                     object.fields.insert(0, fault(open, "a `{` is never closed"));
                     return object;

@@ -217,3 +217,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_missing_brace_does_not_spoil_a_whole_file_without_indentation() {
+    let text = "arenas {\na {\nheading = EAST\n}\nb { heading = WEST\nc {\nheading = NORTH\n}\n}";
+    let file = ArenaFile::parse(text.into(), &Default::default()).unwrap();
+    assert_eq!(Vec::from_iter(file.arenas().iter().map(|it| it.name.as_str())), ["a", "c"]);
+    let problems = file.problems().iter().map(|it| (it.line, it.skipped.as_deref()));
+    assert_eq!(Vec::from_iter(problems), [(5, Some("b"))]);
+}
