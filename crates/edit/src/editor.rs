@@ -108,6 +108,11 @@ impl Editor {
         self.ledger.lock().history.stacks(builder).clone()
     }
 
+    /// How many edits a builder could undo. Every edit asks, so this copies nothing.
+    pub(crate) fn undo_depth(&self, builder: &str) -> usize {
+        self.ledger.lock().history.stacks(builder).undo.len()
+    }
+
     /// Forgets a builder's history, and says how many edits it held.
     pub fn clear_history(&self, builder: &str) -> Result<usize> {
         self.check_real()?;

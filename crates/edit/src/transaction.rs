@@ -56,7 +56,7 @@ impl<'a> Transaction<'a> {
         recorder: Recorder<'a>,
     ) -> Self {
         let (tally, relit, restrictions, strategy) = Default::default();
-        let entity_seed = job.seed.derive(editor.history(job.builder).undo.len() as u64);
+        let entity_seed = job.seed.derive(editor.undo_depth(job.builder) as u64);
         Self {
             entity_seed,
             editor,
