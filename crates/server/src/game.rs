@@ -22,6 +22,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 pub(crate) const TICK: Duration = Duration::from_millis(50);
+/// More players than this are a crowd.
+const CROWD: usize = 8;
 const NOON: i64 = 6000;
 /// How many ticks pass between savings of the players.
 const REMEMBERING: u64 = 100;
@@ -135,7 +137,9 @@ impl Game {
                 due = (due + TICK).max(Instant::now() + TICK / 10);
             }
             self.scenery.refresh(&mut self.players);
-            self.flush();
+            if wait.is_none() || !self.has_news_for_a_crowd() {
+                self.flush();
+            }
             self.load.add(start.elapsed());
         }
     }
@@ -199,6 +203,12 @@ impl Game {
         self.show_sandboxes();
         self.scenery.tick(&mut self.players);
         self.release_runners();
+    }
+
+    /// An answer goes out at once. What is for a crowd waits for the tick, so that each of them
+    /// costs one write to a socket, and not one for each thing that has happened.
+    fn has_news_for_a_crowd(&self) -> bool {
+        self.players.values().filter(|it| !it.packets.bytes().is_empty()).nth(CROWD).is_some()
     }
 
     fn flush(&mut self) {

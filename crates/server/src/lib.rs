@@ -6,6 +6,7 @@
 //! or by hand, passes through the one chain, which tells the game what to show.
 
 mod arena_editor;
+mod broadcast;
 mod building;
 mod commands;
 mod config;

@@ -1,9 +1,10 @@
 //! Joining, leaving, and players seeing each other.
 
+use crate::broadcast::Broadcast;
 use crate::game::Game;
 use crate::net::{Arrival, Link};
 use crate::player::{Player, PlayerId};
-use chunkwright_protocol::{Color, GameMode, Join, Look, Profile, State, Text};
+use chunkwright_protocol::{Color, GameMode, Join, Look, Packets, Profile, State, Text};
 use chunkwright_world::DimensionId;
 use tracing::{error, info};
 
@@ -113,7 +114,12 @@ impl Game {
         for id in Vec::from_iter(self.players.keys().copied()) {
             let Some(mut player) = self.players.remove(&id) else { continue };
             let has_new_equipment = player.inventory.take_change();
-            self.players.values_mut().for_each(|viewer| show(&player, has_new_equipment, viewer));
+            let mut news = Broadcast::new(|packets| news(&player, has_new_equipment, packets));
+            for viewer in self.players.values_mut() {
+                if keep_in_sight(&player, viewer) {
+                    news.send(&mut viewer.packets);
+                }
+            }
             if player.shown.1 != player.appearance {
                 player.packets.appearance(id.0, player.appearance);
             }
@@ -123,8 +129,10 @@ impl Game {
     }
 }
 
-fn show(player: &Player, has_new_equipment: bool, viewer: &mut Player) {
-    let (entity, (location, appearance)) = (player.id.0, player.shown);
+/// Shows a player who has come into sight, or hides one. Says whether the player was seen already,
+/// and still is.
+fn keep_in_sight(player: &Player, viewer: &mut Player) -> bool {
+    let entity = player.id.0;
     let is_hidden = player.mode == GameMode::Spectator && viewer.mode != GameMode::Spectator;
     if is_hidden
         || viewer.is_jostled_by(player)
@@ -139,14 +147,21 @@ fn show(player: &Player, has_new_equipment: bool, viewer: &mut Player) {
         viewer.packets.appearance(entity, player.appearance);
         viewer.packets.equipment(entity, &player.inventory.equipment());
     } else {
-        if has_new_equipment {
-            viewer.packets.equipment(entity, &player.inventory.equipment());
-        }
-        if location != player.location {
-            viewer.packets.move_entity(entity, location, player.location, player.on_ground);
-        }
-        if appearance != player.appearance {
-            viewer.packets.appearance(entity, player.appearance);
-        }
+        return true;
+    }
+    false
+}
+
+/// What has changed about a player since the last tick.
+fn news(player: &Player, has_new_equipment: bool, packets: &mut Packets) {
+    let (entity, (location, appearance)) = (player.id.0, player.shown);
+    if has_new_equipment {
+        packets.equipment(entity, &player.inventory.equipment());
+    }
+    if location != player.location {
+        packets.move_entity(entity, location, player.location, player.on_ground);
+    }
+    if appearance != player.appearance {
+        packets.appearance(entity, player.appearance);
     }
 }

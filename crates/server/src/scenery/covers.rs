@@ -3,6 +3,7 @@
 //! No picture has them. They are sent after whatever else a player is told of their chunk.
 
 use super::{Players, Scenery, Stale};
+use crate::broadcast::Broadcast;
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::Packets;
@@ -46,9 +47,10 @@ impl Scenery {
         let covers = self.covers.0.entry(key).or_default();
         let cover = covers.entry(pos).or_insert(Cover { state, count: 0 });
         cover.count += 1;
+        let mut block = Broadcast::new(|packets| packets.block(pos, cover.state));
         let viewers = players.values_mut().filter(|it| it.sight.has(pos.chunk()));
         for viewer in viewers.filter(|it| it.dimension == *dimension) {
-            viewer.packets.block(pos, cover.state);
+            block.send(&mut viewer.packets);
         }
     }
 

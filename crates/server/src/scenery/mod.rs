@@ -17,6 +17,7 @@ pub(crate) use growth::Growth;
 pub(crate) use sight::Sight;
 
 use crate::Error;
+use crate::broadcast::Broadcast;
 use crate::game::Mailbox;
 use crate::player::{Player, PlayerId};
 use chunkwright_edit::{Change, Editor, Sandbox, Strategy};
@@ -304,12 +305,13 @@ impl Scenery {
         let Some(tile) = self.tiles.get(spot) else { return };
         let key = &spot.key;
         tile.is_ordered = false;
+        let mut covers = Broadcast::new(|packets| self.covers.send(key, packets));
         for id in &tile.viewers {
             if let Some(player) = players.get_mut(id).filter(|it| it.sight.has(key.chunk))
                 && let Some(packets) = updates.packets(player.packets.version())
             {
                 player.packets.append(packets);
-                self.covers.send(key, &mut player.packets);
+                covers.send(&mut player.packets);
             }
         }
         self.tiles.unload_idle(key);
