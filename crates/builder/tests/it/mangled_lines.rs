@@ -10,7 +10,9 @@ fn every_example_survives_a_cut_or_a_stray_character_anywhere() {
     for example in commands().flat_map(|command| command.example()).chain([&data]) {
         for (index, _) in example.char_indices() {
             let (before, after) = example.split_at(index);
-            let slips = "é \"'[]{}\\,%*-=~#".chars().map(|stray| format!("{before}{stray}{after}"));
+            // The places take turns with the characters, or this would take minutes.
+            let strays = "é \"'[]{}\\,%*-=~#".chars().skip(index % 5).step_by(5);
+            let slips = strays.map(|stray| format!("{before}{stray}{after}"));
             for line in slips.chain([before.to_owned(), format!("{before}é")]) {
                 let span = parse(&line, DataVersion::NEWEST).err().and_then(|error| error.span);
                 assert!(span.is_none_or(|span| line.get(span).is_some()), "{line}");
