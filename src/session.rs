@@ -123,6 +123,8 @@ pub struct Reply {
     pub warnings: Vec<String>,
     /// For an edit, undo or redo: how many positions now hold a different block or block entity.
     pub changed: Option<u64>,
+    /// For an edit, undo or redo of biomes: how many positions now lie in another.
+    pub biomes: Option<u64>,
     /// How many selected positions were left alone, by reason, such as `zone` or `ungenerated`.
     pub skipped: BTreeMap<&'static str, u128>,
     /// For a command that counts: the result.
@@ -141,6 +143,7 @@ impl Reply {
             message: reply.message,
             warnings: reply.warnings,
             changed: reply.changed,
+            biomes: reply.biomes,
             skipped: reply.skipped.iter().flat_map(|skipped| skipped.reasons()).collect(),
             count: reply.count,
             position: reply.position.flatten().map(BlockPos::to_array),

@@ -22,7 +22,6 @@
 
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_terrain as terrain;
-pub use chunkwright_terrain::{Mode, Tolerance};
 
 use crate::{Block, Error, Plan, Position, Result, View, checked};
 
@@ -30,7 +29,7 @@ use crate::{Block, Error, Plan, Position, Result, View, checked};
 /// otherwise downward.
 pub fn ground(view: &View<'_>, from: Position, mode: Mode) -> Result<Option<Position>> {
     let from = checked(from)?;
-    Ok(view.read(|view| terrain::ground(view, from, mode))?.map(BlockPos::to_array))
+    Ok(view.read(|view| terrain::ground(view, from, mode.inner()))?.map(BlockPos::to_array))
 }
 
 /// A balanced surface height for a footprint of `size` (x, z) around `centre`, as `//level` finds
@@ -43,7 +42,8 @@ pub fn level(
     mode: Mode,
 ) -> Result<Option<Position>> {
     let centre = checked(centre)?;
-    let found = view.read(|view| terrain::level(view, centre, size, tolerance, mode))?;
+    let found =
+        view.read(|view| terrain::level(view, centre, size, tolerance.inner(), mode.inner()))?;
     Ok(found.ok().map(BlockPos::to_array))
 }
 
@@ -80,6 +80,55 @@ pub fn settle(
     seed: u64,
 ) -> Result<Plan> {
     view.read(|view| terrain::settle(view, footprint, height.into(), 0, Seed::new(seed))).map(Plan)
+}
+
+/// Which surface to look for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// The top of the ground, unless it is under liquid.
+    #[default]
+    Solid,
+    /// The top of the ground or of a liquid.
+    UnderAir,
+    /// The top of a liquid, unless the surface is dry ground.
+    Liquid,
+    /// The ground beneath a liquid, unless it is dry.
+    UnderWater,
+}
+
+impl Mode {
+    fn inner(self) -> terrain::Mode {
+        match self {
+            Self::Solid => terrain::Mode::Solid,
+            Self::UnderAir => terrain::Mode::UnderAir,
+            Self::Liquid => terrain::Mode::Liquid,
+            Self::UnderWater => terrain::Mode::UnderWater,
+        }
+    }
+}
+
+/// How [`level`] chooses among its five samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tolerance {
+    /// Their median, provided that four of them lie within this many blocks of each other.
+    /// `//level` takes 8.
+    Within(u32),
+    /// The lowest.
+    Min,
+    /// The highest.
+    Max,
+}
+
+impl Tolerance {
+    fn inner(self) -> terrain::Tolerance {
+        match self {
+            Self::Within(blocks) => terrain::Tolerance::Within(blocks),
+            Self::Min => terrain::Tolerance::Min,
+            Self::Max => terrain::Tolerance::Max,
+        }
+    }
 }
 
 /// The lowest layer of a building.

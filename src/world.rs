@@ -22,7 +22,8 @@ impl World {
         chunkwright_config::open(path.as_ref(), Access::Write).map(Self).map_err(Error)
     }
 
-    /// Opens a world as a sandbox: all works, but no lock is taken and nothing on disk changes.
+    /// Opens a world as a sandbox: all works, but no lock is taken and nothing on disk changes,
+    /// apart from the pictures that `//render` writes.
     pub fn dry_run(path: impl AsRef<Path>) -> Result<Self> {
         chunkwright_config::open(path.as_ref(), Access::Read).map(Self).map_err(Error)
     }

@@ -217,6 +217,20 @@ fn files_of_the_first_format_are_read_and_newer_ones_refused() {
 }
 
 #[test]
+fn a_password_in_the_first_format_opens_a_session() {
+    /// Of `tulip`, by the reference implementation of Argon2.
+    const HASH: &str = "$argon2id$v=19$m=19456,t=2,p=1$KsAJniKWPeCn76xCpFh3jA$jcOa7CWKaKv4IkHeI0jOu9iC6Puc9qyXF54BtDqR/50";
+    let world = World::flat();
+    let sample = format!(r#"{{"version": 1, "global": null, "players": {{"ann": "{HASH}"}}}}"#);
+    fs::write(world.path().join("chunkwright/passwords.json"), sample).unwrap();
+    let editor = open(&world);
+    let standing = config("sessions.lock = 'own'").standing("Ann", ANN, true);
+    let mut ann = Player::join(&editor, "Ann", ANN, standing);
+    ann.does(&["//session start tulip"]);
+    assert!(ann.0.take_request().is_some());
+}
+
+#[test]
 fn a_password_is_kept_only_as_a_hash_and_changed_only_from_an_open_session() {
     let world = World::flat();
     let editor = open(&world);

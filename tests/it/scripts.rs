@@ -1,8 +1,6 @@
 //! Scripts, JSON lines, closed pipes and Ctrl-C.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
 
 use serde_json::json;
 
@@ -78,6 +76,9 @@ fn a_closed_pipe_neither_panics_nor_cuts_a_script_short() {
 #[test]
 #[cfg(unix)]
 fn ctrl_c_keeps_exactly_the_edits_that_were_reported() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
     let (world, twin) = (World::flat(), World::flat());
     let text = format!("sel world\n{}", "set stone,dirt,sand\n".repeat(10_000));
     let mut command = world.command("edit", &["--json", "--seed=1", "-f", &script(&world, &text)]);

@@ -7,7 +7,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
 use std::os::windows::fs::symlink_dir as symlink;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const LOCK: &str = "package-lock.json";
 
@@ -30,7 +30,7 @@ pub(crate) fn install() -> Result<()> {
     // Node looks for packages only beside a script and above it.
     let link = sources().join("node_modules");
     if !link.is_symlink() {
-        symlink(Path::new("../../target/client/node_modules"), link)?;
+        symlink(PathBuf::from_iter(["..", "..", "target", "client", "node_modules"]), link)?;
     }
     Ok(())
 }

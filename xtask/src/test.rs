@@ -3,16 +3,20 @@
 use anyhow::Result;
 use std::path::PathBuf;
 use std::process::Command;
+use std::thread;
 
 /// The folder of the independent reader of schematics.
 const PEER: &str = "crates/clip/tests/peer";
 
 pub(crate) fn run() -> Result<()> {
     cargo("fmt --all --check")?;
-    cargo("clippy --workspace --all-targets --locked -- --deny warnings")?;
-    crate::client::install()?;
+    // Installing mostly waits for the network, so it goes on beside the compiler.
+    let python = thread::scope(|scope| {
+        let installing = scope.spawn(|| crate::client::install().and_then(|()| python()));
+        cargo("clippy --workspace --all-targets --locked -- --deny warnings")?;
+        installing.join().expect("installing does not panic")
+    })?;
     crate::client::check()?;
-    let python = python()?;
     for check in ["ruff format --check", "ruff check", "mypy --strict --cache-dir target/mypy"] {
         let mut command = Command::new(&python);
         command.env("RUFF_NO_CACHE", "true").arg("-m").args(check.split(' ')).arg(PEER);

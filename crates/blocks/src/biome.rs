@@ -1,7 +1,8 @@
 //! The game's biomes in each release, their numbers before 1.18, and their tags.
 
 use crate::DataVersion;
-use crate::table::{bare, first_word, namespaced, number};
+use crate::name::bare;
+use crate::table::{first_word, full_name, number};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
@@ -104,7 +105,7 @@ static BIOMES: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let row = |line: &str| {
         let words: Vec<&str> = line.split(' ').collect();
         Row {
-            name: namespaced(words[0]),
+            name: full_name(words[0]),
             releases: DataVersion(number(words[1]))..=DataVersion(number(words[2])),
             id: words.get(3).map(|id| number(id)),
         }

@@ -1,7 +1,8 @@
 //! The game's items and entities in each release, and the item ids of 1.12.
 
 use crate::DataVersion;
-use crate::table::{bare, namespaced, number};
+use crate::name::bare;
+use crate::table::{full_name, number};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -91,7 +92,7 @@ impl Names {
         let entries = rows(table).map(|row| {
             let releases = DataVersion(number(row[1]))..=DataVersion(number(row[2]));
             let stack_size = row.get(3).map(|size| number(size));
-            (row[0], Entry { name: namespaced(row[0]), releases, stack_size })
+            (row[0], Entry { name: full_name(row[0]), releases, stack_size })
         });
         Self { entries: entries.collect(), renames }
     }

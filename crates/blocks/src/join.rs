@@ -1,6 +1,6 @@
 //! Fences, panes, walls, gates and stairs take their shape from their neighbours.
 
-use crate::table::bare;
+use crate::name::bare;
 use crate::{BlockKind, BlockState, PartialState, tag};
 use chunkwright_geom::Direction;
 use std::sync::LazyLock;

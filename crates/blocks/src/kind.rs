@@ -1,6 +1,7 @@
 //! A block without its properties.
 
-use crate::table::{Block, TABLE, bare};
+use crate::name::bare;
+use crate::table::{Block, TABLE};
 use crate::{BlockState, foreign};
 use std::fmt;
 

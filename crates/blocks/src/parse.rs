@@ -1,9 +1,9 @@
 //! Blocks as people type them.
 
 use crate::error::suggestion;
+use crate::name::bare;
 use crate::property::Properties;
 use crate::renames::{RENAMES, Rename};
-use crate::table::bare;
 use crate::version::NAMED;
 use crate::{BlockError, BlockKind, PartialState, Release, foreign, legacy};
 

@@ -1,8 +1,9 @@
 //! Translation between one release's spelling of blocks and the newest's.
 
+use crate::name::bare;
 use crate::property::Properties;
 use crate::renames::{RENAMES, Rename, Words};
-use crate::table::{TABLE, bare, first_word, namespaced, number};
+use crate::table::{TABLE, first_word, full_name, number};
 use crate::version::NAMED;
 use crate::{BlockKind, BlockState, DataVersion, Spelling, foreign};
 use rustc_hash::FxHashMap;
@@ -209,7 +210,7 @@ fn blocks_of(release: DataVersion) -> FxHashMap<&'static str, Entry> {
             "@" if DataVersion(number(word)) < release => break,
             "-" => drop(blocks.remove(word)),
             "+" => {
-                let (name, properties) = (namespaced(word), Properties::parse(text));
+                let (name, properties) = (full_name(word), Properties::parse(text));
                 blocks.insert(word, Entry { name, properties, first_state: None });
             }
             _ => {}

@@ -1,6 +1,7 @@
 //! A block with all its properties.
 
-use crate::table::{Block, TABLE, bare};
+use crate::name::bare;
+use crate::table::{Block, TABLE};
 use crate::{BlockKind, Tag, foreign, spelling, tag};
 use chunkwright_geom::Direction;
 use std::fmt;

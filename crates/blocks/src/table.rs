@@ -36,9 +36,9 @@ impl Table {
             let first_state = table.block_of_state.len() as u32;
             table.block_of_state.resize((first_state + properties.state_count()) as usize, place);
             table.by_name.insert(name, place.into());
-            let entity = (entity != "-").then(|| namespaced(entity));
+            let entity = (entity != "-").then(|| full_name(entity));
             table.blocks.push(Block {
-                name: namespaced(name),
+                name: full_name(name),
                 shape,
                 entity,
                 properties,
@@ -49,13 +49,8 @@ impl Table {
     }
 }
 
-/// A name without `minecraft:`. Any other namespace stays.
-pub(crate) fn bare(name: &str) -> &str {
-    name.strip_prefix("minecraft:").unwrap_or(name)
-}
-
 /// A table's name with its namespace, kept for the life of the process.
-pub(crate) fn namespaced(name: &str) -> &'static str {
+pub(crate) fn full_name(name: &str) -> &'static str {
     ["minecraft:", name].concat().leak()
 }
 

@@ -1,7 +1,8 @@
 //! The game's named groups of blocks.
 
 use crate::BlockKind;
-use crate::table::{TABLE, bare, first_word};
+use crate::name::bare;
+use crate::table::{TABLE, first_word};
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 

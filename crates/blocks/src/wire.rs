@@ -1,7 +1,7 @@
 //! The sides of redstone wire, which 1.12 did not store.
 
 use crate::BlockState;
-use crate::table::bare;
+use crate::name::bare;
 use chunkwright_geom::{BlockPos, Direction};
 
 impl BlockState {

@@ -1,7 +1,6 @@
 //! The files that a builder's commands read and write.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use chunkwright_world::{Access, Disk, Error, World};
@@ -126,18 +125,20 @@ impl Files {
             .help(help));
         }
         let (exact, name) = (folder.join(name), name.to_lowercase());
-        if fs::exists(&exact).is_ok_and(|exists| exists) {
+        // The disk itself may ignore letter case, and would not tell how the name is spelled.
+        let stored = self.list(folder)?;
+        if stored.contains(&exact) {
             return Ok(exact);
         }
         let is_same = |path: &PathBuf| {
             path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase() == name)
         };
-        Ok(self.list(folder)?.into_iter().find(is_same).unwrap_or(exact))
+        Ok(stored.into_iter().find(is_same).unwrap_or(exact))
     }
 }
 
 /// A command is quoted, so the shell has not turned a `~` in it into the home folder.
-fn from_home(typed: &str) -> PathBuf {
+pub(crate) fn from_home(typed: &str) -> PathBuf {
     let (path, home) = (Path::new(typed), std::env::home_dir());
     home.zip(path.strip_prefix("~").ok()).map_or(path.into(), |(home, rest)| home.join(rest))
 }

@@ -121,8 +121,3 @@ impl fmt::Display for Button {
         f.write_str(if *self == Self::Left { "left" } else { "right" })
     }
 }
-
-/// An item's id as players say it.
-pub(crate) fn bare(item: &str) -> &str {
-    item.trim_start_matches("minecraft:")
-}

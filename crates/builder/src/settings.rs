@@ -1,9 +1,6 @@
 //! The files that operators write by hand.
 
-use std::io::ErrorKind;
-use std::path::Path;
-
-use chunkwright_world::{Error, World};
+use chunkwright_world::{Disk, World};
 use serde::de::DeserializeOwned;
 
 use crate::error::{CommandError, Result};
@@ -11,18 +8,10 @@ use crate::error::{CommandError, Result};
 /// Reads the tables that `T` knows from a world's `chunkwright/config.toml`, which may be missing.
 pub fn read_config<T: DeserializeOwned>(world: &World) -> Result<T> {
     let path = world.folder().own_folder().join("config.toml");
-    let text = read_or_empty(&path)?;
+    let text = Disk::read_text(&path)?.unwrap_or_default();
     toml::from_str(&text).map_err(|error| {
         CommandError::new(format!("cannot read {}: {}", path.display(), discreet(&error, &text)))
     })
-}
-
-/// A file that is missing is as an empty one.
-pub(crate) fn read_or_empty(path: &Path) -> Result<String> {
-    match std::fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        text => Ok(text.map_err(Error::io("read", path))?),
-    }
 }
 
 /// The parser's message quotes the wrong line. One that may hold a secret is left out.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use chunkwright_geom::Height;
 use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State, Unplayable};
-use chunkwright_world::{Access, DimensionId, World};
+use chunkwright_world::{Access, DimensionId, Disk, World};
 use parking_lot::Mutex;
 
 use crate::error::{CommandError, Result};
-use crate::settings::{read_config, read_or_empty};
+use crate::settings::read_config;
 
 /// The way to a world's [`Setup`]. Clones share it, as a server and all its sessions do.
 #[derive(Clone, Debug, Default)]
@@ -145,7 +145,10 @@ pub fn dimension_of(arena: &Arena, world: &World) -> Result<DimensionId> {
 }
 
 fn read_arenas(world: &World, unsaved: Option<&str>, config: &Config) -> Result<ArenaFile> {
-    let text = unsaved.map_or_else(|| read_or_empty(&path(world)), |text| Ok(text.into()))?;
+    let text = match unsaved {
+        Some(text) => text.into(),
+        None => Disk::read_text(&path(world))?.unwrap_or_default(),
+    };
     Ok(ArenaFile::parse(text, config)?)
 }
 

@@ -13,10 +13,7 @@ use serde::Deserialize;
 /// Opens the world at `path` for editing, under its settings. [`Access::Read`] gives a dry run.
 pub fn open(path: &Path, access: Access) -> Result<Editor, CommandError> {
     let world = World::open(path, access)?;
-    let config = Config::of(&world)?;
-    let editor = Editor::open(world, &config.history)?;
-    editor.zones().configure(config.zones);
-    Ok(editor)
+    Config::of(&world)?.editor(world)
 }
 
 /// A world's settings. Each crate that has any brings its own table.
@@ -47,5 +44,12 @@ impl Config {
     /// Reads a world's settings. The file, and every key in it, may be missing.
     pub fn of(world: &World) -> Result<Self, CommandError> {
         read_config(world)
+    }
+
+    /// An editor of that world, under these settings.
+    pub fn editor(&self, world: World) -> Result<Editor, CommandError> {
+        let editor = Editor::open(world, &self.history)?;
+        editor.zones().configure(self.zones.clone());
+        Ok(editor)
     }
 }

@@ -4,7 +4,8 @@ use crate::forms::{GAME, UUID_HALVES, uuid_from_ints, uuid_to_ints};
 use crate::step::Form::{Code, Named, Same, Within};
 use crate::step::Subject::{Components, Entity, Item};
 use crate::step::{Crossing, Form, Move, Step};
-use crate::tree::{self, bare, namespaced, snake_case};
+use crate::tree::{self, snake_case};
+use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Kind, Value};
 use uuid::Uuid;
 

@@ -3,8 +3,8 @@
 use crate::losses::{Loss, Losses};
 use crate::state::{read_state, write_state};
 use crate::step::Subject;
-use crate::tree::{self, is_modded, namespaced};
-use chunkwright_blocks::DataVersion;
+use crate::tree::{self, is_modded};
+use chunkwright_blocks::{DataVersion, namespaced};
 use chunkwright_nbt::{Compound, List, MAX_DEPTH, Value};
 
 /// Gives components their namespace, which typed data may leave out.

@@ -4,6 +4,7 @@ use crate::forms::{EFFECTS, GAME, POSITION, UUID_HALVES, UUID_TEXT};
 use crate::step::Form::{Fleeting, Named, Number, Same};
 use crate::step::{Crossing, Move, Step, Subject::Entity};
 use crate::tree::{self, nth};
+use chunkwright_blocks::namespaced;
 use chunkwright_nbt::{Compound, Kind, List, Value, compound};
 
 #[rustfmt::skip]
@@ -86,7 +87,7 @@ fn profession(villager: &mut Compound, _: &mut Crossing<'_>) {
     let career = tree::take_int(villager, "Career").unwrap_or(1).saturating_sub(1);
     let level = tree::take_int(villager, "CareerLevel").unwrap_or(1).clamp(1, 5) as i32;
     let name = nth(&CAREERS, profession).map_or("none", |all| nth(all, career).unwrap_or(all[0]));
-    let profession = tree::namespaced(name);
+    let profession = namespaced(name);
     let data =
         compound! { "type" => "minecraft:plains", "profession" => profession, "level" => level };
     villager.insert("VillagerData", data);

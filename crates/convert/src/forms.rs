@@ -1,7 +1,8 @@
 //! Changes of a value's form that block entities, entities and items share.
 
 use crate::step::{Crossing, Form, Move};
-use crate::tree::{self, bare, namespaced};
+use crate::tree;
+use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, Kind, List, Value, compound};
 use uuid::Uuid;
 

@@ -1,7 +1,8 @@
 //! One change of format, and the tables of moved tags that most changes are.
 
 use crate::losses::{Loss, Losses};
-use crate::tree::{self, bare, nth};
+use crate::tree::{self, nth};
+use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Kind, List, Value};
 
 /// A change of format, which can be crossed in either direction.

@@ -1,5 +1,6 @@
 //! Finding one's way in NBT. A path is keys joined by dots.
 
+use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Value};
 
 pub(crate) fn get<'a>(data: &'a Compound, path: &str) -> Option<&'a Value> {
@@ -66,15 +67,6 @@ pub(crate) fn each<'a>(
 pub(crate) fn id(data: &Compound) -> &str {
     let Some(Value::String(id)) = data.get("id") else { return "" };
     bare(str::from_utf8(id.as_bytes()).unwrap_or_default())
-}
-
-pub(crate) fn bare(name: &str) -> &str {
-    name.strip_prefix("minecraft:").unwrap_or(name)
-}
-
-/// A name with the game's namespace, unless it has one.
-pub(crate) fn namespaced(name: &str) -> String {
-    if name.contains(':') { name.to_owned() } else { format!("minecraft:{name}") }
 }
 
 pub(crate) fn is_modded(name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::step::Subject;
 use crate::tree::{self, each, elements};
+use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Value, compound};
 
 type Visit<'a> = dyn FnMut(Subject, &mut Value) + 'a;
@@ -91,7 +92,7 @@ fn holder(data: &mut Compound, visit: &mut Visit<'_>) {
 
 fn components(data: &mut Compound, visit: &mut Visit<'_>) {
     data.retain(|key, value| {
-        match tree::bare(&key.to_str()) {
+        match bare(&key.to_str()) {
             "bundle_contents" | "charged_projectiles" | "use_remainder" | "sulfur_cube_content" => {
                 return all(Subject::Item, value, visit);
             }

@@ -1,7 +1,6 @@
 //! `parkour-waiting.json`: the results that the database may not have yet.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use chunkwright_world::Disk;
@@ -57,11 +56,8 @@ pub(crate) struct Waiting {
 impl Waiting {
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("parkour-waiting.json");
-        let entries = match std::fs::read_to_string(&path) {
-            Ok(json) => parse(json.trim_start_matches('\u{feff}')),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            Err(error) => Err(format!("cannot be read: {error}")),
-        };
+        let json = Disk::read_text(&path).map_err(|cause| Error(cause.to_string()))?;
+        let entries = json.map_or(Ok(Vec::new()), |it| parse(it.trim_start_matches('\u{feff}')));
         let entries = entries.map_err(|fault| Error(format!("{} {fault}", path.display())))?;
         Ok(Self { path, entries: entries.into_iter().map(|entry| (entry.key(), entry)).collect() })
     }

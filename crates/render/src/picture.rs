@@ -27,10 +27,13 @@ pub struct Picture {
 pub struct PngPath(PathBuf);
 
 impl PngPath {
-    /// The same path, starting at `folder`.
-    #[must_use]
-    pub fn under(&self, folder: &Path) -> Self {
-        Self(folder.join(&self.0))
+    /// Adds `.png` to a name without an ending, and refuses any other ending.
+    pub fn new(path: &Path) -> Result<Self> {
+        match path.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("png") => Ok(Self(path.to_owned())),
+            None if path.file_name().is_some() => Ok(Self(path.with_extension("png"))),
+            _ => Err(Error::NotPng(path.display().to_string())),
+        }
     }
 }
 
@@ -74,12 +77,7 @@ impl FromStr for PngPath {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let path = Path::new(text);
-        match path.extension() {
-            Some(ending) if ending.eq_ignore_ascii_case("png") => Ok(Self(path.to_owned())),
-            None if path.file_name().is_some() => Ok(Self(path.with_extension("png"))),
-            _ => Err(Error::NotPng(text.to_owned())),
-        }
+        Self::new(text.as_ref())
     }
 }
 

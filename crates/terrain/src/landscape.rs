@@ -1,7 +1,7 @@
 //! The land of a world that Chunkwright made, which can grow by a chunk at any time.
 
+use std::fmt;
 use std::path::PathBuf;
-use std::{fmt, fs, io};
 
 use chunkwright_blocks::Biome;
 use chunkwright_geom::{BlockPos, ChunkPos, SectionMask, Seed};
@@ -70,10 +70,7 @@ impl Landscape {
             version: u32,
         }
         let path = file(world);
-        let text = match fs::read_to_string(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            text => text.map_err(Error::io("read", &path))?,
-        };
+        let Some(text) = Disk::read_text(&path)? else { return Ok(None) };
         let damaged = |cause: toml::de::Error| Error::DamagedFile {
             path: path.clone(),
             cause: cause.message().to_owned(),

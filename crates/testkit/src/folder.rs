@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 pub fn files(dir: impl AsRef<Path>) -> BTreeMap<PathBuf, Vec<u8>> {
     let dir = dir.as_ref();
     let paths = entries(dir).filter(|path| dir.join(path).is_file());
-    paths.map(|path| (path.clone(), read(&dir.join(path)))).collect()
+    paths.map(|path| (path.clone(), contents(&dir.join(path)))).collect()
 }
 
 /// A copy of a folder. It is writable even if the original is not.
@@ -19,10 +19,17 @@ pub fn copy_folder(dir: impl AsRef<Path>) -> TempDir {
     let copy = TempDir::new().expect("a temporary folder can be made");
     for path in entries(dir.as_ref()) {
         let (from, to) = (dir.as_ref().join(&path), copy.path().join(&path));
-        let copied = if from.is_dir() { fs::create_dir(to) } else { fs::write(to, read(&from)) };
+        let copied =
+            if from.is_dir() { fs::create_dir(to) } else { fs::write(to, contents(&from)) };
         copied.expect("the temporary folder is writable");
     }
     copy
+}
+
+/// A lock's file counts as empty. Windows refuses to read it while it is held, and on Unix closing
+/// it would release this process's lock.
+fn contents(path: &Path) -> Vec<u8> {
+    if path.ends_with("session.lock") { Vec::new() } else { read(path) }
 }
 
 /// The relative paths of everything below a folder, parents first.

@@ -1,4 +1,4 @@
-//! The one door through which files change, so that tests can watch it and make it fail.
+//! The one door through which a world's files change, so that tests can watch it and make it fail.
 
 use crate::{Error, Result, platform};
 use std::fs::{self, File};
@@ -129,10 +129,7 @@ impl Disk {
 
     /// Removes a file, unless it is gone already.
     pub fn remove(&self, path: &Path) -> Result<()> {
-        self.run(Operation::Remove, path, || match fs::remove_file(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            result => result,
-        })
+        self.run(Operation::Remove, path, || if_present(fs::remove_file(path)).map(drop))
     }
 
     /// Makes the names in a folder durable.
@@ -142,11 +139,18 @@ impl Disk {
 
     /// The paths in a folder; none if the folder is missing.
     pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
-        let paths = match fs::read_dir(folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            entries => entries.and_then(|all| all.map(|entry| Ok(entry?.path())).collect()),
-        };
-        paths.map_err(Error::io("list", folder))
+        let paths = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
+        Ok(if_present(paths).map_err(Error::io("list", folder))?.unwrap_or_default())
+    }
+
+    /// The bytes of a file, if there is one.
+    pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+        if_present(fs::read(path)).map_err(Error::io("read", path))
+    }
+
+    /// The text of a file, if there is one.
+    pub fn read_text(path: &Path) -> Result<Option<String>> {
+        if_present(fs::read_to_string(path)).map_err(Error::io("read", path))
     }
 
     fn create_folder(&self, path: &Path) -> Result<()> {
@@ -250,12 +254,19 @@ impl DiskFile {
 
     /// Makes its contents durable.
     pub fn sync(&self) -> Result<()> {
-        self.disk.run(Operation::Sync, &self.path, || self.file.sync_data())
+        self.disk.run(Operation::Sync, &self.path, || platform::sync(&self.file))
     }
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }
 
 fn draft_of(path: &Path) -> PathBuf {

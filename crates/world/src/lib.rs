@@ -39,6 +39,7 @@ pub use error::{Error, Fault, Problem, Result};
 pub use folder::{DimensionId, WorldFolder};
 pub use notes::Notes;
 pub use packing::pack_longs;
+pub use platform::allow_many_files;
 pub use progress::Progress;
 pub use record::{Record, checksum};
 pub use section::Section;

@@ -6,7 +6,7 @@ use std::io::{self, BufRead};
 use chunkwright_builder::script_lines;
 use chunkwright_config::Config;
 use chunkwright_server::{Remote, Server};
-use chunkwright_world::Access;
+use chunkwright_world::{Access, World};
 use tracing::{field::Field, info};
 use tracing_subscriber::fmt::format::{Writer, debug_fn};
 
@@ -19,8 +19,10 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let format = tracing_subscriber::fmt().with_target(false).fmt_fields(debug_fn(as_text));
     format.with_writer(log).init();
 
-    let editor = chunkwright_config::open(&options.world, Access::Write)?;
-    let mut config = Config::of(editor.world())?;
+    chunkwright_world::allow_many_files();
+    let world = World::open(&options.world, Access::Write)?;
+    let mut config = Config::of(&world)?;
+    let editor = config.editor(world)?;
     config.server.bind = options.bind.unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
     let mut server = Server::bind(editor, config.server, config.edit, &config.database)?;

@@ -2,10 +2,8 @@
 
 use std::fs;
 use std::net::TcpListener;
-use std::process::Command;
 
 use chunkwright_config::Config;
-use chunkwright_testkit::wire::{Client, RELEASES};
 
 use super::harness::Server;
 use crate::support::{Run, World};
@@ -53,6 +51,9 @@ fn a_start_that_cannot_work_names_the_cause() {
 #[cfg(unix)]
 #[test]
 fn the_end_of_input_stops_nothing_and_a_signal_saves() {
+    use chunkwright_testkit::wire::{Client, RELEASES};
+    use std::process::Command;
+
     for signal in ["-TERM", "-INT"] {
         let world = World::flat();
         let mut server = Server::offline(&world, &[]);

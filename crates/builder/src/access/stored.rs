@@ -1,8 +1,6 @@
 //! The small JSON files about builders and players.
 
-use std::io::ErrorKind;
-
-use chunkwright_world::{Error, World};
+use chunkwright_world::{Disk, World};
 use parking_lot::Mutex;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -40,10 +38,7 @@ pub trait Stored: Clone + Default + PartialEq + Serialize + DeserializeOwned {
 /// Reads a JSON file in the world's `chunkwright/`, if it is there. A newer version is refused.
 pub fn read_stored<T: DeserializeOwned>(world: &World, file: &str) -> Result<Option<T>> {
     let path = world.folder().own_folder().join(file);
-    let json = match std::fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        json => json.map_err(Error::io("read", &path))?,
-    };
+    let Some(json) = Disk::read(&path)? else { return Ok(None) };
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
     let cause = match serde_json::from_slice::<Versioned<IgnoredAny>>(json) {
         Ok(Versioned { version, .. }) if version > VERSION => {

@@ -1,10 +1,11 @@
 //! Binding wands to items.
 
+use chunkwright_blocks::bare;
 use std::sync::LazyLock;
 
 use crate::access::Needs;
 use crate::error::CommandError;
-use crate::hand::{AXE, Button, bare};
+use crate::hand::{AXE, Button};
 use crate::language::args::{Args, optional};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};

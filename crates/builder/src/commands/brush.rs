@@ -1,5 +1,6 @@
 //! Binding brushes and other tools to items, and setting them.
 
+use chunkwright_blocks::bare;
 use chunkwright_clip::Placement;
 use chunkwright_edit::{Including, Mask, Paste};
 use chunkwright_geom::{BlockPos, Bounds, Shape};
@@ -10,7 +11,6 @@ use crate::Reply;
 use crate::access::Needs;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
-use crate::hand::bare;
 use crate::language::args::{Args, defaulted, flag, optional, required, switch};
 use crate::language::{About, Command, Group, kind, lengths};
 use crate::sight::SIGHT;

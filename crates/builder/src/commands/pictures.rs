@@ -5,6 +5,7 @@ use chunkwright_world::Error;
 
 use super::shared::selection;
 use crate::Reply;
+use crate::files::from_home;
 use crate::language::args::{flag, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
@@ -22,14 +23,16 @@ fn render() -> Command {
     let scale = flag("--scale", "n", kind::number(1..=64), "Pixels along a block's edge");
     Command::named("//render", "render")
         .summary("Draws the selected blocks. In a dry run that previews the edits before it.")
-        .runs((file, view, scale, selection()), |cx, (mut file, view, scale, selection)| {
+        .runs((file, view, scale, selection()), |cx, (file, view, scale, selection)| {
             let (world, dimension) = (cx.editor.world(), &cx.session.place.dimension);
-            if !cx.session.files.reaches_anywhere {
+            let file = PngPath::new(&if cx.session.files.reaches_anywhere {
+                from_home(&file.to_string())
+            } else {
                 let folder = world.folder().own_folder().join("pictures");
-                cx.session.files.within(&folder, &file.to_string())?;
+                let path = cx.session.files.within(&folder, &file.to_string())?;
                 std::fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
-                file = file.under(&folder);
-            }
+                path
+            })?;
             let subject = Subject { world, dimension, area: Some(&*selection) };
             let picture = subject.draw(view.unwrap_or_default(), scale, cx.progress)?;
             picture.save(&file)?;

@@ -1,6 +1,6 @@
 //! Biomes as they are typed and shown.
 
-use chunkwright_blocks::{Biome, DataVersion};
+use chunkwright_blocks::{Biome, DataVersion, bare};
 
 use super::kind::{Hint, Kind};
 use super::words::Word;
@@ -30,7 +30,7 @@ pub(super) fn read_biomes(list: Word<'_>, version: DataVersion) -> Result<Vec<Bi
 
 fn read_biome(word: Word<'_>, version: DataVersion) -> Result<Biome> {
     let typed = word.text.to_ascii_lowercase();
-    let name = typed.strip_prefix("minecraft:").unwrap_or(&typed);
+    let name = bare(&typed);
     // The game cannot load a name with other characters, whichever mod it is from.
     let is_valid = |part: &str, marks: &str| {
         !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))

@@ -29,8 +29,9 @@ pub(super) struct Spelled(String);
 
 impl Spelled {
     pub(super) fn new(text: &str) -> Self {
-        let name = text.split('[').next().unwrap_or_default();
-        Self(format!("{}{}", if name.contains(':') { "" } else { "minecraft:" }, text.trim()))
+        let (name, properties) = text.split_at(text.find('[').unwrap_or(text.len()));
+        let namespace = if name.contains(':') { "" } else { "minecraft:" };
+        Self(format!("{namespace}{}{}", name.trim(), properties.trim()))
     }
 
     /// From any of the forms that the game stores a state in.

@@ -115,3 +115,17 @@ fn a_block_entity_is_whole_however_large_it_and_its_file_are() {
         assert!(found.into_values().eq([expected]));
     }
 }
+
+#[test]
+fn space_around_a_blocks_name_is_no_part_of_it() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("file");
+    for (good, name) in [(SPONGE, "\"minecraft:chest\""), (LITEMATIC, "air"), (STRUCTURE, "air")] {
+        let states = ["mod:box", " mod:box\t", "mod:box []"].map(|spelled| {
+            std::fs::write(&path, nbt(&good.replace(name, &format!("\"{spelled}\"")))).unwrap();
+            crate::support::load(&path).states().to_vec()
+        });
+        assert!(states[0].iter().any(|state| state.kind().name() == "mod:box"));
+        assert!(states.iter().all(|it| *it == states[0]), "{states:?}");
+    }
+}

@@ -7,8 +7,8 @@ use crate::losses::Loss;
 use crate::step::Form::{Code, Fleeting, Named, Number, Same, Within};
 use crate::step::{Crossing, Form, Move};
 use crate::text;
-use crate::tree::{self, bare, namespaced};
-use chunkwright_blocks::{BlockKind, DataVersion};
+use crate::tree;
+use chunkwright_blocks::{BlockKind, DataVersion, bare, namespaced};
 use chunkwright_nbt::{Compound, Kind, List, Value, compound};
 
 const INT: Form = Number(Kind::Int, Kind::Int);

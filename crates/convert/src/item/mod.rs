@@ -8,7 +8,7 @@ use crate::step::Form::{Code, Fleeting, Same, Within};
 use crate::step::Subject::{Components, Item};
 use crate::step::{Crossing, Move, Step};
 use crate::{text, tree};
-use chunkwright_blocks::DataVersion;
+use chunkwright_blocks::{DataVersion, bare, namespaced};
 use chunkwright_nbt::{Compound, List, Value, compound};
 
 /// The snapshot of 1.20.5 in which `Count` and `tag` became `count` and `components`.
@@ -143,7 +143,7 @@ fn added(components: &mut Compound, crossing: &mut Crossing<'_>, names: &str) {
     }
     components.retain(|key, _| {
         let key = key.to_str();
-        let key = tree::bare(key.trim_start_matches('!'));
+        let key = bare(key.trim_start_matches('!'));
         let is_it = |name: &str| key == name || name.contains('/') && key.starts_with(name);
         let is_new = names.split(' ').any(is_it);
         if is_new {
@@ -158,7 +158,7 @@ fn added_enchantments(components: &mut Compound, crossing: &mut Crossing<'_>, na
         let Some(all) = components.compound_mut(key).filter(|_| !crossing.forward) else {
             continue;
         };
-        for name in names.iter().map(|name| tree::namespaced(name)) {
+        for name in names.iter().map(|name| namespaced(name)) {
             if all.remove(&name).or_else(|| tree::take(all, &format!("levels.{name}"))).is_some() {
                 crossing.lose(&name);
             }

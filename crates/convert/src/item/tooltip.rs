@@ -2,7 +2,8 @@
 //! 1.21.5 one list.
 
 use crate::step::Crossing;
-use crate::tree::{self, bare, namespaced};
+use crate::tree;
+use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, List, Value, compound};
 
 const SHOWN: &str = "show_in_tooltip";

@@ -4,8 +4,8 @@ use super::{entity, item};
 use crate::forms::DYES;
 use crate::step::Crossing;
 use crate::text;
-use crate::tree::{self, bare, nth};
-use chunkwright_blocks::{BlockKind, BlockState};
+use crate::tree::{self, nth};
+use chunkwright_blocks::{BlockKind, BlockState, bare};
 use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_nbt::{Compound, Value};
 

@@ -5,8 +5,8 @@ use crate::losses::Loss;
 use crate::state::write_state;
 use crate::step::{Crossing, Form, Move};
 use crate::text;
-use crate::tree::{self, namespaced, nth, snake_case};
-use chunkwright_blocks::{DataVersion, legacy};
+use crate::tree::{self, nth, snake_case};
+use chunkwright_blocks::{DataVersion, legacy, namespaced};
 use chunkwright_nbt::{Compound, Kind, List, Value};
 
 /// The ids that are not just 1.13's in other letter case: those up to 1.10, then 1.11's.

@@ -5,8 +5,8 @@ use crate::forms::GAME;
 use crate::losses::Loss;
 use crate::step::{Crossing, Form, Move};
 use crate::text;
-use crate::tree::{self, bare, nth};
-use chunkwright_blocks::{legacy_item, legacy_item_id, stack_size};
+use crate::tree::{self, nth};
+use chunkwright_blocks::{bare, legacy_item, legacy_item_id, namespaced, stack_size};
 use chunkwright_nbt::{Compound, Value};
 
 #[rustfmt::skip]
@@ -83,7 +83,7 @@ pub(super) fn flatten(item: &mut Compound, crossing: &mut Crossing<'_>) {
 
 fn enchantment(id: Value, _: &mut Crossing<'_>) -> Option<Value> {
     let (_, name) = ENCHANTMENTS.iter().find(|(number, _)| Some(*number) == id.as_int())?;
-    Some(tree::namespaced(name).into())
+    Some(namespaced(name).into())
 }
 
 fn potion(item: &mut Compound, bits: i64) {
@@ -106,6 +106,6 @@ fn potion(item: &mut Compound, bits: i64) {
 fn spawn_egg(item: &mut Compound, damage: i64) {
     let mob = tree::take_str(item, "tag.EntityTag.id");
     if let Some(mob) = mob.as_deref().or_else(|| entity::numbered(damage)) {
-        item.insert("id", format!("{}_spawn_egg", tree::namespaced(mob)));
+        item.insert("id", format!("{}_spawn_egg", namespaced(mob)));
     }
 }

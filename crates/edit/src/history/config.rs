@@ -3,9 +3,9 @@
 use crate::{Error, Result};
 use bytesize::ByteSize;
 use chunkwright_geom::Seed;
-use chunkwright_world::{self as world, World};
+use chunkwright_world::{Access, Disk, World};
 use serde::Deserialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Where the history lies, and how much of it is kept.
 #[derive(Clone, Debug, Deserialize)]
@@ -43,24 +43,16 @@ impl HistoryConfig {
         }
         let (folder, disk) = (self.folder(world), world.store().disk());
         let [ours, theirs] = [&world.folder().own_folder(), &folder].map(|it| it.join(PAIRING));
-        match (read(&ours)?, read(&theirs)?) {
+        match (Disk::read(&ours)?, Disk::read(&theirs)?) {
             (ours, Some(theirs)) if ours.as_ref() != Some(&theirs) => {
                 Err(Error::ForeignHistory(folder))
             }
-            (id, None) if world.access() == world::Access::Write => {
+            (id, None) if world.access() == Access::Write => {
                 let random = || format!("{:016x}\n", Seed::random().0).into();
                 let id: Vec<u8> = id.unwrap_or_else(random);
                 [ours, theirs].iter().try_for_each(|path| Ok(disk.replace(path, &id)?))
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// The bytes of a file, if there is one.
-pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match std::fs::read(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        bytes => Ok(Some(bytes.map_err(world::Error::io("read", path))?)),
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Contents {
 impl Log {
     pub(crate) fn read(disk: &Disk, folder: &Path) -> Result<(Self, Contents)> {
         let mut log = Self { disk: disk.clone(), path: folder.join("log"), committed: None };
-        let Some(bytes) = super::config::read(&log.path)? else {
+        let Some(bytes) = Disk::read(&log.path)? else {
             return Ok((log, Contents::default()));
         };
         let (magic, version, length, _): ([u8; 8], [u8; 4], [u8; 8], [u8; 8]) =

@@ -111,7 +111,7 @@ fn a_damaged_cassette_is_an_error_before_any_block_changes() {
         }
         fs::remove_file(&path).unwrap();
         let error = session.try_back(2, Spare).unwrap_err().to_string();
-        assert!(error.contains(path.to_str().unwrap()), "{error}");
+        assert!(error.contains(path.file_name().unwrap().to_str().unwrap()), "{error}");
         fs::write(&path, sound).unwrap();
     }
     session.save().unwrap();

@@ -65,7 +65,8 @@ fn the_deepest_tree_fits_on_a_small_stack_and_a_deeper_one_is_refused() {
             assert_eq!(read(&nested(MAX_DEPTH + 1).to_bytes()), Err(Error::TooDeep));
         }
     };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();
+    // The main thread has no more on Windows.
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
 
 /// Quadratic work would take minutes here.

@@ -1,8 +1,7 @@
 //! Changes to chunks that a client has.
 
 use crate::Packets;
-use crate::wire::bare;
-use chunkwright_blocks::BlockState;
+use chunkwright_blocks::{BlockState, bare};
 use chunkwright_geom::{BlockPos, SectionMask, SectionPos};
 use chunkwright_nbt::Compound;
 use chunkwright_world::Section;

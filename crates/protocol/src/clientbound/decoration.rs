@@ -1,8 +1,9 @@
 //! Item frames, paintings and armour stands, from what any version saved of them.
 
 use super::entity::{Datum, INVISIBLE};
-use crate::wire::{Writer, bare};
+use crate::wire::Writer;
 use crate::{EquipmentSlot, Item, Location, Look, Packets, Text};
+use chunkwright_blocks::bare;
 use chunkwright_geom::Direction;
 use chunkwright_nbt::{Compound, Value};
 use uuid::Uuid;

@@ -3,9 +3,10 @@
 //! A client disconnects over a component that it cannot read, so what does not fit its layout is
 //! not translated.
 
-use crate::wire::{Reader, Writer, namespaced, utf16_len};
+use crate::wire::{Reader, Writer, utf16_len};
 use crate::{Text, Version};
 use Layout::*;
+use chunkwright_blocks::namespaced;
 use chunkwright_nbt::{Compound, Value};
 
 /// The most bytes in one component. NBT of this size stays within a client's quota of memory.

@@ -3,9 +3,9 @@
 mod components;
 
 use crate::tables::items;
-use crate::wire::{Reader, Writer, bare, namespaced};
+use crate::wire::{Reader, Writer};
 use crate::{Error, Result, Text, Version};
-use chunkwright_blocks::{BlockKind, DataVersion, stack_size};
+use chunkwright_blocks::{BlockKind, DataVersion, bare, namespaced, stack_size};
 use chunkwright_nbt::{Compound, List, Value, compound};
 use components::SIZE_LIMIT;
 

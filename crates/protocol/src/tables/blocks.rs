@@ -1,8 +1,7 @@
 //! The ids of block states, and stand-ins for those that a version lacks.
 
 use super::{Registry, WELL_FORMED};
-use crate::wire::bare;
-use chunkwright_blocks::{BlockKind, BlockState, Release};
+use chunkwright_blocks::{BlockKind, BlockState, Release, bare};
 use rustc_hash::FxHashMap;
 
 /// The blocks that hold a fluid without saying so in a property.

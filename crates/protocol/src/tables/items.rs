@@ -1,8 +1,7 @@
 //! Which block each item of the newest release places.
 
 use super::WELL_FORMED;
-use crate::wire::bare;
-use chunkwright_blocks::BlockKind;
+use chunkwright_blocks::{BlockKind, bare};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 

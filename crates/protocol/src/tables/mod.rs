@@ -6,8 +6,8 @@ pub(crate) mod items;
 pub(crate) use blocks::Shown;
 
 use crate::Version;
-use crate::wire::bare;
 use blocks::Blocks;
+use chunkwright_blocks::bare;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 

@@ -10,13 +10,3 @@ pub(crate) use writer::Writer;
 pub(crate) fn utf16_len(text: &str) -> usize {
     text.encode_utf16().count()
 }
-
-/// A name without the game's own namespace.
-pub(crate) fn bare(name: &str) -> &str {
-    name.strip_prefix("minecraft:").unwrap_or(name)
-}
-
-/// A name with its namespace, which is the game's own if it has none.
-pub(crate) fn namespaced(name: &str) -> String {
-    if name.contains(':') { name.to_owned() } else { format!("minecraft:{name}") }
-}

@@ -1,8 +1,7 @@
 //! Writing a packet's fields.
 
-use super::namespaced;
 use crate::{Text, Version};
-use chunkwright_blocks::BlockState;
+use chunkwright_blocks::{BlockState, namespaced};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind};
 use uuid::Uuid;
