@@ -12,10 +12,10 @@
 //! take it back, and a failure or the next opening plays them.
 
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Address, Event, Log, Shelf, Step, UserHistory, describe};
+use crate::history::{Address, Cassettes, Event, Log, Shelf, Step, UserHistory, describe};
 use crate::{Error, HistoryConfig, Result, replay};
 use chunkwright_world::{Access, Spool, World};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -44,7 +44,7 @@ pub(crate) struct Ledger {
 #[derive(Debug, Default)]
 struct Unsaved {
     events: Vec<Event>,
-    spools: BTreeMap<Address, Arc<Spool>>,
+    spools: Cassettes,
     /// All their frames as one change.
     net: Frames,
     /// The latest cassette in the file that the small ones share.
@@ -156,7 +156,9 @@ impl Ledger {
         }
         if world.access() == Access::Read {
             // A dry run only frees its memory. The store's cache is all that it ever changes.
-            return shelf.store(unsaved.spools.iter()).inspect_err(|_| self.halted = true);
+            shelf.store(&unsaved.spools).inspect_err(|_| self.halted = true)?;
+            shelf.release(&unsaved.spools);
+            return Ok(());
         }
         let written = unsaved.spools.keys().map(|address| address.file);
         let mut files: BTreeSet<_> = self.files.iter().copied().chain(written).collect();
@@ -188,8 +190,9 @@ impl Ledger {
 
     fn write(&mut self, world: &World, shelf: &Shelf, unsaved: &Unsaved) -> Result<()> {
         let (stored, flush) =
-            rayon::join(|| shelf.store(unsaved.spools.iter()), || world.store().prepare_flush());
+            rayon::join(|| shelf.store(&unsaved.spools), || world.store().prepare_flush());
         let ((), flush) = (stored?, flush?);
+        shelf.release(&unsaved.spools);
         let length = self.log.append(&unsaved.events)?;
         flush.publish()?;
         self.log.commit(length)

@@ -4,9 +4,13 @@ use crate::{Disk, DiskFile, Error, Record, Result, checksum};
 use parking_lot::{RwLock, RwLockWriteGuard};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 /// A spool moves to a file once it passes this size.
 const MEMORY_LIMIT: u64 = 10_000_000;
+
+/// A file that may stay is synced whenever it has grown by this much.
+const SYNC_STEP: u64 = 2 << 20;
 
 /// Bytes that many threads append to and read at once: in memory at first, then in a file.
 #[derive(Debug)]
@@ -16,13 +20,16 @@ pub struct Spool(RwLock<State>);
 struct State {
     size: u64,
     medium: Medium,
+    /// The latest sync of a file that is still growing. So the disk works while the processors do,
+    /// and little is left for the sync that counts.
+    early_sync: Option<JoinHandle<Result<()>>>,
 }
 
 #[derive(Debug)]
 enum Medium {
     Memory(Vec<u8>, Spill),
     /// A file of its own, which goes with the spool.
-    Spilled(DiskFile, Spill),
+    Spilled(Arc<DiskFile>, Spill),
     /// Part of a file that stays. It is opened for each read, since a long history has more
     /// files than a process may have open.
     Kept {
@@ -43,12 +50,16 @@ pub enum Spill {
 impl Spool {
     /// An empty spool.
     pub fn new(spill: Spill) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(State { size: 0, medium: Medium::Memory(Vec::new(), spill) })))
+        Self::of(0, Medium::Memory(Vec::new(), spill))
     }
 
     /// The spool that was kept at `start` in a file.
     pub fn kept(path: PathBuf, start: u64, size: u64) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(State { size, medium: Medium::Kept { path, start } })))
+        Self::of(size, Medium::Kept { path, start })
+    }
+
+    fn of(size: u64, medium: Medium) -> Arc<Self> {
+        Arc::new(Self(RwLock::new(State { size, medium, early_sync: None })))
     }
 
     /// Its length in bytes.
@@ -76,6 +87,9 @@ impl Spool {
         if state.size > MEMORY_LIMIT {
             state.spill()?;
         }
+        if offset / SYNC_STEP != state.size / SYNC_STEP {
+            state.sync_early()?;
+        }
         if let Medium::Memory(memory, _) = &mut state.medium {
             memory.extend_from_slice(bytes);
             return Ok(offset);
@@ -102,24 +116,27 @@ impl Spool {
         }
     }
 
-    /// Moves a complete spool from memory into `file`, at `start`.
-    pub fn keep_in(&self, file: &DiskFile, start: u64) -> Result<()> {
-        let mut state = self.0.write();
-        if let Medium::Memory(memory, _) = &state.medium {
-            file.write_at(memory, start)?;
-            state.medium = Medium::Kept { path: file.path().to_owned(), start };
+    /// Copies a complete spool from memory into `file`, at `start`.
+    pub fn copy_to(&self, file: &DiskFile, start: u64) -> Result<()> {
+        match &self.0.read().medium {
+            Medium::Memory(memory, _) => file.write_at(memory, start),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    /// Syncs the file that a complete spool has spilled to, which then outlives the spool.
-    pub fn keep(&self) -> Result<()> {
-        let path = match &self.0.read().medium {
-            Medium::Spilled(file, Spill::To(_, path)) => file.sync().map(|()| path.clone())?,
-            _ => return Ok(()),
-        };
-        self.0.write().medium = Medium::Kept { path, start: 0 };
-        Ok(())
+    /// Syncs the file that a complete spool has spilled to.
+    pub fn sync(&self) -> Result<()> {
+        let early = self.0.write().early_sync.take();
+        finish(early)?;
+        match &self.0.read().medium {
+            Medium::Spilled(file, _) => file.sync(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets go of its memory or its open file, now that it lies at `start` in a file that stays.
+    pub fn keep_at(&self, path: PathBuf, start: u64) {
+        self.0.write().medium = Medium::Kept { path, start };
     }
 
     /// The error for contents that are not what was written.
@@ -136,8 +153,20 @@ impl State {
             Spill::To(disk, path) => disk.create(path)?,
         };
         let written = file.write_at(memory, 0);
-        self.medium = Medium::Spilled(file, spill.clone());
+        self.medium = Medium::Spilled(file.into(), spill.clone());
         written
+    }
+
+    fn sync_early(&mut self) -> Result<()> {
+        if let Medium::Spilled(file, Spill::To(_, path)) = &self.medium
+            && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            finish(self.early_sync.take())?;
+            let file = file.clone();
+            let sync = thread::Builder::new().name("sync".into()).spawn(move || file.sync());
+            self.early_sync = Some(sync.map_err(Error::io("sync", path))?);
+        }
+        Ok(())
     }
 
     fn damaged(&self, cause: &str) -> Error {
@@ -148,6 +177,11 @@ impl State {
         };
         Error::DamagedFile { path: path.to_owned(), cause: cause.to_owned() }
     }
+}
+
+/// A system may report lost bytes to only one sync, so no result is dropped.
+fn finish(sync: Option<JoinHandle<Result<()>>>) -> Result<()> {
+    sync.map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
 }
 
 impl Drop for Spool {

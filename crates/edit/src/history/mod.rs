@@ -6,7 +6,7 @@ mod shelf;
 
 pub use config::HistoryConfig;
 pub(crate) use log::Log;
-pub(crate) use shelf::{Address, Shelf};
+pub(crate) use shelf::{Address, Cassettes, Shelf};
 
 use crate::Result;
 use bytesize::ByteSize;

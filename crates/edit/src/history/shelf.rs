@@ -6,7 +6,7 @@
 use crate::Result;
 use chunkwright_world::{self as world, Disk, Spill, Spool};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -19,6 +19,8 @@ pub(crate) struct Address {
     pub(crate) start: u64,
     pub(crate) size: u64,
 }
+
+pub(crate) type Cassettes = BTreeMap<Address, Arc<Spool>>;
 
 #[derive(Debug)]
 pub(crate) struct Shelf {
@@ -74,18 +76,22 @@ impl Shelf {
     }
 
     /// Makes cassettes durable at their addresses.
-    pub(crate) fn store<'a>(
-        &self,
-        cassettes: impl Iterator<Item = (&'a Address, &'a Arc<Spool>)>,
-    ) -> Result<()> {
-        let (small, large): (Vec<_>, Vec<_>) = cassettes.partition(|it| it.1.is_in_memory());
-        large.iter().try_for_each(|(_, spool)| spool.keep())?;
+    pub(crate) fn store(&self, cassettes: &Cassettes) -> Result<()> {
+        let (small, large): (Vec<_>, Vec<_>) = cassettes.iter().partition(|it| it.1.is_in_memory());
+        large.iter().try_for_each(|(_, spool)| spool.sync())?;
         if let Some((first, _)) = small.first() {
             let file = self.disk.create(&self.path(first.file))?;
-            small.iter().try_for_each(|(address, spool)| spool.keep_in(&file, address.start))?;
+            small.iter().try_for_each(|(address, spool)| spool.copy_to(&file, address.start))?;
             file.sync()?;
         }
         Ok(self.disk.sync_folder(self.folder())?)
+    }
+
+    /// Has stored cassettes read from their files from now on, which is slower.
+    pub(crate) fn release(&self, stored: &Cassettes) {
+        for (address, spool) in stored {
+            spool.keep_at(self.path(address.file), address.start);
+        }
     }
 
     /// Removes files. One that resists is swept up at the next opening.
