@@ -4,6 +4,7 @@ use crate::broadcast::Broadcast;
 use crate::game::Game;
 use crate::net::{Arrival, Link};
 use crate::player::{Player, PlayerId};
+use chunkwright_geom::ChunkPos;
 use chunkwright_protocol::{Color, GameMode, Join, Look, Packets, Profile, State, Text};
 use chunkwright_world::DimensionId;
 use tracing::{error, info};
@@ -111,33 +112,39 @@ impl Game {
 
     /// Tells each player of those who came into sight, moved or went out of it.
     pub(crate) fn show_players(&mut self) {
-        for id in Vec::from_iter(self.players.keys().copied()) {
-            let Some(mut player) = self.players.remove(&id) else { continue };
-            let has_new_equipment = player.inventory.take_change();
-            let mut news = Broadcast::new(|packets| news(&player, has_new_equipment, packets));
-            for viewer in self.players.values_mut() {
-                if keep_in_sight(&player, viewer) {
-                    news.send(&mut viewer.packets);
+        let mut players = Vec::from_iter(self.players.values_mut());
+        let survey = |it: &mut &mut Player| {
+            (it.block().chunk(), it.inventory.take_change(), Broadcast::default())
+        };
+        let mut all = Vec::from_iter(players.iter_mut().map(survey));
+        // One viewer at a time keeps all that is written to in the processor's cache.
+        for viewer in 0..players.len() {
+            for (other, (chunk, has_new_equipment, packets)) in all.iter_mut().enumerate() {
+                if let Ok([viewer, other]) = players.get_disjoint_mut([viewer, other])
+                    && keep_in_sight(other, *chunk, viewer)
+                {
+                    packets.send(&mut viewer.packets, |to| news(other, *has_new_equipment, to));
                 }
             }
+        }
+        for player in players {
             if player.shown.1 != player.appearance {
-                player.packets.appearance(id.0, player.appearance);
+                player.packets.appearance(player.id.0, player.appearance);
             }
             player.shown = (player.location, player.appearance);
-            self.players.insert(id, player);
         }
     }
 }
 
 /// Shows a player who has come into sight, or hides one. Says whether the player was seen already,
 /// and still is.
-fn keep_in_sight(player: &Player, viewer: &mut Player) -> bool {
+fn keep_in_sight(player: &Player, chunk: ChunkPos, viewer: &mut Player) -> bool {
     let entity = player.id.0;
     let is_hidden = player.mode == GameMode::Spectator && viewer.mode != GameMode::Spectator;
     if is_hidden
         || viewer.is_jostled_by(player)
         || viewer.dimension != player.dimension
-        || !viewer.sight.has(player.block().chunk())
+        || !viewer.sight.has(chunk)
     {
         if viewer.sees.remove(&player.id) {
             viewer.packets.remove_entities(&[entity]);

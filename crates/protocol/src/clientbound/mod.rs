@@ -25,6 +25,8 @@ use std::cell::RefCell;
 
 /// The most bytes that a client inflates.
 const INFLATED_LIMIT: usize = 1 << 23;
+/// The bytes of a tick in a crowd, without chunks.
+const USUAL_BURST: usize = 4096;
 
 /// Packets on their way to a client, framed and compressed, but not encrypted.
 ///
@@ -57,7 +59,9 @@ impl Packets {
 
     /// Takes the bytes so far, to be sent.
     pub fn take(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.frames.bytes)
+        // About as many will come again, and growing from nothing would copy them many times.
+        let room = self.frames.bytes.len().min(USUAL_BURST);
+        std::mem::replace(&mut self.frames.bytes, Vec::with_capacity(room))
     }
 
     /// Adds packets that were made for the same version and threshold.
@@ -80,24 +84,32 @@ impl Packets {
     fn packet(&mut self, state: &str, name: &str, fields: impl FnOnce(&mut Writer) -> &mut Writer) {
         let mut packet = Writer::new(self.version());
         fields(packet.id(state, name));
-        let frame = self.frame(&packet.bytes);
-        let frame = frame.as_ref().unwrap_or(&packet.bytes);
-        if packet.bytes.len() <= INFLATED_LIMIT && frame.len() <= FRAME_LIMIT {
-            self.frames.prefixed(frame);
-        } else {
-            tracing::warn!("a {name} packet of {} bytes is too large to send", packet.bytes.len());
+        let packet = packet.bytes;
+        match self.threshold {
+            // A length of 0 marks a packet that is not compressed.
+            Some(threshold) if packet.len() < threshold => {
+                self.frames.count(packet.len() + 1).byte(0).raw(&packet);
+            }
+            threshold => {
+                let frame = threshold.map(|_| self.compressed(&packet));
+                let frame = frame.as_ref().unwrap_or(&packet);
+                if packet.len() <= INFLATED_LIMIT && frame.len() <= FRAME_LIMIT {
+                    self.frames.prefixed(frame);
+                } else {
+                    tracing::warn!(
+                        "a {name} packet of {} bytes is too large to send",
+                        packet.len()
+                    );
+                }
+            }
         }
     }
 
-    /// A packet in the form for a compressing connection, if this is one.
-    fn frame(&self, packet: &[u8]) -> Option<Vec<u8>> {
+    fn compressed(&self, packet: &[u8]) -> Vec<u8> {
         thread_local! {
             // `CompressionLvl::fastest` is level 0, which only stores.
             static ZLIB: RefCell<Compressor> =
                 Compressor::new(CompressionLvl::new(1).expect("1 is a level")).into();
-        }
-        if packet.len() < self.threshold? {
-            return Some([&[0], packet].concat());
         }
         let mut frame = Writer::new(self.version());
         let start = frame.count(packet.len()).bytes.len();
@@ -106,6 +118,6 @@ impl Packets {
             let size = zlib.zlib_compress(packet, &mut frame.bytes[start..]);
             frame.bytes.truncate(start + size.expect("there is room for the worst case"));
         });
-        Some(frame.bytes)
+        frame.bytes
     }
 }

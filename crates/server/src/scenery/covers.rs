@@ -21,10 +21,10 @@ struct Cover {
 }
 
 impl Covers {
-    /// Sends those of a chunk.
-    pub(super) fn send(&self, key: &Key, packets: &mut Packets) {
-        let covers = self.0.get(key).into_iter().flatten();
-        covers.for_each(|(&pos, cover)| packets.block(pos, cover.state));
+    /// Sends those of a chunk that are in places which have just been sent.
+    pub(super) fn send(&self, key: &Key, was_sent: impl Fn(BlockPos) -> bool, to: &mut Packets) {
+        let covers = self.0.get(key).into_iter().flatten().filter(|(pos, _)| was_sent(**pos));
+        covers.for_each(|(&pos, cover)| to.block(pos, cover.state));
     }
 }
 
@@ -47,10 +47,10 @@ impl Scenery {
         let covers = self.covers.0.entry(key).or_default();
         let cover = covers.entry(pos).or_insert(Cover { state, count: 0 });
         cover.count += 1;
-        let mut block = Broadcast::new(|packets| packets.block(pos, cover.state));
+        let mut block = Broadcast::default();
         let viewers = players.values_mut().filter(|it| it.sight.has(pos.chunk()));
         for viewer in viewers.filter(|it| it.dimension == *dimension) {
-            block.send(&mut viewer.packets);
+            block.send(&mut viewer.packets, |packets| packets.block(pos, cover.state));
         }
     }
 

@@ -124,6 +124,15 @@ impl Scenery {
         }
     }
 
+    /// Whether a player's client holds the chunk that they are in, but not its latest blocks.
+    pub(crate) fn lags_under(&self, player: &Player) -> bool {
+        let key = Key::terrain(&player.dimension, player.block().chunk());
+        let is_changing = |tile: &Tile| tile.is_ordered || tile.stale.is_some();
+        player.sight.has(key.chunk)
+            && (player.sight.wanted().any(|chunk| chunk == key.chunk)
+                || self.tiles.seen_by(&key, player.id).is_some_and(is_changing))
+    }
+
     /// A moment, for [`repeat`](Self::repeat).
     pub(crate) fn pictures(&self) -> u64 {
         self.pictures
@@ -233,14 +242,14 @@ impl Scenery {
         for chunk in player.sight.wanted() {
             let key = Key::terrain(&player.dimension, chunk);
             let Some(tile) = self.tiles.seen_by(&key, player.id) else { continue };
-            match tile.picture.packets(version) {
+            match tile.picture.packets.get(version) {
                 Some(_) if sent.len() == room => break,
                 Some(packets) => {
                     if sent.is_empty() {
                         player.packets.start_chunks();
                     }
                     player.packets.append(packets);
-                    self.covers.send(&key, &mut player.packets);
+                    self.covers.send(&key, |_| true, &mut player.packets);
                     sent.push((chunk, tile.picture.decorations.clone()));
                 }
                 None if missing.len() == share => break,
@@ -277,17 +286,23 @@ impl Scenery {
         pool.spawn_fifo(move || {
             let (picture, updates) = painter.paint(&order);
             mailbox.post(move |game| {
-                game.scenery.hang(&order.spot, picture, &updates, &mut game.players);
+                game.scenery.hang(&order, picture, &updates, &mut game.players);
             });
         });
     }
 
-    fn hang(&mut self, spot: &Spot, picture: Picture, updates: &Picture, players: &mut Players) {
+    fn hang(
+        &mut self,
+        order: &Order,
+        picture: Picture,
+        updates: &Broadcast,
+        players: &mut Players,
+    ) {
         self.orders -= 1;
         self.pictures += 1;
-        let Some(tile) = self.tiles.get(spot) else { return };
+        let Some(tile) = self.tiles.get(&order.spot) else { return };
         (tile.picture, tile.hung) = (picture, self.pictures);
-        self.deliver(spot, updates, players);
+        self.deliver(order, updates, players);
     }
 
     /// Has blocks sent again, which costs far less than a picture with its light.
@@ -295,23 +310,24 @@ impl Scenery {
         let (painter, mailbox) = (self.painter.clone(), self.mailbox.clone());
         self.prompt.spawn_fifo(move || {
             let updates = painter.blocks(&order);
-            mailbox
-                .post(move |game| game.scenery.deliver(&order.spot, &updates, &mut game.players));
+            mailbox.post(move |game| game.scenery.deliver(&order, &updates, &mut game.players));
         });
     }
 
     /// Ends a tile's order, with the updates for those who hold the chunk.
-    fn deliver(&mut self, spot: &Spot, updates: &Picture, players: &mut Players) {
-        let Some(tile) = self.tiles.get(spot) else { return };
-        let key = &spot.key;
+    fn deliver(&mut self, order: &Order, updates: &Broadcast, players: &mut Players) {
+        let Some(tile) = self.tiles.get(&order.spot) else { return };
+        let key = &order.spot.key;
         tile.is_ordered = false;
-        let mut covers = Broadcast::new(|packets| self.covers.send(key, packets));
+        let mut covers = Broadcast::default();
         for id in &tile.viewers {
             if let Some(player) = players.get_mut(id).filter(|it| it.sight.has(key.chunk))
-                && let Some(packets) = updates.packets(player.packets.version())
+                && let Some(packets) = updates.get(player.packets.version())
             {
                 player.packets.append(packets);
-                covers.send(&mut player.packets);
+                covers.send(&mut player.packets, |to| {
+                    self.covers.send(key, |pos| order.patch.contains(pos), to);
+                });
             }
         }
         self.tiles.unload_idle(key);

@@ -3,7 +3,7 @@
 use super::Growth;
 use super::fittings::{self, Decorations};
 use super::tiles::Spot;
-use crate::net::COMPRESSION_THRESHOLD;
+use crate::broadcast::Broadcast;
 use chunkwright_blocks::DataVersion;
 use chunkwright_edit::{Editor, Sandbox};
 use chunkwright_geom::Height;
@@ -33,11 +33,11 @@ pub(super) struct Painter {
 /// A chunk with the checksum of its record, so that it is never used once it is out of date.
 type Opened = (Key, u64);
 
-/// Packets about one chunk, for each version that a viewer has needed.
+/// A whole chunk, for each version that a viewer has needed.
 #[derive(Debug, Default)]
 pub(super) struct Picture {
-    packets: Vec<Packets>,
-    /// The ids of the entities in the whole chunk's.
+    pub(super) packets: Broadcast,
+    /// The ids of the entities in them.
     pub(super) decorations: Range<i32>,
     /// The checksum of the light in them.
     light: u64,
@@ -48,18 +48,14 @@ pub(super) struct Order {
     pub(super) spot: Spot,
     versions: Vec<Version>,
     /// The blocks to make updates for.
-    patch: ChunkMask,
+    pub(super) patch: ChunkMask,
     /// The checksum of the light that viewers hold.
     light: u64,
 }
 
 impl Picture {
-    pub(super) fn packets(&self, version: Version) -> Option<&Packets> {
-        self.packets.iter().find(|packets| packets.version() == version)
-    }
-
     pub(super) fn is_blank(&self) -> bool {
-        self.packets.is_empty()
+        self.packets.versions().next().is_none()
     }
 }
 
@@ -70,15 +66,8 @@ impl Order {
         also: Option<Version>,
         patch: Option<ChunkMask>,
     ) -> Self {
-        let versions = old.packets.iter().map(Packets::version).chain(also).collect();
+        let versions = old.packets.versions().chain(also).collect();
         Self { spot, versions, patch: patch.unwrap_or_default(), light: old.light }
-    }
-
-    fn packets(&self, fill: &dyn Fn(&mut Packets)) -> Vec<Packets> {
-        let blank = |&version| Packets::new(version, Some(COMPRESSION_THRESHOLD));
-        let mut packets = Vec::from_iter(self.versions.iter().map(blank));
-        packets.iter_mut().for_each(fill);
-        packets
     }
 }
 
@@ -88,7 +77,7 @@ impl Painter {
     }
 
     /// The whole chunk, and the updates for those who hold its old picture.
-    pub(super) fn paint(&self, order: &Order) -> (Picture, Picture) {
+    pub(super) fn paint(&self, order: &Order) -> (Picture, Broadcast) {
         let (key, world) = (&order.spot.key, &Sandbox::view(self.editor.world(), &order.spot.lens));
         self.growth.reach(key, &self.editor);
         let (height, chunk) = self.shown(world, key);
@@ -111,18 +100,13 @@ impl Painter {
         let sums =
             light.sky.iter().chain(&light.block).map(|it| checksum(it.nibbles()).to_le_bytes());
         let light = checksum(sums.collect::<Vec<_>>().as_flattened());
-        let picture = |fill: &dyn Fn(&mut Packets)| Picture {
-            packets: order.packets(fill),
-            decorations: decorations.ids.clone(),
-            light,
-        };
-        let updates = picture(&|packets| {
+        let updates = Broadcast::of(&order.versions, |packets| {
             patch(&chunk, &order.patch, packets);
             if order.light != light && order.light != 0 {
                 packets.light(pos, shown);
             }
         });
-        let whole = picture(&|packets| {
+        let packets = Broadcast::of(&order.versions, |packets| {
             let block_entities = &fittings::block_entities(&chunk, packets.version());
             let (sections, biomes) = (&*sections, &*biomes);
             packets.chunk(&ChunkData {
@@ -135,15 +119,14 @@ impl Painter {
             });
             decorations.spawn(packets);
         });
-        (whole, updates)
+        (Picture { packets, decorations: decorations.ids, light }, updates)
     }
 
     /// Only the updates for an order's blocks.
-    pub(super) fn blocks(&self, order: &Order) -> Picture {
+    pub(super) fn blocks(&self, order: &Order) -> Broadcast {
         let Spot { key, lens } = &order.spot;
         let (_, chunk) = self.shown(&Sandbox::view(self.editor.world(), lens), key);
-        let packets = order.packets(&|packets| patch(&chunk, &order.patch, packets));
-        Picture { packets, ..Picture::default() }
+        Broadcast::of(&order.versions, |packets| patch(&chunk, &order.patch, packets))
     }
 
     /// A chunk that is missing or cannot be used is shown as air, so that a player can still move
