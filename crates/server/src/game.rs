@@ -202,6 +202,7 @@ impl Game {
         self.show_sessions();
         self.show_sandboxes();
         self.scenery.tick(&mut self.players);
+        self.land_players();
         self.release_runners();
     }
 

@@ -45,6 +45,9 @@ pub(crate) struct Player {
     pub(crate) sees: FxHashSet<PlayerId>,
     /// Whether a safe place is being looked for, to move the player to.
     pub(crate) is_being_led: bool,
+    /// Where they were teleported before their client had the latest blocks there, and the last
+    /// tick at which they are put there again.
+    pub(crate) landing: Option<(Location, u64)>,
     /// The tick at which all of the player's chat so far is forgotten.
     pub(crate) chat_fades: u64,
     /// The id of the latest teleport, and whether the client has confirmed it.
@@ -84,6 +87,7 @@ impl Player {
             shown: (location, Appearance::default()),
             sees: FxHashSet::default(),
             is_being_led: false,
+            landing: None,
             chat_fades: 0,
             teleport: (0, true),
         }
@@ -110,7 +114,7 @@ impl Player {
 
     /// Moves the player within their dimension.
     pub(crate) fn teleport(&mut self, to: Location) {
-        self.location = to;
+        (self.location, self.landing) = (to, None);
         self.teleport = (self.teleport.0.wrapping_add(1), false);
         self.packets.teleport(self.teleport.0, to);
     }

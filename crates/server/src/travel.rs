@@ -10,6 +10,8 @@ use chunkwright_world::DimensionId;
 
 /// This far below the world, the game kills a player.
 const ABYSS: i32 = 64;
+/// Any later, a second teleport would be more of a nuisance than a help.
+const LANDING_TICKS: u64 = 40;
 
 impl Game {
     /// Moves a player, and tells `sender` when they have arrived.
@@ -37,8 +39,24 @@ impl Game {
             }
         };
         self.move_to(id, dimension, location);
+        // The floor may be that of a sandbox to which they have just been invited.
+        self.show_sandboxes();
+        if let Some(player) = self.players.get_mut(&id).filter(|it| self.scenery.lags_under(it)) {
+            player.landing = Some((location, self.ticks + LANDING_TICKS));
+        }
         self.report_move(id, sender);
         Ok(())
+    }
+
+    /// Teleports those again who may have fallen through a floor that their client has only now.
+    pub(crate) fn land_players(&mut self) {
+        for player in self.players.values_mut() {
+            match player.landing {
+                Some((_, last)) if last < self.ticks => player.landing = None,
+                Some((place, _)) if !self.scenery.lags_under(player) => player.teleport(place),
+                _ => {}
+            }
+        }
     }
 
     /// Moves a player to a place in any of the world's dimensions.

@@ -4,7 +4,7 @@
 use crate::footing;
 use crate::game::Game;
 use crate::inventory::Inventory;
-use crate::player::Player;
+use crate::player::{Player, PlayerId};
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{CommandError, read_stored, write_stored};
@@ -100,6 +100,11 @@ impl Visit {
         }
     }
 
+    fn has_all_of(&self, other: &Self) -> bool {
+        let stacks = |visit: &Self, item| visit.items.values().filter(|it| *it == item).count();
+        other.items.values().all(|item| stacks(self, item) >= stacks(other, item))
+    }
+
     fn write(&self, world: &World, uuid: Uuid) -> Result<(), CommandError> {
         let snbt = |(&slot, item): (_, &Item)| (slot, item.to_nbt(DataVersion::NEWEST).to_string());
         let file = File {
@@ -119,9 +124,16 @@ impl Visit {
 impl Game {
     /// Has the files of all who are there brought up to date.
     pub(crate) fn remember_players(&mut self) {
-        let visit = |it: &Player| (it.profile.uuid, Visit::of(it, self.building.pointed(it.id)));
-        let visits = self.players.values().map(visit);
-        Vec::from_iter(visits).into_iter().for_each(|(uuid, visit)| self.note(uuid, visit));
+        Vec::from_iter(self.players.keys().copied())
+            .into_iter()
+            .for_each(|id| self.remember_now(id));
+    }
+
+    /// The same for one of them.
+    pub(crate) fn remember_now(&mut self, id: PlayerId) {
+        if let Some(player) = self.players.get(&id) {
+            self.note(player.profile.uuid, Visit::of(player, self.building.pointed(id)));
+        }
     }
 
     pub(crate) fn remember(&mut self, player: &Player) {
@@ -146,11 +158,17 @@ impl Game {
     }
 
     fn note(&mut self, uuid: Uuid, visit: Visit) {
-        if self.visits.insert(uuid, visit.clone()).as_ref() != Some(&visit) {
-            self.saver.queue(move |editor| {
-                visit.write(editor.world(), uuid).unwrap_or_else(|cause| error!("{cause}"));
-            });
+        let old = self.visits.insert(uuid, visit.clone());
+        if old.as_ref() == Some(&visit) {
+            return;
         }
+        // What a player has put into a container is saved there before it leaves their file.
+        let has_given = old.is_none_or(|old| !visit.has_all_of(&old));
+        self.saver.queue(move |editor| {
+            let saved = if has_given { editor.save().map_err(Into::into) } else { Ok(()) };
+            let saved = saved.and_then(|()| visit.write(editor.world(), uuid));
+            saved.unwrap_or_else(|cause| error!("{cause}"));
+        });
     }
 }
 

@@ -38,6 +38,10 @@ fn builders_get_plots_and_a_build_moves_to_a_real_server() {
     }
     typed[1].iter().for_each(|line| server.type_line(line));
     server.logs("house.schem");
+    ann.run("//copy", "Copied");
+    for harmful in ["/schematic save house -f", "/schematic delete house", "//clearhistory"] {
+        ann.run(harmful, "chunkwright.");
+    }
 
     let (before, folder) = (survival.snapshot(), TempDir::new().unwrap());
     let schematic = "chunkwright/schematics/house.schem";

@@ -259,3 +259,22 @@ fn the_game_of_spleef_in_the_docs_is_played_over_rcon() {
     server.stop();
     assert!(kept(&world) == before);
 }
+
+#[test]
+fn a_player_who_is_put_on_a_new_floor_gets_there_after_the_floor() {
+    let Some(bots) = Bots::start() else { return };
+    let world = world();
+    let mut server = Server::offline(&world, &[]);
+    let mut ann = bots.join(&server, "Ann");
+    ann.sees([-2, -40, 0], "air");
+    // The typed lines wait together, so they run as fast as they can.
+    let lines = &blocks("docs/sandboxes.md", "console")[0];
+    lines.iter().filter(|it| !it.contains("Bob")).for_each(|line| server.type_line(line));
+    server.logs("Invited");
+    server.logs("Teleported");
+    ann.sees([-2, -40, 0], "snow_block");
+    for _old_and_new in 0..2 {
+        ann.gets("map_chunk", |it| it["x"] == -1 && it["z"] == 0);
+    }
+    ann.gets("position", |it| it["y"] == -39);
+}

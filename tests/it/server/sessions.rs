@@ -1,5 +1,6 @@
 //! Builder sessions and wands, as players and the console use them.
 
+use chunkwright_testkit::wire::{Client, RELEASES};
 use serde_json::{Value, json};
 
 use super::harness::{Bot, Bots, Face, Server};
@@ -304,4 +305,23 @@ fn overlapping_edits_by_eight_builders_end_as_some_serial_order() {
         });
         covered.extend(cells(earlier.remove(last.expect("one of the edits came last"))));
     }
+}
+
+#[test]
+fn work_that_a_minion_never_gets_to_is_reported() {
+    let world = World::bounded();
+    world.configure("[sessions.groups.operators]\nblocks-per-tick = 1");
+    let mut server = Server::offline(&world, &["Ann"]);
+    let mut ann = Client::hello(server.address, RELEASES[0], "Ann").unwrap();
+    ann.play_until("set_health").unwrap();
+    for minion in ["elf", "imp"] {
+        ann.command(&format!("//minion create {minion}")).unwrap();
+        for _ in 0..2 {
+            ann.command(&format!("//minion run {minion} //sphere stone 20")).unwrap();
+        }
+    }
+    ann.command("//minion close elf").unwrap();
+    while !ann.play().unwrap().says("Closed the minion elf, cancelling 2 commands") {}
+    server.run("stop", "Stopping cancels 2 commands of imp");
+    server.ends_cleanly();
 }

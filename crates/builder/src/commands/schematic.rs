@@ -64,7 +64,7 @@ fn load() -> Command {
 
 fn save() -> Command {
     let format = format("If left out, the extension picks it, or else `sponge.3`");
-    let force = switch("-f", "Replace a file of that name");
+    let force = switch("-f", "Replace a file of that name, if you may delete it");
     Command::named("/schematic|/schem|//schematic|//schem save", "schematic.save")
         .summary(
             "Writes the clip, as it is turned, to a schematic. In the shell it may be any path.",
@@ -78,9 +78,14 @@ fn save() -> Command {
                 typed = format!("{typed}.{}", format.extension());
             }
             let path = cx.session.files.place(&folder(cx), &typed)?;
-            if !force && cx.session.files.existing(&path).is_some() {
-                return Err(CommandError::new(format!("{} exists", path.display()))
-                    .help("`-f` replaces it"));
+            if cx.session.files.existing(&path).is_some() {
+                if !force {
+                    return Err(CommandError::new(format!("{} exists", path.display()))
+                        .help("`-f` replaces it"));
+                }
+                cx.session
+                    .standing
+                    .require("chunkwright.schematic.delete", "replacing a schematic")?;
             }
             let ((clip, pose), world) = (cx.clip(&name)?, cx.editor.world());
             let placement = Placement::new(clip.clone(), pose.transform, clip.origin());

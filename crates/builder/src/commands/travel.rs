@@ -19,13 +19,13 @@ pub(super) fn group() -> Group {
 }
 
 fn teleports() -> [Command; 4] {
-    let named =
-        |permission, needs| Command::named("/tp|/teleport", permission).only(needs).urgent();
+    let named = |permission, needs| Command::named("/tp|/teleport", permission).only(needs);
     let target = || required("target", kind::player(), "The player to go to");
     let (position, yaw, pitch) = pose();
     [
         // A shell that eats a slash makes this of `//tp`.
         named("navigation.tp", Needs::Nothing)
+            .urgent()
             .summary("Moves you at once, even while your commands run.")
             .example(&["/tp 10 -60 10"])
             .runs(pose(), |cx, (position, yaw, pitch)| match cx.session.standing.mode {
@@ -33,18 +33,19 @@ fn teleports() -> [Command; 4] {
                 _ => go(cx, Destination::Block(position, [yaw, pitch])),
             }),
         named("navigation.tp", Needs::Player)
+            .urgent()
             .summary("Takes you to another player.")
             .example(&["/tp Ann"])
             .runs(target(), |cx, target| go(cx, Destination::Player(target))),
         named("others.tp", Needs::Server)
-            .summary("Moves a player within their dimension.")
+            .summary("Moves a player within their dimension, after your earlier commands.")
             .example(&["/tp Bob 10 -60 10"])
             .runs((player(), position, yaw, pitch), |cx, (player, position, yaw, pitch)| {
                 let to = Destination::Block(position, [yaw, pitch]);
                 serve(cx, Service::Teleport(Some(player), to))
             }),
         named("others.tp", Needs::Server)
-            .summary("Takes one player to another.")
+            .summary("Takes one player to another, after your earlier commands.")
             .example(&["/tp Bob Ann"])
             .runs((player(), target()), |cx, (player, target)| {
                 serve(cx, Service::Teleport(Some(player), Destination::Player(target)))

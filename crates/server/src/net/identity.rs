@@ -27,7 +27,7 @@ impl Identification {
             None if config.offline => Self::Offline,
             None => Self::Online {
                 key: ServerKey::generate()?.into(),
-                agent: ureq::Agent::config_builder().timeout_global(Some(PATIENCE)).build().into(),
+                agent: agent(),
                 address: config.session_server.trim_end_matches('/').to_owned(),
             },
         })
@@ -62,6 +62,10 @@ impl Identification {
     }
 }
 
+fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().timeout_global(Some(PATIENCE)).build().into()
+}
+
 /// Agrees on a secret, and gives the hash under which the client has told the session server.
 async fn encrypt(key: &ServerKey, dialogue: &mut Dialogue<'_>) -> Result<String, Dropped> {
     let challenge = Challenge::generate()?;
@@ -85,4 +89,24 @@ fn has_joined(request: Request) -> Result<Profile, &'static str> {
         "The session server cannot be reached. Try again later."
     })?;
     serde_json::from_slice(&body).map_err(|_| "The session server does not know you. Log in again.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Read;
+
+    #[test]
+    fn an_https_address_is_asked_through_tls() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let request = agent().get(format!("https://{}", listener.local_addr().unwrap()));
+        let heard = std::thread::spawn(move || {
+            let mut start = [0; 2];
+            listener.accept().unwrap().0.read_exact(&mut start).unwrap();
+            start
+        });
+        assert!(has_joined(request).unwrap_err().contains("cannot be reached"));
+        // A handshake record of TLS.
+        assert_eq!(heard.join().unwrap(), [22, 3]);
+    }
 }

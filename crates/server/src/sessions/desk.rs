@@ -95,6 +95,11 @@ impl Desk {
         self.running.iter().for_each(|running| running.progress.cancel());
     }
 
+    /// How many commands run or wait.
+    pub(super) fn unfinished(&self) -> usize {
+        self.running.iter().filter_map(|it| it.command).count() + self.waiting.len()
+    }
+
     fn queue_limit(&self) -> usize {
         let is_consoles =
             self.standing.mode == Mode::Console || self.is_owned_by(&Builder::console());
@@ -149,13 +154,13 @@ impl Game {
     pub(super) fn cancel(&mut self, builder: &Builder) -> usize {
         let Some(desk) = self.sessions.desks.get_mut(builder) else { return 0 };
         desk.cancel_running();
-        let running = desk.running.iter().filter_map(|it| it.command).count();
+        let count = desk.unfinished();
         let waiting = std::mem::take(&mut desk.waiting);
         // An RCON client waits for an answer of its own.
         for task in waiting.iter().filter(|task| matches!(task.sender, Sender::Rcon(_))) {
             self.tell(&task.sender, Tone::Error, "cancelled before it began");
         }
-        running + waiting.len()
+        count
     }
 
     /// Starts a builder's next command, unless one is running.

@@ -18,12 +18,13 @@ use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Completions, Guesses, Invocation, Mode, Name, Place};
-use chunkwright_builder::{Names, SessionsConfig, Standing, commands, complete_for};
+use chunkwright_builder::{Names, SessionsConfig, Standing, commands, complete_for, counted};
 use chunkwright_edit::Editor;
 use chunkwright_world::{DimensionId, World};
 use desk::Desk;
 use std::collections::BTreeMap;
 use std::thread::JoinHandle;
+use tracing::warn;
 
 /// Reads a world's config again: hands the editor its `[zones]` table, and gives `[sessions]`.
 pub type ReadConfig = fn(&Editor) -> Result<SessionsConfig, CommandError>;
@@ -85,7 +86,11 @@ impl Sessions {
 
     /// Cancels all commands, and waits until none can change the world any more.
     pub(crate) fn close(&mut self) {
-        self.desks.clear();
+        for desk in std::mem::take(&mut self.desks).into_values() {
+            if let count @ 1.. = desk.unfinished() as u64 {
+                warn!("Stopping cancels {} of {}.", counted(count, "command"), desk.name);
+            }
+        }
         // A worker's panic has been printed, and has changed nothing.
         self.workers.drain(..).for_each(|worker| drop(worker.join()));
     }

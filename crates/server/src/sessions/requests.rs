@@ -96,9 +96,11 @@ impl Game {
         self.close_minion(minion);
     }
 
-    fn close_minion(&mut self, minion: &Builder) {
-        self.cancel(minion);
+    /// Says how many of its commands that has cancelled.
+    fn close_minion(&mut self, minion: &Builder) -> usize {
+        let cancelled = self.cancel(minion);
         self.sessions.desks.remove(minion);
+        cancelled
     }
 
     fn cancellable(&self, builder: &Builder, name: &Name) -> Result<Builder> {
@@ -148,10 +150,12 @@ impl Game {
                 self.submit(&minion, sender.clone(), Some(invocation));
                 return Ok(());
             }
-            Order::Close => {
-                self.close_minion(&minion);
-                format!("Closed the minion {name}.")
-            }
+            Order::Close => match self.close_minion(&minion) as u64 {
+                0 => format!("Closed the minion {name}."),
+                count => {
+                    format!("Closed the minion {name}, cancelling {}.", counted(count, "command"))
+                }
+            },
             Order::Go(position, [yaw, pitch]) => {
                 let place = &mut desk.place;
                 (place.dimension, place.position) = (dimension, position);

@@ -202,6 +202,10 @@ impl Game {
                         .extend(displaced.filter(|it| Some(it) != before[slot].as_ref()));
                 }
             });
+            // What was taken out must be in their file before the world is saved without it.
+            if click.is_some() {
+                game.remember_now(id);
+            }
         });
     }
 
