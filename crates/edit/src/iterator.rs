@@ -156,8 +156,13 @@ impl<'a> BlockIterator<'a> {
             Ok(part)
         };
         progress.expect(self.chunks.len());
-        let share = if self.strategy == Strategy::Synchronous { usize::MAX } else { 1 };
-        let parts = self.chunks.par_iter().with_min_len(share).try_fold(Part::new, one);
+        // A thread takes only a few chunks at a time, so that all threads end together.
+        let (least, most) = match self.strategy {
+            Strategy::Synchronous => (usize::MAX, usize::MAX),
+            Strategy::Asynchronous => (1, 8),
+        };
+        let parts = self.chunks.par_iter().with_min_len(least).with_max_len(most);
+        let parts = parts.try_fold(Part::new, one);
         let Part { values, mut tally, accounted } = parts.try_reduce(Part::new, Part::join)?;
 
         let Height { min_y, max_y } = self.height;

@@ -13,6 +13,7 @@ mod entities;
 pub mod entity;
 mod error;
 pub mod folder;
+mod growing;
 pub mod light;
 mod lock;
 mod notes;

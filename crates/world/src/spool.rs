@@ -1,16 +1,13 @@
 //! Where records wait that are too many to hold in memory.
 
+use crate::growing::GrowingFile;
 use crate::{Disk, DiskFile, Error, Record, Result, checksum};
 use parking_lot::{RwLock, RwLockWriteGuard};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 /// A spool moves to a file once it passes this size.
 const MEMORY_LIMIT: u64 = 10_000_000;
-
-/// A file that may stay is synced whenever it has grown by this much.
-const SYNC_STEP: u64 = 2 << 20;
 
 /// Bytes that many threads append to and read at once: in memory at first, then in a file.
 #[derive(Debug)]
@@ -20,16 +17,15 @@ pub struct Spool(RwLock<State>);
 struct State {
     size: u64,
     medium: Medium,
-    /// The latest sync of a file that is still growing. So the disk works while the processors do,
-    /// and little is left for the sync that counts.
-    early_sync: Option<JoinHandle<Result<()>>>,
 }
 
 #[derive(Debug)]
 enum Medium {
     Memory(Vec<u8>, Spill),
-    /// A file of its own, which goes with the spool.
-    Spilled(Arc<DiskFile>, Spill),
+    /// A file without a name.
+    Temporary(DiskFile),
+    /// A file of its own, which goes with the spool unless it is kept.
+    Spilled(GrowingFile, Disk),
     /// Part of a file that stays. It is opened for each read, since a long history has more
     /// files than a process may have open.
     Kept {
@@ -50,16 +46,12 @@ pub enum Spill {
 impl Spool {
     /// An empty spool.
     pub fn new(spill: Spill) -> Arc<Self> {
-        Self::of(0, Medium::Memory(Vec::new(), spill))
+        Arc::new(Self(RwLock::new(State { size: 0, medium: Medium::Memory(Vec::new(), spill) })))
     }
 
     /// The spool that was kept at `start` in a file.
     pub fn kept(path: PathBuf, start: u64, size: u64) -> Arc<Self> {
-        Self::of(size, Medium::Kept { path, start })
-    }
-
-    fn of(size: u64, medium: Medium) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(State { size, medium, early_sync: None })))
+        Arc::new(Self(RwLock::new(State { size, medium: Medium::Kept { path, start } })))
     }
 
     /// Its length in bytes.
@@ -87,17 +79,11 @@ impl Spool {
         if state.size > MEMORY_LIMIT {
             state.spill()?;
         }
-        if offset / SYNC_STEP != state.size / SYNC_STEP {
-            state.sync_early()?;
-        }
         if let Medium::Memory(memory, _) = &mut state.medium {
             memory.extend_from_slice(bytes);
             return Ok(offset);
         }
-        match &RwLockWriteGuard::downgrade(state).medium {
-            Medium::Spilled(file, _) => file.write_at(bytes, offset).map(|()| offset),
-            _ => unreachable!("a spool is kept only once it is complete"),
-        }
+        RwLockWriteGuard::downgrade(state).medium.write_at(bytes, offset).map(|()| offset)
     }
 
     /// Reads `size` bytes from `offset` on.
@@ -111,6 +97,7 @@ impl Spool {
         };
         match &state.medium {
             Medium::Memory(memory, _) => Ok(memory[offset as usize..][..size].to_vec()),
+            Medium::Temporary(file) => read(file, offset),
             Medium::Spilled(file, _) => read(file, offset),
             Medium::Kept { path, start } => read(&DiskFile::read_only(path)?, start + offset),
         }
@@ -126,8 +113,6 @@ impl Spool {
 
     /// Syncs the file that a complete spool has spilled to.
     pub fn sync(&self) -> Result<()> {
-        let early = self.0.write().early_sync.take();
-        finish(early)?;
         match &self.0.read().medium {
             Medium::Spilled(file, _) => file.sync(),
             _ => Ok(()),
@@ -149,29 +134,20 @@ impl State {
     fn spill(&mut self) -> Result<()> {
         let Medium::Memory(memory, spill) = &self.medium else { return Ok(()) };
         let file = match spill {
-            Spill::Temporary => DiskFile::temporary()?,
-            Spill::To(disk, path) => disk.create(path)?,
+            Spill::Temporary => Medium::Temporary(DiskFile::temporary()?),
+            Spill::To(disk, path) => {
+                Medium::Spilled(GrowingFile::new(disk.create(path)?), disk.clone())
+            }
         };
         let written = file.write_at(memory, 0);
-        self.medium = Medium::Spilled(file.into(), spill.clone());
+        self.medium = file;
         written
-    }
-
-    fn sync_early(&mut self) -> Result<()> {
-        if let Medium::Spilled(file, Spill::To(_, path)) = &self.medium
-            && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished)
-        {
-            finish(self.early_sync.take())?;
-            let file = file.clone();
-            let sync = thread::Builder::new().name("sync".into()).spawn(move || file.sync());
-            self.early_sync = Some(sync.map_err(Error::io("sync", path))?);
-        }
-        Ok(())
     }
 
     fn damaged(&self, cause: &str) -> Error {
         let path = match &self.medium {
             Medium::Memory(..) => Path::new("memory"),
+            Medium::Temporary(file) => file.path(),
             Medium::Spilled(file, _) => file.path(),
             Medium::Kept { path, .. } => path,
         };
@@ -179,16 +155,21 @@ impl State {
     }
 }
 
-/// A system may report lost bytes to only one sync, so no result is dropped.
-fn finish(sync: Option<JoinHandle<Result<()>>>) -> Result<()> {
-    sync.map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
+impl Medium {
+    fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+        match self {
+            Self::Temporary(file) => file.write_at(bytes, offset),
+            Self::Spilled(file, _) => file.write_at(bytes, offset),
+            _ => unreachable!("a spool is kept only once it is complete"),
+        }
+    }
 }
 
 impl Drop for Spool {
     fn drop(&mut self) {
-        if let Medium::Spilled(_, Spill::To(disk, path)) = &self.0.get_mut().medium {
+        if let Medium::Spilled(file, disk) = &self.0.get_mut().medium {
             // A file that stays is swept up when its folder is next opened.
-            let _ = disk.remove(path);
+            let _ = disk.remove(file.path());
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -6,7 +7,7 @@ use std::sync::Arc;
 ///
 /// It parses from an id in any letter case, and from `overworld`, `nether` and `end`. Its parts
 /// name folders, so none of them is empty or only dots.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DimensionId(Arc<str>);
 
 impl DimensionId {
@@ -56,6 +57,21 @@ impl DimensionId {
 fn is_part(part: &str) -> bool {
     part.bytes().any(|byte| byte != b'.')
         && part.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | b'.'))
+}
+
+impl Ord for DimensionId {
+    /// Each chunk's key starts with one, and the keys of an edit all share theirs.
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for DimensionId {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl FromStr for DimensionId {

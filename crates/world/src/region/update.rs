@@ -8,6 +8,7 @@ use super::{
     is_oversized, region_path,
 };
 use crate::disk::folder_of;
+use crate::growing::GrowingFile;
 use crate::{Disk, DiskFile, Extent, Record, Result};
 use chunkwright_geom::RegionPos;
 use std::collections::BTreeMap;
@@ -189,7 +190,7 @@ impl Occupancy {
 
 /// Hands out free sectors and writes them.
 struct Sectors {
-    file: DiskFile,
+    file: GrowingFile,
     /// In order. The last one has no end.
     free: Vec<Range<usize>>,
     batch: Vec<u8>,
@@ -207,7 +208,7 @@ impl Sectors {
             start = start.max(sectors.end);
         }
         free.push(start..usize::MAX);
-        Self { file, free, batch: Vec::new(), batch_start: 0 }
+        Self { file: GrowingFile::new(file), free, batch: Vec::new(), batch_start: 0 }
     }
 
     fn put_record(&mut self, record: &Record) -> Result<Range<usize>> {
@@ -239,7 +240,7 @@ impl Sectors {
     }
 
     /// Writes what is left, and pads the file to whole sectors.
-    fn finish(mut self) -> Result<DiskFile> {
+    fn finish(mut self) -> Result<GrowingFile> {
         self.write_batch()?;
         let size = self.file.size()?;
         if !size.is_multiple_of(SECTOR as u64) {
