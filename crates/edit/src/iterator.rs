@@ -121,7 +121,7 @@ impl<'a> BlockIterator<'a> {
     ) -> Result<(Vec<T>, Tally)> {
         let one = |mut part: Part<T>, &pos: &ChunkPos| {
             progress.step()?;
-            let selected = self.positions_in(pos);
+            let mut selected = self.positions_in(pos);
             if selected.is_empty() {
                 return Ok(part);
             }
@@ -132,9 +132,8 @@ impl<'a> BlockIterator<'a> {
                 let Some(chunk) = &self.world.open_chunk(key, Some(record))? else {
                     return Ok(None);
                 };
-                let sections = chunk.height().sections();
-                let held = selected.sections().filter(|(y, _)| sections.contains(y));
-                let selected = &held.map(|(y, mask)| (y, mask.clone())).collect::<ChunkMask>();
+                selected.keep_sections(chunk.height().sections());
+                let selected = &selected;
                 let beyond = u128::from(positions - selected.count());
                 part.tally.skipped.height += beyond;
                 part.accounted += beyond;

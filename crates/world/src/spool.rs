@@ -2,12 +2,14 @@
 
 use crate::growing::GrowingFile;
 use crate::{Disk, DiskFile, Error, Record, Result, checksum};
-use parking_lot::{RwLock, RwLockWriteGuard};
+use parking_lot::RwLock;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A spool moves to a file once it passes this size.
-const MEMORY_LIMIT: u64 = 10_000_000;
+const MEMORY_LIMIT: usize = 10_000_000;
+/// From then on it writes this much at a time, which costs a third of writing each record.
+const BATCH: usize = 256 << 10;
 
 /// Bytes that many threads append to and read at once: in memory at first, then in a file.
 #[derive(Debug)]
@@ -15,23 +17,24 @@ pub struct Spool(RwLock<State>);
 
 #[derive(Debug)]
 struct State {
-    size: u64,
     medium: Medium,
+    /// How many bytes lie in its file.
+    written: u64,
+    /// The bytes after those.
+    tail: Vec<u8>,
 }
 
 #[derive(Debug)]
 enum Medium {
-    Memory(Vec<u8>, Spill),
+    /// It has no file yet.
+    Memory(Spill),
     /// A file without a name.
     Temporary(DiskFile),
     /// A file of its own, which goes with the spool unless it is kept.
     Spilled(GrowingFile, Disk),
     /// Part of a file that stays. It is opened for each read, since a long history has more
     /// files than a process may have open.
-    Kept {
-        path: PathBuf,
-        start: u64,
-    },
+    Kept { path: PathBuf, start: u64 },
 }
 
 /// Where a [`Spool`] goes once it outgrows memory.
@@ -46,17 +49,17 @@ pub enum Spill {
 impl Spool {
     /// An empty spool.
     pub fn new(spill: Spill) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(State { size: 0, medium: Medium::Memory(Vec::new(), spill) })))
+        Arc::new(Self(RwLock::new(State::new(Medium::Memory(spill), 0))))
     }
 
     /// The spool that was kept at `start` in a file.
     pub fn kept(path: PathBuf, start: u64, size: u64) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(State { size, medium: Medium::Kept { path, start } })))
+        Arc::new(Self(RwLock::new(State::new(Medium::Kept { path, start }, size))))
     }
 
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
-        self.0.read().size
+        self.0.read().size()
     }
 
     /// Whether it has not moved to a file.
@@ -74,45 +77,33 @@ impl Spool {
     /// Adds bytes, and says where they start.
     pub fn append(&self, bytes: &[u8]) -> Result<u64> {
         let mut state = self.0.write();
-        let offset = state.size;
-        state.size += bytes.len() as u64;
-        if state.size > MEMORY_LIMIT {
-            state.spill()?;
+        let offset = state.size();
+        state.tail.extend_from_slice(bytes);
+        if state.tail.len() > if state.written == 0 { MEMORY_LIMIT } else { BATCH } {
+            state.write_tail()?;
         }
-        if let Medium::Memory(memory, _) = &mut state.medium {
-            memory.extend_from_slice(bytes);
-            return Ok(offset);
-        }
-        RwLockWriteGuard::downgrade(state).medium.write_at(bytes, offset).map(|()| offset)
+        Ok(offset)
     }
 
     /// Reads `size` bytes from `offset` on.
     pub fn read(&self, offset: u64, size: usize) -> Result<Vec<u8>> {
         let state = self.0.read();
-        if offset.checked_add(size as u64).is_none_or(|end| end > state.size) {
-            return Err(state.damaged("it points past its own end"));
-        }
-        let read = |file: &DiskFile, offset| {
-            file.read_part(offset, size)?.ok_or_else(|| state.damaged("it has been cut short"))
-        };
-        match &state.medium {
-            Medium::Memory(memory, _) => Ok(memory[offset as usize..][..size].to_vec()),
-            Medium::Temporary(file) => read(file, offset),
-            Medium::Spilled(file, _) => read(file, offset),
-            Medium::Kept { path, start } => read(&DiskFile::read_only(path)?, start + offset),
-        }
+        let end = offset.checked_add(size as u64).filter(|&end| end <= state.size());
+        let end = end.ok_or_else(|| state.damaged("it points past its own end"))?;
+        let [from, to] = [offset, end].map(|it| it.saturating_sub(state.written) as usize);
+        let mut bytes = state.read_file(offset, size - (to - from))?;
+        bytes.extend_from_slice(&state.tail[from..to]);
+        Ok(bytes)
     }
 
-    /// Copies a complete spool from memory into `file`, at `start`.
+    /// Copies a complete spool that is in memory into `file`, at `start`.
     pub fn copy_to(&self, file: &DiskFile, start: u64) -> Result<()> {
-        match &self.0.read().medium {
-            Medium::Memory(memory, _) => file.write_at(memory, start),
-            _ => Ok(()),
-        }
+        file.write_at(&self.0.read().tail, start)
     }
 
-    /// Syncs the file that a complete spool has spilled to.
+    /// Makes a complete spool durable in the file that it has spilled to.
     pub fn sync(&self) -> Result<()> {
+        self.0.write().write_tail()?;
         match &self.0.read().medium {
             Medium::Spilled(file, _) => file.sync(),
             _ => Ok(()),
@@ -121,7 +112,8 @@ impl Spool {
 
     /// Lets go of its memory or its open file, now that it lies at `start` in a file that stays.
     pub fn keep_at(&self, path: PathBuf, start: u64) {
-        self.0.write().medium = Medium::Kept { path, start };
+        let mut state = self.0.write();
+        *state = State::new(Medium::Kept { path, start }, state.size());
     }
 
     /// The error for contents that are not what was written.
@@ -131,17 +123,44 @@ impl Spool {
 }
 
 impl State {
-    fn spill(&mut self) -> Result<()> {
-        let Medium::Memory(memory, spill) = &self.medium else { return Ok(()) };
-        let file = match spill {
-            Spill::Temporary => Medium::Temporary(DiskFile::temporary()?),
-            Spill::To(disk, path) => {
-                Medium::Spilled(GrowingFile::new(disk.create(path)?), disk.clone())
+    fn new(medium: Medium, written: u64) -> Self {
+        Self { medium, written, tail: Vec::new() }
+    }
+
+    fn size(&self) -> u64 {
+        self.written + self.tail.len() as u64
+    }
+
+    fn write_tail(&mut self) -> Result<()> {
+        if let Medium::Memory(spill) = &self.medium {
+            self.medium = match spill {
+                Spill::Temporary => Medium::Temporary(DiskFile::temporary()?),
+                Spill::To(disk, path) => {
+                    Medium::Spilled(GrowingFile::new(disk.create(path)?), disk.clone())
+                }
+            };
+        }
+        match &self.medium {
+            Medium::Temporary(file) => file.write_at(&self.tail, self.written)?,
+            Medium::Spilled(file, _) => file.write_at(&self.tail, self.written)?,
+            _ => unreachable!("a spool is kept only once it is complete"),
+        }
+        self.written = self.size();
+        self.tail.clear();
+        self.tail.shrink_to(2 * BATCH);
+        Ok(())
+    }
+
+    fn read_file(&self, offset: u64, size: usize) -> Result<Vec<u8>> {
+        let part = match &self.medium {
+            Medium::Temporary(file) if size > 0 => file.read_part(offset, size)?,
+            Medium::Spilled(file, _) if size > 0 => file.read_part(offset, size)?,
+            Medium::Kept { path, start } => {
+                DiskFile::read_only(path)?.read_part(start + offset, size)?
             }
+            _ => Some(Vec::new()),
         };
-        let written = file.write_at(memory, 0);
-        self.medium = file;
-        written
+        part.ok_or_else(|| self.damaged("it has been cut short"))
     }
 
     fn damaged(&self, cause: &str) -> Error {
@@ -152,16 +171,6 @@ impl State {
             Medium::Kept { path, .. } => path,
         };
         Error::DamagedFile { path: path.to_owned(), cause: cause.to_owned() }
-    }
-}
-
-impl Medium {
-    fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
-        match self {
-            Self::Temporary(file) => file.write_at(bytes, offset),
-            Self::Spilled(file, _) => file.write_at(bytes, offset),
-            _ => unreachable!("a spool is kept only once it is complete"),
-        }
     }
 }
 
@@ -195,5 +204,33 @@ impl Extent {
             return Err(self.spool.damaged("a chunk in it does not match its checksum"));
         }
         Ok(Record::from_bytes(bytes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use chunkwright_geom::Seed;
+
+    #[test]
+    fn any_part_reads_as_it_was_written_wherever_it_lies() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("spool");
+        let mut draws = (0..).map(|index| Seed(1).derive(index).0 as usize);
+        let mut below = |limit: usize| draws.next().unwrap() % limit;
+        for spill in [Spill::Temporary, Spill::To(Disk::default(), path.clone())] {
+            let (spool, mut model) = (Spool::new(spill), Vec::new());
+            while model.len() < MEMORY_LIMIT + 8 * BATCH {
+                let bytes = below(usize::MAX).to_le_bytes().repeat(1 + below(BATCH / 16));
+                assert_eq!(spool.append(&bytes).unwrap(), model.len() as u64);
+                model.extend(bytes);
+                let from = model.len().saturating_sub(1 + below(2 * BATCH));
+                let size = below(model.len() - from + 1);
+                assert!(spool.read(from as u64, size).unwrap() == model[from..][..size]);
+            }
+            assert!(spool.read(1, model.len()).is_err() && !spool.is_in_memory());
+            spool.sync().unwrap();
+            assert!(Disk::read(&path).unwrap().is_none_or(|file| file == model));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, SectionMask};
 use std::collections::BTreeMap;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, RangeInclusive, Sub};
 
 /// Positions in one chunk, as a mask for each section that has any.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,11 @@ impl ChunkMask {
     /// Adds a position.
     pub fn insert(&mut self, pos: BlockPos) {
         self.0.entry(pos.y >> 4).or_insert_with(|| Box::new(SectionMask::EMPTY)).set(pos.cell());
+    }
+
+    /// Drops all but these sections.
+    pub fn keep_sections(&mut self, sections: RangeInclusive<i32>) {
+        self.0.retain(|y, _| sections.contains(y));
     }
 
     /// Whether it holds a position of its chunk.
