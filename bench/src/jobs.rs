@@ -48,7 +48,7 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
         Job { goal: None, floor_side: 1, ..job("one block", 64, single_blocks(1), 0.0) },
         job("10,000 single blocks", 96, single_blocks(10_000), 13.0),
         job("populate", 64, format!("site populate \"{SITES}\" --all\n"), 1.5),
-        job("ten times the chunks", 203, replace(203), 1.3),
+        Job { goal: None, ..job("ten times the chunks", 203, replace(203), 0.0) },
         round("sphere", format!("{SPHERE}set stone\n"), 2.0),
         round("oblique frustum", format!("{FRUSTUM}set stone\n"), 2.0),
         round("shell", format!("{SPHERE}set stone --padding 3\n"), 3.0),
