@@ -28,8 +28,10 @@ struct Interned {
 }
 
 pub(crate) fn intern(name: &str, properties: &[(&str, &str)]) -> BlockState {
-    let mut sorted = properties.to_vec();
+    // Of a key that comes twice the last counts, as in NBT.
+    let mut sorted = Vec::from_iter(properties.iter().rev().copied());
     sorted.sort_by_key(|(key, _)| *key);
+    sorted.dedup_by_key(|(key, _)| *key);
     if let Some(state) = INTERNED.read().find((name, &sorted)) {
         return state;
     }

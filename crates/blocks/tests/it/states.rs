@@ -101,3 +101,12 @@ fn versions_go_by_their_release_names() {
     assert_eq!(tables, ["1.13", "1.18", "26.1.2", "26.3"]);
     assert!("1.22".parse::<DataVersion>().unwrap_err().to_string().contains("`1.22`"));
 }
+
+#[test]
+fn of_a_key_that_comes_twice_the_last_counts() {
+    let release = DataVersion::NEWEST.release();
+    for name in ["mod:fence", "minecraft:oak_fence"] {
+        let twice = release.read(name, &[("west", "true"), ("east", "true"), ("west", "false")]);
+        assert_eq!(twice, release.read(name, &[("east", "true"), ("west", "false")]));
+    }
+}
