@@ -78,12 +78,17 @@ fn run(
             Err(RecvTimeoutError::Disconnected) => return editor.save(),
         }
         if saved.elapsed() >= INTERVAL {
-            if let Err(cause) = editor.save() {
-                let line = format!("The last seconds could not be saved: {cause}");
-                error!("{line}");
-                mailbox.post(move |game| game.broadcast(&Text::new(&line).color(Color::Red)));
-            }
+            save_world(editor, mailbox);
             saved = Instant::now();
         }
     }
+}
+
+/// Says whether it has worked. If not, everybody is told.
+pub(crate) fn save_world(editor: &Editor, mailbox: &Mailbox) -> bool {
+    let Err(cause) = editor.save() else { return true };
+    let line = format!("The last seconds could not be saved: {cause}");
+    error!("{line}");
+    mailbox.post(move |game| game.broadcast(&Text::new(&line).color(Color::Red)));
+    false
 }

@@ -5,6 +5,7 @@ use crate::footing;
 use crate::game::Game;
 use crate::inventory::Inventory;
 use crate::player::{Player, PlayerId};
+use crate::saving::save_world;
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{CommandError, read_stored, write_stored};
@@ -124,9 +125,9 @@ impl Visit {
 impl Game {
     /// Has the files of all who are there brought up to date.
     pub(crate) fn remember_players(&mut self) {
-        Vec::from_iter(self.players.keys().copied())
-            .into_iter()
-            .for_each(|id| self.remember_now(id));
+        for id in Vec::from_iter(self.players.keys().copied()) {
+            self.remember_now(id);
+        }
     }
 
     /// The same for one of them.
@@ -164,10 +165,11 @@ impl Game {
         }
         // What a player has put into a container is saved there before it leaves their file.
         let has_given = old.is_none_or(|old| !visit.has_all_of(&old));
+        let mailbox = self.mailbox.clone();
         self.saver.queue(move |editor| {
-            let saved = if has_given { editor.save().map_err(Into::into) } else { Ok(()) };
-            let saved = saved.and_then(|()| visit.write(editor.world(), uuid));
-            saved.unwrap_or_else(|cause| error!("{cause}"));
+            if !has_given || save_world(editor, &mailbox) {
+                visit.write(editor.world(), uuid).unwrap_or_else(|cause| error!("{cause}"));
+            }
         });
     }
 }
