@@ -4,7 +4,9 @@ use crate::format::{self, Entry, Index};
 use crate::tile::Tile;
 use crate::{ClipWriter, Piece};
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, SectionMask, SectionPos};
+use chunkwright_geom::{
+    BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Height, SectionMask, SectionPos,
+};
 use chunkwright_world::{Disk, DiskFile, Error, Result, Section, View};
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -51,6 +53,12 @@ impl Clip {
             DataVersion(vocabulary).release().read(name, &properties)
         };
         let broken = || format::damaged(&file, "its index does not add up");
+        // A schematic may lie beyond the world's edge, but not nearly this far.
+        let mut corners =
+            bounds.iter().flat_map(|it| [it.min, it.max]).flat_map(BlockPos::to_array);
+        if corners.any(|along| along.unsigned_abs() > 4 * COORDINATE_LIMIT as u32) {
+            return Err(broken());
+        }
         let masks = masks.into_iter().map(|words| words.try_into().map(SectionMask::from_words));
         let masks: Vec<_> = masks.collect::<Result<_, _>>().map_err(|_| broken())?;
         let counts: Vec<_> = masks.iter().map(|mask| u64::from(mask.count())).collect();

@@ -52,3 +52,12 @@ fn seeds() -> Vec<Vec<u8>> {
     let sample = seeds::read("crates/clip/tests/samples/version-1.clip");
     vec![seed(vec![0], vec![]), seed(vec![0, 1], vec![1; 2048]), sample]
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_box_far_wider_than_any_world_is_refused_and_not_walked() {
+        let error = super::run(b"\0\0\0\x01\0\x74\xff\xff\xff\xff\x0f\0\0\x31").unwrap_err();
+        assert!(error.to_string().contains("does not add up"), "{error}");
+    }
+}
