@@ -49,7 +49,7 @@ pub use authentication::{Challenge, Forwarded, Profile, ProfileProperty, ServerK
 pub use cipher::{Encryptor, Secret};
 pub use clientbound::{
     Abilities, Appearance, ChunkData, ChunkLight, Dimension, EquipmentSlot, Join, Light, Menu,
-    Packets, Sky, SoundSource, Status,
+    Packets, Pose, Sky, SoundSource, Status,
 };
 pub use decoder::{Decoder, State};
 pub use error::{Error, Result};

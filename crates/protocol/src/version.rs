@@ -53,13 +53,10 @@ impl Version {
         self.registry("item").id(name).is_some()
     }
 
-    /// The releases that speak it.
-    pub(crate) const fn releases(self) -> &'static [&'static str] {
-        match self {
-            Self::V26_1 => &["26.1", "26.1.1", "26.1.2"],
-            Self::V26_2 => &["26.2"],
-            Self::V26_3 => &["26.3"],
-        }
+    /// The releases that speak it, or may: a hotfix usually keeps the protocol.
+    pub(crate) fn releases(self) -> Vec<String> {
+        let hotfixes = (1..=9).map(|hotfix| format!("{self}.{hotfix}"));
+        [self.to_string()].into_iter().chain(hotfixes).collect()
     }
 
     pub(crate) fn tables(self) -> &'static Tables {
@@ -73,6 +70,6 @@ impl Version {
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.releases()[0])
+        f.pad(["26.1", "26.2", "26.3"][*self as usize])
     }
 }

@@ -1,8 +1,8 @@
 //! The `[server]` and `[edit]` tables of the config.
 
-use crate::Error;
+use crate::{Error, ListenAddress};
 use serde::Deserialize;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 /// The `[server]` table.
 #[derive(Clone, Debug, Deserialize)]
@@ -10,7 +10,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 #[non_exhaustive]
 pub struct ServerConfig {
     /// Where to listen. Port 0 picks a free one.
-    pub bind: SocketAddr,
+    pub bind: ListenAddress,
     /// The text in the server list.
     pub motd: String,
     /// How many players may be there at once.
@@ -32,13 +32,13 @@ pub struct ServerConfig {
     /// RCON is off without one.
     pub rcon_password: Option<String>,
     /// Where RCON listens.
-    pub rcon_bind: SocketAddr,
+    pub rcon_bind: ListenAddress,
 }
 
 impl Default for ServerConfig {
     fn default() -> Self {
         Self {
-            bind: (Ipv4Addr::LOCALHOST, 25565).into(),
+            bind: ListenAddress::loopback(25565),
             motd: "A Chunkwright build server".into(),
             max_players: 64,
             view_distance: 10,
@@ -49,7 +49,7 @@ impl Default for ServerConfig {
             login_timeout: 30,
             silence_timeout: 30,
             rcon_password: None,
-            rcon_bind: (Ipv4Addr::LOCALHOST, 25575).into(),
+            rcon_bind: ListenAddress::loopback(25575),
         }
     }
 }
@@ -67,12 +67,18 @@ impl ServerConfig {
         if let Some((key, _, wanted)) = rules.into_iter().find(|(_, holds, _)| !holds) {
             return Err(Error::Setting { key, wanted });
         }
-        let is_public = !self.bind.ip().to_canonical().is_loopback();
+        Ok(())
+    }
+
+    /// Looks up where to listen. The rule for offline servers holds for what a name stands for.
+    pub(crate) fn address(&self) -> Result<SocketAddr, Error> {
+        let address = self.bind.resolve()?;
+        let is_public = !address.ip().to_canonical().is_loopback();
         let checks_nobody = self.offline && self.velocity_secret.is_none();
         if checks_nobody && is_public && !self.allow_offline_on_any_address {
-            return Err(Error::OfflineInPublic(self.bind));
+            return Err(Error::OfflineInPublic(address));
         }
-        Ok(())
+        Ok(address)
     }
 }
 
@@ -98,11 +104,24 @@ mod tests {
     /// Only the settings are judged here. Nothing is bound.
     #[test]
     fn an_offline_server_stays_on_loopback_unless_told_otherwise() {
-        let bind = (Ipv4Addr::UNSPECIFIED, 25565).into();
-        let public = ServerConfig { bind, offline: true, ..ServerConfig::default() };
-        assert!(matches!(public.check(), Err(Error::OfflineInPublic(_))));
-        assert!(ServerConfig { offline: false, ..public.clone() }.check().is_ok());
-        assert!(ServerConfig { allow_offline_on_any_address: true, ..public }.check().is_ok());
-        assert!(ServerConfig { offline: true, ..ServerConfig::default() }.check().is_ok());
+        let offline = |bind: &str| ServerConfig {
+            bind: bind.parse().unwrap(),
+            offline: true,
+            ..ServerConfig::default()
+        };
+        // `0` is no IP address, so it goes to the resolver, which on Unix needs no network for it.
+        for bind in
+            ["0.0.0.0:25565", "[::]:25565"].into_iter().chain(cfg!(unix).then_some("0:25565"))
+        {
+            let public = offline(bind);
+            assert!(matches!(public.address(), Err(Error::OfflineInPublic(_))), "{bind}");
+            assert!(ServerConfig { offline: false, ..public.clone() }.address().is_ok());
+            assert!(
+                ServerConfig { allow_offline_on_any_address: true, ..public }.address().is_ok()
+            );
+        }
+        for bind in ["127.0.0.1:25565", "[::1]:25565", "localhost:25565"] {
+            assert!(offline(bind).address().is_ok(), "{bind}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Why a server does not start, or does not stop cleanly.
 
+use crate::ListenAddress;
 use std::io;
 use std::net::SocketAddr;
 
@@ -8,6 +9,8 @@ use std::net::SocketAddr;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Error {
+    #[error("cannot find the address of {address}: {cause}")]
+    Resolve { address: ListenAddress, cause: io::Error },
     #[error("cannot listen on {address}: {cause}")]
     Bind { address: SocketAddr, cause: io::Error },
     #[error(
@@ -19,6 +22,10 @@ pub enum Error {
     Setting { key: &'static str, wanted: &'static str },
     #[error("cannot start the server's threads: {0}")]
     Threads(Box<dyn std::error::Error + Send + Sync>),
+    #[error("an internal error has stopped the server; the world is saved")]
+    Panicked,
+    #[error("an internal error has cut the last save short; the last seconds may be gone")]
+    SavePanicked,
     #[error(transparent)]
     File(#[from] chunkwright_builder::CommandError),
     #[error(transparent)]

@@ -18,6 +18,7 @@ use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -62,17 +63,30 @@ type Task = Box<dyn FnOnce(&mut Game) + Send>;
 
 /// Takes work for the game thread from any other.
 #[derive(Clone, Debug)]
-pub(crate) struct Mailbox(Sender<Task>);
+pub(crate) struct Mailbox {
+    tasks: Sender<Task>,
+    has_panicked: Arc<AtomicBool>,
+}
 
 impl Mailbox {
     pub(crate) fn new() -> (Self, Receiver<Task>) {
-        let (sender, inbox) = mpsc::channel();
-        (Self(sender), inbox)
+        let (tasks, inbox) = mpsc::channel();
+        (Self { tasks, has_panicked: Arc::default() }, inbox)
+    }
+
+    /// Stops the server, which then saves and fails.
+    pub(crate) fn report_panic(&self) {
+        self.has_panicked.store(true, SeqCst);
+        self.post(Game::stop);
+    }
+
+    pub(crate) fn has_panicked(&self) -> bool {
+        self.has_panicked.load(SeqCst)
     }
 
     /// Has the game run `task` at once, between ticks. A game that has stopped drops it.
     pub(crate) fn post(&self, task: impl FnOnce(&mut Game) + Send + 'static) {
-        let _ = self.0.send(Box::new(task));
+        let _ = self.tasks.send(Box::new(task));
     }
 
     /// Has the game answer a question. `None` if it has stopped.
@@ -150,17 +164,18 @@ impl Game {
 
     /// Sends everybody away, and waits for their last clicks to be made.
     pub(crate) fn close(&mut self) {
-        self.sessions.close();
+        self.stop();
+        self.guard(|game| game.sessions.close());
         for id in Vec::from_iter(self.players.keys().copied()) {
-            self.remove(id, "The server has stopped.");
+            self.guard(|game| game.remove(id, "The server has stopped."));
         }
         while !self.building.is_idle() {
-            self.work(self.inbox.recv_timeout(TICK).ok(), Instant::now());
+            self.guard(|game| game.work(game.inbox.recv_timeout(TICK).ok(), Instant::now()));
         }
     }
 
     /// Saves all. Work that is still posted is dropped, so that nobody waits for it.
-    pub(crate) fn save(self) -> chunkwright_edit::Result<()> {
+    pub(crate) fn save(self) -> Result<(), Error> {
         self.parkour.finish();
         self.saver.finish()
     }

@@ -5,6 +5,7 @@
 //! world itself lies in the same [`Editor`] that the shell uses, so every change to it, by command
 //! or by hand, passes through the one chain, which tells the game what to show.
 
+mod address;
 mod arena_editor;
 mod broadcast;
 mod building;
@@ -19,6 +20,7 @@ mod lists;
 mod load;
 mod menu;
 mod net;
+mod panics;
 mod parkour;
 mod play;
 mod player;
@@ -27,9 +29,12 @@ mod saving;
 mod scenery;
 mod sender;
 mod sessions;
+#[cfg(test)]
+mod test_server;
 mod travel;
 mod visits;
 
+pub use address::ListenAddress;
 pub use config::{EditConfig, ServerConfig};
 pub use error::Error;
 pub use sessions::ReadConfig;
@@ -93,7 +98,7 @@ impl Server {
         self.game.lists.appoint_for_now(name);
     }
 
-    /// Has Ctrl-C and SIGTERM stop the server, and no longer end the process.
+    /// Has Ctrl-C, SIGTERM and SIGHUP stop the server, and no longer end the process.
     pub fn stop_on_signals(&self) -> Result<(), Error> {
         self.network.stop_on_signals().map_err(|cause| Error::Threads(cause.into()))
     }
@@ -109,15 +114,17 @@ impl Server {
         Remote(self.game.mailbox.clone())
     }
 
-    /// Serves until it is stopped, then saves the world.
+    /// Serves until it is stopped, then saves the world. A panic stops it too, and gives an error.
     pub fn run(self) -> Result<(), Error> {
         let Self { mut game, network } = self;
-        game.run();
+        game.guard(Game::run);
         game.close();
         game.scenery.stop();
+        let mailbox = game.mailbox.clone();
         let saved = game.save();
         network.close();
-        Ok(saved?)
+        saved?;
+        if mailbox.has_panicked() { Err(Error::Panicked) } else { Ok(()) }
     }
 }
 

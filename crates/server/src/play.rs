@@ -32,15 +32,13 @@ impl Game {
             Play::Sneaking(is_sneaking) => player.appearance.is_sneaking = is_sneaking,
             Play::Sprinting(is_sprinting) => player.appearance.is_sprinting = is_sprinting,
             Play::Flying(flies) => player.abilities.is_flying = flies && player.abilities.may_fly,
+            Play::StartGliding => player.appearance.is_gliding = true,
             Play::ChunksReceived(per_tick) => player.sight.batch_received(per_tick),
             Play::Chat(words) => self.chat(id, &words),
             Play::ChangeGameMode(mode) => {
                 self.command(Sender::Player(id), &format!("/gamemode {}", mode_name(mode)));
             }
-            Play::Swing(hand) => {
-                let viewers = self.players.values_mut().filter(|it| it.sees.contains(&id));
-                viewers.for_each(|viewer| viewer.packets.swing(id.0, hand));
-            }
+            Play::Swing(hand) => self.show_swing(id, hand),
             // The connection reads it first, and posts the result.
             Play::Command(_) => {}
             Play::Suggest { id: question, text } => self.suggest(id, question, &text),
@@ -76,11 +74,14 @@ impl Game {
 
 /// Follows a move, or takes the player back from one that cannot be.
 fn step(player: &mut Player, position: Option<[f64; 3]>, look: Option<Look>, on_ground: bool) {
+    if on_ground {
+        player.stop_gliding();
+    }
     if player.is_teleporting() {
         return;
     }
     let from = player.location;
-    let position = position.unwrap_or(from.position);
+    let position = position.filter(|_| player.landing.is_none()).unwrap_or(from.position);
     let is_possible = position.iter().zip(from.position).all(|(to, from)| {
         (to - from).abs() <= LONGEST_MOVE && to.abs() <= f64::from(COORDINATE_LIMIT)
     });

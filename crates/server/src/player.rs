@@ -5,9 +5,9 @@ use crate::net::{COMPRESSION_THRESHOLD, Congested, Link};
 use crate::parkour::Deposit;
 use crate::scenery::Sight;
 use chunkwright_builder::Permissions;
-use chunkwright_geom::BlockPos;
+use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_protocol::{Abilities, Appearance, GameMode, Location, Packets, Profile};
-use chunkwright_protocol::{Settings, Version};
+use chunkwright_protocol::{EquipmentSlot, Pose, Settings, Version};
 use chunkwright_world::DimensionId;
 use rustc_hash::FxHashSet;
 
@@ -39,15 +39,17 @@ pub(crate) struct Player {
     /// What they get back after their parkour run.
     pub(crate) deposit: Option<Deposit>,
     pub(crate) sight: Sight,
-    /// The location and appearance that other players were last told.
-    pub(crate) shown: (Location, Appearance),
+    /// What other players were last told.
+    pub(crate) shown: (Location, Appearance, Pose),
     /// The other players that this one has been shown.
     pub(crate) sees: FxHashSet<PlayerId>,
     /// Whether a safe place is being looked for, to move the player to.
     pub(crate) is_being_led: bool,
-    /// Where they were teleported before their client had the latest blocks there, and the last
-    /// tick at which they are put there again.
-    pub(crate) landing: Option<(Location, u64)>,
+    /// The tick of a teleport that is to be repeated, because the client lacked the blocks there.
+    /// Until then the player keeps that position.
+    pub(crate) landing: Option<u64>,
+    /// The tick in which they joined, until their client has the chunks under them.
+    pub(crate) loading: Option<u64>,
     /// The tick at which all of the player's chat so far is forgotten.
     pub(crate) chat_fades: u64,
     /// The id of the latest teleport, and whether the client has confirmed it.
@@ -84,10 +86,11 @@ impl Player {
             inventory: Inventory::default(),
             deposit: None,
             sight: Sight::default(),
-            shown: (location, Appearance::default()),
+            shown: (location, Appearance::default(), Pose::default()),
             sees: FxHashSet::default(),
             is_being_led: false,
             landing: None,
+            loading: None,
             chat_fades: 0,
             teleport: (0, true),
         }
@@ -96,6 +99,45 @@ impl Player {
     /// The block that the feet are in.
     pub(crate) fn block(&self) -> BlockPos {
         BlockPos::containing(self.location.position)
+    }
+
+    /// The chunks under the corners of the player's body, any of which may hold their floor.
+    pub(crate) fn chunks_under(&self) -> [ChunkPos; 4] {
+        let [[west, y, north], [east, _, south]] = self.body();
+        [[west, north], [west, south], [east, north], [east, south]]
+            .map(|[x, z]| BlockPos::containing([x, y, z]).chunk())
+    }
+
+    /// Whether the client holds them, up to date or not.
+    pub(crate) fn has_chunks_under(&self) -> bool {
+        self.chunks_under().into_iter().all(|chunk| self.sight.has(chunk))
+    }
+
+    /// The sneak key makes a flying player descend, not crouch.
+    pub(crate) fn pose(&self) -> Pose {
+        if self.appearance.is_gliding {
+            Pose::Gliding
+        } else if self.appearance.is_sneaking && !self.abilities.is_flying {
+            Pose::Crouching
+        } else {
+            Pose::Standing
+        }
+    }
+
+    /// Whether a glide can go on, unless the player has landed.
+    pub(crate) fn can_glide(&self) -> bool {
+        let mut worn = self.inventory.equipment().into_iter().filter_map(|(slot, item)| {
+            item.filter(|_| !matches!(slot, EquipmentSlot::MainHand | EquipmentSlot::OffHand))
+        });
+        !self.abilities.is_flying
+            && worn.any(|it| it.id() == "minecraft:elytra" || it.component("glider").is_some())
+    }
+
+    /// Ends the player's glide, if any. Their client never does so by itself.
+    pub(crate) fn stop_gliding(&mut self) {
+        if std::mem::take(&mut self.appearance.is_gliding) {
+            self.packets.appearance(self.id.0, self.appearance);
+        }
     }
 
     /// Takes a game mode with its abilities. The client has yet to be told.

@@ -5,7 +5,9 @@ use crate::game::Game;
 use crate::net::{Arrival, Link};
 use crate::player::{Player, PlayerId};
 use chunkwright_geom::ChunkPos;
-use chunkwright_protocol::{Color, GameMode, Join, Look, Packets, Profile, State, Text};
+use chunkwright_protocol::{
+    Appearance, Color, GameMode, Hand, Join, Look, Packets, Profile, State, Text,
+};
 use chunkwright_world::DimensionId;
 use tracing::{error, info};
 
@@ -44,6 +46,7 @@ impl Game {
         visit.restore(&mut player);
         player.permissions = self.given_standing(&player).permissions;
         player.fit_mode();
+        player.loading = Some(self.ticks);
         player.sight.distance = self.config.view_distance;
         settings.inspect(|&settings| player.configure(settings, self.config.view_distance));
         player.packets.join(&Join {
@@ -99,6 +102,7 @@ impl Game {
     pub(crate) fn enter_dimension(&mut self, id: PlayerId) {
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.abilities(player.abilities);
+        player.packets.reach(id.0, player.mode);
         let spawn = self.editor.world().spawn();
         player.packets.spawn_point(DimensionId::overworld().as_str(), spawn, Look::default());
         player.teleport(player.location);
@@ -110,10 +114,19 @@ impl Game {
         player.offer_switcher();
     }
 
+    /// Shows a player's arm swinging to those who see them.
+    pub(crate) fn show_swing(&mut self, id: PlayerId, hand: Hand) {
+        let viewers = self.players.values_mut().filter(|it| it.sees.contains(&id));
+        viewers.for_each(|viewer| viewer.packets.swing(id.0, hand));
+    }
+
     /// Tells each player of those who came into sight, moved or went out of it.
     pub(crate) fn show_players(&mut self) {
         let mut players = Vec::from_iter(self.players.values_mut());
         let survey = |it: &mut &mut Player| {
+            if it.appearance.is_gliding && !it.can_glide() {
+                it.stop_gliding();
+            }
             (it.block().chunk(), it.inventory.take_change(), Broadcast::default())
         };
         let mut all = Vec::from_iter(players.iter_mut().map(survey));
@@ -128,10 +141,12 @@ impl Game {
             }
         }
         for player in players {
-            if player.shown.1 != player.appearance {
+            // The owner's client is ahead of us in all else.
+            let settings = |it: Appearance| (it.skin_layers, it.is_left_handed);
+            if settings(player.shown.1) != settings(player.appearance) {
                 player.packets.appearance(player.id.0, player.appearance);
             }
-            player.shown = (player.location, player.appearance);
+            player.shown = (player.location, player.appearance, player.pose());
         }
     }
 }
@@ -152,6 +167,7 @@ fn keep_in_sight(player: &Player, chunk: ChunkPos, viewer: &mut Player) -> bool 
     } else if viewer.sees.insert(player.id) {
         viewer.packets.spawn_player(entity, player.profile.uuid, player.location);
         viewer.packets.appearance(entity, player.appearance);
+        viewer.packets.pose(entity, player.pose());
         viewer.packets.equipment(entity, &player.inventory.equipment());
     } else {
         return true;
@@ -161,7 +177,7 @@ fn keep_in_sight(player: &Player, chunk: ChunkPos, viewer: &mut Player) -> bool 
 
 /// What has changed about a player since the last tick.
 fn news(player: &Player, has_new_equipment: bool, packets: &mut Packets) {
-    let (entity, (location, appearance)) = (player.id.0, player.shown);
+    let (entity, (location, appearance, pose)) = (player.id.0, player.shown);
     if has_new_equipment {
         packets.equipment(entity, &player.inventory.equipment());
     }
@@ -170,5 +186,8 @@ fn news(player: &Player, has_new_equipment: bool, packets: &mut Packets) {
     }
     if appearance != player.appearance {
         packets.appearance(entity, player.appearance);
+    }
+    if pose != player.pose() {
+        packets.pose(entity, player.pose());
     }
 }

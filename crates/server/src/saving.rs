@@ -1,5 +1,6 @@
 //! Saving, off the game thread: the world every few seconds, and our own files in order.
 
+use crate::Error;
 use crate::game::{Game, Mailbox};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::CommandError;
@@ -30,14 +31,14 @@ impl Saver {
 
     /// Has a file written, after those that wait already.
     pub(crate) fn queue(&self, chore: impl FnOnce(&Editor) + Send + 'static) {
-        // Only a panic ends the thread early, and `finish` passes that on.
+        // The thread runs until `finish`.
         let _ = self.chores.send(Box::new(chore));
     }
 
     /// Writes all that waits, and saves once more.
-    pub(crate) fn finish(self) -> chunkwright_edit::Result<()> {
+    pub(crate) fn finish(self) -> Result<(), Error> {
         drop(self.chores);
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        Ok(self.thread.join().map_err(|_| Error::SavePanicked)??)
     }
 }
 
@@ -73,12 +74,14 @@ fn run(
     loop {
         editor.take_notices().iter().for_each(|notice| warn!("{notice}"));
         match chores.recv_timeout(INTERVAL.saturating_sub(saved.elapsed())) {
-            Ok(chore) => chore(editor),
+            Ok(chore) => mailbox.guard(|| chore(editor)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return editor.save(),
         }
         if saved.elapsed() >= INTERVAL {
-            save_world(editor, mailbox);
+            mailbox.guard(|| {
+                save_world(editor, mailbox);
+            });
             saved = Instant::now();
         }
     }

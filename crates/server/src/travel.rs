@@ -10,8 +10,10 @@ use chunkwright_world::DimensionId;
 
 /// This far below the world, the game kills a player.
 const ABYSS: i32 = 64;
-/// Any later, a second teleport would be more of a nuisance than a help.
+/// How long the repeat of a teleport waits for a chunk that keeps changing.
 const LANDING_TICKS: u64 = 40;
+/// A client that joins holds its player still for 60 ticks at most. This allows for delay.
+const LOADING_TICKS: u64 = 40;
 
 impl Game {
     /// Moves a player, and tells `sender` when they have arrived.
@@ -39,22 +41,23 @@ impl Game {
             }
         };
         self.move_to(id, dimension, location);
-        // The floor may be that of a sandbox to which they have just been invited.
-        self.show_sandboxes();
-        if let Some(player) = self.players.get_mut(&id).filter(|it| self.scenery.lags_under(it)) {
-            player.landing = Some((location, self.ticks + LANDING_TICKS));
-        }
         self.report_move(id, sender);
         Ok(())
     }
 
-    /// Teleports those again who may have fallen through a floor that their client has only now.
+    /// Repeats the teleports whose chunks have been sent. A client falls through blocks that it lacks.
     pub(crate) fn land_players(&mut self) {
         for player in self.players.values_mut() {
-            match player.landing {
-                Some((_, last)) if last < self.ticks => player.landing = None,
-                Some((place, _)) if !self.scenery.lags_under(player) => player.teleport(place),
-                _ => {}
+            if player.loading.is_some() && player.has_chunks_under() {
+                player.loading = None;
+            } else if player.loading.take_if(|since| self.ticks > *since + LOADING_TICKS).is_some()
+            {
+                player.landing = Some(self.ticks);
+            }
+            let Some(since) = player.landing else { continue };
+            let is_overdue = self.ticks > since + LANDING_TICKS;
+            if self.scenery.has_sent_floor(player) || (is_overdue && player.has_chunks_under()) {
+                player.teleport(player.location);
             }
         }
     }
@@ -65,14 +68,23 @@ impl Game {
         let index = self.index_of(&dimension);
         let Some(player) = self.players.get_mut(&id) else { return };
         if player.dimension == dimension {
-            return player.teleport(to);
+            player.teleport(to);
+        } else {
+            self.scenery.forget(player);
+            player.sees.clear();
+            (player.dimension, player.location) = (dimension, to);
+            player.packets.respawn(&self.dimensions, index, player.mode);
+            self.stop_building(id);
+            self.enter_dimension(id);
         }
-        self.scenery.forget(player);
-        player.sees.clear();
-        (player.dimension, player.location) = (dimension, to);
-        player.packets.respawn(&self.dimensions, index, player.mode);
-        self.stop_building(id);
-        self.enter_dimension(id);
+        // The floor may be that of a sandbox to which they have just been invited.
+        self.show_sandboxes();
+        // A parkour run waits for its own blocks.
+        if let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_running())
+            && !self.scenery.has_sent_floor(player)
+        {
+            player.landing = Some(self.ticks);
+        }
     }
 
     /// Takes back to the spawn those who have fallen out of the world.
@@ -100,6 +112,7 @@ impl Game {
         let Some(player) = self.players.get_mut(&id) else { return };
         let (uuid, mode) = (player.profile.uuid, player.mode);
         player.packets.game_mode(mode);
+        player.packets.reach(id.0, mode);
         player.packets.abilities(player.abilities);
         self.players.values_mut().for_each(|player| player.packets.player_mode(uuid, mode));
     }
@@ -126,8 +139,8 @@ impl Game {
         self.leave_run(id);
         let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_being_led) else { return };
         player.is_being_led = true;
-        let (editor, mailbox) = (self.editor.clone(), self.mailbox.clone());
-        std::thread::spawn(move || {
+        let editor = self.editor.clone();
+        self.mailbox.spawn(move |mailbox| {
             let (location, is_afloat) = footing::entrance(editor.world(), &dimension);
             mailbox.post(move |game| {
                 let Some(player) = game.players.get_mut(&id) else { return };

@@ -1,6 +1,5 @@
 //! The program's subcommands and options.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use chunkwright_blocks::DataVersion;
@@ -8,6 +7,7 @@ use chunkwright_builder::Name;
 use chunkwright_geom::Seed;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 use chunkwright_render::{PngPath, View};
+use chunkwright_server::ListenAddress;
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::DimensionId;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
@@ -151,9 +151,9 @@ pub(crate) struct ServeOptions {
     /// A world's folder, or a server's folder that holds one
     #[arg(value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
-    /// Where to listen; port 0 picks a free one [default: 127.0.0.1:25565]
+    /// An IP address or a host name to listen on; port 0 picks a free one [default: 127.0.0.1:25565]
     #[arg(long, value_name = "ADDRESS:PORT")]
-    pub bind: Option<SocketAddr>,
+    pub bind: Option<ListenAddress>,
     /// Check nobody: anyone who can connect may take any name
     #[arg(long)]
     pub offline: bool,

@@ -23,7 +23,7 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let world = World::open(&options.world, Access::Write)?;
     let mut config = Config::of(&world)?;
     let editor = config.editor(world)?;
-    config.server.bind = options.bind.unwrap_or(config.server.bind);
+    config.server.bind = options.bind.clone().unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
     let mut server = Server::bind(editor, config.server, config.edit, &config.database)?;
     options.operators.iter().for_each(|name| server.add_operator(name));

@@ -8,6 +8,7 @@ mod hosting;
 mod identity;
 mod joining;
 mod operating;
+mod real_client;
 mod records;
 mod runs;
 mod sandboxes;

@@ -18,9 +18,10 @@ fn a_start_that_cannot_work_names_the_cause() {
     let listener = TcpListener::bind(free).unwrap();
     let taken = listener.local_addr().unwrap().to_string();
     start(&world, &taken).fails(1, &["cannot listen on", &taken]);
-    start(&world, "localhost").fails(2, &["--bind"]);
+    start(&world, "localhost").fails(2, &["--bind", "a port"]);
     for (config, cause) in [
         ("[server]\nview-distanse = 3", "view-distanse"),
+        ("[server]\nbind = 'localhost:65536'", "a port"),
         ("[server]\nview-distance = 33", "view-distance"),
         ("[server]\nrcon-password = ''", "rcon-password"),
         ("[run.milestone]\nsound = 'level.up'", "`level.up`"),
@@ -54,7 +55,7 @@ fn the_end_of_input_stops_nothing_and_a_signal_saves() {
     use chunkwright_testkit::wire::{Client, RELEASES};
     use std::process::Command;
 
-    for signal in ["-TERM", "-INT"] {
+    for signal in ["-TERM", "-INT", "-HUP"] {
         let world = World::flat();
         let mut server = Server::offline(&world, &[]);
         server.run("\u{feff}LIST\r", "There are 0 of");
@@ -67,6 +68,34 @@ fn the_end_of_input_stops_nothing_and_a_signal_saves() {
         server.ends_cleanly();
         assert_eq!(fs::read_dir(world.path().join("chunkwright/players")).unwrap().count(), 1);
         assert!(world.run("edit", &["//history"]).ok().stderr.is_empty());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_under_nohup_outlives_a_hangup() {
+    use std::process::Command;
+
+    let (world, mut nohup) = (World::flat(), Command::new("nohup"));
+    let serve = world.command("serve", &["--offline", "--bind", "127.0.0.1:0"]);
+    nohup.arg(serve.get_program()).args(serve.get_args());
+    let mut server = Server::spawn(nohup);
+    Run::of(Command::new("kill").arg("-HUP").arg(server.process.id().to_string())).ok();
+    server.run("//at 0,0,0 //sphere stone 0", "Changed 1 block");
+    server.run("list", "There are 0 of");
+    server.stop();
+}
+
+#[test]
+fn addresses_may_be_host_names() {
+    let world = World::flat();
+    world.configure(
+        "[server]\nbind = 'localhost:0'\nrcon-password = 'x'\nrcon-bind = 'localhost:0'",
+    );
+    for arguments in [&["--offline"][..], &["--offline", "--bind", "localhost:0"]] {
+        let server = Server::spawn(world.command("serve", arguments));
+        assert_eq!(server.address.ip().to_string(), "127.0.0.1");
+        assert!(server.stop().iter().any(|line| line.contains("RCON is at 127.0.0.1:")));
     }
 }
 

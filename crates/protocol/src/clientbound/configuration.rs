@@ -42,7 +42,7 @@ impl Packets {
         });
         self.packet(CONFIGURATION, "select_known_packs", |w| {
             let releases = w.version.releases();
-            w.list(releases, |w, release| w.string("minecraft").string("core").string(release))
+            w.list(&releases, |w, release| w.string("minecraft").string("core").string(release))
         });
     }
 

@@ -4,17 +4,28 @@ use crate::wire::Writer;
 use crate::{GameMode, Hand, Item, Location, Packets, Profile, Version};
 use uuid::Uuid;
 
-/// How a player looks, apart from their skin and equipment.
+/// How a player looks, apart from their skin, pose and equipment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub struct Appearance {
     pub is_sneaking: bool,
     pub is_sprinting: bool,
+    pub is_gliding: bool,
     /// As a spectator is.
     pub is_invisible: bool,
     /// From [`Settings`](crate::Settings).
     pub skin_layers: u8,
     pub is_left_handed: bool,
+}
+
+/// How a player's body is held. Each has the game's number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Pose {
+    #[default]
+    Standing = 0,
+    Gliding = 1,
+    Crouching = 5,
 }
 
 /// Where an entity holds or wears an item.
@@ -71,16 +82,22 @@ impl Packets {
         self.spawn(entity, uuid, "player", at, 0);
     }
 
-    /// Sets how a player looks. Sent for the client's own, it shows their skin's outer layers.
+    /// Sets how a player looks. Sent for the client's own, it shows their skin's outer layers,
+    /// and overrides whether they sprint and glide.
     pub fn appearance(&mut self, entity: i32, appearance: Appearance) {
-        let Appearance { is_sneaking, is_sprinting, is_invisible, .. } = appearance;
-        let flags = u8::from(is_sneaking) << 1 | u8::from(is_sprinting) << 3;
+        let Appearance { is_sneaking, is_sprinting, is_gliding, is_invisible, .. } = appearance;
+        let flags =
+            u8::from(is_sneaking) << 1 | u8::from(is_sprinting) << 3 | u8::from(is_gliding) << 7;
         self.metadata(entity, |w| {
             w.datum(0, Datum::Byte).byte(flags | if is_invisible { INVISIBLE } else { 0 });
-            w.datum(6, Datum::Pose).var_int(if is_sneaking { 5 } else { 0 });
             w.datum(15, Datum::Arm).bool(!appearance.is_left_handed);
             w.datum(16, Datum::Byte).byte(appearance.skin_layers)
         });
+    }
+
+    /// Sets another player's pose. A client works out its own, and its camera would follow this.
+    pub fn pose(&mut self, entity: i32, pose: Pose) {
+        self.metadata(entity, |w| w.datum(6, Datum::Pose).var_int(pose as i32));
     }
 
     /// Sets what an entity holds and wears in these slots.
@@ -95,7 +112,7 @@ impl Packets {
         });
     }
 
-    /// Moves and turns an entity. `from` must be where this client was last told that it is.
+    /// Moves and turns an entity over one tick. `from` must be where this client was last told that it is.
     pub fn move_entity(&mut self, entity: i32, from: Location, to: Location, on_ground: bool) {
         // Steps count 4096ths from the rounded position, so errors do not add up.
         let fixed = |along: f64| (along * 4096.0 + 0.5).floor();
@@ -105,8 +122,9 @@ impl Packets {
             self.play("move_entity_pos_rot", |w| {
                 w.var_int(entity);
                 if has_paths {
-                    // The bits above this one count the stages of a path, of which we give none.
-                    w.bool(on_ground);
+                    // Without a step the client takes two ticks for each move, and falls behind.
+                    let (steps, ticks) = (1, 1);
+                    w.var_int(steps << 1 | i32::from(on_ground)).var_int(ticks);
                 }
                 step.iter().fold(&mut *w, |w, &along| w.short(along as i16));
                 w.angle(to.look.yaw).angle(to.look.pitch);

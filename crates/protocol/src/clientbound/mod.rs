@@ -13,7 +13,7 @@ mod window;
 pub use chunk::{ChunkData, ChunkLight, Light};
 pub use configuration::{Dimension, Sky};
 pub use display::SoundSource;
-pub use entity::{Appearance, EquipmentSlot};
+pub use entity::{Appearance, EquipmentSlot, Pose};
 pub use login::Status;
 pub use player::{Abilities, Join};
 pub use window::Menu;

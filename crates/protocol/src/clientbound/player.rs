@@ -96,13 +96,13 @@ impl Packets {
 
     /// Sets how fast the player walks. The game's speed is 0.1.
     pub fn walk_speed(&mut self, entity: i32, speed: f32) {
-        self.play("update_attributes", |w| {
-            w.var_int(entity)
-                .count(1)
-                .id("attribute", "movement_speed")
-                .double(speed.into())
-                .count(0)
-        });
+        self.attribute(entity, "movement_speed", speed.into());
+    }
+
+    /// Sets how far away the player can click on blocks. A client does not take it from the mode.
+    pub fn reach(&mut self, entity: i32, mode: GameMode) {
+        let blocks = if mode == GameMode::Creative { 5.0 } else { 4.5 };
+        self.attribute(entity, "block_interaction_range", blocks);
     }
 
     /// Fills the bars of health and food. Bots spawn only after this.
@@ -128,6 +128,13 @@ impl Packets {
         self.play("set_time", |w| {
             w.long(age).count(1).id("world_clock", "overworld").var_long(time_of_day as u64);
             w.float(0.0).float(u8::from(is_running).into())
+        });
+    }
+
+    fn attribute(&mut self, entity: i32, name: &str, value: f64) {
+        let modifiers = 0;
+        self.play("update_attributes", |w| {
+            w.var_int(entity).count(1).id("attribute", name).double(value).count(modifiers)
         });
     }
 }

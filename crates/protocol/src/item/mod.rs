@@ -126,7 +126,8 @@ impl Item {
 
     /// Reads a creative client's stack, in which each component has a length.
     pub(crate) fn read(r: &mut Reader, version: Version) -> Result<Option<Self>> {
-        let count = r.count(99)? as u8;
+        // The game's stacks end at 99, but a client returns a larger one as it was sent.
+        let count = r.count(u8::MAX.into())? as u8;
         if count == 0 {
             return Ok(None);
         }

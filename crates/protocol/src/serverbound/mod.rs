@@ -137,7 +137,7 @@ fn joined(r: &mut Reader, name: &str, version: Version) -> Result<Serverbound> {
         "select_known_packs" => {
             let packs =
                 r.list(64, |r| Ok((r.string(32767)?, r.string(32767)?, r.string(32767)?)))?;
-            let is_known = |&release| packs.contains(&("minecraft", "core", release));
+            let is_known = |release: &String| packs.contains(&("minecraft", "core", release));
             Serverbound::KnownPacks(version.releases().iter().any(is_known))
         }
         "finish_configuration" => Serverbound::Configured,

@@ -21,6 +21,8 @@ pub enum Play {
     Sprinting(bool),
     /// The player starts or stops flying.
     Flying(bool),
+    /// The player starts to glide. Only the server ends a glide, with [`Appearance`](crate::Appearance).
+    StartGliding,
     /// A batch of chunks has arrived, and the client asks for 0.01 to 64 chunks a tick.
     ChunksReceived(f32),
     /// A line of chat.
@@ -136,6 +138,7 @@ pub(super) fn read(r: &mut Reader, name: &str, version: Version) -> Result<Optio
         "player_input" => Play::Sneaking(r.byte()? & 0x20 != 0),
         "player_command" => match (r.var_int()?, r.var_int()?, r.var_int()?) {
             (_, action @ (1 | 2), _) => Play::Sprinting(action == 1),
+            (_, 6, _) => Play::StartGliding,
             _ => return Ok(None),
         },
         "player_abilities" => Play::Flying(r.byte()? & 2 != 0),

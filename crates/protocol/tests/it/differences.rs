@@ -26,10 +26,12 @@ fn login_ends_with_a_session_from_26_2() {
 #[test]
 fn each_version_offers_its_own_pack_under_its_own_ids() {
     for (version, features, packs) in [(V26_2, "0c", "0e"), (V26_3, "0d", "0f")] {
+        let hotfixes =
+            String::from_iter((1..=9).map(|it| format!(" 'minecraft 'core '{version}.{it}")));
         let expected = [
             "01 'minecraft:brand 'cw".to_owned(),
             format!("{features} 01 'minecraft:vanilla"),
-            format!("{packs} 01 'minecraft 'core '{version}"),
+            format!("{packs} 0a 'minecraft 'core '{version}{hotfixes}"),
         ];
         assert_eq!(sent(version, |it| it.start_configuration("cw")), expected.map(|it| hex(&it)));
         let answer = hex(&format!("07 01 'minecraft 'core '{version}"));
@@ -72,7 +74,7 @@ fn entities_move_along_paths_in_26_3() {
     let near =
         |it: &mut Packets| it.move_entity(8, from, location([1.5, 1.0, 0.0], 90.0, 45.0), true);
     sends(V26_2, "36 08 0800 f000 0000 40 20 01", near);
-    sends(V26_3, "37 08 01 0800 f000 0000 40 20", near);
+    sends(V26_3, "37 08 03 01 0800 f000 0000 40 20", near);
     let far =
         |it: &mut Packets| it.move_entity(8, from, location([16.0, 2.0, 0.0], 90.0, 0.0), true);
     let (position, look) = ("4030 00*6 4000 00*6 00*8", "42b40000 00*4");

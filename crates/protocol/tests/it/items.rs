@@ -76,6 +76,7 @@ fn what_a_client_cannot_see_survives_a_move() {
         "{id:'minecraft:shulker_box',count:1,components:{'minecraft:container':[{slot:0,item:{id:tnt}}]}}",
         "{id:'minecraft:stone',count:9,tag:{Damage:3}}",
         "{id:'minecraft:grass',count:9}",
+        "{id:'minecraft:stone',count:255,tag:{Damage:3}}",
         "{id:'minecraft:stone',count:1,components:{'minecraft:enchantments':{'pack:zap':1}}}",
         "{id:'minecraft:stone',count:1,components:{'minecraft:damage':-1}}",
     ] {

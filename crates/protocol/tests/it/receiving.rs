@@ -85,6 +85,7 @@ fn play() -> Vec<Case> {
         ("player_input", json!({ "inputs": { "jump": true, "sprint": true } }), Play::Sneaking(false)),
         ("entity_action", json!({ "entityId": 3, "actionId": "start_sprinting", "jumpBoost": 0 }), Play::Sprinting(true)),
         ("entity_action", json!({ "entityId": 3, "actionId": "stop_sprinting", "jumpBoost": 0 }), Play::Sprinting(false)),
+        ("entity_action", json!({ "entityId": 3, "actionId": "start_fall_flying", "jumpBoost": 0 }), Play::StartGliding),
         ("abilities", json!({ "flags": 2 }), Play::Flying(true)),
         ("chunk_batch_received", json!({ "chunksPerTick": 1e9 }), Play::ChunksReceived(64.0)),
         ("chat_message", json!({

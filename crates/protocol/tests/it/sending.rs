@@ -90,7 +90,8 @@ fn before_play(cases: &mut Cases) {
     cases.add(|it| it.finish_login(&profile()), json!(["success", { "uuid": UUID, "username": "Notch", "properties": properties() }]));
 
     cases.state = "configuration";
-    let packs = ["26.1", "26.1.1", "26.1.2"].map(|it| json!({ "namespace": "minecraft", "id": "core", "version": it }));
+    let packs = ["", ".1", ".2", ".3", ".4", ".5", ".6", ".7", ".8", ".9"]
+        .map(|it| json!({ "namespace": "minecraft", "id": "core", "version": format!("26.1{it}") }));
     cases.add(|it| it.start_configuration("cw"), json!([
         "custom_payload", { "channel": "minecraft:brand", "data": b"\x02cw" },
         "feature_flags", { "features": ["minecraft:vanilla"] },
@@ -122,6 +123,9 @@ fn player(cases: &mut Cases) {
     cases.add(|it| it.abilities(abilities), json!(["abilities", { "flags": 13, "flyingSpeed": 0.5, "walkingSpeed": 0.25 }]));
     cases.add(|it| it.walk_speed(7, 0.25), json!(["entity_update_attributes", {
         "entityId": 7, "properties": [{ "key": "generic.movement_speed", "value": 0.25, "modifiers": [] }],
+    }]));
+    cases.add(|it| it.reach(7, GameMode::Creative), json!(["entity_update_attributes", {
+        "entityId": 7, "properties": [{ "key": "player.block_interaction_range", "value": 5, "modifiers": [] }],
     }]));
     cases.add(Packets::full_health, json!(["update_health", { "health": 20, "food": 20, "foodSaturation": 5 }]));
     cases.add(|it| it.teleport(300, location([1.5, -2.0, 3.0], 90.0, -45.0)), json!(["position", {
@@ -240,11 +244,12 @@ fn players(cases: &mut Cases) {
     cases.add(|it| it.spawn_player(8, uuid, from), json!(["spawn_entity", {
         "entityId": 8, "objectUUID": UUID, "type": 155, "x": 1, "y": 2, "z": 3, "pitch": -32, "yaw": 64, "headPitch": 64, "objectData": 0,
     }]));
-    let appearance = Appearance { is_sneaking: true, is_invisible: true, skin_layers: 0x7f, ..Appearance::default() };
+    let appearance = Appearance { is_sneaking: true, is_gliding: true, is_invisible: true, skin_layers: 0x7f, ..Appearance::default() };
     cases.add(|it| it.appearance(8, appearance), json!(["entity_metadata", { "entityId": 8, "metadata": [
-        { "key": 0, "type": "byte", "value": 0x22 }, { "key": 6, "type": "pose", "value": 5 },
+        { "key": 0, "type": "byte", "value": 0xa2_u8.cast_signed() },
         { "key": 15, "type": "humanoid_arm", "value": "right" }, { "key": 16, "type": "byte", "value": 0x7f },
     ] }]));
+    cases.add(|it| it.pose(8, Pose::Crouching), json!(["entity_metadata", { "entityId": 8, "metadata": [{ "key": 6, "type": "pose", "value": 5 }] }]));
     let stone = Item::new("stone", 1);
     cases.add(|it| it.equipment(8, &[(EquipmentSlot::Head, Some(&stone)), (EquipmentSlot::OffHand, None)]), json!(["entity_equipment", {
         "entityId": 8, "equipments": [{ "slot": 5, "item": { "itemId": 1 } }, { "slot": 1, "item": { "itemCount": 0 } }],

@@ -1,7 +1,7 @@
 //! Clicks on blocks: breaking, placing, using and picking.
 
 use super::rules::{self, Aim, Plan};
-use super::windows::{Container, Contents};
+use super::windows::{Container, Contents, menu_of};
 use super::workplace::{Blocks, Changes, Workplace};
 use super::{Refusal, signs, sounds};
 use crate::game::Game;
@@ -11,7 +11,7 @@ use chunkwright_builder::Activity;
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_nbt::{Compound, List, Value};
-use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn};
+use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn, Version};
 use chunkwright_world::DimensionId;
 
 /// The components of an item that its block keeps, each with its key in the block entity.
@@ -25,6 +25,15 @@ struct Effect {
     /// Those of them that were broken or placed, and did not only turn, open or join.
     built: Vec<BlockPos>,
     sequel: Option<Sequel>,
+    /// The hand of a right click that did something.
+    swing: Option<Hand>,
+}
+
+impl Effect {
+    fn by_hand(self, hand: Hand) -> Self {
+        let did_something = !self.changed.is_empty() || self.sequel.is_some();
+        Self { swing: did_something.then_some(hand), ..self }
+    }
 }
 
 #[derive(Debug)]
@@ -94,7 +103,8 @@ impl Game {
             bodies: self.players.values().filter(is_there).map(Player::body).collect(),
         };
         self.answer(id, &cells, sequence, move |workplace| {
-            workplace.change(pos, |blocks, changes| click.decide(blocks, changes))
+            workplace
+                .change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
         });
     }
 
@@ -110,7 +120,9 @@ impl Game {
         let (eyes, is_sneaking) = (player.eyes(), player.appearance.is_sneaking);
         self.answer(id, &[], sequence, move |workplace| {
             workplace.change(BlockPos::containing(eyes), |blocks, changes| {
-                Ok(follow(blocks, changes, |plan| plan.use_item(&item, eyes, look, is_sneaking)))
+                let effect =
+                    follow(blocks, changes, |plan| plan.use_item(&item, eyes, look, is_sneaking));
+                Ok(effect.by_hand(hand))
             })
         });
     }
@@ -147,6 +159,8 @@ impl Game {
         let workplace = Workplace::of(player, self);
         let mut cells =
             Vec::from_iter(cells.iter().copied().filter(|it| player.sight.has(it.chunk())));
+        let reached = cells.iter().filter(|&&pos| player.reaches(pos));
+        self.building.of(id).note_if_overrun(reached);
         let work = move || {
             let effect = work(&workplace);
             cells.extend(effect.iter().flat_map(|effect| &effect.changed));
@@ -169,14 +183,23 @@ impl Game {
                 for &(pos, state) in truth.iter().filter(|_| is_there) {
                     let cover = game.scenery.cover_at(&workplace.dimension, pos);
                     player.packets.block(pos, cover.unwrap_or(state));
+                    if shows_block_entity(state) {
+                        game.scenery.resend(&workplace.dimension, pos);
+                    }
                 }
                 player.packets.acknowledge(sequence);
+                // Older clients report this swing themselves.
+                let is_silent = player.packets.version() >= Version::V26_3;
+                let swing = effect.as_ref().ok().and_then(|it| it.swing).filter(|_| is_silent);
                 match effect {
                     Ok(Effect { sequel: Some(sequel), .. }) if is_there => {
                         game.carry_on(id, workplace, sequel);
                     }
                     Ok(_) => {}
                     Err(refusal) => player.refuse(&refusal),
+                }
+                if let Some(hand) = swing {
+                    game.show_swing(id, hand);
                 }
             });
         });
@@ -280,7 +303,16 @@ fn follow(
     let is_built = |pos: &BlockPos| {
         *pos == target || world(*pos).is_none_or(|old| old.kind() != changes.blocks[pos].kind())
     };
-    Effect { built: changed.iter().copied().filter(is_built).collect(), changed, sequel: None }
+    Effect {
+        built: changed.iter().copied().filter(is_built).collect(),
+        changed,
+        ..Effect::default()
+    }
+}
+
+/// Whether a client draws a block from its block entity. It draws nothing of a container's.
+fn shows_block_entity(state: BlockState) -> bool {
+    DataVersion::NEWEST.release().block_entity(state).is_some() && menu_of(state).is_none()
 }
 
 fn bare(item: &Item) -> &str {

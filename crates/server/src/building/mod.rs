@@ -2,7 +2,8 @@
 //!
 //! A client shows what it expects of a click at once, and keeps to that until the click's sequence
 //! number is acknowledged. So every click, a refused one too, is answered with the true blocks and
-//! then the acknowledgement, in the order of the clicks.
+//! then the acknowledgement, in the order of the clicks. A block entity follows the acknowledgement:
+//! a client drops it with a block that it expects to break, and restores only the block.
 
 mod blocks;
 mod queue;
@@ -20,7 +21,7 @@ use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
-use chunkwright_protocol::{Action, Color, GameMode, Item, Play, Text};
+use chunkwright_protocol::{Action, Color, GameMode, Item, Play, Pose, Text};
 
 const BUILD: &str = "chunkwright.build";
 
@@ -83,18 +84,23 @@ impl Player {
 
     pub(crate) fn eyes(&self) -> [f64; 3] {
         let [x, y, z] = self.location.position;
-        [x, y + if self.is_crouching() { 1.27 } else { 1.62 }, z]
+        let height = match self.pose() {
+            Pose::Standing => 1.62,
+            Pose::Crouching => 1.27,
+            Pose::Gliding => 0.4,
+        };
+        [x, y + height, z]
     }
 
     /// The low and the high corner of the room that the player takes up.
     pub(crate) fn body(&self) -> [[f64; 3]; 2] {
         let ([x, y, z], half) = (self.location.position, 0.3);
-        let height = if self.is_crouching() { 1.5 } else { 1.8 };
+        let height = match self.pose() {
+            Pose::Standing => 1.8,
+            Pose::Crouching => 1.5,
+            Pose::Gliding => 0.6,
+        };
         [[x - half, y, z - half], [x + half, y + height, z + half]]
-    }
-
-    fn is_crouching(&self) -> bool {
-        self.appearance.is_sneaking && !self.abilities.is_flying
     }
 
     fn refuse(&mut self, refusal: &Refusal) {

@@ -4,11 +4,11 @@ use super::Refusal;
 use super::windows::{Pointer, Window};
 use super::workplace::Workplace;
 use crate::game::Game;
+use crate::panics;
 use crate::player::{Player, PlayerId};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Item, Uuid};
-use std::collections::{BTreeMap, VecDeque};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::{fmt, thread};
 
 /// How many deeds may wait, as they do while a large edit holds their chunks.
@@ -28,6 +28,8 @@ pub(super) struct Hands {
     is_busy: bool,
     /// The highest sequence number of the deeds that found no room.
     overrun: Option<i32>,
+    /// The blocks that those deeds clicked on.
+    overrun_cells: BTreeSet<BlockPos>,
     /// The sign whose editor is open, and whether for its front.
     pub(super) sign: Option<(Workplace, BlockPos, bool)>,
     pub(super) window: Option<Window>,
@@ -42,6 +44,19 @@ struct Deed(Box<dyn FnOnce(&mut Game) + Send>);
 impl fmt::Debug for Deed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Deed")
+    }
+}
+
+impl Hands {
+    /// Notes the blocks of the next deed if it will find no room, so that they are sent again.
+    pub(super) fn note_if_overrun<'a>(&mut self, cells: impl Iterator<Item = &'a BlockPos>) {
+        if self.is_full() {
+            self.overrun_cells.extend(cells);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.overrun.is_some() || self.waiting.len() >= WAITING
     }
 }
 
@@ -97,7 +112,7 @@ impl Game {
         deed: impl FnOnce(&mut Self) + Send + 'static,
     ) {
         let hands = self.building.of(id);
-        if hands.overrun.is_some() || hands.waiting.len() >= WAITING {
+        if hands.is_full() {
             hands.overrun = hands.overrun.max(Some(sequence));
         } else {
             self.force(id, deed);
@@ -121,13 +136,13 @@ impl Game {
     ) {
         let mailbox = self.mailbox.clone();
         let started = thread::Builder::new().name("hands".into()).spawn(move || {
-            // A fault of ours must not keep the server from stopping, and so from saving.
-            let result = catch_unwind(AssertUnwindSafe(work));
+            // A server that stops waits for the deed, so not even a panic may leave it busy.
+            let result = panics::catch(work);
             mailbox.post(move |game| {
-                match result {
-                    Ok(result) => end(game, result),
-                    Err(_) => game.remove(id, "Your click crashed; see the server's log."),
-                }
+                game.guard(|game| match result {
+                    Some(result) => end(game, result),
+                    None => game.remove(id, "Your click crashed; see the server's log."),
+                });
                 game.building.of(id).is_busy = false;
                 game.proceed(id);
             });
@@ -155,6 +170,9 @@ impl Game {
             let Some(sequence) = hands.overrun.take() else { return };
             // With this the client takes back all that it had expected of them.
             player.packets.acknowledge(sequence);
+            for pos in std::mem::take(&mut hands.overrun_cells) {
+                self.scenery.resend(&player.dimension, pos);
+            }
             player.refuse(&Refusal::Overrun);
             self.close_window(id);
         }

@@ -70,7 +70,7 @@ impl Network {
             let bound = listener.and_then(|listener| Ok((listener.local_addr()?, listener)));
             bound.map_err(|cause| Error::Bind { address, cause })
         };
-        let (address, listener) = listen(config.bind)?;
+        let (address, listener) = listen(config.address()?)?;
         // There is room for connections that are closing, too.
         let capacity = config.max_players.min(1 << 16) + 4 * LOGINS;
         let gate = Arc::new(Gate {
@@ -85,7 +85,7 @@ impl Network {
         });
         let mut rcon_address = None;
         if let Some(password) = &config.rcon_password {
-            let (address, listener) = listen(config.rcon_bind)?;
+            let (address, listener) = listen(config.rcon_bind.resolve()?)?;
             runtime.spawn(rcon::accept(listener, password.clone(), gate.clone()));
             rcon_address = Some(address);
         }

@@ -3,16 +3,32 @@
 use super::connection::{Connection, Incoming};
 use super::link::Queue;
 use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, Gate, LINGER, Link};
+use crate::game::Mailbox;
 use crate::player::PlayerId;
 use crate::sender::Sender;
 use chunkwright_builder::parse;
 use chunkwright_protocol::{Packets, Play, Serverbound, State};
 use std::convert::Infallible;
 use std::time::Duration;
-use tokio::time::{Instant, interval, timeout};
+use tokio::time::{Instant, interval_at, timeout};
 
 /// A client leaves if it hears nothing for 20 seconds.
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
+
+/// Takes a player out of the game if their connection's task panics.
+struct Presence<'a> {
+    id: PlayerId,
+    mailbox: &'a Mailbox,
+}
+
+impl Drop for Presence<'_> {
+    fn drop(&mut self) {
+        let id = self.id;
+        if std::thread::panicking() {
+            self.mailbox.post(move |game| game.remove(id, "Disconnected: an internal error"));
+        }
+    }
+}
 
 pub(super) async fn run(
     connection: Connection,
@@ -30,12 +46,15 @@ pub(super) async fn run(
         Ok::<_, String>(id)
     };
     match gate.mailbox.ask(join).await.ok_or(Dropped::Closed)? {
-        Ok(id) => tokio::select! {
-            _ = removed => {}
-            Err(cause) = listen(id, &mut incoming, &queue, &mut packets, gate) => {
-                gate.mailbox.post(move |game| game.remove(id, &format!("Disconnected: {cause}")));
+        Ok(id) => {
+            let _presence = Presence { id, mailbox: &gate.mailbox };
+            tokio::select! {
+                _ = removed => {}
+                Err(cause) = listen(id, &mut incoming, &queue, &mut packets, gate) => {
+                    gate.mailbox.post(move |game| game.remove(id, &format!("Disconnected: {cause}")));
+                }
             }
-        },
+        }
         Err(reason) => {
             packets.disconnect(State::Play, &reason);
             queue.push(packets.take());
@@ -55,7 +74,10 @@ async fn listen(
     packets: &mut Packets,
     gate: &Gate,
 ) -> Result<Infallible, Dropped> {
-    let mut beats = interval(KEEP_ALIVE.min(gate.silence_timeout / 3));
+    // The first waits a period too. A client answers on its network thread, which may still be
+    // switching to the play state when the join arrives.
+    let period = KEEP_ALIVE.min(gate.silence_timeout / 3);
+    let mut beats = interval_at(Instant::now() + period, period);
     let (mut asked, mut answered, mut heard) = (0, 0, Instant::now());
     loop {
         tokio::select! {

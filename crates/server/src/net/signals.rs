@@ -1,7 +1,7 @@
 //! The system's requests to stop, which differ between Unix and Windows.
 //!
-//! `ctrlc`, which the shell uses, does not serve here. It takes SIGTERM only for a whole program and
-//! together with SIGHUP, and Windows would end the process before the world is saved.
+//! `ctrlc`, which the shell uses, does not serve here. It takes SIGTERM only for a whole program,
+//! and Windows would end the process before the world is saved.
 
 use super::Network;
 use crate::game::Game;
@@ -11,18 +11,40 @@ impl Network {
     pub(crate) fn stop_on_signals(&self) -> std::io::Result<()> {
         let _inside = self.runtime.enter();
         #[cfg(unix)]
-        let (mut interrupt, mut terminate) = {
+        {
             use signal::unix::{SignalKind, signal};
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
+            let hangup = (!ignores_hangups()).then(SignalKind::hangup);
+            for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup)
+            {
+                let mut signal = signal(kind)?;
+                self.stop_after(async move { signal.recv().await });
+            }
+        }
         #[cfg(windows)]
-        let (mut interrupt, mut terminate) =
-            (signal::windows::ctrl_c()?, signal::windows::ctrl_close()?);
-        let mailbox = self.gate.mailbox.clone();
-        self.runtime.spawn(async move {
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-            mailbox.post(Game::stop);
-        });
+        {
+            let (mut interrupt, mut close) =
+                (signal::windows::ctrl_c()?, signal::windows::ctrl_close()?);
+            self.stop_after(async move { interrupt.recv().await });
+            self.stop_after(async move { close.recv().await });
+        }
         Ok(())
     }
+
+    fn stop_after(&self, signal: impl Future<Output = Option<()>> + Send + 'static) {
+        let mailbox = self.gate.mailbox.clone();
+        self.runtime.spawn(async move {
+            signal.await;
+            mailbox.post(Game::stop);
+        });
+    }
+}
+
+/// Whether the server was started by `nohup`, which a handler would override. Only Linux tells
+/// this without `unsafe`.
+#[cfg(unix)]
+fn ignores_hangups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    // The lowest bit is SIGHUP's.
+    ignored.and_then(|it| u64::from_str_radix(it.trim(), 16).ok()).is_some_and(|it| it & 1 != 0)
 }

@@ -8,7 +8,7 @@ use chunkwright_world::{DimensionId, Progress};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use tracing::warn;
 
 /// No builder can have this name.
@@ -24,12 +24,12 @@ pub(super) struct Eraser {
 impl Eraser {
     pub(super) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
         let (blocks, waiting) = mpsc::channel();
-        Self { blocks, thread: thread::spawn(move || run(&editor, &mailbox, &waiting)) }
+        Self { blocks, thread: mailbox.spawn(move |mailbox| run(&editor, mailbox, &waiting)) }
     }
 
     /// Puts air under a cover and then takes the cover away, so the old block never shows.
     pub(super) fn erase(&self, dimension: &DimensionId, pos: BlockPos) {
-        // Only a panic ends the thread early, and that has been printed.
+        // Only a panic ends the thread early, and that stops the server.
         let _ = self.blocks.send((dimension.clone(), pos));
     }
 

@@ -2,12 +2,12 @@
 //!
 //! No picture has them. They are sent after whatever else a player is told of their chunk.
 
-use super::{Players, Scenery, Stale};
+use super::{Players, Scenery};
 use crate::broadcast::Broadcast;
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::Packets;
-use chunkwright_world::{ChunkMask, DimensionId, Key};
+use chunkwright_world::{DimensionId, Key};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Default)]
@@ -66,8 +66,6 @@ impl Scenery {
         if covers.is_empty() {
             self.covers.0.remove(&key);
         }
-        let mut cell = ChunkMask::default();
-        cell.insert(pos);
-        self.spoil(key, Stale::Uncovered(cell));
+        self.resend(dimension, pos);
     }
 }

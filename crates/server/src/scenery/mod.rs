@@ -11,6 +11,8 @@ mod fittings;
 mod growth;
 mod painter;
 mod sight;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub(crate) use growth::Growth;
@@ -64,6 +66,9 @@ impl Scenery {
         let pool = |name: &'static str, threads| {
             let builder =
                 ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| name.into());
+            // Without a handler, a panic in a job aborts the process.
+            let mailbox = mailbox.clone();
+            let builder = builder.panic_handler(move |_| mailbox.report_panic());
             builder.build().map_err(|cause| Error::Threads(cause.into()))
         };
         Ok(Self {
@@ -124,13 +129,21 @@ impl Scenery {
         }
     }
 
-    /// Whether a player's client holds the chunk that they are in, but not its latest blocks.
-    pub(crate) fn lags_under(&self, player: &Player) -> bool {
-        let key = Key::terrain(&player.dimension, player.block().chunk());
+    /// Whether a player has been sent the latest blocks of the chunks under them.
+    pub(crate) fn has_sent_floor(&self, player: &Player) -> bool {
         let is_changing = |tile: &Tile| tile.is_ordered || tile.stale.is_some();
-        player.sight.has(key.chunk)
-            && (player.sight.wanted().any(|chunk| chunk == key.chunk)
-                || self.tiles.seen_by(&key, player.id).is_some_and(is_changing))
+        let is_outdated = |chunk| {
+            let tile = self.tiles.seen_by(&Key::terrain(&player.dimension, chunk), player.id);
+            tile.is_some_and(is_changing) || player.sight.wanted().any(|it| it == chunk)
+        };
+        player.has_chunks_under() && !player.chunks_under().into_iter().any(is_outdated)
+    }
+
+    /// Sends a block again, with its block entity, to those who hold its chunk.
+    pub(crate) fn resend(&mut self, dimension: &DimensionId, pos: BlockPos) {
+        let mut cell = ChunkMask::default();
+        cell.insert(pos);
+        self.spoil(Key::terrain(dimension, pos.chunk()), Stale::Uncovered(cell));
     }
 
     /// A moment, for [`repeat`](Self::repeat).

@@ -4,6 +4,7 @@ use super::Growth;
 use super::fittings::{self, Decorations};
 use super::tiles::Spot;
 use crate::broadcast::Broadcast;
+use crate::panics;
 use chunkwright_blocks::DataVersion;
 use chunkwright_edit::{Editor, Sandbox};
 use chunkwright_geom::Height;
@@ -16,7 +17,7 @@ use std::num::NonZero;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use tracing::warn;
+use tracing::{error, warn};
 
 /// Light needs a chunk's neighbours, so each chunk is wanted nine times in quick succession.
 const OPEN_CHUNKS: NonZero<usize> = NonZero::new(1024).expect("not zero");
@@ -76,38 +77,71 @@ impl Painter {
         Self { editor, growth, open: LruCache::new(OPEN_CHUNKS).into(), issued: 0.into() }
     }
 
-    /// The whole chunk, and the updates for those who hold its old picture.
+    /// The whole chunk, and the updates for those who hold its old picture. A chunk that makes this
+    /// panic is shown as air, so that it does not stop the server whenever a player comes near.
     pub(super) fn paint(&self, order: &Order) -> (Picture, Broadcast) {
         let (key, world) = (&order.spot.key, &Sandbox::view(self.editor.world(), &order.spot.lens));
-        self.growth.reach(key, &self.editor);
-        let (height, chunk) = self.shown(world, key);
-        let around = key.neighbours().map(|key| self.chunk(world, &key).ok().flatten());
+        let encoded = panics::catch(|| {
+            self.growth.reach(key, &self.editor);
+            let chunk = self.shown(world, key);
+            let around = key.neighbours().map(|key| self.chunk(world, &key).ok().flatten());
+            let decorations = Decorations::read(world, key, &chunk, &self.issued);
+            let decorations = decorations.inspect_err(|cause| warn!("{cause}")).unwrap_or_default();
+            #[cfg(test)]
+            assert_ne!(key.chunk, super::tests::PANICKING_CHUNK);
+            self.encode(order, &chunk, &around, decorations)
+        });
+        encoded.unwrap_or_else(|| {
+            error!(
+                "chunk {} of {} is shown as air, after an internal error",
+                key.chunk, key.dimension
+            );
+            self.encode(order, &self.blank(key), &[], Decorations::default())
+        })
+    }
 
+    /// Only the updates for an order's blocks.
+    pub(super) fn blocks(&self, order: &Order) -> Broadcast {
+        let Spot { key, lens } = &order.spot;
+        let updates = panics::catch(|| {
+            let chunk = self.shown(&Sandbox::view(self.editor.world(), lens), key);
+            Broadcast::of(&order.versions, |packets| patch(&chunk, &order.patch, packets))
+        });
+        updates.unwrap_or_default()
+    }
+
+    fn encode(
+        &self,
+        order: &Order,
+        chunk: &Arc<Chunk>,
+        around: &[Option<Arc<Chunk>>],
+        decorations: Decorations,
+    ) -> (Picture, Broadcast) {
+        let key = &order.spot.key;
+        let (pos, height) = (key.chunk, self.height(key));
         let section = |x: i32, z: i32, y: i32| {
             let pos = key.chunk.offset(x, z);
-            around.iter().flatten().chain([&chunk]).find(|it| it.pos() == pos)?.section(y).ok()
+            around.iter().flatten().chain([chunk]).find(|it| it.pos() == pos)?.section(y).ok()
         };
         let sky = has_sky(&key.dimension, DataVersion::NEWEST);
         let light = ChunkLight::of_sections(height, sky, section);
         let sections = Vec::from_iter(height.sections().map_while(|y| section(0, 0, y)));
-        let biomes = Vec::from_iter(height.sections().map(|y| biomes(&chunk, y)));
+        let biomes = Vec::from_iter(height.sections().map(|y| biomes(chunk, y)));
         let (sky_light, block_light) = (levels(&light.sky), levels(&light.block));
         let shown =
             protocol::ChunkLight { sky: if sky { &sky_light } else { &[] }, block: &block_light };
-        let (pos, decorations) = (key.chunk, Decorations::read(world, key, &chunk, &self.issued));
-        let decorations = decorations.inspect_err(|cause| warn!("{cause}")).unwrap_or_default();
 
         let sums =
             light.sky.iter().chain(&light.block).map(|it| checksum(it.nibbles()).to_le_bytes());
         let light = checksum(sums.collect::<Vec<_>>().as_flattened());
         let updates = Broadcast::of(&order.versions, |packets| {
-            patch(&chunk, &order.patch, packets);
+            patch(chunk, &order.patch, packets);
             if order.light != light && order.light != 0 {
                 packets.light(pos, shown);
             }
         });
         let packets = Broadcast::of(&order.versions, |packets| {
-            let block_entities = &fittings::block_entities(&chunk, packets.version());
+            let block_entities = &fittings::block_entities(chunk, packets.version());
             let (sections, biomes) = (&*sections, &*biomes);
             packets.chunk(&ChunkData {
                 pos,
@@ -122,21 +156,20 @@ impl Painter {
         (Picture { packets, decorations: decorations.ids, light }, updates)
     }
 
-    /// Only the updates for an order's blocks.
-    pub(super) fn blocks(&self, order: &Order) -> Broadcast {
-        let Spot { key, lens } = &order.spot;
-        let (_, chunk) = self.shown(&Sandbox::view(self.editor.world(), lens), key);
-        Broadcast::of(&order.versions, |packets| patch(&chunk, &order.patch, packets))
-    }
-
     /// A chunk that is missing or cannot be used is shown as air, so that a player can still move
     /// through it.
-    fn shown(&self, world: &World, key: &Key) -> (Height, Arc<Chunk>) {
-        let height = world.height(&key.dimension);
-        let height = height.expect("the game has asked for it at its start");
+    fn shown(&self, world: &World, key: &Key) -> Arc<Chunk> {
         let chunk = self.chunk(world, key).inspect_err(|cause| warn!("{cause}")).ok().flatten();
-        let blank = || Chunk::blank(key.chunk, DataVersion::NEWEST, height).into();
-        (height, chunk.unwrap_or_else(blank))
+        chunk.unwrap_or_else(|| self.blank(key))
+    }
+
+    fn blank(&self, key: &Key) -> Arc<Chunk> {
+        Chunk::blank(key.chunk, DataVersion::NEWEST, self.height(key)).into()
+    }
+
+    fn height(&self, key: &Key) -> Height {
+        let height = self.editor.world().height(&key.dimension);
+        height.expect("the game has asked for it at its start")
     }
 
     /// The chunk as it is now, with all of its sections sound.

@@ -18,9 +18,8 @@ impl Game {
 
     /// Reads the config again. One that cannot be read changes nothing.
     pub(super) fn reload(&self, sender: Sender) {
-        let (editor, mailbox) = (self.editor.clone(), self.mailbox.clone());
-        let read_config = self.sessions.read_config;
-        std::thread::spawn(move || {
+        let (editor, read_config) = (self.editor.clone(), self.sessions.read_config);
+        self.mailbox.spawn(move |mailbox| {
             let config = read_config(&editor);
             mailbox.post(move |game| match config {
                 Ok(config) => {

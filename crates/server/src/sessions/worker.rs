@@ -1,6 +1,7 @@
 //! Running one command, off the game thread.
 
 use super::desk::Task;
+use crate::panics;
 use crate::sender::Sender;
 use chunkwright_builder::{Bindings, CommandError, Guesses, Name, Outline, Place, Reply};
 use chunkwright_builder::{Recording, Request, Sandboxes, Session, Standing, Venue};
@@ -9,7 +10,6 @@ use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
 use rayon::ThreadPoolBuilder;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -62,8 +62,8 @@ impl Errand {
             let sender = self.task.sender.clone();
             let done = pool.build().map_err(|it| CommandError::caused_by(&it)).and_then(|pool| {
                 // A fault of ours must not leave the builder's queue stuck for ever.
-                catch_unwind(AssertUnwindSafe(|| pool.install(|| self.run(&editor))))
-                    .unwrap_or_else(|_| Err(CommandError::new("the command crashed; see the log")))
+                panics::catch(|| pool.install(|| self.run(&editor)))
+                    .unwrap_or_else(|| Err(CommandError::new("the command crashed; see the log")))
             });
             report(done.unwrap_or_else(|error| Done::bare(sender, Err(error))));
         })

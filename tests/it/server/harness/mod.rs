@@ -7,7 +7,7 @@ mod bots;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::SocketAddr;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -53,7 +53,11 @@ impl Server {
         let is_mocked = config.is_ok_and(|it| it.contains("session-server = \"http://127.0.0.1:"));
         assert!(is_mocked || arguments.contains(&"--offline"), "no test may call Mojang");
 
-        let mut command = world.command("serve", &[&["--bind", "127.0.0.1:0"], arguments].concat());
+        Self::spawn(world.command("serve", &[&["--bind", "127.0.0.1:0"], arguments].concat()))
+    }
+
+    /// Runs a command that starts a server, which must not call Mojang either.
+    pub(crate) fn spawn(mut command: Command) -> Self {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, (sender, lines)) = (process.stdout.take().unwrap(), mpsc::channel());
         thread::spawn(move || {

@@ -1,6 +1,10 @@
 //! A client on a bare socket. It takes the game's branch of a join, which bots do not, and can
 //! send anything. It shares no code with the server, and only the tables of packet names.
 
+mod player;
+
+pub use player::Player;
+
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, BufReader, Read, Write};
@@ -13,10 +17,14 @@ use flate2::read::ZlibDecoder;
 /// Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
+/// The game answers a keep-alive on its network thread, and loses the connection if its main thread
+/// is still switching to the play state. This client takes that long to switch.
+const SWITCHING: Duration = Duration::from_millis(250);
+
 /// A version of the protocol.
 #[derive(Clone, Copy, Debug)]
 pub struct Release {
-    /// Such as `26.1`.
+    /// Such as `26.1`, or `26.3.1` for a hotfix.
     pub name: &'static str,
     /// Its number in a handshake.
     pub protocol: usize,
@@ -39,9 +47,19 @@ static TABLES: LazyLock<HashMap<&str, String>> = LazyLock::new(|| {
 impl Release {
     /// The names of one direction's packets in a state, in the order of their ids.
     pub fn packets(self, direction: &str, state: &str) -> Vec<&'static str> {
-        let title = format!("@{direction}/{state}");
-        let lines = TABLES[self.name].lines().skip_while(|line| *line != title).skip(1);
-        lines.take_while(|line| !line.starts_with('@')).collect()
+        self.names(&format!("{direction}/{state}"))
+    }
+
+    /// The entries of a registry, in the order of their ids.
+    pub fn names(self, registry: &str) -> Vec<&'static str> {
+        let (title, table) = (format!("@{registry}"), &TABLES[self.first_name()]);
+        let lines = table.lines().skip_while(|line| *line != title).skip(1);
+        lines.take_while(|line| !line.starts_with(['@', '>', '#'])).collect()
+    }
+
+    /// The name without a hotfix's number.
+    fn first_name(self) -> &'static str {
+        self.name.match_indices('.').nth(1).map_or(self.name, |(dot, _)| &self.name[..dot])
     }
 }
 
@@ -53,6 +71,8 @@ pub struct Client {
     state: &'static str,
     /// The packets' names in that state: the server's, and ours.
     names: [Vec<&'static str>; 2],
+    /// When it ended the configuration.
+    configured: Instant,
     is_compressed: bool,
 }
 
@@ -74,7 +94,14 @@ impl Client {
         socket.set_read_timeout(Some(PATIENCE))?;
         socket.set_nodelay(true)?;
         let (socket, names) = (BufReader::new(socket), Default::default());
-        Ok(Self { socket, release, state: "handshake", names, is_compressed: false })
+        Ok(Self {
+            socket,
+            release,
+            state: "handshake",
+            names,
+            configured: Instant::now(),
+            is_compressed: false,
+        })
     }
 
     /// Connects, and asks to log in.
@@ -150,11 +177,17 @@ impl Client {
             }
             "select_known_packs" => {
                 let pack = ["minecraft", "core", self.release.name].map(prefixed).concat();
-                self.send(packet.name, &[vec![1], pack].concat())?;
+                let is_offered = packet.fields().windows(pack.len()).any(|it| it == pack);
+                let known = if is_offered { [vec![1], pack].concat() } else { vec![0] };
+                self.send(packet.name, &known)?;
             }
             "finish_configuration" => {
+                self.configured = Instant::now();
                 self.send(packet.name, &[])?;
                 self.enter("play");
+            }
+            "keep_alive" if self.configured.elapsed() < SWITCHING => {
+                return Err(io::Error::other("a keep-alive came during the switch to play"));
             }
             "keep_alive" => self.send(packet.name, &packet.fields())?,
             "player_position" => {
