@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use chunkwright_testkit::files;
+use chunkwright_testkit::{Layer, SUPPORTED_WORLDS, TempDir, files, nbt};
 use serde_json::json;
 
-use crate::support::World;
+use crate::support::{Run, World, chunkwright};
 
 #[test]
 fn info_gives_the_version_heights_and_finished_chunks_and_writes_nothing() {
@@ -38,4 +38,79 @@ fn check_lists_a_damaged_chunk_and_fails_where_info_only_warns() {
     assert_eq!((&check["ok"], check["problems"].as_array().unwrap().len()), (&json!(false), 1));
     let info = world.run("info", &["--json"]).ok().json().remove(0);
     assert!(info["dimensions"][0]["chunks"] == 15 && info["warnings"].is_array());
+}
+
+#[test]
+fn info_shows_a_name_without_its_formatting_codes() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("§6§lSky§r Island§");
+    Run::of(chunkwright().arg("new").arg(&path).args(["--terrain", "void", "--radius", "1"])).ok();
+    let info = Run::of(chunkwright().arg("info").arg(&path)).ok();
+    assert!(info.stdout.starts_with("Sky Island: Minecraft"), "{info:?}");
+}
+
+/// A flat world with entities and points of interest in the chunks 0,0 and 1,0.
+fn with_all_layers() -> World {
+    let world = World::flat();
+    for layer in [Layer::Entities, Layer::Poi] {
+        for x in 0..2 {
+            world.overworld().write(layer, [x, 0], &nbt!({ "DataVersion": 4671 }));
+        }
+    }
+    world
+}
+
+fn tamper(world: &World, file: &str, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut bytes = fs::read(world.path().join(file)).unwrap();
+    change(&mut bytes);
+    fs::write(world.path().join(file), bytes).unwrap();
+}
+
+#[test]
+fn check_reports_a_zeroed_or_truncated_header_once_in_every_layer() {
+    let healthy = with_all_layers();
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(&str, Damage); 3] = [
+        ("zeroed", |bytes| bytes[..8192].fill(0)),
+        ("ends inside its header", |bytes| bytes.truncate(5000)),
+        ("ends inside its header", |bytes| *bytes = vec![0; 100]),
+    ];
+    for file in ["region/r.0.0.mca", "entities/r.0.0.mca", "poi/r.0.0.mca"] {
+        for (cause, damage) in damages {
+            let world = healthy.copy();
+            tamper(&world, file, damage);
+            let before = files(world.path());
+            let check = world.run("check", &["--json"]).fails(1, &["r.0.0.mca", cause]);
+            assert_eq!(check.json()[0]["problems"].as_array().unwrap().len(), 1, "{check:?}");
+            assert!(files(world.path()) == before);
+        }
+    }
+}
+
+#[test]
+fn cleared_locations_are_damage_only_where_the_game_never_leaves_them() {
+    let world = with_all_layers();
+    // Single slots, with a timestamp and without.
+    tamper(&world, "region/r.0.0.mca", |bytes| bytes[..8].fill(0));
+    tamper(&world, "region/r.0.0.mca", |bytes| bytes[4096..4100].fill(0));
+    tamper(&world, "poi/r.0.0.mca", |bytes| *bytes = vec![0; 8192]);
+    assert_eq!(world.run("check", &[]).ok().stderr, "");
+
+    tamper(&world, "entities/r.0.0.mca", |bytes| {
+        bytes[..4096].fill(0);
+        bytes[4096..4104].fill(1);
+    });
+    assert!(world.run("check", &[]).ok().stderr.contains("lists no chunk, though 2 lie in it"));
+
+    tamper(&world, "region/r.0.0.mca", |bytes| bytes[..4096].fill(0));
+    world.run("check", &[]).fails(1, &["zeroed"]);
+    assert!(world.run("info", &[]).ok().stderr.contains("1 file cannot be used"));
+}
+
+#[test]
+fn check_finds_nothing_in_any_real_world() {
+    for name in SUPPORTED_WORLDS {
+        let Some(path) = chunkwright_testkit::world(name) else { return };
+        assert_eq!(Run::of(chunkwright().arg("check").arg(path)).ok().stderr, "", "{name}");
+    }
 }

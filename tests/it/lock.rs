@@ -48,6 +48,10 @@ fn the_game_and_the_editor_keep_each_other_out() {
     let editor = chunkwright_config::open(world.path(), Access::Write).unwrap();
     assert!(chunkwright_config::open(world.path(), Access::Write).is_err());
     world.run("edit", &["history"]).fails(1, &["session.lock"]);
+    if cfg!(target_os = "linux") {
+        // As a copy of the folder does.
+        fs::read(world.path().join("session.lock")).unwrap();
+    }
     stop(start("refused"));
     drop(editor);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use chunkwright_world::{Access, Disk, Error, World};
+use chunkwright_world::{Access, Disk, Error, ScratchFolder, World, expand_home};
 use tempfile::TempDir;
 
 use crate::error::{CommandError, Result};
@@ -21,7 +21,7 @@ pub(crate) struct Files {
     pub reaches_anywhere: bool,
     /// In a dry run, the stand-in of each path that was written, and `None` for one removed.
     stand_ins: BTreeMap<PathBuf, Option<PathBuf>>,
-    scratch: Option<TempDir>,
+    scratch: Option<ScratchFolder>,
 }
 
 impl Files {
@@ -45,12 +45,12 @@ impl Files {
         if let Some(Some(stand_in)) = self.stand_ins.get(path) {
             return Ok(stand_in.clone());
         }
-        let failed = || Error::io("make a folder in", Path::new("the temporary folder"));
         let scratch = match &self.scratch {
             Some(scratch) => scratch,
-            None => self.scratch.insert(TempDir::new().map_err(failed())?),
+            None => self.scratch.insert(ScratchFolder::new()?),
         };
-        let folder = TempDir::new_in(scratch).map_err(failed())?.keep();
+        let folder = TempDir::new_in(scratch.path());
+        let folder = folder.map_err(Error::io("make a folder in", scratch.path()))?.keep();
         let stand_in = folder.join(path.file_name().unwrap_or_default());
         self.stand_ins.insert(path.to_owned(), Some(stand_in.clone()));
         Ok(stand_in)
@@ -81,7 +81,7 @@ impl Files {
     /// name in `folder`.
     pub(crate) fn place(&self, folder: &Path, typed: &str) -> Result<PathBuf> {
         if self.reaches_anywhere && typed.contains(std::path::is_separator) {
-            return Ok(from_home(typed));
+            return Ok(expand_home(typed));
         }
         self.within(folder, typed)
     }
@@ -135,12 +135,6 @@ impl Files {
         };
         Ok(stored.into_iter().find(is_same).unwrap_or(exact))
     }
-}
-
-/// A command is quoted, so the shell has not turned a `~` in it into the home folder.
-pub(crate) fn from_home(typed: &str) -> PathBuf {
-    let (path, home) = (Path::new(typed), std::env::home_dir());
-    home.zip(path.strip_prefix("~").ok()).map_or(path.into(), |(home, rest)| home.join(rest))
 }
 
 /// A name as it was typed, and with each extension.

@@ -7,7 +7,7 @@ use chunkwright_edit::{Editor, HistoryConfig, ZonesConfig};
 use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_server::{EditConfig, ServerConfig};
-use chunkwright_world::{Access, World};
+use chunkwright_world::{Access, ScratchFolder, World};
 use serde::Deserialize;
 
 /// Opens the world at `path` for editing, under its settings. [`Access::Read`] gives a dry run.
@@ -48,6 +48,7 @@ impl Config {
 
     /// An editor of that world, under these settings.
     pub fn editor(&self, world: World) -> Result<Editor, CommandError> {
+        ScratchFolder::remove_abandoned();
         let editor = Editor::open(world, &self.history)?;
         editor.zones().configure(self.zones.clone());
         Ok(editor)

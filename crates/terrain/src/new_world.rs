@@ -80,7 +80,7 @@ fn move_world(from: &Path, to: &Path) -> Result<()> {
     entries.sort_by_key(|entry| entry.ends_with("level.dat"));
     for entry in entries {
         let target = to.join(entry.file_name().unwrap_or_default());
-        fs::rename(&entry, &target).map_err(Error::io("make", &target))?;
+        Disk::default().rename(&entry, &target)?;
     }
     Disk::default().sync_folder(to)
 }

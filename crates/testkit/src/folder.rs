@@ -26,7 +26,7 @@ pub fn copy_folder(dir: impl AsRef<Path>) -> TempDir {
     copy
 }
 
-/// A lock's file counts as empty. Windows refuses to read it while it is held, and on Unix closing
+/// A lock's file counts as empty. Windows refuses to read it while it is held, and on macOS closing
 /// it would release this process's lock.
 fn contents(path: &Path) -> Vec<u8> {
     if path.ends_with("session.lock") { Vec::new() } else { read(path) }

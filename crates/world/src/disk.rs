@@ -86,15 +86,20 @@ impl Disk {
         let draft = self.create(&draft_of(path))?;
         if let Ok(old) = fs::metadata(path) {
             platform::copy_owner(&old, &draft.file);
-            let copied = draft.file.set_permissions(old.permissions());
-            copied.map_err(Error::io("create", &draft.path))?;
+            // FAT and many network shares have no permissions, and refuse to set any.
+            let _ = draft.file.set_permissions(old.permissions());
         }
         Ok(draft)
     }
 
     /// Puts the draft of `path` in its place. That is durable once the folder is synced.
     pub fn publish(&self, path: &Path) -> Result<()> {
-        self.run(Operation::Rename, path, || fs::rename(draft_of(path), path))
+        self.rename(&draft_of(path), path)
+    }
+
+    /// Moves a file or folder within one file system. That is durable once the folders are synced.
+    pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
+        self.run(Operation::Rename, to, || platform::rename(from, to))
     }
 
     /// Removes the draft of `path`, if it can. One that stays does no harm.
@@ -105,6 +110,27 @@ impl Disk {
     /// Whether `path` is a draft, which after a crash is of no use.
     pub fn is_draft(path: &Path) -> bool {
         path.as_os_str().as_encoded_bytes().ends_with(DRAFT_SUFFIX.as_bytes())
+    }
+
+    /// Removes the drafts that a crash has left in a folder and below it, and beside the files that
+    /// links in it point to. Nobody may be writing there.
+    pub(crate) fn remove_drafts(&self, folder: &Path) -> Result<()> {
+        let failed = || Error::io("list", folder);
+        for entry in if_present(fs::read_dir(folder)).map_err(failed())?.into_iter().flatten() {
+            let entry = entry.map_err(failed())?;
+            let (path, kind) = (entry.path(), entry.file_type().map_err(failed())?);
+            if kind.is_dir() {
+                // A folder that we may not list holds no draft of ours.
+                let _ = self.remove_drafts(&path);
+            } else if Self::is_draft(&path) {
+                self.remove(&path)?;
+            } else if kind.is_symlink()
+                && let Ok(target) = path.canonicalize()
+            {
+                self.discard_draft(&target);
+            }
+        }
+        Ok(())
     }
 
     /// Gives `path` these contents, atomically and durably.
@@ -254,7 +280,7 @@ impl DiskFile {
 
     /// Makes its contents durable.
     pub fn sync(&self) -> Result<()> {
-        self.disk.run(Operation::Sync, &self.path, || platform::sync(&self.file))
+        self.disk.run(Operation::Sync, &self.path, || platform::sync_data(&self.file))
     }
 }
 

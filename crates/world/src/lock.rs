@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-/// The locked files, by folder. On Unix a lock belongs to the process and goes when any handle to
+/// The locked files, by folder. On macOS a lock belongs to the process and goes when any handle to
 /// its file closes, so a second open must be refused before it touches the file.
 static HELD: Mutex<BTreeMap<PathBuf, File>> = Mutex::new(BTreeMap::new());
 
@@ -39,6 +39,9 @@ impl SessionLock {
 impl Drop for SessionLock {
     fn drop(&mut self) {
         let mut held = HELD.lock();
-        drop(held.remove(&self.folder));
+        if let Some(file) = held.remove(&self.folder) {
+            // Closing is not enough while a child process, between fork and exec, shares the handle.
+            let _ = platform::unlock(&file);
+        }
     }
 }

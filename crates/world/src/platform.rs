@@ -1,11 +1,38 @@
 //! All that differs between Unix and Windows about files.
 
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io, iter, thread};
+
 pub use imp::allow_many_files;
-pub(crate) use imp::{copy_owner, read_at, sync, sync_folder, try_lock, write_at};
+pub(crate) use imp::{copy_owner, read_at, sync_all, sync_data, sync_folder, write_at};
+pub(crate) use imp::{try_lock, unlock};
+
+/// Renames a file or folder. Windows refuses that while another program has it open, as virus
+/// scanners and indexers briefly do with new files, so such a refusal is retried for a second.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let pauses = iter::repeat_n(Duration::from_millis(20), 50);
+    retry(pauses, imp::is_in_use, || fs::rename(from, to))
+}
+
+/// Runs `attempt`, and again after each pause for as long as its error `is_transient`.
+fn retry(
+    pauses: impl IntoIterator<Item = Duration>,
+    is_transient: impl Fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    for pause in pauses {
+        match attempt() {
+            Err(cause) if is_transient(&cause) => thread::sleep(pause),
+            result => return result,
+        }
+    }
+    attempt()
+}
 
 #[cfg(unix)]
 mod imp {
-    use rustix::fs::{FlockOperation, fcntl_lock, fsync};
+    use rustix::fs::fsync;
     use rustix::io::Errno;
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     use std::fs::{File, Metadata};
@@ -16,11 +43,41 @@ mod imp {
     /// Takes the kind of lock that Java's `FileChannel.tryLock` takes. The standard library's is
     /// `flock`, which Java does not see.
     pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
-        match fcntl_lock(file, FlockOperation::NonBlockingLockExclusive) {
+        match set_lock(file, true) {
             Ok(()) => Ok(true),
             Err(Errno::AGAIN | Errno::ACCESS) => Ok(false),
             Err(other) => Err(other.into()),
         }
+    }
+
+    pub(crate) fn unlock(file: &File) -> io::Result<()> {
+        Ok(set_lock(file, false)?)
+    }
+
+    /// An open file description lock, which stays when the process closes another handle to the file.
+    #[cfg(target_os = "linux")]
+    fn set_lock(file: &File, locked: bool) -> Result<(), Errno> {
+        use nix::fcntl::{FcntlArg, fcntl};
+        use nix::libc::{F_UNLCK, F_WRLCK, SEEK_SET, flock};
+
+        let l_type = if locked { F_WRLCK } else { F_UNLCK } as _;
+        let whole_file = flock { l_type, l_whence: SEEK_SET as _, l_start: 0, l_len: 0, l_pid: 0 };
+        let result = fcntl(file, FcntlArg::F_OFD_SETLK(&whole_file));
+        result.map(drop).map_err(|errno| Errno::from_raw_os_error(errno as i32))
+    }
+
+    /// A POSIX record lock, which goes when the process closes any handle to the file.
+    #[cfg(not(target_os = "linux"))]
+    fn set_lock(file: &File, locked: bool) -> Result<(), Errno> {
+        use rustix::fs::FlockOperation::{NonBlockingLockExclusive, NonBlockingUnlock};
+
+        let operation = if locked { NonBlockingLockExclusive } else { NonBlockingUnlock };
+        rustix::fs::fcntl_lock(file, operation)
+    }
+
+    /// An open file can be renamed and replaced.
+    pub(super) fn is_in_use(_: &io::Error) -> bool {
+        false
     }
 
     pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
@@ -31,16 +88,30 @@ mod imp {
         file.write_all_at(bytes, offset)
     }
 
-    /// On macOS the standard library asks for `F_FULLFSYNC`, which network shares may lack.
-    pub(crate) fn sync(file: &File) -> io::Result<()> {
-        file.sync_data().or_else(|cause| match Errno::from_io_error(&cause) {
-            Some(Errno::NOTSUP) => Ok(fsync(file)?),
-            _ => Err(cause),
-        })
+    /// Makes a file's contents and length durable.
+    pub(crate) fn sync_data(file: &File) -> io::Result<()> {
+        file.sync_data().or_else(|cause| plain_fsync(file, cause))
     }
 
+    /// Makes a file durable with all its metadata.
+    pub(crate) fn sync_all(file: &File) -> io::Result<()> {
+        file.sync_all().or_else(|cause| plain_fsync(file, cause))
+    }
+
+    /// On macOS the standard library asks for `F_FULLFSYNC`, which network shares may lack.
+    fn plain_fsync(file: &File, cause: io::Error) -> io::Result<()> {
+        match Errno::from_io_error(&cause) {
+            Some(Errno::NOTSUP) => Ok(fsync(file)?),
+            _ => Err(cause),
+        }
+    }
+
+    /// Some network shares cannot sync a folder, and say so with `EINVAL`.
     pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
-        sync(&File::open(path)?)
+        match sync_all(&File::open(path)?) {
+            Err(cause) if Errno::from_io_error(&cause) == Some(Errno::INVAL) => Ok(()),
+            result => result,
+        }
     }
 
     /// Keeps a server's files the server's when root edits them.
@@ -76,6 +147,17 @@ mod imp {
         }
     }
 
+    pub(crate) fn unlock(file: &File) -> io::Result<()> {
+        file.unlock()
+    }
+
+    pub(super) fn is_in_use(error: &io::Error) -> bool {
+        const ACCESS_DENIED: i32 = 5;
+        const SHARING_VIOLATION: i32 = 32;
+        const LOCK_VIOLATION: i32 = 33;
+        matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+    }
+
     pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
         let mut done = 0;
         while done < buffer.len() {
@@ -98,8 +180,12 @@ mod imp {
         Ok(())
     }
 
-    pub(crate) fn sync(file: &File) -> io::Result<()> {
+    pub(crate) fn sync_data(file: &File) -> io::Result<()> {
         file.sync_data()
+    }
+
+    pub(crate) fn sync_all(file: &File) -> io::Result<()> {
+        file.sync_all()
     }
 
     /// NTFS journals changes to folders, and has no call to sync one.
@@ -112,4 +198,27 @@ mod imp {
 
     /// Windows has no such limit.
     pub fn allow_many_files() {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use io::ErrorKind::{NotFound, PermissionDenied};
+
+    #[test]
+    fn a_refusal_is_retried_until_the_pauses_run_out_and_no_other_error_is() {
+        let run = |errors: &[io::ErrorKind]| {
+            let mut attempts = 0;
+            let is_refusal = |error: &io::Error| error.kind() == PermissionDenied;
+            let result = retry([Duration::ZERO; 3], is_refusal, || {
+                attempts += 1;
+                errors.get(attempts - 1).map_or(Ok(()), |&kind| Err(kind.into()))
+            });
+            (result.map_err(|error| error.kind()), attempts)
+        };
+        assert_eq!(run(&[]), (Ok(()), 1));
+        assert_eq!(run(&[PermissionDenied; 3]), (Ok(()), 4));
+        assert_eq!(run(&[PermissionDenied; 9]), (Err(PermissionDenied), 4));
+        assert_eq!(run(&[PermissionDenied, NotFound]), (Err(NotFound), 2));
+    }
 }

@@ -1,6 +1,6 @@
 //! The chunk store: a world's region files behind one write-back cache.
 
-use crate::region::{self, Region, SLOTS, Update};
+use crate::region::{self, Region, RegionFault, SLOTS, Update};
 use crate::{DimensionId, Disk, Error, Extent, Fault, Problem, Record, Result};
 use chunkwright_geom::{ChunkPos, RegionPos};
 use lru::LruCache;
@@ -93,6 +93,9 @@ type FileKey = (DimensionId, Layer, RegionPos);
 /// Records that are newer than their region file, by slot. `None` is a removed chunk.
 type Dirty = BTreeMap<usize, Option<Extent>>;
 
+/// `None` where there is no file.
+type OpenRegion = Result<Option<Arc<Region>>, RegionFault>;
+
 type Listed = BTreeMap<(DimensionId, Layer), BTreeSet<RegionPos>>;
 
 /// Changes that lie over a [`Store`] for some of its readers, and never reach its files.
@@ -114,7 +117,7 @@ pub struct Store {
     own: PathBuf,
     /// Readers hold this while they read a region too, so no header changes beneath them.
     dirty: Arc<RwLock<BTreeMap<FileKey, Dirty>>>,
-    open: Arc<Mutex<LruCache<FileKey, Option<Arc<Region>>>>>,
+    open: Arc<Mutex<LruCache<FileKey, OpenRegion>>>,
     /// The regions of each layer that has been listed, in files or in the cache.
     listed: Arc<Mutex<Listed>>,
     /// From the lowest up.
@@ -171,6 +174,7 @@ impl Store {
     }
 
     /// The chunks of a region that have a record, in order, each with the bytes that it takes up.
+    /// A file without a usable header may hold any chunk, so all are listed, and reading one fails.
     pub fn chunks(
         &self,
         dimension: &DimensionId,
@@ -182,7 +186,7 @@ impl Store {
         let (dirty, stored) = (dirty.get(&file), self.region(&file)?);
         let size = |slot| match dirty.and_then(|dirty| dirty.get(&slot)) {
             Some(extent) => extent.as_ref().map(|extent| u64::from(extent.size)),
-            None => stored.as_ref()?.stored_size(slot),
+            None => stored.as_ref().map_or(Some(0), |file| file.as_ref()?.stored_size(slot)),
         };
         Ok((0..SLOTS).filter_map(|slot| Some((region.chunk(slot), size(slot)?))).collect())
     }
@@ -218,21 +222,48 @@ impl Store {
     pub fn prepare_flush(&self) -> Result<Flush<'_>> {
         let dirty = self.dirty.read().clone();
         let prepare = |((dimension, layer, region), records): (&FileKey, &Dirty)| {
-            Update::prepare(&self.disk, &self.folder(dimension, *layer)?, *region, records)
+            Update::prepare(&self.disk, &self.folder(dimension, *layer)?, *layer, *region, records)
         };
         Ok(Flush { store: self, updates: dirty.par_iter().map(prepare).collect::<Result<_>>()? })
     }
 
-    /// Removes the drafts that a crash has left among the region files.
+    /// The bytes that flushing these records takes on the disk, if it finds no free sectors.
+    pub fn room_to_flush(
+        &self,
+        records: impl IntoIterator<Item = (Key, Option<Extent>)>,
+    ) -> Result<u64> {
+        let mut files = BTreeMap::<FileKey, BTreeMap<usize, u32>>::new();
+        for (key, extent) in records {
+            let size = extent.map_or(0, |extent| extent.size);
+            files.entry(key.file()).or_default().insert(key.chunk.slot(), size);
+        }
+        let _no_flush = self.dirty.read();
+        let needed = |(file, sizes)| {
+            Ok(Update::room_needed(self.region(file)?.unwrap_or_default().as_deref(), sizes))
+        };
+        files.iter().map(needed).sum()
+    }
+
+    /// Removes the drafts that a crash has left among the region files and among our own.
     pub fn sweep(&self) -> Result<()> {
         for dimension in self.folders.keys() {
-            for layer in Layer::GAME.into_iter().chain([Layer::Notes]) {
-                let paths = Disk::list(&self.folder(dimension, layer)?)?;
-                let mut drafts = paths.iter().filter(|path| Disk::is_draft(path));
-                drafts.try_for_each(|path| self.disk.remove(path))?;
+            for layer in Layer::GAME {
+                self.disk.remove_drafts(&self.folder(dimension, layer)?)?;
             }
         }
-        Ok(())
+        self.disk.remove_drafts(&self.own)
+    }
+
+    /// The path of a region file, and the file as it is on the disk.
+    pub(crate) fn region_file(
+        &self,
+        dimension: &DimensionId,
+        layer: Layer,
+        pos: RegionPos,
+    ) -> Result<(PathBuf, OpenRegion)> {
+        let path = region::region_path(&self.folder(dimension, layer)?, pos);
+        let _no_flush = self.dirty.read();
+        Ok((path, self.region(&(dimension.clone(), layer, pos))?))
     }
 
     /// The disk that it writes to.
@@ -241,12 +272,17 @@ impl Store {
     }
 
     fn read_file(&self, key: &Key) -> Result<Option<Record>> {
-        let Some(region) = self.region(&key.file())? else { return Ok(None) };
+        let region = self.region(&key.file())?.map_err(|it| key.problem(Fault::damaged(it)))?;
+        let Some(region) = region else { return Ok(None) };
         region.read(key.chunk.slot())?.map_err(|fault| key.problem(fault))
     }
 
-    fn region(&self, file: &FileKey) -> Result<Option<Arc<Region>>> {
-        let open = || Ok(Region::open(&self.folder(&file.0, file.1)?, file.2)?.map(Arc::new));
+    fn region(&self, file: &FileKey) -> Result<OpenRegion> {
+        let (dimension, layer, pos) = file;
+        let open = || {
+            let region = Region::open(&self.folder(dimension, *layer)?, *layer, *pos)?;
+            Ok(region.map(|region| region.map(Arc::new)))
+        };
         self.open.lock().try_get_or_insert_ref(file, open).cloned()
     }
 

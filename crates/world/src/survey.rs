@@ -1,18 +1,21 @@
 //! Reading every chunk of a dimension.
 
-use crate::{Chunk, DimensionId, Error, Fault, Key, Layer, Problem, Progress, Result, Store};
+use crate::{
+    Chunk, DimensionId, Error, Fault, Key, Layer, Notes, Problem, Progress, Result, Store,
+};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{ChunkPos, Height};
 use chunkwright_nbt::Compound;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// How closely a survey looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     /// Opens each chunk.
     Status,
-    /// Also decodes every block, and reads entities and points of interest.
+    /// Also decodes every block, and reads entities, points of interest and our notes.
     Everything,
 }
 
@@ -27,6 +30,11 @@ pub struct Survey {
     pub bounds: Option<[ChunkPos; 2]>,
     /// The chunks that cannot be used, in order.
     pub problems: Vec<Problem>,
+    /// An error for each region file of which no chunk can be used.
+    pub damaged_files: Vec<Error>,
+    /// Files that list no chunk but hold several, with that count. The game leaves such a file when
+    /// it has removed them all, and so does damage to the first half of the header.
+    pub emptied_files: Vec<(PathBuf, usize)>,
     /// The versions of the finished chunks, each with the height that such chunks show.
     pub(crate) heights: BTreeMap<DataVersion, Height>,
 }
@@ -38,10 +46,25 @@ impl Survey {
         depth: Depth,
         progress: &Progress,
     ) -> Result<Self> {
-        let layers = if depth == Depth::Status { &[Layer::Terrain][..] } else { &Layer::GAME };
-        let mut places = Vec::new();
+        let layers = match depth {
+            Depth::Status => &[Layer::Terrain][..],
+            Depth::Everything => &[Layer::Terrain, Layer::Entities, Layer::Poi, Layer::Notes],
+        };
+        let (mut places, mut damaged_files, mut emptied_files) = (vec![], vec![], vec![]);
         for &layer in layers {
             for region in store.regions(dimension, layer)? {
+                match store.region_file(dimension, layer, region)? {
+                    (path, Err(fault)) => {
+                        damaged_files.push(fault.at(path));
+                        continue;
+                    }
+                    (path, Ok(Some(file))) => {
+                        if let count @ 2.. = file.unlisted_records()? {
+                            emptied_files.push((path, count));
+                        }
+                    }
+                    (_, Ok(None)) => {}
+                }
                 let chunks = store.chunks(dimension, layer, region)?;
                 places.extend(chunks.into_iter().map(|(chunk, _)| (layer, chunk)));
             }
@@ -56,12 +79,17 @@ impl Survey {
                 survey => survey,
             }
         };
-        places.into_par_iter().map(look).try_reduce(Self::default, |a, b| Ok(a.merged(b)))
+        let chunks =
+            places.into_par_iter().map(look).try_reduce(Self::default, |a, b| Ok(a.merged(b)))?;
+        Ok(Self { damaged_files, emptied_files, ..chunks })
     }
 
     fn of_one(store: &Store, key: &Key, depth: Depth) -> Result<Self> {
         let Some(record) = store.read(key)? else { return Ok(Self::default()) };
         let look = || -> Result<Self, Fault> {
+            if key.layer == Layer::Notes {
+                return Notes::open(Some(&record)).map(|_| Self::default());
+            }
             if key.layer != Layer::Terrain {
                 Compound::from_bytes(&record.inflate()?)?;
                 return Ok(Self::default());

@@ -222,17 +222,20 @@ impl Dimension {
 }
 
 /// The newest version among the finished chunks. If there are none, fails with the fault of the
-/// first chunk that has one.
+/// first chunk or file that has one.
 fn newest_version(store: &Store, dimensions: &[Dimension]) -> Result<Option<DataVersion>> {
-    let (mut newest, mut first_problem) = (None, None);
+    let (mut newest, mut first_error) = (None, None);
     for dimension in dimensions {
         let survey = dimension.survey(store)?;
         newest = newest.max(survey.heights.into_keys().next_back());
-        first_problem = first_problem.or(survey.problems.into_iter().next());
+        let problems = survey.problems.into_iter().map(|problem| match problem.fault {
+            Fault::Damaged(_) => problem.into(),
+            fault => Error::Unsupported(fault),
+        });
+        first_error = first_error.or(problems.chain(survey.damaged_files).next());
     }
-    match (newest, first_problem) {
-        (None, Some(problem)) if matches!(problem.fault, Fault::Damaged(_)) => Err(problem.into()),
-        (None, Some(problem)) => Err(Error::Unsupported(problem.fault)),
+    match (newest, first_error) {
+        (None, Some(error)) => Err(error),
         _ => Ok(newest),
     }
 }

@@ -1,6 +1,6 @@
 //! `chunkwright info` and `chunkwright check`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chunkwright_builder::counted;
 use chunkwright_config::Config;
@@ -13,11 +13,11 @@ use crate::output::{Failure, Output};
 
 pub(crate) fn info(path: &Path, output: &mut Output) -> Result<(), Failure> {
     let report = Report::of(path, Depth::Status)?;
-    let unusable = counted(report.problems.len() as u64, "chunk");
-    output.warn(
-        (!report.problems.is_empty())
-            .then(|| format!("{unusable} cannot be used; `chunkwright check` says why")),
-    );
+    for (problems, noun) in [(&report.unusable_chunks, "chunk"), (&report.damaged_files, "file")] {
+        let count = counted(problems.len() as u64, noun);
+        let warning = format!("{count} cannot be used; `chunkwright check` says why");
+        output.warn((!problems.is_empty()).then_some(warning));
+    }
     output.warn(report.unfinished_edits.iter().cloned());
     output.success(&report.text, report.fields());
     Ok(())
@@ -25,7 +25,14 @@ pub(crate) fn info(path: &Path, output: &mut Output) -> Result<(), Failure> {
 
 pub(crate) fn check(path: &Path, output: &mut Output) -> Result<(), Failure> {
     let report = Report::of(path, Depth::Everything)?;
-    let findings = [&report.problems[..], &report.unfinished_edits].concat();
+    output.warn(report.emptied_files.iter().map(|(path, count)| {
+        format!(
+            "{} lists no chunk, though {count} lie in it. That is normal once all that they held is \
+             gone; if it should not be, restore the file from a backup",
+            path.display()
+        )
+    }));
+    let findings = [report.problems(), report.unfinished_edits.clone()].concat();
     if !findings.is_empty() {
         let title = format!("found {}", counted(findings.len() as u64, "problem"));
         return Err(
@@ -41,7 +48,9 @@ struct Report {
     world: World,
     text: String,
     dimensions: Vec<Value>,
-    problems: Vec<String>,
+    unusable_chunks: Vec<String>,
+    damaged_files: Vec<String>,
+    emptied_files: Vec<(PathBuf, usize)>,
     unfinished_edits: Vec<String>,
 }
 
@@ -52,18 +61,19 @@ impl Report {
         let explain =
             |edit| format!("{edit} is unfinished; the next `chunkwright edit` rolls it back");
         let unfinished_edits = cut_off.iter().map(explain).collect();
-        let name =
-            world.folder().level().map_or(path.display().to_string(), |level| level.name.clone());
+        let name = world.folder().level().map(|level| without_formatting(&level.name));
+        let name = name.unwrap_or_else(|| path.display().to_string());
         let mut text = format!(
             "{name}: Minecraft {}, seed {}, spawn {}",
             world.version(),
             world.seed(),
             world.spawn()
         );
-        let (mut dimensions, mut problems) = (Vec::new(), Vec::new());
+        let (mut dimensions, mut unusable_chunks) = (Vec::new(), Vec::new());
+        let (mut damaged_files, mut emptied_files) = (Vec::new(), Vec::new());
         for id in world.dimensions().iter().map(|dimension| &dimension.id) {
-            let Survey { finished, unfinished, bounds, problems: found, .. } =
-                monitor::watch(|progress| world.survey(id, depth, progress))?;
+            let survey = monitor::watch(|progress| world.survey(id, depth, progress))?;
+            let Survey { finished, unfinished, bounds, .. } = survey;
             let Height { min_y, max_y } = world.height(id)?;
             let bounds = bounds
                 .map(|[min, max]| ([min.x * 16, min.z * 16], [max.x * 16 + 15, max.z * 16 + 15]));
@@ -83,9 +93,26 @@ impl Report {
                 "unfinished_chunks": unfinished,
                 "bounds": bounds.map(|(min, max)| json!({"min": min, "max": max})),
             }));
-            problems.extend(found.iter().map(ToString::to_string));
+            unusable_chunks.extend(survey.problems.iter().map(ToString::to_string));
+            let advise = |error| {
+                format!("{error}. Restore it from a backup before the game opens the world")
+            };
+            damaged_files.extend(survey.damaged_files.iter().map(advise));
+            emptied_files.extend(survey.emptied_files);
         }
-        Ok(Self { world, text, dimensions, problems, unfinished_edits })
+        Ok(Self {
+            world,
+            text,
+            dimensions,
+            unusable_chunks,
+            damaged_files,
+            emptied_files,
+            unfinished_edits,
+        })
+    }
+
+    fn problems(&self) -> Vec<String> {
+        [&self.damaged_files[..], &self.unusable_chunks].concat()
     }
 
     fn fields(&self) -> Map<String, Value> {
@@ -94,9 +121,21 @@ impl Report {
             ("version", json!(version.to_string())),
             ("data_version", json!(version.0)),
             ("dimensions", json!(self.dimensions)),
-            ("problems", json!(self.problems)),
+            ("problems", json!(self.problems())),
             ("unfinished_edits", json!(self.unfinished_edits)),
         ];
         fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
+}
+
+/// Drops the game's formatting codes, each of which is `§` and one more character.
+fn without_formatting(text: &str) -> String {
+    let (mut plain, mut characters) = (String::new(), text.chars());
+    while let Some(character) = characters.next() {
+        match character {
+            '§' => drop(characters.next()),
+            _ => plain.push(character),
+        }
+    }
+    plain
 }

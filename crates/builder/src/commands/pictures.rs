@@ -1,11 +1,10 @@
 //! Commands that draw.
 
 use chunkwright_render::{PngPath, Subject, View};
-use chunkwright_world::Error;
+use chunkwright_world::{Error, expand_home};
 
 use super::shared::selection;
 use crate::Reply;
-use crate::files::from_home;
 use crate::language::args::{flag, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
@@ -26,7 +25,7 @@ fn render() -> Command {
         .runs((file, view, scale, selection()), |cx, (file, view, scale, selection)| {
             let (world, dimension) = (cx.editor.world(), &cx.session.place.dimension);
             let file = PngPath::new(&if cx.session.files.reaches_anywhere {
-                from_home(&file.to_string())
+                expand_home(file.to_string())
             } else {
                 let folder = world.folder().own_folder().join("pictures");
                 let path = cx.session.files.within(&folder, &file.to_string())?;

@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use bytesize::ByteSize;
 use chunkwright_geom::Seed;
-use chunkwright_world::{Access, Disk, World};
+use chunkwright_world::{Access, Disk, World, expand_home};
 use serde::Deserialize;
 use std::path::PathBuf;
 
@@ -15,7 +15,8 @@ pub struct HistoryConfig {
     pub max_size: ByteSize,
     /// Cassettes younger than this stay, whatever their size.
     pub keep_days: u32,
-    /// A folder to use in place of `chunkwright/history`. A relative path starts at the world.
+    /// A folder to use in place of `chunkwright/history`. A relative path starts at the world, and
+    /// `~` is the home folder.
     pub dir: Option<PathBuf>,
 }
 
@@ -30,10 +31,11 @@ const PAIRING: &str = "history-id";
 
 impl HistoryConfig {
     pub(crate) fn folder(&self, world: &World) -> PathBuf {
-        match &self.dir {
-            Some(dir) => world.folder().root().join(dir),
-            None => world.folder().own_folder().join("history"),
-        }
+        let Some(dir) = &self.dir else { return world.folder().own_folder().join("history") };
+        let root = world.folder().root();
+        // The first release made a folder named `~` in the world. A history there stays in use.
+        let literal = root.join(dir);
+        if literal.join(PAIRING).exists() { literal } else { root.join(expand_home(dir)) }
     }
 
     /// Refuses a folder that another world uses, whose cassettes would wreck this one.

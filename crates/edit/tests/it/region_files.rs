@@ -1,5 +1,7 @@
 //! Region files as the game, servers, tools and accidents leave them.
 
+mod zeroed_headers;
+
 use crate::session::{Session, block, cuboid, spot, state};
 use crate::worlds::*;
 use chunkwright_blocks::BlockKind;

@@ -29,7 +29,7 @@ pub(super) fn create_dat(path: &Path, root: &Compound) -> Result<()> {
         fs::create_dir_all(path.with_file_name(""))?;
         let mut gzip = GzEncoder::new(File::create_new(path)?, Compression::default());
         gzip.write_all(&root.to_bytes())?;
-        platform::sync(&gzip.finish()?)
+        platform::sync_all(&gzip.finish()?)
     };
     write().map_err(|cause| FolderError::io(path, cause))
 }

@@ -4,7 +4,7 @@ mod update;
 
 pub(crate) use update::Update;
 
-use crate::{DiskFile, Fault, Record, Result};
+use crate::{DiskFile, Error, Fault, Layer, Record, Result};
 use chunkwright_geom::{ChunkPos, RegionPos};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,23 @@ const LENGTH_BYTES: usize = 4;
 const MOST_SECTORS: usize = 255;
 /// Added to the scheme of a record whose data lies in a `.mcc` file.
 const EXTERNAL: u8 = 128;
+
+/// What keeps all the chunks of a region file from being read. Such a file is never written.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum RegionFault {
+    #[error("the file is a link to one that is missing")]
+    BrokenLink,
+    #[error("the file ends inside its header")]
+    TruncatedHeader,
+    #[error("the file's header is zeroed, though chunks are still in it")]
+    ZeroedHeader,
+}
+
+impl RegionFault {
+    pub(crate) fn at(self, path: PathBuf) -> Error {
+        Error::DamagedFile { path, cause: self.to_string() }
+    }
+}
 
 /// A region file, open for reading.
 #[derive(Debug)]
@@ -35,6 +52,14 @@ struct Header(Vec<u8>);
 impl Header {
     fn empty() -> Self {
         Self(vec![0; HEADER_SECTORS * SECTOR])
+    }
+
+    fn has_locations(&self) -> bool {
+        self.0[..SECTOR].iter().any(|&byte| byte != 0)
+    }
+
+    fn has_timestamps(&self) -> bool {
+        self.0[SECTOR..].iter().any(|&byte| byte != 0)
     }
 
     fn sectors(&self, slot: usize) -> Option<Range<usize>> {
@@ -57,19 +82,57 @@ impl Header {
 }
 
 impl Region {
-    /// `None` if there is no such file.
-    pub(crate) fn open(folder: &Path, pos: RegionPos) -> Result<Option<Self>> {
+    /// `None` if there is no such file. The outer error is the disk's, the inner one the file's.
+    pub(crate) fn open(
+        folder: &Path,
+        layer: Layer,
+        pos: RegionPos,
+    ) -> Result<Result<Option<Self>, RegionFault>> {
         let path = region_path(folder, pos);
-        if !path.try_exists().map_err(crate::Error::io("open", &path))? {
-            return Ok(None);
+        if !path.try_exists().map_err(Error::io("open", &path))? {
+            return Ok(if path.is_symlink() { Err(RegionFault::BrokenLink) } else { Ok(None) });
         }
         let file = DiskFile::read_only(&path)?;
         let size = file.size()?;
         let mut header = Header::empty();
-        // The game leaves many files of no bytes at all.
-        let stored = size.min(header.0.len() as u64) as usize;
-        file.read_at(&mut header.0[..stored], 0)?;
-        Ok(Some(Self { file, size, pos, header }))
+        match size {
+            // The game leaves many files of no bytes at all.
+            0 => {}
+            _ if size < header.0.len() as u64 => return Ok(Err(RegionFault::TruncatedHeader)),
+            _ => file.read_at(&mut header.0, 0)?,
+        }
+        let region = Self { file, size, pos, header };
+        Ok(if region.is_zeroed(layer)? { Err(RegionFault::ZeroedHeader) } else { Ok(Some(region)) })
+    }
+
+    /// Whether the header has lost its entries. To remove a chunk the game clears its location, sets
+    /// its timestamp and leaves its record. It may do that to every chunk of entities or of points
+    /// of interest, so there only missing timestamps prove damage.
+    fn is_zeroed(&self, layer: Layer) -> Result<bool> {
+        Ok(match (self.header.has_timestamps(), layer) {
+            (true, Layer::Entities | Layer::Poi) => false,
+            (true, Layer::Terrain | Layer::Notes) => self.unlisted_records()? > 1,
+            (false, _) => self.unlisted_records()? > 0,
+        })
+    }
+
+    /// How many records lie in a file whose header lists none. 0 if it lists any.
+    pub(crate) fn unlisted_records(&self) -> Result<usize> {
+        if self.header.has_locations() {
+            return Ok(0);
+        }
+        let (mut sector, mut count) = (HEADER_SECTORS, 0);
+        while ((sector * SECTOR) as u64) < self.size {
+            let sectors = sector..sector + MOST_SECTORS;
+            sector += match self.check(&sectors, &self.read_sectors(&sectors, LENGTH_BYTES + 1)?) {
+                Ok((length, scheme)) if Record::is_scheme(scheme & !EXTERNAL) => {
+                    count += 1;
+                    (LENGTH_BYTES + length).div_ceil(SECTOR)
+                }
+                _ => 1,
+            };
+        }
+        Ok(count)
     }
 
     /// The bytes that the chunk in a slot takes up, if there is one.
@@ -151,7 +214,7 @@ pub(crate) fn position_of(path: &Path) -> Option<RegionPos> {
     Some(RegionPos::new(within_reach(x)?, within_reach(z)?))
 }
 
-fn region_path(folder: &Path, pos: RegionPos) -> PathBuf {
+pub(crate) fn region_path(folder: &Path, pos: RegionPos) -> PathBuf {
     folder.join(format!("r.{}.{}.mca", pos.x, pos.z))
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::disk::folder_of;
 use crate::growing::GrowingFile;
-use crate::{Disk, DiskFile, Extent, Record, Result};
+use crate::{Disk, DiskFile, Error, Extent, Layer, Record, Result};
 use chunkwright_geom::RegionPos;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -41,16 +41,21 @@ impl Update {
     pub(crate) fn prepare(
         disk: &Disk,
         folder: &Path,
+        layer: Layer,
         pos: RegionPos,
         changes: &BTreeMap<usize, Option<Extent>>,
     ) -> Result<Self> {
-        let old = Region::open(folder, pos)?;
+        let mut path = region_path(folder, pos);
+        let old = Region::open(folder, layer, pos)?.map_err(|fault| fault.at(path.clone()))?;
+        if path.is_symlink() {
+            // A draft must replace the file that the link points to, and not the link.
+            path = path.canonicalize().map_err(Error::io("open", &path))?;
+        }
         let survey = old.as_ref().map(Occupancy::of).transpose()?.unwrap_or_default();
         // Bytes that a damaged entry has lost track of would not reach a new file.
-        let anew = !survey.damaged && changes.len() * 2 > survey.schemes.len();
+        let anew = !survey.damaged && is_rewritten(changes.len(), survey.schemes.len());
         let mut header = old.as_ref().map_or_else(Header::empty, |old| old.header.clone());
         survey.sharing.iter().for_each(|&slot| header.set_timestamp(slot, ASTRAY));
-        let path = region_path(folder, pos);
         let mut update =
             Self { disk: disk.clone(), path, header: None, drafts: vec![], obsolete: vec![] };
 
@@ -69,7 +74,7 @@ impl Update {
                 let record = change.as_ref().map(Extent::load).transpose()?;
                 let external = external_path(folder, pos.chunk(slot));
                 let record = update.externalise(record, external, survey.schemes.get(&slot))?;
-                header.set_timestamp(slot, if record.is_some() { now } else { 0 });
+                header.set_timestamp(slot, now);
                 let place = record.map(|record| sectors.put_record(&record)).transpose()?;
                 header.set_sectors(slot, place.unwrap_or_default());
             } else if anew && let (Some(old), Some(place)) = (&old, header.sectors(slot)) {
@@ -84,6 +89,19 @@ impl Update {
         }
         file.sync()?;
         Ok(update)
+    }
+
+    /// The bytes that [`prepare`](Self::prepare) takes on the disk, if it finds no free sectors.
+    /// `sizes` has the length of each changed record, by slot.
+    pub(crate) fn room_needed(old: Option<&Region>, sizes: &BTreeMap<usize, u32>) -> u64 {
+        let padded = |&size: &u32| (LENGTH_BYTES + size as usize).next_multiple_of(SECTOR) as u64;
+        let changed: u64 = sizes.values().map(padded).sum();
+        let stored = || (0..SLOTS).filter_map(|slot| Some((slot, old?.stored_size(slot)?)));
+        if !is_rewritten(sizes.len(), stored().count()) {
+            return changed;
+        }
+        let kept = stored().filter(|(slot, _)| !sizes.contains_key(slot)).map(|(_, size)| size);
+        (HEADER_SECTORS * SECTOR) as u64 + changed + kept.sum::<u64>()
     }
 
     /// Lets the game see the new chunks.
@@ -144,6 +162,11 @@ impl Drop for Update {
     fn drop(&mut self) {
         self.drafts.iter().for_each(|path| self.disk.discard_draft(path));
     }
+}
+
+/// Whether so many of a file's chunks change that it is written anew, and not in place.
+fn is_rewritten(changed: usize, stored: usize) -> bool {
+    changed * 2 > stored
 }
 
 /// What a region file holds before an update.
