@@ -12,10 +12,10 @@ use crate::support::World;
 fn the_whole_square_costs_what_its_chunks_cost() {
     let world = World::flat();
     let run = |command| world.last(&["--dry-run", "sel world", command]);
-    let (side, stored) = (60_000_001_u64, 64 * 64);
+    let stored = 64 * 64;
     let all = run("set stone");
     assert_eq!(all["changed"], stored * 384);
-    assert_eq!(all["skipped"]["ungenerated"], (side * side - stored) * 384);
+    assert_eq!(all["skipped"], serde_json::json!({}));
     assert_eq!(run("set stone --padding 64 --margin 64")["changed"], stored * 128);
     for command in ["copy", "trim", "naturalize", "smooth", "fixlighting", "setbiome desert"] {
         run(command);

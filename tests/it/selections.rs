@@ -36,7 +36,18 @@ fn the_whole_world_costs_what_its_chunks_cost() {
     let whole = 60_000_001_u64.pow(2) * 384;
     assert_eq!(lines[1]["count"], whole);
     assert_eq!(lines[2]["changed"], 64 * 64 * 2);
-    assert_eq!(lines[2]["skipped"]["ungenerated"], whole - 64 * 64 * 384);
+    assert_eq!(message(&lines[2]), "Changed 8,192 blocks.");
+}
+
+#[test]
+fn the_whole_world_counts_as_skipped_only_what_lies_in_its_chunks() {
+    let world = World::flat();
+    for command in ["count stone", "distr", "copy", "overlay snow", "walls stone", "fixlighting"] {
+        let reply = world.last(&["--dry-run", "sel world", command]);
+        assert!(!message(&reply).contains("Skipped"), "{command}: {reply}");
+    }
+    let taller = world.last(&["sel world", "expand 2 up", "replace dirt sand"]);
+    assert_eq!(taller["skipped"], serde_json::json!({"height": 64 * 64 * 2}));
 }
 
 #[test]

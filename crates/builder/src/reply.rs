@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chunkwright_edit::{Census, Outcome, Skipped};
+use chunkwright_edit::{Census, EntityChanges, Outcome, Skipped};
 use chunkwright_geom::BlockPos;
 
 /// What a command that worked has to say. The message holds every figure too.
@@ -17,6 +17,8 @@ pub struct Reply {
     pub changed: Option<u64>,
     /// For an edit, undo or redo of biomes: how many positions now lie in another.
     pub biomes: Option<u64>,
+    /// For an edit, undo or redo that added, removed or changed any entities: how many.
+    pub entities: Option<EntityChanges>,
     /// For an edit, undo or redo: the selected positions that were left alone.
     pub skipped: Option<Skipped>,
     /// For a command that counts: the result.
@@ -41,15 +43,23 @@ impl Reply {
         Self::of_edit(Some(outcome.biomes), outcome)
     }
 
-    fn of_edit(biomes: Option<u64>, Outcome { changed, skipped, warnings, .. }: Outcome) -> Self {
+    fn of_edit(biomes: Option<u64>, outcome: Outcome) -> Self {
+        let Outcome { changed, entities, skipped, warnings, .. } = outcome;
         let what = match (changed, biomes.map(|count| counted(count, "block"))) {
             (_, None) => counted(changed, "block"),
             (0, Some(area)) => format!("the biome of {area}"),
             (_, Some(area)) => format!("{}, and the biome of {area}", counted(changed, "block")),
         };
-        let message = format!("Changed {what}.{}", describe(skipped));
-        let (changed, skipped) = (Some(changed), Some(skipped));
-        Self { message, warnings, changed, biomes, skipped, needs_save: true, ..Self::default() }
+        Self {
+            message: format!("Changed {what}.{}{}", describe_entities(entities), describe(skipped)),
+            warnings,
+            changed: Some(changed),
+            biomes,
+            entities: (entities != EntityChanges::default()).then_some(entities),
+            skipped: Some(skipped),
+            needs_save: true,
+            ..Self::default()
+        }
     }
 
     /// Puts a sentence before the message.
@@ -70,6 +80,18 @@ impl From<Census> for Reply {
         let message = format!("Counted {}.{}", counted(total, "block"), describe(census.skipped));
         Self { message, warnings: census.warnings, count: Some(total.into()), ..Self::default() }
     }
+}
+
+/// A sentence for each count that is not zero, each with a space before it.
+fn describe_entities(EntityChanges { added, removed, changed }: EntityChanges) -> String {
+    let counts = [("Added", added), ("Removed", removed), ("Moved or changed", changed)];
+    let counts = counts.into_iter().filter(|&(_, count)| count > 0);
+    counts.map(|(verb, count)| format!(" {verb} {}.", entities(count))).collect()
+}
+
+/// `1 entity`, `158 entities`.
+pub(crate) fn entities(count: u64) -> String {
+    format!("{} {}", grouped(count), if count == 1 { "entity" } else { "entities" })
 }
 
 /// A sentence on the positions that were left alone, with a space before it, or nothing.

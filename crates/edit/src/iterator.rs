@@ -175,7 +175,7 @@ impl<'a> BlockIterator<'a> {
     }
 
     /// The selected positions in these layers: exactly those of the stored chunks, and the rest at
-    /// least nearly.
+    /// least nearly. A selection of the whole world means only the chunks that are stored.
     fn count_layers(
         &self,
         layers: RangeInclusive<i32>,
@@ -188,6 +188,11 @@ impl<'a> BlockIterator<'a> {
             return Ok(0);
         }
         let area = Bounds::new(min.with(Axis::Y, low), max.with(Axis::Y, high));
+        if self.selection.spans_the_world() {
+            let columns = self.stored.iter().map(|chunk| chunk.bounds(Height::new(low, high)));
+            let count = |column| Ok(self.selection.tally(column, |_| true, progress)?.blocks);
+            return columns.map(count).sum();
+        }
         let is_stored = |it| self.height.contains(low) && self.stored.binary_search(&it).is_ok();
         let count = self.selection.tally(area, is_stored, progress)?;
         if count.is_estimate {

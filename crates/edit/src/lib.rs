@@ -19,6 +19,7 @@ mod count;
 mod deform;
 mod difference;
 mod editor;
+mod entity_changes;
 mod envelope;
 mod error;
 mod history;
@@ -47,6 +48,7 @@ pub use changer::{
 };
 pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{Editor, Job};
+pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
 pub use history::{Entry, HistoryConfig, Stacks, Way, unfinished_edits};
 pub use iterator::BlockIterator;

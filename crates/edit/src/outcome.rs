@@ -1,6 +1,7 @@
 //! What an edit did, and what it left alone.
 
 use crate::cassette::Frames;
+use crate::entity_changes::{EntityChanges, EntityCounter};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_clip::Clip;
 use chunkwright_convert::Losses;
@@ -17,8 +18,8 @@ pub struct Outcome {
     pub changed: u64,
     /// How many positions now lie in another biome. They do not count as `changed`.
     pub biomes: u64,
-    /// How many entities were added or removed. One with its passengers counts once.
-    pub entities: u64,
+    /// How many entities were added, removed and changed.
+    pub entities: EntityChanges,
     /// The selected positions that were left alone.
     pub skipped: Skipped,
     /// What the builder should know.
@@ -122,8 +123,7 @@ pub(crate) struct Tally {
     pub(crate) skipped: Skipped,
     /// How many chunks were in reach and could be read.
     pub(crate) usable: u64,
-    /// How many entities were added or removed.
-    pub(crate) entities: u64,
+    pub(crate) entities: EntityCounter,
     pub(crate) losses: Losses,
     problems: Vec<Problem>,
     unnamed_problems: u64,
@@ -159,7 +159,7 @@ impl Tally {
     pub(crate) fn add(&mut self, other: Self) {
         self.skipped += other.skipped;
         self.usable += other.usable;
-        self.entities += other.entities;
+        self.entities.merge(other.entities);
         self.losses.merge(other.losses);
         self.unnamed_problems += other.unnamed_problems;
         other.problems.into_iter().for_each(|problem| self.name(problem));
@@ -168,6 +168,12 @@ impl Tally {
         }
         other.notes.into_iter().for_each(|(text, count)| self.note(text, count));
         self.remarks.extend(other.remarks);
+    }
+
+    /// What was changed or lost, without what was skipped.
+    pub(crate) fn without_skipped(self) -> Self {
+        let Self { entities, losses, notes, .. } = self;
+        Self { entities, losses, notes, ..Self::default() }
     }
 
     /// Fails if all that was in reach was unsupported.
@@ -202,7 +208,7 @@ impl Tally {
         Outcome {
             changed,
             biomes,
-            entities: self.entities,
+            entities: self.entities.changes(),
             skipped: self.skipped,
             warnings: self.warnings(),
         }

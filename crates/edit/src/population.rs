@@ -1,17 +1,18 @@
 //! Changing the entities of one chunk, for an edit and for an undo alike.
 
 use crate::cassette::{Effect, Frame};
+use crate::entity_changes::EntityCounter;
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::{Canvas, Result};
 use chunkwright_blocks::DataVersion;
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_geom::Seed;
+use chunkwright_geom::{Axis, BlockPos, Height, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{Chunk, Entities, Key, Layer, Record, checksum, entity};
 use rustc_hash::FxHashSet;
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
     /// All the chunk's entities with the changes so far, each with the version that it is in.
     pub fn entities(&mut self) -> Result<impl Iterator<Item = (DataVersion, &Compound)>> {
         Ok(self.population()?.0.entities.iter())
@@ -22,7 +23,8 @@ impl Canvas<'_> {
     /// It keeps its UUID, so give a copy [a new one](entity::set_uuid); one that has none gets one.
     /// Whatever has to be left out becomes a warning.
     pub fn add_entity(&mut self, data: Compound, from: DataVersion) -> Result<bool> {
-        let Some(pos) = entity::block_of(&data).filter(|&pos| self.may_write(pos)) else {
+        let Some(pos) = entity::block_of(&data).filter(|&pos| self.may_change_entity_at(pos))
+        else {
             self.tally.note("entities left out, as they lie outside what may be changed".into(), 1);
             return Ok(false);
         };
@@ -36,17 +38,32 @@ impl Canvas<'_> {
     /// Removes the entities at writable positions that `goes` picks, with their passengers, and
     /// says how many it picked.
     pub fn remove_entities(&mut self, mut goes: impl FnMut(&Compound) -> bool) -> Result<usize> {
-        let (chunk, writable, mut gone) = (self.key.chunk, self.writable(), Vec::new());
-        for (_, list) in self.population()?.0.entities.lists_mut() {
+        let (may_change, mut gone) = (self.entity_filter(), Vec::new());
+        let Population { entities, counter, .. } = self.population()?.0;
+        for (_, list) in entities.lists_mut() {
             list.retain(|data| {
-                let pos = entity::block_of(data)
-                    .filter(|&pos| pos.chunk() == chunk && writable.contains(pos) && goes(data));
-                gone.extend(pos);
+                let pos = entity::block_of(data).filter(|&pos| may_change(pos) && goes(data));
+                if let Some(pos) = pos {
+                    gone.push(pos);
+                    counter.removed(data);
+                }
                 pos.is_none()
             });
         }
         self.moves.extend(&gone);
         Ok(gone.len())
+    }
+
+    /// Whether the [nearest block](nearest_block) to an entity at `pos` is writable.
+    pub(crate) fn may_change_entity_at(&self, pos: BlockPos) -> bool {
+        self.entity_filter()(pos)
+    }
+
+    fn entity_filter(&self) -> impl Fn(BlockPos) -> bool + use<'a> {
+        let (chunk, writable) = (self.chunk(), self.writable());
+        move |pos| {
+            pos.chunk() == chunk.pos() && writable.contains(nearest_block(pos, chunk.height()))
+        }
     }
 
     fn population(&mut self) -> Result<(&mut Population, &mut Tally)> {
@@ -58,10 +75,17 @@ impl Canvas<'_> {
     }
 }
 
+/// The block that decides whether an entity may be changed. An entity above or below the world
+/// goes by the highest or lowest block of its column.
+pub(crate) fn nearest_block(pos: BlockPos, height: Height) -> BlockPos {
+    pos.with(Axis::Y, pos.y.clamp(height.min_y, height.max_y))
+}
+
 /// The entities of one chunk while they change.
 #[derive(Debug)]
 pub(crate) struct Population {
     pub(crate) entities: Entities,
+    pub(crate) counter: EntityCounter,
     /// Where the `entities` layer has them, and what it held.
     key: Key,
     record: Option<Record>,
@@ -78,7 +102,7 @@ impl Population {
         let entities = Entities::open(chunk, record.as_ref()).map_err(|it| key.problem(it))?;
         let before = entities.in_layer(Layer::Entities).to_vec();
         let uuids = entities.iter().filter_map(|(_, data)| entity::uuid_of(data)).collect();
-        Ok(Self { entities, key, record, before, uuids })
+        Ok(Self { entities, counter: EntityCounter::default(), key, record, before, uuids })
     }
 
     /// Adds an entity of the version `from`, and says whether there is a place and a form for it.
@@ -94,6 +118,7 @@ impl Population {
             return false;
         };
         identify(&mut data, seed, version, &mut self.uuids);
+        self.counter.added(&data);
         list.push(data);
         true
     }

@@ -1,6 +1,6 @@
 //! Where an edit acts.
 
-use chunkwright_geom::{Bounds, Height, Shape};
+use chunkwright_geom::{Axis, BlockPos, Bounds, COORDINATE_LIMIT, Height, Shape};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -25,6 +25,21 @@ impl Selection {
         let height = Height::new(bounds.min.y, bounds.max.y);
         let counts = bounds.chunks().map(|chunk| self.count_within(chunk.bounds(height)) as u64);
         bounds.chunks().nth(QUICKLY_COUNTED).is_none().then(|| counts.max().unwrap_or(0))
+    }
+
+    /// Whether it takes an entity at `pos`. One above or below the world is also taken by a
+    /// selection that reaches from the lowest to the highest block of its column.
+    pub(crate) fn holds_entity_at(&self, pos: BlockPos, height: Height) -> bool {
+        let is_outside = !height.contains(pos.y) && pos.y.unsigned_abs() <= COORDINATE_LIMIT as u32;
+        let holds_layer = |y| self.contains(pos.with(Axis::Y, y));
+        self.contains(pos) || is_outside && holds_layer(height.min_y) && holds_layer(height.max_y)
+    }
+
+    /// Whether its box reaches the limit for coordinates on all four sides, as `//sel world` does.
+    pub(crate) fn spans_the_world(&self) -> bool {
+        self.bounds().is_some_and(|Bounds { min, max }| {
+            min.x.max(min.z) <= -COORDINATE_LIMIT && max.x.min(max.z) >= COORDINATE_LIMIT
+        })
     }
 
     /// Its shape, to build another on.

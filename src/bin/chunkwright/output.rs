@@ -46,6 +46,12 @@ impl Output {
             |key: &str, value: Option<Value>| fields.extend(value.map(|v| (key.into(), v)));
         put("changed", reply.changed.map(Value::from));
         put("biomes", reply.biomes.map(Value::from));
+        let entities = reply.entities;
+        put(
+            "entities",
+            entities
+                .map(|it| json!({"added": it.added, "removed": it.removed, "changed": it.changed})),
+        );
         let reasons = reply.skipped.map(|skipped| skipped.reasons());
         put("skipped", reasons.map(|all| all.map(|(why, n)| (why, count(n))).collect()));
         put("count", reply.count.map(count));

@@ -36,6 +36,7 @@ impl Editor {
         including: Including,
     ) -> Result<Copied> {
         let (writer, left_out) = (ClipWriter::new()?, AtomicU64::new(0));
+        let height = self.world().height(job.dimension)?;
         let tally = self.survey(job, selection, mask, |key, chunk, passed| {
             let mut piece = piece_of(chunk, passed, including).map_err(|it| key.problem(it))?;
             let entities = self.entities_at(key, chunk);
@@ -44,7 +45,7 @@ impl Editor {
                 if including.entities { Some(entities?) } else { usable(entities.map(Some))? };
             let entities = entities.iter().flat_map(Entities::iter);
             let entities = entities.filter_map(|(version, entity)| Extra::entity(version, entity));
-            let entities = entities.filter(|entity| selection.contains(entity.pos));
+            let entities = entities.filter(|entity| selection.holds_entity_at(entity.pos, height));
             if including.entities {
                 piece.extras.extend(entities);
             } else {

@@ -179,8 +179,11 @@ impl<'a> Canvas<'a> {
                 return Ok(Painted::default());
             }
         };
-        let mut frames = Vec::from_iter(population.and_then(|it| it.frame(recorder)).transpose()?);
-        self.tally.entities += self.moves.len() as u64;
+        let mut frames = Vec::new();
+        if let Some(population) = population {
+            frames.extend(population.frame(recorder).transpose()?);
+            self.tally.entities.merge(population.counter);
+        }
         let bounds = (self.moves.iter().map(|&pos| Bounds::new(pos, pos)))
             .chain(new.as_ref().and_then(|new| new.changed.bounds(chunk.pos())))
             .reduce(Bounds::union);

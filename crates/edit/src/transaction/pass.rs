@@ -37,9 +37,10 @@ impl<'a> Transaction<'a> {
                 Ok(painted)
             },
         )?;
-        if reporting == Reporting::Counted {
-            self.tally.add(tally);
-        }
+        self.tally.add(match reporting {
+            Reporting::Counted => tally,
+            Reporting::Silent => tally.without_skipped(),
+        });
         let mut placed = Vec::new();
         for Painted { frames, bounds, to_join } in painted {
             self.bounds = self.bounds.into_iter().chain(bounds).reduce(Bounds::union);

@@ -138,9 +138,8 @@ fn the_whole_square_costs_what_its_chunks_cost() {
     let area = cuboid([-30_000_000, -17, -30_000_000], [30_000_000, 0, 30_000_000]);
     let dir = flat(0..=1);
     let outcome = Session::open(&dir).set(area, "dirt");
-    let layer = 60_000_001_u128.pow(2);
     assert_eq!(outcome.changed, 17 * 1024);
-    assert_eq!((outcome.skipped.height, outcome.skipped.ungenerated), (layer, 17 * (layer - 1024)));
+    assert_eq!((outcome.skipped.height, outcome.skipped.ungenerated), (1024, 0));
 }
 
 #[test]

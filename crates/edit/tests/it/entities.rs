@@ -4,7 +4,7 @@ use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
 use crate::worlds::*;
 use chunkwright_blocks::DataVersion;
 use chunkwright_edit::Insistence::{self, Force, Spare, WholeChunks};
-use chunkwright_edit::{HistoryConfig, Mask, Outcome, Result};
+use chunkwright_edit::{EntityChanges, HistoryConfig, Mask, Outcome, Result};
 use chunkwright_nbt::{Compound, snbt};
 use chunkwright_testkit::fastnbt::IntArray;
 use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, Value};
@@ -140,7 +140,8 @@ fn in_every_case(test: impl Fn(Farm, Insistence)) {
 fn undo_and_redo_give_back_the_very_nbt() {
     in_every_case(|farm, insistence| {
         let (before, session) = (snapshot(&farm.0), farm.session());
-        assert_eq!(swap(&session, 2).unwrap().entities, 2);
+        let swapped = EntityChanges { added: 1, removed: 1, changed: 0 };
+        assert_eq!(swap(&session, 2).unwrap().entities, swapped);
         assert_eq!(
             (farm.census(), farm.game().read(Layer::Entities, [0, 0])),
             (vec![(2, 1)], None)
@@ -148,7 +149,7 @@ fn undo_and_redo_give_back_the_very_nbt() {
         let after = snapshot(&farm.0);
         for _ in 0..2 {
             let outcome = session.back(insistence);
-            assert_eq!((outcome.entities, outcome.warnings), (2, vec![]));
+            assert_eq!((outcome.entities, outcome.warnings), (swapped, vec![]));
             before.assert_same(&snapshot(&farm.0));
             session.forward(insistence);
             after.assert_same(&snapshot(&farm.0));
@@ -180,6 +181,7 @@ fn an_entity_that_is_in_the_world_already_does_not_come_back() {
         farm.lead(1, 40);
         let outcome = farm.session().back(insistence);
         assert_eq!(farm.census(), [(1, 40)]);
+        assert_eq!(outcome.entities, EntityChanges { added: 0, removed: 1, changed: 0 });
         assert_eq!(
             outcome.warnings,
             ["entities not restored, as they are in the world already: 1"]
@@ -190,9 +192,10 @@ fn an_entity_that_is_in_the_world_already_does_not_come_back() {
 #[test]
 fn an_entity_that_was_moved_goes_home() {
     in_every_case(|farm, insistence| {
-        swap(&farm.session(), 1).unwrap();
+        let moved = EntityChanges { added: 0, removed: 0, changed: 1 };
+        assert_eq!(swap(&farm.session(), 1).unwrap().entities, moved);
         farm.lead(1, 40);
-        farm.session().back(insistence);
+        assert_eq!(farm.session().back(insistence).entities, moved);
         assert_eq!(farm.census(), [(1, 0)]);
     });
 }

@@ -49,11 +49,15 @@ impl Replay<'_> {
             }
             let so_far = traffic(&recorder.frames)?;
             if played.went.is_empty() && played.came.is_empty() && so_far.came.is_empty() {
+                so_far.count(&mut tally.entities);
                 continue;
             }
-            tally.entities += (so_far.went.len() + so_far.came.len()) as u64;
             let found = search(dimension, &played, &so_far, recorder, progress)?;
             let errands = plan(played, &so_far, &found, tally);
+            if errands.is_empty() {
+                so_far.count(&mut tally.entities);
+                continue;
+            }
             if let Some(locks) = locks {
                 locks.take(errands.keys().cloned())?;
             }
@@ -65,6 +69,7 @@ impl Replay<'_> {
                     done => done?,
                 }
             }
+            Traffic::of(&recorder.frames, dimension, recorder.world)?.count(&mut tally.entities);
         }
         Ok(())
     }
@@ -128,7 +133,6 @@ fn plan(
         let is_as_before = || removed.get(&id).is_some_and(|old| alone(old) == alone(data));
         if added.contains(&id) && !is_as_before() {
             dismiss(key, id);
-            tally.entities += 1;
         } else {
             present.insert(id);
         }
@@ -138,7 +142,6 @@ fn plan(
     for (key, id, _) in restored {
         if present.contains(&id) || added.contains(&id) && !removed.contains_key(&id) {
             dismiss(key, id);
-            tally.entities = tally.entities.saturating_sub(1);
         }
     }
     present.extend(is_back.iter().map(|(_, id)| id));
@@ -167,7 +170,7 @@ fn run(key: &Key, errand: Errand, recorder: &mut Recorder<'_>, tally: &mut Tally
         tally.note(text.into(), errand.returning.len() as u64);
     }
     for Resident { data, version, .. } in errand.returning {
-        tally.entities += u64::from(population.add(data, version, Seed(0), &mut tally.losses));
+        population.add(data, version, Seed(0), &mut tally.losses);
     }
 
     let mut frames = Vec::from_iter(population.frame(recorder).transpose()?);

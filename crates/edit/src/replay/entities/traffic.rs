@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::cassette::{Frames, load};
+use crate::entity_changes::EntityCounter;
 use crate::recorder::usable;
 use chunkwright_blocks::DataVersion;
 use chunkwright_nbt::{Compound, List, Value};
@@ -40,6 +41,11 @@ impl Traffic {
             all.came.extend(more.came);
             Ok(all)
         })
+    }
+
+    pub(super) fn count(&self, counter: &mut EntityCounter) {
+        self.went.iter().for_each(|it| counter.removed(&it.data));
+        self.came.iter().for_each(|it| counter.added(&it.data));
     }
 }
 
