@@ -115,3 +115,27 @@ fn schematics_are_listed_by_date_and_loaded_by_format_or_from_home() {
     Run::of(edit.env("HOME", home.path()).env("USERPROFILE", home.path())).ok();
     assert!(home.path().join("hut.schem").is_file());
 }
+
+#[test]
+fn a_bare_offset_mask_means_any_existing_block() {
+    let world = World::flat();
+    let scene = "pos 0,0,0 0,1,0; set stone; pos -2,-2,-2 2,3,2";
+    for (mask, count) in [(">", 2), ("<", 2), ("~", 12), ("'> air'", 1), ("!>", 148)] {
+        assert_eq!(dry(&world, &format!("{scene}; count {mask}"))["count"], count, "{mask}");
+    }
+    world.run("edit", &["count !"]).fails(1, &["name is missing"]);
+}
+
+#[test]
+fn the_block_at_pos1_or_in_hand_takes_properties() {
+    let world = World::flat();
+    let barrel = ["pos 0,0,0 0,0,0", "set barrel[facing=up,open=true]{a:7}"];
+    world.edit(&[&barrel[..], &["at 2,0,0 sphere pos1[facing=east] 0"]].concat());
+    assert_eq!(world.overworld().block([2, 0, 0]), "minecraft:barrel[facing=east,open=true]");
+    assert!(world.overworld().block_entity([2, 0, 0]).unwrap().at("a").is_some());
+    for (mask, count) in [("pos1", 2), ("pos1[facing=east]", 1)] {
+        assert_eq!(dry(&world, &format!("pos 0,0,0 2,0,0; count {mask}"))["count"], count);
+    }
+    world.run("edit", &["pos 0,0,0 0,0,0", "set pos1[axis=x]"]).fails(1, &["no property `axis`"]);
+    world.run("edit", &["sphere hand[facing=east] 0"]).fails(1, &["only a player has hands"]);
+}

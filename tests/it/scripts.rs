@@ -42,7 +42,8 @@ fn a_script_that_is_empty_or_cannot_be_read_is_reported() {
     world.run("edit", &["-f", "lost.txt"]).fails(1, &["lost.txt"]);
     world
         .run("edit", &["-f", &script(&world, b"\xff\xfes\0")])
-        .fails(1, &["my script.txt", "UTF-8"]);
+        .fails(1, &["my script.txt", "save it as UTF-8"]);
+    world.run("edit", &[&script(&world, "size")]).fails(1, &["to run a script, write `-f"]);
 }
 
 #[test]

@@ -16,8 +16,9 @@ impl Release {
     /// Reads a typed block, and checks it against this release's names, properties and values.
     ///
     /// It takes `stone`, `minecraft:oak_stairs[facing=east, half=top]`, a 1.12 id such as `35` or
-    /// `35:14`, and a mod's block such as `create:shaft[axis=x]`, which cannot be checked. Letter
-    /// case does not matter. A 1.12 id states only the properties that its data value decides.
+    /// `35:14`, a colour for its wool, and a mod's block such as `create:shaft[axis=x]`, which cannot
+    /// be checked. Letter case does not matter. A 1.12 id states only the properties that its data
+    /// value decides.
     pub fn parse(&self, text: &str) -> Result<PartialState, BlockError> {
         if text.len() > MAX_LENGTH {
             let message = format!("a block is at most {MAX_LENGTH} characters long");
@@ -32,7 +33,7 @@ impl Release {
             let bare_name = match name.split_once(':') {
                 Some((namespace, path)) if namespace.text == "minecraft" => path.text,
                 Some((namespace, path)) => return modded(name, namespace, path, &typed),
-                None => name.text,
+                None => wool(name.text).unwrap_or(name.text),
             };
             (self.named(name, bare_name)?, Vec::new(), Vec::new())
         };
@@ -120,6 +121,29 @@ impl Release {
             ))
         })
     }
+}
+
+/// The wool that a bare colour stands for, as in WorldEdit.
+fn wool(colour: &str) -> Option<&'static str> {
+    Some(match colour {
+        "white" => "white_wool",
+        "orange" => "orange_wool",
+        "magenta" => "magenta_wool",
+        "light_blue" | "lightblue" => "light_blue_wool",
+        "yellow" => "yellow_wool",
+        "lime" => "lime_wool",
+        "pink" => "pink_wool",
+        "gray" | "grey" => "gray_wool",
+        "light_gray" | "light_grey" | "lightgray" | "lightgrey" => "light_gray_wool",
+        "cyan" => "cyan_wool",
+        "purple" => "purple_wool",
+        "blue" => "blue_wool",
+        "brown" => "brown_wool",
+        "green" => "green_wool",
+        "red" => "red_wool",
+        "black" => "black_wool",
+        _ => return None,
+    })
 }
 
 /// Says which release brought a block.

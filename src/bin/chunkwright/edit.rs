@@ -1,8 +1,8 @@
 //! `chunkwright edit`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, ErrorKind, IsTerminal};
 
-use chunkwright_builder::Session;
+use chunkwright_builder::{CommandError, Session};
 use chunkwright_geom::Seed;
 use chunkwright_world::Access;
 
@@ -10,6 +10,9 @@ use crate::cli::EditOptions;
 use crate::output::{Failure, Line, Output};
 use crate::prompt;
 use crate::runner::{Runner, lines_of};
+
+const SAVE_AS_UTF8: &str = "save it as UTF-8: in Notepad choose that encoding under Save As, and in \
+    PowerShell write it with `Set-Content -Encoding utf8`, not with `>`";
 
 pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Failure> {
     let lines = lines(options)?;
@@ -54,7 +57,10 @@ fn lines(options: &EditOptions) -> Result<Option<Vec<Line>>, Failure> {
         None if io::stdin().is_terminal() => return Ok(None),
         _ => ("<stdin>".into(), io::read_to_string(io::stdin())),
     };
-    let script =
-        script.map_err(|error| Failure::new(format!("cannot read the script {name}: {error}")))?;
+    let script = script.map_err(|error| {
+        let mut failure = CommandError::new(format!("cannot read the script {name}: {error}"));
+        failure.help = (error.kind() == ErrorKind::InvalidData).then(|| SAVE_AS_UTF8.into());
+        failure
+    })?;
     Ok(Some(lines_of(&name, &script)))
 }

@@ -1,5 +1,7 @@
 //! Runs commands in order, and reports none as done before it is on disk.
 
+use std::path::Path;
+
 use chunkwright_builder::{CommandError, Reply, Session, parse, script_lines};
 use chunkwright_edit::Editor;
 
@@ -32,6 +34,12 @@ fn rejoined(lines: &[Line], index: usize) -> Option<String> {
     words.iter().all(is_word).then(|| text.join(" "))
 }
 
+/// Whether an argument looks like the name of a script, not like a command.
+fn is_script_name(Line { text, origin }: &Line) -> bool {
+    let has_extension = !text.contains(' ') && text.to_ascii_lowercase().ends_with(".txt");
+    origin.is_none() && (has_extension || Path::new(text).is_file())
+}
+
 impl Runner {
     /// Checks the syntax of all lines, then runs them up to the first that fails. Gives the
     /// number of those that changed a block.
@@ -42,6 +50,8 @@ impl Runner {
                 if let Some(whole) = rejoined(lines, index).filter(|it| parse(it, version).is_ok())
                 {
                     error.help = Some(format!("each command is one argument: write \"{whole}\""));
+                } else if is_script_name(line) {
+                    error.help = Some(format!("to run a script, write `-f \"{}\"`", line.text));
                 }
                 Failure::of(line, error)
             })

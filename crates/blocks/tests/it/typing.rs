@@ -111,3 +111,13 @@ fn any_short_text_gives_a_block_or_an_error_within_it() {
         }
     }
 }
+
+#[test]
+fn a_bare_colour_is_its_wool() {
+    for (colour, wool) in
+        [("red", "red_wool"), ("LightBlue", "light_blue_wool"), ("light_grey", "light_gray_wool")]
+    {
+        assert_eq!(state(colour), state(wool));
+    }
+    assert!(release("26.3").parse("minecraft:red").is_err());
+}

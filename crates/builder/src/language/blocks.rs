@@ -81,7 +81,7 @@ fn read_list<N: FromStr + PartialOrd + Display>(
 
 /// A changer that can stand in a list.
 fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
-    if let Some(lender) = Lender::named(word) {
+    if let Some(lender) = Lender::read(word)? {
         let changer = cx.map_or(Ok(BlockState::AIR.into()), |cx| lender.changer(cx));
         return changer.map_err(|error| error.at(word.span()));
     }
@@ -178,7 +178,17 @@ pub(super) fn refuse_keyword(word: Word<'_>, what: &str, keywords: &[&str]) -> R
         return Ok(());
     }
     let error = word.error(format!("`{}` is not a {what}", word.text));
+    let error = suggest_tag(error, &word.text[1..]);
     Err(error.suggest(word.text.split('[').next().unwrap_or_default(), keywords.iter().copied()))
+}
+
+/// Says how to write the tag of this name, if there is one.
+fn suggest_tag(error: CommandError, name: &str) -> CommandError {
+    let name = name.to_ascii_lowercase();
+    match Tag::named(&name) {
+        Some(_) => error.help(format!("for the blocks of that tag, write `##{name}`")),
+        None => error,
+    }
 }
 
 fn read_block(word: Word<'_>, version: DataVersion) -> Result<Changer> {
@@ -205,8 +215,8 @@ pub(super) fn split_data(word: Word<'_>) -> (Word<'_>, Option<Word<'_>>) {
 
 pub(super) fn read_state(word: Word<'_>, version: DataVersion) -> Result<PartialState> {
     version.release().parse(word.text).map_err(|error| {
-        CommandError::new(error.to_string())
-            .at(word.start + error.range.start..word.start + error.range.end)
+        let span = word.start + error.range.start..word.start + error.range.end;
+        suggest_tag(CommandError::new(error.to_string()).at(span), word.text)
     })
 }
 

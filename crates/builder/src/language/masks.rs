@@ -97,7 +97,10 @@ fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Optio
             let message = format!("the limit is {MAX_DEPTH} levels of masks within masks");
             return Err(word.split_at(mark.len()).0.error(message));
         }
-        let inner = read_list(list, version, depth + 1)?;
+        let inner = match list.text.is_empty() && mark != "!" {
+            true => ready(Mask::Existing),
+            false => read_list(list, version, depth + 1)?,
+        };
         return Ok(Some(Box::new(move |cx| Ok(operator(inner(cx)?.into())))));
     }
     let formula = word.strip_prefix("=").map(|text| read_formula(text, COORDINATES)).transpose()?;
@@ -116,7 +119,7 @@ fn read_entry(word: Word<'_>) -> Result<Option<Late<Mask>>> {
         let strict = list.strip_prefix("=");
         let property = |(key, value)| Mask::Property { key, value, or_absent: strict.is_none() };
         Mask::AllOf(read_properties(strict.unwrap_or(list))?.into_iter().map(property).collect())
-    } else if let Some(lender) = Lender::named(word) {
+    } else if let Some(lender) = Lender::read(word)? {
         return Ok(Some(Box::new(move |cx| Ok(Mask::Blocks(vec![lender.kind(cx)?])))));
     } else if let Some(name) = word.bracketed("#sel") {
         let parsed: Result<Name> = name.text.parse();

@@ -18,6 +18,8 @@ mod missing;
 mod parameter;
 mod parse;
 mod position;
+mod spaces;
+mod suggest;
 mod words;
 
 pub(crate) use command::{About, Group};

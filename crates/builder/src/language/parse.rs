@@ -6,12 +6,35 @@ use super::args::Input;
 use super::command::{Command, Invocation, Source};
 use super::missing;
 use super::parameter::{Form, Hint, Parameter};
+use super::spaces::{SplitWord, split_words};
+use super::suggest::candidates;
 use super::words::{self, MAX_DEPTH, Word};
 use crate::commands;
 use crate::error::{CommandError, Result};
 
 /// Reads one command and checks all of its syntax, with the blocks that `version` has.
 pub fn parse(line: &str, version: DataVersion) -> Result<Invocation> {
+    parse_line(line, version).map_err(|error| match explain_spaces(line, version, &error) {
+        Some(help) => CommandError { help: Some(help), ..error },
+        None => error,
+    })
+}
+
+/// The remedy, if a space within an argument is the cause of `error`.
+fn explain_spaces(line: &str, version: DataVersion, error: &CommandError) -> Option<String> {
+    /// Each one that is tried costs a parse of the line.
+    const MOST_TRIED: usize = 4;
+    let (words, fault) = (words::split(line).ok()?, error.span.clone()?);
+    let is_cause = |SplitWord { span, joined }: &SplitWord| {
+        let mended = || [&line[..span.start], joined, &line[span.end..]].concat();
+        (span.start..=span.end).contains(&fault.start) || parse_line(&mended(), version).is_ok()
+    };
+    let split =
+        split_words(words.get(1..)?, version).into_iter().take(MOST_TRIED).find(is_cause)?;
+    Some(format!("a space ends an argument, so write `{}`", split.joined))
+}
+
+fn parse_line(line: &str, version: DataVersion) -> Result<Invocation> {
     let words = words::split(line).or_else(|error| ending_in_text(line).ok_or(error))?;
     parse_words(&words, Source { line, version, depth: 0 })
 }
@@ -66,7 +89,7 @@ pub(super) fn parse_words(words: &[Word<'_>], source: Source<'_>) -> Result<Invo
     })
 }
 
-/// The commands whose name starts with `head`, unless the words name one of WorldEdit's that we lack.
+/// The commands whose name starts with `head`, unless the words name a known one that we lack.
 pub(super) fn family(head: Word<'_>, rest: &[Word<'_>]) -> Result<Vec<&'static Command>> {
     let family = starting_with(head);
     let named = best_named(family.as_deref().unwrap_or_default(), rest);
@@ -89,7 +112,7 @@ fn starting_with(head: Word<'_>) -> Result<Vec<&'static Command>> {
     }
     Err(head
         .error(format!("there is no command `{}`", head.text))
-        .suggest(bare, commands().flat_map(|command| command.about.words[0].iter().copied()))
+        .suggest(bare, candidates(bare, &Vec::from_iter(commands()), 0))
         .help("`//help` lists the commands"))
 }
 
@@ -124,7 +147,7 @@ fn suggest_second_word(
     family: &[&'static Command],
 ) -> CommandError {
     match typed {
-        Some(word) => error.suggest(word.text, second_words(family)),
+        Some(word) => error.suggest(word.text, candidates(word.text, family, 1)),
         None => error,
     }
 }

@@ -18,6 +18,8 @@ pub use self::wand::Wand;
 use crate::error::{CommandError, Result};
 use crate::{Name, Reply};
 
+const NOT_KEPT: &str = "a selection is not kept from an earlier run or session";
+
 /// The selections of one session.
 #[derive(Debug)]
 pub(crate) struct Selections {
@@ -38,7 +40,7 @@ impl Selections {
         self.drafts.get(name).ok_or_else(|| {
             CommandError::new(format!("nothing is selected as `{name}`"))
                 .suggest(name.as_str(), self.drafts.keys().map(Name::as_str))
-                .help("select a box with `//pos1` and `//pos2`")
+                .help(format!("select a box with `//pos1` and `//pos2`; {NOT_KEPT}"))
         })
     }
 
@@ -99,6 +101,7 @@ fn explain(error: ShapeError, name: &Name) -> CommandError {
     match error {
         ShapeError::Unfinished(wand) => {
             CommandError::new(format!("the selection `{name}` is unfinished: it lacks `//{wand}`"))
+                .help(NOT_KEPT)
         }
         other => other.into(),
     }

@@ -1,4 +1,5 @@
 //! The command language without a world. The root package's tests run the commands.
 
 mod completion;
+mod hints;
 mod mangled_lines;
