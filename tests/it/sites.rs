@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use chunkwright_testkit::{Dimension, Layer, Tree, Value, corpus, nbt};
+use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, Value, corpus, nbt};
 
-use crate::support::{World, message};
+use crate::support::{Run, World, message};
 
 const ALL: &str = "//site populate --all";
 
@@ -302,4 +302,58 @@ fn an_export_keeps_what_it_cannot_convert_and_the_build_warns_of_it() {
     let reply =
         world.last(&["pos1 0,0,0", "pos2 0,0,0", "site export a", "at 20,0,0 site build a"]);
     assert!(reply["warnings"].to_string().contains("no_such_thing"), "{reply}");
+}
+
+#[test]
+fn populate_takes_the_worlds_own_list_and_warns_of_files_in_the_current_folder() {
+    let (world, current) = (World::flat().with_dots(), TempDir::new().unwrap());
+    fs::write(current.path().join("dot.txt"), "A dot\nG:1\nB(iron_block)").unwrap();
+    fs::write(current.path().join("structList.txt"), "dot.txt 1 All").unwrap();
+    let run = |folder: &Path, command| {
+        let mut program = world.command("edit", &["--json", command]);
+        let reply = Run::of(program.current_dir(folder)).ok().json().remove(0);
+        let block = name(&world.overworld(), [8, -60, 8]);
+        world.edit(&["undo"]);
+        (block, reply["warnings"][0].as_str().unwrap_or_default().to_owned())
+    };
+    let own = world.path().join("chunkwright/sites");
+    assert_eq!(run(&own, ALL), ("gold_block".into(), String::new()));
+    for (command, block, says) in [
+        (ALL, "gold_block", "give `./structList.txt`"),
+        ("site populate structList --all", "iron_block", "structList.txt from the current folder"),
+        ("at 8,0,8 site build dot", "iron_block", "dot.txt from the current folder"),
+    ] {
+        let (built, warning) = run(current.path(), command);
+        assert!(built == block && warning.contains(says), "{command}: {built}, {warning}");
+    }
+    let named = run(current.path(), "site populate ./structList.txt --all");
+    assert_eq!(named, ("iron_block".into(), String::new()));
+
+    fs::remove_file(own.join("structList.txt")).unwrap();
+    let (built, warning) = run(current.path(), ALL);
+    assert!(built == "iron_block" && warning.contains("the world has none"), "{warning}");
+}
+
+#[test]
+fn populate_lists_the_nearest_sites_unless_asked_for_all() {
+    let world = World::flat().with_dots();
+    let listed = |reply: &str| reply.matches("dot.txt at ").count();
+    let reply = world.last(&["--dry-run", "at 30,0,30 site populate --all"]);
+    let reply = message(&reply);
+    assert_eq!((listed(reply), reply.lines().nth(1)), (10, Some("dot.txt at 24,-60,24")));
+    assert!(reply.contains("dot.txt: 6 more") && reply.contains("--positions"), "{reply}");
+    assert_eq!(listed(message(&world.last(&["site populate --all --positions"]))), 16);
+}
+
+#[test]
+fn two_letters_stand_for_the_only_mob_that_begins_with_them() {
+    let world = World::flat();
+    world.site("one.txt", "\nE(Ba,) E(il)");
+    world.edit(&["at 0,0,0 site build one"]);
+    let [bat, illusioner] = &world.entities([0, 0])[..] else { panic!("two mobs") };
+    assert_eq!(bat.at("id").unwrap(), "minecraft:bat");
+    assert_eq!(illusioner.at("id").unwrap(), "minecraft:illusioner");
+    world.site("several.txt", "\nE(Ho,) E(Wi,)");
+    let choices = ["of hoglin, horse", "of witch, wither, wither_skeleton"];
+    world.run("edit", &["site check several"]).fails(1, &choices);
 }

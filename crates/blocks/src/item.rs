@@ -55,6 +55,19 @@ impl DataVersion {
     pub fn spell_entity(self, name: &str) -> Option<&'static str> {
         ENTITIES.find(self.max(Self::OLDEST), name).map(|entry| entry.name)
     }
+
+    /// The names of this version's mobs, sorted.
+    pub fn mob_names(self) -> Vec<&'static str> {
+        let is_mob = |name: &str| {
+            let has_egg = ITEMS.entries.contains_key(&*format!("{name}_spawn_egg"));
+            has_egg || matches!(name, "giant" | "illusioner")
+        };
+        let mobs = ENTITIES.entries.keys().filter(|name| is_mob(name));
+        let mut names = Vec::from_iter(mobs.filter_map(|name| self.spell_entity(name)));
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
 }
 
 /// How many of an item of the game's make a stack in the newest release.

@@ -1,7 +1,9 @@
 //! Commands that check, build, export and scatter sites.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chunkwright_geom::BlockPos;
 use chunkwright_terrain::sites::{self, Populated, Remark, Seating, Site, SiteList, Source};
 use chunkwright_world::ChunkCache;
 
@@ -9,10 +11,14 @@ use super::shared::{box_of, chosen, selection, whole_dimension};
 use crate::Reply;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::files::spellings;
 use crate::language::args::{Args, optional, required, switch};
 use crate::language::kind::{Hint, Kind};
 use crate::language::{Command, Group};
 use crate::reply::{counted, grouped};
+
+/// `//site populate` gives the positions of about this many sites, unless it is asked for all.
+const POSITIONS_SHOWN: usize = 10;
 
 pub(super) fn group() -> Group {
     Group { title: "Sites", commands: vec![check(), build(), export(), populate()] }
@@ -23,12 +29,13 @@ fn check() -> Command {
         .summary("Checks a script or a list, and gives each site's size, blocks and warnings.")
         .example(&["//site export hut", "//site check hut"])
         .runs(file("A script or a list in `chunkwright/sites`"), |cx, typed| {
-            let path = find(cx, &typed)?;
+            let Found { path, note } = find(cx, &typed)?;
             let source = Source::read(&path)?;
             if !SiteList::is_list(&source) {
                 let site = Site::parse(&source, cx.editor.world().version())?;
                 return Ok(warned(
                     Reply::new(format!("The site is {}.", describe(&site))),
+                    note,
                     site.warnings(),
                 ));
             }
@@ -38,7 +45,7 @@ fn check() -> Command {
             let rows = String::from_iter(list.entries().map(row));
             let message =
                 format!("The list has {}.{rows}", counted(list.entries().len() as u64, "site"));
-            Ok(warned(Reply::new(message), list.warnings()))
+            Ok(warned(Reply::new(message), note, list.warnings()))
         })
 }
 
@@ -50,13 +57,13 @@ fn build() -> Command {
         .edits()
         .example(&["//site export hut", "//tp 12,-55,12", "//site build hut --here --foundation"])
         .runs((script(), here, foundation), |cx, (typed, here, foundation)| {
-            let site =
-                Site::parse(&Source::read(&find(cx, &typed)?)?, cx.editor.world().version())?;
+            let Found { path, note } = find(cx, &typed)?;
+            let site = Site::parse(&Source::read(&path)?, cx.editor.world().version())?;
             let (corner, seating) = (cx.session.place.position, Seating { here, foundation });
             let mut first = corner;
             let reply =
                 cx.edit(|edit| Ok(site.build(edit, corner, seating).map(|it| first = it)?))?;
-            Ok(warned(reply.after(format!("Built {typed} at {first}.")), site.warnings()))
+            Ok(warned(reply.after(format!("Built {typed} at {first}.")), note, site.warnings()))
         })
 }
 
@@ -94,12 +101,18 @@ fn populate() -> Command {
     );
     let all = switch("--all", "The whole dimension, not the selection");
     let inhabited = switch("--inhabited", "Also where players have spent more than five minutes");
+    let positions = switch("--positions", "List every site that is built, not only the nearest");
     Command::named("//site populate", "site.populate")
         .summary("Scatters the sites of a list over the selection's chunks, by rarity and biome.")
         .edits()
         .example(&["//site populate --all"])
-        .runs((list, all, inhabited, chosen()), |cx, (typed, all, inhabited, chosen)| {
-            let list = read_list(cx, &find(cx, typed.as_deref().unwrap_or(SiteList::FILE))?)?;
+        .runs((list, all, inhabited, positions, chosen()), |cx, arguments| {
+            let (typed, all, inhabited, positions, chosen) = arguments;
+            let Found { path, note } = match typed {
+                Some(typed) => find(cx, &typed)?,
+                None => find_default_list(cx)?,
+            };
+            let list = read_list(cx, &path)?;
             let selection = match all {
                 true => whole_dimension(cx)?.into(),
                 false => chosen.selection(cx)?,
@@ -110,13 +123,36 @@ fn populate() -> Command {
             })?;
             let count = done.built.len() as u128;
             let mut reply = reply.after(format!("Built {}.", counted(count, "site")));
-            reply.message += &report(&done);
-            Ok(warned(Reply { count: Some(count), ..reply }, list.warnings()))
+            let shown = if positions { usize::MAX } else { POSITIONS_SHOWN };
+            reply.message += &nearest_sites(&done.built, cx.session.place.position, shown);
+            reply.message += &left_out(&done);
+            Ok(warned(Reply { count: Some(count), ..reply }, note, list.warnings()))
         })
 }
 
-fn report(Populated { built, waiting, inhabited, .. }: &Populated) -> String {
-    let mut text = String::from_iter(built.iter().map(|(name, pos)| format!("\n{name} at {pos}")));
+/// A line for each site, if there are at most `shown`. Otherwise the scripts share that many lines
+/// for their nearest sites, and the rest are counted.
+fn nearest_sites(built: &[(String, BlockPos)], builder: BlockPos, shown: usize) -> String {
+    let line = |name: &str, pos: BlockPos| format!("\n{name} at {pos}");
+    if built.len() <= shown {
+        return built.iter().map(|(name, pos)| line(name, *pos)).collect();
+    }
+    let mut by_script = BTreeMap::<&str, Vec<BlockPos>>::new();
+    built.iter().for_each(|(name, pos)| by_script.entry(name).or_default().push(*pos));
+    let (share, mut text) = ((shown / by_script.len()).max(1), String::new());
+    for (name, mut positions) in by_script {
+        let squared = |site: i32, own: i32| (i64::from(site) - i64::from(own)).pow(2);
+        positions.sort_by_key(|pos| squared(pos.x, builder.x) + squared(pos.z, builder.z));
+        text.extend(positions.iter().take(share).map(|&pos| line(name, pos)));
+        if let more @ 1.. = positions.len().saturating_sub(share) {
+            text += &format!("\n{name}: {} more, further away", grouped(more as u64));
+        }
+    }
+    text + "\nWith --positions it lists every site."
+}
+
+fn left_out(Populated { waiting, inhabited, .. }: &Populated) -> String {
+    let mut text = String::new();
     let sites = |count: usize| counted(count as u64, "site");
     if *inhabited > 0 {
         text += &format!(
@@ -138,8 +174,8 @@ fn describe(site: &Site) -> String {
     format!("{x}x{y}x{z}, with {blocks}, {postponed} postponed and {entities} {noun}")
 }
 
-fn warned(mut reply: Reply, warnings: &[Remark]) -> Reply {
-    reply.warnings.extend(warnings.iter().map(Remark::to_string));
+fn warned(mut reply: Reply, note: Option<String>, warnings: &[Remark]) -> Reply {
+    reply.warnings.extend(note.into_iter().chain(warnings.iter().map(Remark::to_string)));
     reply
 }
 
@@ -155,15 +191,56 @@ fn script() -> Args<String> {
     file("A script in `chunkwright/sites`")
 }
 
-fn find(cx: &Context<'_>, typed: &str) -> Result<PathBuf> {
+/// A script or a list, with a warning if the builder may have meant another file.
+struct Found {
+    path: PathBuf,
+    note: Option<String>,
+}
+
+/// The file of a typed name, which the shell tries in the current folder first.
+fn find(cx: &Context<'_>, typed: &str) -> Result<Found> {
     let (files, folder) = (&cx.session.files, SiteList::folder(cx.editor.world()));
-    files.find(&folder, typed, &["txt"])?.ok_or_else(|| {
+    let path = files.find(&folder, typed, &["txt"])?.ok_or_else(|| {
         let known = files.list(&folder).unwrap_or_default();
         let names = known.iter().flat_map(|path| [path.file_name(), path.file_stem()]);
         CommandError::new(format!("there is no file `{typed}`"))
             .suggest(typed, names.filter_map(|name| name?.to_str()))
             .help(format!("scripts and lists lie in {}", folder.display()))
+    })?;
+    let note = in_world(cx, typed).filter(|own| !is_same_file(own, &path)).map(|own| {
+        format!("used {} from the current folder, and not {}", path.display(), own.display())
+    });
+    Ok(Found { path, note })
+}
+
+/// The world's own list. One in the current folder is used only if the world has none.
+fn find_default_list(cx: &Context<'_>) -> Result<Found> {
+    const NAME: &str = SiteList::FILE;
+    let first = find(cx, NAME)?.path;
+    Ok(match in_world(cx, NAME) {
+        Some(path) if is_same_file(&path, &first) => Found { path, note: None },
+        Some(path) => {
+            let note = format!(
+                "used {}; for the list in the current folder, give `./{NAME}`",
+                path.display()
+            );
+            Found { path, note: Some(note) }
+        }
+        None => {
+            let note = format!("used {NAME} from the current folder, as the world has none");
+            Found { path: first, note: Some(note) }
+        }
     })
+}
+
+/// The file of this name in the world's own folder of sites.
+fn in_world(cx: &Context<'_>, name: &str) -> Option<PathBuf> {
+    let (files, folder) = (&cx.session.files, SiteList::folder(cx.editor.world()));
+    spellings(name, &["txt"]).find_map(|name| files.existing(&files.within(&folder, &name).ok()?))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().ok() == other.canonicalize().ok()
 }
 
 fn read_list(cx: &Context<'_>, path: &Path) -> Result<SiteList> {

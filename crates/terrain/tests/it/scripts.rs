@@ -127,3 +127,18 @@ fn all_errors_of_a_list_and_its_scripts_come_together() {
         "bad.txt:2:2: `X`", "list.txt:7:1: `wide.txt` is past the limit",
     ]);
 }
+
+#[test]
+fn a_placeholder_may_have_braces_but_a_real_blocks_data_must_be_right() {
+    let site = parse("T(stuff{stuff}) T(a{Bob's}) T(b{Ann's}) T(stone{x}) B(1,0)").unwrap();
+    assert_eq!(Vec::from_iter(site.warnings().iter().map(|it| it.column)), [1, 17, 29, 41]);
+    assert_eq!((site.size(), site.blocks()), ([5, 1, 1], 1));
+    assert_errors(parse("T(chest{stuff})\nT(chest[facing=up]{})"), &["a.txt:2:", "a.txt:3:"]);
+}
+
+#[test]
+fn a_two_letter_code_counts_only_the_mobs_of_the_worlds_version() {
+    let source = Source::new("a.txt", "\nE(Ho,)");
+    assert_eq!(Site::parse(&source, "1.15.2".parse().unwrap()).unwrap().entities(), 1);
+    assert_errors(Site::parse(&source, DataVersion::NEWEST), &["a.txt:2:3: `Ho` fits several"]);
+}

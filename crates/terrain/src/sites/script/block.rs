@@ -49,6 +49,12 @@ impl Block {
             || once.iter().any(|end| self.state.kind().name().ends_with(end))
     }
 
+    /// Whether the text names a block that `T` places and gives it SNBT, however wrong the rest is.
+    pub(super) fn is_tile_with_data(arguments: &str, version: DataVersion) -> bool {
+        let name = arguments.split(['[', '{']).next().unwrap_or_default();
+        arguments.contains('{') && Self::parse(name, version).is_ok_and(|it| it.is_tile(version))
+    }
+
     /// Its state among its neighbours, which decide what the script leaves open.
     pub(crate) fn among(
         &self,

@@ -1,6 +1,6 @@
 //! The entities of `E`.
 
-use chunkwright_blocks::DataVersion;
+use chunkwright_blocks::{DataVersion, bare};
 use chunkwright_nbt::{Compound, compound};
 
 use super::tokens::{number, pair};
@@ -27,7 +27,11 @@ const PROFESSIONS: [&str; 14] = [
 pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, Flaw<'_>> {
     let (code, extra) = pair(arguments);
     let typed = code.to_ascii_lowercase();
-    let name = CODES.iter().find(|it| it.0 == typed).map_or(&*typed, |it| it.1);
+    let name = match CODES.iter().find(|it| it.0 == typed) {
+        Some((_, name)) => name,
+        None if typed.len() == 2 => mob_starting_with(code, version)?.unwrap_or(&typed),
+        None => &*typed,
+    };
     let is_modded = name.contains(':') && !name.starts_with("minecraft:");
     let id = if is_modded { Some(name) } else { version.spell_entity(name) };
     let id = id.filter(|id| *id != "minecraft:player");
@@ -50,6 +54,19 @@ pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, F
         _ => {}
     }
     Ok(entity)
+}
+
+/// The mob whose name begins with a code. It is an error if several do.
+fn mob_starting_with(code: &str, version: DataVersion) -> Result<Option<&str>, Flaw<'_>> {
+    let start = code.to_ascii_lowercase();
+    let names = version.mob_names().into_iter().map(bare);
+    match Vec::from_iter(names.filter(|name| name.starts_with(&start)))[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(only)),
+        ref several => {
+            Err(flaw(code, format!("fits several mobs; write one of {}", several.join(", "))))
+        }
+    }
 }
 
 fn profession(typed: &str) -> Result<&'static str, Flaw<'_>> {

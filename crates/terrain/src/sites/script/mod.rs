@@ -147,8 +147,7 @@ impl<'a> Parser<'a> {
                             .map(|it| self.site.blocks.push((cell, it)));
                     }
                     Ok(_) => "that block has no block entity".to_owned(),
-                    // Nobody writes SNBT for a placeholder.
-                    Err(flaw) if arguments.contains('{') => return Err(flaw),
+                    Err(flaw) if Block::is_tile_with_data(arguments, version) => return Err(flaw),
                     Err((_, cause)) => cause,
                 };
                 self.warnings

@@ -80,15 +80,17 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
 }
 
-/// Where the open bracket closes. Quotes count only in the SNBT after a `{`.
+/// Where the open bracket closes. A quote counts only where a string can begin, in the SNBT after
+/// a `{`: a placeholder may hold an apostrophe.
 fn closing(inner: &str) -> Option<usize> {
     let (mut depth, mut in_snbt, mut quote) = (0_usize, false, None);
+    let starts_value = |before: &str| before.trim_end().ends_with(['{', '[', '(', ',', ':', ';']);
     let mut bytes = inner.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match (quote, byte) {
             (Some(_), b'\\') => drop(bytes.next()),
             (Some(open), _) => quote = (byte != open).then_some(open),
-            (None, b'"' | b'\'') if in_snbt => quote = Some(byte),
+            (None, b'"' | b'\'') if in_snbt && starts_value(&inner[..at]) => quote = Some(byte),
             (None, b'{') => in_snbt = true,
             (None, b'(') => depth += 1,
             (None, b')') if depth == 0 => return Some(at),
