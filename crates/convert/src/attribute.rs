@@ -1,12 +1,13 @@
 //! Attributes and their modifiers, on entities and on items.
 
 use crate::forms::{GAME, UUID_HALVES, uuid_from_ints, uuid_to_ints};
+use crate::modifier_ids::{BY_NAME, BY_UUID};
 use crate::step::Form::{Code, Named, Same, Within};
 use crate::step::Subject::{Components, Entity, Item};
 use crate::step::{Crossing, Form, Move, Step};
 use crate::tree::{self, snake_case};
 use chunkwright_blocks::{bare, namespaced};
-use chunkwright_nbt::{Kind, Value};
+use chunkwright_nbt::{Compound, Kind, Value};
 use uuid::Uuid;
 
 const OPERATION: Form =
@@ -47,6 +48,7 @@ pub(crate) const STEPS: &[Step] = &[
             Move("Operation", "operation", OPERATION),
         ])),
     ]))]),
+    Step::code(3945, Entity, merge_modifiers),
     Step::moves(3945, Components, &[Move(ON_ITEMS, ON_ITEMS, Within(&[Move("uuid name", "id", Code(modifier_id))]))]),
     // 1.21.2
     Step::moves(4055, Entity, &[Move("attributes", "attributes", Within(&[Move("id", "id", Code(family))]))]),
@@ -57,7 +59,14 @@ pub(crate) const STEPS: &[Step] = &[
 fn letter_case(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     let name = value.as_str()?;
     if crossing.forward {
-        return Some(namespaced(&snake_case(&name)).into());
+        // The oldest names are titles, such as `Max Health`.
+        let name = match snake_case(&name).replace(' ', "_") {
+            title if title == "jump_strength" => "horse.jump_strength".to_owned(),
+            title if title == "spawn_reinforcements_chance" => "zombie.spawn_reinforcements".into(),
+            title if name.contains(' ') => format!("generic.{title}"),
+            name => name,
+        };
+        return Some(namespaced(&name).into());
     }
     let mut words = bare(&name).split('_');
     let mut camel = words.next()?.to_owned();
@@ -92,15 +101,42 @@ fn family(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     Some(format!("{GAME}{name}").into())
 }
 
-/// A UUID and a name became one id.
+/// A UUID and a name became one id. The game finds its own modifiers by theirs, such as to end a
+/// potion's effect.
 fn modifier_id(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     if crossing.forward {
-        return Some(format!("{GAME}{}", uuid_from_ints(value.as_list()?.first()?)?).into());
+        let [uuid, name] = &value.as_list()?[..] else { return None };
+        let (uuid, name) = (uuid_from_ints(uuid)?, name.as_str().unwrap_or_default());
+        let by_uuid = BY_UUID.iter().find(|row| row.0 == uuid.as_u128()).map(|row| row.1);
+        let known = by_uuid.or_else(|| Some(BY_NAME.iter().find(|row| row.0 == name)?.1));
+        return Some(known.map_or_else(|| format!("{GAME}{uuid}"), namespaced).into());
     }
     let id = value.as_str()?;
     // Any number serves, as long as different ids get different ones.
     let digest =
         id.bytes().fold(0_u128, |sum, byte| sum.wrapping_mul(257).wrapping_add(byte.into()));
-    let uuid = Uuid::parse_str(bare(&id)).unwrap_or(Uuid::from_u128(digest));
-    Some(vec![uuid_to_ints(uuid), value].into())
+    let number = BY_UUID.iter().find(|row| row.1 == bare(&id)).map_or(digest, |row| row.0);
+    let uuid = Uuid::parse_str(bare(&id)).unwrap_or(Uuid::from_u128(number));
+    let name = BY_NAME.iter().find(|row| row.1 == bare(&id)).map_or(&*id, |row| row.0);
+    Some(vec![uuid_to_ints(uuid), name.into()].into())
+}
+
+/// Modifiers that had one name and different UUIDs now have one id, so their amounts are added.
+fn merge_modifiers(entity: &mut Compound, _: &mut Crossing<'_>) {
+    let amount = |modifier: &Compound| modifier.get("amount").and_then(Value::as_float);
+    for attribute in tree::each(entity, "attributes") {
+        let Some(modifiers) = attribute.list_mut("modifiers") else { continue };
+        for (_, id) in BY_NAME {
+            let is_it = |modifier: &Compound| tree::id(modifier) == id;
+            let total: f64 = modifiers.compounds().filter(|it| is_it(it)).filter_map(amount).sum();
+            let mut is_first = true;
+            modifiers.retain_mut(|modifier| match modifier.as_compound_mut() {
+                Some(modifier) if is_it(modifier) => {
+                    modifier.insert("amount", total);
+                    std::mem::take(&mut is_first)
+                }
+                _ => true,
+            });
+        }
+    }
 }

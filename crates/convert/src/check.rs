@@ -6,6 +6,17 @@ use crate::step::Subject;
 use crate::tree::{self, is_modded};
 use chunkwright_blocks::{DataVersion, namespaced};
 use chunkwright_nbt::{Compound, List, MAX_DEPTH, Value};
+use std::ops::Range;
+
+/// The game's steps for entities that are not taken here: the versions with the old form, which
+/// are all snapshots, and the type or tag concerned.
+const MISSING_STEPS: [(Range<i32>, &str); 5] = [
+    (2520..2529, "strider"),
+    (3080..3087, "frog"),
+    (3086..3097, "cat"),
+    (4421..4424, "locator_bar_icon"),
+    (4441..4535, "copper_golem"),
+];
 
 /// Gives components their namespace, which typed data may leave out.
 pub(crate) fn qualify(subject: Subject, value: &mut Value) {
@@ -46,6 +57,7 @@ impl Check {
             }
             (Subject::Entity, Value::Compound(entity)) => {
                 respell(entity, |id| self.to.spell_entity(id), Loss::Entity, losses);
+                self.note_missing_steps(entity, losses);
                 self.note_unconverted(entity, losses);
             }
             (Subject::BlockEntity, Value::Compound(data)) => self.note_unconverted(data, losses),
@@ -60,9 +72,22 @@ impl Check {
         if data.str("Command").is_some_and(|command| !command.is_empty()) {
             losses.add(Loss::Command, tree::id(data));
         }
-        // Mobs alone have this tag.
-        if data.contains("CanPickUpLoot") {
+        // Mobs alone have this tag. The game's own steps are followed only forward, from 1.14.
+        let is_mob = data.contains("CanPickUpLoot");
+        if is_mob && (self.to < self.from || self.from < DataVersion::OLDEST) {
             losses.add(Loss::Mob, tree::id(data));
+        }
+    }
+
+    fn note_missing_steps(&self, entity: &Compound, losses: &mut Losses) {
+        let id = tree::id(entity);
+        let is_missed = |(versions, concerns): &(Range<i32>, &str)| {
+            versions.contains(&self.from.0)
+                && self.to.0 >= versions.end
+                && (id == *concerns || entity.contains(concerns))
+        };
+        if MISSING_STEPS.iter().any(is_missed) {
+            losses.add(Loss::MissingStep, id);
         }
     }
 

@@ -4,7 +4,8 @@ use crate::check::{Check, is_too_deep, qualify};
 use crate::losses::{Loss, Losses};
 use crate::step::{Crossing, Step, Subject};
 use crate::walk::walk;
-use crate::{attribute, block_entity, entity, item, legacy, sign, text, tree};
+use crate::{attribute, block_entity, entity, entity_uuids, item, legacy};
+use crate::{mob, projectile, sign, text, tree};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_nbt::{Compound, Value};
 use std::sync::LazyLock;
@@ -18,6 +19,9 @@ static STEPS: LazyLock<Vec<&Step>> = LazyLock::new(|| {
         attribute::STEPS,
         block_entity::STEPS,
         entity::STEPS,
+        entity_uuids::STEPS,
+        mob::STEPS,
+        projectile::STEPS,
         item::STEPS,
     ];
     let mut steps = Vec::from_iter(subjects.into_iter().flatten());
@@ -53,7 +57,8 @@ impl Converter {
 
     /// The block entity of a block, or `None` if the block has none in the target version.
     ///
-    /// Its `id` comes from the block, so the data need not have one. The position is left alone.
+    /// Its `id` comes from the block, so the data need not have one. For a mod's block that is a
+    /// guess, which is counted in `losses`. The position is left alone.
     /// A 1.12 block should first [absorb](legacy::absorb) its part of the data.
     pub fn block_entity(
         &self,
@@ -61,10 +66,16 @@ impl Converter {
         mut data: Compound,
         losses: &mut Losses,
     ) -> Option<Compound> {
+        let name = state.kind().name();
         if !state.kind().is_vanilla() {
+            let has_content =
+                data.iter().any(|(key, _)| !matches!(key.as_bytes(), b"x" | b"y" | b"z"));
+            if has_content && tree::id(&data).is_empty() {
+                data.insert("id", name);
+                losses.add(Loss::GuessedId, name);
+            }
             return Some(self.modded(data, losses));
         }
-        let name = state.kind().name();
         let Some(id) = self.to.release().block_entity(state) else {
             let is_absorbed = legacy::is_absorbed(state) && self.from.0 < legacy::FLATTENING;
             if !is_absorbed && !name.ends_with("_bed") {

@@ -1,6 +1,7 @@
 //! Entities from 1.13 on: what all of them share, and the kinds that builds are made with.
 
-use crate::forms::{EFFECTS, GAME, POSITION, UUID_HALVES, UUID_TEXT};
+use crate::forms::{EFFECTS, GAME, POSITION};
+use crate::mob::{ALWAYS_DROPS, USUAL_DROP_CHANCE};
 use crate::step::Form::{Fleeting, Named, Number, Same};
 use crate::step::{Crossing, Move, Step, Subject::Entity};
 use crate::tree::{self, nth};
@@ -22,28 +23,15 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(1904, Entity, tame_ocelot).only(&["ocelot"]),
     Step::code(1918, Entity, profession).only(&["villager", "zombie_villager"]),
     // 1.16
-    Step::code(2514, Entity, drop_blanks),
-    Step::moves(2514, Entity, &[
-        Move("UUIDMost UUIDLeast", "UUID", UUID_HALVES),
-        Move("Leash.UUIDMost Leash.UUIDLeast", "Leash.UUID", UUID_HALVES),
-        Move("Owner.M Owner.L", "Owner", UUID_HALVES),
-        Move("OwnerUUID", "Owner", UUID_TEXT),
-        Move("Dimension", "", Fleeting),
-    ]),
+    Step::moves(2514, Entity, &[Move("Dimension", "", Fleeting)]),
     // 1.19
     Step::moves(3086, Entity, &[Move("CatType", "variant", Named(Kind::Int, GAME, &CATS))]).only(&["cat"]),
     Step::moves(3090, Entity, &[Move("Motive", "variant", Same), Move("Facing", "facing", Same)]).only(&["painting"]),
     // 1.20.2
     Step::moves(3568, Entity, &[Move("ActiveEffects", "active_effects", EFFECTS)]),
     // 1.20.5
-    Step::moves(3808, Entity, &[Move("ArmorItem", "body_armor_item", Same)]).only(&["horse"]),
-    Step::moves(3808, Entity, &[Move("DecorItem", "body_armor_item", Same)]).only(&["llama", "trader_llama"]),
     Step::code(3813, Entity, leash),
-    Step::moves(3813, Entity, &[
-        Move("BeamTarget.X BeamTarget.Y BeamTarget.Z", "beam_target", POSITION),
-        Move("HivePos.X HivePos.Y HivePos.Z", "hive_pos", POSITION),
-        Move("FlowerPos.X FlowerPos.Y FlowerPos.Z", "flower_pos", POSITION),
-    ]),
+    Step::moves(3813, Entity, &[Move("BeamTarget.X BeamTarget.Y BeamTarget.Z", "beam_target", POSITION)]),
     // 1.21.2
     Step::code(4067, Entity, boat),
     // 1.21.4
@@ -55,10 +43,7 @@ pub(crate) const STEPS: &[Step] = &[
         Move("FallDistance", "fall_distance", Number(Kind::Float, Kind::Double)),
         Move("TileX TileY TileZ", "block_pos", POSITION),
         Move("SleepingX SleepingY SleepingZ", "sleeping_pos", POSITION),
-        Move("AX AY AZ", "anchor_pos", POSITION),
-        Move("BoundX BoundY BoundZ", "bound_pos", POSITION),
     ]),
-    Step::moves(4314, Entity, &[Move("HomePosX HomePosY HomePosZ", "home_pos", POSITION)]).only(&["turtle"]),
     Step::code(4314, Entity, displayed_block),
     // 1.21.11
     Step::moves(4661, Entity, &[
@@ -93,10 +78,6 @@ fn profession(villager: &mut Compound, _: &mut Crossing<'_>) {
     villager.insert("VillagerData", data);
     // A villager without experience gives up its profession when it finds no job site.
     villager.insert("Xp", [1, 10, 70, 150, 250][level as usize - 1]);
-}
-
-fn drop_blanks(entity: &mut Compound, _: &mut Crossing<'_>) {
-    entity.retain(|key, value| *key != "OwnerUUID" || *value != Value::from(""));
 }
 
 /// The other end is a fence, or whoever has a UUID.
@@ -140,8 +121,11 @@ fn equipment(entity: &mut Compound, crossing: &mut Crossing<'_>) {
         Move("SaddleItem", "equipment.saddle", Same),
         Move("", "drop_chances.saddle", Fleeting),
     ];
+    if crossing.forward && entity.contains("SaddleItem") {
+        tree::put(entity, "drop_chances.saddle", ALWAYS_DROPS);
+    }
     crossing.apply(SINGLE, entity);
-    let (nothing, usual_chance) = (Value::from(Compound::new()), Value::Float(0.085));
+    let (nothing, usual_chance) = (Value::from(Compound::new()), Value::Float(USUAL_DROP_CHANCE));
     for (old, new, slots, usual) in [
         ("HandItems", "equipment", HANDS, &nothing),
         ("ArmorItems", "equipment", ARMOUR, &nothing),

@@ -56,11 +56,16 @@ pub(crate) const EFFECTS: Form = Form::Within(&[
     Move("Ambient", "ambient", Form::Same),
     Move("ShowParticles", "show_particles", Form::Same),
     Move("ShowIcon", "show_icon", Form::Same),
-    Move("HiddenEffect", "", Form::Fleeting),
+    Move("HiddenEffect", "hidden_effect", Form::Code(hidden_effect)),
     Move("FactorCalculationData", "", Form::Fleeting),
 ]);
 pub(crate) const PATTERNS: Form =
     Form::Within(&[Move("Color", "color", DYE), Move("Pattern", "pattern", Form::Code(pattern))]);
+
+/// The weaker effect that resumes when this one ends.
+fn hidden_effect(effect: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+    crossing.recode(effect, EFFECTS)
+}
 
 fn position(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     if !crossing.forward {

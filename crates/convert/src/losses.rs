@@ -22,6 +22,12 @@ pub(crate) enum Loss {
     Modded,
     Command,
     Mob,
+    MissingStep,
+    Timer,
+    GuessedId,
+    NotHeld,
+    NoSlot,
+    Unverified,
     Unchecked,
 }
 
@@ -53,10 +59,16 @@ impl Losses {
     }
 
     pub(crate) fn add(&mut self, loss: Loss, name: &str) {
-        let (count, names) = self.kinds.entry(loss).or_default();
+        self.add_named(loss, [name]);
+    }
+
+    /// Counts one loss that has several names.
+    pub(crate) fn add_named(&mut self, loss: Loss, names: impl IntoIterator<Item: AsRef<str>>) {
+        let (count, known) = self.kinds.entry(loss).or_default();
         *count += 1;
         // A name comes from a file, and goes to a terminal.
-        names.insert(name.replace("minecraft:", "").escape_debug().take(60).collect());
+        let shown = |name: &str| name.replace("minecraft:", "").escape_debug().take(60).collect();
+        known.extend(names.into_iter().map(|name| -> String { shown(name.as_ref()) }));
     }
 }
 
@@ -72,6 +84,15 @@ impl Loss {
             Self::Modded => "mods' entities and block entities left in their old form",
             Self::Command => "commands left in their old form, which may not run",
             Self::Mob => "mobs converted without the details of their kind, which may be reset",
+            Self::MissingStep => "entities for which a step of conversion is missing",
+            Self::Timer => "timers reset, as they were set by another world's game time",
+            Self::GuessedId => {
+                "mods' block entities stored under their block's name, as their data has no `id`; \
+                 the game drops them if the mod uses another"
+            }
+            Self::NotHeld => "blocks that lost data, as the new block cannot hold it",
+            Self::NoSlot => "item stacks lost, as the new block has no slot for them",
+            Self::Unverified => "block entities kept for a mod's block, which may not read them",
             Self::Unchecked => "names kept as they are, which the older version may lack",
         }
     }

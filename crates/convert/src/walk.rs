@@ -61,6 +61,8 @@ fn holder(data: &mut Compound, visit: &mut Visit<'_>) {
         b"Passengers" | b"EntityTag" | b"EntityData" | b"entity_data" | b"Entity" => {
             all(Subject::Entity, value, visit)
         }
+        // A thrown potion's item. Elsewhere it is the id of a potion.
+        b"Potion" if value.as_compound().is_some() => all(Subject::Item, value, visit),
         b"BlockEntityTag" | b"TileEntityData" => all(Subject::BlockEntity, value, visit),
         b"BlockState" | b"blockState" | b"block_state" | b"DisplayState" | b"inBlockState"
         | b"carriedBlockState" => all(Subject::BlockState, value, visit),

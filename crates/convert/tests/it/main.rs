@@ -5,9 +5,11 @@
 mod bad_data;
 mod corpus;
 mod entities;
+mod game_time;
 mod items;
 mod legacy;
 mod signs;
+mod upgrade_steps;
 
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_convert::{Converter, Losses};

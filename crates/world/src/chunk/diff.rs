@@ -2,9 +2,9 @@
 
 use super::{Chunk, ChunkMask};
 use crate::Fault;
-use chunkwright_convert::{Converter, Losses, alike};
+use chunkwright_convert::{Converter, Losses, alike, is_blank_tag};
 use chunkwright_geom::BlockPos;
-use chunkwright_nbt::{Compound, Text, Value};
+use chunkwright_nbt::Compound;
 
 impl Chunk {
     /// The positions at which `other` holds another block or block entity.
@@ -46,22 +46,8 @@ pub(super) fn same_contents(a: Option<&Compound>, b: Option<&Compound>) -> bool 
             let other = b.and_then(|b| b.get(&key.to_str()));
             other == Some(value)
                 || matches!(key.as_bytes(), b"id" | b"x" | b"y" | b"z")
-                || is_blank(key, value) && other.is_none_or(|other| is_blank(key, other))
+                || is_blank_tag(key, value) && other.is_none_or(|other| is_blank_tag(key, other))
         })
     };
     covers(a, b) && covers(b, a)
-}
-
-fn is_blank(key: &Text, value: &Value) -> bool {
-    match (key.as_bytes(), value) {
-        // A hopper's timer runs on its own.
-        (b"keepPacked" | b"TransferCooldown", _) => true,
-        (b"color" | b"Color", Value::String(colour)) => colour.as_bytes() == b"black",
-        (_, Value::String(text)) => matches!(text.as_bytes(), b"" | b"\"\"" | br#"{"text":""}"#),
-        (b"messages", Value::List(lines)) => lines.iter().all(|line| is_blank(key, line)),
-        (_, Value::List(list)) => list.is_empty(),
-        (_, Value::Compound(inner)) => inner.iter().all(|(key, value)| is_blank(key, value)),
-        (_, Value::IntArray(numbers)) => numbers.iter().all(|&number| number == 0),
-        _ => value.as_int() == Some(0),
-    }
 }

@@ -6,6 +6,7 @@ use super::encode::{BlockEntities, Changes};
 use super::{Chunk, ChunkMask, Ticks, position_of};
 use crate::{Error, Fault, Key, Record, Section};
 use chunkwright_blocks::{Biome, BlockState};
+use chunkwright_convert::{Losses, retype_block_entity};
 use chunkwright_geom::{BlockPos, SectionMask};
 use chunkwright_nbt::{Compound, List, Value};
 use std::collections::BTreeMap;
@@ -22,6 +23,8 @@ pub struct ChunkWriter<'a> {
     chunk: &'a Chunk,
     sections: BTreeMap<i32, Section>,
     block_entities: BTreeMap<BlockPos, Arc<Compound>>,
+    /// The positions written by [`Self::retype`].
+    retyped: ChunkMask,
     biomes: BiomeWriter,
     ticks: Vec<(Ticks, Compound)>,
     tags: BTreeMap<&'static str, Value>,
@@ -74,8 +77,8 @@ impl Unusable {
 impl<'a> ChunkWriter<'a> {
     /// Starts with no changes.
     pub fn new(chunk: &'a Chunk) -> Self {
-        let (sections, block_entities, biomes, ticks, tags) = Default::default();
-        Self { chunk, sections, block_entities, biomes, ticks, tags }
+        let (sections, block_entities, retyped, biomes, ticks, tags) = Default::default();
+        Self { chunk, sections, block_entities, retyped, biomes, ticks, tags }
     }
 
     /// The chunk as it was.
@@ -109,6 +112,51 @@ impl<'a> ChunkWriter<'a> {
             self.block_entities.retain(|pos, _| pos.y >> 4 != y || !mask.get(pos.cell()));
         }
         Ok(())
+    }
+
+    /// Like [`Self::write`], but a block that becomes another keeps its scheduled ticks, and as much
+    /// of its block entity as the new one can hold. The rest is counted in `losses`.
+    pub fn retype(
+        &mut self,
+        y: i32,
+        source: &Section,
+        mask: &SectionMask,
+        losses: &mut Losses,
+    ) -> Result<(), Fault> {
+        self.write(y, source, mask)?;
+        self.retyped.add(y, mask);
+        let (chunk, release) = (self.chunk, self.chunk.version.release());
+        let new_block = |writer: &Self, pos: BlockPos| {
+            let is_retyped = pos.y >> 4 == y && mask.get(pos.cell()) && writer.is_replaced(pos);
+            is_retyped.then(|| release.nearest(source.get(pos.cell()))).flatten()
+        };
+        for (&pos, data) in chunk.block_entities() {
+            let Some(new) = new_block(self, pos) else { continue };
+            if let Some(kept) = retype_block_entity(data, new, release, losses) {
+                self.set_block_entity(pos, kept);
+            }
+        }
+        for which in Ticks::ALL {
+            for mut tick in chunk.ticks(which) {
+                let Some(new) = position_of(&tick).and_then(|pos| new_block(self, pos)) else {
+                    continue;
+                };
+                // The game runs a tick only for the block or fluid that it names.
+                match (which, release.write(new)) {
+                    (Ticks::Block, Some(spelling)) => drop(tick.insert("i", spelling.name)),
+                    (Ticks::Fluid, _) if new.holds_water() => {}
+                    _ => continue,
+                }
+                self.add_tick(which, tick);
+            }
+        }
+        Ok(())
+    }
+
+    /// The block entity at `pos`, with the changes so far.
+    pub fn block_entity(&self, pos: BlockPos) -> Option<&Compound> {
+        let old = || self.chunk.block_entities().get(&pos).filter(|_| !self.is_replaced(pos));
+        self.block_entities.get(&pos).map(|data| &**data).or_else(old)
     }
 
     /// Gives the block that has been written at `pos` this block entity in place of any other. Its
@@ -154,6 +202,18 @@ impl<'a> ChunkWriter<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Whether a point of interest at `pos` must go. It stays if its block was
+    /// [retyped](Self::retype) to one that makes the same type of point.
+    pub fn loses_point_of_interest(&self, pos: BlockPos) -> bool {
+        const SAME_POINT: [&str; 3] = ["_bed", "cauldron", "lightning_rod"];
+        let keeps_point = || {
+            let new = self.section(pos.y >> 4).ok()?.get(pos.cell());
+            let names = [self.chunk.block(pos).ok()?, new].map(|state| state.kind().name());
+            SAME_POINT.iter().find(|end| names.iter().all(|name| name.ends_with(**end)))
+        };
+        self.is_replaced(pos) && !(self.retyped.contains(pos) && keeps_point().is_some())
     }
 
     /// Writes the changed copy, or gives `None` if all is as it was.
@@ -205,7 +265,14 @@ impl<'a> ChunkWriter<'a> {
         let release = self.chunk.version.release();
         let old = |pos| self.chunk.block_entities().get(&pos);
         let mut new = std::mem::take(&mut self.block_entities);
-        new.retain(|&pos, data| self.is_replaced(pos) || !same_contents(old(pos), Some(data)));
+        new.retain(|&pos, data| {
+            // A mod's block may have had none, and its zeros need not be its defaults.
+            let is_first_of_a_mod = || {
+                let is_modded = self.chunk.block(pos).is_ok_and(|it| !it.kind().is_vanilla());
+                is_modded && old(pos).is_none()
+            };
+            self.is_replaced(pos) || !same_contents(old(pos), Some(data)) || is_first_of_a_mod()
+        });
         for (y, cells) in changed.sections() {
             let needy = self.section(y)?.matching(|state| release.block_entity(state).is_some());
             for pos in (&needy & cells).cells().map(|cell| self.chunk.pos.section(y).block(cell)) {

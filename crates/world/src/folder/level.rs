@@ -20,6 +20,8 @@ pub struct Level {
     pub seed: i64,
     /// Where players first appear.
     pub spawn: BlockPos,
+    /// The ticks for which the world has run.
+    pub game_time: i64,
 }
 
 /// The `Data` compound of `level.dat`.
@@ -39,6 +41,7 @@ impl LevelDat {
             version: self.version(),
             seed: settings.int("seed").or(self.data.int("RandomSeed")).unwrap_or(0),
             spawn: self.spawn().unwrap_or(BlockPos::new(0, 64, 0)),
+            game_time: self.data.int("Time").unwrap_or(0),
         })
     }
 

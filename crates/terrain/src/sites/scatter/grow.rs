@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chunkwright_convert::{Converter, Losses};
+use chunkwright_convert::{Converter, Losses, reset_foreign_times};
 use chunkwright_geom::{ChunkPos, Height};
 use chunkwright_world::{
     ChunkWriter, DimensionId, Disk, Entities, Fault, Key, Layer, Notes, Record, Result, World,
@@ -56,7 +56,9 @@ pub(crate) fn grow(
     let terrain = world.new_chunk(pos, |writer| {
         bare(writer)?;
         share.sections().try_for_each(|(y, blocks, cells)| writer.write(y, &blocks, &cells))?;
-        for (pos, data, from) in share.block_entities {
+        for (pos, mut data, from) in share.block_entities {
+            let game_time = world.folder().level().map_or(0, |level| level.game_time);
+            reset_foreign_times(&mut data, game_time, &mut Losses::default());
             let state = writer.section(pos.y >> 4)?.get(pos.cell());
             let data = Converter::new(from, world.version()).block_entity(
                 state,

@@ -1,0 +1,55 @@
+//! The ids that the game's own attribute modifiers got in 1.21.
+
+/// Those that had a fixed UUID.
+#[rustfmt::skip]
+pub(crate) const BY_UUID: [(u128, &str); 40] = [
+    (0xc1c72771_8b8eba4a_ace081a9_3c8928b2, "armor.body"),
+    (0x845db27c_c624495f_8c9f6020_a9a58b6b, "armor.boots"),
+    (0x9f3d476d_c1184544_83656484_6904b48e, "armor.chestplate"),
+    (0x2ad3f246_fee14e67_b88669fd_380bb150, "armor.helmet"),
+    (0xd8499b04_0e664726_ab296446_9d734e0d, "armor.leggings"),
+    (0x020e0dfb_87ae4653_95568310_10e291a0, "attacking"),
+    (0x49455a49_7ec545ba_b8863b90_b23a1718, "attacking"),
+    (0x766bfa64_11f311ea_8d71362b_9e155667, "baby"),
+    (0xb9766b59_95664402_bc1f2ee2_a276d836, "baby"),
+    (0xcb3f55d3_645c4f38_a4979c13_a33db5cf, "base_attack_damage"),
+    (0xfa233e1c_41804865_b01bbcce_9785aca3, "base_attack_speed"),
+    (0x7e0292f2_943448d5_a29f9583_af7df27f, "covered"),
+    (0x736565d2_e1a7403d_a3f81aeb_3e302542, "creative_mode_block_range"),
+    (0x98491ef6_97b14584_ae8271a8_cc85cf73, "creative_mode_entity_range"),
+    (0x5cd17e52_a79a43d3_a52990fd_e04b181e, "drinking"),
+    (0xeae29cf0_701e4ed6_883a96f7_98f3dab5, "effect.absorption"),
+    (0xaf8b6e3f_33284c0a_aa365ba2_bb9dbef3, "effect.haste"),
+    (0x5d6f0ba2_118646ac_b896c61c_5cee99cc, "effect.health_boost"),
+    (0xc0105bf3_aef846b0_9ebc9294_3757ccbe, "effect.jump_boost"),
+    (0x03c3c89d_70374b42_869fb146_bcb64d2e, "effect.luck"),
+    (0x55fced67_e92a486e_9800b47f_202c4386, "effect.mining_fatigue"),
+    (0x7107de5e_7ce84030_940e514c_1f160890, "effect.slowness"),
+    (0x91aeaa56_376b4498_935b2f7f_68070635, "effect.speed"),
+    (0x648d7064_6a604f59_8abec2c2_3a6dd7a9, "effect.strength"),
+    (0xcc5af142_2bd24215_b6362605_aed11727, "effect.unluck"),
+    (0x22653b89_116e49dc_9b6b9971_489b5be5, "effect.weakness"),
+    (0x60b1b7db_fffd4ad0_817cd6c6_a93d8a45, "enchantment.aqua_affinity"),
+    (0x40a9968f_5c664e2f_b7f42ec2_f4b3e450, "enchantment.blast_protection"),
+    (0x11dc269a_447646c0_aff39e17_d7eb6801, "enchantment.depth_strider"),
+    (0x3ceb37c0_db6246b5_bd027854_57b01d96, "enchantment.efficiency"),
+    (0xb572ecd2_ac0c4071_abde9594_af072a37, "enchantment.fire_protection"),
+    (0x07a65791_f64d4e79_86c7f839_32f007ec, "enchantment.respiration"),
+    (0x87f46a96_686f4796_b03522e1_6ee9e038, "enchantment.soul_speed"),
+    (0xb9716dbd_50df4080_850e7034_7d24e687, "enchantment.soul_speed"),
+    (0x5d3d087b_debe4037_b53ed84f_3ff51f17, "enchantment.sweeping_edge"),
+    (0x92437d00_c3a74f2e_8f6c1f21_585d5dd0, "enchantment.swift_sneak"),
+    (0x6555be74_63b341f1_a2457783_3b3c2562, "evil"),
+    (0x1eaf83ff_72074596_b37ad7a0_7b3ec4ce, "powder_snow"),
+    (0x662a6b8d_da3e4c1c_881396ea_6097278d, "sprinting"),
+    (0x9e362924_01de4ddd_a2b2d0f7_a405a174, "suffocating"),
+];
+
+/// Those that had a random UUID and a fixed name.
+pub(crate) const BY_NAME: [(&str, &str); 5] = [
+    ("Leader zombie bonus", "leader_zombie_bonus"),
+    ("Random spawn bonus", "random_spawn_bonus"),
+    ("Random zombie-spawn bonus", "zombie_random_spawn_bonus"),
+    ("Zombie reinforcement callee charge", "reinforcement_callee_charge"),
+    ("Zombie reinforcement caller charge", "reinforcement_caller_charge"),
+];
