@@ -1,6 +1,6 @@
 //! Edits that a program puts together.
 
-use chunkwright_edit::{self as edit, Transaction};
+use chunkwright_edit::{self as edit, Transaction, isolated};
 
 use crate::{Block, Error, Position, Result, Selection, View, checked};
 
@@ -17,12 +17,12 @@ impl<'w> Edit<'_, 'w> {
 
     /// Puts the selected blocks that pass a mask through a changer, as `//replace` does.
     pub fn replace(&mut self, selection: &Selection, mask: &Mask, changer: &Changer) -> Result<()> {
-        self.0.change(&selection.0, &mask.0, &changer.0).map_err(Error::of)
+        isolated(|| self.0.change(&selection.0, &mask.0, &changer.0)).map_err(Error::of)
     }
 
     /// Sets the blocks of a plan.
     pub fn write(&mut self, plan: &Plan) -> Result<()> {
-        plan.0.write(self.0).map_err(Error::of)
+        isolated(|| plan.0.write(self.0)).map_err(Error::of)
     }
 
     /// Reads the dimension as the passes so far have left it.

@@ -57,6 +57,7 @@
 mod edit;
 mod error;
 pub mod parkour;
+mod saving;
 mod selection;
 mod session;
 pub mod terrain;

@@ -7,24 +7,33 @@ use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::ChunkCache;
 
-use crate::{Changer, Edit, Error, Mask, Position, Result, Selection, View};
+use crate::saving::Checkpoints;
+use crate::{Changer, Edit, Error, Mask, Position, Result, Selection, View, World};
 
 /// A builder with a place, selections, clips and a history, as one run of `chunkwright edit` is.
 ///
-/// Work runs on the current rayon pool.
+/// Any thread may use it, rayon's workers too. Its work runs on a thread pool of its own, with as
+/// many threads as the current rayon pool has, while the calling thread waits.
 #[derive(Debug)]
 pub struct Session<'w> {
     editor: &'w Editor,
+    checkpoints: &'w Checkpoints,
     builder: builder::Session,
     progress: Progress,
 }
 
 impl<'w> Session<'w> {
-    pub(crate) fn new(editor: &'w Editor, name: &str, dimension: &str) -> Result<Self> {
+    pub(crate) fn new(world: &'w World, name: &str, dimension: &str) -> Result<Self> {
+        let World { editor, checkpoints } = world;
         let (name, dimension) =
             (name.parse().map_err(Error)?, dimension.parse().map_err(Error::of)?);
         let builder = builder::Session::new(name, editor.world(), dimension, Seed::random());
-        Ok(Self { editor, builder: builder.map_err(Error)?, progress: Progress::default() })
+        Ok(Self {
+            editor,
+            checkpoints,
+            builder: builder.map_err(Error)?,
+            progress: Progress::default(),
+        })
     }
 
     /// Fixes every random choice from here on.
@@ -45,6 +54,7 @@ impl<'w> Session<'w> {
     pub fn run(&mut self, line: &str) -> Result<Reply> {
         let command = parse(line, self.editor.world().version()).map_err(Error)?;
         let Progress(progress) = std::mem::take(&mut self.progress);
+        self.checkpoints.before_work(self.editor);
         self.builder.run(command, self.editor, &progress).map(Reply::of).map_err(Error)
     }
 
@@ -52,13 +62,15 @@ impl<'w> Session<'w> {
     /// error nothing has changed. Zones, `/gmask` and `//limit` hold as for a command.
     ///
     /// `work` runs again from the start if it had to give way to another session, or met the edge
-    /// of a zone.
+    /// of a zone. Other sessions may be waiting for this edit, so `work` must not wait for them:
+    /// neither directly, nor by using a rayon pool on which they run.
     pub fn edit(
         &mut self,
         label: &str,
         mut work: impl FnMut(&mut Edit<'_, '_>) -> Result<()>,
     ) -> Result<Reply> {
         let Progress(progress) = std::mem::take(&mut self.progress);
+        self.checkpoints.before_work(self.editor);
         let reply = self.builder.edit(label, self.editor, &progress, |transaction| {
             work(&mut Edit(transaction)).map_err(|Error(error)| error)
         });

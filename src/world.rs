@@ -7,6 +7,7 @@ use chunkwright_geom::Seed;
 use chunkwright_terrain as terrain;
 use chunkwright_world::{Access, Progress};
 
+use crate::saving::Checkpoints;
 use crate::{Error, Position, Result, Session};
 
 /// An open world with its history. Any number of [`Session`]s can edit it, on any threads.
@@ -14,18 +15,21 @@ use crate::{Error, Position, Result, Session};
 /// An edit shows at once to all of them, and is on disk after the next [`save`](Self::save). Edits
 /// that are never saved leave no trace. A session's `//sandbox commit` and `//leftovers apply` save.
 #[derive(Debug)]
-pub struct World(pub(crate) Editor);
+pub struct World {
+    pub(crate) editor: Editor,
+    pub(crate) checkpoints: Checkpoints,
+}
 
 impl World {
     /// Opens a world's folder, and holds its `session.lock` until it is dropped.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        chunkwright_config::open(path.as_ref(), Access::Write).map(Self).map_err(Error)
+        chunkwright_config::open(path.as_ref(), Access::Write).map(Self::of).map_err(Error)
     }
 
     /// Opens a world as a sandbox: all works, but no lock is taken and nothing on disk changes,
     /// apart from the pictures that `//render` writes.
     pub fn dry_run(path: impl AsRef<Path>) -> Result<Self> {
-        chunkwright_config::open(path.as_ref(), Access::Read).map(Self).map_err(Error)
+        chunkwright_config::open(path.as_ref(), Access::Read).map(Self::of).map_err(Error)
     }
 
     /// Starts a session at the spawn, with every permission. The name says whose history, clips and
@@ -36,32 +40,40 @@ impl World {
 
     /// Starts a session in `nether`, `end` or a dimension with a namespaced id.
     pub fn session_in(&self, builder: &str, dimension: &str) -> Result<Session<'_>> {
-        Session::new(&self.0, builder, dimension)
+        Session::new(self, builder, dimension)
     }
 
     /// Puts all edits so far on disk. If that fails, all since the last save are rolled back.
+    ///
+    /// It also fails, once, if another thread's save has failed since this thread began its unsaved
+    /// edits, as that may have rolled them back. On the thread that opened the world, that holds
+    /// for the edits of all threads.
     pub fn save(&self) -> Result<()> {
-        self.0.save().map_err(Error::of)
+        self.checkpoints.save(&self.editor).map_err(Error::of)
     }
 
     /// The game's version, such as `1.21.11`.
     pub fn version(&self) -> String {
-        self.0.world().version().to_string()
+        self.editor.world().version().to_string()
     }
 
     /// The ids of its dimensions.
     pub fn dimensions(&self) -> impl Iterator<Item = &str> {
-        self.0.world().dimensions().iter().map(|dimension| dimension.id.as_str())
+        self.editor.world().dimensions().iter().map(|dimension| dimension.id.as_str())
     }
 
     /// Where players first appear.
     pub fn spawn(&self) -> Position {
-        self.0.world().spawn().to_array()
+        self.editor.world().spawn().to_array()
     }
 
     /// What has happened unasked since the last call: a crash rolled back, or old history dropped.
     pub fn take_notices(&self) -> Vec<String> {
-        self.0.take_notices()
+        self.editor.take_notices()
+    }
+
+    fn of(editor: Editor) -> Self {
+        Self { checkpoints: Checkpoints::new(&editor), editor }
     }
 }
 

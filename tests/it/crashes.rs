@@ -107,6 +107,23 @@ fn a_populate_that_is_cut_off_leaves_no_site_and_forgets_what_it_decided() {
     assert_eq!(whole, 12);
 }
 
+#[test]
+fn a_move_and_a_cut_that_are_never_saved_leave_the_clipboard_as_it_was() {
+    let world = World::flat();
+    world.edit(&["pos 0,0,0 0,0,0", "set stone", "tp 0,0,0", "move"]);
+    for lost in [&["//at 5,0,0 //paste"][..], &["//pos 0,-61,0 3,-61,3", "//cut", "//rotate 90"]] {
+        let open = chunkwright::World::open(world.path()).unwrap();
+        let mut session = open.session("console").unwrap();
+        lost.iter().for_each(|line| drop(session.run(line).unwrap()));
+        let killed = world.copy();
+        assert_eq!(killed.last(&["at 5,0,0 paste"])["changed"], 2);
+        assert_eq!(
+            [0, 5].map(|x| killed.overworld().block([x, 0, 0])),
+            ["minecraft:air", "minecraft:stone"]
+        );
+    }
+}
+
 impl World {
     /// Makes a change, and hands `inspect` a copy of the world as a kill would have left it before
     /// and after each region file was switched. Gives the number of those files.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bytesize::ByteSize;
 use chunkwright_clip::Clip;
+use chunkwright_edit::FileChange;
 use chunkwright_geom::Transform;
 use chunkwright_world::Error;
 use serde::{Deserialize, Serialize};
@@ -51,45 +52,61 @@ impl Context<'_> {
     }
 
     /// Keeps a clip under that name, in place of any other.
-    pub(crate) fn keep_clip(&mut self, name: &Name, clip: &Clip, pose: &Pose) -> Result<()> {
-        self.check_budget(name, clip)?;
-        // The old pose goes first, so that a crash never leaves it with the new clip.
-        let world = self.editor.world();
-        self.session.files.remove(world, &self.clip_path(name, "json"))?;
-        let path = self.session.files.target(world, &self.clip_path(name, EXTENSION))?;
-        clip.save(world.store().disk(), &path)?;
-        self.keep_pose(name, pose)
+    pub(crate) fn keep_clip(&mut self, name: &Name, clip: &Arc<Clip>, pose: &Pose) -> Result<()> {
+        self.change_files(&self.clip_files(&[(name, clip)], pose)?)
     }
 
-    /// Keeps a clip under the first of `stem-1`, `stem-2` and so on that is free.
-    pub(crate) fn keep_new_clip(&mut self, stem: &str, clip: &Clip) -> Result<Name> {
+    /// The changes that keep clips under these names, if the budget has room for them.
+    pub(crate) fn clip_files(
+        &self,
+        clips: &[(&Name, &Arc<Clip>)],
+        pose: &Pose,
+    ) -> Result<Vec<FileChange>> {
+        self.check_budget(clips)?;
+        let files = |&(name, clip): &(&Name, &Arc<Clip>)| {
+            let clip = clip.clone();
+            [
+                // The old pose goes first, so that a crash never leaves it with the new clip.
+                self.pose_file(name, &Pose::default()),
+                FileChange::write(self.clip_path(name, EXTENSION), move |file| clip.write_to(file)),
+                self.pose_file(name, pose),
+            ]
+        };
+        Ok(clips.iter().flat_map(files).collect())
+    }
+
+    /// Those of the names `stem-1`, `stem-2` and so on that no clip has.
+    pub(crate) fn free_clip_names(&self, stem: &str, count: usize) -> Result<Vec<Name>> {
         let taken = self.clip_names()?;
-        let is_taken = |name: &String| taken.iter().any(|it| it.as_str() == name);
-        let free = (1..).map(|number| format!("{stem}-{number}")).find(|name| !is_taken(name));
-        let name = free.unwrap_or_default().parse()?;
-        self.keep_clip(&name, clip, &Pose::default()).map(|()| name)
+        let is_free = |name: &String| !taken.iter().any(|it| it.as_str() == name);
+        let free = (1..).map(|number| format!("{stem}-{number}")).filter(is_free);
+        free.take(count).map(|name| name.parse()).collect()
     }
 
     pub(crate) fn keep_pose(&mut self, name: &Name, pose: &Pose) -> Result<()> {
+        let change = [self.pose_file(name, pose)];
         // The pose of a clip from a sandbox must not reach the older clip on the disk.
-        let is_passing = self.session.files.has_stand_in(&self.clip_path(name, EXTENSION));
-        let read_only = is_passing.then(|| self.editor.world().through(Vec::new()));
-        let world = read_only.as_ref().unwrap_or(self.editor.world());
+        if self.session.files.has_stand_in(&self.clip_path(name, EXTENSION)) {
+            return self.follow_files(&self.editor.world().through(Vec::new()), &change);
+        }
+        self.change_files(&change)
+    }
+
+    /// The change that gives a clip this pose.
+    pub(crate) fn pose_file(&self, name: &Name, pose: &Pose) -> FileChange {
         let path = self.clip_path(name, "json");
         if *pose == Pose::default() {
-            return self.session.files.remove(world, &path);
+            return FileChange::remove(path);
         }
         let stored = Stored { version: VERSION, pose: Some(pose.clone()) };
-        let json = serde_json::to_vec(&stored).map_err(|error| CommandError::caused_by(&error))?;
-        Ok(world.store().disk().replace(&self.session.files.target(world, &path)?, &json)?)
+        FileChange::write_bytes(path, serde_json::to_vec(&stored).expect("plain data serialises"))
     }
 
     /// Removes a clip, and says whether there was one.
     pub(crate) fn forget_clip(&mut self, name: &Name) -> Result<bool> {
-        let path = self.clip_path(name, EXTENSION);
-        let existed = self.session.files.existing(&path).is_some();
-        self.session.files.remove(self.editor.world(), &self.clip_path(name, "json"))?;
-        self.session.files.remove(self.editor.world(), &path).map(|()| existed)
+        let paths = ["json", EXTENSION].map(|extension| self.clip_path(name, extension));
+        let existed = self.session.files.existing(&paths[1]).is_some();
+        self.change_files(&paths.map(FileChange::remove)).map(|()| existed)
     }
 
     pub(crate) fn clip_names(&self) -> Result<Vec<Name>> {
@@ -105,11 +122,13 @@ impl Context<'_> {
         self.clips_of(key).exists()
     }
 
-    /// Refuses a clip that, with the others, would pass the budget.
-    fn check_budget(&self, name: &Name, clip: &Clip) -> Result<()> {
+    /// Refuses new clips that, with the others, would pass the budget.
+    fn check_budget(&self, new: &[(&Name, &Arc<Clip>)]) -> Result<()> {
         let Some(budget) = self.session.standing.budget.clips_size else { return Ok(()) };
-        let mut size = clip.file_size()?;
-        for other in self.clip_names()?.iter().filter(|&other| other != name) {
+        let mut size =
+            new.iter().map(|(_, clip)| clip.file_size()).sum::<std::result::Result<u64, _>>()?;
+        for other in self.clip_names()?.iter().filter(|&it| new.iter().all(|(name, _)| *name != it))
+        {
             let Some(path) = self.session.files.existing(&self.clip_path(other, EXTENSION)) else {
                 continue;
             };

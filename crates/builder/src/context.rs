@@ -1,11 +1,11 @@
 //! What a command's handler works with.
 
 use chunkwright_edit::{
-    BiomeCensus, Census, Changer, Editor, Filtered, Job, Mask, Outcome, Restrictions, Selection,
-    Stacks, Transaction,
+    BiomeCensus, Census, Changer, Editor, FileChange, Filtered, Job, Mask, Outcome, Remains,
+    Restrictions, Selection, Stacks, Transaction,
 };
 use chunkwright_geom::{Height, Seed};
-use chunkwright_world::Progress;
+use chunkwright_world::{Access, Progress, World};
 
 use crate::error::{CommandError, Result};
 use crate::sandboxes::Which;
@@ -70,17 +70,70 @@ impl Context<'_> {
         &mut self,
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
     ) -> Result<Outcome> {
+        self.edit_with_files(|_, edit| work(edit))
+    }
+
+    /// As [`outcome_of`](Self::outcome_of), for work that attaches files of the builder's.
+    pub(crate) fn edit_with_files(
+        &mut self,
+        work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
+    ) -> Result<Outcome> {
+        self.transact(work, |cx, edit, remains| {
+            cx.attach_leftover(edit, remains, None);
+        })
+    }
+
+    /// Makes one edit. Its last step is `conclude`, which is given what the builder's zones have
+    /// kept it from doing. A sandbox keeps no leftovers, so there it is not called.
+    pub(crate) fn transact(
+        &mut self,
+        mut work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
+        mut conclude: impl FnMut(&Self, &mut Transaction<'_>, Remains<CommandError>),
+    ) -> Result<Outcome> {
         debug_assert!(self.command.edits(), "`{}` lacks `.edits()`", self.command.name());
-        if self.sandbox.is_some() {
-            let seed = self.session.draw_seed();
-            return self.editor.edit(&self.job(seed), |edit| {
-                edit.restrict(self.restrictions());
-                work(edit)
-            });
-        }
-        let (mut outcome, remains) = self.edit_with_leftover(work)?;
-        outcome.warnings.extend(self.keep_leftover(remains, None).map(|(Ok(it) | Err(it))| it));
+        let (seed, mut files) = (self.session.draw_seed(), Vec::new());
+        let (job, restrictions) = (self.job(seed), self.restrictions());
+        let outcome = if self.sandbox.is_some() {
+            self.editor.edit(&job, |edit| {
+                edit.restrict(restrictions.clone());
+                work(self, edit).map(|()| files = edit.attached().to_vec())
+            })
+        } else {
+            let (room, work) =
+                (self.room_for_leftovers(), |edit: &mut Transaction<'_>| work(self, edit));
+            self.editor.edit_with_leftover(&job, &restrictions, room, work, |edit, remains| {
+                conclude(self, edit, remains);
+                files = edit.attached().to_vec();
+            })
+        }?;
+        self.follow_files(self.editor.world(), &files)?;
         Ok(outcome)
+    }
+
+    /// Changes files of the builder's outside any edit.
+    pub(crate) fn change_files(&mut self, changes: &[FileChange]) -> Result<()> {
+        self.editor.change_files(changes)?;
+        self.follow_files(self.editor.world(), changes)
+    }
+
+    /// Has the session see changes that the editor of `world` was given. An editor that only reads
+    /// has left them out, so they go to the session's temporary files.
+    pub(crate) fn follow_files(&mut self, world: &World, changes: &[FileChange]) -> Result<()> {
+        let files = &mut self.session.files;
+        for change in changes {
+            match (world.access(), change.contents()) {
+                // This only drops any stand-in.
+                (Access::Write, _) => drop(files.target(world, change.path())?),
+                (Access::Read, None) => files.remove(world, change.path())?,
+                (Access::Read, Some(fill)) => {
+                    world
+                        .store()
+                        .disk()
+                        .replace_with(&files.target(world, change.path())?, fill)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// What holds for any edit that the builder makes now.

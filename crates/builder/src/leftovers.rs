@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chunkwright_edit::{Error, Leftover, Outcome, Remains, Skipped, Transaction};
+use chunkwright_edit::{Error, FileChange, Leftover, Remains, Skipped, Transaction};
 
 use crate::Name;
 use crate::clipboard::escaped;
@@ -22,35 +22,20 @@ pub(crate) fn is_missed(skipped: Skipped) -> bool {
 }
 
 impl Context<'_> {
-    /// Makes one edit, and says what the builder's zones have kept it from doing.
-    pub(crate) fn edit_with_leftover(
-        &mut self,
-        work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
-    ) -> Result<(Outcome, Remains<CommandError>)> {
-        let (seed, room) = (self.session.draw_seed(), self.room_for_leftovers());
-        self.editor.edit_with_leftover(&self.job(seed), &self.restrictions(), room, work)
-    }
-
-    /// Makes one edit and saves it, since the only other place for its blocks is about to go.
-    pub(crate) fn edit_and_save(
-        &mut self,
-        work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
-    ) -> Result<(Outcome, Remains<CommandError>)> {
-        let editor = self.editor;
-        editor.durably(|| self.edit_with_leftover(work), |_| true)
-    }
-
-    /// Keeps an edit's leftover under a new id, or in place of the one with `id`. The edit stands
-    /// whatever happens, so all that there is to say becomes a warning: `Err` if it was not kept.
-    pub(crate) fn keep_leftover(
-        &mut self,
+    /// Attaches an edit's leftover under a new id, or in place of the one with `id`, with a warning
+    /// that says so. Gives `false`, with a warning of the cause, if there is one that cannot be kept.
+    pub(crate) fn attach_leftover(
+        &self,
+        edit: &mut Transaction<'_>,
         remains: Remains<CommandError>,
         id: Option<u64>,
-    ) -> Option<std::result::Result<String, String>> {
-        let kept = remains.transpose()?.and_then(|leftover| self.store_leftover(&leftover, id));
-        Some(kept.map_err(|error| {
-            format!("what lies outside your zones was not kept as a leftover: {error}")
-        }))
+    ) -> bool {
+        let Some(leftover) = remains.transpose() else { return true };
+        let kept = leftover.and_then(|leftover| self.store_leftover(edit, &leftover, id));
+        if let Err(error) = &kept {
+            edit.warn(format!("what lies outside your zones was not kept as a leftover: {error}"));
+        }
+        kept.is_ok()
     }
 
     /// The ids of the builder's leftovers, the newest last.
@@ -68,8 +53,9 @@ impl Context<'_> {
         Ok(Leftover::open(&self.session.files.existing(&path).unwrap_or(path))?)
     }
 
-    pub(crate) fn drop_leftover(&mut self, id: u64) -> Result<()> {
-        self.session.files.remove(self.editor.world(), &self.leftover_path(id))
+    /// The change that drops a leftover.
+    pub(crate) fn leftover_removal(&self, id: u64) -> FileChange {
+        FileChange::remove(self.leftover_path(id))
     }
 
     /// The folder of the builder with this key.
@@ -77,16 +63,20 @@ impl Context<'_> {
         self.editor.world().folder().own_folder().join("leftovers").join(escaped(key))
     }
 
-    fn store_leftover(&mut self, leftover: &Leftover, id: Option<u64>) -> Result<String> {
-        let (world, room) = (self.editor.world(), self.room_for_leftovers());
+    fn store_leftover(
+        &self,
+        edit: &mut Transaction<'_>,
+        leftover: &Leftover,
+        id: Option<u64>,
+    ) -> Result<()> {
+        let room = self.room_for_leftovers();
         if leftover.size() > room {
             return Err(Error::LeftoverTooLarge(room).into());
         }
         let mut others = self.leftover_ids()?;
         let id = id.unwrap_or(others.last().map_or(1, |newest| newest + 1));
         others.retain(|&other| other != id);
-        let path = self.session.files.target(world, &self.leftover_path(id))?;
-        leftover.save(world.store().disk(), &path)?;
+        edit.attach([leftover.stored_at(self.leftover_path(id))]);
 
         let mut notice =
             format!("what lies outside your zones is kept for `//leftovers apply {id}`");
@@ -102,14 +92,15 @@ impl Context<'_> {
         });
         let going = &others[..others.len() - staying.count()];
         if !going.is_empty() {
-            going.iter().try_for_each(|&old| self.drop_leftover(old))?;
+            edit.attach(going.iter().map(|&old| self.leftover_removal(old)));
             let dropped = counted(going.len() as u64, "old leftover");
             notice += &format!(", and {dropped} had to make room");
         }
-        Ok(notice)
+        edit.warn(notice);
+        Ok(())
     }
 
-    fn room_for_leftovers(&self) -> u64 {
+    pub(crate) fn room_for_leftovers(&self) -> u64 {
         self.session.standing.budget.history_size.map_or(ROOM, |budget| budget.min(ROOM))
     }
 

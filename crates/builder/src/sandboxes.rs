@@ -70,17 +70,21 @@ impl Context<'_> {
         let sandbox = self.session.sandboxes.get(which)?;
         // The mask has had its say when the sandbox was filled.
         let mask = self.session.restrictions.mask.take();
-        let made = self.edit_and_save(|edit| Ok(edit.apply_sandbox(&sandbox)?));
+        let (editor, mut is_rest_kept) = (self.editor, true);
+        let commit = || {
+            self.transact(
+                |_, edit| Ok(edit.apply_sandbox(&sandbox)?),
+                |cx, edit, remains| is_rest_kept = cx.attach_leftover(edit, remains, None),
+            )
+        };
+        let made = editor.durably(commit, |_| true);
         self.session.restrictions.mask = mask;
-        let (mut outcome, remains) = made?;
+        let mut outcome = made?;
         let news = match sandbox.is_empty() {
             true => format!("There is nothing in {which}."),
             false => format!("Committed {which}."),
         };
-        let kept = self.keep_leftover(remains, None);
-        let stays = is_missed(outcome.skipped) || matches!(kept, Some(Err(_)));
-        outcome.warnings.extend(kept.map(|(Ok(it) | Err(it))| it));
-        if stays {
+        if is_missed(outcome.skipped) || !is_rest_kept {
             outcome.warnings.push(format!("{which} stays as it is, since a part was left out"));
         } else {
             // The edit is made, so this is past cancelling.

@@ -1,6 +1,6 @@
 //! One builder's state between commands.
 
-use chunkwright_edit::{Editor, Permit, Restrictions};
+use chunkwright_edit::{Editor, Permit, Restrictions, isolated};
 use chunkwright_geom::{BlockPos, Seed, view_vector};
 use chunkwright_world::{DimensionId, Progress, World};
 
@@ -120,7 +120,8 @@ impl Session {
         self.sandboxes = sandboxes;
     }
 
-    /// Runs a command. An edit is on disk once [`Editor::save`] has returned.
+    /// Runs a command. An edit is on disk once [`Editor::save`] has returned. Any thread may
+    /// call this: the command runs [`isolated`].
     pub fn run(
         &mut self,
         invocation: Invocation,
@@ -128,7 +129,8 @@ impl Session {
         progress: &Progress,
     ) -> Result<Reply> {
         let (command, line) = (invocation.command, &invocation.line.clone());
-        Context { session: self, editor, progress, command, line, sandbox: None }.run(invocation)
+        let mut context = Context { session: self, editor, progress, command, line, sandbox: None };
+        isolated(|| context.run(invocation))
     }
 
     /// Uses a wand on a block, for the current selection.

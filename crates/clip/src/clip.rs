@@ -7,7 +7,7 @@ use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::{
     BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Height, SectionMask, SectionPos,
 };
-use chunkwright_world::{Disk, DiskFile, Error, Result, Section, View};
+use chunkwright_world::{DiskFile, Error, Result, Section, View};
 use lru::LruCache;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ pub struct Clip {
 }
 
 impl Clip {
-    /// Opens the file that [`save`](Self::save) wrote.
+    /// Opens the file that [`write_to`](Self::write_to) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let file = DiskFile::read_only(path)?;
         let index = format::read_index(&file)?;
@@ -83,16 +83,14 @@ impl Clip {
         self.file.size()
     }
 
-    /// Puts a copy of its file at `path`, atomically and durably.
-    pub fn save(&self, disk: &Disk, path: &Path) -> Result<()> {
+    /// Copies its file into `target`, which is empty.
+    pub fn write_to(&self, target: &DiskFile) -> Result<()> {
         const STEP: u64 = 1 << 20;
         let size = self.file.size()?;
-        disk.replace_with(path, |draft| {
-            (0..size).step_by(STEP as usize).try_for_each(|offset| {
-                let mut bytes = vec![0; STEP.min(size - offset) as usize];
-                self.file.read_at(&mut bytes, offset)?;
-                draft.write_at(&bytes, offset)
-            })
+        (0..size).step_by(STEP as usize).try_for_each(|offset| {
+            let mut bytes = vec![0; STEP.min(size - offset) as usize];
+            self.file.read_at(&mut bytes, offset)?;
+            target.write_at(&bytes, offset)
         })
     }
 

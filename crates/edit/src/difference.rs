@@ -1,6 +1,6 @@
 //! Making a recorded change again, cell by cell, in chunks that may hold something else by now.
 
-use crate::cassette::{Frames, load};
+use crate::cassette::{Fingerprint, Frame, Frames, load};
 use crate::replay::identity;
 use crate::transaction::Reporting;
 use crate::{Canvas, Result, Selection, Transaction};
@@ -15,6 +15,8 @@ use std::collections::BTreeSet;
 
 /// How many chunks are held decoded at once.
 const BATCH: usize = 64;
+
+const OVERWRITTEN: &str = "positions where this overwrote later work, which `//undo` brings back";
 
 /// What the frames of one chunk changed, in all layers.
 #[derive(Debug)]
@@ -132,6 +134,34 @@ impl Transaction<'_> {
                 keys.chunks(BATCH).try_for_each(|keys| edit.apply_batch(frames, keys, &also))
             })?;
         }
+        Ok(())
+    }
+
+    /// Counts the positions that this edit has changed, and that somebody had changed since the
+    /// chunks were as in `expected`.
+    pub(crate) fn warn_of_later_work(
+        &mut self,
+        expected: Vec<(&Key, &Option<Extent>)>,
+    ) -> Result<()> {
+        let count = |&(key, expected): &(&Key, &Option<Extent>)| -> Result<u64> {
+            self.progress().check()?;
+            let frame = self.recorder.frames.changes.get(key);
+            let is_changed = |it: &&Frame| Fingerprint::of(&it.before) != Fingerprint::of(expected);
+            let Some(Frame { before, after, .. }) = frame.filter(is_changed) else { return Ok(0) };
+            let open = |side| self.world().open_chunk(key, load(side)?.as_ref());
+            let (Some(expected), Some(found), Some(left)) =
+                (open(expected)?, open(before)?, open(after)?)
+            else {
+                return Ok(0);
+            };
+            let blocks = |other| found.differences(other).map_err(|fault| key.problem(fault));
+            let biomes = |other| found.biome_differences(other).unwrap_or_default();
+            let (blocks, biomes) =
+                (&blocks(&expected)? & &blocks(&left)?, &biomes(&expected) & &biomes(&left));
+            Ok((&blocks | &biomes).count().into())
+        };
+        let overwritten = expected.par_iter().map(count).sum::<Result<u64>>()?;
+        self.tally.note(OVERWRITTEN.into(), overwritten);
         Ok(())
     }
 

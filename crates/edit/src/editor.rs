@@ -7,9 +7,10 @@ use crate::cassette::Frames;
 use crate::history::{Shelf, Step};
 use crate::ledger::Ledger;
 use crate::live::{Audience, Strategy};
+use crate::own_files::StagedFiles;
 use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
 use crate::synchronizer::LoadSynchronizer;
-use crate::{Error, HistoryConfig, Result, Stacks, Zones};
+use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
 use chunkwright_geom::Seed;
 use chunkwright_world::{Access, DimensionId, Progress, World};
 use parking_lot::{Mutex, MutexGuard};
@@ -21,6 +22,9 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 /// A change shows at once to all who read the world through this editor, and is durable after the
 /// next [`save`](Self::save). Changes that are never saved leave no trace. On a world that was
 /// opened only for reading this is a dry run: all works, and the world's folder stays as it is.
+///
+/// Any thread may call it, rayon's workers too. Its own parallel work is [`isolated`]; the passes
+/// that a caller runs in [`edit`](Self::edit) must be as well.
 #[derive(Debug)]
 pub struct Editor {
     config: HistoryConfig,
@@ -34,6 +38,12 @@ pub struct Editor {
     zones: Zones,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
     world: World,
+}
+
+/// A moment in the life of an [`Editor`], after which a failed save can lose changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Checkpoint {
+    failed_saves: u64,
 }
 
 /// Who makes an edit, and where.
@@ -128,30 +138,50 @@ impl Editor {
         })
     }
 
-    /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
-    pub fn save(&self) -> Result<()> {
-        self.check_real()?;
-        let taken_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
-        let mut ledger = self.ledger.lock();
-        let saved = ledger.save(&self.world, &self.shelf, taken_back);
-        self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
-        saved
+    /// Changes files of ours outside any edit, in order. That is durable at once, unless an unsaved
+    /// edit has [attached](crate::Transaction::attach) a file in the same folder. Then these are
+    /// saved or rolled back with that edit. In a dry run or a sandbox nothing changes.
+    pub fn change_files(&self, changes: &[FileChange]) -> Result<()> {
+        let staged = self.stage(changes)?;
+        if staged.is_empty() { Ok(()) } else { self.ledger.lock().change_files(staged) }
     }
 
-    /// Runs `work`, and saves if `needs_save` says so of its result. An `Ok` means that the changes
-    /// are on disk, even where other threads save too: a failure of theirs fails this as well.
+    /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
+    /// Where other threads save too, use [`save_since`](Self::save_since).
+    pub fn save(&self) -> Result<()> {
+        self.check_real()?;
+        isolated(|| {
+            let taken_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
+            let mut ledger = self.ledger.lock();
+            let saved = ledger.save(&self.world, &self.shelf, taken_back);
+            self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
+            saved
+        })
+    }
+
+    /// Marks the present, for [`save_since`](Self::save_since).
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { failed_saves: self.failed_saves.load(SeqCst) }
+    }
+
+    /// Saves. An `Ok` means that all changes since `checkpoint` are on disk: this also fails if a
+    /// save on another thread has failed meanwhile, since that may have rolled them back.
+    pub fn save_since(&self, checkpoint: Checkpoint) -> Result<()> {
+        self.save()?;
+        if self.checkpoint() == checkpoint { Ok(()) } else { Err(Error::Unconfirmed) }
+    }
+
+    /// Runs `work`, and saves its changes as [`save_since`](Self::save_since) does if `needs_save`
+    /// says so of its result.
     pub fn durably<T, E: From<Error>>(
         &self,
         work: impl FnOnce() -> Result<T, E>,
         needs_save: impl FnOnce(&T) -> bool,
     ) -> Result<T, E> {
-        let failures = self.failed_saves.load(SeqCst);
+        let checkpoint = self.checkpoint();
         let value = work()?;
         if needs_save(&value) {
-            self.save()?;
-            if self.failed_saves.load(SeqCst) != failures {
-                return Err(Error::Unconfirmed.into());
-            }
+            self.save_since(checkpoint)?;
         }
         Ok(value)
     }
@@ -177,13 +207,31 @@ impl Editor {
         })
     }
 
+    /// Writes the new contents of files beside them, unless the world is only read.
+    fn stage(&self, changes: &[FileChange]) -> Result<StagedFiles> {
+        let changes = if self.world.access() == Access::Write { changes } else { &[] };
+        StagedFiles::write(self.world.store().disk(), changes)
+    }
+
     fn check_real(&self) -> Result<()> {
         self.sandboxed.as_ref().map_or(Ok(()), |_| Err(Error::Sandboxed))
     }
 
     /// The last moment at which a job can be cancelled, or found to rest on rolled-back chunks.
-    fn ledger_for(&self, epoch: u64, progress: &Progress) -> Result<MutexGuard<'_, Ledger>> {
+    /// Enters the job's `files`, after which entering its chunks cannot fail.
+    fn ledger_for(
+        &self,
+        epoch: u64,
+        progress: &Progress,
+        files: &[FileChange],
+    ) -> Result<MutexGuard<'_, Ledger>> {
+        let staged = self.stage(files)?;
         progress.check()?;
-        Some(self.ledger.lock()).filter(|ledger| ledger.epoch == epoch).ok_or(Error::Overtaken)
+        let mut ledger = self.ledger.lock();
+        if ledger.epoch != epoch {
+            return Err(Error::Overtaken);
+        }
+        ledger.enter_files(staged)?;
+        Ok(ledger)
     }
 }

@@ -91,4 +91,6 @@ pub enum Error {
     Halted,
     #[error("the chunks changed while the edit was being made; run it again")]
     Overtaken,
+    #[error("cannot start a thread: {0}")]
+    NoThread(std::io::Error),
 }

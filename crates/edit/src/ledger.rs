@@ -9,10 +9,14 @@
 //! 4. The log's header commits the events.
 //!
 //! Before step 3 the world is untouched. From then until step 4 the log names the cassettes that
-//! take it back, and a failure or the next opening plays them.
+//! take it back, and a failure or the next opening plays them. Step 4 also commits the changes to
+//! [our own files](crate::own_files).
 
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Address, Cassettes, Event, Log, Shelf, Step, UserHistory, describe};
+use crate::history::{
+    Address, Cassettes, Compactor, Event, Log, Shelf, Step, UserHistory, describe,
+};
+use crate::own_files::{Backups, StagedFiles};
 use crate::{Error, HistoryConfig, Result, replay};
 use chunkwright_world::{Access, Spool, World};
 use std::collections::BTreeSet;
@@ -33,7 +37,9 @@ pub(crate) struct Ledger {
     pub(crate) history: UserHistory,
     /// The cassette files that the saved history needs.
     files: BTreeSet<u64>,
+    pub(crate) compactor: Compactor,
     unsaved: Unsaved,
+    backups: Backups,
     /// Counts rollbacks. A job that began before one may have read chunks that are gone.
     pub(crate) epoch: u64,
     halted: bool,
@@ -69,8 +75,10 @@ impl Ledger {
         let mut ledger = Self {
             log,
             logged_events: contents.committed.len(),
+            backups: Backups::new(disk, history.last_file_change),
             history,
             files,
+            compactor: Compactor::default(),
             unsaved: Unsaved::default(),
             epoch: 0,
             halted: false,
@@ -83,6 +91,7 @@ impl Ledger {
             ledger.recover(world, &shelf, &contents.unfinished)?;
         }
         if !dry_run {
+            ledger.backups.recover(&world.folder().own_folder())?;
             shelf.sweep(&ledger.files)?;
         }
         Ok((ledger, shelf))
@@ -90,14 +99,40 @@ impl Ledger {
 
     /// Readies the ledger for a job, and gives the epoch that the job must enter in.
     pub(crate) fn begin(&mut self, world: &World) -> Result<u64> {
-        if self.halted {
-            return Err(Error::Halted);
-        }
+        self.check_running()?;
         // The log comes before any cassette, so cassettes without a log always mean damage.
-        if !self.log.exists() && world.access() == Access::Write {
-            self.log.rewrite(&[])?;
+        if !self.log.is_current() && world.access() == Access::Write {
+            self.rewrite_log(self.history.summary())?;
         }
         Ok(self.epoch)
+    }
+
+    /// Fails once a failure has left changes that are neither saved nor rolled back.
+    pub(crate) fn check_running(&self) -> Result<()> {
+        if self.halted { Err(Error::Halted) } else { Ok(()) }
+    }
+
+    /// Changes files of ours as a part of the next save: all of them or, after an error, none.
+    pub(crate) fn enter_files(&mut self, staged: StagedFiles) -> Result<()> {
+        self.check_running()?;
+        let earlier = self.backups.newest().unwrap_or(0);
+        if let Err(cause) = self.backups.publish(staged) {
+            return Err(match self.backups.restore_after(earlier) {
+                Ok(()) => cause,
+                Err(second) => self.halt(cause, second),
+            });
+        }
+        Ok(())
+    }
+
+    /// Changes files of ours outside any edit. That is durable at once, unless an unsaved edit has
+    /// changed a file in the same folder: they may build on that file, so they share its save.
+    pub(crate) fn change_files(&mut self, staged: StagedFiles) -> Result<()> {
+        if self.halted || self.backups.share_a_folder_with(&staged) {
+            self.enter_files(staged)
+        } else {
+            staged.publish()
+        }
     }
 
     /// Shows a cassette's chunks in the store, and says where it will be saved. `file` is the one
@@ -150,6 +185,10 @@ impl Ledger {
         shelf: &Shelf,
         taken_back: impl FnOnce(&Frames),
     ) -> Result<()> {
+        self.check_running()?;
+        if let Some(number) = self.backups.newest() {
+            self.enter("", Step::FilesChanged(number));
+        }
         let unsaved = std::mem::take(&mut self.unsaved);
         if unsaved.events.is_empty() {
             return Ok(());
@@ -162,9 +201,13 @@ impl Ledger {
         }
         let written = unsaved.spools.keys().map(|address| address.file);
         let mut files: BTreeSet<_> = self.files.iter().copied().chain(written).collect();
+        // After a panic nobody knows how far the save came, so only the next opening may go on.
+        self.halted = true;
         let result = match self.write(world, shelf, &unsaved) {
             Ok(()) => {
+                self.backups.commit();
                 self.logged_events += unsaved.events.len();
+                self.compact(shelf);
                 self.shorten_log(&unsaved.events);
                 Ok(())
             }
@@ -173,19 +216,20 @@ impl Ledger {
                     taken_back(&unsaved.net);
                     Err(Error::RolledBack(cause.into()))
                 }
-                Err(second) => {
-                    self.halted = true;
-                    return Err(Error::NotRolledBack {
-                        cause: cause.into(),
-                        second: second.into(),
-                    });
-                }
+                Err(second) => return Err(self.halt(cause, second)),
             },
         };
+        self.halted = false;
         self.files = self.history.files();
         files.retain(|file| !self.files.contains(file));
         shelf.remove(files.iter());
         result
+    }
+
+    /// Stops all changes, since rolling back after `cause` has failed with `second`.
+    fn halt(&mut self, cause: Error, second: Error) -> Error {
+        self.halted = true;
+        Error::NotRolledBack { cause: cause.into(), second: second.into() }
     }
 
     fn write(&mut self, world: &World, shelf: &Shelf, unsaved: &Unsaved) -> Result<()> {
@@ -203,6 +247,7 @@ impl Ledger {
         self.epoch += 1;
         self.log.retract()?;
         self.roll_back(world, net)?;
+        self.backups.restore_after(0)?;
         self.history =
             UserHistory::of(&Log::read(world.store().disk(), shelf.folder())?.1.committed);
         Ok(())
@@ -217,7 +262,7 @@ impl Ledger {
                 Step::Played { cassette, original, .. } => {
                     (*cassette, Some(shelf.spool(*original)))
                 }
-                Step::Pruned(_) | Step::Replaced(_) => continue,
+                Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => continue,
             };
             match Cassette::open(shelf.spool(cassette), original.as_ref()) {
                 Err(Error::DamagedCassette(cause)) => return Err(Error::Unrecoverable(cause)),
@@ -255,15 +300,46 @@ impl Ledger {
         Ok(spared)
     }
 
+    /// Moves cassettes out of files that are mostly unused. The save then deletes those files.
+    fn compact(&mut self, shelf: &Shelf) {
+        let moved = self.compactor.copy(&self.history, shelf).and_then(|moves| {
+            if !moves.is_empty() {
+                let history = self.history.moved(&moves);
+                self.rewrite_log(history.summary())?;
+                self.history = history;
+            }
+            Ok(())
+        });
+        if let Err(error) = moved {
+            // The log may name the copies or the originals, so both stay until the next opening.
+            self.compactor.disable();
+            self.notices.push(format!("the history's files stay larger than they need: {error}"));
+        }
+    }
+
     /// Rewrites the log when it is mostly about entries that are gone, or holds cleared commands.
     fn shorten_log(&mut self, latest: &[Event]) {
         let cleared = latest.iter().any(|(_, step)| matches!(step, Step::Replaced(_)));
-        if cleared || self.logged_events > 2 * self.history.entries().count() + SLACK {
-            let summary = self.history.summary();
-            match self.log.rewrite(&summary) {
-                Ok(()) => self.logged_events = summary.len(),
-                Err(error) => self.notices.push(format!("the history's log stays long: {error}")),
-            }
+        if (cleared || self.logged_events > 2 * self.history.entries().count() + SLACK)
+            && let Err(error) = self.rewrite_log(self.history.summary())
+        {
+            self.notices.push(format!("the history's log stays long: {error}"));
+        }
+    }
+
+    fn rewrite_log(&mut self, events: Vec<Event>) -> Result<()> {
+        self.log.rewrite(&events)?;
+        self.logged_events = events.len();
+        Ok(())
+    }
+}
+
+impl Drop for Ledger {
+    fn drop(&mut self) {
+        // Edits that were never saved leave no trace. After a halt only the log on the disk can say
+        // whether they were, and the next opening reads it.
+        if !self.halted {
+            let _ = self.backups.restore_after(0);
         }
     }
 }

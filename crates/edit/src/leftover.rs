@@ -8,12 +8,12 @@ use crate::cassette::{Cassette, Frames, load};
 use crate::difference::Difference;
 use crate::envelope::Envelope;
 use crate::zones::Edge;
-use crate::{Editor, Error, Job, Outcome, Restrictions, Result, Transaction};
+use crate::{Editor, Error, FileChange, Job, Outcome, Restrictions, Result, Transaction, isolated};
 use chunkwright_geom::Mould;
-use chunkwright_world::{ChunkMask, DimensionId, Disk, Layer, Progress, Spill, Spool, World};
+use chunkwright_world::{ChunkMask, DimensionId, Layer, Progress, Spill, Spool, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -50,6 +50,7 @@ pub type Remains<E> = Result<Option<Leftover>, E>;
 impl Editor {
     /// Makes an edit under `restrictions`, and works out what their zones keep it from doing. That
     /// is given up, and the edit still made, where it would pass their budget or `room` bytes.
+    /// `conclude` is given it as the last step of the edit, and can attach its file.
     ///
     /// An edit that stays inside costs nothing more. For any other `work` runs three times, of
     /// which the last counts.
@@ -59,32 +60,39 @@ impl Editor {
         restrictions: &Restrictions,
         room: u64,
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
-    ) -> Result<(Outcome, Remains<E>), E> {
-        let (mut crosses, mut remains) = (false, Ok(None));
+        mut conclude: impl FnMut(&mut Transaction<'_>, Remains<E>),
+    ) -> Result<Outcome, E> {
+        let mut crosses = false;
         let inside = self.edit(job, |edit| {
             edit.restrict(restrictions.with_edge(Edge::Refuse));
             let result = work(edit);
             crosses = edit.has_met_edge();
-            if crosses { Err(Error::OutsideZones.into()) } else { result }
+            if crosses {
+                return Err(Error::OutsideZones.into());
+            }
+            result.map(|()| conclude(edit, Ok(None)))
         });
         if !crosses {
-            return Ok((inside?, remains));
+            return inside;
         }
-        let outcome = self.edit(job, |edit| {
+        self.edit(job, |edit| {
             let wish = edit.rehearse(restrictions.with_edge(Edge::Rehearse { room }), &mut work)?;
             edit.restrict(restrictions.clone());
             work(edit)?;
-            remains = wish.and_then(|wish| Ok(Leftover::between(edit, &wish)?));
-            Ok::<_, E>(())
-        })?;
-        Ok((outcome, remains))
+            let remains = wish.and_then(|wish| Ok(isolated(|| Leftover::between(edit, &wish))?));
+            conclude(edit, remains);
+            Ok(())
+        })
     }
 }
 
 impl Transaction<'_> {
-    /// Sets the blocks, biomes and entities of a leftover, over whatever is there by now.
+    /// Sets the blocks, biomes and entities of a leftover, over whatever is there by now. A warning
+    /// counts the later work that it overwrites.
     pub fn apply_leftover(&mut self, leftover: &Leftover) -> Result<()> {
-        self.apply(&leftover.frames()?, |_| Ok(ChunkMask::default()))
+        let frames = leftover.frames()?;
+        self.apply(&frames, |_| Ok(ChunkMask::default()))?;
+        self.warn_of_later_work(frames.terrain().map(|(key, it)| (key, &it.before)).collect())
     }
 }
 
@@ -95,16 +103,17 @@ impl Leftover {
         Ok(Self { label, cassette })
     }
 
-    /// Stores it, in place of any file at `path`.
-    pub fn save(&self, disk: &Disk, path: &Path) -> Result<()> {
-        let (head, size) = (ENVELOPE.seal(&self.label), self.size());
-        Ok(disk.replace_with(path, |file| {
+    /// The change that stores it, in place of any file at `path`.
+    pub fn stored_at(&self, path: PathBuf) -> FileChange {
+        let (head, size, cassette) =
+            (ENVELOPE.seal(&self.label), self.size(), self.cassette.clone());
+        FileChange::write(path, move |file| {
             file.write_at(&head, 0)?;
             (0..size).step_by(PIECE).try_for_each(|offset| {
-                let piece = self.cassette.read(offset, PIECE.min((size - offset) as usize))?;
+                let piece = cassette.read(offset, PIECE.min((size - offset) as usize))?;
                 file.write_at(&piece, head.len() as u64 + offset)
             })
-        })?)
+        })
     }
 
     /// The bytes of its cassette.

@@ -32,6 +32,7 @@ mod mask;
 mod notes;
 pub mod operations;
 mod outcome;
+mod own_files;
 mod population;
 mod recorder;
 mod replay;
@@ -39,6 +40,7 @@ mod restrictions;
 mod sandbox;
 mod selection;
 mod synchronizer;
+mod thread_pools;
 mod transaction;
 mod zones;
 
@@ -47,7 +49,7 @@ pub use changer::{
     Amendment, Block, Changer, Numbered, RandomList, RandomStates, Repeating, WeightedList,
 };
 pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
-pub use editor::{Editor, Job};
+pub use editor::{Checkpoint, Editor, Job};
 pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
 pub use history::{Entry, HistoryConfig, Stacks, Way, unfinished_edits};
@@ -56,9 +58,11 @@ pub use leftover::{Label, Leftover, Remains};
 pub use live::{Change, Strategy};
 pub use mask::Mask;
 pub use outcome::{Outcome, Replayed, Skipped};
-pub use replay::{Insistence, Play};
+pub use own_files::FileChange;
+pub use replay::{Insistence, Play, Rescue};
 pub use restrictions::Restrictions;
 pub use sandbox::{Sandbox, SandboxSize};
 pub use selection::Selection;
+pub use thread_pools::{isolated, isolated_on};
 pub use transaction::{Canvas, Transaction};
 pub use zones::{Permit, Zone, Zones, ZonesConfig};

@@ -3,12 +3,10 @@
 use crate::cassette::Frames;
 use crate::entity_changes::{EntityChanges, EntityCounter};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
-use chunkwright_clip::Clip;
 use chunkwright_convert::Losses;
-use chunkwright_world::{DimensionId, Problem, Unusable};
+use chunkwright_world::{Problem, Unusable};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
-use std::sync::Arc;
 
 /// What an edit, an undo or a redo did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,9 +32,6 @@ pub struct Replayed {
     pub edits: usize,
     /// Their effect together.
     pub outcome: Outcome,
-    /// Work that an insisting undo or redo overwrote, and that could not come back because newer
-    /// work stands in its place. The history no longer holds it.
-    pub stranded: Vec<(DimensionId, Arc<Clip>)>,
 }
 
 /// Counts of positions that were left alone, by reason.

@@ -71,8 +71,9 @@ impl ChunkLocks<'_> {
     /// Locks these chunks, and the neighbours whose light they can affect.
     ///
     /// A job waits only while it holds nothing, which rules out deadlock. One that needs more later
-    /// and cannot have it at once gives way: this fails, and the job starts again.
+    /// and cannot have it at once gives way: this and every later call fail, and the job starts again.
     pub(crate) fn take(&self, chunks: impl Iterator<Item = Key>) -> Result<()> {
+        self.check()?;
         let mut wanted: FxHashSet<_> = chunks.collect();
         let rim = wanted.iter().flat_map(Key::neighbours).filter(|key| !wanted.contains(key));
         wanted.extend(rim.collect::<Vec<_>>());

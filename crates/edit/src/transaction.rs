@@ -15,7 +15,7 @@ use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::synchronizer::ChunkLocks;
 use crate::{BlockIterator, Changer, Editor, Job, Mask, Restrictions, Result, Selection};
-use crate::{Copied, Including};
+use crate::{Copied, FileChange, Including, Skipped};
 use chunkwright_blocks::Biome;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, Seed};
 use chunkwright_nbt::Compound;
@@ -32,7 +32,7 @@ pub struct Transaction<'a> {
     job: Job<'a>,
     locks: &'a ChunkLocks<'a>,
     pub(crate) recorder: Recorder<'a>,
-    tally: Tally,
+    pub(crate) tally: Tally,
     bounds: Option<Bounds>,
     draws: u64,
     /// The chunks whose light it has set out to change.
@@ -46,6 +46,7 @@ pub struct Transaction<'a> {
     was_refused: bool,
     /// Asynchronous once any pass has been.
     pub(crate) strategy: Strategy,
+    pub(crate) files: Vec<FileChange>,
 }
 
 impl<'a> Transaction<'a> {
@@ -71,6 +72,7 @@ impl<'a> Transaction<'a> {
             confined: Vec::new(),
             was_refused: false,
             strategy,
+            files: Vec::new(),
         }
     }
 
@@ -193,6 +195,18 @@ impl<'a> Transaction<'a> {
         self.recorder.change_notes(&key, |notes| notes.add(facts))
     }
 
+    /// Makes these changes to files part of this edit, in order: they are made, saved and rolled
+    /// back with it, also if it changes no block. Undo does not take them back. In a dry run or a
+    /// sandbox they are not made.
+    pub fn attach(&mut self, files: impl IntoIterator<Item = FileChange>) {
+        self.files.extend(files);
+    }
+
+    /// The changes to files that are attached so far.
+    pub fn attached(&self) -> &[FileChange] {
+        &self.files
+    }
+
     /// What this edit is for.
     pub fn job(&self) -> Job<'a> {
         self.job
@@ -231,6 +245,11 @@ impl<'a> Transaction<'a> {
         self.job.seed.derive(self.draws)
     }
 
+    /// What the passes so far have left alone, by reason.
+    pub fn skipped(&self) -> Skipped {
+        self.tally.skipped
+    }
+
     /// Adds a warning to the outcome.
     pub fn warn(&mut self, warning: String) {
         self.tally.remark(warning);
@@ -238,7 +257,9 @@ impl<'a> Transaction<'a> {
 
     /// Completes the frames, and says what was left alone and where blocks changed.
     pub(crate) fn finish(self) -> Result<(Recorder<'a>, Tally, Option<Bounds>)> {
-        let Self { mut recorder, tally, bounds, job, restrictions, relit, .. } = self;
+        let Self { mut recorder, tally, bounds, job, restrictions, relit, locks, .. } = self;
+        // The caller's closure may have ignored the error of a pass that lost the locks.
+        locks.check()?;
         tally.check()?;
         recorder.frames.recount(recorder.world)?;
         restrictions.check(recorder.frames.blocks())?;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
-use chunkwright_edit::{Play, Way};
+use chunkwright_edit::{Error, Play, Way};
 use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::{Progress, checksum};
 
@@ -56,7 +56,8 @@ fn run(input: &[u8]) -> Result<()> {
     }
     let insistence = [Spare, Force, WholeChunks][input.len() % 3];
     for (way, count) in [(Way::Undo, 2), (Way::Redo, 3)] {
-        editor.replay("ada", Play { way, count, insistence, zones: None }, progress)?;
+        let play = Play { way, count, insistence, zones: None };
+        editor.replay("ada", play, progress, |_| Ok::<_, Error>(Vec::new()))?;
     }
     Ok(())
 }

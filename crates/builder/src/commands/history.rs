@@ -3,14 +3,13 @@
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
-use chunkwright_clip::Clip;
-use chunkwright_edit::{Entry, Insistence, Play, Replayed, Stacks, Way};
-use chunkwright_world::DimensionId;
+use chunkwright_edit::{Entry, FileChange, Insistence, Play, Replayed, Rescue, Stacks, Way};
 use jiff::ZonedDateTime;
 
 use crate::access::Roster;
+use crate::clipboard::Pose;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, defaulted, optional, switch};
 use crate::language::{Command, Group, kind};
 use crate::reply::counted;
@@ -42,7 +41,14 @@ fn replay(
 ) -> Result<Reply> {
     let permit = cx.session.permit(cx.editor);
     let play = Play { way, count, insistence, zones: permit.as_ref() };
-    let replayed = cx.editor.replay(key.as_str(), play, cx.progress)?;
+    let mut kept = RescuedClips::default();
+    let (editor, progress) = (cx.editor, cx.progress);
+    let mut replayed = editor.replay(key.as_str(), play, progress, |rescued| {
+        kept = RescuedClips::of(cx, rescued)?;
+        Ok::<_, CommandError>(kept.files.clone())
+    })?;
+    cx.follow_files(cx.editor.world(), &kept.files)?;
+    replayed.outcome.warnings.extend(kept.warnings);
     let words = match way {
         Way::Undo => ["undo", "Undid", "redo"],
         Way::Redo => ["redo", "Redid", "undo"],
@@ -131,8 +137,8 @@ fn insistence() -> Args<Insistence> {
 }
 
 fn report(
-    cx: &mut Context<'_>,
-    Replayed { edits, outcome, stranded, .. }: Replayed,
+    cx: &Context<'_>,
+    Replayed { edits, outcome, .. }: Replayed,
     builder: &Name,
     [verb, did, opposite]: [&str; 3],
 ) -> Reply {
@@ -141,7 +147,6 @@ fn report(
     if edits == 0 {
         return Reply { message: format!("There is nothing to {verb} for {builder}."), ..reply };
     }
-    reply.warnings.extend(stranded.iter().map(|(dimension, clip)| shelter(cx, dimension, clip)));
     if has_conflicts {
         let own = cx.session.name();
         let again = if builder == own { format!("{edits}") } else { format!("{edits} {builder}") };
@@ -152,12 +157,35 @@ fn report(
     reply.after(format_args!("{did} {}.", counted(edits as u64, "edit")))
 }
 
-/// Keeps overwritten work that could not come back as a new clip, and says so.
-fn shelter(cx: &mut Context<'_>, dimension: &DimensionId, clip: &Clip) -> String {
-    let fate = match cx.keep_new_clip("overwritten", clip) {
-        Ok(name) => format!("`//paste -o --clip {name}` puts it back in {dimension}"),
-        Err(error) => format!("it could not be kept as a clip: {error}"),
-    };
-    let blocks = counted(clip.blocks(), "block");
-    format!("newer work stands where overwritten work ({blocks}) would have come back; {fate}")
+/// New clips that hold overwritten work which cannot come back, and what to tell the builder.
+#[derive(Default)]
+struct RescuedClips {
+    files: Vec<FileChange>,
+    warnings: Vec<String>,
+}
+
+impl RescuedClips {
+    fn of(cx: &mut Context<'_>, rescued: &[Rescue]) -> Result<Self> {
+        if rescued.is_empty() {
+            return Ok(Self::default());
+        }
+        const CAUSE: &str = "newer work stands where overwritten work";
+        let refused = |error: CommandError| CommandError {
+            message: format!(
+                "{CAUSE} would come back, and that cannot be kept as a clip, so nothing was changed: {}",
+                error.message
+            ),
+            ..error
+        };
+        let names = cx.free_clip_names("overwritten", rescued.len()).map_err(refused)?;
+        let clips = Vec::from_iter(names.iter().zip(rescued.iter().map(|(_, clip)| clip)));
+        let warning = |(name, (dimension, clip)): (&Name, &Rescue)| {
+            let blocks = counted(clip.blocks(), "block");
+            format!(
+                "{CAUSE} ({blocks}) would have come back; `//paste -o --clip {name}` puts it back in {dimension}"
+            )
+        };
+        let files = cx.clip_files(&clips, &Pose::default()).map_err(refused)?;
+        Ok(Self { files, warnings: names.iter().zip(rescued).map(warning).collect() })
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use bytesize::ByteSize;
-use chunkwright_edit::{Label, Leftover};
+use chunkwright_edit::{Label, Leftover, Transaction};
 use chunkwright_geom::Shape;
 
 use super::history::local_time;
@@ -76,19 +76,24 @@ fn use_up(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
     if cx.sandbox.is_some() {
         return cx.edit(|edit| Ok(edit.apply_leftover(&leftover)?));
     }
-    let (mut outcome, remains) = cx.edit_and_save(|edit| Ok(edit.apply_leftover(&leftover)?))?;
-    outcome.warnings.extend(match remains {
-        _ if is_missed(outcome.skipped) => Some(format!("leftover {id} stays as it is")),
+    let conclude = |cx: &Context<'_>, edit: &mut Transaction<'_>, remains| match remains {
+        _ if is_missed(edit.skipped()) => edit.warn(format!("leftover {id} stays as it is")),
         _ if cx.session.restrictions.mask.is_some() => {
-            Some(format!("leftover {id} stays as it is, since `/gmask` may have kept a part out"))
+            edit.warn(format!(
+                "leftover {id} stays as it is, since `/gmask` may have kept a part out"
+            ));
         }
-        Err(error) => Some(format!("leftover {id} stays as it is: {error}")),
-        Ok(None) => cx.drop_leftover(id).err().map(|it| format!("leftover {id} stays: {it}")),
-        Ok(Some(mut rest)) => {
-            rest.label = Label { blocks: rest.label.blocks, ..leftover.label };
-            cx.keep_leftover(Ok(Some(rest)), Some(id)).map(|(Ok(it) | Err(it))| it)
+        Err(error) => edit.warn(format!("leftover {id} stays as it is: {error}")),
+        Ok(None) => edit.attach([cx.leftover_removal(id)]),
+        Ok(Some::<Leftover>(mut rest)) => {
+            rest.label = Label { blocks: rest.label.blocks, ..leftover.label.clone() };
+            cx.attach_leftover(edit, Ok(Some(rest)), Some(id));
         }
+    };
+    let (editor, apply) = (cx.editor, |_: &Context<'_>, edit: &mut Transaction<'_>| {
+        Ok(edit.apply_leftover(&leftover)?)
     });
+    let outcome = editor.durably(|| cx.transact(apply, conclude), |_| true)?;
     Ok(Reply::from(outcome).after(format_args!("Applied leftover {id}.")))
 }
 
@@ -113,6 +118,7 @@ fn forget() -> Command {
         .summary("Forgets a leftover.")
         .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers drop"])
         .runs(id(), |cx, id| {
-            cx.drop_leftover(id).map(|()| Reply::new(format!("Dropped leftover {id}.")))
+            cx.change_files(&[cx.leftover_removal(id)])?;
+            Ok(Reply::new(format!("Dropped leftover {id}.")))
         })
 }

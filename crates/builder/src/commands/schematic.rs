@@ -56,6 +56,7 @@ fn load() -> Command {
             let found = cx.session.files.find(&folder(cx), &typed, &extensions)?;
             let path = found.ok_or_else(|| missing(cx, &typed))?;
             let (clip, warnings) = schematic::load(&path, cx.progress)?;
+            let clip = clip.into();
             cx.keep_clip(&name, &clip, &Pose::default())?;
             let message = format!("Loaded {} from {}.", contents(&clip), clip.version());
             Ok(Reply { warnings, ..Reply::new(message) })

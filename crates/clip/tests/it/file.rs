@@ -34,7 +34,9 @@ fn any_damaged_byte_or_cut_is_found_and_a_newer_version_is_refused() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("a.clip");
     let blocks = random_blocks(Seed(1), Bounds::new([0, 0, 0].into(), [3, 3, 3].into()), 3, 100);
-    clip_of(&blocks, [0, 0, 0].into(), &[]).save(&Disk::default(), &path).unwrap();
+    clip_of(&blocks, [0, 0, 0].into(), &[])
+        .write_to(&Disk::default().create(&path).unwrap())
+        .unwrap();
     let whole = fs::read(&path).unwrap();
     let read = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();

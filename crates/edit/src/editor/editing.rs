@@ -5,7 +5,7 @@ use crate::cassette::{Cassette, Frames};
 use crate::history::Step;
 use crate::recorder::Recorder;
 use crate::sandbox::Written;
-use crate::{Entry, Error, Outcome, Result, Transaction};
+use crate::{Entry, Error, Outcome, Result, Transaction, isolated};
 use bytesize::ByteSize;
 use chunkwright_world::{Spill, Spool};
 use std::time::UNIX_EPOCH;
@@ -19,7 +19,8 @@ enum Listing {
 impl Editor {
     /// Makes one edit from the passes that `work` runs: all of them or, after an error, none.
     ///
-    /// `work` runs again from the start if it had to give way to another builder.
+    /// `work` runs on the calling thread, and runs again from the start if it had to give way to
+    /// another builder. Each of its passes must be [`isolated`], or else the whole call.
     pub fn edit<E: From<Error>>(
         &self,
         job: &Job<'_>,
@@ -55,7 +56,7 @@ impl Editor {
             }
             let mut transaction = Transaction::new(self, *job, locks, recorder);
             work(&mut transaction)?;
-            Ok(self.enter_edit(job, listing, epoch, file, transaction)?)
+            Ok(isolated(|| self.enter_edit(job, listing, epoch, file, transaction))?)
         })
     }
 
@@ -65,20 +66,24 @@ impl Editor {
         listing: Listing,
         epoch: u64,
         file: u64,
-        transaction: Transaction<'_>,
+        mut transaction: Transaction<'_>,
     ) -> Result<Outcome> {
         let strategy = transaction.strategy;
         let max_size = transaction.restrictions.history_size.map_or(self.config.max_size, ByteSize);
         if let Some(sandboxed) = &self.sandboxed {
             return sandboxed.keep(self, transaction, max_size);
         }
+        let files = std::mem::take(&mut transaction.files);
         let (Recorder { spool, frames, .. }, tally, bounds) = transaction.finish()?;
         let outcome = tally.outcome(&frames);
         if frames.changes.is_empty() {
+            if !files.is_empty() {
+                drop(self.ledger_for(epoch, job.progress, &files)?);
+            }
             return Ok(outcome);
         }
         let cassette = Cassette::seal(spool, frames, false)?;
-        let mut ledger = self.ledger_for(epoch, job.progress)?;
+        let mut ledger = self.ledger_for(epoch, job.progress, &files)?;
         let original = ledger.enter_cassette(&self.world, &self.shelf, file, &cassette);
         self.announce(Some(job.builder), &cassette.frames, strategy);
         if listing == Listing::Unlisted {

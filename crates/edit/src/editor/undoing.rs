@@ -7,24 +7,34 @@ use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Play, Replay};
 use crate::synchronizer::ChunkLocks;
-use crate::{Insistence, Replayed, Result};
+use crate::{Error, FileChange, Insistence, Replayed, Rescue, Result, isolated};
 use chunkwright_world::Progress;
 
 impl Editor {
     /// Undoes or redoes a builder's latest edits: as many as `play` asks for, or as there are.
-    pub fn replay(&self, builder: &str, play: Play<'_>, progress: &Progress) -> Result<Replayed> {
-        self.synchronizer
-            .run(Some(builder), progress, |locks| self.play(builder, play, locks, progress))
+    ///
+    /// `keep` is given any overwritten work that the history is about to forget, and gives files
+    /// that hold it. They are saved with the undo or redo, which is refused if they cannot be.
+    pub fn replay<E: From<Error> + Send>(
+        &self,
+        builder: &str,
+        play: Play<'_>,
+        progress: &Progress,
+        mut keep: impl FnMut(&[Rescue]) -> Result<Vec<FileChange>, E> + Send,
+    ) -> Result<Replayed, E> {
+        let play = |locks: &ChunkLocks<'_>| self.play(builder, play, locks, progress, &mut keep);
+        isolated(|| self.synchronizer.run(Some(builder), progress, play))
     }
 
     /// Plays several entries, each on top of the one before, and enters all of them or none.
-    fn play(
+    fn play<E: From<Error>>(
         &self,
         builder: &str,
         Play { way, count, insistence, zones }: Play<'_>,
         locks: &ChunkLocks<'_>,
         progress: &Progress,
-    ) -> Result<Replayed> {
+        keep: impl FnOnce(&[Rescue]) -> Result<Vec<FileChange>, E>,
+    ) -> Result<Replayed, E> {
         self.check_real()?;
         let mut ledger = self.ledger.lock();
         let spool = |address| ledger.spool(&self.shelf, address);
@@ -35,6 +45,7 @@ impl Editor {
             return Ok(Replayed::default());
         }
         let epoch = ledger.begin(&self.world)?;
+        let pin = ledger.compactor.pin();
         drop(ledger);
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
@@ -48,7 +59,7 @@ impl Editor {
             let (file, spool) = self.shelf.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
-            left_alone.check()?;
+            left_alone.check().map_err(Error::from)?;
             zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
             tally.add(left_alone);
             stranded.extend(replay.stranded.finish(self.world.version())?);
@@ -59,12 +70,14 @@ impl Editor {
         }
         net.recount(&self.world)?;
 
-        let mut ledger = self.ledger_for(epoch, progress)?;
+        let files = keep(&stranded)?;
+        let mut ledger = self.ledger_for(epoch, progress, &files)?;
+        drop(pin);
         for &(file, ref cassette, original) in &played {
             let cassette = ledger.enter_cassette(&self.world, &self.shelf, file, cassette);
             ledger.enter(builder, Step::Played { way, cassette, original });
         }
         self.announce(Some(builder), &net, self.strategy_of(&net));
-        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net), stranded })
+        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net) })
     }
 }

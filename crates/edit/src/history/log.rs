@@ -14,7 +14,8 @@ use chunkwright_world::{Disk, checksum};
 use std::path::{Path, PathBuf};
 
 const MAGIC: [u8; 8] = *b"CWHISTRY";
-const VERSION: u32 = 1;
+/// Version 2 added `Step::FilesChanged`.
+const VERSION: u32 = 2;
 const HEADER: usize = 28;
 
 #[derive(Debug)]
@@ -23,6 +24,7 @@ pub(crate) struct Log {
     path: PathBuf,
     /// `None` until the file exists.
     committed: Option<u64>,
+    version: u32,
 }
 
 #[derive(Debug, Default)]
@@ -35,7 +37,8 @@ pub(crate) struct Contents {
 
 impl Log {
     pub(crate) fn read(disk: &Disk, folder: &Path) -> Result<(Self, Contents)> {
-        let mut log = Self { disk: disk.clone(), path: folder.join("log"), committed: None };
+        let (disk, path) = (disk.clone(), folder.join("log"));
+        let mut log = Self { disk, path, committed: None, version: VERSION };
         let Some(bytes) = Disk::read(&log.path)? else {
             return Ok((log, Contents::default()));
         };
@@ -45,7 +48,7 @@ impl Log {
         if magic == MAGIC && version > VERSION {
             return Err(Error::NewerFormat(version));
         }
-        if !bytes.starts_with(&header(length)) {
+        if !bytes.starts_with(&header(version, length)) {
             return Err(log.damaged("its header does not match its checksum"));
         }
         let (mut batches, tail) = bytes[HEADER..]
@@ -58,12 +61,17 @@ impl Log {
         }
         // A torn batch was never synced, so nothing of it has reached the world.
         let unfinished = take_batch(&mut &*tail).unwrap_or_default();
-        log.committed = Some(length);
+        (log.committed, log.version) = (Some(length), version);
         Ok((log, Contents { committed, unfinished, has_tail: !tail.is_empty() }))
     }
 
     pub(crate) fn exists(&self) -> bool {
         self.committed.is_some()
+    }
+
+    /// Whether it exists in the newest format, as it must before events are appended.
+    pub(crate) fn is_current(&self) -> bool {
+        self.exists() && self.version == VERSION
     }
 
     /// Makes `events` durable, but does not commit them. Gives the length that will.
@@ -96,12 +104,12 @@ impl Log {
     pub(crate) fn rewrite(&mut self, events: &[Event]) -> Result<()> {
         let batch = batch(events);
         let length = (HEADER + batch.len()) as u64;
-        let replaced = self.disk.replace(&self.path, &[header(length), batch].concat());
+        let replaced = self.disk.replace(&self.path, &[header(VERSION, length), batch].concat());
         // A failure may have come before the file was replaced, or after.
-        self.committed = match replaced {
-            Ok(()) => Some(length),
-            Err(_) => Self::read(&self.disk, self.path.parent().unwrap_or(&self.path))?.0.committed,
-        };
+        match replaced {
+            Ok(()) => (self.committed, self.version) = (Some(length), VERSION),
+            Err(_) => *self = Self::read(&self.disk, self.path.parent().unwrap_or(&self.path))?.0,
+        }
         Ok(replaced?)
     }
 
@@ -116,13 +124,13 @@ impl Log {
     /// The header lies in one sector of the disk, so it changes as a whole, and needs no new room.
     fn write_header(&self, length: u64) -> Result<()> {
         let file = self.disk.open(&self.path)?;
-        file.write_at(&header(length), 0)?;
+        file.write_at(&header(self.version, length), 0)?;
         Ok(file.sync()?)
     }
 }
 
-fn header(length: u64) -> Vec<u8> {
-    let fields = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
+fn header(version: u32, length: u64) -> Vec<u8> {
+    let fields = [&MAGIC[..], &version.to_le_bytes(), &length.to_le_bytes()].concat();
     [&fields[..], &checksum(&fields).to_le_bytes()].concat()
 }
 

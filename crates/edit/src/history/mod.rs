@@ -1,9 +1,11 @@
 //! User history: each builder's undo stack and redo stack, kept as one ordered log of events.
 
+mod compaction;
 mod config;
 mod log;
 mod shelf;
 
+pub(crate) use compaction::Compactor;
 pub use config::HistoryConfig;
 pub(crate) use log::Log;
 pub(crate) use shelf::{Address, Cassettes, Shelf};
@@ -85,6 +87,8 @@ pub(crate) enum Step {
     Replaced(Stacks),
     /// A change that is in no stack. Its cassette is needed only until it is saved.
     Unlisted(Address),
+    /// The changes to [our own files](crate::own_files) up to this number. It is no builder's.
+    FilesChanged(u64),
 }
 
 impl Step {
@@ -100,6 +104,7 @@ impl Step {
             Self::Pruned(_) => true,
             Self::Replaced(stacks) => stacks.entries().all(is_sound),
             Self::Unlisted(cassette) => fits(*cassette),
+            Self::FilesChanged(number) => number >> 60 == 0,
         }
     }
 }
@@ -109,7 +114,11 @@ pub(crate) type Event = (String, Step);
 
 /// The stacks of all builders.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct UserHistory(BTreeMap<String, Stacks>);
+pub(crate) struct UserHistory {
+    builders: BTreeMap<String, Stacks>,
+    /// The number of the latest change to our own files.
+    pub(crate) last_file_change: u64,
+}
 
 impl UserHistory {
     pub(crate) fn of(events: &[Event]) -> Self {
@@ -119,7 +128,7 @@ impl UserHistory {
     }
 
     pub(crate) fn apply(&mut self, (builder, step): &Event) {
-        let stacks = self.0.entry(builder.clone()).or_default();
+        let stacks = self.builders.entry(builder.clone()).or_default();
         match step {
             Step::Edited(entry) => {
                 stacks.undo.push(entry.clone());
@@ -135,27 +144,45 @@ impl UserHistory {
             Step::Pruned(count) => drop(stacks.undo.drain(..stacks.undo.len().min(*count))),
             Step::Replaced(new) => stacks.clone_from(new),
             Step::Unlisted(_) => {}
+            Step::FilesChanged(number) => self.last_file_change = *number,
         }
     }
 
     pub(crate) fn stacks(&self, builder: &str) -> &Stacks {
         static EMPTY: Stacks = Stacks { undo: Vec::new(), redo: Vec::new() };
-        self.0.get(builder).unwrap_or(&EMPTY)
+        self.builders.get(builder).unwrap_or(&EMPTY)
     }
 
     /// The fewest events that give this history.
     pub(crate) fn summary(&self) -> Vec<Event> {
-        let held = self.0.iter().filter(|(_, stacks)| stacks.entries().next().is_some());
-        held.map(|(builder, stacks)| (builder.clone(), Step::Replaced(stacks.clone()))).collect()
+        let held = self.builders.iter().filter(|(_, stacks)| stacks.entries().next().is_some());
+        let held = held.map(|(builder, stacks)| (builder.clone(), Step::Replaced(stacks.clone())));
+        held.chain([(String::new(), Step::FilesChanged(self.last_file_change))]).collect()
+    }
+
+    /// The same history, with its cassettes at new addresses.
+    pub(crate) fn moved(&self, moves: &BTreeMap<Address, Address>) -> Self {
+        let mut history = self.clone();
+        let entries =
+            history.builders.values_mut().flat_map(|it| it.undo.iter_mut().chain(&mut it.redo));
+        for address in entries.flat_map(|it| [&mut it.original].into_iter().chain(&mut it.latest)) {
+            *address = *moves.get(address).unwrap_or(address);
+        }
+        history
+    }
+
+    /// The cassettes that it needs.
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
+        self.entries().flat_map(Entry::addresses)
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.0.values().flat_map(Stacks::entries)
+        self.builders.values().flat_map(Stacks::entries)
     }
 
     /// The numbers of the cassette files that it needs.
     pub(crate) fn files(&self) -> BTreeSet<u64> {
-        self.entries().flat_map(Entry::addresses).map(|address| address.file).collect()
+        self.addresses().map(|address| address.file).collect()
     }
 }
 
@@ -199,6 +226,6 @@ pub(crate) fn describe((builder, step): &Event) -> Option<String> {
         Step::Played { way: Way::Undo, .. } => Some(format!("an undo by {builder}")),
         Step::Played { way: Way::Redo, .. } => Some(format!("a redo by {builder}")),
         Step::Unlisted(_) => Some(format!("a change by {builder} on the server")),
-        Step::Pruned(_) | Step::Replaced(_) => None,
+        Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => None,
     }
 }

@@ -1,10 +1,11 @@
 //! The files that hold cassettes.
 //!
 //! A cassette that outgrew memory has a file to itself. The smaller ones of one save share a file,
-//! and so one sync. No file changes once it is synced; it goes when no history needs it.
+//! and so one sync. No file changes once it is synced. It goes when no history needs it, or when
+//! its cassettes have been [copied](super::Compactor) to a smaller one.
 
 use crate::Result;
-use chunkwright_world::{self as world, Disk, Spill, Spool};
+use chunkwright_world::{self as world, Disk, DiskFile, Spill, Spool};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -85,6 +86,29 @@ impl Shelf {
             file.sync()?;
         }
         Ok(self.disk.sync_folder(self.folder())?)
+    }
+
+    /// Copies stored cassettes to a new file, durably, and gives their addresses in it.
+    pub(crate) fn copy_to_new_file(&self, cassettes: &[Address]) -> Result<Vec<Address>> {
+        let file = self.new_file();
+        let copy = || -> Result<_> {
+            let (target, mut start, mut copies) =
+                (self.disk.create(&self.path(file))?, 0, Vec::new());
+            for &old in cassettes {
+                target.write_at(&self.spool(old).read(0, old.size as usize)?, start)?;
+                copies.push(Address { file, start, size: old.size });
+                start += old.size;
+            }
+            target.sync()?;
+            self.disk.sync_folder(self.folder())?;
+            Ok(copies)
+        };
+        copy().inspect_err(|_| self.remove([&file].into_iter()))
+    }
+
+    /// The length of a file, in bytes.
+    pub(crate) fn file_size(&self, file: u64) -> Result<u64> {
+        Ok(DiskFile::read_only(&self.path(file))?.size()?)
     }
 
     /// Has stored cassettes read from their files from now on, which is slower.

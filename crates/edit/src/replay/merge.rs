@@ -124,9 +124,17 @@ impl Plan {
             Ok(if forced { positions.clone() } else { positions - &compare(now, left)? })
         };
         let all = compare(&edit.before, &edit.after)?;
+        // A position that stays is no conflict if it holds what it would have been given.
+        let still_wrong = |staying: ChunkMask| -> Result<u32, Fault> {
+            Ok(if staying.is_empty() {
+                0
+            } else {
+                (&staying & &compare(now, &edit.before)?).count()
+            })
+        };
         let Some(latest) = latest else {
             let edited = still_held(&all, &edit.after)?;
-            let (conflicts, mirrors_play) = (all.count() - edited.count(), edited == all);
+            let (conflicts, mirrors_play) = (still_wrong(&all - &edited)?, edited == all);
             let (displaced, stranded) = Default::default();
             return Ok(Self { edited, displaced, stranded, conflicts, mirrors_play });
         };
@@ -143,7 +151,7 @@ impl Plan {
         let displaced = still_held(&overwritten, &latest.after)?;
         let stranded = &(&overwritten - &displaced) & &compare(now, &latest.before)?;
         let going_back = &edited | &displaced;
-        let conflicts = (&all | &overwritten).count() - going_back.count();
+        let conflicts = still_wrong(&(&all - &overwritten) - &edited)? + stranded.count();
         Ok(Self { edited, displaced, stranded, conflicts, mirrors_play: going_back == played })
     }
 }

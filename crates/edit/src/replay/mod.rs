@@ -12,6 +12,7 @@ mod whole;
 
 pub(crate) use entities::identity;
 pub(crate) use merge::{copy, copy_biomes};
+pub use stranded::Rescue;
 
 use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
 use crate::history::Way;

@@ -12,6 +12,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
+/// Overwritten work of one dimension, with its blocks where they stood.
+pub type Rescue = (DimensionId, Arc<Clip>);
+
 #[derive(Default)]
 pub(crate) struct Stranded(Mutex<BTreeMap<DimensionId, ClipWriter>>);
 
@@ -31,7 +34,7 @@ impl Stranded {
     }
 
     /// A clip for each dimension, with its blocks where they stood.
-    pub(crate) fn finish(self, version: DataVersion) -> Result<Vec<(DimensionId, Arc<Clip>)>> {
+    pub(crate) fn finish(self, version: DataVersion) -> Result<Vec<Rescue>> {
         let finish = |(dimension, writer): (_, ClipWriter)| {
             Ok((dimension, Arc::new(writer.finish(BlockPos::default(), version)?)))
         };

@@ -89,11 +89,14 @@ impl Sandboxed {
         let before = recorder.put(recorder.world.store().read_real(key)?.as_ref())?;
         let after = recorder.put(recorder.read(key)?.as_ref())?;
         let frame = Frame { before, after, effect: Effect::default() };
-        let mut piece = Piece { frame, cells: None, height };
+        let mut piece = Piece { frame, cells: None, base: None, height };
         if key.layer == Layer::Terrain {
             let changed = piece.difference(key)?.blocks;
-            let earlier = self.sandbox.0.piece(key).map(|it| it.cells()).transpose()?;
-            let cells = &(&changed | &written) | &earlier.unwrap_or_default();
+            let mut cells = &changed | &written;
+            if let Some(earlier) = self.sandbox.0.piece(key) {
+                cells = &cells | &earlier.cells()?;
+                piece.base = recorder.put(earlier.rebased(key, &piece.frame.before)?.as_ref())?;
+            }
             piece.frame.effect.blocks = changed.count();
             piece.cells = recorder.put(Some(&pack(&cells)))?;
         }
@@ -162,6 +165,7 @@ impl Editor {
 
 impl Transaction<'_> {
     /// Gives the world what a sandbox shows, in passes of this edit. The sandbox stays as it is.
+    /// A warning counts the later work that it overwrites.
     pub fn apply_sandbox(&mut self, sandbox: &Sandbox) -> Result<()> {
         let (pieces, relit) = {
             let state = sandbox.0.state.read();
@@ -170,6 +174,8 @@ impl Transaction<'_> {
         let changes = pieces.iter().map(|(key, it)| (key.clone(), it.frame.clone())).collect();
         let own_cells = |key: &Key| pieces.get(key).map_or(Ok(ChunkMask::default()), Piece::cells);
         self.apply(&Frames { changes, ..Frames::default() }, own_cells)?;
+        let terrain = pieces.iter().filter(|(key, _)| key.layer == Layer::Terrain);
+        self.warn_of_later_work(terrain.map(|(key, piece)| (key, piece.base())).collect())?;
         for keys in relit.chunk_by(|a, b| a.dimension == b.dimension) {
             self.in_dimension(&keys[0].dimension, |edit| {
                 // Whole columns, since a zone may hold any part of one.

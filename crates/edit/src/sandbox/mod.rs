@@ -119,7 +119,7 @@ impl Overlay for Contents {
         {
             return piece.frame.after.map(|it| it.load()).transpose();
         }
-        let [before, after, cells] = piece.extents().map(|it| Some(it.as_ref()?.checksum));
+        let [before, after, cells, _] = piece.extents().map(|it| Some(it.as_ref()?.checksum));
         let merger = (key.clone(), [before, after, cells, sum]);
         if let Some(merged) = self.merged.lock().get(&merger) {
             return Ok(merged.clone());

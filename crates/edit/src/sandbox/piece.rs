@@ -1,7 +1,7 @@
 //! One record of a sandbox.
 
 use super::SandboxSize;
-use crate::cassette::{Frame, Frames, load};
+use crate::cassette::{Fingerprint, Frame, Frames, load};
 use crate::difference::Difference;
 use crate::replay::{copy, copy_biomes, identity};
 use chunkwright_blocks::DataVersion;
@@ -23,13 +23,39 @@ pub(super) struct Piece {
     pub(super) frame: Frame,
     /// In terrain, the [packed](pack) blocks that are the sandbox's. Some may be as the world's are.
     pub(super) cells: Option<Extent>,
+    /// In terrain, if the world has changed beneath those blocks: its record with each of them as it
+    /// was when the sandbox first set it.
+    pub(super) base: Option<Extent>,
     /// That of its dimension.
     pub(super) height: Height,
 }
 
 impl Piece {
-    pub(super) fn extents(&self) -> [&Option<Extent>; 3] {
-        [&self.frame.before, &self.frame.after, &self.cells]
+    pub(super) fn extents(&self) -> [&Option<Extent>; 4] {
+        [&self.frame.before, &self.frame.after, &self.cells, &self.base]
+    }
+
+    /// What a commit expects to find in the world. Whatever differs from it is later work.
+    pub(super) fn base(&self) -> &Option<Extent> {
+        if self.base.is_some() { &self.base } else { &self.frame.before }
+    }
+
+    /// The [`base`](Self::base) of a piece that replaces this one, and is made from the world's
+    /// record `real`. `None` if that is `real` itself.
+    pub(super) fn rebased(&self, key: &Key, real: &Option<Extent>) -> Result<Option<Record>> {
+        if Fingerprint::of(real) == Fingerprint::of(&self.frame.before) {
+            return load(&self.base);
+        }
+        let problem = |fault| key.problem(fault);
+        let open = |side| -> Result<_> {
+            let chunk = load(side)?.map(|it| Chunk::open(&it, key.chunk, Some(self.height)));
+            Ok(chunk.transpose().map_err(problem)?.flatten())
+        };
+        let (Some(old), Some(new)) = (open(self.base())?, open(real)?) else { return Ok(None) };
+        let mut writer = ChunkWriter::new(&new);
+        copy(&old, &self.cells()?, &mut writer, &mut Losses::default()).map_err(problem)?;
+        copy_biomes(&old, &self.difference(key)?.biomes, &mut writer).map_err(problem)?;
+        Ok(writer.finish().map_err(|cause| cause.at(key))?.map(|new| new.record))
     }
 
     pub(super) fn size(&self) -> SandboxSize {
@@ -40,9 +66,9 @@ impl Piece {
     /// The same piece, with its records in `spool`.
     pub(super) fn copied_to(&self, spool: &Arc<Spool>) -> Result<Self> {
         let copy = |side: &Option<Extent>| load(side)?.map(|it| spool.put(&it)).transpose();
-        let [before, after, cells] = self.extents().map(copy);
+        let [before, after, cells, base] = self.extents().map(copy);
         let frame = Frame { before: before?, after: after?, effect: self.frame.effect };
-        Ok(Self { frame, cells: cells?, height: self.height })
+        Ok(Self { frame, cells: cells?, base: base?, height: self.height })
     }
 
     pub(super) fn cells(&self) -> Result<ChunkMask> {

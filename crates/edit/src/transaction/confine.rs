@@ -6,7 +6,7 @@ use crate::iterator::Barred;
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::zones::{Area, Edge};
-use crate::{BlockIterator, Canvas, Error, Restrictions, Result, Selection};
+use crate::{BlockIterator, Canvas, Error, Restrictions, Result, Selection, isolated};
 use chunkwright_blocks::Biome;
 use chunkwright_geom::{Bounds, ChunkPos, SectionMask};
 use chunkwright_world::{Chunk, ChunkMask, Key, Spill, Spool};
@@ -96,7 +96,7 @@ impl Transaction<'_> {
         self.job.progress.check()?;
         let Transaction { recorder: Recorder { mut frames, .. }, restrictions, .. } = rehearsal;
         Ok(result.and_then(|()| {
-            frames.recount(self.world())?;
+            isolated(|| frames.recount(self.world()))?;
             restrictions.check(frames.blocks())?;
             Ok(frames)
         }))

@@ -95,6 +95,7 @@ impl Case {
             Err(Error::NotRolledBack { .. }) => {
                 assert_ne!(failure, Failure::Once);
                 assert!(matches!(session.try_set(spot([0; 3]), &block(STONE)), Err(Error::Halted)));
+                assert!(matches!(session.save(), Err(Error::Halted)));
             }
             Err(error) => {
                 assert!(error.to_string().contains("the disk has failed"), "{error}");
@@ -143,7 +144,7 @@ impl Case {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Failure {
+pub(crate) enum Failure {
     Once,
     /// Nothing works from then on, which is also what a killed program leaves.
     Dead,
@@ -152,7 +153,7 @@ enum Failure {
 }
 
 impl Failure {
-    fn at(self, nth: usize) -> (Disk, Arc<AtomicUsize>) {
+    pub(crate) fn at(self, nth: usize) -> (Disk, Arc<AtomicUsize>) {
         let operations = Arc::new(AtomicUsize::new(0));
         let counter = operations.clone();
         let disk = Disk::watched(move |operation, _| {
@@ -167,7 +168,7 @@ impl Failure {
     }
 }
 
-fn open_on(disk: Disk, dir: &TempDir) -> Result<Session> {
+pub(crate) fn open_on(disk: Disk, dir: &TempDir) -> Result<Session> {
     Session::on(disk, dir, Access::Write, &HistoryConfig::default())
 }
 

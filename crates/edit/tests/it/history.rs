@@ -1,14 +1,16 @@
 //! The stacks, their files, and the `[history]` config.
 
-use crate::session::{BUILDER, Session, block, cuboid, spot, was_cancelled};
+use crate::failing_disk::Failure;
+use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot, was_cancelled};
 use crate::worlds::*;
 use bytesize::ByteSize;
 use chunkwright_edit::Insistence::Spare;
 use chunkwright_edit::{Error, HistoryConfig, Mask, Result};
-use chunkwright_testkit::{Dimension, Layer, TempDir, files, snapshot};
+use chunkwright_testkit::{Dimension, Layer, TempDir, copy_folder, files, snapshot};
 use chunkwright_world::{Access, Disk, Progress};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 const HISTORY: &str = "chunkwright/history";
 
@@ -183,6 +185,52 @@ fn the_oldest_cassettes_go_past_the_size_but_no_young_ones() {
         drop(session);
         assert_eq!((told, cassettes(&dir).len()), (kept < 5, kept));
         assert_eq!(Session::open(&dir).try_back(9, Spare).unwrap().outcome.changed, kept as u64);
+    }
+}
+
+/// Forty edits that share one save, under a limit that lets only the newest stay.
+fn forty_edits(disk: Disk, dir: &TempDir) -> Result<Session> {
+    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, dir: None };
+    let session = Session::on(disk, dir, Access::Write, &config)?;
+    session.change("bob", spot([0, 9, 0]), &Mask::Any, &block(STONE))?;
+    for n in 0..40 {
+        session.change(BUILDER, spot([n % 8, 0, n / 8]), &Mask::Any, &block(STONE))?;
+    }
+    session.save().map(|()| session)
+}
+
+#[track_caller]
+fn assert_both_edits_undo(session: &Session) {
+    assert_eq!(session.try_back(9, Spare).unwrap().outcome.changed, 1);
+    assert_eq!(session.undo("bob", 9, Spare, &Progress::default()).unwrap().outcome.changed, 1);
+}
+
+#[test]
+fn cassettes_that_have_gone_take_no_room_in_a_shared_file() {
+    let dir = flat(0..=0);
+    let session = forty_edits(Disk::default(), &dir).unwrap();
+    let needed: u64 = [BUILDER, "bob"].map(|it| session.history(it).undo[0].size()).iter().sum();
+    let stored: u64 = cassettes(&dir).iter().map(|it| it.metadata().unwrap().len()).sum();
+    assert_eq!(stored, needed);
+    let copy = copy_folder(&dir);
+    assert_both_edits_undo(&Session::open(&copy));
+    assert_both_edits_undo(&session);
+}
+
+#[test]
+fn freeing_that_room_survives_a_failure_at_every_operation() {
+    for failure in [Failure::Once, Failure::Dead] {
+        let attempt = |nth| {
+            let (dir, (disk, operations)) = (flat(0..=0), failure.at(nth));
+            let result = forty_edits(disk, &dir).map(|session| session.take_notices());
+            let session = Session::open(&dir);
+            if result.is_ok() || depths(&session) != [0, 0] {
+                assert_both_edits_undo(&session);
+            }
+            let has_hit_compaction = result.is_ok_and(|it| it.concat().contains("stay larger"));
+            (operations.load(Relaxed) > nth).then_some(has_hit_compaction)
+        };
+        assert!(on_threads(1, || Vec::from_iter((0..).map_while(attempt))).contains(&true));
     }
 }
 

@@ -11,6 +11,7 @@ mod joining;
 mod later_work;
 mod live;
 mod masks;
+mod own_files;
 mod random_sessions;
 mod real_worlds;
 mod region_files;

@@ -140,7 +140,7 @@ impl Entry {
             };
             if is_ours || insistence == Force {
                 *now = target;
-            } else {
+            } else if *now != target {
                 conflicts += 1;
             }
         }

@@ -69,7 +69,12 @@ impl Session {
         insistence: Insistence,
         progress: &Progress,
     ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Undo, count, insistence, zones: None }, progress)
+        self.replay(
+            builder,
+            Play { way: Way::Undo, count, insistence, zones: None },
+            progress,
+            |_| Ok(Vec::new()),
+        )
     }
 
     /// Redoes, and does not save.
@@ -80,7 +85,12 @@ impl Session {
         insistence: Insistence,
         progress: &Progress,
     ) -> Result<Replayed> {
-        self.replay(builder, Play { way: Way::Redo, count, insistence, zones: None }, progress)
+        self.replay(
+            builder,
+            Play { way: Way::Redo, count, insistence, zones: None },
+            progress,
+            |_| Ok(Vec::new()),
+        )
     }
 
     pub(crate) fn try_back(&self, count: usize, insistence: Insistence) -> Result<Replayed> {

@@ -7,13 +7,13 @@
 use crate::session::{BUILDER, Session, block, chest_of, cuboid, spot};
 use crate::worlds::*;
 use chunkwright_edit::Insistence::{Force, Spare};
-use chunkwright_edit::Mask;
+use chunkwright_edit::{FileChange, Mask, Transaction};
 use chunkwright_testkit::{Dimension, Layer, Tree, copy_folder, files};
 use chunkwright_world::Progress;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const NEWEST: u32 = 1;
+const NEWEST: u32 = 2;
 
 fn sample(version: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/samples/history-{version}"))
@@ -37,6 +37,8 @@ fn each_sample_opens_redoes_and_undoes() {
         let game = Dimension::open(&dir);
         assert_eq!([[0, 0, 0], [1, 5, 0]].map(|pos| game.block(pos)), [AIR, AIR]);
         assert_eq!(game.read(Layer::Poi, [0, 0]), Some(points("minecraft:home", &[[0, 0, 0]])));
+        drop(session);
+        assert_eq!(Session::open(&dir).history(BUILDER).redo.len(), 2);
     }
 }
 
@@ -52,6 +54,11 @@ fn write_the_newest_sample() {
     session.set(cuboid([0, 0, 0], [1, 0, 0]), STONE);
     session.change(BUILDER, cuboid([0, 5, 0], [2, 5, 0]), &Mask::Any, &block(STONE)).unwrap();
     session.change("bob", spot([1, 5, 0]), &Mask::Any, &chest_of(9)).unwrap();
+    let attach = |edit: &mut Transaction<'_>| {
+        edit.attach([FileChange::write_bytes(dir.path().join("chunkwright/attached"), vec![1])]);
+        Ok(())
+    };
+    session.run("bob", &Progress::default(), attach).unwrap();
     session.back(Force);
     drop(session);
 

@@ -157,3 +157,28 @@ fn a_waiting_job_can_be_cancelled() {
     });
     assert_eq!(session.set(spot([0; 3]), STONE).changed, 0);
 }
+
+#[test]
+fn an_edit_that_ignores_a_lost_lock_is_made_once_and_in_its_turn() {
+    let dir = row();
+    let (session, (denied, was_denied)) = (Session::open(&dir), mpsc::channel());
+    let careless = || {
+        session.run("bob", &Progress::default(), |edit| {
+            for x in [79, 0, 78] {
+                if edit.change(&spot([x, 0, 0]).into(), &Mask::Any, &block("dirt")).is_err() {
+                    denied.send(()).unwrap();
+                }
+            }
+            Ok(())
+        })
+    };
+    thread::scope(|scope| {
+        let waiting = while_blocked(&session, || {
+            let waiting = scope.spawn(careless);
+            was_denied.recv().unwrap();
+            waiting
+        });
+        assert_eq!(waiting.join().unwrap().unwrap().changed, 3);
+    });
+    assert_eq!(session.history("bob").undo.len(), 1);
+}

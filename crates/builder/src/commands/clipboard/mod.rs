@@ -111,25 +111,17 @@ fn cut() -> Command {
             (leave(), wanted(), clip_name(), selection()),
             |cx, (leave, wanted, name, selection)| {
                 let (origin, mut cut) = (cx.session.placement()?, None);
-                let reply = cx.edit(|edit| {
+                let outcome = cx.edit_with_files(|cx, edit| {
                     let copied = edit.copy(&selection, wanted.mask(), origin, wanted.including)?;
                     if copied.clip.bounds().is_none() {
                         return Err(nothing_to_copy(&copied));
                     }
+                    edit.attach(cx.clip_files(&[(&name, &copied.clip)], &Pose::default())?);
                     Ok(edit.remove_source(&cut.insert(copied).clip, &leave, true)?)
                 })?;
+                let reply = Reply::from(outcome);
                 let Some(Copied { clip, entities_left_out, .. }) = cut else { return Ok(reply) };
-                let mut reply = leaving_out(
-                    entities_left_out,
-                    reply.after(format!("Cut {}.", contents(&clip))),
-                );
-                // The edit stands whatever happens now, so the reply must tell of it.
-                if let Err(error) = cx.keep_clip(&name, &clip, &Pose::default()) {
-                    reply.warnings.push(format!(
-                        "the clip was not kept: {error}; `//undo` brings the blocks back"
-                    ));
-                }
-                Ok(reply)
+                Ok(leaving_out(entities_left_out, reply.after(format!("Cut {}.", contents(&clip)))))
             },
         )
 }

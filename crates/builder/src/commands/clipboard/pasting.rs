@@ -92,8 +92,11 @@ fn place(
     let (clip, air) = (placement.clip(), BlockState::AIR.into());
     let source = pose.moving_from.as_deref().map(str::parse).transpose();
     let source = source.map_err(|error| CommandError::caused_by(&error))?;
-    let mut reply = cx.edit(|edit| {
+    let outcome = cx.edit_with_files(|cx, edit| {
         if let Some(dimension) = &source {
+            if cx.sandbox.is_none() {
+                edit.attach([cx.pose_file(name, &Pose { moving_from: None, ..pose.clone() })]);
+            }
             edit.in_dimension(dimension, |edit| {
                 edit.remove_source(clip, &air, options.including.entities)
             })?;
@@ -102,18 +105,15 @@ fn place(
         origin = seated.origin();
         Ok(edit.paste(seated, options)?)
     })?;
+    let mut reply = Reply::from(outcome);
     if settling.is_some() {
         reply = reply.after(format!("Settled the clip, with its origin at {origin}."));
     }
-    if source.is_some() && cx.sandbox.is_some() {
+    if source.is_some() {
         reply = moved(reply);
-        reply.warnings.push("the next paste moves again, also after a commit".into());
-    } else if source.is_some() {
-        reply = moved(reply);
-        let kept = cx.keep_pose(name, &Pose { moving_from: None, ..pose });
-        reply
-            .warnings
-            .extend(kept.err().map(|error| format!("the next paste moves again: {error}")));
+        if cx.sandbox.is_some() {
+            reply.warnings.push("the next paste moves again, also after a commit".into());
+        }
     }
     Ok((leaving_out(if options.including.entities { 0 } else { clip.entities() }, reply), origin))
 }

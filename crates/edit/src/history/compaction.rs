@@ -1,0 +1,78 @@
+//! Freeing the room of cassettes that no history needs, where they share a file with others.
+
+use super::{Address, Shelf, UserHistory};
+use crate::Result;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Unneeded cassettes may take up one byte for this many that are needed.
+const NEEDED_PER_UNUSED: u64 = 8;
+/// Freeing less than one block of the disk gains nothing.
+const MIN_UNUSED: u64 = 4096;
+
+/// Decides which cassette files to rewrite, and copies their cassettes.
+#[derive(Debug, Default)]
+pub(crate) struct Compactor {
+    /// The length of each file that has been looked at. No file changes.
+    file_sizes: BTreeMap<u64, u64>,
+    /// Each running undo or redo holds a clone.
+    readers: Arc<()>,
+    is_disabled: bool,
+}
+
+impl Compactor {
+    /// Keeps all cassettes at their addresses until the result is dropped.
+    pub(crate) fn pin(&self) -> Arc<()> {
+        self.readers.clone()
+    }
+
+    /// Copies nothing more in this run.
+    pub(crate) fn disable(&mut self) {
+        self.is_disabled = true;
+    }
+
+    /// Copies the needed cassettes of the emptiest files to new files, durably, if too much room is
+    /// unused. Gives the new address of each. All of `history` must be saved.
+    pub(crate) fn copy(
+        &mut self,
+        history: &UserHistory,
+        shelf: &Shelf,
+    ) -> Result<BTreeMap<Address, Address>> {
+        let mut moves = BTreeMap::new();
+        if self.is_disabled || Arc::strong_count(&self.readers) > 1 {
+            return Ok(moves);
+        }
+        for file in self.files_to_rewrite(history, shelf) {
+            let cassettes = Vec::from_iter(history.addresses().filter(|it| it.file == file));
+            let copies = shelf.copy_to_new_file(&cassettes);
+            let copies = copies.inspect_err(|_| shelf.remove(moves.values().map(|it| &it.file)))?;
+            moves.extend(cassettes.into_iter().zip(copies));
+        }
+        Ok(moves)
+    }
+
+    fn files_to_rewrite(&mut self, history: &UserHistory, shelf: &Shelf) -> Vec<u64> {
+        let mut needed = BTreeMap::<u64, u64>::new();
+        history.addresses().for_each(|it| *needed.entry(it.file).or_default() += it.size);
+        let allowed = (needed.values().sum::<u64>() / NEEDED_PER_UNUSED).max(MIN_UNUSED);
+
+        self.file_sizes.retain(|file, _| needed.contains_key(file));
+        let mut files = Vec::new();
+        for (&file, &needed) in &needed {
+            // A file that is missing or cut short is reported when it is played.
+            let measure = || shelf.file_size(file).unwrap_or(0);
+            let size = *self.file_sizes.entry(file).or_insert_with(measure);
+            files.extend(
+                (size > needed).then(|| (file, size - needed, needed as f64 / size as f64)),
+            );
+        }
+        files.sort_by(|(_, _, a), (_, _, b)| a.total_cmp(b));
+        let mut unused: u64 = files.iter().map(|(_, unused, _)| unused).sum();
+        let emptiest = files.into_iter().take_while(|(_, freed, _)| {
+            let is_too_much = unused > allowed;
+            unused -= freed;
+            is_too_much
+        });
+        emptiest.map(|(file, ..)| file).collect()
+    }
+}

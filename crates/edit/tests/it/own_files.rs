@@ -1,0 +1,121 @@
+//! Files of ours that are attached to an edit are saved and rolled back with it.
+
+use crate::failing_disk::{Failure, open_on};
+use crate::session::{BUILDER, Session, block, on_threads, spot};
+use crate::worlds::*;
+use chunkwright_edit::{FileChange, Mask, Result};
+use chunkwright_testkit::{Dimension, TempDir, copy_folder, files};
+use chunkwright_world::{Access, Disk, Progress};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+const OLD: [&str; 2] = ["removed=old", "replaced=old"];
+const NEW: [&str; 2] = ["added=new", "replaced=newer"];
+
+fn folder(dir: &TempDir) -> PathBuf {
+    dir.path().join("chunkwright/clips/ada")
+}
+
+fn write(dir: &TempDir, name: &str, text: &str) -> FileChange {
+    FileChange::write_bytes(folder(dir).join(name), text.into())
+}
+
+/// All files in the folder, so that a backup which stays behind shows too.
+fn contents(dir: &TempDir) -> Vec<String> {
+    let describe = |(name, bytes): (PathBuf, Vec<u8>)| {
+        format!("{}={}", name.display(), String::from_utf8(bytes).unwrap())
+    };
+    files(folder(dir)).into_iter().map(describe).collect()
+}
+
+fn start() -> TempDir {
+    let dir = flat(0..=0);
+    let session = Session::open(&dir);
+    session.change_files(&[write(&dir, "removed", "old"), write(&dir, "replaced", "old")]).unwrap();
+    dir
+}
+
+/// Sets one block with three changes attached, and then changes one of those files again.
+fn edit(session: &Session, dir: &TempDir) -> Result<()> {
+    session.run(BUILDER, &Progress::default(), |edit| {
+        edit.attach([write(dir, "replaced", "new"), write(dir, "added", "new")]);
+        edit.attach([FileChange::remove(folder(dir).join("removed"))]);
+        edit.change(&spot([0; 3]).into(), &Mask::Any, &block(STONE))
+    })?;
+    session.change_files(&[write(dir, "replaced", "newer")])
+}
+
+#[test]
+fn attached_files_and_blocks_agree_after_a_failure_at_every_operation() {
+    let start = start();
+    for failure in [Failure::Once, Failure::Dead, Failure::Full] {
+        let attempt = |nth| {
+            let (dir, (disk, operations)) = (copy_folder(&start), failure.at(nth));
+            let session = open_on(disk, &dir).unwrap();
+            let result = edit(&session, &dir).and_then(|()| session.save());
+            if failure == Failure::Once && session.history(BUILDER).undo.is_empty() {
+                assert_eq!(contents(&dir), OLD, "at once, after operation {nth}");
+            }
+            drop(session);
+            drop(Session::open(&dir));
+            let is_whole = Dimension::open(&dir).block([0; 3]) == STONE;
+            assert_eq!(contents(&dir), if is_whole { NEW } else { OLD }, "{failure:?} at {nth}");
+            assert!(is_whole || result.is_err());
+            (operations.load(Relaxed) > nth).then_some(is_whole)
+        };
+        let ends = on_threads(1, || Vec::from_iter((0..).map_while(attempt)));
+        assert!(ends.contains(&true) && ends.contains(&false));
+    }
+}
+
+#[test]
+fn attached_files_show_at_once_and_leave_no_trace_unless_saved() {
+    let dir = start();
+    let session = Session::open(&dir);
+    edit(&session, &dir).unwrap();
+    assert!(NEW.iter().all(|&new| contents(&dir).contains(&new.into())));
+    let killed = copy_folder(&dir);
+    drop(session);
+    assert_eq!(contents(&dir), OLD);
+
+    for nth in 0.. {
+        let dir = copy_folder(&killed);
+        let has_failed = open_on(Failure::Dead.at(nth).0, &dir).is_err();
+        drop(Session::open(&dir));
+        assert_eq!(contents(&dir), OLD, "after a recovery that died at operation {nth}");
+        if !has_failed {
+            return assert!(nth > 0);
+        }
+    }
+}
+
+#[test]
+fn an_edit_of_no_block_saves_its_files_and_a_dry_run_writes_none() {
+    for (access, expected) in [(Access::Write, "replaced=new"), (Access::Read, OLD[1])] {
+        let dir = start();
+        let session = Session::on(Disk::default(), &dir, access, &Default::default()).unwrap();
+        let edit = session.run(BUILDER, &Progress::default(), |edit| {
+            edit.attach([write(&dir, "replaced", "new")]);
+            Ok(())
+        });
+        edit.and_then(|_| session.save()).unwrap();
+        drop(session);
+        assert_eq!(contents(&dir), [OLD[0], expected]);
+    }
+}
+
+#[test]
+fn a_backup_that_outlasts_its_save_and_a_shortened_log_is_not_restored() {
+    let dir = start();
+    let disk = Disk::watched(|operation, _| match operation {
+        chunkwright_world::Operation::Remove => Err(std::io::Error::other("in use")),
+        _ => Ok(()),
+    });
+    let session = open_on(disk, &dir).unwrap();
+    edit(&session, &dir).and_then(|()| session.save()).unwrap();
+    session.clear_history(BUILDER).and_then(|_| session.save()).unwrap();
+    drop(session);
+    assert!(contents(&dir).len() > NEW.len());
+    drop(Session::open(&dir));
+    assert_eq!(contents(&dir), NEW);
+}
