@@ -56,7 +56,8 @@ pub fn foundation(
     seed: u64,
 ) -> Result<Plan> {
     let (depth, materials, seed) = (depth.into(), &materials.states(), Seed::new(seed));
-    view.read(|view| terrain::foundation(view, footprint, depth, materials, seed)).map(Plan)
+    view.read(|land| terrain::foundation(land, footprint, depth, materials, seed, view.progress()))
+        .map(Plan)
 }
 
 /// Plans the cut of `//clearance`, `height` layers high. A tree that it touches goes whole.
@@ -68,7 +69,8 @@ pub fn clearance(
     seed: u64,
 ) -> Result<Plan> {
     let (height, materials, seed) = (height.into(), &materials.states(), Seed::new(seed));
-    view.read(|view| terrain::clearance(view, footprint, height, materials, seed)).map(Plan)
+    view.read(|land| terrain::clearance(land, footprint, height, materials, seed, view.progress()))
+        .map(Plan)
 }
 
 /// Plans a clearance and a foundation that suit the ground, as `//paste --settle` does for a
@@ -79,7 +81,10 @@ pub fn settle(
     height: u16,
     seed: u64,
 ) -> Result<Plan> {
-    view.read(|view| terrain::settle(view, footprint, height.into(), 0, Seed::new(seed))).map(Plan)
+    view.read(|land| {
+        terrain::settle(land, footprint, height.into(), 0, Seed::new(seed), view.progress())
+    })
+    .map(Plan)
 }
 
 /// Which surface to look for.

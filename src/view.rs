@@ -14,7 +14,11 @@ use crate::{Error, Position, Result, checked};
 ///
 /// It keeps the chunks that it has read, so take a new one to see a later edit.
 #[derive(Debug)]
-pub struct View<'w>(Source<'w>);
+pub struct View<'w> {
+    source: Source<'w>,
+    /// Shows and cancels the terrain tools that read it.
+    progress: Progress,
+}
 
 #[derive(Debug)]
 enum Source<'w> {
@@ -26,7 +30,7 @@ impl<'w> View<'w> {
     /// Reads a schematic file of any format that `/schematic load` takes.
     pub fn of_schematic(path: impl AsRef<Path>) -> Result<Self> {
         let (clip, _) = schematic::load(path.as_ref(), &Progress::default()).map_err(Error::of)?;
-        Ok(Self(Source::Clip(clip)))
+        Ok(Self { source: Source::Clip(clip), progress: Progress::default() })
     }
 
     /// The block at a position. There is none outside the height, and none in a chunk that is
@@ -37,14 +41,18 @@ impl<'w> View<'w> {
     }
 
     pub(crate) fn of(chunks: ChunkCache<'w>) -> Self {
-        Self(Source::Chunks(chunks))
+        Self { source: Source::Chunks(chunks), progress: Progress::default() }
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     pub(crate) fn read<T>(
         &self,
         read: impl FnOnce(&dyn world::View) -> world::Result<T>,
     ) -> Result<T> {
-        let result = match &self.0 {
+        let result = match &self.source {
             Source::Chunks(chunks) => read(&chunks.view()),
             Source::Clip(clip) => read(clip),
         };

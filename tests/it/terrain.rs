@@ -101,3 +101,32 @@ fn what_lies_beyond_the_world_counts_as_skipped() {
         assert!(reply["skipped"][reason].as_u64() >= Some(45), "{command}: {reply}");
     }
 }
+
+#[test]
+fn a_huge_plate_or_room_counts_each_block_that_has_no_chunk() {
+    let world = World::flat();
+    let skipped = |command| world.last(&["tp 1000,320,1000", command])["skipped"].clone();
+    // The rim is a step with one or two blocks beneath it, of which only the step counts.
+    assert_eq!(
+        skipped("foundation 512 4064 512"),
+        json!({"ungenerated": 512 * 512 * 384 + 4 * 513})
+    );
+    let room = skipped("at ~,-64,~ clearance 512 4064 512");
+    assert_eq!(room, json!({"ungenerated": 512 * 512 * 384 + 4 * 513 * 383}));
+}
+
+#[test]
+fn a_refusal_to_settle_blames_water_only_where_there_is_water() {
+    let world = World::flat();
+    world.edit(&[&HOUSE[..], &["pos -20,-60,-20 -10,-60,-10", "set water"]].concat());
+    for (command, cause) in [
+        ("at 500,50,500 paste --settle", "centre lies in a chunk that is not generated"),
+        ("at 28,50,0 paste --settle", "2 of the corners lie in chunks that are not generated"),
+        ("at 0,-90,0 paste --settle", "meets no ground or liquid"),
+        ("at 0,50,0 paste --settle --mode liquid", "takes dry ground too"),
+        ("at -17,50,-17 paste --settle", "on water"),
+    ] {
+        let run = world.run("edit", &[command]).fails(1, &[cause]);
+        assert_eq!(run.stderr.contains("water"), cause == "on water", "{}", run.stderr);
+    }
+}

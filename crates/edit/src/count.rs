@@ -1,11 +1,13 @@
-//! Counting the blocks of a shell, which takes a mask for each of up to millions of sections.
+//! Counting the blocks of a selection. A shell takes a mask for each of up to millions of sections.
 
 use crate::{Result, Selection};
-use chunkwright_geom::{Bounds, ChunkPos, SectionPos, Seed, Shape, sections};
+use chunkwright_geom::{Axis, Bounds, ChunkPos, SectionPos, Seed, Shape, sections};
 use chunkwright_world::Progress;
 
 /// The most sections that are looked at only to say how much was skipped.
 const SAMPLE: usize = 1 << 13;
+/// About the most slices that a shape is counted in.
+const SLICES: u32 = 256;
 
 /// A number of blocks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +31,7 @@ impl Selection {
         progress: &Progress,
     ) -> Result<Count> {
         if !self.is_slow_to_count() {
-            return Ok(Count { blocks: self.count_within(area), is_estimate: false });
+            return Ok(Count { blocks: self.count_in_slices(area, progress)?, is_estimate: false });
         }
         let count = |section| -> Result<u128> {
             progress.check()?;
@@ -55,5 +57,24 @@ impl Selection {
         let size = sample.len().max(1) as u128;
         blocks += sample.into_iter().map(count).sum::<Result<u128>>()? * others / size;
         Ok(Count { blocks, is_estimate: one_in > 1 })
+    }
+
+    /// Its blocks in `area`, counted a slice at a time so that the work can be cancelled. Round
+    /// shapes are counted in rows along x, so the cuts run across y or z.
+    fn count_in_slices(&self, area: Bounds, progress: &Progress) -> Result<u128> {
+        if self.as_cuboid().is_some() {
+            return Ok(self.count_within(area));
+        }
+        let [_, height, depth] = area.size();
+        let axis = if height > depth { Axis::Y } else { Axis::Z };
+        let thickness = height.max(depth).div_ceil(SLICES).next_multiple_of(16);
+        let (first, last) = (area.min.along(axis), area.max.along(axis));
+        let count = |start: i32| -> Result<u128> {
+            progress.check()?;
+            let end = start.saturating_add_unsigned(thickness - 1).min(last);
+            let (min, max) = (area.min.with(axis, start.max(first)), area.max.with(axis, end));
+            Ok(self.count_within(Bounds { min, max }))
+        };
+        (first & !15..=last).step_by(thickness as usize).map(count).sum()
     }
 }

@@ -56,14 +56,21 @@ pub fn pyramid(feet: BlockPos, size: u32, hollow: bool) -> Figure {
 }
 
 /// `//line`: one block for each step along the longest axis, and all within `thickness` of those.
-pub fn line(from: BlockPos, to: BlockPos, thickness: u32, hollow: bool) -> Figure {
+/// A thick one is slow to work out, so `check` is called for each section and can stop that.
+pub fn line<E: From<ShapeError>>(
+    [from, to]: [BlockPos; 2],
+    thickness: f64,
+    hollow: bool,
+    check: impl Fn() -> Result<(), E>,
+) -> Result<Arc<dyn Shape>, E> {
     crate::error::check_length(from, to)?;
     let way = to - from;
     let steps = way.x.abs().max(way.y.abs()).max(way.z.abs()).max(1);
     let rounded = |length: i32, step: i32| (2 * length * step + steps).div_euclid(2 * steps);
     let mut line: Mould =
         (0..=steps).map(|step| from + way.map(|length| rounded(length, step))).collect();
-    line.unite(&Shell::new(Arc::new(line.clone()), 0, thickness)?)?;
+    let margin = Shell::margin(Arc::new(line.clone()), thickness)?;
+    line.try_unite(&margin, Bounds::new(from, to).grown(thickness as i32), check)?;
     Ok(hollowed(line, hollow.then_some(Shell::faces)))
 }
 

@@ -1,6 +1,7 @@
 //! Sets of positions with no geometry.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fmt;
 
 use crate::shape::count_cells;
@@ -54,27 +55,45 @@ impl Mould {
         }
     }
 
+    /// Adds boxes that are one block wide along x and z. This is fastest when the columns of each
+    /// chunk follow each other.
+    pub fn insert_columns(&mut self, columns: &[Bounds]) {
+        for group in columns.chunk_by(|a, b| a.min.chunk() == b.min.chunk()) {
+            for section in group.iter().copied().fold(group[0], Bounds::union).sections() {
+                self.insert_mask(section, &mask_of_columns(group, section));
+            }
+        }
+    }
+
     /// Adds the blocks of a shape.
     pub fn unite(&mut self, shape: &dyn Shape) -> Result<(), ShapeError> {
         let Some(bounds) = shape.bounds() else { return Ok(()) };
-        let touched: Vec<_> = sections(shape, bounds).take(MOULD_LIMIT + 1).collect();
+        self.try_unite(shape, bounds, || Ok(()))
+    }
+
+    /// Adds the blocks of a shape in the sections that `area` reaches. `check` is called for each
+    /// section, and an error from it stops the work part way.
+    pub fn try_unite<E: From<ShapeError>>(
+        &mut self,
+        shape: &dyn Shape,
+        area: Bounds,
+        check: impl Fn() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let touched = sections(shape, area).take(MOULD_LIMIT + 1);
+        let touched: Vec<_> = touched.map(|it| check().map(|()| it)).collect::<Result<_, E>>()?;
         if touched.len() > MOULD_LIMIT {
-            return Err(ShapeError::MouldTooLarge);
+            return Err(ShapeError::MouldTooLarge.into());
         }
         for section in touched {
+            check()?;
             self.insert_mask(section, &shape.mask(section));
         }
         Ok(())
     }
 
-    /// Keeps only the blocks that are also in a shape.
-    pub fn intersect(&mut self, shape: &dyn Shape) {
-        self.retain(|section| shape.mask(section));
-    }
-
     /// Removes the blocks of a shape.
     pub fn subtract(&mut self, shape: &dyn Shape) {
-        self.retain(|section| !shape.mask(section));
+        let Ok(()) = self.try_retain(|section| Ok::<_, Infallible>(!shape.mask(section)));
     }
 
     /// The same set, moved.
@@ -92,10 +111,15 @@ impl Mould {
         shifted
     }
 
-    fn retain(&mut self, kept: impl Fn(SectionPos) -> SectionMask) {
+    /// Keeps only the cells that `kept` gives for each section. After an error it is incomplete.
+    pub fn try_retain<E>(
+        &mut self,
+        kept: impl Fn(SectionPos) -> Result<SectionMask, E>,
+    ) -> Result<(), E> {
         for (section, cells) in std::mem::take(self).sections {
-            self.insert_mask(section, &(kept(section) & cells.mask()));
+            self.insert_mask(section, &(kept(section)? & cells.mask()));
         }
+        Ok(())
     }
 
     /// Its sections that `area` reaches into. The search leaps over those that lie beside `area`.
@@ -119,6 +143,24 @@ impl Mould {
             }
         })
     }
+}
+
+/// The cells of a section that lie in these columns of its chunk.
+fn mask_of_columns(columns: &[Bounds], section: SectionPos) -> SectionMask {
+    let Bounds { min: bottom, max: top } = section.bounds();
+    // One layer's worth of bits, for the columns that run through the whole section.
+    let (mut mask, mut layer) = (SectionMask::EMPTY, [0_u64; 4]);
+    for &Bounds { min, max } in columns {
+        if min.y <= bottom.y && max.y >= top.y {
+            let cell = BlockPos { y: 0, ..min }.cell();
+            layer[cell / 64] |= 1 << (cell % 64);
+        } else {
+            for y in min.y.max(bottom.y)..=max.y.min(top.y) {
+                mask.set(BlockPos { y, ..min }.cell());
+            }
+        }
+    }
+    mask | &SectionMask::from_words(std::array::from_fn(|word| layer[word % 4]))
 }
 
 impl Shape for Mould {

@@ -14,14 +14,23 @@ pub fn level(
     tolerance: Tolerance,
     mode: Mode,
 ) -> Result<Result<BlockPos, NoLevel>> {
+    if !view.has_chunk(centre.chunk())? {
+        return Ok(Err(NoLevel::UngeneratedCentre));
+    }
     let Some(middle) = ground(view, centre, mode)? else { return Ok(Err(NoLevel::Centre)) };
     let [xs, zs] = size.map(|side| i32::from(side) - 1).map(|last| [-(last / 2), last - last / 2]);
-    let mut samples = vec![middle.y];
-    for (dx, dz) in xs.into_iter().flat_map(|dx| zs.map(|dz| (dx, dz))) {
-        samples.extend(ground(view, middle.offset(dx, 1, dz), mode)?.map(|pos| pos.y));
+    let (mut samples, mut ungenerated) = (vec![middle.y], 0);
+    for corner in xs.into_iter().flat_map(|dx| zs.map(|dz| middle.offset(dx, 1, dz))) {
+        ungenerated += usize::from(!view.has_chunk(corner.chunk())?);
+        samples.extend(ground(view, corner, mode)?.map(|pos| pos.y));
     }
     samples.sort_unstable();
-    Ok(tolerance.choose(&samples).map(|y| centre.with(Axis::Y, y)))
+    Ok(match tolerance.choose(&samples) {
+        Err(NoLevel::Corners(_)) if ungenerated > 1 => {
+            Err(NoLevel::UngeneratedCorners(ungenerated))
+        }
+        chosen => chosen.map(|y| centre.with(Axis::Y, y)),
+    })
 }
 
 /// How [`level`] chooses among its five samples.
@@ -46,6 +55,12 @@ pub enum NoLevel {
     /// The search fails at two corners or more.
     #[error("no surface was found at {0} of the corners")]
     Corners(usize),
+    /// The world has no usable chunk at the centre.
+    #[error("the centre lies in a chunk that is not generated or cannot be read")]
+    UngeneratedCentre,
+    /// It has none at two corners or more.
+    #[error("{0} of the corners lie in chunks that are not generated or cannot be read")]
+    UngeneratedCorners(usize),
     /// It would take this tolerance.
     #[error("the ground is too uneven: it needs a tolerance of {0}")]
     Uneven(u32),

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Selection, Transaction};
-use chunkwright_geom::{BlockPos, Height, Mould, SECTION_VOLUME, SectionMask, SectionPos};
-use chunkwright_world::{Result, Section, View};
+use chunkwright_geom::{BlockPos, Bounds, Height, Mould, SECTION_VOLUME, SectionMask, SectionPos};
+use chunkwright_world::{Progress, Result, Section, View};
 use rustc_hash::FxHashMap;
 
 use crate::matter::block;
@@ -15,8 +15,8 @@ use crate::matter::block;
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     sections: FxHashMap<SectionPos, Box<Part>>,
-    /// What it would change too, if the world had a block there.
-    out_of_reach: Mould,
+    /// What it would change too, if the world had blocks there, as vertical runs.
+    out_of_reach: Vec<Bounds>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,8 @@ struct Part {
 impl Plan {
     /// Writes the blocks, as one pass of an edit. Those that have no place count as skipped.
     pub fn write(&self, edit: &mut Transaction<'_>) -> chunkwright_edit::Result<()> {
-        let mut mould = self.out_of_reach.clone();
+        let mut mould = Mould::new();
+        mould.insert_columns(&self.out_of_reach);
         self.sections.iter().for_each(|(&section, part)| mould.insert_mask(section, &part.planned));
         edit.paint(&Selection::new(mould), |canvas| {
             for (y, cells) in canvas.selected().sections() {
@@ -70,11 +71,43 @@ impl Plan {
 pub(crate) struct Draft<'a> {
     pub(crate) before: &'a dyn View,
     pub(crate) plan: Plan,
+    pub(crate) progress: &'a Progress,
 }
 
 impl<'a> Draft<'a> {
-    pub(crate) fn new(before: &'a dyn View) -> Self {
-        Self { before, plan: Plan::default() }
+    pub(crate) fn new(before: &'a dyn View, progress: &'a Progress) -> Self {
+        Self { before, plan: Plan::default(), progress }
+    }
+
+    /// Visits each planned position, chunk by chunk, as one pass of the progress.
+    pub(crate) fn for_each_planned(
+        &self,
+        mut visit: impl FnMut(BlockPos) -> Result<()>,
+    ) -> Result<()> {
+        let mut sections = Vec::from_iter(&self.plan.sections);
+        sections.sort_unstable_by_key(|(section, _)| (section.chunk(), section.y));
+        let chunks = Vec::from_iter(sections.chunk_by(|a, b| a.0.chunk() == b.0.chunk()));
+        self.progress.expect(chunks.len());
+        for chunk in chunks {
+            self.progress.step()?;
+            for (section, part) in chunk {
+                part.planned.cells().try_for_each(|cell| visit(section.block(cell)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts `layers` positions from `lowest` up as skipped, where the world has no blocks.
+    pub(crate) fn skip(&mut self, lowest: BlockPos, layers: i32) {
+        if layers <= 0 {
+            return;
+        }
+        let run = Bounds::new(lowest, lowest.offset(0, layers - 1, 0));
+        match self.plan.out_of_reach.last_mut() {
+            Some(last) if last.min == run.max.offset(0, 1, 0) => last.min = run.min,
+            Some(last) if last.max == run.min.offset(0, -1, 0) => last.max = run.max,
+            _ => self.plan.out_of_reach.push(run),
+        }
     }
 
     /// Plans a block, unless it is there already or would replace bedrock.
@@ -83,7 +116,7 @@ impl<'a> Draft<'a> {
         match self.block(pos)? {
             Some(old) if old != state && old != *BEDROCK => self.plan.set(pos, state),
             Some(_) => {}
-            None => self.plan.out_of_reach.insert(pos),
+            None => self.skip(pos, 1),
         }
         Ok(())
     }

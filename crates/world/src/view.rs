@@ -21,6 +21,11 @@ pub trait View {
 
     /// The block at `pos`. `None` outside the height, and where no usable chunk is.
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>>;
+
+    /// False where a world has no usable chunk, so that no block there need be asked for.
+    fn has_chunk(&self, _pos: ChunkPos) -> Result<bool> {
+        Ok(true)
+    }
 }
 
 /// The recently opened chunks of one dimension, shared by the threads of one job.
@@ -122,5 +127,9 @@ impl View for WorldView<'_> {
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
         let read = |chunk: &Chunk| chunk.block(pos).ok().filter(|_| chunk.height().contains(pos.y));
         Ok(self.with_chunk(pos.chunk(), read)?.flatten())
+    }
+
+    fn has_chunk(&self, pos: ChunkPos) -> Result<bool> {
+        Ok(self.with_chunk(pos, |_| ())?.is_some())
     }
 }

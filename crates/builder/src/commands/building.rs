@@ -1,7 +1,7 @@
 //! WorldEdit's commands that build on, in or around the selection.
 
 use chunkwright_edit::{Mask, Selection, operations};
-use chunkwright_geom::{Bounds, LENGTH_LIMIT, Shell, figure};
+use chunkwright_geom::{Bounds, LENGTH_LIMIT, SHELL_LIMIT, Shell, figure};
 
 use super::generation::hollow as hollow_flag;
 use super::shared::{box_of, changer, selection, selection_name, shell};
@@ -68,7 +68,8 @@ fn center() -> Command {
 }
 
 fn line() -> Command {
-    let thickness = defaulted("thickness", lengths::thickness(), "0", "Its radius");
+    let radius = kind::number(0.0..=f64::from(SHELL_LIMIT));
+    let thickness = defaulted("thickness", radius, "0", "Its radius, which may be fractional");
     Command::named("//line", "region.line")
         .summary("Draws a line from the cuboid's pos1 to its pos2.")
         .edits()
@@ -78,7 +79,8 @@ fn line() -> Command {
             |cx, (changer, thickness, hollow, (name, words), layers)| {
                 let corners = cx.session.selections.corners(&name);
                 let [from, to] = corners.map_err(|error| error.at(words))?;
-                let line = figure::line(from, to, thickness, hollow)?.into();
+                let check = || cx.progress.check().map_err(CommandError::from);
+                let line = figure::line([from, to], thickness, hollow, check)?.into();
                 let within = match layers.are_given() {
                     true => Mask::Within(layers.of(Bounds::new(from, to).into())?),
                     false => Mask::Any,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use chunkwright_edit::{Filtered, Mask, Selection};
 use chunkwright_geom::{Mould, Shape};
+use chunkwright_world::Progress;
 
 use super::shared::shell;
 use crate::access::Needs;
@@ -37,12 +38,16 @@ fn filter() -> Command {
                 let masks =
                     Vec::from_iter(only.into_iter().chain(except.map(|it| Mask::Not(it.into()))));
                 if masks.is_empty() {
-                    mould.unite(&*source).map_err(|error| CommandError::from(error).at(words))?;
+                    unite(&mut mould, &*source, cx.progress).map_err(|error| error.at(words))?;
                 } else {
                     Filtered { mould, warnings, .. } = cx.filter(&source, &Mask::AllOf(masks))?;
                 }
-                inside.iter().for_each(|shape| mould.intersect(&**shape));
-                outside.iter().for_each(|shape| mould.subtract(&**shape));
+                if let Some(shape) = inside {
+                    mould.try_retain(|at| cx.progress.check().map(|()| shape.mask(at)))?;
+                }
+                if let Some(shape) = outside {
+                    mould.try_retain(|at| cx.progress.check().map(|()| !shape.mask(at)))?;
+                }
                 Ok(Reply { warnings, ..keep(cx, name, mould) })
             },
         )
@@ -56,8 +61,8 @@ fn union() -> Command {
         .runs((new_name(), parts, shell()), |cx, (name, (parts, words), shell)| {
             let mut mould = Mould::new();
             for part in parts {
-                let united = mould.unite(&*shell.of(part)?);
-                united.map_err(|error| CommandError::from(error).at(words.clone()))?;
+                let united = unite(&mut mould, &*shell.of(part)?, cx.progress);
+                united.map_err(|error| error.at(words.clone()))?;
             }
             Ok(keep(cx, name, mould))
         })
@@ -120,6 +125,12 @@ fn recorded_name() -> Args<Name> {
         "The mould's name; if left out, the current selection's",
     )
     .then(|cx, name| Ok(name.unwrap_or_else(|| cx.session.selections.current.clone())))
+}
+
+/// Adds the blocks of a shape to a mould, unless the command is cancelled.
+pub(super) fn unite(mould: &mut Mould, shape: &dyn Shape, progress: &Progress) -> Result<()> {
+    let Some(bounds) = shape.bounds() else { return Ok(()) };
+    mould.try_unite(shape, bounds, || Ok(progress.check()?))
 }
 
 fn keep(cx: &mut Context<'_>, name: Name, mould: Mould) -> Reply {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use chunkwright_blocks::BlockState;
 use chunkwright_clip::Placement;
 use chunkwright_edit::{Mask, Selection, Transaction};
-use chunkwright_geom::{Axis, BlockPos, Bounds, Mould, Shape};
+use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Mould, Shape, sections};
 use chunkwright_terrain::{self as terrain, Footprint, Mode, NoLevel, Tolerance};
+use chunkwright_world::{Progress, View};
 
 use super::terrain::{LAYERS, corners, hold_around, mode, tolerance};
 use crate::error::{CommandError, Result};
@@ -46,7 +47,8 @@ impl Settling {
     /// Makes the seat for a clip, and gives the clip at its height. The rooms are empty afterwards,
     /// so the paste can skip air, which would otherwise cut a box out of the land.
     pub(super) fn seat(self, edit: &mut Transaction<'_>, clip: &Placement) -> Result<Placement> {
-        let columns = built_columns(clip)?;
+        let progress = edit.job().progress;
+        let columns = built_columns(clip, progress)?;
         let bounds = columns.iter().copied().reduce(Bounds::union);
         let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds only air"))?;
         let footprint = Footprint::under(bounds, self.corners)?.at_height(clip.origin().y);
@@ -55,10 +57,13 @@ impl Settling {
         let chunks = edit.so_far()?;
         let (land, centre) = (chunks.view(), footprint.centre());
         let level = terrain::level(&land, centre, footprint.size(), self.tolerance, self.mode)?;
-        let floor = level.map_err(refusal)?.y + 1;
+        let floor = match level {
+            Ok(level) => level.y + 1,
+            Err(cause) => return Err(self.refusal(cause, &land, centre)?),
+        };
         let height = bounds.size()[1].saturating_sub(self.sink.into()).max(1);
         let seed = edit.draw_seed();
-        terrain::settle(&land, &footprint.at_height(floor), height, self.sink, seed)?
+        terrain::settle(&land, &footprint.at_height(floor), height, self.sink, seed, progress)?
             .write(edit)?;
 
         let lift = BlockPos::new(0, floor - i32::from(self.sink) - bounds.min.y, 0);
@@ -68,36 +73,59 @@ impl Settling {
                 max.with(Axis::Y, max.y.max(floor - 1)),
             )
         };
-        let rooms = columns.into_iter().map(|column| reaching_floor(column.shifted(lift)));
-        let (mut rooms, clip) =
-            (Mould::from_iter(rooms.flat_map(Bounds::positions)), clip.shifted(lift));
-        rooms.intersect(&clip);
+        let (mut rooms, clip) = (Mould::new(), clip.shifted(lift));
+        let columns = columns.into_iter().map(|column| reaching_floor(column.shifted(lift)));
+        rooms.insert_columns(&Vec::from_iter(columns));
+        rooms.try_retain(|section| progress.check().map(|()| clip.mask(section)))?;
         edit.change(&Selection::new(rooms), &Mask::Any, &BlockState::AIR.into())?;
         Ok(clip)
     }
+
+    /// The error for a place that has no level, with a remedy only if that would work.
+    fn refusal(self, cause: NoLevel, land: &dyn View, centre: BlockPos) -> Result<CommandError> {
+        let error = CommandError::new(format!("the clip cannot settle here: {cause}"));
+        Ok(error.help(match cause {
+            NoLevel::Uneven(needed) => format!("`--tolerance {needed}` would pass"),
+            NoLevel::Corners(_) | NoLevel::UngeneratedCorners(_) => {
+                "`--tolerance max` would pass".into()
+            }
+            NoLevel::UngeneratedCentre => {
+                format!("visit {},{} in the game first, or paste elsewhere", centre.x, centre.z)
+            }
+            _ if terrain::ground(land, centre, Mode::UnderAir)?.is_none() => {
+                format!("the search from {centre} meets no ground or liquid")
+            }
+            _ if self.mode == Mode::Solid => "on water, use `--mode under_air`".into(),
+            _ => "`--mode under_air` takes dry ground too".into(),
+        }))
+    }
 }
 
-/// Each column of a clip, from its lowest block that is not air to its highest.
-fn built_columns(clip: &Placement) -> Result<Vec<Bounds>> {
-    let mut columns = BTreeMap::<_, Bounds>::new();
-    for section in clip.bounds().into_iter().flat_map(|all| chunkwright_geom::sections(clip, all)) {
-        let cells = clip.mask(section) & &clip.section(section)?.matching(|state| !state.is_air());
-        for pos in cells.cells().map(|cell| section.block(cell)) {
-            let block = Bounds::new(pos, pos);
-            columns.entry((pos.x, pos.z)).and_modify(|it| *it = it.union(block)).or_insert(block);
+/// Each column of a clip, from its lowest block that is not air to its highest, chunk by chunk.
+fn built_columns(clip: &Placement, progress: &Progress) -> Result<Vec<Bounds>> {
+    let mut chunks = BTreeMap::<ChunkPos, Vec<i32>>::new();
+    for section in clip.bounds().into_iter().flat_map(|all| sections(clip, all)) {
+        progress.check()?;
+        chunks.entry(section.chunk()).or_default().push(section.y);
+    }
+    progress.expect(chunks.len());
+    let mut columns = Vec::new();
+    for (chunk, layers) in chunks {
+        progress.step()?;
+        let mut spans = [None::<Bounds>; 256];
+        for section in layers.into_iter().map(|y| chunk.section(y)) {
+            let built = clip.mask(section) & &clip.section(section)?.matching(|it| !it.is_air());
+            for cell in built.cells() {
+                let (pos, span) = (section.block(cell), &mut spans[cell % 256]);
+                let block = Bounds { min: pos, max: pos };
+                *span = Some(span.map_or(block, |it| it.union(block)));
+            }
         }
+        columns.extend(spans.into_iter().flatten());
         // So many columns fit in no footprint, which the caller will find.
         if columns.len() > usize::from(terrain::FOOTPRINT_LIMIT).pow(2) {
             break;
         }
     }
-    Ok(columns.into_values().collect())
-}
-
-fn refusal(cause: NoLevel) -> CommandError {
-    CommandError::new(format!("the clip cannot settle here: {cause}")).help(match cause {
-        NoLevel::Uneven(needed) => format!("`--tolerance {needed}` would pass"),
-        NoLevel::Corners(_) => "`--tolerance max` would pass".into(),
-        _ => "on water, use `--mode under_air`".into(),
-    })
+    Ok(columns)
 }

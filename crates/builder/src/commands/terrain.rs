@@ -4,7 +4,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_edit::Transaction;
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_terrain::{self as terrain, Footprint, Materials, Mode, Plan, Tolerance};
-use chunkwright_world::{ChunkCache, View};
+use chunkwright_world::{ChunkCache, Progress, View};
 
 use super::shared::{box_of, chosen, this_block};
 use crate::Reply;
@@ -64,7 +64,7 @@ fn foundation() -> Command {
             (site("sx depth sz", about), surface(), platform, stone, dust()),
             |cx, (site, surface, platform, stone, dust)| {
                 let (footprint, depth) = (site.footprint, site.layers.unwrap_or(3));
-                carry_out(cx, &footprint, |view, seed| {
+                carry_out(cx, &footprint, |view, seed, progress| {
                     let found = Materials::suiting(view, footprint.centre())?;
                     let materials = Materials {
                         surface: surface.unwrap_or(found.surface),
@@ -72,7 +72,7 @@ fn foundation() -> Command {
                         stone: stone.unwrap_or(found.stone),
                         dust,
                     };
-                    terrain::foundation(view, &footprint, depth, &materials, seed)
+                    terrain::foundation(view, &footprint, depth, &materials, seed, progress)
                 })
             },
         )
@@ -86,11 +86,11 @@ fn clearance() -> Command {
         .example(&["//tp 0,-59,0", "//clearance 5 4 5 --corners 1 --surface sand"])
         .runs((site("sx height sz", about), surface(), dust()), |cx, (site, surface, dust)| {
             let (footprint, height) = (site.footprint, site.layers.unwrap_or(site.selected_layers));
-            carry_out(cx, &footprint, |view, seed| {
+            carry_out(cx, &footprint, |view, seed, progress| {
                 let found = Materials::suiting(view, footprint.centre())?;
                 let materials =
                     Materials { surface: surface.unwrap_or(found.surface), dust, ..found };
-                terrain::clearance(view, &footprint, height, &materials, seed)
+                terrain::clearance(view, &footprint, height, &materials, seed, progress)
             })
         })
 }
@@ -129,11 +129,11 @@ fn site(name: &'static str, about: &'static str) -> Args<Site> {
 fn carry_out(
     cx: &mut Context<'_>,
     footprint: &Footprint,
-    plan: impl Fn(&dyn View, Seed) -> chunkwright_world::Result<Plan>,
+    plan: impl Fn(&dyn View, Seed, &Progress) -> chunkwright_world::Result<Plan>,
 ) -> Result<Reply> {
     cx.edit(|edit| {
         hold_around(edit, footprint)?;
-        Ok(plan(&edit.before()?.view(), edit.draw_seed())?.write(edit)?)
+        Ok(plan(&edit.before()?.view(), edit.draw_seed(), edit.job().progress)?.write(edit)?)
     })
 }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use chunkwright_edit::Zone;
 use chunkwright_geom::{Bounds, Mould};
+use chunkwright_world::Progress;
 
+use super::mould::unite;
 use super::shared::{page, selection, selection_name};
 use crate::access::{Roster, Stored};
 use crate::context::Context;
@@ -51,8 +53,8 @@ fn add() -> Command {
         .example(&["//zone add plot"])
         .runs((required("name", kind::name(), "Its name"), selection()), |cx, (name, selection)| {
             let (zones, dimension) = (cx.editor.zones(), &cx.session.place.dimension);
-            let zone =
-                Zone::new(dimension.clone(), cx.height()?, &*selection)?.ok_or_else(|| {
+            let zone = Zone::new(dimension.clone(), cx.height()?, &*selection, cx.progress)?
+                .ok_or_else(|| {
                     CommandError::new("the selection holds no blocks within the world's height")
                 })?;
             let mut reply = Reply::new(format!("Added the zone {name}: {}.", extent(&zone)));
@@ -140,7 +142,7 @@ fn show() -> Command {
                 return Err(CommandError::new(format!("`{first}` lies in {}", zone.dimension))
                     .help("go there to select it"));
             } else if select {
-                lines.push(cx.session.selections.put(selection, draft_of(zone)?));
+                lines.push(cx.session.selections.put(selection, draft_of(zone, cx.progress)?));
             }
             Ok(Reply::new(lines.join("\n")))
         })
@@ -231,11 +233,11 @@ fn extent(zone: &Zone) -> String {
     format!("{blocks} from {min} to {max} in {}", zone.dimension)
 }
 
-fn draft_of(zone: &Zone) -> Result<Draft> {
+fn draft_of(zone: &Zone, progress: &Progress) -> Result<Draft> {
     if let Some(cuboid) = zone.shape().as_cuboid() {
         return Ok(Draft::of_bounds(cuboid));
     }
     let mut mould = Mould::new();
-    mould.unite(&**zone.shape())?;
+    unite(&mut mould, &**zone.shape(), progress)?;
     Ok(Draft::Mould(Arc::new(mould)))
 }

@@ -42,6 +42,11 @@ impl Row {
         (first..=last).map(|index| self.copy(index))
     }
 
+    /// Whether the boxes of the copies overlap.
+    fn overlaps(&self) -> bool {
+        self.first.bounds().is_some_and(|first| self.copies_in(first).nth(1).is_some())
+    }
+
     fn copy(&self, index: i64) -> Placement {
         self.first.shifted(self.step.to_array().map(|it| it.saturating_mul(index as i32)).into())
     }
@@ -72,10 +77,22 @@ impl Shape for Row {
     }
 
     fn count_within(&self, area: Bounds) -> u128 {
-        if self.first.bounds().is_none_or(|first| self.copies_in(first).nth(1).is_none()) {
-            return self.copies_in(area).map(|copy| copy.count_within(area)).sum();
+        if self.overlaps() {
+            let count = |section| u128::from((self.mask(section) & &area.mask(section)).count());
+            return geom::sections(self, area).map(count).sum();
         }
-        let count = |section| u128::from((self.mask(section) & &area.mask(section)).count());
-        geom::sections(self, area).map(count).sum()
+        // Most copies have the same part in the area as the one before, which is counted once.
+        let mut previous = None;
+        let count = |copy: Placement| {
+            let part = copy.bounds()?.intersection(area)?;
+            let part = part.shifted(self.first.origin() - copy.origin());
+            previous.take_if(|(known, _)| *known != part);
+            Some(previous.get_or_insert_with(|| (part, self.first.count_within(part))).1)
+        };
+        self.copies_in(area).filter_map(count).sum()
+    }
+
+    fn is_slow_to_count(&self) -> bool {
+        self.overlaps()
     }
 }

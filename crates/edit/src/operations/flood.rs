@@ -30,6 +30,7 @@ pub(super) fn flood(
     // In the order of chunks, so that each is opened seldom.
     let mut entrances = BTreeMap::<_, Box<SectionMask>>::new();
     for section in seeds.bounds().into_iter().flat_map(|bounds| sections(seeds, bounds)) {
+        progress.check()?;
         entrances.insert((section.chunk(), section.y), seeds.mask(section).into());
     }
     while let Some(((chunk, y), entrance)) = entrances.pop_first() {

@@ -3,7 +3,7 @@
 use super::flood::{FLOOD_LIMIT, Room, flood};
 use crate::{Changer, Error, Mask, Result, Selection, Transaction};
 use chunkwright_geom::{
-    Axis, Bounds, Direction, Mould, SHELL_LIMIT, Seed, Shape, ShapeError, Shell, sections,
+    Axis, Bounds, Direction, Mould, SHELL_LIMIT, Seed, Shape, ShapeError, Shell,
 };
 use std::sync::Arc;
 
@@ -28,10 +28,9 @@ pub fn hollow(
     edit.paint(selection, |_| Ok(()))?;
     let height = edit.height()?;
     let area = Bounds::new(min.with(Axis::Y, height.min_y), max.with(Axis::Y, height.max_y));
+    let check = || edit.progress().check().map_err(Error::from);
     let mut inside = Mould::new();
-    for section in sections(&**selection, area) {
-        inside.insert_mask(section, &selection.mask(section));
-    }
+    inside.try_unite(&**selection, area, check)?;
 
     let before = edit.before()?;
     let border = Shell::new(Arc::new(inside.clone()), 1, 1)?;
@@ -41,8 +40,9 @@ pub fn hollow(
         Ok(Room { open, leads_on: true })
     })?;
     for _ in 0..thickness.max(1) {
-        edit.progress().check()?;
-        outside.unite(&Shell::new(Arc::new(outside.clone()), 0, 1)?)?;
+        let margin = Shell::new(Arc::new(outside.clone()), 0, 1)?;
+        let Some(bounds) = margin.bounds() else { break };
+        outside.try_unite(&margin, bounds, check)?;
     }
     inside.subtract(&outside);
     edit.change(&Selection::new(inside), &Mask::Any, changer)

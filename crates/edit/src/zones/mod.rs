@@ -11,8 +11,8 @@ pub(crate) use permit::Edge;
 pub use permit::Permit;
 
 use crate::{Error, Result, Selection};
-use chunkwright_geom::{Axis, Bounds, Height, MOULD_LIMIT, Mould, Shape, ShapeError, sections};
-use chunkwright_world::{Access, DimensionId, Disk, World};
+use chunkwright_geom::{Axis, Bounds, Height, Mould, Shape};
+use chunkwright_world::{Access, DimensionId, Disk, Progress, World};
 use file::Form;
 use parking_lot::{Mutex, RwLock};
 use std::collections::{BTreeMap, BTreeSet};
@@ -109,18 +109,19 @@ impl Book {
 impl Zone {
     /// A zone that is granted to nobody, or `None` if it would hold no block. Any shape but a
     /// cuboid is kept block by block, and so only within the dimension's height.
-    pub fn new(dimension: DimensionId, height: Height, shape: &dyn Shape) -> Result<Option<Self>> {
+    pub fn new(
+        dimension: DimensionId,
+        height: Height,
+        shape: &dyn Shape,
+        progress: &Progress,
+    ) -> Result<Option<Self>> {
         let Some(Bounds { min, max }) = shape.bounds() else { return Ok(None) };
         if let Some(cuboid) = shape.as_cuboid() {
             return Ok(Self::of(dimension, cuboid.into(), Form::Cuboid(cuboid)));
         }
         let area = Bounds::new(min.with(Axis::Y, height.min_y), max.with(Axis::Y, height.max_y));
-        let touched = Vec::from_iter(sections(shape, area).take(MOULD_LIMIT + 1));
-        if touched.len() > MOULD_LIMIT {
-            return Err(ShapeError::MouldTooLarge.into());
-        }
         let mut mould = Mould::new();
-        touched.into_iter().for_each(|section| mould.insert_mask(section, &shape.mask(section)));
+        mould.try_unite(shape, area, || progress.check().map_err(Error::from))?;
         let form = Form::of_cells(&mould);
         Ok(Self::of(dimension, Selection::new(mould), form))
     }

@@ -12,7 +12,7 @@ use chunkwright_world::{DimensionId, Progress};
 fn grant(session: &Session, area: Bounds) -> Restrictions {
     let overworld = DimensionId::overworld();
     let height = session.world().height(&overworld).unwrap();
-    let mut zone = Zone::new(overworld, height, &area).unwrap().unwrap();
+    let mut zone = Zone::new(overworld, height, &area, &Progress::default()).unwrap().unwrap();
     zone.builders.insert(BUILDER.into());
     session.zones().change(|all| Ok::<_, Error>(all.insert("plot".into(), zone))).unwrap();
     Restrictions { zones: Some(session.zones().permit([BUILDER.into()])), ..Default::default() }

@@ -18,7 +18,12 @@ impl Shell {
     /// The blocks of `shape` within `padding` of one outside it, and the blocks outside it within
     /// `margin` of one inside. Distance is Euclidean, but a cuboid's margin keeps square corners.
     pub fn new(shape: Arc<dyn Shape>, padding: u32, margin: u32) -> Result<Self, ShapeError> {
-        Ok(Self::reaching(shape, Reach::ball(padding)?, Reach::ball(margin)?))
+        Ok(Self::reaching(shape, Reach::ball(padding.into())?, Reach::ball(margin.into())?))
+    }
+
+    /// A margin alone, which may be fractional.
+    pub(crate) fn margin(shape: Arc<dyn Shape>, margin: f64) -> Result<Self, ShapeError> {
+        Ok(Self::reaching(shape, Reach::new(0, 0..=0), Reach::ball(margin)?))
     }
 
     /// The blocks with a face neighbour outside: a hollow sphere, or the six faces of a cuboid.
@@ -37,7 +42,7 @@ impl Shell {
         padding: u32,
         open: Direction,
     ) -> Result<Self, ShapeError> {
-        let radius = Reach::ball(padding)?.radius();
+        let radius = Reach::ball(padding.into())?.radius();
         let layers = if open == Direction::Up { -radius..=0 } else { 0..=radius };
         Ok(Self::reaching(shape, Reach::new(radius, layers), Reach::new(0, 0..=0)))
     }

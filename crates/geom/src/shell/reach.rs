@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::error::check_factor;
 use crate::{Axis, BlockPos, Bounds, SHELL_LIMIT, SectionMask, SectionPos, Shape, ShapeError};
 
 /// The offsets within a ball, or within some of its layers.
@@ -14,21 +15,27 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub(super) fn ball(radius: u32) -> Result<Self, ShapeError> {
-        if radius > SHELL_LIMIT {
-            return Err(ShapeError::TooThick(radius));
+    pub(super) fn ball(radius: f64) -> Result<Self, ShapeError> {
+        if check_factor(radius)? > f64::from(SHELL_LIMIT) {
+            return Err(ShapeError::TooThick(radius.ceil() as u32));
         }
-        let radius = radius as i32;
-        Ok(Self::new(radius, -radius..=radius))
+        let whole = radius as i32;
+        Ok(Self::of_square((radius * radius) as i32, -whole..=whole))
     }
 
     pub(super) fn new(radius: i32, layers: RangeInclusive<i32>) -> Self {
+        Self::of_square(radius * radius, layers)
+    }
+
+    /// The offsets in these layers whose squared length is at most `square`.
+    fn of_square(square: i32, layers: RangeInclusive<i32>) -> Self {
+        let radius = square.isqrt();
         let corner = |sign: i32, y: i32| BlockPos::new(sign * radius, y, sign * radius);
         let extent = Bounds::new(corner(-1, *layers.start()), corner(1, *layers.end()));
         let mut rows = vec![Vec::new(); radius as usize + 1];
         for y in layers {
             for z in -radius..=radius {
-                if let Some(width) = (radius * radius - y * y - z * z).checked_isqrt() {
+                if let Some(width) = (square - y * y - z * z).checked_isqrt() {
                     rows[width as usize].push((y, z));
                 }
             }

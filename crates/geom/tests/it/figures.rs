@@ -79,7 +79,9 @@ fn a_hollow_cone_is_open_at_its_base() {
 
 #[test]
 fn thick_lines_are_tubes() {
-    let tube = |thickness, hollow| count(line(ORIGIN, at(0, 0, -9), thickness, hollow));
+    let tube = |thickness, hollow| {
+        count(line([ORIGIN, at(0, 0, -9)], f64::from(thickness), hollow, || Ok(())))
+    };
     assert_eq!([tube(0, false), tube(1, false), tube(1, true)], [10, 52, 42]);
 }
 
@@ -89,8 +91,10 @@ fn bad_sizes_are_refused() {
     assert_eq!(cone(ORIGIN, [-1.0; 2], 1, None).unwrap_err(), ShapeError::Negative(-1.0));
     assert_eq!(pyramid(ORIGIN, 0, false).unwrap_err(), ShapeError::ZeroHeight);
     assert_eq!(pyramid(ORIGIN, u32::MAX, false).unwrap_err(), ShapeError::RadiusTooLarge);
-    assert_eq!(line(ORIGIN, at(9999, 0, 0), 0, false).unwrap_err(), ShapeError::TooLong);
-    assert_eq!(line(ORIGIN, ORIGIN, 65, false).unwrap_err(), ShapeError::TooThick(65));
+    let refusal =
+        |ends, thickness| line::<ShapeError>(ends, thickness, false, || Ok(())).unwrap_err();
+    assert_eq!(refusal([ORIGIN, at(9999, 0, 0)], 0.0), ShapeError::TooLong);
+    assert_eq!(refusal([ORIGIN; 2], 64.5), ShapeError::TooThick(65));
 }
 
 proptest! {
@@ -98,7 +102,7 @@ proptest! {
 
     #[test]
     fn lines_join_their_ends_without_gaps(from in place(), way in offset(40)) {
-        let blocks = blocks(&*line(from, from + way, 0, false).unwrap());
+        let blocks = blocks(&*line::<ShapeError>([from, from + way], 0.0, false, || Ok(())).unwrap());
         assert_eq!(blocks.len() as i32, way.x.abs().max(way.y.abs()).max(way.z.abs()) + 1);
         for &pos in &blocks {
             let neighbours = Bounds::new(pos, pos).grown(1).positions().filter(|near| blocks.contains(near)).count() - 1;

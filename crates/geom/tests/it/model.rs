@@ -80,7 +80,7 @@ pub(crate) fn mould() -> impl Strategy<Value = Mould> {
             let strewn: Mould = strewn.into_iter().map(|offset| corner + offset).collect();
             let (mut mould, mut holes) = (strewn.clone(), strewn);
             let cuboid = Bounds::new(corner, corner + size);
-            holes.intersect(&cuboid);
+            holes.try_retain(|section| Ok::<_, ()>(cuboid.mask(section))).unwrap();
             mould.unite(&cuboid).unwrap();
             mould.subtract(&holes);
             mould

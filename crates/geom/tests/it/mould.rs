@@ -40,10 +40,20 @@ proptest! {
 
         let [mut union, mut both, mut rest] = [(); 3].map(|()| mould.clone());
         union.unite(&other).unwrap();
-        both.intersect(&other);
+        both.try_retain(|section| Ok::<_, ()>(other.mask(section))).unwrap();
         rest.subtract(&other);
         assert_eq!(union, a.union(&b).copied().collect());
         assert_eq!(both, a.intersection(&b).copied().collect());
         assert_eq!(rest, a.difference(&b).copied().collect());
     }
+}
+
+#[test]
+fn columns_add_the_same_blocks_as_their_positions_do() {
+    let spans =
+        [(0, 0, -40, 70), (15, 3, 0, 15), (15, 3, 9, 33), (-1, -17, 5, 5), (7, 15, -16, 30)];
+    let columns = spans.map(|(x, z, low, high)| Bounds::new(at(x, low, z), at(x, high, z)));
+    let mut mould = Mould::new();
+    mould.insert_columns(&columns);
+    assert_eq!(mould, columns.into_iter().flat_map(Bounds::positions).collect());
 }

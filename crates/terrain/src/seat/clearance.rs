@@ -1,8 +1,8 @@
 //! The room that a building stands in.
 
 use chunkwright_blocks::BlockState;
-use chunkwright_geom::{Axis, BlockPos, Seed};
-use chunkwright_world::{Result, View};
+use chunkwright_geom::{Axis, BlockPos, Bounds, Seed};
+use chunkwright_world::{Progress, Result, View};
 
 use super::{Footprint, Materials, felling, plants};
 use crate::ground::matter;
@@ -24,8 +24,9 @@ pub fn clearance(
     height: u32,
     materials: &Materials,
     seed: Seed,
+    progress: &Progress,
 ) -> Result<Plan> {
-    let mut draft = Draft::new(view);
+    let mut draft = Draft::new(view, progress);
     let touched = cut(&mut draft, footprint, height, seed)?;
     felling::fell(&mut draft, touched)?;
     plants::drop_loose(&mut draft)?;
@@ -44,21 +45,29 @@ pub(super) fn cut(
     let ceiling = footprint.centre().y.saturating_add_unsigned(height);
     let rise = f64::from((x.min(z) / 2).clamp(2, DOME));
     let mut logs = Vec::new();
-    for floor in floors(footprint) {
-        let arch = rise * (1.0 - footprint.radius_squared(floor)).max(0.0);
-        let chance = f64::from(seed.derive(2).at(floor)) / f64::from(u32::MAX);
-        let top = ceiling.saturating_add((arch + 1.5 * chance * arch.min(1.0)) as i32);
-        for y in floor.y.max(layers.min_y)..top.min(layers.max_y + 1) {
-            let pos = floor.with(Axis::Y, y);
-            match draft.block(pos)? {
-                Some(old) if old.is_air() => {}
-                Some(old) if y >= ceiling && Growth::of(old) == Some(Growth::Trunk) => {
-                    logs.push(pos);
+    footprint.for_each_chunk(draft.progress, |chunk, area| {
+        let exists = draft.before.has_chunk(chunk)?;
+        for floor in floors(footprint, area) {
+            let arch = rise * (1.0 - footprint.radius_squared(floor)).max(0.0);
+            let chance = f64::from(seed.derive(2).at(floor)) / f64::from(u32::MAX);
+            let top = ceiling.saturating_add((arch + 1.5 * chance * arch.min(1.0)) as i32);
+            let (low, end) = (floor.y.max(layers.min_y), top.min(layers.max_y + 1));
+            if !exists {
+                draft.skip(floor.with(Axis::Y, low), end - low);
+                continue;
+            }
+            for pos in (low..end).map(|y| floor.with(Axis::Y, y)) {
+                match draft.block(pos)? {
+                    Some(old) if old.is_air() => {}
+                    Some(old) if pos.y >= ceiling && Growth::of(old) == Some(Growth::Trunk) => {
+                        logs.push(pos);
+                    }
+                    _ => draft.put(pos, BlockState::AIR)?,
                 }
-                _ => draft.put(pos, BlockState::AIR)?,
             }
         }
-    }
+        Ok(())
+    })?;
     Ok(logs)
 }
 
@@ -71,18 +80,27 @@ pub(super) fn resurface(
     let before = draft.before;
     let is_ground = |pos| matter(before, pos).map(|it| it == Some(Matter::Ground));
     let is_trunk = |pos| before.block(pos).map(|it| it.and_then(Growth::of) == Some(Growth::Trunk));
-    for floor in floors(footprint) {
-        let below = floor.offset(0, -1, 0);
-        let is_bared = draft.plan.get(floor).is_some() && (is_ground(floor)? || is_trunk(floor)?);
-        let is_stump = is_trunk(below)? && is_ground(below.offset(0, -1, 0))?;
-        if is_bared && (is_ground(below)? || is_stump && draft.plan.get(below).is_some()) {
-            materials.cover(draft, below)?;
+    footprint.for_each_chunk(draft.progress, |chunk, area| {
+        if !before.has_chunk(chunk)? {
+            return Ok(());
         }
-    }
-    Ok(())
+        for floor in floors(footprint, area) {
+            let below = floor.offset(0, -1, 0);
+            let is_bared =
+                draft.plan.get(floor).is_some() && (is_ground(floor)? || is_trunk(floor)?);
+            let is_stump = is_trunk(below)? && is_ground(below.offset(0, -1, 0))?;
+            if is_bared && (is_ground(below)? || is_stump && draft.plan.get(below).is_some()) {
+                materials.cover(draft, below)?;
+            }
+        }
+        Ok(())
+    })
 }
 
-/// The lowest position that is cut in each column.
-fn floors(footprint: &Footprint) -> impl Iterator<Item = BlockPos> {
-    footprint.cells().chain(footprint.rim().map(|cell| cell.offset(0, 1, 0)))
+/// The lowest position that is cut in each column of `area`.
+fn floors(footprint: &Footprint, area: Bounds) -> impl Iterator<Item = BlockPos> {
+    area.positions().filter_map(|cell| match footprint.contains(cell) {
+        true => Some(cell),
+        false => footprint.is_rim(cell).then(|| cell.offset(0, 1, 0)),
+    })
 }

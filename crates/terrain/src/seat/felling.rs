@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 
 use chunkwright_blocks::{BlockKind, BlockState};
 use chunkwright_geom::{BlockPos, Bounds, Direction};
-use chunkwright_world::{Result, View};
-use rustc_hash::{FxHashMap, FxHashSet};
+use chunkwright_world::{Progress, Result, View};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::plants;
 use crate::matter::{Growth, LEAF_REACH, block, kinds};
@@ -27,25 +27,29 @@ type Positions = FxHashSet<BlockPos>;
 
 /// Removes each tree of which the draft changes a part, or which has a part in `touched`.
 pub(super) fn fell(draft: &mut Draft<'_>, mut touched: Vec<BlockPos>) -> Result<()> {
-    let view = draft.before;
-    for (pos, _) in draft.plan.blocks() {
+    let (view, progress) = (draft.before, draft.progress);
+    draft.for_each_planned(|pos| {
         touched.extend(view.block(pos)?.and_then(Growth::of).map(|_| pos));
-    }
-    let owners = Grove::around(view, &touched, CROWN_REACH)?.owners(&Positions::default());
+        Ok(())
+    })?;
+    let owners =
+        Grove::around(view, &touched, CROWN_REACH, progress)?.owners(&Positions::default())?;
     let (mut seen, mut felled) = (Positions::default(), Positions::default());
     for pos in &touched {
+        progress.check()?;
         if let Some(&log) = owners.get(pos).filter(|log| !seen.contains(log)) {
-            let logs = joined_logs(view, log, &mut seen)?;
-            if is_tree(view, &logs)? {
+            let logs = joined_logs(view, log, &mut seen, progress)?;
+            if is_tree(view, &logs, progress)? {
                 felled.extend(logs);
             }
         }
     }
 
     touched.extend(&felled);
-    let grove = Grove::around(view, &touched, 2 * CROWN_REACH)?;
-    let trees = grove.owners(&felled).into_iter().filter(|(_, log)| felled.contains(log));
+    let grove = Grove::around(view, &touched, 2 * CROWN_REACH, progress)?;
+    let trees = grove.owners(&felled)?.into_iter().filter(|(_, log)| felled.contains(log));
     for (pos, _) in trees {
+        progress.check()?;
         plants::remove(draft, pos)?;
     }
     felled.iter().try_for_each(|log| heal(draft, log.offset(0, -1, 0)))?;
@@ -54,6 +58,7 @@ pub(super) fn fell(draft: &mut Draft<'_>, mut touched: Vec<BlockPos>) -> Result<
 
 /// Lets the grass grow back over the dirt on which a trunk stood.
 fn heal(draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
+    draft.progress.check()?;
     let is_open = draft.block(pos.offset(0, 1, 0))? == Some(BlockState::AIR);
     if is_open && draft.block(pos)? == Some(block("dirt")) {
         draft.put(pos, block("grass_block"))?;
@@ -62,10 +67,16 @@ fn heal(draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
 }
 
 /// The logs that are joined to `first`, also by their corners, as branches are.
-fn joined_logs(view: &dyn View, first: BlockPos, seen: &mut Positions) -> Result<Vec<BlockPos>> {
+fn joined_logs(
+    view: &dyn View,
+    first: BlockPos,
+    seen: &mut Positions,
+    progress: &Progress,
+) -> Result<Vec<BlockPos>> {
     let (mut logs, mut next) = (vec![first], 0);
     seen.insert(first);
     while let Some(&log) = logs.get(next) {
+        progress.check()?;
         next += 1;
         let ours = view.block(log)?.and_then(species);
         for (pos, _) in around(log) {
@@ -84,13 +95,14 @@ fn joined_logs(view: &dyn View, first: BlockPos, seen: &mut Positions) -> Result
 
 /// Logs are a tree if natural foliage touches them more than carpentry does, so that a cabin under
 /// a crown is still a cabin.
-fn is_tree(view: &dyn View, logs: &[BlockPos]) -> Result<bool> {
+fn is_tree(view: &dyn View, logs: &[BlockPos], progress: &Progress) -> Result<bool> {
     static CARPENTRY: LazyLock<FxHashSet<BlockKind>> = LazyLock::new(|| {
         kinds("#planks #stairs #slabs #doors #fences #walls #wool cobblestone glass glass_pane")
             .collect()
     });
     let (mut foliage, mut carpentry) = (0, 0);
     for pos in logs.iter().flat_map(|log| Direction::ALL.map(|side| log.step(side))) {
+        progress.check()?;
         let Some(state) = view.block(pos)? else { continue };
         foliage += usize::from(is_natural_foliage(state));
         carpentry += usize::from(CARPENTRY.contains(&state.kind()));
@@ -99,17 +111,29 @@ fn is_tree(view: &dyn View, logs: &[BlockPos]) -> Result<bool> {
 }
 
 /// The foliage near some positions, and the logs that touch it.
-struct Grove {
+struct Grove<'a> {
     logs: FxHashMap<BlockPos, BlockState>,
     foliage: FxHashMap<BlockPos, BlockState>,
+    progress: &'a Progress,
 }
 
-impl Grove {
-    fn around(view: &dyn View, starts: &[BlockPos], reach: u32) -> Result<Self> {
-        let mut grove = Self { logs: FxHashMap::default(), foliage: FxHashMap::default() };
-        let mut seen: Positions = starts.iter().copied().collect();
+impl<'a> Grove<'a> {
+    fn around(
+        view: &dyn View,
+        starts: &[BlockPos],
+        reach: u32,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let mut grove =
+            Self { logs: FxHashMap::default(), foliage: FxHashMap::default(), progress };
+        let mut seen = Positions::with_capacity_and_hasher(starts.len(), FxBuildHasher);
+        for &pos in starts {
+            progress.check()?;
+            seen.insert(pos);
+        }
         let mut queue: VecDeque<_> = starts.iter().map(|&pos| (pos, 0)).collect();
         while let Some((pos, steps)) = queue.pop_front() {
+            progress.check()?;
             let Some(state) = view.block(pos)? else { continue };
             let spreads = match Growth::of(state) {
                 Some(Growth::Trunk) => grove.logs.insert(pos, state).is_none() && steps == 0,
@@ -126,11 +150,12 @@ impl Grove {
 
     /// The log that each natural block belongs to, which for a log is itself. In a tie, one that
     /// is not `felled`.
-    fn owners(&self, felled: &Positions) -> FxHashMap<BlockPos, BlockPos> {
+    fn owners(&self, felled: &Positions) -> Result<FxHashMap<BlockPos, BlockPos>> {
         let mut owners = FxHashMap::default();
         let mut claims: BinaryHeap<_> =
             self.logs.keys().map(|log| Reverse((0, felled.contains(log), *log, *log))).collect();
         while let Some(Reverse((distance, is_felled, log, pos))) = claims.pop() {
+            self.progress.check()?;
             if owners.contains_key(&pos) {
                 continue;
             }
@@ -145,13 +170,14 @@ impl Grove {
                 }
             }
         }
-        owners
+        Ok(owners)
     }
 
     /// Gives each leaf that is left its new distance from a log, or removes it if it would decay.
     fn measure_leaves(&self, draft: &mut Draft<'_>) -> Result<()> {
-        let after = self.distances(|pos| draft.plan.get(pos).is_none());
-        for (pos, old) in self.distances(|_| true) {
+        let after = self.distances(|pos| draft.plan.get(pos).is_none())?;
+        for (pos, old) in self.distances(|_| true)? {
+            self.progress.check()?;
             let (Some(&leaf), None) = (self.foliage.get(&pos), draft.plan.get(pos)) else {
                 continue;
             };
@@ -165,21 +191,23 @@ impl Grove {
     }
 
     /// The game's `distance` of each leaf within reach of a log, among the blocks that stand.
-    fn distances(&self, stands: impl Fn(BlockPos) -> bool) -> FxHashMap<BlockPos, u8> {
+    fn distances(&self, stands: impl Fn(BlockPos) -> bool) -> Result<FxHashMap<BlockPos, u8>> {
         let is_leaf =
             |pos| self.foliage.get(&pos).and_then(|&it| Growth::of(it)) == Some(Growth::Leaves);
         let mut distances = FxHashMap::default();
         let mut front: Vec<_> = self.logs.keys().copied().filter(|&log| stands(log)).collect();
         for distance in 1..=LEAF_REACH {
-            let next = front.iter().flat_map(|pos| Direction::ALL.map(|side| pos.step(side)));
-            front = next
-                .filter(|&pos| is_leaf(pos) && stands(pos))
-                .filter(|&pos| {
-                    !distances.contains_key(&pos) && distances.insert(pos, distance).is_none()
-                })
-                .collect();
+            for from in std::mem::take(&mut front) {
+                self.progress.check()?;
+                for pos in Direction::ALL.map(|side| from.step(side)) {
+                    if is_leaf(pos) && stands(pos) && !distances.contains_key(&pos) {
+                        distances.insert(pos, distance);
+                        front.push(pos);
+                    }
+                }
+            }
         }
-        distances
+        Ok(distances)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::f64::consts::SQRT_2;
 
-use chunkwright_geom::{Axis, BlockPos, Bounds};
+use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Height};
+use chunkwright_world::{self as world, Progress};
 
 /// The longest side of a [`Footprint`].
 pub const FOOTPRINT_LIMIT: u16 = 512;
@@ -71,23 +72,35 @@ impl Footprint {
 
     /// Its cells.
     pub fn cells(&self) -> impl Iterator<Item = BlockPos> {
-        self.rectangle(0).filter(|&pos| self.contains(pos))
+        self.rectangle(0).positions().filter(|&pos| self.contains(pos))
     }
 
-    /// The cells outside it that touch it, diagonals included.
-    pub fn rim(&self) -> impl Iterator<Item = BlockPos> {
-        let touches = |pos: BlockPos| {
-            let around = Bounds::new(pos.offset(-1, 0, -1), pos.offset(1, 0, 1));
-            around.positions().any(|near| self.contains(near))
-        };
-        self.rectangle(1).filter(move |&pos| !self.contains(pos) && touches(pos))
+    /// Visits each chunk that the rectangle and its rim reach, as one pass of `progress`, with the
+    /// part of that area in the chunk.
+    pub(super) fn for_each_chunk(
+        &self,
+        progress: &Progress,
+        mut visit: impl FnMut(ChunkPos, Bounds) -> world::Result<()>,
+    ) -> world::Result<()> {
+        let (area, layer) = (self.rectangle(1), Height::new(self.corner.y, self.corner.y));
+        progress.expect(area.chunks().count());
+        area.chunks().try_for_each(|chunk| {
+            progress.step()?;
+            area.intersection(chunk.bounds(layer)).map_or(Ok(()), |part| visit(chunk, part))
+        })
     }
 
-    /// The cells of the uncut rectangle, and of a margin around it.
-    pub(super) fn rectangle(&self, margin: i32) -> impl Iterator<Item = BlockPos> + use<> {
+    /// Whether a cell lies outside it and touches it, diagonals included.
+    pub fn is_rim(&self, pos: BlockPos) -> bool {
+        let mut around = Bounds::new(pos.offset(-1, 0, -1), pos.offset(1, 0, 1)).positions();
+        !self.contains(pos) && around.any(|near| self.contains(near))
+    }
+
+    /// The uncut rectangle, with a margin around it.
+    pub(super) fn rectangle(&self, margin: i32) -> Bounds {
         let [dx, dz] = self.size.map(|side| i32::from(side) - 1 + margin);
         let low = self.corner.offset(-margin, 0, -margin);
-        Bounds::new(low, self.corner.offset(dx, 0, dz)).positions()
+        Bounds::new(low, self.corner.offset(dx, 0, dz))
     }
 
     /// About how many cells lie between this one and the edge.
@@ -113,7 +126,7 @@ impl Footprint {
         (x / 2.0 - dx).min(z / 2.0 - dz)
     }
 
-    fn contains(&self, pos: BlockPos) -> bool {
+    pub(super) fn contains(&self, pos: BlockPos) -> bool {
         self.inset_in_rectangle(pos) >= 0.0 && self.radius_squared(pos) <= 1.0
     }
 }

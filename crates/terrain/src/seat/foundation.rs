@@ -1,7 +1,7 @@
 //! The plate that a building stands on.
 
 use chunkwright_geom::{BlockPos, Seed};
-use chunkwright_world::{Result, View};
+use chunkwright_world::{Progress, Result, View};
 
 use super::{Footprint, Materials, plants};
 use crate::ground::matter;
@@ -23,8 +23,9 @@ pub fn foundation(
     depth: u32,
     materials: &Materials,
     seed: Seed,
+    progress: &Progress,
 ) -> Result<Plan> {
-    let mut draft = Draft::new(view);
+    let mut draft = Draft::new(view, progress);
     Plate { footprint, depth, skirt: 0, materials, seed }.lay(&mut draft)?;
     plants::drop_loose(&mut draft)?;
     Ok(draft.plan)
@@ -42,27 +43,42 @@ pub(super) struct Plate<'a> {
 impl Plate<'_> {
     pub(super) fn lay(&self, draft: &mut Draft<'_>) -> Result<()> {
         let depth = self.depth.clamp(2, draft.height().blocks().max(2));
+        self.footprint.for_each_chunk(draft.progress, |chunk, area| {
+            let exists = draft.before.has_chunk(chunk)?;
+            for cell in area.positions() {
+                if self.footprint.is_rim(cell) {
+                    self.lay_step(draft, cell)?;
+                } else if self.footprint.contains(cell) && exists {
+                    self.lay_column(draft, cell, depth)?;
+                } else if self.footprint.contains(cell) {
+                    draft.skip(cell.offset(0, -depth.cast_signed(), 0), depth.cast_signed());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn lay_column(&self, draft: &mut Draft<'_>, cell: BlockPos, depth: u32) -> Result<()> {
         let [x, z] = self.footprint.size();
         let middle = (f64::from(x.min(z)) / 8.0).max(0.5);
-        for cell in self.footprint.cells() {
-            self.materials.cover(draft, cell.offset(0, -1, 0))?;
-            let length = if self.footprint.off_centre(cell).iter().all(|&it| it <= middle) {
-                PILLAR
-            } else {
-                let taper = (self.footprint.inset(cell) * TAPER) as u32;
-                (depth.max(self.skirt) + taper + self.seed.at(cell) % 4).min(PILLAR)
-            };
-            self.hang(draft, cell, 2, depth, length.max(depth))?;
+        self.materials.cover(draft, cell.offset(0, -1, 0))?;
+        let length = if self.footprint.off_centre(cell).iter().all(|&it| it <= middle) {
+            PILLAR
+        } else {
+            let taper = (self.footprint.inset(cell) * TAPER) as u32;
+            (depth.max(self.skirt) + taper + self.seed.at(cell) % 4).min(PILLAR)
+        };
+        self.hang(draft, cell, 2, depth, length.max(depth))
+    }
+
+    fn lay_step(&self, draft: &mut Draft<'_>, cell: BlockPos) -> Result<()> {
+        let step = cell.offset(0, -2, 0);
+        if matter(draft, step)? == Some(Matter::Ground) {
+            return Ok(());
         }
-        for cell in self.footprint.rim() {
-            let step = cell.offset(0, -2, 0);
-            if matter(draft, step)? != Some(Matter::Ground) {
-                draft.put(step, self.materials.surface)?;
-                // Sand would fall without a block beneath it.
-                self.hang(draft, cell, 3, 0, self.skirt.max(3) + self.seed.at(cell) % 2)?;
-            }
-        }
-        Ok(())
+        draft.put(step, self.materials.surface)?;
+        // Sand would fall without a block beneath it.
+        self.hang(draft, cell, 3, 0, self.skirt.max(3) + self.seed.at(cell) % 2)
     }
 
     /// Fills the layers from `first` to `last` beneath `cell`. Ground ends that, except in the

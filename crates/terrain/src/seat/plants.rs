@@ -10,10 +10,9 @@ use crate::plan::Draft;
 /// Removes each plant that stood on, hung from or clung to a block that the draft takes away.
 pub(super) fn drop_loose(draft: &mut Draft<'_>) -> Result<()> {
     let mut loose = Vec::new();
-    for (pos, _) in draft.plan.blocks() {
-        find_loose(draft, pos, &mut loose)?;
-    }
+    draft.for_each_planned(|pos| find_loose(draft, pos, &mut loose))?;
     while let Some(pos) = loose.pop() {
+        draft.progress.check()?;
         remove(draft, pos)?;
         find_loose(draft, pos, &mut loose)?;
     }

@@ -1,7 +1,7 @@
 //! A clearance and a foundation in one.
 
-use chunkwright_geom::Seed;
-use chunkwright_world::{Result, View};
+use chunkwright_geom::{Axis, Bounds, Seed};
+use chunkwright_world::{Progress, Result, View};
 
 use super::foundation::Plate;
 use super::{Footprint, Materials, clearance, felling, plants};
@@ -21,19 +21,29 @@ pub fn settle(
     height: u32,
     basement: u16,
     seed: Seed,
+    progress: &Progress,
 ) -> Result<Plan> {
     let materials = &Materials::suiting(view, footprint.centre())?;
-    let mut draft = Draft::new(view);
+    let mut draft = Draft::new(view, progress);
     let mut touched = clearance::cut(&mut draft, footprint, height, seed)?;
     let depth = 3 + u32::from(basement);
     Plate { footprint, depth, skirt: SKIRT, materials, seed }.lay(&mut draft)?;
     // The building may stand out over rounded corners.
-    let top = height.min(view.height().blocks()).cast_signed();
-    for cell in footprint.rectangle(0) {
-        for pos in (-i32::from(basement)..top).map(|dy| cell.offset(0, dy, 0)) {
-            touched.extend(draft.block(pos)?.and_then(Growth::of).map(|_| pos));
+    let (layers, floor) = (view.height(), footprint.centre().y);
+    let low = (floor - i32::from(basement)).max(layers.min_y);
+    let end = (floor + height.min(layers.blocks()).cast_signed()).min(layers.max_y + 1);
+    footprint.for_each_chunk(progress, |chunk, area| {
+        if !view.has_chunk(chunk)? {
+            return Ok(());
         }
-    }
+        let cells = area.intersection(footprint.rectangle(0)).into_iter();
+        for cell in cells.flat_map(Bounds::positions) {
+            for pos in (low..end).map(|y| cell.with(Axis::Y, y)) {
+                touched.extend(draft.block(pos)?.and_then(Growth::of).map(|_| pos));
+            }
+        }
+        Ok(())
+    })?;
     felling::fell(&mut draft, touched)?;
     plants::drop_loose(&mut draft)?;
     clearance::resurface(&mut draft, footprint, materials)?;

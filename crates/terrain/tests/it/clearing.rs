@@ -2,6 +2,7 @@
 
 use chunkwright_geom::Seed;
 use chunkwright_terrain::{Footprint, Materials, clearance, settle};
+use chunkwright_world::Progress;
 
 use crate::scene::{Scene, area, state};
 
@@ -10,7 +11,9 @@ fn cleared(scene: &Scene) -> Scene {
     let footprint = Footprint::new([-4, 0, -4].into(), [9, 9], 0).unwrap();
     let suiting = Materials::suiting(scene, footprint.centre()).unwrap();
     let materials = Materials { surface: state("sand"), dust: Some(state("snow")), ..suiting };
-    scene.after(&clearance(scene, &footprint, 4, &materials, Seed::new(1)).unwrap())
+    scene.after(
+        &clearance(scene, &footprint, 4, &materials, Seed::new(1), &Progress::default()).unwrap(),
+    )
 }
 
 #[test]
@@ -106,7 +109,9 @@ fn huge_mushrooms_and_tall_plants_go_whole() {
 fn settling_fells_the_trees_beneath_the_plate_which_then_stands_on_the_ground() {
     let (scene, footprint) =
         (Scene::meadow().tree([4, 0, 4], "oak"), Footprint::new([-4, 10, -4].into(), [9, 9], 0));
-    let scene = scene.after(&settle(&scene, &footprint.unwrap(), 5, 0, Seed::new(1)).unwrap());
+    let scene = scene.after(
+        &settle(&scene, &footprint.unwrap(), 5, 0, Seed::new(1), &Progress::default()).unwrap(),
+    );
     assert_eq!(["oak_log", "oak_leaves"].map(|it| scene.count(it)), [0, 0]);
     assert!(area([-5, 0, -5], [5, 8, 5]).positions().all(|pos| scene.at(pos) != "air"));
 }

@@ -2,6 +2,7 @@
 
 use chunkwright_geom::Seed;
 use chunkwright_terrain::{Footprint, FootprintError, Materials, foundation};
+use chunkwright_world::Progress;
 
 use crate::scene::{Scene, area, state};
 
@@ -11,13 +12,19 @@ fn square(y: i32, corners: u32) -> Footprint {
 
 fn founded(scene: &Scene, y: i32, depth: u32, seed: u64) -> Scene {
     let materials = Materials::suiting(scene, [0, y, 0].into()).unwrap();
-    scene.after(&foundation(scene, &square(y, 0), depth, &materials, Seed::new(seed)).unwrap())
+    scene.after(
+        &foundation(scene, &square(y, 0), depth, &materials, Seed::new(seed), &Progress::default())
+            .unwrap(),
+    )
 }
 
 #[test]
 fn corners_are_cut_by_an_ellipse() {
     assert_eq!([0, 1, 2].map(|corners| square(0, corners).cells().count()), [81, 77, 61]);
-    assert_eq!([0, 1].map(|corners| square(0, corners).rim().count()), [40, 40]);
+    let rim = |it: Footprint| {
+        area([-9, 0, -9], [9, 0, 9]).positions().filter(|&pos| it.is_rim(pos)).count()
+    };
+    assert_eq!([0, 1].map(|corners| rim(square(0, corners))), [40, 40]);
     let footprint = |size, corners| Footprint::new([0, 0, 0].into(), size, corners);
     for size in [[1, 1], [1, 512], [2, 7], [512, 512]] {
         assert_eq!(footprint(size, 0).unwrap().cells().count() as u32, size[0] * size[1]);
@@ -77,7 +84,8 @@ fn materials_suit_the_ground_and_dust_lies_only_in_air() {
     let meadow = Scene::meadow().set([0, 3, 0], "torch");
     let suiting = Materials::suiting(&meadow, [0, 3, 0].into()).unwrap();
     let snowy = Materials { dust: Some(state("snow")), ..suiting };
-    let plan = foundation(&meadow, &square(3, 2), 3, &snowy, Seed::new(1)).unwrap();
+    let plan =
+        foundation(&meadow, &square(3, 2), 3, &snowy, Seed::new(1), &Progress::default()).unwrap();
     assert_eq!(meadow.after(&plan).count_in_layer(3, "snow"), 60);
     assert_eq!(plan.get([1, 2, 1].into()), Some(state("grass_block[snowy=true]")));
 }

@@ -1,6 +1,7 @@
 //! The terrain tools on built scenes and in real worlds, and the land of new worlds.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail the test by panicking")]
 
+mod cancelling;
 mod clearing;
 mod foundations;
 mod landscapes;

@@ -4,7 +4,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, Bounds, Height, Seed};
 use chunkwright_terrain::{Footprint, Mode, Plan, Tolerance, ground, level, settle};
 use chunkwright_testkit::Dimension;
-use chunkwright_world::{Access, ChunkCache, DimensionId, Result, View, World};
+use chunkwright_world::{Access, ChunkCache, DimensionId, Progress, Result, View, World};
 
 use crate::scene::{name, steps_to_log};
 
@@ -66,7 +66,8 @@ fn settling_leaves_no_leaf_or_log_without_its_tree_and_the_plate_meets_the_groun
             let found = level(before, from, [13, 9], Tolerance::UNLIMITED, Mode::UnderAir);
             let centre = found.unwrap().unwrap().offset(0, 1, 0);
             let footprint = Footprint::new(centre.offset(-6, 0, -4), [13, 9], 1).unwrap();
-            let plan = settle(before, &footprint, 8, 0, Seed::new(1)).unwrap();
+            let plan =
+                settle(before, &footprint, 8, 0, Seed::new(1), &Progress::default()).unwrap();
             let after = &After(before, &plan);
             felled += plan.blocks().filter(|&(pos, _)| name(before, pos).ends_with("_log")).count();
             check_trees(before, after, Bounds::new(centre, centre).grown(20));
