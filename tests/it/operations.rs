@@ -250,11 +250,16 @@ fn snow_thaw_and_green() {
     }
     shore.check("snow 10 12", snowed.clone());
     shore.check("snow -s 10 12", snowed.into_iter().chain(stacked));
-    shore.check("thaw 10 12", thawed);
+    // These two do not reach the half block past the radius.
+    let is_within = |pos: BlockPos| {
+        let offset = pos - shore.middle;
+        offset.x * offset.x + offset.z * offset.z <= 100
+    };
+    shore.check("thaw 10 12", thawed.into_iter().filter(|&(pos, _)| is_within(pos)));
 
     let ground = tops(&|pos| shore.at(pos).is_solid() || shore.is(pos, &["water"]));
     for (flag, bare) in [("", &["dirt"][..]), ("-f", &["dirt", "coarse_dirt"])] {
-        let grown = ground.iter().copied().filter(|&pos| shore.is(pos, bare));
+        let grown = ground.iter().copied().filter(|&pos| shore.is(pos, bare) && is_within(pos));
         shore.check(&format!("green 10 12 {flag}"), all(grown, "grass_block"));
     }
 }
@@ -263,7 +268,7 @@ fn snow_thaw_and_green() {
 fn smoothing_leaves_a_chest_where_it_is() {
     let world = World::flat();
     let chest = r#"at 0,-56,0 sphere chest{Items:[{id:"minecraft:egg"}]} 0"#;
-    let lines = ["at 0,-60,0 cyl stone 0 4", chest, "pos -5,-64,-5 5,-50,5", "smooth"];
+    let lines = ["pos 0,-60,0 0,-57,0", "set stone", chest, "pos -5,-64,-5 5,-50,5", "smooth"];
     assert_ne!(world.last(&lines)["changed"], 0);
     assert!(world.overworld().block_entity([0, -56, 0]).is_some());
     assert_eq!(world.last(&["sel world", "count chest"])["count"], 1);

@@ -46,7 +46,10 @@ fn blocks_are_placed_by_worldedits_conventions() {
         ("sphere X 0", 1, [0, 0, 0], [0, 0, 0]),
         ("sphere -r X 2", 81, [-2, 0, -2], [2, 4, 2]),
         ("sphere X 3,0,0", 7, [-3, 0, 0], [3, 0, 0]),
-        ("cyl X 2,0 3", 15, [-2, 0, 0], [2, 2, 0]),
+        ("cyl X 2,0 3", 33, [-2, 0, -1], [2, 2, 1]),
+        ("cyl X 0", 9, [-1, 0, -1], [1, 0, 1]),
+        ("hcyl X 0.2", 8, [-1, 0, -1], [1, 0, 1]),
+        ("cone X 0", 5, [-1, 0, -1], [1, 0, 1]),
         ("cyl -h X 1 -3", 24, [-1, -3, -1], [1, -1, 1]),
         ("pyramid X 3", 35, [-2, 0, -2], [2, 2, 2]),
         ("pos ~,~,~ ~4,~3,~4; walls X", 64, [0, 0, 0], [4, 3, 4]),
@@ -55,15 +58,22 @@ fn blocks_are_placed_by_worldedits_conventions() {
         ("pos ~,~,~ ~-4,~-3,~-5; center X", 4, [-2, -2, -3], [-2, -1, -2]),
         ("pos ~-4,~2,~ ~4,~-2,~1; line X", 9, [-4, -2, 0], [4, 2, 1]),
         ("pos; line X 1", 7, [-1, -1, -1], [1, 1, 1]),
+        ("pos; line X 1.5", 19, [-1, -1, -1], [1, 1, 1]),
+        ("pos; line X 2.3", 57, [-2, -2, -2], [2, 2, 2]),
         ("pos1 ~3,~,~; toggleplace; sphere X 0; toggleplace", 1, [3, 0, 0], [3, 0, 0]),
         ("ellipsoid 5; set X --padding 1", 278, [-5, -5, -5], [5, 5, 5]),
         ("sphere dirt 5; replacenear 2 dirt X", 27, [-1, -1, -1], [1, 1, 1]),
         ("pos ~,~,~ ~4,~4,~4; set dirt; hollow 1 X", 27, [1, 1, 1], [3, 3, 3]),
         ("pos ~,~,~ ~1,~,~; set dirt; at ~,~1,~ sphere dirt 0; overlay X", 1, [1, 1, 0], [1, 1, 0]),
-        ("cyl X 0 5; at ~,~1,~ removeabove 1 2", 2, [0, 0, 0], [0, 4, 0]),
-        ("cyl X 0 5; at ~,~3,~ removebelow 1 2", 2, [0, 0, 0], [0, 4, 0]),
-        ("cyl X 0 5; at ~,~2,~ removenear X 2", 2, [0, 0, 0], [0, 4, 0]),
-        ("cyl fire 0 5; at ~,~4,~ ex 2; replacenear 6 fire X", 3, [0, 0, 0], [0, 2, 0]),
+        ("pos ~,~,~ ~,~4,~; set X; at ~,~1,~ removeabove 1 3", 2, [0, 0, 0], [0, 4, 0]),
+        ("pos ~,~,~ ~,~4,~; set X; at ~,~3,~ removebelow 1 3", 2, [0, 0, 0], [0, 4, 0]),
+        ("pos ~,~,~ ~,~4,~; set X; at ~,~2,~ removenear X 2", 2, [0, 0, 0], [0, 4, 0]),
+        (
+            "pos ~,~,~ ~,~4,~; set fire; at ~,~4,~ ex 2; replacenear 6 fire X",
+            3,
+            [0, 0, 0],
+            [0, 2, 0],
+        ),
     ];
     let feet = |index: usize| BlockPos::new(-1, 13 * index as i32 - 40, -16);
     let scripts = cases
@@ -83,6 +93,50 @@ fn blocks_are_placed_by_worldedits_conventions() {
             "{script}"
         );
     }
+}
+
+#[test]
+fn snow_reaches_half_a_block_past_its_radius_and_thaw_and_green_do_not() {
+    let lines =
+        ["pos -20,-61,-20 20,-61,20", "set dirt", "green 10", "set stone", "snow 10", "thaw 10"];
+    let replies = World::flat().edit(&lines);
+    assert_eq!([2, 4, 5].map(|line| &replies[line]["changed"]), [317, 349, 317]);
+}
+
+#[test]
+fn stack_and_move_follow_a_diagonal_view() {
+    let cases = [
+        ("45 0", "stack", [-1, 0, 1]),
+        ("22 0", "stack", [0, 0, 1]),
+        ("23 0", "move 2", [-2, 0, 2]),
+        ("68 0", "move 2", [-2, 0, 0]),
+        ("-135 30", "move 1 forward", [1, 0, -1]),
+        ("-135 30", "move 1 back", [-1, 0, 1]),
+        ("-135 30", "stack 1 left", [-1, 0, -1]),
+        ("315 0", "stack 1 right", [-1, 0, 1]),
+        ("45 70", "stack", [0, -1, 0]),
+        ("45 0", "stack 1 north", [0, 0, -1]),
+    ];
+    let source = |index: usize| BlockPos::new(0, 6 * index as i32, 0);
+    let scripts = cases.iter().enumerate().flat_map(|(index, (view, command, _))| {
+        [&format!("tp {} {view}", source(index)), "pos", "set sponge", command].map(str::to_owned)
+    });
+    let world = World::flat();
+    world.edit(&Vec::from_iter(Vec::from_iter(scripts).iter().map(String::as_str)));
+    for (index, (view, command, offset)) in cases.into_iter().enumerate() {
+        let source = source(index);
+        let mut blocks = placed(&world, Bounds::new(source, source).grown(2), "minecraft:sponge");
+        blocks.retain(|&pos| pos != source);
+        assert_eq!(blocks, [source + BlockPos::from(offset)], "{command}, facing {view}");
+    }
+}
+
+#[test]
+fn a_script_stays_inside_the_sphere_that_it_builds() {
+    let lines = ["tp 0,0,0", "sphere stone 3", "pyramid stone 5", "sphere gold_block 0"];
+    let world = World::flat();
+    world.edit(&lines);
+    assert_eq!(world.overworld().block([0, 0, 0]), "minecraft:gold_block");
 }
 
 #[test]

@@ -157,7 +157,8 @@ fn a_stroke_is_one_edit_where_the_eyes_look() {
     ann.sees([0, -49, -1], "gold_block");
     ann.run("//undo", "1 block");
 
-    ann.run("//cyl stone 0 4", "Changed 4");
+    ann.chat("//pos 0,-60,0 0,-57,0");
+    ann.run("//set stone", "Changed 4");
     ann.run("/mask", "any block");
     ann.run("/brush smooth 5", "Bound");
     ann.go([0.5, -52.0, 0.5], DOWN);
@@ -247,6 +248,22 @@ fn tools_and_navigation_work_in_game() {
     ann.run("//minion create m", "Created");
     ann.run("//minion run m /ascend", "You are at 3,-55,3");
     ann.run("//minion list", "m, at 3,-55,3");
+}
+
+#[test]
+fn a_sphere_or_a_pyramid_lifts_its_player_out() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    let server = Server::offline(&world, &["Ann"]);
+    let mut ann = bots.join(&server, "Ann");
+    ann.go([0.5, -60.0, 0.5], DOWN);
+    ann.run("//sphere stone 3", "Changed");
+    ann.believes("/position", json!([0.5, -56, 0.5]));
+    ann.run("//pyramid sand 2", "Changed");
+    ann.believes("/position", json!([0.5, -54, 0.5]));
+    // There is room inside a hollow one.
+    ann.run("//hsphere glass 5", "Changed");
+    ann.run("//pos1", "0,-54,0");
 }
 
 #[test]

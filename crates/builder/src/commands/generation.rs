@@ -4,6 +4,7 @@ use chunkwright_edit::{Changer, Mask};
 use chunkwright_geom::figure::{self, Figure};
 use chunkwright_geom::{BlockPos, RADIUS_LIMIT};
 
+use super::navigation::lift_player_out_of;
 use super::shared::{changer, placement};
 use crate::Reply;
 use crate::context::Context;
@@ -24,7 +25,7 @@ fn sphere() -> Command {
         .edits()
         .example(&["//sphere glass 5", "//sphere -r stone,andesite 6,3,4"])
         .runs((changer(), ball(), hollow()), |cx, (changer, (centre, radii), hollow)| {
-            build(cx, figure::sphere(centre, radii, hollow), &changer)
+            build_and_lift(cx, figure::sphere(centre, radii, hollow), &changer)
         })
 }
 
@@ -34,7 +35,7 @@ fn hsphere() -> Command {
         .edits()
         .example(&["//hsphere glass 5"])
         .runs((changer(), ball()), |cx, (changer, (centre, radii))| {
-            build(cx, figure::sphere(centre, radii, true), &changer)
+            build_and_lift(cx, figure::sphere(centre, radii, true), &changer)
         })
 }
 
@@ -78,7 +79,7 @@ fn pyramid() -> Command {
         .edits()
         .example(&["//pyramid sandstone 7"])
         .runs((changer(), size(), placement(), hollow()), |cx, (changer, size, feet, hollow)| {
-            build(cx, figure::pyramid(feet, size, hollow), &changer)
+            build_and_lift(cx, figure::pyramid(feet, size, hollow), &changer)
         })
 }
 
@@ -88,12 +89,22 @@ fn hpyramid() -> Command {
         .edits()
         .example(&["//hpyramid sandstone 7"])
         .runs((changer(), size(), placement()), |cx, (changer, size, feet)| {
-            build(cx, figure::pyramid(feet, size, true), &changer)
+            build_and_lift(cx, figure::pyramid(feet, size, true), &changer)
         })
 }
 
 fn build(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Reply> {
     cx.change(&figure?.into(), &Mask::Any, changer)
+}
+
+/// Builds a shape, and lifts a player out of it.
+fn build_and_lift(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Reply> {
+    let mut reply = build(cx, figure.clone(), changer)?;
+    // The edit stands whatever happens now, so the reply must tell of it.
+    if let Err(error) = lift_player_out_of(cx, &*figure?) {
+        reply.warnings.push(format!("you were not lifted out: {error}"));
+    }
+    Ok(reply)
 }
 
 pub(super) fn hollow() -> Args<bool> {
@@ -111,7 +122,8 @@ fn ball() -> Args<(BlockPos, [f64; 3])> {
 
 /// Feet, radii and a height.
 fn column() -> Args<(BlockPos, [f64; 2], i32)> {
-    let radii = required("radii", lengths::radii(), "One, or `x,z`");
+    let radii = required("radii", lengths::radii::<2>(), "One, or `x,z`; below 1 counts as 1");
+    let radii = radii.then(|_, radii| Ok(radii.map(|radius| radius.max(1.0))));
     let height = defaulted("height", lengths::layers(), "1", "Below 0, it hangs under your feet");
     (placement(), radii, height).into_args()
 }

@@ -2,7 +2,7 @@
 
 use chunkwright_blocks::{BlockKind, BlockState};
 use chunkwright_edit::Mask;
-use chunkwright_geom::{BlockPos, Bounds, Height, LENGTH_LIMIT};
+use chunkwright_geom::{BlockPos, Bounds, Height, LENGTH_LIMIT, Shape};
 use chunkwright_world::{View, WorldView};
 
 use crate::context::Context;
@@ -128,6 +128,19 @@ fn unstuck() -> Command {
             let is_free = feet == cx.session.place.position;
             Ok(if is_free { Reply::new("You are not stuck.") } else { arrive(cx, feet) })
         })
+}
+
+/// Takes a player whom a new shape has buried up to the first room for a body. Other builders have
+/// no body, and stay where their scripts have put them.
+pub(super) fn lift_player_out_of(cx: &mut Context<'_>, shape: &dyn Shape) -> Result<()> {
+    let feet = cx.session.place.position;
+    if cx.session.body.is_some() && (shape.contains(feet) || shape.contains(feet.offset(0, 1, 0))) {
+        cx.session.place.position = search(cx, |space, from| match space.0.block(from)? {
+            Some(_) => space.room_from(from),
+            None => Ok(from),
+        })?;
+    }
+    Ok(())
 }
 
 fn levels() -> Args<usize> {

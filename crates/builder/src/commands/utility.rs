@@ -79,7 +79,7 @@ fn removeabove() -> Command {
         .edits()
         .example(&["//at 0,-58,0 /removeabove 3"])
         .runs(shaft(), |cx, (feet, size, height)| {
-            remove(cx, &around(cx, feet, size, [0, height])?.into(), &Mask::Existing)
+            remove(cx, &around(cx, feet, size, [0, height - 1])?.into(), &Mask::Existing)
         })
 }
 
@@ -89,7 +89,7 @@ fn removebelow() -> Command {
         .edits()
         .example(&["/removebelow 2 3"])
         .runs(shaft(), |cx, (feet, size, height)| {
-            remove(cx, &around(cx, feet, size, [height, 0])?.into(), &Mask::Existing)
+            remove(cx, &around(cx, feet, size, [height - 1, 0])?.into(), &Mask::Existing)
         })
 }
 
@@ -131,9 +131,10 @@ fn snow() -> Command {
         .summary("Lets snow fall around you, and freezes still water.")
         .edits()
         .example(&["/snow 12"])
-        .runs((drum(), switch("-s", "Add a layer to snow that is there")), |cx, (area, stack)| {
-            cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?))
-        })
+        .runs(
+            (drum(SNOW_MARGIN), switch("-s", "Add a layer to snow that is there")),
+            |cx, (area, stack)| cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?)),
+        )
 }
 
 fn thaw() -> Command {
@@ -141,7 +142,7 @@ fn thaw() -> Command {
         .summary("Melts the snow and ice around you that lie open to the sky.")
         .edits()
         .example(&["/snow 12", "/thaw 5"])
-        .runs(drum(), |cx, area| cx.edit(|edit| Ok(operations::thaw(edit, &area)?)))
+        .runs(drum(0.0), |cx, area| cx.edit(|edit| Ok(operations::thaw(edit, &area)?)))
 }
 
 fn green() -> Command {
@@ -149,7 +150,7 @@ fn green() -> Command {
         .summary("Grows grass on the bare dirt around you.")
         .edits()
         .example(&["//cyl dirt 6", "/green 4"])
-        .runs((drum(), switch("-f", "On coarse dirt too")), |cx, (area, coarse)| {
+        .runs((drum(0.0), switch("-f", "On coarse dirt too")), |cx, (area, coarse)| {
             cx.edit(|edit| Ok(operations::green(edit, &area, coarse)?))
         })
 }
@@ -176,7 +177,8 @@ fn reach() -> Args<Reach> {
 
 /// Feet, a size and a height.
 fn shaft() -> Args<(BlockPos, u32, u32)> {
-    let height = optional("height", length(), "How far from your feet; if left out, all the way");
+    let height =
+        optional("height", length(), "How many layers, with that of your feet; if left out, all");
     let height = height.then(|_, height| Ok(height.unwrap_or(u32::MAX)));
     (placement(), defaulted("size", size(), "1", SIZE), height).into_args()
 }
@@ -186,11 +188,16 @@ fn cube(size: Args<u32>) -> Args<Selection> {
     arguments.then(|cx, (centre, size)| Ok(around(cx, centre, size, [size - 1; 2])?.into()))
 }
 
-/// An upright cylinder around the builder.
-fn drum() -> Args<Selection> {
+/// As in WorldEdit, `/snow` reaches half a block past its radius, and `/thaw` and `/green` do not.
+const SNOW_MARGIN: f64 = 0.5;
+
+/// An upright cylinder around the builder, which reaches `margin` past its radius.
+fn drum(margin: f64) -> Args<Selection> {
     let radius = defaulted("radius", lengths::radius(), "10", "How far around you");
     let height = defaulted("height", length(), "256", "How far above and below you");
-    (placement(), radius, height).into_args().then(|cx, (centre, radius, height)| {
+    (placement(), radius, height).into_args().then(move |cx, (centre, radius, height)| {
+        // A cylinder adds half a block of its own.
+        let radius = (radius + margin - 0.5).max(0.0);
         let axis = around(cx, centre, 1, [height; 2])?;
         Ok(figure::cylinder(axis.min, [radius; 2], axis.size()[1] as i32, false)?.into())
     })

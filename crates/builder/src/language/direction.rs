@@ -44,7 +44,8 @@ pub(crate) fn directions() -> Kind<Vec<Direction>> {
     })
 }
 
-/// One step: a [`direction`], a diagonal such as `northeast` or `ne`, or `x,y,z`.
+/// One step: a [`direction`], a diagonal such as `northeast` or `ne`, or `x,y,z`. A direction that
+/// follows the view is diagonal when the view is.
 pub(crate) fn offset() -> Kind<BlockPos> {
     Kind::late(Hint::Word, |words| {
         let word = words.next();
@@ -59,7 +60,7 @@ pub(crate) fn offset() -> Kind<BlockPos> {
             }));
         }
         let heading = Heading::read(word)?;
-        Ok(Box::new(move |cx| Ok(heading.seen_from(&cx.session.place).offset())))
+        Ok(Box::new(move |cx| Ok(heading.step_from(&cx.session.place))))
     })
 }
 
@@ -95,11 +96,24 @@ impl Heading {
         })
     }
 
+    /// One step this way, with the view rounded to the nearest of eight compass points.
+    fn step_from(self, place: &Place) -> BlockPos {
+        let eighths = (place.yaw / 45.0 + 0.5).floor();
+        let [a, b] = [(eighths / 2.0).floor(), (eighths / 2.0).ceil()]
+            .map(|quarters| self.facing(quarters, place.pitch).offset());
+        if a == b { a } else { a + b }
+    }
+
     fn seen_from(self, place: &Place) -> Direction {
-        // Yaw 0 is south, two quarter turns from north.
-        let quarters = ((place.yaw / 90.0 + 0.5).floor() + 2.0).rem_euclid(4.0);
+        self.facing((place.yaw / 90.0 + 0.5).floor(), place.pitch)
+    }
+
+    /// For a builder who has turned a whole number of `quarters` clockwise from south.
+    fn facing(self, quarters: f64, pitch: f64) -> Direction {
+        // South is two quarter turns from north.
+        let quarters = (quarters + 2.0).rem_euclid(4.0);
         let level = Direction::HORIZONTAL[quarters as usize];
-        let forward = match place.pitch {
+        let forward = match pitch {
             pitch if pitch > STEEP => Direction::Down,
             pitch if pitch < -STEEP => Direction::Up,
             _ => level,
