@@ -93,7 +93,7 @@ fn plots() -> String {
 }
 
 /// One entry of rarity 20, whose site crosses chunk borders and gets a foundation.
-const SITES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sites/structList.txt");
+pub(crate) const SITES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sites/structList.txt");
 
 /// It touches 320 chunks.
 const SPHERE: &str = "at 256,100,258 ellipsoid 150\n";

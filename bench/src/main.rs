@@ -4,6 +4,8 @@
 //! program must lie beside this one, and `CHUNKWRIGHT_CORPUS` must name the corpus.
 
 mod chart;
+#[cfg(unix)]
+mod interrupt;
 mod jobs;
 mod measure;
 mod parkour;
@@ -58,6 +60,8 @@ fn main() -> Result<()> {
         std::fs::write(&path, svg)?;
         println!("\nThe chart is {}", path.display());
     }
+    #[cfg(unix)]
+    interrupt::run(&bench, wanted)?;
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;
     }
