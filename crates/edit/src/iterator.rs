@@ -196,7 +196,7 @@ impl<'a> BlockIterator<'a> {
         let is_stored = |it| self.height.contains(low) && self.stored.binary_search(&it).is_ok();
         let count = self.selection.tally(area, is_stored, progress)?;
         if count.is_estimate {
-            tally.remark("the counts of skipped blocks are estimates, as the shell is huge".into());
+            tally.remark("the counts of skipped blocks are estimates, as the shape is huge".into());
         }
         Ok(count.blocks)
     }

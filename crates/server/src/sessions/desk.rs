@@ -217,6 +217,10 @@ impl Game {
             is_wanted = running.progress.check().is_ok();
             (desk.session, desk.glance) = (done.session.take(), std::mem::take(&mut done.glance));
         }
+        if !is_wanted && done.reply.as_ref().is_ok_and(|reply| reply.changed.is_some()) {
+            // It was cancelled too late to stop its edit, so its reply stands.
+            done.moved = None;
+        }
         if !is_wanted && (done.request.is_some() || done.moved.is_some()) {
             done.reply = Err(chunkwright_world::Error::Cancelled.into());
         }

@@ -82,7 +82,8 @@ pub(super) fn course() -> Command {
             let (_, theme) = config.themes.choose(&[arena.theme.as_ref().map(Id::as_str)]);
             let (ahead, behind) = (config.run.blocks_ahead, config.run.blocks_behind);
             let steps = Course::new(layout, difficulty, theme, seed, ahead, behind).take(most + 1);
-            let steps = Vec::from_iter(steps);
+            let steps = steps.map(|step| Ok(cx.progress.check().map(|()| step)?));
+            let steps = steps.collect::<Result<Vec<_>>>()?;
 
             let exhausted = steps.len() <= most;
             let jumps = counted(steps.len() as u64 - 1, "jump");
