@@ -32,7 +32,7 @@ pub(crate) fn flat(release: &str) -> World {
     world
 }
 
-fn entities(world: &World, chunk: [i32; 2]) -> Vec<Value> {
+pub(crate) fn entities(world: &World, chunk: [i32; 2]) -> Vec<Value> {
     let stored = world.overworld().read(Layer::Entities, chunk);
     match stored.as_ref().and_then(|it| it.at("Entities")) {
         Some(Value::List(entities)) => entities.clone(),
@@ -41,7 +41,7 @@ fn entities(world: &World, chunk: [i32; 2]) -> Vec<Value> {
 }
 
 /// A world of 1.21.11 with one entity in chunk 0,0.
-fn world_with(entity: Value) -> World {
+pub(crate) fn world_with(entity: Value) -> World {
     let world = flat("1.21.11");
     let chunk = nbt!({"DataVersion": 4671, "Position": [I; 0, 0], "Entities": [entity]});
     world.overworld().write(Layer::Entities, [0, 0], &chunk);

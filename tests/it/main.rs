@@ -4,6 +4,7 @@
 mod access;
 mod arenas;
 mod clipboard;
+mod clipboard_data;
 mod commands;
 mod corpus;
 mod crashes;

@@ -1,8 +1,9 @@
 //! A clip that has been written.
 
-use crate::format::{self, Entry, Index};
+use crate::format::{self, Appendix, Entry, Index};
 use crate::tile::Tile;
-use crate::{ClipWriter, Piece};
+use crate::writer::{entity_bounds, union};
+use crate::{ClipWriter, Piece, Provenance};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::{
     BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Height, SectionMask, SectionPos,
@@ -28,6 +29,8 @@ pub struct Clip {
     file: DiskFile,
     origin: BlockPos,
     bounds: Option<Bounds>,
+    extent: Option<Bounds>,
+    provenance: Box<Provenance>,
     version: DataVersion,
     states: Vec<BlockState>,
     masks: Vec<SectionMask>,
@@ -42,20 +45,30 @@ impl Clip {
     /// Opens the file that [`write_to`](Self::write_to) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let file = DiskFile::read_only(path)?;
-        let index = format::read_index(&file)?;
-        Self::from_index(file, index)
+        let (index, appendix) = format::read_index(&file)?;
+        Self::from_index(file, index, appendix)
     }
 
-    pub(crate) fn from_index(file: DiskFile, index: Index) -> Result<Self> {
+    pub(crate) fn from_index(
+        file: DiskFile,
+        index: Index,
+        appendix: Option<Appendix>,
+    ) -> Result<Self> {
         let Index { origin, bounds, version, vocabulary, states, masks, has_biomes, tiles } = index;
+        let Appendix { entity_bounds, provenance } =
+            appendix.map_or_else(|| appendix_of_version_1(&file, &tiles), Ok)?;
+        let extent = union(bounds, entity_bounds);
         let read = |(name, properties): &(String, Vec<(String, String)>)| {
             let properties: Vec<_> = properties.iter().map(|(k, v)| (&**k, &**v)).collect();
             DataVersion(vocabulary).release().read(name, &properties)
         };
         let broken = || format::damaged(&file, "its index does not add up");
         // A schematic may lie beyond the world's edge, but not nearly this far.
-        let mut corners =
-            bounds.iter().flat_map(|it| [it.min, it.max]).flat_map(BlockPos::to_array);
+        let mut corners = [bounds, extent]
+            .into_iter()
+            .flatten()
+            .flat_map(|it| [it.min, it.max])
+            .flat_map(BlockPos::to_array);
         if corners.any(|along| along.unsigned_abs() > 4 * COORDINATE_LIMIT as u32) {
             return Err(broken());
         }
@@ -69,6 +82,8 @@ impl Clip {
             file,
             origin,
             bounds,
+            extent,
+            provenance: Box::new(provenance),
             version: DataVersion(version),
             states: states.iter().map(read).collect(),
             masks,
@@ -99,7 +114,8 @@ impl Clip {
         &self,
         change: impl Fn(ChunkPos, &mut Piece) -> Result<(), E> + Sync,
     ) -> Result<Self, E> {
-        let writer = ClipWriter::new()?;
+        let mut writer = ClipWriter::new()?;
+        writer.provenance = self.provenance().clone();
         self.tiles.par_iter().try_for_each(|(&chunk, entry)| -> Result<(), E> {
             let tile = self.tile(chunk)?;
             let (extras, biomes) = (tile.extras.clone(), Vec::from_iter(tile.biomes.clone()));
@@ -122,6 +138,16 @@ impl Clip {
     /// The smallest box around its blocks, unless it has none.
     pub fn bounds(&self) -> Option<Bounds> {
         self.bounds
+    }
+
+    /// The smallest box around its blocks and those that its entities belong to.
+    pub fn extent(&self) -> Option<Bounds> {
+        self.extent
+    }
+
+    /// Where its data comes from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
     /// The version of the world or file that it came from.
@@ -147,6 +173,11 @@ impl Clip {
     /// Whether it holds any biomes.
     pub fn has_biomes(&self) -> bool {
         self.has_biomes
+    }
+
+    /// Whether a position was selected.
+    pub(crate) fn holds(&self, pos: BlockPos) -> bool {
+        self.mask(pos.section()).is_some_and(|mask| mask.get(pos.cell()))
     }
 
     /// The selected cells of a section, unless it has none.
@@ -197,6 +228,16 @@ impl Clip {
     }
 }
 
+/// Version 1 does not say where its entities are, so they are read.
+fn appendix_of_version_1(file: &DiskFile, tiles: &[(ChunkPos, Entry)]) -> Result<Appendix> {
+    let (with_entities, mut bounds) = (tiles.iter().filter(|(_, it)| it.entities > 0), None);
+    for &part in with_entities.flat_map(|(_, entry)| &entry.parts) {
+        let part: format::Part = format::read_blob(file, part)?;
+        bounds = union(bounds, entity_bounds(&part.extras));
+    }
+    Ok(Appendix { entity_bounds: bounds, provenance: Provenance::default() })
+}
+
 /// Positions that were not selected hold no block.
 impl View for Clip {
     fn height(&self) -> Height {
@@ -204,7 +245,7 @@ impl View for Clip {
     }
 
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
-        if !self.mask(pos.section()).is_some_and(|mask| mask.get(pos.cell())) {
+        if !self.holds(pos) {
             return Ok(None);
         }
         let tile = self.tile(pos.chunk())?;

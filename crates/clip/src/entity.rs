@@ -1,30 +1,17 @@
 //! Where an entity is, under the keys of every game version.
 
 use crate::Placement;
+use crate::orientation::display;
+use crate::orientation::entity::{facing, is_painting, turn_free, turn_hanging};
+use crate::relocation::{int_triple, relocate, set_int_triple};
 use chunkwright_blocks::DataVersion;
-use chunkwright_geom::{Axis, BlockPos, Direction, Transform, Turn};
+use chunkwright_geom::{BlockPos, Direction, Transform};
 use chunkwright_nbt::{Compound, List, Value};
 
-/// The horizontal directions by the numbers that paintings use, as item frames did up to 1.12.
-const COMPASS: [Direction; 4] =
-    [Direction::South, Direction::West, Direction::North, Direction::East];
-
-/// Item frames get all six directions.
-const FRAMES_ON_FLOORS: DataVersion = DataVersion(1456);
-
-/// The block that an entity hangs in: three ints up to 1.21.4, and then an array.
-const ANCHOR: Place = Place("Tile", "block_pos");
-
-/// Other blocks that an entity remembers.
-const REMEMBERED: [Place; 7] = [
-    Place("Sleeping", "sleeping_pos"),
-    Place("HomePos", "home_pos"),
-    Place("Bound", "bound_pos"),
-    Place("A", "anchor_pos"),
-    Place("", "leash"),
-    Place("", "hive_pos"),
-    Place("", "flower_pos"),
-];
+/// The block that an entity hangs in.
+const ANCHOR: Place = Place(["TileX", "TileY", "TileZ"], "block_pos");
+/// The bed that an entity lies in.
+const BED: Place = Place(["SleepingX", "SleepingY", "SleepingZ"], "sleeping_pos");
 
 /// The block that an entity belongs to: the one that it hangs in, or else that its feet are in.
 pub fn seat(entity: &Compound) -> Option<BlockPos> {
@@ -44,38 +31,91 @@ pub fn make_new(entity: &mut Compound) {
 
 /// Takes an entity of a clip to where `placement` puts it.
 pub(crate) fn carry(entity: &mut Compound, version: DataVersion, placement: &Placement) {
-    let Some(point) = position(entity) else { return };
-    let (transform, turn) = (placement.transform(), placement.turn());
-    let is_turned = transform != Transform::IDENTITY;
-    if let Some(old) = anchor(entity) {
-        // It stays as it was to its block, which turns by right angles whatever the clip does.
-        let mut new = placement.target(old);
-        let point = add(Transform::from(turn).point(subtract(point, old)), new);
-        if is_turned && let Some(facing) = turn_hanging(entity, version, turn) {
-            new = if is_painting(entity) { painting_anchor(point, facing) } else { new };
+    let is_alone = passengers(entity).next().is_none();
+    carry_with_passengers(entity, version, placement, is_alone);
+}
+
+/// An entity `is_alone` if it neither rides nor is ridden.
+fn carry_with_passengers(
+    entity: &mut Compound,
+    version: DataVersion,
+    placement: &Placement,
+    is_alone: bool,
+) {
+    let (point, anchor) = (position(entity), anchor(entity));
+    let riders = entity.list_mut("Passengers").map(std::mem::take);
+    relocate(entity, placement);
+    if let Some(mut riders) = riders {
+        riders.compounds_mut().for_each(|it| carry_with_passengers(it, version, placement, false));
+        entity.insert("Passengers", riders);
+    }
+    let Some(point) = point else { return };
+    let point = match anchor {
+        Some(anchor) => carry_anchored(entity, version, placement, point, anchor),
+        None => carry_free(entity, version, placement, point, is_alone),
+    };
+    set_vector(entity, "Pos", point);
+}
+
+/// Gives the new position. The entity stays as it was to its block, which turns by right angles
+/// whatever the clip does.
+fn carry_anchored(
+    entity: &mut Compound,
+    version: DataVersion,
+    placement: &Placement,
+    point: [f64; 3],
+    anchor: BlockPos,
+) -> [f64; 3] {
+    let (turn, mut new) = (placement.turn(), placement.target(anchor));
+    let point = add(Transform::from(turn).point(subtract(point, anchor)), new);
+    if placement.is_turned() {
+        if facing(entity, version).is_none() {
+            turn_free(entity, version, turn.into(), turn);
+        } else if let Some(facing) = turn_hanging(entity, version, turn)
+            && is_painting(entity)
+        {
+            new = painting_anchor(point, facing);
         }
-        ANCHOR.set(entity, new);
-        set_vector(entity, "Pos", point);
-    } else {
-        let from_origin = subtract(point, placement.clip().origin());
-        let turned = if is_turned { transform.point(from_origin) } else { from_origin };
-        set_vector(entity, "Pos", add(turned, placement.origin()));
-        if is_turned {
-            turn_free(entity, transform, turn);
-        }
     }
-    REMEMBERED.iter().for_each(|place| place.carry(entity, placement));
-    // A villager's bed and job site.
-    let memories = entity.compound_mut("Brain").and_then(|brain| brain.compound_mut("memories"));
-    for (_, memory) in memories.into_iter().flat_map(Compound::iter_mut) {
-        let value = memory.as_compound_mut().and_then(|memory| memory.compound_mut("value"));
-        value.into_iter().for_each(|value| Place("", "pos").carry(value, placement));
+    ANCHOR.set(entity, new);
+    point
+}
+
+/// Gives the new position.
+fn carry_free(
+    entity: &mut Compound,
+    version: DataVersion,
+    placement: &Placement,
+    point: [f64; 3],
+    is_alone: bool,
+) -> [f64; 3] {
+    let (new, transform) = (placement.target_point(point), placement.transform());
+    if !placement.is_turned() {
+        return new;
     }
-    // Before 1.20.5 these were compounds.
-    for key in ["Leash", "HivePos", "FlowerPos"] {
-        entity.compound_mut(key).into_iter().for_each(|it| Place("", "").carry(it, placement));
+    if !display::is_fixed(entity) {
+        turn_free(entity, version, transform, placement.turn());
+        return new;
     }
-    passengers(entity).for_each(|passenger| carry(passenger, version, placement));
+    // A block display stands on the lowest corner of its block, and takes its light from there. A
+    // turn makes that a far corner, so it moves back, unless riding ties it to another entity.
+    let may_move = is_alone && display::is_block_display(entity);
+    let block = placement.target(BlockPos::containing(point)).to_array();
+    let is_on_far_side = |axis: usize| may_move && new[axis] == f64::from(block[axis]) + 1.0;
+    let displacement = [0, 1, 2].map(|axis| if is_on_far_side(axis) { -1.0 } else { 0.0 });
+    display::turn(entity, version, (transform, placement.turn()), displacement);
+    [0, 1, 2].map(|axis| new[axis] + displacement[axis])
+}
+
+/// Counts an entity's own position and anchor from `corner`.
+pub(crate) fn make_relative(entity: &mut Compound, corner: BlockPos) {
+    anchor(entity).into_iter().for_each(|anchor| ANCHOR.set(entity, anchor - corner));
+    position(entity).into_iter().for_each(|it| set_vector(entity, "Pos", subtract(it, corner)));
+}
+
+/// Makes a sleeping entity's bed the block at `point`. The game would take it to its old bed.
+pub(crate) fn set_bed(entity: &mut Compound, point: [f64; 3]) {
+    BED.set(entity, BlockPos::containing(point));
 }
 
 /// Puts an entity from a schematic at `point`. Tools leave every other position in it as it was
@@ -134,20 +174,6 @@ fn passengers(entity: &mut Compound) -> impl Iterator<Item = &mut Compound> {
     entity.list_mut("Passengers").into_iter().flat_map(List::compounds_mut)
 }
 
-fn is_painting(entity: &Compound) -> bool {
-    entity.str("id").is_some_and(|id| id == "minecraft:painting" || id == "Painting")
-}
-
-/// The key under which a hanging entity has its direction, and that direction.
-fn facing(entity: &Compound, version: DataVersion) -> Option<(&'static str, Direction)> {
-    let key = ["Facing", "facing"].into_iter().find(|key| entity.contains(key))?;
-    Some((key, *numbering(entity, version).get(usize::try_from(entity.int(key)?).ok()?)?))
-}
-
-fn numbering(entity: &Compound, version: DataVersion) -> &'static [Direction] {
-    if is_painting(entity) || version < FRAMES_ON_FLOORS { &COMPASS } else { &Direction::ALL }
-}
-
 /// A painting of even size has its middle half a block above its anchor, and half a block to its
 /// own left. So a mirrored one needs another anchor to cover the same wall.
 fn painting_anchor(middle: [f64; 3], facing: Direction) -> BlockPos {
@@ -155,74 +181,22 @@ fn painting_anchor(middle: [f64; 3], facing: Direction) -> BlockPos {
     BlockPos::containing([0, 1, 2].map(|axis| middle[axis] + f64::from(back[axis]) / 4.0))
 }
 
-/// Gives the new direction, if the entity has one and can hang that way.
-fn turn_hanging(entity: &mut Compound, version: DataVersion, turn: Turn) -> Option<Direction> {
-    let (key, old) = facing(entity, version)?;
-    let new = turn.direction(old);
-    entity.insert(key, numbering(entity, version).iter().position(|&it| it == new)? as i8);
-    let (yaw, pitch) = match COMPASS.iter().position(|&it| it == new) {
-        Some(quarters) => (90.0 * quarters as f32, 0.0),
-        None => (0.0, -90.0 * new.offset().y as f32),
-    };
-    entity.insert("Rotation", List::from_iter([yaw, pitch]));
-
-    // A frame on a floor or a ceiling has no yaw, so its item turns: a map by quarters, any
-    // other by eighths.
-    let quarters = (0..4).find(|&quarters| Turn::rotate(Axis::Y, quarters) == turn);
-    if let (Axis::Y, Some(quarters), Some(old)) = (new.axis(), quarters, entity.int("ItemRotation"))
-    {
-        let item = entity.compound("Item").and_then(|item| item.str("id"));
-        let steps = if item.is_some_and(|id| id.ends_with("filled_map")) { 1 } else { 2 };
-        let turned = old % 8 + i64::from(steps * quarters * new.offset().y);
-        entity.insert("ItemRotation", turned.rem_euclid(8) as i8);
-    }
-    Some(new)
-}
-
-fn turn_free(entity: &mut Compound, transform: Transform, turn: Turn) {
-    if let Some([yaw, pitch]) = vector(entity, "Rotation") {
-        let (yaw, pitch) = transform.view(yaw, pitch);
-        entity.insert("Rotation", List::from_iter([yaw as f32, pitch as f32]));
-    }
-    if let Some(motion) = vector(entity, "Motion") {
-        set_vector(entity, "Motion", transform.vector(motion));
-    }
-    // The side on which a shulker clings.
-    let side = entity.int("AttachFace").and_then(|side| Direction::ALL.get(side as usize));
-    if let Some(&side) = side {
-        entity.insert("AttachFace", turn.direction(side) as i8);
-    }
-}
-
-/// A block that is stored as three ints with a prefix, or as an array under a key.
+/// A block that is stored as three ints up to 1.21.4, and then as an array.
 #[derive(Clone, Copy)]
-struct Place(&'static str, &'static str);
+struct Place([&'static str; 3], &'static str);
 
 impl Place {
-    fn keys(self) -> [String; 3] {
-        ["X", "Y", "Z"].map(|axis| format!("{}{axis}", self.0))
-    }
-
     fn get(self, data: &Compound) -> Option<BlockPos> {
-        if let Some(&[x, y, z]) = data.get(self.1).and_then(Value::as_int_array) {
-            return Some(BlockPos::new(x, y, z));
+        match data.get(self.1).and_then(Value::as_int_array) {
+            Some(&[x, y, z]) => Some(BlockPos::new(x, y, z)),
+            _ => int_triple(data, self.0),
         }
-        let [x, y, z] = self.keys().map(|key| data.int(&key)?.try_into().ok());
-        Some(BlockPos::new(x?, y?, z?))
     }
 
     fn set(self, data: &mut Compound, pos: BlockPos) {
         if let Some(Value::IntArray(array)) = data.get_mut(self.1) {
             *array = pos.to_array().to_vec();
         }
-        for (key, value) in self.keys().into_iter().zip(pos.to_array()) {
-            data.get_mut(&key).into_iter().for_each(|old| *old = value.into());
-        }
-    }
-
-    fn carry(self, data: &mut Compound, placement: &Placement) {
-        if let Some(old) = self.get(data) {
-            self.set(data, placement.target(old));
-        }
+        set_int_triple(data, self.0, pos);
     }
 }

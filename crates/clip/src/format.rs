@@ -6,15 +6,16 @@
 //!
 //! Parts and the index are blobs: a checksum, then postcard data under LZ4. A tile is any number of
 //! parts, of which later ones lie on top, so that a schematic can be read in the order of its file.
+//! From version 2, the index's blob ends with an [`Appendix`].
 
-use crate::{BiomeCells, Extra};
+use crate::{BiomeCells, Extra, Provenance};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
 use chunkwright_world::{DiskFile, Error, Result, checksum};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const MAGIC: &[u8; 8] = b"CWRTCLIP";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub(crate) const HEADER_SIZE: u64 = 12;
 
 /// All that is known of a clip without reading a tile.
@@ -31,6 +32,14 @@ pub(crate) struct Index {
     pub masks: Vec<Vec<u64>>,
     pub has_biomes: bool,
     pub tiles: Vec<(ChunkPos, Entry)>,
+}
+
+/// What version 2 adds to the index.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Appendix {
+    /// The box around the blocks that its entities belong to.
+    pub entity_bounds: Option<Bounds>,
+    pub provenance: Provenance,
 }
 
 /// One tile in the index.
@@ -84,14 +93,14 @@ pub(crate) fn read_blob<T: DeserializeOwned>(file: &DiskFile, at: (u64, u32)) ->
 }
 
 /// Completes a file whose parts end at `end`.
-pub(crate) fn write_index(file: &DiskFile, index: &Index, end: u64) -> Result<()> {
-    let mut blob = seal(index);
+pub(crate) fn write_index(file: &DiskFile, index: (&Index, &Appendix), end: u64) -> Result<()> {
+    let mut blob = seal(&index);
     blob.extend((blob.len() as u32).to_le_bytes());
     file.write_at(&blob, end)?;
     file.write_at(&[&MAGIC[..], &VERSION.to_le_bytes()].concat(), 0)
 }
 
-pub(crate) fn read_index(file: &DiskFile) -> Result<Index> {
+pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
     let cut_short = || damaged(file, "it has been cut short");
     let end = file.size()?.checked_sub(4).filter(|&end| end > HEADER_SIZE).ok_or_else(cut_short)?;
     let word = |offset| {
@@ -109,7 +118,11 @@ pub(crate) fn read_index(file: &DiskFile) -> Result<Index> {
         return Err(Error::io("read", file.path())(std::io::Error::other(cause)));
     }
     let size = word(end)?;
-    read_blob(file, (end.checked_sub(size.into()).ok_or_else(cut_short)?, size))
+    let at = (end.checked_sub(size.into()).ok_or_else(cut_short)?, size);
+    if version < 2 {
+        return Ok((read_blob(file, at)?, None));
+    }
+    read_blob(file, at).map(|(index, appendix)| (index, Some(appendix)))
 }
 
 pub(crate) fn damaged(file: &DiskFile, cause: impl ToString) -> Error {

@@ -1,12 +1,13 @@
 //! A clip, moved and turned.
 
-use crate::{BiomeCells, Clip, Extra, Role, entity};
+use crate::relocation::{Referent, Relocation, relocate};
+use crate::{BiomeCells, Clip, Extra, Role, entity, orientation};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::{self as geom, Axis, BlockPos, Bounds, ChunkPos, SECTION_VOLUME};
 use chunkwright_geom::{SectionMask, SectionPos, Shape, Transform, Turn};
 use chunkwright_nbt::Compound;
 use chunkwright_world::entity::block_of;
-use chunkwright_world::{Result, Section};
+use chunkwright_world::{DimensionId, Result, Section};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ pub struct Placement {
     /// The states that the turn changes.
     turned: Arc<FxHashMap<BlockState, BlockState>>,
     bounds: Option<Bounds>,
+    /// The dimension that it lands in, if that is known.
+    dimension: Option<DimensionId>,
 }
 
 impl Placement {
@@ -38,7 +41,7 @@ impl Placement {
         let turned = Arc::new(states.map(|&state| (state, state.turned(turn))).collect());
         let to_origin = BlockPos::default() - clip.origin();
         let bounds = clip.bounds().map(|it| transform.bounds(it.shifted(to_origin)).shifted(at));
-        Self { clip, at, transform, turn, is_square, turned, bounds }
+        Self { clip, at, transform, turn, is_square, turned, bounds, dimension: None }
     }
 
     /// The clip where it was copied.
@@ -50,6 +53,17 @@ impl Placement {
     /// The same, moved on by an offset.
     pub fn shifted(&self, by: BlockPos) -> Self {
         Self { at: self.at + by, bounds: self.bounds.map(|it| it.shifted(by)), ..self.clone() }
+    }
+
+    /// The same, in a dimension, which the stored positions that move with it then name.
+    pub fn in_dimension(self, dimension: &DimensionId) -> Self {
+        Self { dimension: Some(dimension.clone()), ..self }
+    }
+
+    /// A box around its blocks and the blocks that its entities belong to.
+    pub fn extent(&self) -> Option<Bounds> {
+        let from_origin = self.clip.extent()?.shifted(BlockPos::default() - self.clip.origin());
+        Some(self.transform.bounds(from_origin).shifted(self.at))
     }
 
     /// The clip.
@@ -129,6 +143,16 @@ impl Placement {
         Ok(found)
     }
 
+    /// The data of one of its block entities, moved and turned. `state` is that of its block.
+    pub fn block_entity(&self, extra: &Extra, state: BlockState) -> Compound {
+        let mut data = extra.data();
+        relocate(&mut data, self);
+        if self.turn != Turn::IDENTITY {
+            orientation::block_entity::turn(&mut data, state, extra.version(), self.turn);
+        }
+        data
+    }
+
     /// The chunks that entities may land in, in order.
     pub fn entity_chunks(&self) -> Result<Vec<ChunkPos>> {
         let mut chunks = std::collections::BTreeSet::new();
@@ -143,7 +167,7 @@ impl Placement {
 
     /// The entities that land in a chunk, moved and turned, each with the version of its data.
     pub fn entities(&self, target: ChunkPos) -> Result<Vec<(DataVersion, Compound)>> {
-        let Some(Bounds { min, max }) = self.bounds else { return Ok(Vec::new()) };
+        let Some(Bounds { min, max }) = self.extent() else { return Ok(Vec::new()) };
         let area = target.bounds(geom::Height::new(min.y, max.y)).grown(ENTITY_REACH);
         let (sources, mut found) = (self.sources(area), Vec::new());
         for chunk in self.chunks_in(sources, |entities| entities > 0) {
@@ -181,6 +205,18 @@ impl Placement {
 
     pub(crate) fn turn(&self) -> Turn {
         self.turn
+    }
+
+    pub(crate) fn is_turned(&self) -> bool {
+        self.transform != Transform::IDENTITY
+    }
+
+    /// Where a point of the clip lands.
+    pub(crate) fn target_point(&self, source: [f64; 3]) -> [f64; 3] {
+        if !self.is_turned() {
+            return entity::add(source, self.at - self.clip.origin());
+        }
+        entity::add(self.transform.point(entity::subtract(source, self.clip.origin())), self.at)
     }
 
     /// Where a block of the clip lands.
@@ -243,14 +279,38 @@ const EVERYWHERE: Bounds = Bounds::new(
     BlockPos::new(i32::MAX, i32::MAX, i32::MAX),
 );
 
+impl Relocation for Placement {
+    fn block(&self, stored: BlockPos, referent: Referent) -> Option<BlockPos> {
+        let pos = stored + self.clip.provenance().data_offset;
+        let is_inside = match referent {
+            Referent::Block => self.clip.holds(pos),
+            Referent::Location => Bounds::contains(&self.clip.extent()?, pos),
+        };
+        is_inside.then(|| self.target(pos))
+    }
+
+    fn point(&self, stored: [f64; 3]) -> Option<[f64; 3]> {
+        let point = entity::add(stored, self.clip.provenance().data_offset);
+        let is_inside = Bounds::contains(&self.clip.extent()?, BlockPos::containing(point));
+        is_inside.then(|| self.target_point(point))
+    }
+
+    fn source_dimension(&self) -> Option<&str> {
+        self.clip.provenance().dimension.as_deref()
+    }
+
+    fn target_dimension(&self) -> Option<&str> {
+        self.dimension.as_ref().map(DimensionId::as_str)
+    }
+}
+
 impl Shape for Placement {
     fn bounds(&self) -> Option<Bounds> {
         self.bounds
     }
 
     fn contains(&self, pos: BlockPos) -> bool {
-        let source = self.source(pos);
-        self.clip.mask(source.section()).is_some_and(|mask| mask.get(source.cell()))
+        self.clip.holds(self.source(pos))
     }
 
     fn mask(&self, target: SectionPos) -> SectionMask {

@@ -1,7 +1,7 @@
 //! Making a clip.
 
-use crate::format::{self, Entry, HEADER_SIZE, Index, Part, Sheet};
-use crate::{BiomeCells, Clip, Extra, Role, tile};
+use crate::format::{self, Appendix, Entry, HEADER_SIZE, Index, Part, Sheet};
+use crate::{BiomeCells, Clip, Extra, Provenance, Role, tile};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, SectionMask};
 use chunkwright_world::{DiskFile, Result, Section};
@@ -15,6 +15,8 @@ use std::hash::Hash;
 pub struct ClipWriter {
     file: DiskFile,
     tables: Mutex<Tables>,
+    /// Where the clip's data comes from.
+    pub provenance: Provenance,
 }
 
 /// Some of what a clip holds in one chunk's column.
@@ -32,6 +34,7 @@ pub struct Piece {
 struct Tables {
     written: u64,
     bounds: Option<Bounds>,
+    entity_bounds: Option<Bounds>,
     states: Numbering<BlockState>,
     masks: Numbering<SectionMask>,
     has_biomes: bool,
@@ -41,7 +44,8 @@ struct Tables {
 impl ClipWriter {
     /// Starts an empty clip.
     pub fn new() -> Result<Self> {
-        Ok(Self { file: DiskFile::temporary()?, tables: Mutex::default() })
+        let (tables, provenance) = Default::default();
+        Ok(Self { file: DiskFile::temporary()?, tables, provenance })
     }
 
     /// Adds a piece on top of any earlier ones of that chunk.
@@ -67,7 +71,7 @@ impl ClipWriter {
         let bounds = bounds.reduce(Bounds::union);
 
         let mut tables = self.tables.lock();
-        tables.bounds = tables.bounds.into_iter().chain(bounds).reduce(Bounds::union);
+        tables.bounds = union(tables.bounds, bounds);
         tables.has_biomes |= !biomes.is_empty();
         for (sheet, (y, blocks, mask)) in sheets.iter_mut().zip(&sections) {
             sheet.palette = blocks.palette().iter().map(|it| tables.states.number(it)).collect();
@@ -76,8 +80,10 @@ impl ClipWriter {
         drop(tables);
 
         let entities = extras.iter().filter(|extra| extra.role == Role::Entity).count();
+        let entity_bounds = entity_bounds(&extras);
         let blob = format::seal(&Part { sheets, extras, biomes });
         let mut tables = self.tables.lock();
+        tables.entity_bounds = union(tables.entity_bounds, entity_bounds);
         let offset = HEADER_SIZE + tables.written;
         tables.written += blob.len() as u64;
         let entry = tables.tiles.entry(chunk).or_default();
@@ -89,7 +95,8 @@ impl ClipWriter {
 
     /// Completes the clip. `version` is that of the world or file that it comes from.
     pub fn finish(self, origin: BlockPos, version: DataVersion) -> Result<Clip> {
-        let Tables { written, bounds, states, masks, has_biomes, tiles } = self.tables.into_inner();
+        let Tables { written, bounds, entity_bounds, states, masks, has_biomes, tiles } =
+            self.tables.into_inner();
         let spell = |state: &BlockState| {
             let properties = state.properties().map(|(key, value)| (key.into(), value.into()));
             (state.kind().name().into(), properties.collect())
@@ -105,8 +112,9 @@ impl ClipWriter {
             tiles: tiles.into_iter().collect(),
         };
         drop(masks);
-        format::write_index(&self.file, &index, HEADER_SIZE + written)?;
-        Clip::from_index(self.file, index)
+        let appendix = Appendix { entity_bounds, provenance: self.provenance };
+        format::write_index(&self.file, (&index, &appendix), HEADER_SIZE + written)?;
+        Clip::from_index(self.file, index, Some(appendix))
     }
 
     /// How many chunks it has a piece of.
@@ -129,6 +137,16 @@ impl Tables {
         }
         number
     }
+}
+
+/// The box around the blocks that the entities among `extras` belong to.
+pub(crate) fn entity_bounds(extras: &[Extra]) -> Option<Bounds> {
+    let entities = extras.iter().filter(|extra| extra.role == Role::Entity);
+    entities.map(|entity| Bounds::new(entity.pos, entity.pos)).reduce(Bounds::union)
+}
+
+pub(crate) fn union(one: Option<Bounds>, other: Option<Bounds>) -> Option<Bounds> {
+    one.into_iter().chain(other).reduce(Bounds::union)
 }
 
 /// Numbers distinct values in the order in which they come.

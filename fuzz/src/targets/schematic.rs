@@ -23,7 +23,8 @@ fn run(input: &[u8]) -> Result<()> {
     let clip = Arc::new(load(path, progress)?.0);
     place(&clip)?;
 
-    let Some(bounds) = clip.bounds().filter(|it| it.volume() <= 4096) else { return Ok(()) };
+    let is_small = clip.extent().is_some_and(|it| it.volume() <= 4096);
+    let Some(bounds) = clip.bounds().filter(|_| is_small) else { return Ok(()) };
     let (placement, format) = (Placement::in_place(clip.clone()), Format::ALL[input.len() % 4]);
     let lost = save(&placement, format, DataVersion::NEWEST, (&Disk::default(), path), progress)?;
     let again = load(path, progress).expect("we wrote it").0;

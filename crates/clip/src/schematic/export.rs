@@ -1,8 +1,8 @@
 //! What writing any format needs: a clip in one game version, and NBT that streams.
 
 use super::palette::{NAMED_STATES, void};
-use super::{Outcome, batches, refuse};
-use crate::writer::Numbering;
+use super::{Outcome, batches, refuse, stamp};
+use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion, Spelling};
 use chunkwright_convert::{Converter, Losses};
@@ -22,6 +22,7 @@ const LOWER_CASE_STATES: DataVersion = DataVersion(5006);
 
 pub(super) struct Export<'a> {
     pub placement: &'a Placement,
+    /// The box of the file, which holds the blocks and the entities.
     pub bounds: Bounds,
     pub version: DataVersion,
     pub palette: Vec<Spelling>,
@@ -43,11 +44,18 @@ impl<'a> Export<'a> {
         fallback: DataVersion,
         progress: &'a Progress,
     ) -> Outcome<Self> {
-        let Some(bounds) = placement.bounds() else { return refuse("the clip holds no blocks") };
+        let mut bounds = placement.bounds();
+        for chunk in placement.entity_chunks()? {
+            progress.check()?;
+            for seat in placement.entities(chunk)?.iter().filter_map(|(_, it)| entity::seat(it)) {
+                bounds = union(bounds, Some(Bounds::new(seat, seat)));
+            }
+        }
+        let Some(bounds) = bounds else { return refuse("the clip holds no blocks") };
         if bounds.volume() > MOST_BYTES.into() || bounds.size().iter().any(|&it| it > 0xffff) {
             return refuse("the clip is past the limits of 65,535 blocks a side and 2 GiB");
         }
-        let gaps = placement.as_cuboid().is_none().then(void);
+        let gaps = (placement.as_cuboid() != Some(bounds)).then(void);
         let mut states = Numbering::default();
         for state in [BlockState::AIR].into_iter().chain(gaps).chain(placement.states()) {
             states.number(&state);
@@ -161,7 +169,8 @@ impl<'a> Export<'a> {
         let mut losses = Losses::default();
         self.extras(Role::BlockEntity, |state, pos, extra| {
             let converter = Converter::new(extra.version(), self.version);
-            let Some(mut data) = converter.block_entity(state, extra.data(), &mut losses) else {
+            let data = self.placement.block_entity(&extra, state);
+            let Some(mut data) = converter.block_entity(state, data, &mut losses) else {
                 return Ok(());
             };
             data.retain(|key, _| !matches!(key.as_bytes(), b"x" | b"y" | b"z"));
@@ -174,20 +183,26 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// Hands over each entity, with its positions counted from `corner`.
+    /// Hands over each entity in world coordinates, with its `Pos`.
     pub(super) fn entities(
         &mut self,
-        corner: BlockPos,
-        mut visit: impl FnMut(Compound) -> Outcome<()>,
+        mut visit: impl FnMut(Compound, [f64; 3]) -> Outcome<()>,
     ) -> Outcome<()> {
-        let placement = self.placement.shifted(BlockPos::default() - corner);
-        for chunk in placement.entity_chunks()? {
-            for (version, data) in placement.entities(chunk)? {
+        for chunk in self.placement.entity_chunks()? {
+            self.progress.check()?;
+            for (version, data) in self.placement.entities(chunk)? {
                 let data = Converter::new(version, self.version).entity(data, &mut self.losses);
-                data.filter(|data| entity::position(data).is_some()).map(&mut visit).transpose()?;
+                if let Some((point, data)) = data.as_ref().and_then(entity::position).zip(data) {
+                    visit(data, point)?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Our own tag, for a file whose 0,0,0 lies at `zero` in the world.
+    pub(super) fn stamp(&self, zero: BlockPos) -> Compound {
+        stamp::write(self.placement.clip().provenance(), zero)
     }
 
     pub(super) fn leave_out_biomes(&mut self) {

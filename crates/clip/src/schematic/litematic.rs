@@ -2,8 +2,9 @@
 
 use super::export::{Export, Pending};
 use super::loader::{Loaded, Loader, mismatch};
+use super::relative::{IN_LITEMATICA, IN_UNSTAMPED_FILES, Shift};
 use super::source::Outline;
-use super::{Outcome, needed, palette, refuse};
+use super::{Outcome, needed, palette, refuse, stamp};
 use crate::{Extra, Role, entity};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
@@ -70,7 +71,8 @@ fn read_region(region: &Outline, declared: Option<i64>, loader: &mut Loader<'_>)
         },
     )?;
 
-    loader.block_entities(region.run("TileEntities"), corner)?;
+    let block_entity = |entry: &[u8]| loader.block_entity(entry, |pos| corner + pos);
+    loader.block_entities(region.run("TileEntities"), bounds, block_entity)?;
     for (role, list, key) in TICKS {
         loader.extras(region.run(list), |entry, version| {
             let number = |key| entry.int(key).unwrap_or(0) as i32;
@@ -80,10 +82,20 @@ fn read_region(region: &Outline, declared: Option<i64>, loader: &mut Loader<'_>)
             }))
         })?;
     }
-    loader.entities(region.run("Entities"), bounds, |data| {
+    let data_offset = loader.provenance.as_ref().map(|it| it.data_offset);
+    loader.entities(region.run("Entities"), bounds, |mut data| {
         let point = entity::add(entity::position(&data)?, position);
+        if let Some(offset) = data_offset {
+            Shift { by: position - offset, into: None }.apply(&mut data, IN_LITEMATICA);
+        } else {
+            // Which fields are relative depends on the tool and its version. The others are in
+            // the coordinates of a world that the file says nothing about.
+            Shift { by: position, into: Some(bounds) }.apply(&mut data, IN_UNSTAMPED_FILES);
+            entity::set_bed(&mut data, point);
+        }
         Some((data, point))
-    })
+    })?;
+    Ok(())
 }
 
 fn bits(palette: usize) -> u32 {
@@ -117,7 +129,11 @@ pub(super) fn write(export: &mut Export<'_>, name: &str) -> Outcome<()> {
         |pos: BlockPos, data: Compound| data.into_iter().chain(triple(pos.to_array())).collect();
     let (mut block_entities, mut entities) = (Pending::list()?, Pending::list()?);
     export.block_entities(|pos, _, data| block_entities.push(&at(pos, data)))?;
-    export.entities(bounds.min, |data| entities.push(&data))?;
+    export.entities(|mut data, _| {
+        entity::make_relative(&mut data, bounds.min);
+        Shift { by: BlockPos::default() - bounds.min, into: None }.apply(&mut data, IN_LITEMATICA);
+        entities.push(&data)
+    })?;
     let mut lists = vec![("TileEntities", block_entities), ("Entities", entities)];
     for (role, list, key) in TICKS {
         let (mut ticks, mut order) = (Pending::list()?, 0_i64..);
@@ -152,6 +168,7 @@ pub(super) fn write(export: &mut Export<'_>, name: &str) -> Outcome<()> {
             "TotalBlocks" => solid as i32,
             "TotalVolume" => bounds.volume() as i32,
             "EnclosingSize" => size.clone(),
+            stamp::KEY => export.stamp(export.placement.origin()),
         },
     };
     let region = compound! {

@@ -1,11 +1,13 @@
 //! What reading any format comes down to: dense boxes of blocks, and lists of NBT.
 
+use super::block_entities::Attachments;
 use super::palette::{NAMED_STATES, void};
 use super::source::{Run, Source};
 use super::{Outcome, batches, flattening, refuse};
-use crate::{BiomeCells, Clip, ClipWriter, Extra, Piece, Role, entity};
+use crate::{BiomeCells, Clip, ClipWriter, Extra, Piece, Provenance, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, SECTION_VOLUME, Shape};
+use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, SECTION_VOLUME};
+use chunkwright_geom::{SectionMask, SectionPos, Shape};
 use chunkwright_nbt::{Compound, Kind, Reader};
 use chunkwright_world::{Cells, Progress, Section};
 use parking_lot::Mutex;
@@ -19,6 +21,8 @@ const MOST_CHUNKS: usize = 1 << 18;
 const MOST_CHUNK_WEIGHT: u64 = 64 << 20;
 /// What waits is written once it weighs this much.
 const MOST_WAITING: u64 = 32 << 20;
+/// An entity further than this from a file's box is taken to be in other coordinates.
+const ENTITY_DISTANCE: i32 = 256;
 
 pub(super) type Loaded = Outcome<(Clip, Vec<String>)>;
 
@@ -27,15 +31,23 @@ pub(super) struct Loader<'a> {
     /// The version of the file's NBT.
     pub version: DataVersion,
     pub warnings: Vec<String>,
+    /// What the file's [stamp](super::stamp) says, or else what its reader has found out.
+    pub provenance: Option<Provenance>,
+    pub attachments: Attachments,
     progress: &'a Progress,
     writer: ClipWriter,
     weights: Mutex<FxHashMap<ChunkPos, u64>>,
 }
 
 impl<'a> Loader<'a> {
-    pub(super) fn new(source: &'a Source<'a>, progress: &'a Progress) -> Outcome<Self> {
-        let (writer, warnings, weights) = (ClipWriter::new()?, Vec::new(), Mutex::default());
-        Ok(Self { source, version: DataVersion::NEWEST, warnings, progress, writer, weights })
+    pub(super) fn new(
+        source: &'a Source<'a>,
+        provenance: Option<Provenance>,
+        progress: &'a Progress,
+    ) -> Outcome<Self> {
+        let (version, writer) = (DataVersion::NEWEST, ClipWriter::new()?);
+        let (warnings, attachments, weights) = Default::default();
+        Ok(Self { source, version, warnings, provenance, attachments, progress, writer, weights })
     }
 
     /// Takes a box of blocks. `fill` gives their indices in the order of a dense array.
@@ -50,17 +62,27 @@ impl<'a> Loader<'a> {
             self.progress.check()?;
             indices.resize(batch.volume() as usize, 0);
             fill(&mut indices)?;
-            let (writer, sections) = (&self.writer, Vec::from_iter(batch.sections()));
+            let sections = Vec::from_iter(batch.sections());
             sections.into_par_iter().try_for_each_init(Renumbering::new, |renumbering, at| {
                 let part = at.bounds().intersection(batch).unwrap_or(batch);
                 let blocks = renumbering.section(cut(&indices, batch, part), &palette)?;
-                let mask = part.mask(at) & &blocks.matching(|state| state != void());
-                let piece = Piece { sections: vec![(at.y, blocks, mask)], ..Piece::default() };
-                Outcome::Ok(writer.add(at.chunk(), piece)?)
+                self.section(at, blocks, part.mask(at))
             })?;
-            self.check_chunks(0)?;
         }
         Ok(())
+    }
+
+    /// Takes these cells of a section, but for structure void.
+    pub(super) fn section(
+        &self,
+        at: SectionPos,
+        blocks: Section,
+        cells: SectionMask,
+    ) -> Outcome<()> {
+        let cells = cells & &blocks.matching(|state| state != void());
+        self.attachments.note_blocks(at, &blocks, &cells, self.version);
+        let piece = Piece { sections: vec![(at.y, blocks, cells)], ..Piece::default() };
+        self.add(at.chunk(), piece)
     }
 
     /// Takes the biomes of a box. `fill` gives their indices in the order of a dense array.
@@ -110,7 +132,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The same, with each entry as it is stored.
-    pub(super) fn stored_extras(
+    fn stored_extras(
         &self,
         list: Option<Run>,
         mut read: impl FnMut(&[u8]) -> Outcome<Option<Extra>>,
@@ -138,19 +160,22 @@ impl<'a> Loader<'a> {
     }
 
     /// Takes a list of entities in a box. `read` gives each one's data and position.
+    ///
+    /// Gives the offset from the `Pos` in the data to that position, for the first entity where
+    /// that is a whole number of blocks.
     pub(super) fn entities(
         &mut self,
         list: Option<Run>,
         bounds: Bounds,
         read: impl Fn(Compound) -> Option<(Compound, [f64; 3])>,
-    ) -> Outcome<()> {
-        let mut strays = 0;
+    ) -> Outcome<Option<BlockPos>> {
+        let (near, mut strays, mut offset) = (bounds.grown(ENTITY_DISTANCE), 0, None);
         self.extras(list, |entry, version| {
             let extra = read(entry).filter(|(data, _)| data.contains("id")).and_then(
                 |(mut data, point)| {
+                    offset = offset.or_else(|| whole_offset(entity::position(&data)?, point));
                     entity::put(&mut data, version, point);
-                    Extra::entity(version, &data)
-                        .filter(|it| Shape::contains(&bounds.grown(1), it.pos))
+                    Extra::entity(version, &data).filter(|it| Shape::contains(&near, it.pos))
                 },
             );
             strays += u64::from(extra.is_none());
@@ -159,18 +184,32 @@ impl<'a> Loader<'a> {
         if strays > 0 {
             self.warnings.push(format!("entities left out for lack of an id or a place: {strays}"));
         }
-        Ok(())
+        Ok(offset)
     }
 
-    /// Takes a list of block entities whose `x`, `y` and `z` count from `corner`.
-    pub(super) fn block_entities(&self, list: Option<Run>, corner: BlockPos) -> Outcome<()> {
-        self.extras(list, |data, version| {
-            let pos = chunkwright_world::position_of(&data);
-            Ok(pos.map(|pos| Extra::new(Role::BlockEntity, corner + pos, version, &data)))
-        })
+    /// Takes a list of the block entities in a box. `read` makes each stored entry an [`Extra`],
+    /// or finds no position in it.
+    pub(super) fn block_entities(
+        &self,
+        list: Option<Run>,
+        bounds: Bounds,
+        read: impl Fn(&[u8]) -> Outcome<Option<Extra>>,
+    ) -> Outcome<()> {
+        self.stored_extras(list, |entry| Ok(self.attachments.admit(read(entry)?, bounds)))
     }
 
-    pub(super) fn add(&self, chunk: ChunkPos, piece: Piece) -> Outcome<()> {
+    /// A stored block entity, at the position that `locate` gives for its `x`, `y` and `z`.
+    pub(super) fn block_entity(
+        &self,
+        entry: &[u8],
+        locate: impl Fn(BlockPos) -> BlockPos,
+    ) -> Outcome<Option<Extra>> {
+        let data = Reader::new(entry).compound()?;
+        let pos = chunkwright_world::position_of(&data).map(locate);
+        Ok(pos.map(|pos| Extra::new(Role::BlockEntity, pos, self.version, &data)))
+    }
+
+    fn add(&self, chunk: ChunkPos, piece: Piece) -> Outcome<()> {
         self.progress.check()?;
         self.writer.add(chunk, piece)?;
         self.check_chunks(0)
@@ -198,18 +237,28 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self, origin: BlockPos) -> Loaded {
+    pub(super) fn finish(mut self, origin: BlockPos) -> Loaded {
         check_place(origin)?;
+        if let orphans @ 1.. = self.attachments.orphans() {
+            self.warnings.push(format!("block entities that have no block in the file: {orphans}"));
+        }
+        self.writer.provenance = self.provenance.unwrap_or_default();
         let mut clip = self.writer.finish(origin, self.version)?;
         // Most formats are saved with the offset from the origin, which must load again.
-        for corner in clip.bounds().into_iter().flat_map(|it| [it.min, it.max]) {
-            check_place(corner - origin)?;
+        for corner in clip.extent().into_iter().flat_map(|it| [it.min, it.max]) {
+            check_place(corner).and(check_place(corner - origin))?;
         }
         if self.version < NAMED_STATES {
             clip = flattening::complete(&clip, self.progress)?;
         }
         Ok((clip, self.warnings))
     }
+}
+
+fn whole_offset(from: [f64; 3], to: [f64; 3]) -> Option<BlockPos> {
+    let offset = [0, 1, 2].map(|axis| to[axis] - from[axis]);
+    let is_whole = offset.iter().all(|part| (part - part.round()).abs() < 1e-3);
+    is_whole.then(|| BlockPos::containing(offset.map(f64::round)))
 }
 
 /// A place may be an offset from one side of the world to the other.

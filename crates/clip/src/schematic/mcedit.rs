@@ -2,11 +2,13 @@
 
 use super::loader::{Loaded, Loader, mismatch};
 use super::palette::{LAST_NUMBERED, void};
-use super::source::Outline;
-use super::{flattening, refuse};
+use super::source::{Outline, Run};
+use super::{Outcome, flattening, refuse};
 use crate::entity;
 use chunkwright_blocks::{BlockState, legacy};
+use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_nbt::Kind;
+use chunkwright_world::position_of;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
@@ -84,11 +86,36 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
         loader.warnings.push(format!("left out {total} blocks with unknown ids of mods: {ids}"));
     }
 
-    loader.block_entities(root.run("TileEntities"), corner)?;
+    read_block_entities(root.run("TileEntities"), bounds, &loader)?;
     // WorldEdit leaves entities where they were in the world, and other tools have no corner.
     loader.entities(root.run("Entities"), bounds, |data| {
         let point = entity::position(&data)?;
         Some((data, super::sponge::in_box(point, bounds, true)))
     })?;
     loader.finish(corner - offset)
+}
+
+/// Most tools count a block entity's position from the lowest corner, but some give its position
+/// in the world. Each goes where it finds a block, and if both fit, by what most in the file do.
+fn read_block_entities(list: Option<Run>, bounds: Bounds, loader: &Loader<'_>) -> Outcome<()> {
+    let fits = |pos| loader.attachments.has_block(pos);
+    let mut offsets = [bounds.min, BlockPos::default()];
+    if offsets[0] != offsets[1] {
+        let mut matches = [0_u64; 2];
+        loader.source.each(list.filter(|list| list.kind == Kind::Compound), |entry, _| {
+            let pos = entry.as_compound().and_then(position_of);
+            for (count, offset) in matches.iter_mut().zip(offsets) {
+                *count += u64::from(pos.is_some_and(|pos| fits(pos + offset)));
+            }
+            Ok(())
+        })?;
+        if matches[1] > matches[0] {
+            offsets.reverse();
+        }
+    }
+    let locate = |pos: BlockPos| {
+        let [usual, other] = offsets.map(|offset| pos + offset);
+        if !fits(usual) && fits(other) { other } else { usual }
+    };
+    loader.block_entities(list, bounds, |entry| loader.block_entity(entry, locate))
 }

@@ -3,14 +3,17 @@
 //! Only a small file is held in memory. A first pass outlines its tags, which finds most damage and
 //! all that is past a limit. Then its arrays and lists stream into a clip.
 
+mod block_entities;
 mod export;
 mod flattening;
 mod litematic;
 mod loader;
 mod mcedit;
 mod palette;
+mod relative;
 mod source;
 mod sponge;
+mod stamp;
 mod stream;
 mod structure;
 
@@ -88,7 +91,7 @@ pub fn load(path: &Path, progress: &Progress) -> Result<(Clip, Vec<String>), Err
     let read = || {
         let (source, root) = Source::open(path, progress)?;
         let root = root.child("Schematic").unwrap_or(&root);
-        let loader = Loader::new(&source, progress)?;
+        let loader = Loader::new(&source, stamp::read(root), progress)?;
         if root.child("Regions").is_some() {
             litematic::read(root, loader)
         } else if root.run("Blocks").is_some() {

@@ -3,13 +3,15 @@
 use super::export::{Export, Pending};
 use super::loader::{Loaded, Loader, mismatch, outside_palette};
 use super::palette::{self, Spelled};
+use super::relative::{IN_UNSTAMPED_FILES, Shift};
 use super::source::{Outline, Run, block_pos};
-use super::{Format, Outcome, needed, refuse};
+use super::{Format, Outcome, needed, refuse, stamp};
+use crate::orientation::entity::{rotation, set_rotation};
 use crate::writer::Numbering;
-use crate::{Extra, Role, entity};
+use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{BlockPos, Bounds, Shape};
-use chunkwright_nbt::{Compound, Kind, Reader, Value, compound};
+use chunkwright_nbt::{Compound, Kind, List, Reader, Value, compound};
 use chunkwright_world::position_of;
 use rustc_hash::FxHashMap;
 use std::io::{BufRead, Read};
@@ -24,8 +26,8 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     let is_v3 = format == 3;
     let (offset, metadata) = (block_pos(root.values.get("Offset")), root.child("Metadata"));
     let offset = offset.unwrap_or_default();
-    let own = metadata.and_then(|it| it.child("WorldEdit"));
-    let own = own.and_then(|it| block_pos(it.values.get("Origin")));
+    let worldedit = metadata.and_then(|it| it.child("WorldEdit"));
+    let own = worldedit.and_then(|it| block_pos(it.values.get("Origin")));
     let (corner, origin) = match (own, metadata.and_then(|it| it.triple(WE_OFFSET))) {
         (Some(origin), _) if is_v3 => (origin + offset, origin),
         (_, Some(from_origin)) => (offset, offset - from_origin),
@@ -59,13 +61,26 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     };
     let list = holder.run("BlockEntities").or(holder.run("TileEntities"));
     let read = |entry: &[u8]| block_entity(entry, is_v3, corner, loader.version);
-    let (blocks, block_entities) = rayon::join(blocks, || loader.stored_extras(list, read));
+    let (blocks, block_entities) =
+        rayon::join(blocks, || loader.block_entities(list, bounds, read));
     blocks.and(block_entities)?;
 
-    loader.entities(root.run("Entities"), bounds, |entry| {
-        let point = in_box(entity::position(&entry)?, bounds, !is_v3);
-        Some((entity_data(entry, is_v3), point))
+    // WorldEdit also gives its version, and our files without a stamp only the origin.
+    let may_be_unstamped =
+        loader.provenance.is_none() && worldedit.is_some_and(|it| it.values.len() == 1);
+    let data_offset = loader.entities(root.run("Entities"), bounds, |entry| {
+        let point = entity::position(&entry)?;
+        let mut data = entity_data(entry, is_v3);
+        if may_be_unstamped && entity::position(&data) == Some(point) {
+            Shift { by: corner, into: None }.apply(&mut data, IN_UNSTAMPED_FILES);
+            return Some((data, entity::add(point, corner)));
+        }
+        Some((data, in_box(point, bounds, !is_v3)))
     })?;
+    // Without an origin, only the world coordinates in an entity's `Data` show where the box was.
+    if let Some(data_offset) = data_offset.filter(|_| is_v3 && own.is_none()) {
+        loader.provenance.get_or_insert(Provenance { dimension: None, data_offset });
+    }
     read_biomes(root, &loader, bounds)?;
     loader.finish(origin)
 }
@@ -75,7 +90,8 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
 pub(super) fn in_box(point: [f64; 3], bounds: Bounds, is_absolute: bool) -> [f64; 3] {
     let relative = entity::add(point, bounds.min);
     let [usual, other] = if is_absolute { [point, relative] } else { [relative, point] };
-    if Shape::contains(&bounds.grown(1), BlockPos::containing(usual)) { usual } else { other }
+    let fits = |point| Shape::contains(&bounds.grown(1), BlockPos::containing(point));
+    if !fits(usual) && fits(other) { other } else { usual }
 }
 
 fn read_biomes(root: &Outline, loader: &Loader<'_>, bounds: Bounds) -> Outcome<()> {
@@ -213,10 +229,11 @@ pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
     let ints = |pos: BlockPos| pos.to_array().to_vec();
     let [width, height, length] = bounds.size().map(|blocks| blocks as i16);
     let from_origin = bounds.min - origin;
-    let metadata = match is_v3 {
+    let mut metadata = match is_v3 {
         true => compound! { "WorldEdit" => compound! { "Origin" => ints(origin) } },
         false => WE_OFFSET.into_iter().zip(from_origin.to_array()).collect(),
     };
+    metadata.insert(stamp::KEY, export.stamp(BlockPos::default()));
     let head = compound! {
         "Version" => if is_v3 { 3 } else { 2 },
         "DataVersion" => export.version.0,
@@ -244,10 +261,15 @@ pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
     };
     let (mut block_entities, mut entities) = (Pending::list()?, Pending::list()?);
     export.block_entities(|pos, _, data| block_entities.push(&wrap(data, ints(pos).into())))?;
-    // WorldEdit reads those of version 2 as world coordinates.
-    export.entities(if is_v3 { bounds.min } else { BlockPos::default() }, |data| {
-        let pos = data.get("Pos").cloned();
-        entities.push(&wrap(data, needed(pos, "position of an entity")?))
+    // WorldEdit reads all but the outer `Pos` of version 3 as world coordinates.
+    let (zero, version) = (if is_v3 { bounds.min } else { BlockPos::default() }, export.version);
+    export.entities(|mut data, point| {
+        // WorldEdit refuses a file unless each entity has this, as two floats.
+        let angles = rotation(&data, version);
+        set_rotation(&mut data, angles);
+        let pos =
+            clamped(entity::subtract(point, zero), bounds.shifted(BlockPos::default() - zero));
+        entities.push(&wrap(data, List::from_iter(pos).into()))
     })?;
     let biomes = export.placement.clip().has_biomes().then(|| biomes(export, is_v3)).transpose()?;
 
@@ -284,6 +306,13 @@ pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
         out.close()?;
     }
     out.close()
+}
+
+/// The nearest point in a box. The middle of a painting can lie on its edge, but WorldEdit skips
+/// an entity outside it, and FastAsyncWorldEdit refuses the file for a negative position.
+fn clamped(point: [f64; 3], bounds: Bounds) -> [f64; 3] {
+    let [min, max] = [bounds.min, bounds.max].map(|corner| corner.to_array().map(f64::from));
+    [0, 1, 2].map(|axis| point[axis].clamp(min[axis], (max[axis] + 1.0).next_down()))
 }
 
 /// The palette and data of the biomes. Version 2 has room for one layer, and gets the top one.

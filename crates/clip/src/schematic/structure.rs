@@ -2,13 +2,12 @@
 
 use super::export::{Export, Pending};
 use super::loader::{Loaded, Loader, Renumbering, mismatch, outside_palette};
-use super::palette::{self, void};
 use super::source::{Outline, block_pos};
-use super::{Outcome, needed};
-use crate::{Extra, Piece, Role, entity};
+use super::{Outcome, needed, palette, stamp};
+use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos, Shape};
-use chunkwright_nbt::{Compound, List, Value, compound};
+use chunkwright_nbt::{List, compound};
 use chunkwright_world::Cells;
 use rustc_hash::FxHashMap;
 
@@ -57,12 +56,17 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     flush(&loader, &mut waiting, &states)?;
 
     loader.extras(Some(blocks), |entry, version| {
-        let found = block_pos(entry.get("pos")).zip(entry.compound("nbt"));
-        Ok(found.map(|(pos, data)| Extra::new(Role::BlockEntity, pos, version, data)))
+        let Some(data) = entry.compound("nbt") else { return Ok(None) };
+        let pos = block_pos(entry.get("pos"));
+        let extra = pos.map(|pos| Extra::new(Role::BlockEntity, pos, version, data));
+        Ok(loader.attachments.admit(extra, bounds))
     })?;
-    loader.entities(root.run("entities"), bounds, |entry| {
+    let offset = loader.entities(root.run("entities"), bounds, |entry| {
         Some((entry.compound("nbt")?.clone(), entity::vector(&entry, "pos")?))
     })?;
+    // The game leaves an entity's own data in world coordinates, which shows where the box was.
+    let data_offset = offset.unwrap_or_default();
+    loader.provenance.get_or_insert(Provenance { dimension: None, data_offset });
     loader.finish(bounds.min)
 }
 
@@ -70,8 +74,7 @@ fn flush(loader: &Loader<'_>, waiting: &mut Waiting, states: &[BlockState]) -> O
     let mut renumbering = Renumbering::new();
     waiting.drain().try_for_each(|(at, (cells, mask))| {
         let blocks = renumbering.section(cells, |index| states.get(usize::from(index)).copied())?;
-        let mask = mask & &blocks.matching(|state| state != void());
-        loader.add(at.chunk(), Piece { sections: vec![(at.y, blocks, mask)], ..Piece::default() })
+        loader.section(at, blocks, mask)
     })
 }
 
@@ -97,10 +100,9 @@ pub(super) fn write(export: &mut Export<'_>) -> Outcome<()> {
         }
         Ok(())
     })?;
-    export.entities(bounds.min, |data: Compound| {
-        let pos =
-            needed(data.get("Pos").cloned().zip(entity::seat(&data)), "position of an entity");
-        let (pos, seat): (Value, _) = pos?;
+    export.entities(|data, point| {
+        let pos = List::from_iter(entity::subtract(point, bounds.min));
+        let seat = needed(entity::seat(&data), "position of an entity")? - bounds.min;
         entities.push(&compound! { "pos" => pos, "blockPos" => ints(seat), "nbt" => data })
     })?;
     export.leave_out_biomes();
@@ -109,6 +111,7 @@ pub(super) fn write(export: &mut Export<'_>) -> Outcome<()> {
         "DataVersion" => export.version.0,
         "size" => List::from_iter(bounds.size().map(|blocks| blocks as i32)),
         "palette" => export.stored_palette(),
+        stamp::KEY => export.stamp(bounds.min),
     };
     export.out.open("", &head)?;
     export.out.pending("blocks", blocks)?;

@@ -1,5 +1,6 @@
 //! A placement against a model that moves one block at a time.
 
+use crate::scene::assert_has;
 use crate::support::{self, Blocks, clip_of, random_blocks, state};
 use chunkwright_clip::{Placement, entity};
 use chunkwright_geom::{Axis, BlockPos, Bounds, Seed, Shape, Transform, Turn};
@@ -49,13 +50,6 @@ fn carried(entity: &str, transform: Transform) -> Compound {
     let [entity] =
         support::entities(&Placement::new(clip, transform, [16, 0, 0].into())).try_into().unwrap();
     entity
-}
-
-#[track_caller]
-fn assert_has(entity: &Compound, expected: &str) {
-    for (key, value) in expected.parse::<Value>().unwrap().as_compound().unwrap().iter() {
-        assert_eq!(entity.get(&key.to_str()), Some(value), "{key} of {entity}");
-    }
 }
 
 #[test]

@@ -35,7 +35,8 @@ impl Editor {
         origin: BlockPos,
         including: Including,
     ) -> Result<Copied> {
-        let (writer, left_out) = (ClipWriter::new()?, AtomicU64::new(0));
+        let (mut writer, left_out) = (ClipWriter::new()?, AtomicU64::new(0));
+        writer.provenance.dimension = Some(job.dimension.as_str().into());
         let height = self.world().height(job.dimension)?;
         let tally = self.survey(job, selection, mask, |key, chunk, passed| {
             let mut piece = piece_of(chunk, passed, including).map_err(|it| key.problem(it))?;

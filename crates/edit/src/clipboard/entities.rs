@@ -58,7 +58,7 @@ impl Transaction<'_> {
     /// Removes the entities that a clip was copied from, as far as they are still in the box around
     /// its blocks and entities.
     pub(super) fn remove_entities(&mut self, source: &Placement) -> Result<()> {
-        let Some(mut bounds) = source.bounds() else { return Ok(()) };
+        let Some(mut bounds) = source.extent() else { return Ok(()) };
         let (height, mut uuids, removed) =
             (self.height()?, FxHashSet::default(), AtomicUsize::new(0));
         for_each_entity(source, |entity| {

@@ -30,7 +30,8 @@ pub struct Paste {
 impl Transaction<'_> {
     /// Places a clip's blocks, with their data converted to the version of each chunk.
     pub fn paste(&mut self, row: impl Into<Row>, options: Paste) -> Result<()> {
-        let (row, version): (Row, _) = (row.into(), self.world().version());
+        let (mut row, version): (Row, _) = (row.into(), self.world().version());
+        row.first = row.first.in_dimension(self.job().dimension);
         let clip = row.first.clip();
         let lacking: FxHashSet<_> =
             row.first.states().filter(|&state| lacks(version, clip, state)).collect();
@@ -90,9 +91,8 @@ impl Transaction<'_> {
         leave: &Changer,
         entities: bool,
     ) -> Result<()> {
-        let (source, Some(bounds)) = (Placement::in_place(clip.clone()), clip.bounds()) else {
-            return Ok(());
-        };
+        let source = Placement::in_place(clip.clone());
+        let Some(bounds) = clip.bounds().or(clip.extent()) else { return Ok(()) };
         let context = Context { seed: self.draw_seed(), bounds };
         self.paint(&Selection::new(source.clone()), |canvas| {
             let (chunk, mut differs) = (canvas.chunk(), ChunkMask::default());
@@ -153,7 +153,8 @@ fn paste_extras(
                 let (data, losses) = &*known.or_insert_with(|| {
                     let (converter, mut losses) =
                         (Converter::new(extra.version(), version), Losses::default());
-                    (converter.block_entity(state, extra.data(), &mut losses).map(Arc::new), losses)
+                    let data = placement.block_entity(extra, state);
+                    (converter.block_entity(state, data, &mut losses).map(Arc::new), losses)
                 });
                 canvas.tally.losses.merge(losses.clone());
                 data.iter().for_each(|data| canvas.set_block_entity(pos, data.clone()));

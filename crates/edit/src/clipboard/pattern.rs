@@ -76,7 +76,8 @@ pub(crate) fn fetch_from_clip(
     canvas.write(y, &Section::from_fn(|cell| states[cell]), &cells)?;
     canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
     with_data.into_iter().try_for_each(|(cell, source)| {
-        let extra = &data[&source];
-        canvas.set_block_entity_from(at.block(cell), extra.data(), extra.version())
+        let (extra, pos) = (&data[&source], at.block(cell));
+        let here = placement.shifted(pos - source).in_dimension(&canvas.key.dimension);
+        canvas.set_block_entity_from(pos, here.block_entity(extra, states[cell]), extra.version())
     })
 }

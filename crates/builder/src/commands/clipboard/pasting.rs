@@ -36,7 +36,8 @@ pub(super) fn paste() -> Command {
                 let ((skip_air, with_void), (in_place, settling)) = (kinds, whither);
                 let (mut clip, pose) = cx.clip(&name)?;
                 let at = if in_place { clip.origin() } else { cx.session.placement()? };
-                let bounds = Placement::new(clip.clone(), pose.transform, at).bounds();
+                let whole = Placement::new(clip.clone(), pose.transform, at);
+                let bounds = whole.bounds().or(whole.extent());
                 let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds no blocks"))?;
                 kind::within_limit(bounds.min).and(kind::within_limit(bounds.max))?;
                 if only_select && settling.is_some() {

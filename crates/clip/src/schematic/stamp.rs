@@ -1,0 +1,27 @@
+//! A tag of our own, with what the formats do not say about where a build was copied from.
+
+use super::source::{Outline, block_pos};
+use crate::Provenance;
+use chunkwright_geom::BlockPos;
+use chunkwright_nbt::{Compound, compound};
+
+/// Its key, in `Metadata` or, in a format without that, in the root.
+pub(super) const KEY: &str = "Chunkwright";
+
+/// `zero` is the world position of the file's 0,0,0.
+pub(super) fn write(provenance: &Provenance, zero: BlockPos) -> Compound {
+    let mut stamp = compound! { "Zero" => zero.to_array().to_vec() };
+    if let Some(dimension) = &provenance.dimension {
+        stamp.insert("Dimension", dimension.as_str());
+    }
+    stamp
+}
+
+/// `None` for the files of other tools, and for ours from before there was a stamp.
+pub(super) fn read(root: &Outline) -> Option<Provenance> {
+    let stamp = &root.child("Metadata").unwrap_or(root).child(KEY)?.values;
+    Some(Provenance {
+        dimension: stamp.str("Dimension").map(String::from),
+        data_offset: BlockPos::default() - block_pos(stamp.get("Zero"))?,
+    })
+}
