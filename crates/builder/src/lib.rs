@@ -38,7 +38,7 @@ mod tool;
 mod venue;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
-pub use access::{Stored, permit_of_player, read_stored, write_stored};
+pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_stored};
 pub use commands::{cleared, commands};
 pub use error::CommandError;
 pub use hand::{Bindings, Body, Button, Deed};

@@ -9,11 +9,11 @@ use crate::player::{Player, PlayerId};
 use crate::saving::Saver;
 use crate::scenery::Scenery;
 use crate::sessions::Sessions;
-use crate::visits::Visit;
+use crate::visits::Visits;
 use crate::{Error, ServerConfig};
 use chunkwright_builder::{Stored, Venue};
 use chunkwright_edit::Editor;
-use chunkwright_protocol::{Dimension, Sky, Text, Uuid, Version};
+use chunkwright_protocol::{Dimension, Sky, Text, Version};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
 use std::collections::BTreeMap;
@@ -46,8 +46,7 @@ pub(crate) struct Game {
     pub(crate) scenery: Scenery,
     pub(crate) building: Building,
     pub(crate) sessions: Sessions,
-    /// How each player who has been there since the start was last noted.
-    pub(crate) visits: BTreeMap<Uuid, Visit>,
+    pub(crate) visits: Visits,
     pub(crate) saver: Saver,
     pub(crate) load: Load,
     /// In ticks since dawn.
@@ -120,7 +119,7 @@ impl Game {
             scenery: Scenery::new(editor.clone(), mailbox.clone())?,
             sessions: Sessions::new(editor.world()),
             lists: Lists::read(editor.world())?,
-            visits: BTreeMap::new(),
+            visits: Visits::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),
             load: Load::default(),
             time_of_day: NOON,

@@ -4,6 +4,7 @@ use crate::broadcast::Broadcast;
 use crate::game::Game;
 use crate::net::{Arrival, Link};
 use crate::player::{Player, PlayerId};
+use crate::visits::Visit;
 use chunkwright_geom::ChunkPos;
 use chunkwright_protocol::{
     Appearance, Color, GameMode, Hand, Join, Look, Packets, Profile, State, Text,
@@ -40,7 +41,7 @@ impl Game {
         }
         let id = PlayerId(self.new_entity());
         // The file may have been read before the last visit was written.
-        let visit = self.visits.get(&profile.uuid).cloned().unwrap_or(visit);
+        let visit = self.visits.ended.get(&profile.uuid).cloned().unwrap_or(visit);
         let place = (visit.dimension.clone(), visit.location);
         let mut player = Player::new(id, profile, version, link, place);
         visit.restore(&mut player);
@@ -83,10 +84,11 @@ impl Game {
         player.packets.disconnect(State::Play, reason);
         // A client too slow to take this is closed on all the same.
         let _ = player.flush();
-        self.remember(&player);
+        self.visits.ended.insert(player.profile.uuid, Visit::of(&player));
         self.scenery.forget(&mut player);
         self.unseat(id);
         self.wind_up_building(&player);
+        self.remember(player.profile.uuid);
         for other in self.players.values_mut() {
             if other.sees.remove(&id) {
                 other.packets.remove_entities(&[id.0]);

@@ -4,7 +4,7 @@ use crate::Error;
 use crate::game::{Game, Mailbox};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::CommandError;
-use chunkwright_edit::Editor;
+use chunkwright_edit::{Editor, Error::Halted};
 use chunkwright_protocol::{Color, Text};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -33,6 +33,13 @@ impl Saver {
     pub(crate) fn queue(&self, chore: impl FnOnce(&Editor) + Send + 'static) {
         // The thread runs until `finish`.
         let _ = self.chores.send(Box::new(chore));
+    }
+
+    /// A channel that closes once all that waits now is written.
+    pub(crate) fn barrier(&self) -> Receiver<()> {
+        let (sender, closed) = mpsc::channel();
+        self.queue(|_| drop(sender));
+        closed
     }
 
     /// Writes all that waits, and saves once more.
@@ -70,7 +77,7 @@ fn run(
     mailbox: &Mailbox,
     chores: &Receiver<Chore>,
 ) -> chunkwright_edit::Result<()> {
-    let mut saved = Instant::now();
+    let (mut saved, mut has_halted) = (Instant::now(), false);
     loop {
         editor.take_notices().iter().for_each(|notice| warn!("{notice}"));
         match chores.recv_timeout(INTERVAL.saturating_sub(saved.elapsed())) {
@@ -79,19 +86,20 @@ fn run(
             Err(RecvTimeoutError::Disconnected) => return editor.save(),
         }
         if saved.elapsed() >= INTERVAL {
-            mailbox.guard(|| {
-                save_world(editor, mailbox);
-            });
+            // Once the editor has halted, every save fails alike.
+            if !has_halted {
+                mailbox.guard(|| has_halted = matches!(save_world(editor, mailbox), Err(Halted)));
+            }
             saved = Instant::now();
         }
     }
 }
 
-/// Says whether it has worked. If not, everybody is told.
-pub(crate) fn save_world(editor: &Editor, mailbox: &Mailbox) -> bool {
-    let Err(cause) = editor.save() else { return true };
-    let line = format!("The last seconds could not be saved: {cause}");
-    error!("{line}");
-    mailbox.post(move |game| game.broadcast(&Text::new(&line).color(Color::Red)));
-    false
+/// Saves, and tells everybody if that fails.
+pub(crate) fn save_world(editor: &Editor, mailbox: &Mailbox) -> chunkwright_edit::Result<()> {
+    editor.save().inspect_err(|cause| {
+        let line = format!("The last seconds could not be saved: {cause}");
+        error!("{line}");
+        mailbox.post(move |game| game.broadcast(&Text::new(&line).color(Color::Red)));
+    })
 }

@@ -5,16 +5,26 @@ use crate::footing;
 use crate::game::Game;
 use crate::inventory::Inventory;
 use crate::player::{Player, PlayerId};
-use crate::saving::save_world;
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{CommandError, read_stored, write_stored};
+use chunkwright_builder::{CommandError, encode_stored, read_stored};
+use chunkwright_edit::FileChange;
 use chunkwright_nbt::Value;
 use chunkwright_protocol::{GameMode, Item, Location, Look, Uuid};
 use chunkwright_world::{DimensionId, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use tracing::error;
+
+/// What is known of the players who have been here since the start.
+#[derive(Debug, Default)]
+pub(crate) struct Visits {
+    /// How each last left. This is newer than their file.
+    pub(crate) ended: BTreeMap<Uuid, Visit>,
+    /// What each file holds once the writes that wait are done, where that is known.
+    pub(crate) written: BTreeMap<Uuid, Visit>,
+}
 
 /// How a player left, or how a new one starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +55,7 @@ struct File {
 impl Visit {
     /// Reads a player's file. Without one, or without its dimension, they start at the spawn.
     pub(crate) fn read(world: &World, uuid: Uuid) -> Result<Self, CommandError> {
-        let file = read_stored::<File>(world, &path(uuid))?;
+        let file = read_stored::<File>(world, &file_name(uuid))?;
         let dimension = file.as_ref().and_then(|file| file.dimension.parse().ok());
         let Some((file, dimension)) = file.zip(dimension.filter(|it| world.dimension(it).is_ok()))
         else {
@@ -86,10 +96,11 @@ impl Visit {
         inventory
     }
 
-    /// `pointed` is what they have on the mouse pointer.
-    pub(crate) fn of(player: &Player, pointed: Option<&Item>) -> Self {
+    /// A player as they would leave now. One who is in a parkour run leaves as they were before it.
+    pub(crate) fn of(player: &Player) -> Self {
         if let Some(deposit) = &player.deposit {
-            return deposit.visit.clone();
+            let gained = numbered(&player.inventory).into_values();
+            return deposit.visit.amended(|it| it.spare.extend(gained));
         }
         Self {
             dimension: player.dimension.clone(),
@@ -97,18 +108,21 @@ impl Visit {
             mode: if player.is_visitor { GameMode::Creative } else { player.mode },
             is_flying: player.abilities.is_flying,
             held_slot: player.inventory.held_slot,
-            items: numbered(&player.inventory, pointed),
+            items: numbered(&player.inventory),
         }
     }
 
-    fn has_all_of(&self, other: &Self) -> bool {
-        let stacks = |visit: &Self, item| visit.items.values().filter(|it| *it == item).count();
-        other.items.values().all(|item| stacks(self, item) >= stacks(other, item))
+    /// The same with another inventory.
+    pub(crate) fn amended(&self, amend: impl FnOnce(&mut Inventory)) -> Self {
+        let mut inventory = self.inventory();
+        amend(&mut inventory);
+        Self { items: numbered(&inventory), dimension: self.dimension.clone(), ..*self }
     }
 
-    fn write(&self, world: &World, uuid: Uuid) -> Result<(), CommandError> {
+    /// The contents of the player's file.
+    pub(crate) fn encode(&self) -> Result<Vec<u8>, CommandError> {
         let snbt = |(&slot, item): (_, &Item)| (slot, item.to_nbt(DataVersion::NEWEST).to_string());
-        let file = File {
+        encode_stored(&File {
             dimension: self.dimension.to_string(),
             position: self.location.position,
             yaw: self.location.look.yaw,
@@ -117,28 +131,46 @@ impl Visit {
             flying: self.is_flying,
             held_slot: self.held_slot,
             items: self.items.iter().map(snbt).collect(),
-        };
-        write_stored(world, &path(uuid), &file)
+        })
+    }
+
+    /// Where a player's file is.
+    pub(crate) fn path(world: &World, uuid: Uuid) -> PathBuf {
+        world.folder().own_folder().join(file_name(uuid))
     }
 }
 
 impl Game {
     /// Has the files of all who are there brought up to date.
     pub(crate) fn remember_players(&mut self) {
-        for id in Vec::from_iter(self.players.keys().copied()) {
-            self.remember_now(id);
+        for uuid in Vec::from_iter(self.players.values().map(|it| it.profile.uuid)) {
+            self.remember(uuid);
         }
     }
 
-    /// The same for one of them.
-    pub(crate) fn remember_now(&mut self, id: PlayerId) {
-        if let Some(player) = self.players.get(&id) {
-            self.note(player.profile.uuid, Visit::of(player, self.building.pointed(id)));
-        }
+    /// Has the file of somebody who has been here since the start brought up to date, unless they
+    /// are moving items to or from a container: that writes the file itself.
+    pub(crate) fn remember(&mut self, uuid: Uuid) {
+        let visit = self.visit_now(uuid, None).filter(|_| !self.is_transferring(uuid));
+        let Some(visit) = visit.filter(|it| self.visits.written.get(&uuid) != Some(it)) else {
+            return;
+        };
+        self.visits.written.insert(uuid, visit.clone());
+        self.saver.queue(move |editor| {
+            let written = visit.encode().and_then(|bytes| {
+                let file = FileChange::write_bytes(Visit::path(editor.world(), uuid), bytes);
+                Ok(editor.change_files(&[file])?)
+            });
+            written.unwrap_or_else(|cause| error!("{cause}"));
+        });
     }
 
-    pub(crate) fn remember(&mut self, player: &Player) {
-        self.note(player.profile.uuid, Visit::of(player, None));
+    /// What somebody's file should hold. That includes what they have on the mouse pointer, in a
+    /// window of this visit or of an earlier one, but for the visit `except`.
+    pub(crate) fn visit_now(&self, uuid: Uuid, except: Option<PlayerId>) -> Option<Visit> {
+        let present = self.players.values().find(|it| it.profile.uuid == uuid);
+        let visit = present.map(Visit::of).or_else(|| self.visits.ended.get(&uuid).cloned())?;
+        Some(visit.amended(|it| it.spare.extend(self.pointed_by(uuid, except).cloned())))
     }
 
     /// Changes what somebody carries who has been here since the start, whether or not they still are.
@@ -151,35 +183,18 @@ impl Game {
             for ((slot, item), _) in slots.filter(|((_, now), before)| now != before) {
                 player.packets.window_slot(0, slot, item.as_ref());
             }
-        } else if let Some(visit) = self.visits.get(&uuid) {
-            let mut inventory = visit.inventory();
-            amend(&mut inventory);
-            self.note(uuid, Visit { items: numbered(&inventory, None), ..visit.clone() });
+        } else if let Some(visit) = self.visits.ended.get_mut(&uuid) {
+            *visit = visit.amended(amend);
         }
-    }
-
-    fn note(&mut self, uuid: Uuid, visit: Visit) {
-        let old = self.visits.insert(uuid, visit.clone());
-        if old.as_ref() == Some(&visit) {
-            return;
-        }
-        // What a player has put into a container is saved there before it leaves their file.
-        let has_given = old.is_none_or(|old| !visit.has_all_of(&old));
-        let mailbox = self.mailbox.clone();
-        self.saver.queue(move |editor| {
-            if !has_given || save_world(editor, &mailbox) {
-                visit.write(editor.world(), uuid).unwrap_or_else(|cause| error!("{cause}"));
-            }
-        });
     }
 }
 
-fn numbered(inventory: &Inventory, more: Option<&Item>) -> BTreeMap<usize, Item> {
-    let spare = inventory.spare.iter().chain(more).map(Some);
+fn numbered(inventory: &Inventory) -> BTreeMap<usize, Item> {
+    let spare = inventory.spare.iter().map(Some);
     let slots = inventory.slots.iter().map(Option::as_ref).chain(spare).enumerate();
     slots.filter_map(|(slot, item)| Some((slot, item?.clone()))).collect()
 }
 
-fn path(uuid: Uuid) -> String {
+fn file_name(uuid: Uuid) -> String {
     format!("players/{uuid}.json")
 }

@@ -1,6 +1,6 @@
 //! Building by hand.
 
-use chunkwright_testkit::{Layer, Tree, files, nbt};
+use chunkwright_testkit::{Layer, Tree, nbt};
 use serde_json::{Value, json};
 
 use super::harness::{Bot, Bots, Face, Server};
@@ -262,31 +262,4 @@ fn no_item_is_lost_by_leaving() {
     bob.write("set_creative_slot", json!({"slot": 20, "item": {"itemCount": 0}}));
     bob.write("close_window", json!({"windowId": 0}));
     bob.believes("/slots/20", json!({"name": "coal", "count": 5}));
-}
-
-#[test]
-fn an_item_that_changes_hands_before_a_kill_is_in_one_place_afterwards() {
-    let Some(bots) = Bots::start() else { return };
-    let (world, chest) = (World::bounded(), [2, -60, 0]);
-    world.edit(&[r#"//at 2,-60,0 //sphere chest{Items:[{Slot:0b,id:"egg",count:3}]} 0"#]);
-    // The window's slot 62 is the inventory's 44.
-    for (slot, left, is_taken) in [(0, 0, true), (62, 3, false)] {
-        let mut server = Server::offline(&world, &["Ann"]);
-        let mut ann = bots.join(&server, "Ann");
-        let window = open(&mut ann, chest);
-        shows(&mut ann, &window, slot, 3);
-        click_slot(&ann, &window, slot as i32, 1);
-        shows(&mut ann, &window, 0, left);
-        if is_taken {
-            server.run("//at 9,-60,9 //sphere stone 0", "Changed 1 block");
-        }
-        // This answer comes once all files before it are written.
-        server.run(&format!("whitelist add Guest{slot}"), "Added");
-        server.kill();
-
-        let in_chest = format!("{:?}", world.overworld().block_entity(chest)).contains("egg");
-        let players = files(world.path().join("chunkwright/players")).into_values().next();
-        let in_hand = String::from_utf8(players.unwrap()).unwrap().contains("egg");
-        assert_eq!((in_hand, in_chest), (is_taken, !is_taken));
-    }
 }

@@ -6,6 +6,7 @@ mod building;
 pub(crate) mod harness;
 mod hosting;
 mod identity;
+mod items;
 mod joining;
 mod operating;
 mod real_client;

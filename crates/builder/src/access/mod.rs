@@ -17,4 +17,4 @@ pub use permissions::{Node, Permissions};
 pub(crate) use roster::Roster;
 pub(crate) use standing::Needs;
 pub use standing::{Mode, Standing};
-pub use stored::{Stored, read_stored, write_stored};
+pub use stored::{Stored, encode_stored, read_stored, write_stored};

@@ -54,9 +54,14 @@ pub fn read_stored<T: DeserializeOwned>(world: &World, file: &str) -> Result<Opt
 
 /// Replaces a file that [`read_stored`] reads.
 pub fn write_stored(world: &World, file: &str, content: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_vec_pretty(&Versioned { version: VERSION, content });
-    let json = json.map_err(|error| CommandError::caused_by(&error))?;
+    let json = encode_stored(content)?;
     Ok(world.store().disk().replace(&world.folder().own_folder().join(file), &json)?)
+}
+
+/// The contents of such a file.
+pub fn encode_stored(content: &impl Serialize) -> Result<Vec<u8>> {
+    let json = serde_json::to_vec_pretty(&Versioned { version: VERSION, content });
+    json.map_err(|error| CommandError::caused_by(&error))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -26,6 +26,8 @@ pub(super) struct Hands {
     waiting: VecDeque<Deed>,
     /// Whether a deed is at work on another thread.
     is_busy: bool,
+    /// Whether that deed is a transfer between the player and a container.
+    pub(super) is_transferring: bool,
     /// The highest sequence number of the deeds that found no room.
     overrun: Option<i32>,
     /// The blocks that those deeds clicked on.
@@ -71,17 +73,38 @@ impl Building {
         self.hands.get(&id).is_some_and(|hands| hands.is_busy || hands.window.is_some())
     }
 
-    /// What a player has on the mouse pointer.
-    pub(crate) fn pointed(&self, id: PlayerId) -> Option<&Item> {
-        self.hands.get(&id)?.pointer.item()
-    }
-
     pub(super) fn of(&mut self, id: PlayerId) -> &mut Hands {
         self.hands.entry(id).or_default()
     }
 }
 
 impl Game {
+    /// Whether somebody is moving items to or from a container.
+    pub(crate) fn is_transferring(&self, uuid: Uuid) -> bool {
+        self.hands_of(uuid).any(|(_, hands)| hands.is_busy && hands.is_transferring)
+    }
+
+    /// What somebody has on the mouse pointer, in all visits but `except`.
+    pub(crate) fn pointed_by(
+        &self,
+        uuid: Uuid,
+        except: Option<PlayerId>,
+    ) -> impl Iterator<Item = &Item> {
+        let others = self.hands_of(uuid).filter(move |(id, _)| Some(**id) != except);
+        others.filter_map(|(_, hands)| hands.pointer.item())
+    }
+
+    /// Who a player is, or was if their deeds are still running out.
+    pub(super) fn uuid_of(&self, id: PlayerId) -> Option<Uuid> {
+        let present = self.players.get(&id).map(|player| player.profile.uuid);
+        present.or_else(|| self.building.hands.get(&id)?.leaver)
+    }
+
+    /// Somebody who joins again can have deeds of the last visit too.
+    fn hands_of(&self, uuid: Uuid) -> impl Iterator<Item = (&PlayerId, &Hands)> {
+        self.building.hands.iter().filter(move |(id, _)| self.uuid_of(**id) == Some(uuid))
+    }
+
     /// Lets the deeds of a player who has left the game run out. What is then still on their
     /// pointer is kept for them.
     pub(crate) fn wind_up_building(&mut self, player: &Player) {
@@ -143,7 +166,8 @@ impl Game {
                     Some(result) => end(game, result),
                     None => game.remove(id, "Your click crashed; see the server's log."),
                 });
-                game.building.of(id).is_busy = false;
+                let hands = game.building.of(id);
+                (hands.is_busy, hands.is_transferring) = (false, false);
                 game.proceed(id);
             });
         });
@@ -164,6 +188,7 @@ impl Game {
                     self.building.hands.remove(&id)
                 {
                     self.amend_inventory(uuid, |it| it.spare.extend(pointer.item().cloned()));
+                    self.remember(uuid);
                 }
                 return;
             };

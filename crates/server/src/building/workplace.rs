@@ -5,7 +5,7 @@ use crate::game::Game;
 use crate::player::Player;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_builder::{CommandError, Name, permit_of_player};
-use chunkwright_edit::{Editor, Job, Permit, Restrictions, Sandbox, Selection};
+use chunkwright_edit::{Editor, FileChange, Job, Permit, Restrictions, Sandbox, Selection};
 use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Seed};
 use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{ChunkCache, DimensionId, Progress, Section, View, WorldView};
@@ -35,6 +35,8 @@ pub(super) struct Changes {
     pub(super) block_entities: BTreeMap<BlockPos, Compound>,
     /// A container or a sign that it opens, which takes the right to change it.
     pub(super) opened: Option<BlockPos>,
+    /// The player's file, which is saved or rolled back with the blocks.
+    pub(super) file: Option<FileChange>,
 }
 
 impl Workplace {
@@ -79,7 +81,8 @@ impl Workplace {
             let blocks = Blocks(chunks.view());
             result = decide(&blocks, &mut changes)?;
             changes.check(&blocks)?;
-            let Changes { blocks, block_entities, opened } = &changes;
+            let Changes { blocks, block_entities, opened, file } = &changes;
+            transaction.attach(file.clone());
             let cells = || blocks.keys().chain(block_entities.keys()).chain(opened).copied();
             self.check_real(cells().chain([near]))?;
             let cells = Mould::from_iter(cells());

@@ -22,8 +22,7 @@ impl Game {
         if player.is_running() {
             return;
         }
-        player.deposit =
-            Some(Deposit { visit: Visit::of(player, None), abilities: player.abilities });
+        player.deposit = Some(Deposit { visit: Visit::of(player), abilities: player.abilities });
         player.take_mode(GameMode::Adventure);
         player.abilities.walk_speed = WALK_SPEED;
         player.inventory.slots.fill(None);

@@ -3,12 +3,12 @@
 //! A chunk is painted only once it and its neighbours are there. So new land never shows as a hole
 //! first, and its coming changes no picture.
 
-use chunkwright_edit::{Change, Editor, Job, Result};
+use crate::panics;
+use chunkwright_edit::{Change, Editor, Job, Result, isolated};
 use chunkwright_geom::{COORDINATE_LIMIT, Seed};
 use chunkwright_terrain::Landscape;
 use chunkwright_world::{DimensionId, Key, Progress};
 use parking_lot::RwLock;
-use std::thread;
 use tracing::warn;
 
 /// No builder can have this name.
@@ -47,9 +47,8 @@ impl Growth {
                 edit.add_chunks(&chunks, |chunk| Ok(landscape.chunk(world, chunk)?))
             })
         };
-        // A rayon worker takes on other jobs while it waits for its own. One that wanted the chunks
-        // that this edit has locked would wait for ever, so the edit has a plain thread.
-        if let Ok(Err(cause)) = thread::scope(|scope| scope.spawn(grow).join()) {
+        // After a panic, the chunks that the world has are still shown.
+        if let Some(Err(cause)) = panics::catch(|| isolated(grow)) {
             warn!("the world cannot grow: {cause}");
         }
     }

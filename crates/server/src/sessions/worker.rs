@@ -5,10 +5,9 @@ use crate::panics;
 use crate::sender::Sender;
 use chunkwright_builder::{Bindings, CommandError, Guesses, Name, Outline, Place, Reply};
 use chunkwright_builder::{Recording, Request, Sandboxes, Session, Standing, Venue};
-use chunkwright_edit::Editor;
+use chunkwright_edit::{Editor, isolated_on};
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
-use rayon::ThreadPoolBuilder;
 use std::io;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -58,13 +57,10 @@ impl Errand {
         thread::Builder::new().name("builder".into()).spawn(move || {
             // One core is left for the game thread.
             let threads = thread::available_parallelism().map_or(1, |it| (it.get() - 1).max(1));
-            let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "edit".into());
             let sender = self.task.sender.clone();
-            let done = pool.build().map_err(|it| CommandError::caused_by(&it)).and_then(|pool| {
-                // A fault of ours must not leave the builder's queue stuck for ever.
-                panics::catch(|| pool.install(|| self.run(&editor)))
-                    .unwrap_or_else(|| Err(CommandError::new("the command crashed; see the log")))
-            });
+            // A fault of ours must not leave the builder's queue stuck for ever.
+            let done = panics::catch(|| isolated_on(threads, || self.run(&editor)))
+                .unwrap_or_else(|| Err(CommandError::new("the command crashed; see the log")));
             report(done.unwrap_or_else(|error| Done::bare(sender, Err(error))));
         })
     }

@@ -27,6 +27,9 @@ pub struct Player {
     pub poses: HashMap<usize, usize>,
     /// The entity of each arm swing so far.
     pub swings: Vec<usize>,
+    /// How many items each slot of the last window holds, up to the first stack with components.
+    pub counts: Vec<usize>,
+    window: usize,
     chunks: HashSet<[i32; 2]>,
     /// By packed position. Those that come within a chunk are not read.
     block_entities: HashMap<i64, Packet>,
@@ -46,6 +49,8 @@ impl Player {
             is_gliding: false,
             poses: HashMap::new(),
             swings: Vec::new(),
+            counts: Vec::new(),
+            window: 0,
             chunks: HashSet::new(),
             block_entities: HashMap::new(),
             predicted: HashMap::new(),
@@ -127,6 +132,27 @@ impl Player {
         }
     }
 
+    /// Right-clicks a container, and waits for its window.
+    #[track_caller]
+    pub fn open(&mut self, at: [i32; 3]) {
+        self.window = 0;
+        self.click(at);
+        self.until(|it| it.window != 0);
+    }
+
+    /// Left-clicks a slot of the open window.
+    pub fn click_slot(&self, slot: i16, with_shift: bool) {
+        let (revision, button, nothing_predicted) = (0, 0, [0, 0]);
+        let click = [
+            &var(self.window)[..],
+            &[revision],
+            &slot.to_be_bytes(),
+            &[button, with_shift.into()],
+            &nothing_predicted,
+        ];
+        self.send("container_click", &click.concat());
+    }
+
     /// Starts to glide.
     pub fn glide(&mut self) {
         self.is_gliding = true;
@@ -179,8 +205,25 @@ impl Player {
                 }
             }
             "animate" | "swing_animation" => self.swings.push(read_var(fields)?),
+            "open_screen" => self.window = read_var(fields)?,
+            "container_set_content" if read_var(fields)? == self.window => {
+                self.read_counts(fields)?;
+            }
             "set_entity_data" => self.read_metadata(fields)?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_counts(&mut self, fields: &mut &[u8]) -> io::Result<()> {
+        let (_revision, slots) = (read_var(fields)?, read_var(fields)?);
+        self.counts.clear();
+        for _ in 0..slots {
+            let count = read_var(fields)?;
+            self.counts.push(count);
+            if count > 0 && read_var(fields).and_then(|_item| array(fields))? != [0, 0] {
+                break;
+            }
         }
         Ok(())
     }

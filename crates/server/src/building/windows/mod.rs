@@ -6,6 +6,7 @@
 mod clicks;
 mod container;
 mod stacks;
+mod transfer;
 
 pub(super) use clicks::Pointer;
 pub(crate) use container::menu_of;
@@ -20,6 +21,7 @@ use chunkwright_edit::Change;
 use chunkwright_protocol::{Click, GameMode, Item, Text};
 use chunkwright_world::Key;
 use clicks::Table;
+use transfer::Transfer;
 
 const LOOT: &str =
     "The game has yet to draw this container's loot. Whatever you put in takes its place.";
@@ -132,17 +134,17 @@ impl Game {
         else {
             return;
         };
+        let Some(transfer) = Transfer::begin(self, id) else { return };
         let put_back = move || {
-            workplace.change(container.pos(), |blocks, changes| {
-                let (slots, menu) = (container.read(blocks)?.slots, Some(container.menu));
-                let mut table = Table { slots, menu, pointer: pointer.clone() };
+            transfer.make(&workplace, &container, |slots| {
+                let mut table =
+                    Table { slots, menu: Some(container.menu), pointer: pointer.clone() };
                 table.empty_pointer(0..container.menu.slots());
-                container.write(blocks, &table.slots, changes)?;
-                Ok(table.pointer)
+                table
             })
         };
         self.away(id, put_back, move |game, result| {
-            result.into_iter().for_each(|pointer| game.building.of(id).pointer = pointer);
+            result.into_iter().for_each(|table| game.building.of(id).pointer = table.pointer);
         });
     }
 
@@ -169,6 +171,7 @@ impl Game {
         let (inventory, pointer) = (player.inventory.clone(), hands.pointer.clone());
         let (before, opened, uuid) = (inventory.slots.clone(), window.id, player.profile.uuid);
         window.workplace = window.workplace.renewed(player, self);
+        let click = click.and_then(|click| Some((click, Transfer::begin(self, id)?)));
         let work = move || window.click(click, &inventory, &pointer);
         self.away(id, work, move |game, (table, refusal)| {
             let Some(table) = table else {
@@ -202,10 +205,6 @@ impl Game {
                         .extend(displaced.filter(|it| Some(it) != before[slot].as_ref()));
                 }
             });
-            // What was taken out must be in their file before the world is saved without it.
-            if click.is_some() {
-                game.remember_now(id);
-            }
         });
     }
 
@@ -226,22 +225,20 @@ impl Window {
     /// The slots after a click, and why it changed nothing, if so. No slots if the container is gone.
     fn click(
         &self,
-        click: Option<Click>,
+        click: Option<(Click, Transfer)>,
         inventory: &Inventory,
         pointer: &Pointer,
     ) -> (Option<Table>, Option<Refusal>) {
         let Self { workplace, container, .. } = self;
-        let clicked = click.map(|click| {
-            workplace.change(container.pos(), |blocks, changes| {
-                let mut table =
-                    self.table(container.read(blocks)?.slots, inventory, pointer.clone());
+        let clicked = click.map(|(click, transfer)| {
+            transfer.make(workplace, container, |slots| {
+                let mut table = self.table(slots, inventory, pointer.clone());
                 table.click(click, true);
-                container.write(blocks, &table.slots[..table.own()], changes)?;
-                Ok(Some(table))
+                table
             })
         });
         let refusal = match clicked {
-            Some(Ok(table)) => return (table, None),
+            Some(Ok(table)) => return (Some(table), None),
             failed => failed.and_then(Result::err),
         };
         let contents = workplace.read(|blocks| container.read(blocks)).flatten().ok();

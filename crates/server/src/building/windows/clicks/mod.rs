@@ -12,7 +12,7 @@ const OUTSIDE: i16 = -999;
 const LARGEST_CARRIED: usize = 31 << 10;
 
 /// The slots of a window.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Table {
     /// The window's own, the player's 27, the hotbar and the off hand.
     pub(super) slots: Vec<Option<Item>>,
