@@ -21,8 +21,10 @@ fn world() -> World {
     world
 }
 
-fn at_chest(server: &Server, name: &str) -> Player {
+/// A player who has a file already, and looks into the chest.
+fn at_chest(server: &mut Server, name: &str) -> Player {
     let mut player = Player::join(server.address, RELEASES[2], name);
+    server.run("save-all", "Saved");
     player.open(CHEST);
     player.until(|it| it.counts.len() > LAST_SLOT as usize);
     player
@@ -52,8 +54,8 @@ fn a_kill_just_after_a_click_keeps_the_move_on_both_sides() {
     let world = world();
     // Out, in, and onto the pointer.
     for (slot, with_shift, left) in [(0, true, 0), (LAST_SLOT, true, 3), (0, false, 0)] {
-        let server = Server::offline(&world, &["Ann"]);
-        let mut ann = at_chest(&server, "Ann");
+        let mut server = Server::offline(&world, &["Ann"]);
+        let mut ann = at_chest(&mut server, "Ann");
         ann.click_slot(slot, with_shift);
         ann.until(|it| it.counts[0] == left as usize);
         kill_when_written(server);
@@ -66,7 +68,7 @@ fn a_kill_amid_the_clicks_of_two_players_keeps_every_item_once() {
     let world = world();
     for moves in 1..=6 {
         let mut server = Server::offline(&world, &["Ann", "Bob"]);
-        let [mut ann, bob] = ["Ann", "Bob"].map(|name| at_chest(&server, name));
+        let [mut ann, bob] = ["Ann", "Bob"].map(|name| at_chest(&mut server, name));
         for slot in [0, LAST_SLOT].repeat(20) {
             [&ann, &bob].into_iter().for_each(|player| player.click_slot(slot, true));
         }
@@ -85,7 +87,7 @@ fn a_kill_amid_the_clicks_of_two_players_keeps_every_item_once() {
 fn what_waits_to_go_back_from_the_pointer_of_one_who_left_outlasts_a_kill() {
     let world = world();
     let mut server = Server::offline(&world, &["Ann", "Bob"]);
-    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| at_chest(&server, name));
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| at_chest(&mut server, name));
     ann.click_slot(0, false);
     ann.until(|it| it.counts[0] == 0);
     server.run("save-all", "Saved");
@@ -101,8 +103,8 @@ fn what_waits_to_go_back_from_the_pointer_of_one_who_left_outlasts_a_kill() {
 #[test]
 fn a_click_whose_save_fails_moves_nothing() {
     let world = world();
-    let server = Server::offline(&world, &["Ann"]);
-    let mut ann = at_chest(&server, "Ann");
+    let mut server = Server::offline(&world, &["Ann"]);
+    let mut ann = at_chest(&mut server, "Ann");
     // No cassette can be written where a folder has its name.
     let names = (1..20).map(|n| world.path().join(format!("chunkwright/history/{n:08}.cassette")));
     let blocked = Vec::from_iter(names.filter(|path| fs::create_dir(path).is_ok()));
