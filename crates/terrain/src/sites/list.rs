@@ -57,7 +57,11 @@ impl SiteList {
             }
         }
         reader.entries.sort_by_key(|entry| Reverse(entry.rarity));
-        reader.errors.or(Self { entries: reader.entries, warnings: reader.warnings.0 })
+        if reader.entries.is_empty() {
+            reader.warnings.0.push(source.remark("the list has no entries"));
+        }
+        let warnings = source.conclude(reader.errors, reader.warnings)?;
+        Ok(Self { entries: reader.entries, warnings })
     }
 
     /// Whether a text is meant as a list, and not as a script.

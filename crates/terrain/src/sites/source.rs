@@ -1,5 +1,6 @@
 //! The text of a script or a list, and what there is to say about a place in it.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ const MOST_REMARKS: usize = 1000;
 pub struct Source {
     pub(super) name: String,
     text: String,
+    is_utf8: bool,
 }
 
 /// An error or a warning, and where it lies.
@@ -54,10 +56,10 @@ impl Source {
     /// A text under a name, which errors show.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.to_owned(), text }
+        Self { name: name.to_owned(), text, is_utf8: true }
     }
 
-    /// Reads a file.
+    /// Reads a file. It need not be UTF-8, since old scripts have other bytes in their comments.
     pub fn read(path: &Path) -> Result<Self, SiteError> {
         let mut bytes = Vec::new();
         File::open(path)
@@ -67,7 +69,28 @@ impl Source {
             return Err(SiteError::TooLarge(path.to_owned()));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::new(&name, &String::from_utf8_lossy(&bytes)))
+        let text = String::from_utf8_lossy(&bytes);
+        Ok(Self { is_utf8: matches!(text, Cow::Borrowed(_)), ..Self::new(&name, &text) })
+    }
+
+    /// The warnings of this file, or its errors if it has any. Either begin with its encoding, if
+    /// that is wrong.
+    pub(super) fn conclude(
+        &self,
+        errors: Remarks,
+        warnings: Remarks,
+    ) -> Result<Vec<Remark>, SiteError> {
+        let encoding = "the file is not UTF-8, so some characters were misread; save it as UTF-8";
+        let encoding = (!self.is_utf8).then(|| self.remark(encoding));
+        let has_errors = !errors.0.is_empty();
+        let rest = if has_errors { errors } else { warnings };
+        let remarks = Vec::from_iter(encoding.into_iter().chain(rest.0));
+        if has_errors { Err(SiteError::Mistakes(remarks)) } else { Ok(remarks) }
+    }
+
+    /// A remark on the whole file.
+    pub(super) fn remark(&self, message: &str) -> Remark {
+        Remark { file: self.name.clone(), line: 1, column: 1, message: message.to_owned() }
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
@@ -104,11 +127,6 @@ impl Remarks {
 
     pub(super) fn is_full(&self) -> bool {
         self.0.len() >= MOST_REMARKS
-    }
-
-    /// `value`, if there are no errors.
-    pub(super) fn or<T>(self, value: T) -> Result<T, SiteError> {
-        if self.0.is_empty() { Ok(value) } else { Err(SiteError::Mistakes(self.0)) }
     }
 }
 

@@ -113,7 +113,7 @@ fn a_list_is_tried_rarest_first_and_may_lack_its_header() {
     assert!(SiteList::is_list(&Source::new("x.txt", text)));
     assert!(!SiteList::is_list(&Source::new("x.txt", "Hut 2 of 3\nH: 5\nB(1,0)")));
 
-    assert_eq!(list("file rarity biome").unwrap().warnings(), []);
+    assert_eq!(list("file rarity biome\na.txt 3 All").unwrap().warnings(), []);
     assert!(list("a.txt 3 Ocaen").unwrap().warnings()[0].message.contains("header: `Ocaen`"));
 }
 
@@ -141,4 +141,22 @@ fn a_two_letter_code_counts_only_the_mobs_of_the_worlds_version() {
     let source = Source::new("a.txt", "\nE(Ho,)");
     assert_eq!(Site::parse(&source, "1.15.2".parse().unwrap()).unwrap().entities(), 1);
     assert_errors(Site::parse(&source, DataVersion::NEWEST), &["a.txt:2:3: `Ho` fits several"]);
+}
+
+#[test]
+fn an_empty_file_or_another_encoding_is_named_as_such() {
+    let first = |remarks: &[Remark]| remarks[0].to_string();
+    assert!(first(parse("").unwrap().warnings()).contains("no cells after its header"));
+    assert!(first(list("").unwrap().warnings()).contains("no entries"));
+
+    let folder = TempDir::new().unwrap();
+    let read = |bytes: &[u8]| {
+        let path = folder.path().join("a.txt");
+        fs::write(&path, bytes).unwrap();
+        Site::parse(&Source::read(&path).unwrap(), DataVersion::NEWEST)
+    };
+    let latin = read(b"Caf\xe9\nB(1,0)").unwrap();
+    assert!(latin.blocks() == 1 && first(latin.warnings()).contains("save it as UTF-8"));
+    let wide = Vec::from_iter("\u{feff}\nU".encode_utf16().flat_map(u16::to_le_bytes));
+    assert_errors(read(&wide), &["a.txt:1:1: the file is not UTF-8", "a.txt:2:1:"]);
 }

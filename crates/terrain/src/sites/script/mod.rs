@@ -55,12 +55,12 @@ impl Site {
                     parser.errors.add(line, flaw);
                 }
                 if parser.errors.is_full() {
-                    return parser.finish();
+                    return parser.finish(source);
                 }
             }
             parser.end_row();
         }
-        parser.finish()
+        parser.finish(source)
     }
 
     /// Its size along x, y and z. Skipped cells count toward x and z.
@@ -226,12 +226,15 @@ impl<'a> Parser<'a> {
         self.next = Cell { offset: BlockPos::new(0, y, 0), on_ground };
     }
 
-    fn finish(mut self) -> Result<Site, SiteError> {
+    fn finish(mut self, source: &Source) -> Result<Site, SiteError> {
         if let Some((line, token)) = self.filler.filter(|_| !self.contents.is_empty()) {
             self.warnings.add(line, flaw(token, "has no container after it"));
         }
+        if self.site.first_cell.is_none() {
+            self.warnings.0.push(source.remark("the script has no cells after its header line"));
+        }
         self.site.postponed = self.postponed.len();
         self.site.blocks.append(&mut self.postponed);
-        self.errors.or(Site { warnings: self.warnings.0, ..self.site })
+        Ok(Site { warnings: source.conclude(self.errors, self.warnings)?, ..self.site })
     }
 }
