@@ -3,6 +3,7 @@
 
 mod access;
 mod arenas;
+mod block_data;
 mod clipboard;
 mod clipboard_data;
 mod commands;

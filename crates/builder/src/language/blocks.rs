@@ -42,7 +42,7 @@ pub(crate) fn changer() -> Kind<Changer> {
 
 /// Without a context it only checks the syntax.
 fn read_changer(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
-    let list = read_list(word, '%', 0.0..=1e9, version, cx)?;
+    let list = read_list(word, '%', 0.0..=1e9, |entry| read_entry(entry, version, cx))?;
     let changer = if list.iter().any(|(weight, _)| weight.is_some()) {
         let weighted = list.into_iter().map(|(weight, entry)| (weight.unwrap_or(1.0), entry));
         WeightedList::new(weighted.collect()).map(Changer::Weighted)
@@ -62,18 +62,17 @@ fn read_list<N: FromStr + PartialOrd + Display>(
     word: Word<'_>,
     mark: char,
     range: RangeInclusive<N>,
-    version: DataVersion,
-    cx: Option<&Context<'_>>,
+    read_entry: impl Fn(Word<'_>) -> Result<Changer>,
 ) -> Result<Vec<(Option<N>, Changer)>> {
     let read = |item: Word<'_>| {
         let (amount, rest) = item.split_at(item.find(|c| c == mark || c == '|')?.unwrap_or(0));
+        // `*log`, `##*logs` and `^*log` have no count.
+        let has_amount = mark != '*' || !matches!(amount.text.trim_start_matches('^'), "" | "##");
         match rest.strip_prefix(&mark.to_string()) {
-            // `*log` and `##*logs` have no count.
-            Some(entry) if mark != '*' || !matches!(amount.text, "" | "##") => Ok((
-                Some(read_number(amount.trim(), &range)?),
-                read_entry(entry.trim(), version, cx)?,
-            )),
-            _ => Ok((None, read_entry(item, version, cx)?)),
+            Some(entry) if has_amount => {
+                Ok((Some(read_number(amount.trim(), &range)?), read_entry(entry.trim())?))
+            }
+            _ => Ok((None, read_entry(item)?)),
         }
     };
     entries(word)?.into_iter().map(read).collect()
@@ -86,10 +85,7 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
         return changer.map_err(|error| error.at(word.span()));
     }
     if let Some(list) = word.bracketed("#repeat") {
-        let runs = read_list(list, '*', 1..=u32::MAX, version, cx)?;
-        let runs = runs.into_iter().map(|(count, entry)| (count.unwrap_or(1), entry));
-        let changer = Repeating::new(runs.collect()).map(Changer::Repeating);
-        return changer.ok_or_else(|| list.error("a list needs a block"));
+        return read_repeating(list, |entry| read_entry(entry, version, cx));
     }
     if let Some(name) = word.strip_prefix("##") {
         return match name.strip_prefix("*") {
@@ -100,10 +96,6 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
             None => read_members(name, version, |blocks| any_of(blocks, Changer::from)),
         };
     }
-    if let Some(name) = word.strip_prefix("^##") {
-        let amended = |block| Changer::Amended(Amendment::Kind(block));
-        return read_members(name, version, |blocks| any_of(blocks, amended));
-    }
     if let Some(name) = word.strip_prefix("*") {
         let block = read_state(name, version)?.state();
         if name.text.contains('[') {
@@ -112,11 +104,8 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
         let states = RandomStates::new([block.kind()], version.release());
         return Ok(states.map_or(block.into(), Changer::RandomState));
     }
-    if let Some(part) = word.strip_prefix("^") {
-        return Ok(Changer::Amended(match part.text.starts_with('[') {
-            true => Amendment::Properties(read_properties(part)?),
-            false => Amendment::Kind(read_state(part, version)?),
-        }));
+    if word.text.starts_with('^') {
+        return read_amended(word, version, cx);
     }
     // Not `split_once`, which would take the brackets in a sign's text for syntax.
     let (name, offset) = word.split_at(word.text.find('@').unwrap_or(word.text.len()));
@@ -127,6 +116,41 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
     refuse_keyword(word, "changer", CHANGER_KEYWORDS)?;
     read_inscribed(word, version)?
         .map_or_else(|| read_block(word, version), |block| Ok(Changer::Simple(block)))
+}
+
+/// An entry that follows a `^`, and so keeps what it can of the old block.
+fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
+    let (_, word) = word.split_at(word.text.len() - word.text.trim_start_matches('^').len());
+    let of_kind = |block, data| Changer::Amended(Amendment::Kind(block, data));
+    if word.text.starts_with('[') {
+        return Ok(Changer::Amended(Amendment::Properties(read_properties(word)?)));
+    }
+    if let Some((lender, cx)) = Lender::read(word)?.zip(cx) {
+        return Ok(of_kind(lender.kind(cx).map_err(|error| error.at(word.span()))?, None));
+    }
+    if let Some(list) = word.bracketed("#repeat") {
+        return read_repeating(list, |entry| read_amended(entry, version, cx));
+    }
+    if let Some(name) = word.strip_prefix("##").filter(|name| !name.text.starts_with('*')) {
+        return read_members(name, version, |blocks| any_of(blocks, |block| of_kind(block, None)));
+    }
+    // Only a block that is typed can state properties and data.
+    let (name, _) = word.split_at(word.text.find(['{', '|']).unwrap_or(word.text.len()));
+    Ok(match (read_entry(word, version, cx)?, read_state(name, version)) {
+        (Changer::Simple(Block { data, .. }), Ok(block)) => of_kind(block, data),
+        (_, Ok(block)) => of_kind(block, None),
+        (changer, Err(_)) => Changer::Amended(Amendment::Pattern(changer.into())),
+    })
+}
+
+fn read_repeating(
+    list: Word<'_>,
+    read_entry: impl Fn(Word<'_>) -> Result<Changer>,
+) -> Result<Changer> {
+    let runs = read_list(list, '*', 1..=u32::MAX, read_entry)?;
+    let runs = runs.into_iter().map(|(count, entry)| (count.unwrap_or(1), entry));
+    let changer = Repeating::new(runs.collect()).map(Changer::Repeating);
+    changer.ok_or_else(|| list.error("a list needs a block"))
 }
 
 /// The changer that `make` gives for those blocks of a tag that the version has.

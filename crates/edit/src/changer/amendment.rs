@@ -1,34 +1,71 @@
 //! The changers that keep a part of the old block.
 
+use super::{Changer, Context};
+use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, PartialState, Release};
+use chunkwright_geom::SectionMask;
+use chunkwright_nbt::Compound;
+use chunkwright_world::Section;
+use rustc_hash::FxHashMap;
 
-/// A change to only a part of each block.
+/// A change to only a part of each block. One that becomes another type keeps as much of its block
+/// entity as that type can hold.
 #[derive(Clone, Debug)]
 pub enum Amendment {
-    /// This block, with those of the old one's properties that it has and does not state.
-    Kind(PartialState),
+    /// This block, with those of the old one's properties that it has and does not state. The tags
+    /// of the data, which is in the world's version, are put over those that are kept.
+    Kind(PartialState, Option<Compound>),
+    /// This changer's block without its data, with those of the old one's properties that it has.
+    Pattern(Box<Changer>),
     /// The old block, with those of these keys and values that it can take.
     Properties(Vec<(String, String)>),
 }
 
 impl Amendment {
-    /// What `old` becomes in a chunk of `release`.
-    pub(super) fn apply(&self, old: BlockState, release: &Release) -> BlockState {
-        let with = |state: BlockState, (key, value): (&str, &str)| {
-            state.with(key, value).filter(|&new| release.nearest(new).is_some()).unwrap_or(state)
-        };
+    pub(super) fn paint(
+        &self,
+        canvas: &mut Canvas<'_>,
+        y: i32,
+        mask: &SectionMask,
+        context: Context,
+    ) -> Result<()> {
+        let (old, release) = (canvas.section(y)?, canvas.chunk().version().release());
         match self {
-            Self::Kind(block) => {
-                old.properties().filter(|(key, _)| !block.is_stated(key)).fold(block.state(), with)
+            Self::Kind(block, data) => {
+                let open = old.matching(|state| !state.joins() && block.leaves_joins_open());
+                canvas.leave_joins_open(y, &(open & mask));
+                let new = old.map(|state| {
+                    let unstated = state.properties().filter(|(key, _)| !block.is_stated(key));
+                    with_properties(block.state(), unstated, release)
+                });
+                canvas.retype(y, &new, mask)?;
+                data.iter().try_for_each(|data| canvas.merge_block_data(y, data, mask))
+            }
+            Self::Pattern(changer) => {
+                changer.paint(canvas, y, mask, context)?;
+                let (placed, mut known) = (canvas.painted(y)?, FxHashMap::default());
+                let new = Section::from_fn(|cell| {
+                    let (from, to) = (old.get(cell), placed.get(cell));
+                    let combine = || with_properties(to, from.properties(), release);
+                    *known.entry((from, to)).or_insert_with(combine)
+                });
+                canvas.retype(y, &new, mask)
             }
             Self::Properties(pairs) => {
-                pairs.iter().map(|(key, value)| (&**key, &**value)).fold(old, with)
+                let pairs = || pairs.iter().map(|(key, value)| (&**key, &**value));
+                canvas.write(y, &old.map(|state| with_properties(state, pairs(), release)), mask)
             }
         }
     }
+}
 
-    /// Whether the new block has connections that neither it nor `old` states.
-    pub(super) fn leaves_joins_open(&self, old: BlockState) -> bool {
-        matches!(self, Self::Kind(block) if !old.joins() && block.leaves_joins_open())
-    }
+/// `state` with those of these properties that it can take in a chunk of `release`.
+fn with_properties<'a>(
+    state: BlockState,
+    properties: impl Iterator<Item = (&'a str, &'a str)>,
+    release: &Release,
+) -> BlockState {
+    properties.fold(state, |state, (key, value)| {
+        state.with(key, value).filter(|&new| release.nearest(new).is_some()).unwrap_or(state)
+    })
 }

@@ -81,6 +81,7 @@ impl Changer {
     pub fn clip_patterns(&mut self) -> Vec<&mut ClipPattern> {
         let entries = match self {
             Self::Clip(pattern) => return vec![pattern],
+            Self::Amended(Amendment::Pattern(changer)) => return changer.clip_patterns(),
             Self::Random(list) => &mut list.entries,
             Self::Weighted(list) => &mut list.entries,
             Self::Repeating(list) => &mut list.entries,
@@ -104,12 +105,7 @@ impl Changer {
                 canvas.leave_joins_open(y, mask);
                 return canvas.write(y, &Section::uniform(*state), mask);
             }
-            Self::Amended(amendment) => {
-                let (old, release) = (canvas.section(y)?, canvas.chunk().version().release());
-                let open = old.matching(|state| amendment.leaves_joins_open(state));
-                canvas.leave_joins_open(y, &(open & mask));
-                return canvas.write(y, &old.map(|state| amendment.apply(state, release)), mask);
-            }
+            Self::Amended(amendment) => return amendment.paint(canvas, y, mask, context),
             Self::RandomState(blocks) => {
                 return canvas.write(y, &blocks.choose(context.seed, section), mask);
             }

@@ -56,6 +56,8 @@ impl Numbered {
         let blocks = Section::from_fn(|cell| {
             mask.get(cell).then(|| chosen(cell)).flatten().unwrap_or(placed.get(cell))
         });
-        canvas.write(y, &blocks, mask)
+        // The other cells keep the block entities that the base gave them.
+        let renumbered = blocks.differences(placed);
+        canvas.write(y, &blocks, &renumbered)
     }
 }

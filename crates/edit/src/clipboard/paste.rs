@@ -5,7 +5,7 @@ use crate::changer::Context;
 use crate::{Canvas, Changer, Error, Result, Selection, Transaction};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_clip::{Clip, Extra, Placement, Role};
-use chunkwright_convert::{Converter, Losses, alike};
+use chunkwright_convert::{Converter, Losses, alike, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Shape};
 use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{ChunkMask, Section, Ticks};
@@ -153,7 +153,8 @@ fn paste_extras(
                 let (data, losses) = &*known.or_insert_with(|| {
                     let (converter, mut losses) =
                         (Converter::new(extra.version(), version), Losses::default());
-                    let data = placement.block_entity(extra, state);
+                    let mut data = placement.block_entity(extra, state);
+                    reset_foreign_times(&mut data, canvas.game_time(), &mut losses);
                     (converter.block_entity(state, data, &mut losses).map(Arc::new), losses)
                 });
                 canvas.tally.losses.merge(losses.clone());

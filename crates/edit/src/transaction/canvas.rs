@@ -8,7 +8,7 @@ use crate::population::Population;
 use crate::recorder::Recorder;
 use crate::{Block, Mask, Result};
 use chunkwright_blocks::{Biome, DataVersion};
-use chunkwright_convert::Converter;
+use chunkwright_convert::{Converter, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{Chunk, ChunkMask, ChunkWriter, DimensionId, Key, Record, Section};
@@ -82,34 +82,89 @@ impl<'a> Canvas<'a> {
         Ok(written.map_err(|fault| self.key.problem(fault))?)
     }
 
+    /// Like [`Self::write`], but a block that becomes another keeps what that one can hold of its
+    /// data. The rest becomes a warning.
+    pub(crate) fn retype(&mut self, y: i32, source: &Section, mask: &SectionMask) -> Result<()> {
+        let mask = mask & self.writable.section(y);
+        self.recorder.note_written(self.key, y, &mask);
+        let written = self.writer.retype(y, source, &mask, &mut self.tally.losses);
+        Ok(written.map_err(|fault| self.key.problem(fault))?)
+    }
+
     /// Puts one block in all the cells in `mask` of section `y`.
     pub fn fill(&mut self, y: i32, block: &Block, mask: &SectionMask) -> Result<()> {
         self.write(y, &Section::uniform(block.state), mask)?;
         let Some(data) = &block.data else { return Ok(()) };
         let (section, typed_in) = (self.chunk().pos().section(y), self.recorder.world.version());
-        for cell in (mask & self.writable.section(y)).cells() {
-            self.set_block_entity_from(section.block(cell), data.clone(), typed_in)?;
+        for pos in (mask & self.writable.section(y)).cells().map(|cell| section.block(cell)) {
+            if let Some(data) = self.convert_block_entity(pos, data.clone(), typed_in)? {
+                self.writer.set_block_entity(pos, data);
+            }
         }
         Ok(())
     }
 
-    /// Gives the block that has been written at `pos` a block entity of the version `from`. What
-    /// cannot be converted for this chunk becomes a warning.
+    /// Puts the tags of `data`, which is in the world's version, over those of the block entities
+    /// in `mask` of section `y`.
+    pub(crate) fn merge_block_data(
+        &mut self,
+        y: i32,
+        data: &Compound,
+        mask: &SectionMask,
+    ) -> Result<()> {
+        let (section, typed_in) = (self.chunk().pos().section(y), self.recorder.world.version());
+        for pos in (mask & self.writable.section(y)).cells().map(|cell| section.block(cell)) {
+            if let Some(data) = self.convert_block_entity(pos, data.clone(), typed_in)? {
+                let kept = self.writer.block_entity(pos).cloned().unwrap_or_default();
+                self.writer
+                    .set_block_entity(pos, Compound::from_iter(kept.into_iter().chain(data)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the block that has been written at `pos` a block entity of the version `from`, which
+    /// may come from another world. What cannot be converted for this chunk becomes a warning.
     pub fn set_block_entity_from(
         &mut self,
         pos: BlockPos,
         data: Compound,
         from: DataVersion,
     ) -> Result<()> {
-        if self.may_write(pos) {
-            let section = self.writer.section(pos.y >> 4).map_err(|it| self.key.problem(it))?;
-            let (state, converter) =
-                (section.get(pos.cell()), Converter::new(from, self.chunk().version()));
-            if let Some(data) = converter.block_entity(state, data, &mut self.tally.losses) {
-                self.writer.set_block_entity(pos, data);
-            }
+        if self.may_write(pos)
+            && let Some(mut data) = self.convert_block_entity(pos, data, from)?
+        {
+            reset_foreign_times(&mut data, self.game_time(), &mut self.tally.losses);
+            self.writer.set_block_entity(pos, data);
         }
         Ok(())
+    }
+
+    /// A block entity of the version `from`, as the block that has been written at `pos` stores it.
+    fn convert_block_entity(
+        &mut self,
+        pos: BlockPos,
+        mut data: Compound,
+        from: DataVersion,
+    ) -> Result<Option<Compound>> {
+        let state = self.painted(pos.y >> 4)?.get(pos.cell());
+        // Only a mod knows the id for its block, but the block entity that is there shows it.
+        if !state.kind().is_vanilla()
+            && !data.contains("id")
+            && let Some(id) = self.writer.block_entity(pos).and_then(|old| old.get("id"))
+        {
+            data.insert("id", id.clone());
+        }
+        let converter = Converter::new(from, self.chunk().version());
+        Ok(converter.block_entity(state, data, &mut self.tally.losses))
+    }
+
+    /// The world's game time. Without a `level.dat`, the time at which this chunk was last saved.
+    pub(crate) fn game_time(&self) -> i64 {
+        match self.recorder.world.folder().level() {
+            Some(level) => level.game_time,
+            None => self.chunk().tag("LastUpdate").and_then(|time| time.as_int()).unwrap_or(0),
+        }
     }
 
     /// Gives the block that has been written at `pos` a block entity of this chunk's version.
@@ -191,7 +246,7 @@ impl<'a> Canvas<'a> {
         let effect = Effect::of_rewritten(&new, key.chunk);
         frames.push(recorder.frame(key, Some(record), Some(&new.record), effect)?);
         frames.extend(recorder.points_frame(key, |points| {
-            points.invalidate(&new.changed, |pos| self.writer.is_replaced(pos));
+            points.invalidate(&new.changed, |pos| self.writer.loses_point_of_interest(pos));
             Ok(())
         })?);
         Ok(Painted { frames, bounds, to_join })
