@@ -112,6 +112,10 @@ impl Region {
                 None => region.remove_chunk(x, z),
             })
             .expect("fastanvil can write the chunk");
+        if nbt.is_none() {
+            // The game stamps a slot that it clears, and fastanvil does not.
+            self.bytes[SECTOR + 4 * (x + 32 * z) + 3] |= 1;
+        }
         if let Some((start, _)) = self.span(chunk).filter(|_| external) {
             self.bytes[start + 4] |= EXTERNAL;
         }
