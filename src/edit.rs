@@ -25,9 +25,11 @@ impl<'w> Edit<'_, 'w> {
         isolated(|| plan.0.write(self.0)).map_err(Error::of)
     }
 
-    /// Reads the dimension as the passes so far have left it.
+    /// Reads the dimension as the passes so far have left it. Cancelling the edit also stops a
+    /// [`terrain`](crate::terrain) tool that reads this view.
     pub fn view(&self) -> Result<View<'w>> {
-        self.0.so_far().map(View::of).map_err(Error::of)
+        let chunks = self.0.so_far().map_err(Error::of)?;
+        Ok(View::of(chunks).with_progress(self.0.job().progress))
     }
 }
 

@@ -44,6 +44,10 @@ impl<'w> View<'w> {
         Self { source: Source::Chunks(chunks), progress: Progress::default() }
     }
 
+    pub(crate) fn with_progress(self, progress: &Progress) -> Self {
+        Self { progress: progress.clone(), ..self }
+    }
+
     pub(crate) fn progress(&self) -> &Progress {
         &self.progress
     }

@@ -64,6 +64,21 @@ fn what_fails_is_cancelled_or_is_never_saved_leaves_no_trace() {
 }
 
 #[test]
+fn cancelling_an_edit_stops_a_terrain_tool_that_reads_it() {
+    let folder = support::World::flat();
+    let world = World::dry_run(folder.path()).unwrap();
+    let mut session = world.session("ada").unwrap();
+    let (progress, mut planned) = (session.progress(), None);
+    let plot = chunkwright::terrain::Footprint::new([0, -60, 0], [9, 9], 0).unwrap();
+    let _ = session.edit("seat", |edit| {
+        progress.cancel();
+        planned = Some(chunkwright::terrain::settle(&edit.view()?, &plot, 6, 1));
+        Ok(())
+    });
+    assert_eq!(planned.unwrap().unwrap_err().message(), "cancelled");
+}
+
+#[test]
 fn a_programs_edit_is_held_to_its_builders_zones() {
     let folder = support::World::flat();
     folder.edit(&["pos1 0,0,0", "pos2 9,9,9", "zone add plot", "zone grant plot ada"]);

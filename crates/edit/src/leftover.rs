@@ -146,13 +146,14 @@ impl Leftover {
         frames.append(wish);
         // Applying it sees to the points of interest anew.
         frames.changes.retain(|key, frame| key.layer != Layer::Poi && !frame.is_idle());
-        frames.recount(edit.world())?;
+        frames.recount(edit.world(), edit.progress())?;
         frames.changes.retain(|key, frame| key.layer != Layer::Terrain || frame.effect.is_real());
         if frames.changes.keys().all(|key| key.layer == Layer::Notes) {
             return Ok(None);
         }
         let spool = Spool::new(Spill::Temporary);
         for side in frames.changes.values_mut().flat_map(|it| [&mut it.before, &mut it.after]) {
+            edit.progress().check()?;
             *side = load(side)?.map(|record| spool.put(&record)).transpose()?;
         }
         let label = Label {

@@ -116,7 +116,10 @@ impl<'a> Recorder<'a> {
         });
         let beside: BTreeSet<_> =
             beside.filter(|it| !self.frames.changes.contains_key(it)).collect();
-        let witness = |key: Key| Fingerprint::of_read(self.read(&key)).map(|print| (key, print));
+        let witness = |key: Key| {
+            progress.check()?;
+            Fingerprint::of_read(self.read(&key)).map(|print| (key, print))
+        };
         self.frames.witnesses = beside.into_par_iter().map(witness).collect::<Result<_>>()?;
         Ok(())
     }

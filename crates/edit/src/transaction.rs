@@ -261,12 +261,12 @@ impl<'a> Transaction<'a> {
         // The caller's closure may have ignored the error of a pass that lost the locks.
         locks.check()?;
         tally.check()?;
-        recorder.frames.recount(recorder.world)?;
+        recorder.frames.recount(recorder.world, job.progress)?;
         restrictions.check(recorder.frames.blocks())?;
         restrictions
             .zones
             .iter()
-            .try_for_each(|it| it.confirm(&recorder.frames, recorder.world))?;
+            .try_for_each(|it| it.confirm(&recorder.frames, recorder.world, job.progress))?;
         // Where the passes cancel out, the chunk keeps its stored bytes.
         let idle = recorder
             .frames

@@ -3,7 +3,7 @@
 use crate::Result;
 use chunkwright_geom::{Bounds, ChunkPos};
 use chunkwright_world::{
-    self as world, ChunkMask, Extent, Key, Layer, Record, Rewritten, World, checksum,
+    self as world, ChunkMask, Extent, Key, Layer, Progress, Record, Rewritten, World, checksum,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -82,9 +82,10 @@ impl Frames {
     }
 
     /// Counts the blocks anew wherever several changes may have overlapped.
-    pub(crate) fn recount(&mut self, world: &World) -> Result<()> {
+    pub(crate) fn recount(&mut self, world: &World, progress: &Progress) -> Result<()> {
         let summed = self.changes.par_iter_mut().filter(|(_, frame)| frame.effect.summed);
         summed.try_for_each(|(key, Frame { before, after, effect })| {
+            progress.check()?;
             let open = |side: &Option<Extent>| world.open_chunk(key, load(side)?.as_ref());
             if let (Some(before), Some(after)) = (open(before)?, open(after)?) {
                 effect.blocks = before.differences(&after).map_err(|it| key.problem(it))?.count();

@@ -60,7 +60,9 @@ impl Editor {
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
             left_alone.check().map_err(Error::from)?;
-            zones.iter().try_for_each(|permit| permit.admit(&recorder.frames, &self.world))?;
+            zones
+                .iter()
+                .try_for_each(|permit| permit.admit(&recorder.frames, &self.world, progress))?;
             tally.add(left_alone);
             stranded.extend(replay.stranded.finish(self.world.version())?);
             let insisted = insistence != Insistence::Spare;
@@ -68,7 +70,7 @@ impl Editor {
             net.append(&cassette.frames);
             played.push((file, cassette, address));
         }
-        net.recount(&self.world)?;
+        net.recount(&self.world, progress)?;
 
         let files = keep(&stranded)?;
         let mut ledger = self.ledger_for(epoch, progress, &files)?;

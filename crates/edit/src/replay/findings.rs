@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::cassette::{Fingerprint, Frames, load};
 use crate::recorder::{Recorder, usable};
-use chunkwright_world::Key;
+use chunkwright_world::{Key, Progress};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -24,9 +24,16 @@ enum Likeness {
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(played: &'a Frames, recorder: &'a Recorder<'a>) -> Result<Self> {
+    pub(super) fn new(
+        played: &'a Frames,
+        recorder: &'a Recorder<'a>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let keys: Vec<_> = played.changes.keys().chain(played.witnesses.keys()).collect();
-        let compare = |key: &&Key| compare(key, played, recorder);
+        let compare = |key: &&Key| {
+            progress.check()?;
+            compare(key, played, recorder)
+        };
         let found: Vec<_> = keys.par_iter().map(compare).collect::<Result<_>>()?;
         let at_least = |least: Likeness| {
             keys.iter().zip(&found).filter(|(_, found)| **found >= least).map(|it| *it.0).collect()

@@ -121,7 +121,7 @@ impl<'a> Replay<'a> {
         let terrain = self.edit.terrain().chain(self.played().terrain());
         let chunks: BTreeSet<_> = terrain.map(|(key, _)| key.clone()).collect();
         progress.expect(chunks.len());
-        let found = Findings::new(self.played(), recorder)?;
+        let found = Findings::new(self.played(), recorder, progress)?;
         let decide = |key| {
             progress.step()?;
             progress.spend(self.edit.changes.get(key).map_or(0, |it| it.effect.blocks.into()))?;
@@ -148,12 +148,14 @@ impl<'a> Replay<'a> {
             restored.contains_key(key) || found.untouched.contains(key) && !chunks.contains(key)
         };
         let restore = |(&key, &effect): (&&Key, &Effect)| {
+            progress.check()?;
             let light_is_right = key.neighbours().iter().all(is_as_before);
             self.restore(key, effect, light_is_right, &found)
         };
         frames.extend(restored.par_iter().map(restore).collect::<Result<Vec<_>>>()?);
         let of_entities = self.played().changes.keys().filter(|key| key.layer == Layer::Entities);
         for key in of_entities.filter(|key| found.untouched.contains(key)) {
+            progress.check()?;
             frames.push(self.restore(key, Effect::default(), true, &found)?);
             tally.usable += 1;
         }

@@ -96,7 +96,7 @@ impl Transaction<'_> {
         self.job.progress.check()?;
         let Transaction { recorder: Recorder { mut frames, .. }, restrictions, .. } = rehearsal;
         Ok(result.and_then(|()| {
-            isolated(|| frames.recount(self.world()))?;
+            isolated(|| frames.recount(self.world(), self.job.progress))?;
             restrictions.check(frames.blocks())?;
             Ok(frames)
         }))

@@ -5,7 +5,7 @@ use crate::cassette::{Frames, load};
 use crate::difference::Difference;
 use crate::{Error, Result};
 use chunkwright_geom::Bounds;
-use chunkwright_world::{DimensionId, Key, Layer, World};
+use chunkwright_world::{DimensionId, Key, Layer, Progress, World};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -63,12 +63,21 @@ impl Permit {
     }
 
     /// Refuses a change that was made under this permit, if its zones were taken away meanwhile.
-    pub(crate) fn confirm(&self, frames: &Frames, world: &World) -> Result<()> {
-        if Arc::ptr_eq(&self.book, &self.zones.book()) { Ok(()) } else { self.admit(frames, world) }
+    pub(crate) fn confirm(
+        &self,
+        frames: &Frames,
+        world: &World,
+        progress: &Progress,
+    ) -> Result<()> {
+        if Arc::ptr_eq(&self.book, &self.zones.book()) {
+            Ok(())
+        } else {
+            self.admit(frames, world, progress)
+        }
     }
 
     /// Refuses a change to any block, biome or entity outside the zones as they are now.
-    pub(crate) fn admit(&self, frames: &Frames, world: &World) -> Result<()> {
+    pub(crate) fn admit(&self, frames: &Frames, world: &World, progress: &Progress) -> Result<()> {
         let now = Self { book: self.zones.book(), ..self.clone() };
         let real = (frames.changes.iter())
             .filter(|(key, frame)| key.layer == Layer::Entities || frame.effect.is_real());
@@ -77,7 +86,10 @@ impl Permit {
             let (dimension, height) = (&keys[0].dimension, world.height(&keys[0].dimension)?);
             let room = keys.iter().map(|key| key.chunk.bounds(height)).reduce(Bounds::union);
             if let Some(area) = room.and_then(|room| now.area(dimension, room)) {
-                keys.par_iter().try_for_each(|key| admit_chunk(&area, key, frames, world))?;
+                keys.par_iter().try_for_each(|key| {
+                    progress.check()?;
+                    admit_chunk(&area, key, frames, world)
+                })?;
             }
         }
         Ok(())

@@ -8,8 +8,8 @@ use chunkwright_geom::{
     Axis, BlockPos, Bounds, ChunkPos, Mould, SECTION_VOLUME, SectionMask, Seed,
 };
 use chunkwright_nbt::{Compound, List};
-use chunkwright_world::{self as world, Section, View, entity};
-use rustc_hash::FxHashMap;
+use chunkwright_world::{self as world, Progress, Section, View, entity};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::plot::Plot;
 use super::script::{Cell, Site};
@@ -77,13 +77,15 @@ impl Site {
         seating: Seating,
     ) -> Result<BlockPos, BuildError> {
         let (chunks, mut plot) = (edit.so_far()?, Plot::new(edit.job().dimension, edit.height()?));
+        let progress = edit.job().progress;
         for chunk in self.area(corner).chunks() {
+            progress.check()?;
             edit.hold([chunk].into_iter())?;
             if let Some(missing) = plot.extend([chunk], |pos| chunks.chunk(pos))? {
                 return Err(BuildError::Ungenerated(missing));
             }
         }
-        let placed = self.place(&plot, corner, seating, None)?;
+        let placed = self.place(&plot, corner, seating, None, progress)?;
         write(edit, &placed.shares, self.version)?;
         Ok(corner.with(Axis::Y, placed.first_layer))
     }
@@ -107,6 +109,7 @@ impl Site {
         corner: BlockPos,
         seating: Seating,
         seed: Option<Seed>,
+        progress: &Progress,
     ) -> Result<Placed, BuildError> {
         let ground = match plot.ground(corner)? {
             None if self.needs_ground() && !seating.here => return Err(BuildError::NoGround),
@@ -117,11 +120,15 @@ impl Site {
         let lift = if seating.here { corner.y - first_layer } else { 0 };
         let at = |cell: Cell| (corner + cell.offset).with(Axis::Y, height(cell) + lift);
         for pos in self.cells().map(at) {
+            progress.check()?;
             plot.block(pos)?.ok_or(BuildError::TooHigh(pos.y))?;
         }
 
-        let blocks: FxHashMap<_, _> =
-            self.blocks.iter().map(|&(cell, it)| (at(cell), &self.palette[it as usize])).collect();
+        let mut blocks = FxHashMap::with_capacity_and_hasher(self.blocks.len(), FxBuildHasher);
+        for &(cell, index) in &self.blocks {
+            progress.check()?;
+            blocks.insert(at(cell), &self.palette[index as usize]);
+        }
         let area = self.area(corner);
         let block_at = |pos: BlockPos| match blocks.get(&pos) {
             Some(block) => block.state,
@@ -130,6 +137,7 @@ impl Site {
         };
         let mut placed = Placed { first_layer: first_layer + lift, ..Placed::default() };
         for (&pos, block) in &blocks {
+            progress.check()?;
             let share = placed.put(pos, block.among(pos, &block_at));
             share.block_entities.extend(block.data.clone().map(|(data, from)| (pos, data, from)));
         }

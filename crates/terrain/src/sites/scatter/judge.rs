@@ -161,7 +161,8 @@ impl<'a> Judge<'a> {
         }
         let seating = Seating { here: false, foundation: site.needs_ground() };
         let seed = self.seed.derive(checksum(format!("{} {corner}", self.dimension).as_bytes()));
-        let placed = match site.place(&plot, corner, seating, Some(seed)) {
+        // A site in a list is small, so cancelling waits for it.
+        let placed = match site.place(&plot, corner, seating, Some(seed), &Progress::default()) {
             Ok(placed) => placed,
             Err(BuildError::World(error)) => return Err(error),
             Err(_) => return Ok(Verdict::Nothing),

@@ -57,6 +57,7 @@ pub fn populate(
         let mut shares = BTreeMap::<ChunkPos, Share>::new();
         let mut notes = BTreeMap::<ChunkPos, Compound>::new();
         for &chunk in batch {
+            job.progress.check()?;
             let verdict = judge.verdict(chunk)?;
             match &verdict {
                 Verdict::Build(claim) => {

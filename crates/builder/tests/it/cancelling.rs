@@ -1,0 +1,244 @@
+//! Every command that can work long stops when it is cancelled. Work is measured in chunks read.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail the test by panicking")]
+
+use std::path::Path;
+use std::sync::Arc;
+use std::thread::{self, ThreadId};
+
+use chunkwright_blocks::DataVersion;
+use chunkwright_builder::{Command, CommandError, Name, Reply, Session, commands, parse};
+use chunkwright_edit::{Editor, HistoryConfig};
+use chunkwright_geom::Seed;
+use chunkwright_terrain::{NewWorld, Terrain};
+use chunkwright_world::{Access, DimensionId, Error, Key, Layer, Overlay, Progress, Record, World};
+use parking_lot::Mutex;
+
+/// One chunk's work may read its neighbours, and the world has 64 chunks.
+const MOST_LATE_READS: usize = 12;
+
+/// Selects two layers of the whole world.
+const SETUP: &str = "//tp 0,-60,0; //pos -64,-61,-64 63,-60,63";
+
+/// The commands whose work grows with their arguments. Each is the last line of its script.
+const LONG: &[&str] = &[
+    "//ellipsoid 30; //size",
+    "//mould filter rock default --only dirt,grass_block",
+    "//mould filter all default",
+    "//mould union all default",
+    "//trim",
+    "//set stone",
+    "//replace stone",
+    "//update",
+    "//count stone",
+    "//distr",
+    "//copy; //distr -c",
+    "//walls stone",
+    "//faces stone",
+    "//line stone 2",
+    "//overlay stone",
+    "//hollow",
+    "//naturalize",
+    "//smooth",
+    "//sphere stone 60,1,60",
+    "//hsphere stone 60,1,60",
+    "//cyl stone 60",
+    "//hcyl stone 60",
+    "//cone stone 60",
+    "//pyramid stone 50",
+    "//hpyramid stone 50",
+    "//generate stone x > 0",
+    "//deform y -= 1",
+    "//setbiome desert",
+    "//replacebiome $plains desert",
+    "/biomeinfo",
+    "//copy",
+    "//cut",
+    "//move",
+    "//copy; //at ~,~5,~ //paste",
+    "//copy; //paste",
+    "//copy; //paste --settle --tolerance max",
+    "//move 1 up",
+    "//stack 1 up",
+    "//copy; /schematic save land",
+    "//copy; /schematic save land; /schematic load land",
+    "//fill water 60",
+    "//fillr water 60",
+    "//cyl water 60; //drain 60",
+    "//cyl water 2; /fixwater 60",
+    "//cyl lava 2; /fixlava 60",
+    "/removeabove 64 1",
+    "/removebelow 64 2",
+    "/removenear dirt 64",
+    "/replacenear 64 dirt stone",
+    "/extinguish 64",
+    "/snow 60",
+    "/thaw 60",
+    "/green 60",
+    "//fixlighting",
+    "//render land.png",
+    "//render land.png --view iso",
+    "//foundation",
+    "//clearance",
+    "//site export land",
+    "//site export land; //tp -64,-60,-64; //site build land",
+    "//site populate --all",
+    "/arena create sky; //outset 20; /arena set sky box; /arena set sky start here; \
+     /arena set sky heading south; /arena course sky --seed 7",
+    "//set stone; //undo",
+    "//set stone; //undo; //redo",
+    "//ellipsoid 30; //zone add dome",
+    "//ellipsoid 30; //zone add dome; //zone show dome -s",
+    "//zone add plot; //zone bypass off; //set stone; //leftovers select",
+    "//zone add plot; //zone bypass off; //set stone; //zone bypass on; //leftovers apply",
+    "//sandbox set stone",
+    "//sandbox set stone; //sandbox commit",
+];
+
+/// The commands whose work is small whatever their arguments are. A name that several commands
+/// share stands once for each.
+const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //desel, //pos1, \
+    //pos2, //baseCenter, //topCenter, //topCenterX, //topCenterY, //topCenterZ, //radius, \
+    //radiusX, //radiusY, //radiusZ, //radius2, //freeRadius, //freeRadius2, //topRadius, \
+    //topRadiusX, //topRadiusY, //topRadiusZ, //topRadius2, //center, //center, //rx, //ry, //rz, \
+    //pos, //hpos1, //hpos2, //chunk, //cuboid shoot, //cuboid grow, //cylinder, \
+    //cylinder frustum, //cylinder cone, //cylinder cylinder, //cylinder pl, //cylinder rot, \
+    //cylinder radius, //ellipsoid, //mould walk, //mould interact, //mould stop, //shift, \
+    //expand, //expand vert, //contract, //outset, //inset, //calculate, /biomelist, /gmask, \
+    //limit, //rotate, //flip, //clips, /clearclipboard, /schematic list, /schematic delete, \
+    /schematic formats, //ground, //level, //site check, /parkour, /parkour join, /parkour leave, \
+    /parkour restart, /parkour difficulty, /parkour theme, /parkour themes, /parkour stats, \
+    /parkour top, /arena create, /arena set, /arena enable, /arena disable, /arena list, \
+    /arena show, /arena tp, /arena edit, /arena delete, /arena reload, \
+    /arena reset, //history, //clearhistory, //zone remove, //zone list, //zone grant, \
+    //zone revoke, //zone bypass, //leftovers list, //leftovers drop, //sandbox clear, \
+    //sandbox create, //sandbox invite, //sandbox kick, //sandbox breakable, //sandbox delete, \
+    //sandbox leave, //sandbox list, //tp, //tp player, /toggleplace, //help, //session start, \
+    //session close, //session password, //session global, //session reset, //status, //cancel, \
+    /reload, //minion create, //minion close, //minion list, //minion tp, //minion grant, \
+    //minion revoke, //wand, //wand list, //wand unbind, /toggleeditwand, //drawsel, \
+    /brush sphere, /brush cylinder, /brush smooth, /mask, /material, /size, /range, /tool info, \
+    /info, /tool repl, /repl, /tool farwand, /farwand, /brush none, /tool none, /none, /up, /ceil, \
+    /ascend, /descend, /thru, /jumpto, /unstuck, /tp, /tp, /tp, /tp, /spawn, /world, /gamemode, \
+    /speed, /time, /list, /say, /kick, /save-all, /stop, /tps, /op, /deop, /oplist, /ban, /pardon, \
+    /banlist, /whitelist on, /whitelist off, /whitelist add, /whitelist remove, /whitelist list";
+
+/// These need a server, and their long work is that of a command in [`LONG`].
+const DELEGATING: &str = "//sandbox in, //minion run, /brush clipboard";
+
+#[test]
+fn every_command_is_listed_as_long_or_as_quick() {
+    let last = |script: &'static str| script.rsplit("; ").next().unwrap();
+    let long = LONG.iter().map(|it| parse(last(it), DataVersion::NEWEST).unwrap().command());
+    let long = Vec::from_iter(long.map(std::ptr::from_ref));
+    let mut listed = Vec::from_iter(QUICK.split(", ").chain(DELEGATING.split(", ")));
+    for name in commands().filter(|&it| !long.contains(&std::ptr::from_ref(it))).map(Command::name)
+    {
+        let place = listed.iter().position(|&it| it == name);
+        listed.remove(place.unwrap_or_else(|| panic!("add `{name}` to LONG or to QUICK")));
+    }
+    assert!(listed.is_empty(), "these are in LONG too, or are no commands: {listed:?}");
+}
+
+#[test]
+fn long_commands_stop_soon_after_they_are_cancelled() {
+    let folder = flat_world();
+    let mut faults = Vec::new();
+    for script in LONG {
+        let (mut rig, mut lines) = (Rig::new(folder.path()), Vec::from_iter(script.split("; ")));
+        let line = lines.pop().unwrap();
+        for line in SETUP.split("; ").chain(lines) {
+            rig.run(line, &Progress::default()).unwrap();
+        }
+        // A cancelled command changes nothing, so it can be tried again until it is not cancelled.
+        for reads in [0, 1, 4, 16, 40, 80, 160, 320, usize::MAX] {
+            let progress = rig.canceller.arm(reads);
+            let result = rig.run(line, &progress);
+            let late = rig.canceller.0.lock().late_reads;
+            if late > MOST_LATE_READS || reads == 0 && result.is_ok() {
+                faults.push(format!("{line}: cancelled at read {reads}, it read {late} more"));
+            }
+            let Err(error) = result else { break };
+            assert_eq!(error.message, Error::Cancelled.to_string(), "{line}");
+            assert!(progress.check().is_err(), "{line}");
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A superflat of 8x8 chunks, with a list of sites.
+fn flat_world() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let flat = NewWorld { terrain: Terrain::Flat, radius: 4, ..NewWorld::DEFAULT };
+    flat.create(folder.path(), &Progress::default()).unwrap();
+    let sites = folder.path().join("chunkwright/sites");
+    std::fs::create_dir_all(&sites).unwrap();
+    std::fs::write(sites.join("structList.txt"), "post.txt 1 all").unwrap();
+    std::fs::write(sites.join("post.txt"), "A post\nG:1\nB(stone)").unwrap();
+    folder
+}
+
+/// A dry run, whose reads pass a [`Canceller`].
+struct Rig {
+    editor: Editor,
+    session: Session,
+    canceller: Arc<Canceller>,
+}
+
+impl Rig {
+    fn new(path: &Path) -> Self {
+        let canceller = Arc::new(Canceller::default());
+        let world = World::open(path, Access::Read).unwrap().through(vec![canceller.clone()]);
+        let session = Session::new(Name::console(), &world, DimensionId::overworld(), Seed::new(1));
+        let editor = Editor::open(world, &HistoryConfig::default()).unwrap();
+        Self { editor, session: session.unwrap(), canceller }
+    }
+
+    fn run(&mut self, line: &str, progress: &Progress) -> Result<Reply, CommandError> {
+        self.session.run(parse(line, self.editor.world().version())?, &self.editor, progress)
+    }
+}
+
+/// Cancels a command at its nth read of a chunk, and counts the later reads of the same thread.
+#[derive(Debug, Default)]
+struct Canceller(Mutex<Countdown>);
+
+#[derive(Debug, Default)]
+struct Countdown {
+    reads_left: usize,
+    progress: Progress,
+    cancelled_on: Option<ThreadId>,
+    late_reads: usize,
+}
+
+impl Canceller {
+    /// A progress that is cancelled at that read, or for 0 at once.
+    fn arm(&self, reads_left: usize) -> Progress {
+        let mut countdown = self.0.lock();
+        *countdown = Countdown { reads_left, ..Countdown::default() };
+        countdown.cancel_if_due();
+        countdown.progress.clone()
+    }
+}
+
+impl Countdown {
+    fn cancel_if_due(&mut self) {
+        if self.reads_left == 0 {
+            self.progress.cancel();
+            self.cancelled_on = Some(thread::current().id());
+        }
+    }
+}
+
+impl Overlay for Canceller {
+    fn cover(&self, key: &Key, record: Option<Record>) -> Result<Option<Record>, Error> {
+        let mut countdown = self.0.lock();
+        if key.layer == Layer::Terrain && countdown.reads_left > 0 {
+            countdown.reads_left -= 1;
+            countdown.cancel_if_due();
+        } else if key.layer == Layer::Terrain {
+            countdown.late_reads +=
+                usize::from(countdown.cancelled_on == Some(thread::current().id()));
+        }
+        Ok(record)
+    }
+}
