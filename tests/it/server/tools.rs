@@ -267,6 +267,25 @@ fn a_sphere_or_a_pyramid_lifts_its_player_out() {
 }
 
 #[test]
+fn the_clipboard_brush_skips_structure_void_unless_told() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    let server = Server::offline(&world, &["Ann"]);
+    let mut ann = bots.join(&server, "Ann");
+    ann.go([0.5, -55.0, 0.5], DOWN);
+    ann.hold("stick");
+    for line in ["//pos 9,0,9 11,0,9", "//set structure_void", "//center bricks"] {
+        ann.chat(line);
+    }
+    ann.run("//copy", "Copied 3");
+    for (brush, undone) in [("/brush clipboard", "1 block"), ("/brush clipboard -v", "3 blocks")] {
+        ann.run(brush, "Bound");
+        strokes(&ann, DOWN);
+        ann.run("//undo", undone);
+    }
+}
+
+#[test]
 fn a_brush_that_is_bound_in_a_sandbox_stays_there() {
     let Some(bots) = Bots::start() else { return };
     let world = World::bounded();

@@ -5,6 +5,7 @@ use chunkwright_clip::Placement;
 use chunkwright_edit::{Including, Mask, Paste};
 use chunkwright_geom::{BlockPos, Bounds, Shape};
 
+use super::clipboard::without_void;
 use super::generation::hollow;
 use super::shared::{changer, clip_name};
 use crate::Reply;
@@ -73,12 +74,13 @@ fn clipboard() -> Command {
         switch("-o", "Put its origin where you look, not its middle"),
         switch("-e", "Take entities too"),
         switch("-b", "Take biomes too"),
+        switch("-v", "Paste structure void too"),
         flag("-m", "mask", kind::mask(), "Take only the blocks that match"),
         clip_name(),
     );
     in_hand("/brush|/br|//brush|//br clipboard|copy", "brush.clipboard", &["/brush clipboard -a"])
         .summary("Makes the item in your hand a brush that pastes the clip, as it is now.")
-        .runs(arguments, |cx, (skip_air, by_origin, entities, biomes, mask, name)| {
+        .runs(arguments, |cx, (skip_air, by_origin, entities, biomes, with_void, mask, name)| {
             let (mut clip, pose) = cx.clip(&name)?;
             let place = |clip| Placement::new(clip, pose.transform, BlockPos::default());
             let bounds = place(clip.clone()).bounds().filter(|_| !by_origin);
@@ -86,6 +88,9 @@ fn clipboard() -> Command {
             if let Some(mask) = mask {
                 let seed = cx.session.draw_seed();
                 clip = cx.editor.filter_clip(&cx.job(seed), &clip, &mask)?;
+            }
+            if !with_void {
+                clip = without_void(cx, clip)?;
             }
             let including = Including { entities, biomes };
             let options = Paste { including, skip_air, skip_unknown: false };

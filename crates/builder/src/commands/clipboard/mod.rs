@@ -3,6 +3,8 @@
 mod pasting;
 mod repeating;
 
+pub(super) use pasting::without_void;
+
 use chunkwright_clip::Clip;
 use chunkwright_edit::{Changer, Copied, Including, Mask, Selection};
 use chunkwright_geom::{Axis, Transform};

@@ -71,7 +71,8 @@ pub(super) fn paste() -> Command {
         )
 }
 
-fn without_void(cx: &Context<'_>, clip: Arc<Clip>) -> Result<Arc<Clip>> {
+/// The clip without its structure void.
+pub(crate) fn without_void(cx: &Context<'_>, clip: Arc<Clip>) -> Result<Arc<Clip>> {
     let void = DataVersion::NEWEST.release().parse("structure_void").ok();
     let Some(void) = void.filter(|void| clip.states().contains(&void.state())) else {
         return Ok(clip);
