@@ -104,3 +104,23 @@ fn every_real_file_loads_pastes_and_undoes() {
         before.assert_same(&world.snapshot());
     }
 }
+
+#[test]
+fn a_clip_that_cannot_fit_is_refused_before_any_of_it_is_written() {
+    let folder = World::new(&["--terrain", "flat", "--radius", "14"]);
+    let world = chunkwright::World::dry_run(folder.path()).unwrap();
+    let mut session = world.session("ada").unwrap();
+    // At 36 bytes a block, 59.7 million blocks fit. A cylinder's are counted, and a cuboid's not.
+    for selection in ["pos -200,-64,-200 199,319,199", "at 0,-64,0 cylinder 384 223"] {
+        session.run(selection).and_then(|_| session.run("copy")).unwrap();
+        let progress = session.progress();
+        let error = session.run("schematic save land.nbt").unwrap_err();
+        assert!(error.message().contains("limit of 2 GiB"), "{error}");
+        assert_eq!(progress.total(), 0, "it began to write");
+    }
+    // A save that fits counts what it writes.
+    session.run("pos 0,0,0 40,0,0").and_then(|_| session.run("copy")).unwrap();
+    let progress = session.progress();
+    session.run("schematic save row.nbt").unwrap();
+    assert_eq!((progress.done(), progress.total()), (3, 3));
+}

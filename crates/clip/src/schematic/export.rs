@@ -1,6 +1,7 @@
 //! What writing any format needs: a clip in one game version, and NBT that streams.
 
 use super::palette::{NAMED_STATES, void};
+use super::size::{self, MOST_BYTES};
 use super::{Outcome, batches, refuse, stamp};
 use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};
@@ -15,8 +16,6 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
-/// No more can be read back, and no array of NBT holds more.
-const MOST_BYTES: u64 = i32::MAX as u64;
 /// A stored state's keys become `id` and `properties`.
 const LOWER_CASE_STATES: DataVersion = DataVersion(5006);
 
@@ -29,8 +28,8 @@ pub(super) struct Export<'a> {
     /// The index that stands for positions that were not selected, if there are any.
     pub void: Option<u16>,
     pub out: Output,
-    indices: FxHashMap<BlockState, u16>,
-    progress: &'a Progress,
+    pub indices: FxHashMap<BlockState, u16>,
+    pub progress: &'a Progress,
     losses: Losses,
     warnings: Vec<String>,
 }
@@ -79,7 +78,7 @@ impl<'a> Export<'a> {
             palette.extend((index as usize == palette.len()).then_some(spelling));
             indices.insert(state, index as u16);
         }
-        let (void, out) = (gaps.map(|state| indices[&state]), Output::new()?);
+        let (void, out) = (gaps.map(|state| indices[&state]), Output::new(progress.clone())?);
         let (losses, warnings) = Default::default();
         Ok(Self {
             placement,
@@ -113,16 +112,17 @@ impl<'a> Export<'a> {
         self.palette.iter().map(stored).collect()
     }
 
-    /// Hands over the palette index of each block, box by box in the order of a dense array.
+    /// Hands over the palette index of each block, row by row in the order of a dense array.
     pub(super) fn blocks(
         &self,
         mut visit: impl FnMut(Bounds, &[u16]) -> Outcome<()>,
     ) -> Outcome<()> {
+        self.progress.expect(batches(self.bounds).map(|batch| batch.sections().count()).sum());
         for batch in batches(self.bounds) {
             let [width, _, length] = batch.size().map(|it| it as usize);
             let mut dense = vec![self.void.unwrap_or(Self::AIR); batch.volume() as usize];
             for section in batch.sections() {
-                self.progress.check()?;
+                self.progress.step()?;
                 let mask = self.placement.mask(section) & &batch.mask(section);
                 let blocks = self.placement.section(section)?;
                 let own: Vec<_> = blocks.palette().iter().map(|it| self.indices[it]).collect();
@@ -133,7 +133,11 @@ impl<'a> Export<'a> {
                         own[blocks.cells().map_or(0, |cells| cells[cell].into())];
                 }
             }
-            visit(batch, &dense)?;
+            let starts = Bounds { max: BlockPos { x: batch.min.x, ..batch.max }, ..batch };
+            for (start, row) in starts.positions().zip(dense.chunks(width)) {
+                self.progress.check()?;
+                visit(Bounds::new(start, BlockPos { x: batch.max.x, ..start }), row)?;
+            }
         }
         Ok(())
     }
@@ -235,11 +239,16 @@ impl<'a> Export<'a> {
 pub(super) struct Output {
     gzip: GzEncoder<File>,
     size: u64,
+    progress: Progress,
 }
 
 impl Output {
-    fn new() -> Outcome<Self> {
-        Ok(Self { gzip: GzEncoder::new(tempfile::tempfile()?, Compression::new(4)), size: 0 })
+    fn new(progress: Progress) -> Outcome<Self> {
+        Ok(Self {
+            gzip: GzEncoder::new(tempfile::tempfile()?, Compression::new(4)),
+            size: 0,
+            progress,
+        })
     }
 
     /// Starts a compound with these fields.
@@ -265,7 +274,10 @@ impl Output {
         grow(&mut self.size, size)?;
         let mut file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
         file.rewind()?;
-        io::copy(&mut io::BufReader::with_capacity(1 << 16, file), &mut self.gzip)?;
+        let mut file = io::BufReader::with_capacity(1 << 16, file);
+        while io::copy(&mut file.by_ref().take(1 << 20), &mut self.gzip)? > 0 {
+            self.progress.check()?;
+        }
         Ok(())
     }
 
@@ -311,10 +323,7 @@ impl Pending {
     }
 }
 
-fn grow(size: &mut u64, by: u64) -> Outcome<()> {
-    *size += by;
-    if *size > MOST_BYTES {
-        return refuse("it would inflate past the limit of 2 GiB for one schematic");
-    }
-    Ok(())
+fn grow(total: &mut u64, by: u64) -> Outcome<()> {
+    *total += by;
+    size::check(*total)
 }

@@ -98,7 +98,7 @@ fn read_region(region: &Outline, declared: Option<i64>, loader: &mut Loader<'_>)
     Ok(())
 }
 
-fn bits(palette: usize) -> u32 {
+pub(super) fn bits(palette: usize) -> u32 {
     palette.next_power_of_two().ilog2().max(2)
 }
 

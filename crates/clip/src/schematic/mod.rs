@@ -11,6 +11,7 @@ mod loader;
 mod mcedit;
 mod palette;
 mod relative;
+mod size;
 mod source;
 mod sponge;
 mod stamp;
@@ -119,6 +120,7 @@ pub fn save(
 ) -> Result<Vec<String>, Error> {
     let write = || {
         let mut export = Export::new(placement, fallback, progress)?;
+        size::check_blocks(&export, format)?;
         match format {
             Format::Sponge3 | Format::Sponge2 => sponge::write(&mut export, format)?,
             Format::Litematic => {

@@ -325,11 +325,13 @@ fn biomes(export: &Export<'_>, is_v3: bool) -> Outcome<(Compound, Pending)> {
     for y in if is_v3 { min.y } else { max.y }..=max.y {
         if y % 16 == 0 || sections.is_empty() {
             let section = |chunk: chunkwright_geom::ChunkPos| {
+                export.progress.check()?;
                 Ok((chunk, export.placement.biomes(chunk.section(y >> 4))?))
             };
             sections = export.bounds.chunks().map(section).collect::<Outcome<_>>()?;
         }
         for z in min.z..=max.z {
+            export.progress.check()?;
             let mut row = Vec::new();
             for pos in (min.x..=max.x).map(|x| BlockPos::new(x, y, z)) {
                 row.push(match row.last().filter(|_| pos.x % 4 != 0) {

@@ -88,9 +88,8 @@ pub(super) fn write(export: &mut Export<'_>) -> Outcome<()> {
         written.entry(pos.section()).or_default().set(pos.cell());
         blocks.push(&compound! { "pos" => ints(pos), "state" => i32::from(index), "nbt" => data })
     })?;
-    export.blocks(|batch, indices| {
-        for (pos, &index) in
-            batch.shifted(BlockPos::default() - bounds.min).positions().zip(indices)
+    export.blocks(|row, indices| {
+        for (pos, &index) in row.shifted(BlockPos::default() - bounds.min).positions().zip(indices)
         {
             let is_written = written.get(&pos.section()).is_some_and(|mask| mask.get(pos.cell()));
             // The game leaves a position that is not listed alone, as it does with structure void.

@@ -21,6 +21,7 @@ impl Transaction<'_> {
         let (mut places, mut total, reached) = (Mould::new(), 0, AtomicUsize::new(0));
         let (height, mut copies) = (self.height()?, FxHashMap::<ChunkPos, Vec<_>>::default());
         for copy in row.copies() {
+            self.progress().check()?;
             let mut chunks = FxHashSet::default();
             for_each_entity(&copy, |entity| {
                 if let Some(pos) = block_of(entity) {
