@@ -153,6 +153,7 @@ fn every_name_of_worldedits_is_known_or_said_to_be_missing() {
         let remedy = error.help.as_deref().unwrap_or_default();
         let is_fine = match remedy.strip_prefix("the nearest is ") {
             Some(nearest) => help(nearest.trim_matches('`')).is_none(),
+            None if error.message.ends_with("that Chunkwright lacks") => true,
             None => remedy.starts_with("usage") || !name.contains(' ') && help(name).is_none(),
         };
         faults.extend((!is_fine).then(|| format!("{name}: {error}")));

@@ -1,39 +1,78 @@
-//! WorldEdit's commands that are not in the table, each with the nearest that is.
+//! Commands that builders know from elsewhere, and that are not in the table.
 
 use super::words::Word;
 use crate::error::CommandError;
 
-/// Names with commas between, each spelt as in a record, and the command to use in their place.
-type Row = (&'static str, &'static str);
+/// Names with commas between, each spelt as in a record, and our command for the same purpose.
+/// One that only looks alike is never named: whoever wants to remove mobs must not be sent to `//cut`.
+type Row = (&'static str, Option<&'static str>);
 
-const LACKING: &[Row] = &[
-    ("//sel poly|convex", "//mould union"),
-    ("/selwand,/tool selwand", "//wand"),
-    ("//curve", "//line"),
-    ("//snowsmooth", "//smooth"),
-    ("//regen,/snapshot|/snap,/restore", "//undo"),
-    ("//forest,//flora,/forestgen,/pumpkins", "//overlay"),
-    ("//feature,//structure", "//paste"),
-    ("//generatebiome|//genbiome|//gb", "//setbiome"),
-    ("//revolve", "//rotate"),
-    ("/schematic|/schem share", "/schematic save"),
-    ("/butcher,/remove|/rem|/rement", "//cut"),
-    ("/chunkinfo,/listchunks,/delchunks", "//chunk"),
-    ("//timeout,//fast,//perf,//reorder,//watchdog", "//limit"),
-    ("/placement", "/toggleplace"),
-    ("/searchitem|//l|//search,//registry", "//distr"),
-    ("/cs,/.s", "//generate"),
-    ("/worldedit|/we", "//help"),
-    ("/navwand,/tool navwand", "/jumpto"),
-    ("/brush|/br set|apply|paint|splatter|splat|forest|feature|snow", "/brush sphere"),
-    ("/brush|/br extinguish|ex|butcher|kill|biome", "/brush sphere"),
-    ("/brush|/br snowsmooth|gravity|grav|heightmap|deform|raise|lower", "/brush smooth"),
-    ("/brush|/br morph|erode|dilate", "/brush smooth"),
-    ("/tracemask", "/mask"),
-    ("/tree,/cycler,/lrbuild,/tool tree|cycler|lrbuild", "/tool repl"),
-    ("/tool stacker", "//stack"),
-    ("/floodfill|/flood,/tool floodfill|flood", "//fillr"),
-    ("//|/,/superpickaxe|/pickaxe|/sp,/deltree,/tool deltree", "/removenear"),
+/// What each group of commands is called, and its rows.
+const LACKING: &[(&str, &[Row])] = &[
+    ("a WorldEdit command", WORLDEDIT),
+    ("a FastAsyncWorldEdit command", FAWE),
+    ("a CoreProtect command", &[("/coreprotect|/core|/co", Some("//history"))]),
+    ("a Minecraft command", MINECRAFT),
+];
+
+const WORLDEDIT: &[Row] = &[
+    ("//sel poly|convex", Some("//mould union")),
+    ("/selwand,/tool selwand", Some("//wand")),
+    ("//curve", Some("//line")),
+    ("//snowsmooth", Some("//smooth")),
+    ("//regen,/snapshot|/snap,/restore", None),
+    ("//forest,//flora,/forestgen,/pumpkins,//feature,//structure", None),
+    ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
+    ("//revolve", Some("//rotate")),
+    ("/schematic|/schem share", Some("/schematic save")),
+    ("/butcher,/remove|/rem|/rement", None),
+    ("/chunkinfo,/listchunks,/delchunks", None),
+    ("//timeout,//fast,//perf,//reorder,//watchdog", None),
+    ("/placement", Some("/toggleplace")),
+    ("/searchitem|//l|//search,//registry,/cs,/.s", None),
+    ("/worldedit|/we", Some("//help")),
+    ("/navwand,/tool navwand", Some("/jumpto")),
+    ("/brush|/br set|apply|paint|splatter|splat", Some("/brush sphere")),
+    ("/brush|/br snowsmooth|morph|erode|dilate", Some("/brush smooth")),
+    ("/brush|/br forest|feature|snow|extinguish|ex|butcher|kill|biome", None),
+    ("/brush|/br gravity|grav|heightmap|deform|raise|lower", None),
+    ("/tracemask", Some("/mask")),
+    ("/tool stacker", Some("//stack")),
+    ("/tree,/cycler,/lrbuild,/tool tree|cycler|lrbuild", None),
+    ("/floodfill|/flood,/tool floodfill|flood", None),
+    ("//|/,/superpickaxe|/pickaxe|/sp,/deltree,/tool deltree", None),
+];
+
+const FAWE: &[Row] = &[
+    ("/fawe|/fastasyncworldedit", Some("//help")),
+    ("//lazycopy", Some("//copy")),
+    ("//lazycut", Some("//move")),
+    ("//inspect", Some("//history")),
+    ("//nbtinfo|//nbt", Some("/tool info")),
+    ("//removelighting|//removelight,//getlighting,//setblocklight,//setskylight", None),
+    ("//air,//fall,//lay,//caves,//ore,//ores,//blob,//image|//img", None),
+    ("//rollback|/frb,//confirm,//download,//asset,//anvil,//wea,//wer,//tips", None),
+    ("//gsmask,//gtexture,//gtransform,/smask,/transform,/targetmask,/targetoffset", None),
+    ("/target,/scroll,/primary,/secondary,//heightmapinterface", None),
+    ("//sel fuzzy|polyhedral", Some("//mould filter")),
+    ("/schematic|/schem clear|unload|loadall|move|show", None),
+    ("/brush|/br blendball|bb", Some("/brush smooth")),
+    ("/brush|/br copypaste", Some("/brush clipboard")),
+    ("/brush|/br height|cliff|flatten|layer|surface|scatter|populateschematic|pull", None),
+    ("/brush|/br line|spline|catenary|sweep|circle|rock|blob|shatter|stencil|image", None),
+    ("/brush|/br recursive|command", None),
+];
+
+const MINECRAFT: &[Row] = &[
+    ("/clone", Some("//copy")),
+    ("/advancement,/attribute,/ban-ip,/bossbar,/clear,/damage,/data,/datapack,/debug", None),
+    ("/defaultgamemode,/dialog,/difficulty,/effect,/enchant,/execute,/experience|/xp", None),
+    ("/fetchprofile,/fillbiome,/forceload,/function,/gamerule,/give,/item,/jfr,/kill", None),
+    ("/locate,/locatebiome,/loot,/me,/msg|/tell|/w,/pardon-ip,/particle,/place,/playsound", None),
+    ("/publish,/random,/recipe,/replaceitem,/return,/ride,/save-off,/save-on,/schedule", None),
+    ("/scoreboard,/seed,/setblock,/setidletimeout,/setworldspawn,/spawnpoint,/spectate", None),
+    ("/spreadplayers,/stopsound,/stopwatch,/summon,/tag,/team,/teammsg|/tm,/tellraw,/test", None),
+    ("/tick,/title,/transfer,/trigger,/version,/waypoint,/weather,/worldborder", None),
 ];
 
 /// Says so if the words name one of these commands. `known` of them name a command of ours, which
@@ -48,11 +87,15 @@ pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<
         (name.len() > known && name.len() <= words.len() && name.iter().zip(&words).all(spelt))
             .then_some(name.len())
     };
-    for (names, nearest) in LACKING {
+    let rows = LACKING.iter().flat_map(|(what, rows)| rows.iter().map(move |row| (what, row)));
+    for (what, (names, nearest)) in rows {
         if let Some(length) = names.split(',').find_map(length) {
             let typed = Vec::from_iter(words[..length].iter().map(|word| word.text)).join(" ");
-            let message = format!("`{typed}` is a WorldEdit command that Chunkwright lacks");
-            let error = CommandError::new(message).help(format!("the nearest is `{nearest}`"));
+            let error = CommandError::new(format!("`{typed}` is {what} that Chunkwright lacks"));
+            let error = match nearest {
+                Some(nearest) => error.help(format!("the nearest is `{nearest}`")),
+                None => error.help("`//help` lists the commands"),
+            };
             return Err(error.at(head.start..words[length - 1].span().end));
         }
     }

@@ -66,3 +66,20 @@ fn a_space_within_an_argument_or_a_tag_without_its_marks_is_explained() {
     }
     assert!(error("//replace stone bricks --sle a").ends_with("did you mean `--sel`?"));
 }
+
+#[test]
+fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
+    for (name, whose) in [
+        ("/butcher", "WorldEdit"),
+        ("/restore", "WorldEdit"),
+        ("//regen", "WorldEdit"),
+        ("/br butcher", "WorldEdit"),
+        ("//rollback", "FastAsyncWorldEdit"),
+        ("/kill", "Minecraft"),
+        ("/setblock", "Minecraft"),
+    ] {
+        let statement = format!("`{name}` is a {whose} command that Chunkwright lacks");
+        assert_eq!(error(&format!("{name} 5")), statement + "; `//help` lists the commands");
+    }
+    assert!(error("/co rollback t:1h").starts_with("`/co` is a CoreProtect command"));
+}
