@@ -72,6 +72,9 @@ fn a_map_shows_blocks_where_they_are_with_shadows_and_depth() {
 
     let part = Png::of(&world, "--box -19,0,11 -21,-64,10 --scale 4");
     assert_eq!(part.size, [12, 8]);
+    for corners in ["-19 0 11 -21 -64 10", "-19,0,11 -21 -64 10", "-19, 0, 11 -21,-64,10"] {
+        assert_eq!(Png::of(&world, &format!("--box {corners} --scale 4")).size, part.size);
+    }
     assert_eq!([3, 4, 7, 8].map(|x| part.hue(x, 3)), ['g', 'r', 'r', 'g']);
     assert_eq!(Png::of(&world, "--box -20,-64,10 -20,-61,10").hue(0, 0), 'g');
 }

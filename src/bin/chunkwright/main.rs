@@ -24,7 +24,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Exits with 0 when done, 1 when something failed, and 2, by way of clap, for wrong usage.
 fn main() -> ExitCode {
-    let action = Cli::parse().action;
+    let action = Cli::parse_from(render::join_corners(std::env::args_os().collect())).action;
     let mut output = Output::new(action.wants_json());
     let result = run(action, &mut output);
     output.finish(result)

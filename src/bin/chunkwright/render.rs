@@ -1,5 +1,7 @@
 //! `chunkwright render`.
 
+use std::ffi::OsString;
+
 use chunkwright_geom::Bounds;
 use chunkwright_geom::Shape;
 use chunkwright_render::Subject;
@@ -9,6 +11,27 @@ use serde_json::Map;
 use crate::cli::RenderOptions;
 use crate::monitor;
 use crate::output::{Failure, Output};
+
+/// Rewrites each corner after `--box` from `x y z`, in one argument or three, to `x,y,z`. If clap
+/// took a varying number of values there, it would take the world's folder or the next option too.
+pub(crate) fn join_corners(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let Some(option) = arguments.iter().position(|it| it == "--box") else { return arguments };
+    for corner in [option + 1, option + 2] {
+        let joined = |count| Some((count, with_commas(arguments.get(corner..corner + count)?)?));
+        if let Some((count, joined)) = joined(1).or_else(|| joined(3)) {
+            arguments.splice(corner..corner + count, [joined.into()]);
+        }
+    }
+    arguments
+}
+
+/// `x,y,z`, if the arguments together are three numbers.
+fn with_commas(arguments: &[OsString]) -> Option<String> {
+    let text = arguments.join(" ".as_ref()).into_string().ok()?;
+    let numbers = Vec::from_iter(text.split_whitespace().map(|it| it.trim_end_matches(',')));
+    let is_corner = numbers.len() == 3 && numbers.iter().all(|it| it.parse::<f64>().is_ok());
+    is_corner.then(|| numbers.join(","))
+}
 
 pub(crate) fn render(options: &RenderOptions, output: &mut Output) -> Result<(), Failure> {
     let world = &World::open(&options.world, Access::Read)?;
