@@ -67,7 +67,7 @@ mod world;
 pub use edit::{Changer, Edit, Mask, Plan};
 pub use error::{Error, Result};
 pub use selection::Selection;
-pub use session::{Progress, Reply, Session};
+pub use session::{EntityChanges, Progress, Reply, Session};
 pub use view::{Block, View};
 pub use world::{NewWorld, World};
 

@@ -137,6 +137,8 @@ pub struct Reply {
     pub changed: Option<u64>,
     /// For an edit, undo or redo of biomes: how many positions now lie in another.
     pub biomes: Option<u64>,
+    /// For an edit, undo or redo that added, removed or changed any entities: how many.
+    pub entities: Option<EntityChanges>,
     /// How many selected positions were left alone, by reason, such as `zone` or `ungenerated`.
     pub skipped: BTreeMap<&'static str, u128>,
     /// For a command that counts: the result.
@@ -149,6 +151,18 @@ pub struct Reply {
     pub exhausted: Option<bool>,
 }
 
+/// How the world's entities differ afterwards, by UUID. One with its passengers counts once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntityChanges {
+    /// Those that are new. A pasted or moved entity has a new UUID.
+    pub added: u64,
+    /// Those that are gone.
+    pub removed: u64,
+    /// Those that are still there, in another place or state.
+    pub changed: u64,
+}
+
 impl Reply {
     fn of(reply: builder::Reply) -> Self {
         Self {
@@ -156,6 +170,11 @@ impl Reply {
             warnings: reply.warnings,
             changed: reply.changed,
             biomes: reply.biomes,
+            entities: reply.entities.map(|it| EntityChanges {
+                added: it.added,
+                removed: it.removed,
+                changed: it.changed,
+            }),
             skipped: reply.skipped.iter().flat_map(|skipped| skipped.reasons()).collect(),
             count: reply.count,
             position: reply.position.flatten().map(BlockPos::to_array),

@@ -1,6 +1,7 @@
 //! Making a recorded change again, cell by cell, in chunks that may hold something else by now.
 
 use crate::cassette::{Fingerprint, Frame, Frames, load};
+use crate::population::nearest_block;
 use crate::replay::identity;
 use crate::transaction::Reporting;
 use crate::{Canvas, Result, Selection, Transaction};
@@ -30,6 +31,7 @@ pub(crate) struct Difference {
     pub(crate) came: Vec<(DataVersion, Compound)>,
     /// The notes that were added or replaced.
     pub(crate) facts: Compound,
+    height: Height,
 }
 
 impl Difference {
@@ -56,14 +58,15 @@ impl Difference {
             biomes = before.biome_differences(after).unwrap_or_default();
         }
         let (went, came) = (only(&old_entities, &new_entities), only(&new_entities, &old_entities));
-        Ok(Self { after, blocks, biomes, went, came, facts })
+        Ok(Self { after, blocks, biomes, went, came, facts, height })
     }
 
     /// The cells in which anything is to be done.
     pub(crate) fn cells(&self) -> ChunkMask {
         let mut cells = &self.blocks | &self.biomes;
         let entities = self.went.iter().chain(&self.came);
-        entities.filter_map(|(_, data)| entity::block_of(data)).for_each(|pos| cells.insert(pos));
+        let places = entities.filter_map(|(_, data)| entity::block_of(data));
+        places.for_each(|pos| cells.insert(nearest_block(pos, self.height)));
         cells
     }
 
