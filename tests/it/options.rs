@@ -47,7 +47,12 @@ fn a_dry_run_gives_the_real_replies_and_writes_nothing() {
     let dry = world.edit(&[&["--dry-run"], &commands[..]].concat());
     assert!(files(world.path()) == before);
     assert!(dry[3]["count"].as_u64() > Some(0));
-    assert_eq!(dry, world.edit(&commands));
+    let real = world.edit(&commands);
+    assert_eq!(dry[..6], real[..6]);
+    assert_eq!(
+        [&dry[6]["message"], &real[6]["message"]],
+        ["Would forget 1 edit.", "Forgot 1 edit."]
+    );
 }
 
 #[test]

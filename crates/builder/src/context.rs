@@ -7,6 +7,7 @@ use chunkwright_edit::{
 use chunkwright_geom::{Height, Seed};
 use chunkwright_world::{Access, Progress, World};
 
+use crate::access::{Roster, Stored};
 use crate::error::{CommandError, Result};
 use crate::sandboxes::Which;
 use crate::{Command, Invocation, Name, Reply, Request, Session};
@@ -36,14 +37,34 @@ impl Context<'_> {
             ));
         }
         self.command = invocation.command;
-        let handler = (invocation.action)(self)?;
-        handler(self)
+        self.warning_of_namespaces(|cx| (invocation.action)(cx)?(cx))
+    }
+
+    /// Words a change to the world's files: `done` as a rule, and in a dry run, which makes none,
+    /// `planned`. For example "Saved" and "Would save".
+    pub(crate) fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
+        if self.editor.world().access() == Access::Write { done } else { planned }
     }
 
     /// Leaves the rest of the command, and its reply, to the server.
     pub(crate) fn ask(&mut self, request: Request) -> Reply {
         self.session.request = Some(request);
         Reply::default()
+    }
+
+    /// The error to give if the world has no trace of a builder with this name or UUID.
+    pub(crate) fn unknown_builder(&self, name: &Name) -> Result<Option<CommandError>> {
+        let (world, console) = (self.editor.world(), Name::console());
+        if [&console, self.session.name()].contains(&name) {
+            return Ok(None);
+        }
+        let (roster, (key, uuid)) = (Roster::read(world)?, Roster::identify(world, name)?);
+        let names = Vec::from_iter(roster.names().chain([console.as_str()]));
+        if uuid.is_some() || names.contains(&name.as_str()) || self.has_work(&key) {
+            return Ok(None);
+        }
+        let error = CommandError::new(format!("no builder `{name}` is known in this world"));
+        Ok(Some(error.suggest(name.as_str(), names)))
     }
 
     /// Whether anything is kept under a builder's key.

@@ -38,7 +38,7 @@ impl Session {
         progress: &Progress,
         work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
     ) -> Result<Reply> {
-        self.context(label, editor, progress).edit(work)
+        self.context(label, editor, progress).warning_of_namespaces(|cx| cx.edit(work))
     }
 
     /// A program's own work counts as a `//set`.

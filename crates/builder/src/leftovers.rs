@@ -78,8 +78,9 @@ impl Context<'_> {
         others.retain(|&other| other != id);
         edit.attach([leftover.stored_at(self.leftover_path(id))]);
 
+        let is_kept = self.unless_dry_run("is kept", "would be kept");
         let mut notice =
-            format!("what lies outside your zones is kept for `//leftovers apply {id}`");
+            format!("what lies outside your zones {is_kept} for `//leftovers apply {id}`");
         if self.is_stroke() {
             // A few seconds of brushing along an edge must not push out all the others.
             let is_alike = |it: Leftover| it.label.command == leftover.label.command;
@@ -94,7 +95,8 @@ impl Context<'_> {
         if !going.is_empty() {
             edit.attach(going.iter().map(|&old| self.leftover_removal(old)));
             let dropped = counted(going.len() as u64, "old leftover");
-            notice += &format!(", and {dropped} had to make room");
+            let had = self.unless_dry_run("had", "would have");
+            notice += &format!(", and {dropped} {had} to make room");
         }
         edit.warn(notice);
         Ok(())

@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::Files;
 use crate::language::kind::within_limit;
+use crate::language::namespaces::Namespaces;
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
 use crate::venue::Venue;
@@ -33,6 +34,7 @@ pub struct Session {
     /// What `//zone bypass` has set. It counts only while the permission is held.
     pub(crate) bypasses_zones: bool,
     pub(crate) files: Files,
+    pub(crate) namespaces: Namespaces,
     /// The parkour arenas. A server puts its own here.
     pub venue: Venue,
     pub(crate) sandboxes: Sandboxes,
@@ -79,6 +81,7 @@ impl Session {
             places_at_pos1: false,
             restrictions: Restrictions::default(),
             files: Files::default(),
+            namespaces: Namespaces::default(),
             venue: Venue::default(),
             sandboxes: Sandboxes::default(),
             body: None,

@@ -55,6 +55,11 @@ impl Roster {
         found.map_or(key, |(_, known)| known.name.as_str())
     }
 
+    /// The names of all players and their minions.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.players.values().map(|known| &known.name).chain(self.minions.keys()).map(Name::as_str)
+    }
+
     /// The name of the player who has made the minion with this key.
     pub(crate) fn owner_of(&self, key: &Name) -> Option<&str> {
         self.minions.get(key).map(|owner| self.name_of(owner.as_str()))

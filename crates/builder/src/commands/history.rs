@@ -94,7 +94,8 @@ fn clear_history() -> Command {
         .example(&["//clearhistory"])
         .runs((), |cx, ()| {
             let count = cx.editor.clear_history(cx.session.key().as_str())?;
-            let message = format!("Forgot {}.", counted(count as u64, "edit"));
+            let forgot = cx.unless_dry_run("Forgot", "Would forget");
+            let message = format!("{forgot} {}.", counted(count as u64, "edit"));
             Ok(Reply { needs_save: true, ..Reply::new(message) })
         })
 }
@@ -120,7 +121,7 @@ fn builder() -> Args<Whose> {
         if key != *own_key {
             cx.session.standing.require("chunkwright.others.history", "naming another builder")?;
         }
-        Ok(Whose { builder, key })
+        cx.unknown_builder(&builder)?.map_or(Ok(Whose { builder, key }), Err)
     })
 }
 

@@ -119,6 +119,6 @@ fn forget() -> Command {
         .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers drop"])
         .runs(id(), |cx, id| {
             cx.change_files(&[cx.leftover_removal(id)])?;
-            Ok(Reply::new(format!("Dropped leftover {id}.")))
+            Ok(Reply::new(format!("{} leftover {id}.", cx.unless_dry_run("Dropped", "Would drop"))))
         })
 }

@@ -92,7 +92,8 @@ fn save() -> Command {
             let placement = Placement::new(clip.clone(), pose.transform, clip.origin());
             let to = (world.store().disk(), &*cx.session.files.target(world, &path)?);
             let warnings = schematic::save(&placement, format, world.version(), to, cx.progress)?;
-            Ok(Reply { warnings, ..Reply::new(format!("Saved {} as {format}.", path.display())) })
+            let saved = cx.unless_dry_run("Saved", "Would save");
+            Ok(Reply { warnings, ..Reply::new(format!("{saved} {} as {format}.", path.display())) })
         })
 }
 
@@ -127,7 +128,8 @@ fn delete() -> Command {
                 let path = cx.session.files.within(&folder(cx), &name)?;
                 if cx.session.files.existing(&path).is_some() {
                     cx.session.files.remove(cx.editor.world(), &path)?;
-                    return Ok(Reply::new(format!("Deleted {}.", path.display())));
+                    let deleted = cx.unless_dry_run("Deleted", "Would delete");
+                    return Ok(Reply::new(format!("{deleted} {}.", path.display())));
                 }
             }
             Err(missing(cx, &typed))

@@ -57,7 +57,8 @@ fn add() -> Command {
                 .ok_or_else(|| {
                     CommandError::new("the selection holds no blocks within the world's height")
                 })?;
-            let mut reply = Reply::new(format!("Added the zone {name}: {}.", extent(&zone)));
+            let added = cx.unless_dry_run("Added", "Would add");
+            let mut reply = Reply::new(format!("{added} the zone {name}: {}.", extent(&zone)));
             let was_open = zones.is_open(dimension);
             zones.change(|all| match all.insert(name.to_string(), zone) {
                 None => Ok(()),
@@ -82,8 +83,9 @@ fn remove() -> Command {
         .summary("Removes a zone with its grants. Its blocks stay.")
         .example(&["//zone add plot", "//zone remove plot"])
         .runs(zone(), |cx, name| {
+            let removed = cx.unless_dry_run("Removed", "Would remove");
             let (zones, mut reply) =
-                (cx.editor.zones(), Reply::new(format!("Removed the zone {name}.")));
+                (cx.editor.zones(), Reply::new(format!("{removed} the zone {name}.")));
             let (was_open, Zone { dimension, .. }) = zones.change(|all| {
                 let zone = all.remove(name.as_str()).ok_or_else(|| unknown(&name, all))?;
                 Ok::<_, CommandError>((zones.is_open(&zone.dimension), zone))
@@ -164,8 +166,10 @@ fn grant() -> Command {
                      or wait until they have joined",
                 ));
             }
+            let warnings = Vec::from_iter(cx.unknown_builder(&builder)?.map(|it| it.to_string()));
             change_grants(cx, &name, |builders| Ok(builders.insert(key.to_string())))?;
-            Ok(Reply::new(format!("Granted the zone {name} to {builder}.")))
+            let granted = cx.unless_dry_run("Granted", "Would grant");
+            Ok(Reply { warnings, ..Reply::new(format!("{granted} the zone {name} to {builder}.")) })
         })
 }
 
@@ -184,7 +188,8 @@ fn revoke() -> Command {
                     _ => Ok(()),
                 }
             })?;
-            Ok(Reply::new(format!("Took the zone {name} from {builder}.")))
+            let took = cx.unless_dry_run("Took", "Would take");
+            Ok(Reply::new(format!("{took} the zone {name} from {builder}.")))
         })
 }
 

@@ -152,6 +152,11 @@ pub(super) fn ready<T: Value>(value: T) -> Late<T> {
     Box::new(|_| Ok(value))
 }
 
+/// A value with the names of blocks or biomes in it, whose namespaces are checked when it is used.
+pub(super) fn ready_and_checked<T: Value>(value: T, names: Vec<String>) -> Late<T> {
+    Box::new(move |cx| names.iter().try_for_each(|name| cx.check_namespace(name)).map(|()| value))
+}
+
 fn transpose<T: Value>(late: Option<Late<T>>) -> Late<Option<T>> {
     Box::new(|cx| late.map(|late| late(cx)).transpose())
 }

@@ -2,13 +2,17 @@
 
 use chunkwright_blocks::{Biome, DataVersion, bare};
 
+use super::args::ready_and_checked;
 use super::kind::{Hint, Kind};
 use super::words::Word;
 use crate::error::Result;
 
 /// A biome of the world's version, or one in a mod's or data pack's namespace.
 pub(crate) fn biome() -> Kind<Biome> {
-    Kind::words(Hint::Biome, |words| read_biome(words.next(), words.version()))
+    Kind::late(Hint::Biome, |words| {
+        let biome = read_biome(words.next(), words.version())?;
+        Ok(ready_and_checked(biome, vec![biome.to_string()]))
+    })
 }
 
 /// The names of the game's own biomes in that version, as they are typed.

@@ -97,7 +97,7 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
         };
     }
     if let Some(name) = word.strip_prefix("*") {
-        let block = read_state(name, version)?.state();
+        let block = read_checked(name, version, cx)?.state();
         if name.text.contains('[') {
             return Err(name.error("`*` draws every property, so none can be given"));
         }
@@ -115,7 +115,7 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
     }
     refuse_keyword(word, "changer", CHANGER_KEYWORDS)?;
     read_inscribed(word, version)?
-        .map_or_else(|| read_block(word, version), |block| Ok(Changer::Simple(block)))
+        .map_or_else(|| read_block(word, version, cx), |block| Ok(Changer::Simple(block)))
 }
 
 /// An entry that follows a `^`, and so keeps what it can of the old block.
@@ -215,9 +215,9 @@ fn suggest_tag(error: CommandError, name: &str) -> CommandError {
     }
 }
 
-fn read_block(word: Word<'_>, version: DataVersion) -> Result<Changer> {
+fn read_block(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
     let (name, data) = split_data(word);
-    let block = read_state(name, version)?;
+    let block = read_checked(name, version, cx)?;
     let (state, Some(data)) = (block.state(), data) else { return Ok(block.into()) };
     if state.is_vanilla() && version.release().block_entity(state).is_none() {
         return Err(data.error(format!("`{}` has no block entity to hold data", name.text)));
@@ -235,6 +235,17 @@ fn read_block(word: Word<'_>, version: DataVersion) -> Result<Changer> {
 pub(super) fn split_data(word: Word<'_>) -> (Word<'_>, Option<Word<'_>>) {
     let parts = word.text.find('{').map(|index| word.split_at(index));
     parts.map_or((word, None), |(state, data)| (state, Some(data)))
+}
+
+/// As [`read_state`], and with a context it also checks the namespace.
+fn read_checked(
+    word: Word<'_>,
+    version: DataVersion,
+    cx: Option<&Context<'_>>,
+) -> Result<PartialState> {
+    let block = read_state(word, version)?;
+    cx.map(|cx| cx.check_namespace(block.state().kind().name())).transpose()?;
+    Ok(block)
 }
 
 pub(super) fn read_state(word: Word<'_>, version: DataVersion) -> Result<PartialState> {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_geom::COORDINATE_LIMIT;
 
-use super::args::{Late, Value, ready};
+use super::args::{Late, Value, ready, ready_and_checked};
 pub(crate) use super::blocks::changer;
 use super::command::{Invocation, Source};
 pub(crate) use super::direction::{direction, directions, offset};
@@ -170,8 +170,9 @@ pub(crate) fn keyword<T: Value + Copy + Sync>(choices: &'static [(&'static str, 
 
 /// One block with its properties, and nothing else.
 pub(crate) fn block() -> Kind<BlockState> {
-    Kind::words(Hint::Blocks(&[]), |words| {
-        Ok(super::blocks::read_state(words.next(), words.version())?.state())
+    Kind::late(Hint::Blocks(&[]), |words| {
+        let state = super::blocks::read_state(words.next(), words.version())?.state();
+        Ok(ready_and_checked(state, vec![state.kind().name().to_owned()]))
     })
 }
 

@@ -1,10 +1,10 @@
 //! Masks as they are typed.
 
-use chunkwright_blocks::DataVersion;
+use chunkwright_blocks::{Biome, DataVersion};
 use chunkwright_edit::Mask;
 use chunkwright_geom::formula::Frame;
 
-use super::args::{Late, ready};
+use super::args::{Late, ready, ready_and_checked};
 use super::biomes::read_biomes;
 use super::blocks::{read_properties, read_state, read_tag, refuse_keyword, split_data};
 use super::formula::{COORDINATES, read_formula};
@@ -44,7 +44,7 @@ pub(crate) fn mask_or_biomes() -> Kind<Mask> {
         let (word, version) = (words.next(), words.version());
         // A name in a mod's namespace could be either, and is taken for a biome's.
         match read_biomes(word, version) {
-            Ok(biomes) => Ok(ready(Mask::Biomes(biomes))),
+            Ok(biomes) => Ok(of_biomes(biomes)),
             Err(_) => read_mask(word, version),
         }
     })
@@ -84,7 +84,8 @@ fn read_list(mut rest: Word<'_>, version: DataVersion, depth: usize) -> Result<L
         rest = after;
     }
     if !blocks.is_empty() {
-        masks.insert(0, ready(Mask::Blocks(blocks)));
+        let names = Vec::from_iter(blocks.iter().map(|it| it.state().kind().name().to_owned()));
+        masks.insert(0, ready_and_checked(Mask::Blocks(blocks), names));
     }
     Ok(combine(masks, Mask::AnyOf))
 }
@@ -106,7 +107,12 @@ fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Optio
     let formula = word.strip_prefix("=").map(|text| read_formula(text, COORDINATES)).transpose()?;
     let biomes = word.strip_prefix("$").map(|list| read_biomes(list, version)).transpose()?;
     let formula = formula.map(|formula| Mask::Formula(formula, Frame::RAW));
-    Ok(formula.or(biomes.map(Mask::Biomes)).map(ready))
+    Ok(formula.map(ready).or(biomes.map(of_biomes)))
+}
+
+fn of_biomes(biomes: Vec<Biome>) -> Late<Mask> {
+    let names = biomes.iter().map(Biome::to_string).collect();
+    ready_and_checked(Mask::Biomes(biomes), names)
 }
 
 /// The mask, unless `word` is to be a block.

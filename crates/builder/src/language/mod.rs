@@ -15,6 +15,7 @@ mod lenders;
 pub(crate) mod lengths;
 mod masks;
 mod missing;
+pub(crate) mod namespaces;
 mod parameter;
 mod parse;
 mod position;

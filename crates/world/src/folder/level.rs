@@ -20,6 +20,8 @@ pub struct Level {
     pub seed: i64,
     /// Where players first appear.
     pub spawn: BlockPos,
+    /// The enabled data packs, among which mod loaders list their mods.
+    pub data_packs: Vec<String>,
     /// The ticks for which the world has run.
     pub game_time: i64,
 }
@@ -41,6 +43,7 @@ impl LevelDat {
             version: self.version(),
             seed: settings.int("seed").or(self.data.int("RandomSeed")).unwrap_or(0),
             spawn: self.spawn().unwrap_or(BlockPos::new(0, 64, 0)),
+            data_packs: self.data_packs(),
             game_time: self.data.int("Time").unwrap_or(0),
         })
     }
@@ -67,6 +70,12 @@ impl LevelDat {
             }
         }
         Ok(Compound::new())
+    }
+
+    fn data_packs(&self) -> Vec<String> {
+        let enabled = self.data.compound("DataPacks").and_then(|packs| packs.list("Enabled"));
+        let names = enabled.into_iter().flat_map(|list| list.iter()).filter_map(Value::as_str);
+        names.map(String::from).collect()
     }
 
     fn spawn(&self) -> Option<BlockPos> {

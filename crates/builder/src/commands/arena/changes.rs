@@ -34,7 +34,12 @@ pub(super) fn create() -> Command {
                 Ok((file.with(&arena, config)?, ()))
             })?;
             let advice = "Set its box, start and heading with `/arena set`.";
-            Ok(about(cx, &arena, format!("Created the arena {name} in {}. {advice}", arena.world)))
+            let created = cx.unless_dry_run("Created", "Would create");
+            Ok(about(
+                cx,
+                &arena,
+                format!("{created} the arena {name} in {}. {advice}", arena.world),
+            ))
         })
 }
 
@@ -77,18 +82,20 @@ fn apply(cx: &Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
         let mut new = old.clone();
         let pieces = put(cx, setup, &mut new, setting)?;
         let value = |&it: &Piece| Some(format!("{} to {}", it.key(), new.value(it)?));
+        let (is, set) =
+            (cx.unless_dry_run("is", "would be"), cx.unless_dry_run("set", "would set"));
         let mut message = match pieces[..] {
-            [Piece::Enabled] => format!("The arena {name} is {}.", new.state()),
+            [Piece::Enabled] => format!("The arena {name} {is} {}.", new.state()),
             _ => format!(
-                "{name}: set {}.",
+                "{name}: {set} {}.",
                 Vec::from_iter(pieces.iter().flat_map(value)).join(" and ")
             ),
         };
         if old.world != new.world {
-            message += " Every position is dropped.";
+            message += &format!(" Every position {is} dropped.");
         }
         match (old.state(), new.layout()) {
-            (State::Open, Err(why)) => message += &format!(" The arena is now shut: {why}."),
+            (State::Open, Err(why)) => message += &format!(" The arena {is} now shut: {why}."),
             (State::Incomplete, Ok(_)) => {
                 message += &format!(" It is complete; `/arena enable {name}` opens it.");
             }
@@ -154,7 +161,8 @@ pub(super) fn delete() -> Command {
         .runs(name(), |cx, name| {
             cx.session.venue.change(cx.editor.world(), |setup| {
                 find(setup, &name)?;
-                let reply = Reply::new(format!("Deleted the arena {name}."));
+                let deleted = cx.unless_dry_run("Deleted", "Would delete");
+                let reply = Reply::new(format!("{deleted} the arena {name}."));
                 Ok((setup.file.without(&name, &setup.config)?, reply))
             })
         })

@@ -56,7 +56,11 @@ fn a_new_world_reads_back_in_the_layout_of_its_version() {
         let root = dir.path().join("saves/new");
         let folder = create(&root, &new).unwrap();
         let NewLevel { name, version, seed, spawn, .. } = new;
-        assert_eq!(folder.level(), Some(&Level { name, version, seed, spawn, game_time: 0 }));
+        let data_packs = vec!["vanilla".into()];
+        assert_eq!(
+            folder.level(),
+            Some(&Level { name, version, seed, spawn, data_packs, game_time: 0 })
+        );
         assert_eq!(dimensions(&root), [format!("minecraft:overworld /{overworld} -64..319")]);
         assert_eq!(root.join("region").exists(), overworld.is_empty());
         let level = read(&root, "level.dat");
