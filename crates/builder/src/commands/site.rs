@@ -30,7 +30,7 @@ fn check() -> Command {
         .example(&["//site export hut", "//site check hut"])
         .runs(file("A script or a list in `chunkwright/sites`"), |cx, typed| {
             let Found { path, note } = find(cx, &typed)?;
-            let source = Source::read(&path)?;
+            let source = Source::read(&path)?.with_progress(cx.progress);
             if !SiteList::is_list(&source) {
                 let site = Site::parse(&source, cx.editor.world().version())?;
                 return Ok(warned(
@@ -58,7 +58,10 @@ fn build() -> Command {
         .example(&["//site export hut", "//tp 12,-55,12", "//site build hut --here --foundation"])
         .runs((script(), here, foundation), |cx, (typed, here, foundation)| {
             let Found { path, note } = find(cx, &typed)?;
-            let site = Site::parse(&Source::read(&path)?, cx.editor.world().version())?;
+            let site = Site::parse(
+                &Source::read(&path)?.with_progress(cx.progress),
+                cx.editor.world().version(),
+            )?;
             let (corner, seating) = (cx.session.place.position, Seating { here, foundation });
             let mut first = corner;
             let reply =
@@ -247,5 +250,9 @@ fn read_list(cx: &Context<'_>, path: &Path) -> Result<SiteList> {
     let (files, here) = (&cx.session.files, Path::new("."));
     let listed = files.list(path.parent().filter(|it| *it != Path::new("")).unwrap_or(here))?;
     let beside = Vec::from_iter(listed.iter().filter_map(|path| files.existing(path)));
-    Ok(SiteList::parse(&Source::read(path)?, &beside, cx.editor.world().version())?)
+    Ok(SiteList::parse(
+        &Source::read(path)?.with_progress(cx.progress),
+        &beside,
+        cx.editor.world().version(),
+    )?)
 }

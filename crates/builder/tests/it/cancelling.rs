@@ -81,6 +81,8 @@ const LONG: &[&str] = &[
     "//clearance",
     "//site export land",
     "//site export land; //tp -64,-60,-64; //site build land",
+    "//site check post",
+    "//site check structList",
     "//site populate --all",
     "/arena create sky; //outset 20; /arena set sky box; /arena set sky start here; \
      /arena set sky heading south; /arena course sky --seed 7",
@@ -105,7 +107,7 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     //cylinder radius, //ellipsoid, //mould walk, //mould interact, //mould stop, //shift, \
     //expand, //expand vert, //contract, //outset, //inset, //calculate, /biomelist, /gmask, \
     //limit, //rotate, //flip, //clips, /clearclipboard, /schematic list, /schematic delete, \
-    /schematic formats, //ground, //level, //site check, /parkour, /parkour join, /parkour leave, \
+    /schematic formats, //ground, //level, /parkour, /parkour join, /parkour leave, \
     /parkour restart, /parkour difficulty, /parkour theme, /parkour themes, /parkour stats, \
     /parkour top, /arena create, /arena set, /arena enable, /arena disable, /arena list, \
     /arena show, /arena tp, /arena edit, /arena delete, /arena reload, \

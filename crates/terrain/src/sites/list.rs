@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{ChunkPos, Seed};
-use chunkwright_world::{World, checksum};
+use chunkwright_world::{Progress, World, checksum};
 use rustc_hash::FxHashMap;
 
 use super::biomes::{Habitat, spelling};
@@ -50,7 +50,16 @@ impl SiteList {
         version: DataVersion,
     ) -> Result<Self, SiteError> {
         let (sites, repeats, entries, errors, warnings) = Default::default();
-        let mut reader = Reader { beside, version, sites, repeats, entries, errors, warnings };
+        let mut reader = Reader {
+            beside,
+            progress: &source.progress,
+            version,
+            sites,
+            repeats,
+            entries,
+            errors,
+            warnings,
+        };
         for line in source.lines() {
             if let Some(columns) = columns(line.text).filter(|_| !reader.errors.is_full()) {
                 reader.entry(line, columns)?;
@@ -94,6 +103,7 @@ impl SiteList {
 }
 
 struct Reader<'a> {
+    progress: &'a Progress,
     beside: &'a [PathBuf],
     version: DataVersion,
     /// `None` for a script with errors.
@@ -154,13 +164,14 @@ impl<'a> Reader<'a> {
         if let Some(site) = self.sites.get(path) {
             return Ok(site.clone());
         }
-        let site = match Site::parse(&Source::read(path)?, self.version) {
-            Err(SiteError::Mistakes(errors)) => {
-                self.errors.0.extend(errors);
-                None
-            }
-            site => Some(Arc::new(site?)),
-        };
+        let site =
+            match Site::parse(&Source::read(path)?.with_progress(self.progress), self.version) {
+                Err(SiteError::Mistakes(errors)) => {
+                    self.errors.0.extend(errors);
+                    None
+                }
+                site => Some(Arc::new(site?)),
+            };
         self.warnings.0.extend(site.iter().flat_map(|site| site.warnings()).cloned());
         self.sites.insert(path, site.clone());
         Ok(site)

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fmt, iter};
 
-use chunkwright_world::Error;
+use chunkwright_world::{Error, Progress};
 
 /// The most bytes that a script or a list may have.
 pub const SCRIPT_LIMIT: usize = 64 << 20;
@@ -19,6 +19,8 @@ pub struct Source {
     pub(super) name: String,
     text: String,
     is_utf8: bool,
+    /// Cancels its parsing, which takes seconds near the limit.
+    pub(super) progress: Progress,
 }
 
 /// An error or a warning, and where it lies.
@@ -56,7 +58,13 @@ impl Source {
     /// A text under a name, which errors show.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.to_owned(), text, is_utf8: true }
+        Self { name: name.to_owned(), text, is_utf8: true, progress: Progress::default() }
+    }
+
+    /// Lets `progress` cancel the parsing of this text, and of the scripts that it lists.
+    #[must_use]
+    pub fn with_progress(self, progress: &Progress) -> Self {
+        Self { progress: progress.clone(), ..self }
     }
 
     /// Reads a file. It need not be UTF-8, since old scripts have other bytes in their comments.

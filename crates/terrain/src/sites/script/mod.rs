@@ -51,6 +51,7 @@ impl Site {
         let mut parser = Parser::new(version);
         for line in source.lines().skip(1) {
             for token in tokens(line.text) {
+                source.progress.check()?;
                 if let Err(flaw) = token.and_then(|token| parser.token(line, token)) {
                     parser.errors.add(line, flaw);
                 }
