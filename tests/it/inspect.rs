@@ -1,6 +1,7 @@
 //! `info` and `check`.
 
 use std::fs;
+use std::path::Path;
 
 use chunkwright_testkit::{Layer, SUPPORTED_WORLDS, TempDir, files, nbt};
 use serde_json::json;
@@ -105,6 +106,59 @@ fn cleared_locations_are_damage_only_where_the_game_never_leaves_them() {
     tamper(&world, "region/r.0.0.mca", |bytes| bytes[..4096].fill(0));
     world.run("check", &[]).fails(1, &["zeroed"]);
     assert!(world.run("info", &[]).ok().stderr.contains("1 file cannot be used"));
+}
+
+/// The released world, with the samples of the files that only a server makes.
+fn with_all_our_files() -> World {
+    let world = World::released();
+    for samples in ["tests/it/server/samples/version-1", "crates/records/tests/samples/v1"] {
+        for (name, bytes) in files(Path::new(env!("CARGO_MANIFEST_DIR")).join(samples)) {
+            let path = world.path().join("chunkwright").join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+    }
+    for (name, json) in [
+        ("builders.json", json!({"version": 1, "players": {}, "minions": {}})),
+        ("passwords.json", json!({"version": 1, "players": {}})),
+    ] {
+        fs::write(world.path().join("chunkwright").join(name), json.to_string()).unwrap();
+    }
+    world
+}
+
+#[test]
+fn check_names_each_of_our_files_that_is_damaged_and_writes_nothing() {
+    let healthy = with_all_our_files();
+    let before = files(healthy.path());
+    healthy.run("check", &[]).ok();
+    assert!(files(healthy.path()) == before);
+
+    let ours = before.keys().filter(|it| it.starts_with("chunkwright") && !it.ends_with("pen.txt"));
+    for file in ours {
+        let world = healthy.copy();
+        tamper(&world, file.to_str().unwrap(), |bytes| {
+            let middle = bytes.len() / 4..bytes.len() / 2;
+            bytes[middle].fill(b'}');
+        });
+        let damaged = files(world.path());
+        let name = file.file_name().unwrap().to_str().unwrap();
+        let check = world.run("check", &["--json"]);
+        let problems = check.json()[0]["problems"].to_string();
+        assert!(check.code == Some(1) && problems.contains(name), "{name}: {check:?}");
+        assert!(files(world.path()) == damaged);
+    }
+}
+
+#[test]
+fn check_finds_a_missing_log_and_a_missing_cassette() {
+    for (name, words) in
+        [("log", "it is missing"), ("00000004.cassette", "`//paste -e --clip pen`")]
+    {
+        let world = World::released();
+        fs::remove_file(world.path().join("chunkwright/history").join(name)).unwrap();
+        world.run("check", &[]).fails(1, &["found 1 problem", name, words]);
+    }
 }
 
 #[test]

@@ -42,6 +42,11 @@ impl World {
         copy_world(name).map(Self)
     }
 
+    /// A copy of a small world with history, clips, zones and an arena, as release 862037e left it.
+    pub(crate) fn released() -> Self {
+        Self(copy_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/samples/862037e")))
+    }
+
     pub(crate) fn copy(&self) -> Self {
         Self(copy_folder(self.path()))
     }

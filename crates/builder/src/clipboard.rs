@@ -1,7 +1,7 @@
 //! A builder's folder of clips.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytesize::ByteSize;
@@ -143,21 +143,8 @@ impl Context<'_> {
     }
 
     fn pose(&self, name: &Name) -> Result<Pose> {
-        let Some(path) = self.session.files.existing(&self.clip_path(name, "json")) else {
-            return Ok(Pose::default());
-        };
-        let cause =
-            match serde_json::from_slice(&fs::read(&path).map_err(Error::io("read", &path))?) {
-                Ok(Stored { version: ..=VERSION, pose: Some(pose) })
-                    if pose.transform.is_rigid() =>
-                {
-                    return Ok(pose);
-                }
-                Ok(Stored { version, .. }) if version > VERSION => "needs a newer Chunkwright",
-                _ => "is damaged",
-            };
-        Err(CommandError::new(format!("{} {cause}", path.display()))
-            .help("copy anew to replace it"))
+        let path = self.session.files.existing(&self.clip_path(name, "json"));
+        path.map_or(Ok(Pose::default()), |path| read_pose(&path))
     }
 
     fn clip_path(&self, name: &Name, extension: &str) -> PathBuf {
@@ -171,6 +158,17 @@ impl Context<'_> {
     fn clips_of(&self, key: &Name) -> PathBuf {
         self.editor.world().folder().own_folder().join("clips").join(escaped(key))
     }
+}
+
+pub(crate) fn read_pose(path: &Path) -> Result<Pose> {
+    let cause = match serde_json::from_slice(&fs::read(path).map_err(Error::io("read", path))?) {
+        Ok(Stored { version: ..=VERSION, pose: Some(pose) }) if pose.transform.is_rigid() => {
+            return Ok(pose);
+        }
+        Ok(Stored { version, .. }) if version > VERSION => "needs a newer Chunkwright",
+        _ => "is damaged",
+    };
+    Err(CommandError::new(format!("{} {cause}", path.display())).help("copy anew to replace it"))
 }
 
 pub(crate) fn escaped(name: &Name) -> String {

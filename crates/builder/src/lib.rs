@@ -15,6 +15,7 @@
 //! [`reference()`] page all come from the records; `commands/mod.rs` shows how to add one.
 
 mod access;
+mod check;
 mod clipboard;
 mod commands;
 mod context;
@@ -39,6 +40,7 @@ mod venue;
 
 pub use access::{Budget, Guesses, Lock, Mode, Node, Permissions, SessionsConfig, Standing};
 pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_stored};
+pub use check::check_files;
 pub use commands::{cleared, commands};
 pub use error::CommandError;
 pub use hand::{Bindings, Body, Button, Deed};

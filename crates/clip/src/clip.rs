@@ -93,6 +93,14 @@ impl Clip {
         })
     }
 
+    /// Reads every tile, to find damage that [`open`](Self::open) does not see.
+    pub fn verify(&self) -> Result<()> {
+        self.tiles.iter().try_for_each(|(&chunk, entry)| {
+            let tile = self.tile(chunk)?;
+            entry.sections.iter().try_for_each(|&(y, _)| self.section(&tile, y).map(drop))
+        })
+    }
+
     /// The bytes of its file.
     pub fn file_size(&self) -> Result<u64> {
         self.file.size()

@@ -191,22 +191,6 @@ impl Editor {
         self.ledger.lock().is_due()
     }
 
-    /// Refuses work that would add more to the history and to the world than their disks can take.
-    pub(crate) fn check_room(&self, history: u64, world: u64) -> Result<()> {
-        let (folder, root) = (self.shelf.folder(), self.world.folder().root());
-        let needs = match self.world.access() {
-            Access::Read => vec![(folder, history)],
-            Access::Write if self.config.dir.is_some() => vec![(folder, history), (root, world)],
-            Access::Write => vec![(root, history + world)],
-        };
-        needs.into_iter().try_for_each(|(path, needed)| {
-            match self.world.store().disk().room(path)? {
-                free if free < needed => Err(Error::NoRoom { path: path.to_owned(), needed, free }),
-                _ => Ok(()),
-            }
-        })
-    }
-
     /// Writes the new contents of files beside them, unless the world is only read.
     fn stage(&self, changes: &[FileChange]) -> Result<StagedFiles> {
         let changes = if self.world.access() == Access::Write { changes } else { &[] };

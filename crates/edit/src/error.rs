@@ -46,11 +46,6 @@ pub enum Error {
     #[error("a save failed meanwhile and may have taken this back; //history shows what is left")]
     Unconfirmed,
     #[error(
-        "not enough room on the disk: this needs up to {} in {}, which has {} free",
-        ByteSize(*needed), path.display(), ByteSize(*free)
-    )]
-    NoRoom { path: PathBuf, needed: u64, free: u64 },
-    #[error(
         "a cassette of the history cannot be played, so nothing was changed: {0}. Restore it from \
          a backup, or give up the history with //clearhistory"
     )]

@@ -14,7 +14,8 @@
 
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
-    Address, Cassettes, Compactor, Event, Log, Shelf, Step, UserHistory, describe,
+    Address, Cassettes, Compactor, Event, Log, Shelf, Step, StoredHistory, UserHistory, check_room,
+    describe,
 };
 use crate::own_files::{Backups, StagedFiles};
 use crate::{Error, HistoryConfig, Result, replay};
@@ -62,16 +63,9 @@ struct Unsaved {
 impl Ledger {
     /// Reads the history, and rolls back whatever was being saved when its program ended.
     pub(crate) fn open(world: &World, config: &HistoryConfig) -> Result<(Self, Shelf)> {
-        config.check_owner(world)?;
-        let (disk, folder) = (world.store().disk(), config.folder(world));
+        let StoredHistory { log, contents, history, shelf } = StoredHistory::read(world, config)?;
+        let (disk, files) = (world.store().disk(), history.files());
         let dry_run = world.access() == Access::Read;
-        let (log, contents) = Log::read(disk, &folder)?;
-        let history = UserHistory::of(&contents.committed);
-        let files = history.files();
-        let shelf = Shelf::open(disk, folder, &files, dry_run)?;
-        if !log.exists() && !shelf.was_empty() {
-            return Err(log.damaged("it is missing, though cassettes lie beside it"));
-        }
         let mut ledger = Self {
             log,
             logged_events: contents.committed.len(),
@@ -195,9 +189,7 @@ impl Ledger {
         }
         if world.access() == Access::Read {
             // A dry run only frees its memory. The store's cache is all that it ever changes.
-            shelf.store(&unsaved.spools).inspect_err(|_| self.halted = true)?;
-            shelf.release(&unsaved.spools);
-            return Ok(());
+            return shelf.store(&unsaved.spools).inspect_err(|_| self.halted = true);
         }
         let written = unsaved.spools.keys().map(|address| address.file);
         let mut files: BTreeSet<_> = self.files.iter().copied().chain(written).collect();
@@ -233,6 +225,8 @@ impl Ledger {
     }
 
     fn write(&mut self, world: &World, shelf: &Shelf, unsaved: &Unsaved) -> Result<()> {
+        // Each edit has found room for itself, but not yet for all of them together.
+        check_room(world, shelf, unsaved.spools.values(), &unsaved.net)?;
         let (stored, flush) =
             rayon::join(|| shelf.store(&unsaved.spools), || world.store().prepare_flush());
         let ((), flush) = (stored?, flush?);

@@ -116,6 +116,11 @@ impl Leftover {
         })
     }
 
+    /// Reads its cassette, to find damage that [`open`](Self::open) does not see.
+    pub fn verify(&self) -> Result<()> {
+        self.frames().map(drop)
+    }
+
     /// The bytes of its cassette.
     pub fn size(&self) -> u64 {
         self.cassette.size()

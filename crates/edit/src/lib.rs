@@ -52,7 +52,7 @@ pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{Checkpoint, Editor, Job};
 pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
-pub use history::{Entry, HistoryConfig, Stacks, Way, unfinished_edits};
+pub use history::{Entry, HistoryConfig, Stacks, Way, check_history, unfinished_edits};
 pub use iterator::BlockIterator;
 pub use leftover::{Label, Leftover, Remains};
 pub use live::{Change, Strategy};

@@ -6,6 +6,7 @@
 //! the same records in whatever order they arrive.
 
 mod board;
+mod check;
 mod clerk;
 mod config;
 mod dialect;
@@ -26,6 +27,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use uuid::Uuid;
 
 pub use board::{Board, Period};
+pub use check::check_files;
 use clerk::Request;
 pub use config::DatabaseConfig;
 use link::Link;

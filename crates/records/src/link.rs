@@ -23,7 +23,9 @@ const SILENCE: Duration = Duration::from_secs(15);
 /// How long a failure to connect stands for all who come after, so that a queue costs one attempt.
 const REST: Duration = Duration::from_millis(250);
 
-type Cause = Box<dyn std::error::Error>;
+pub(crate) const SQLITE_FILE: &str = "parkour.db";
+
+pub(crate) type Cause = Box<dyn std::error::Error>;
 
 enum Place {
     File(PathBuf),
@@ -43,8 +45,7 @@ pub(crate) struct Link {
 
 impl Link {
     pub(crate) fn new(folder: &Path, config: &DatabaseConfig) -> Self {
-        let place =
-            config.url.clone().map_or(Place::File(folder.join("parkour.db")), Place::Server);
+        let place = config.url.clone().map_or(Place::File(folder.join(SQLITE_FILE)), Place::Server);
         Self {
             place,
             database: Mutex::default(),
@@ -171,7 +172,7 @@ fn silence(time: Duration) -> Cause {
     format!("no answer within {} seconds", time.as_secs()).into()
 }
 
-fn is_missing(path: &Path) -> bool {
+pub(crate) fn is_missing(path: &Path) -> bool {
     matches!(path.try_exists(), Ok(false))
 }
 
@@ -182,6 +183,10 @@ fn file_url(path: &Path) -> Result<String, Cause> {
     if is_missing(path) {
         Disk::default().create(path)?;
     }
+    sqlite_url(path)
+}
+
+pub(crate) fn sqlite_url(path: &Path) -> Result<String, Cause> {
     let path = std::path::absolute(path)?;
     let escaped: String = byte_serialize(path.as_os_str().as_encoded_bytes()).collect();
     Ok(format!("sqlite:{}", escaped.replace('+', "%20")))

@@ -9,6 +9,7 @@ mod address;
 mod arena_editor;
 mod broadcast;
 mod building;
+mod check;
 mod commands;
 mod config;
 mod error;
@@ -35,6 +36,7 @@ mod travel;
 mod visits;
 
 pub use address::ListenAddress;
+pub use check::check_files;
 pub use config::{EditConfig, ServerConfig};
 pub use error::Error;
 pub use sessions::ReadConfig;

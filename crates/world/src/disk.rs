@@ -56,11 +56,11 @@ impl Disk {
         Self { watcher: None, quota: Some(bytes) }
     }
 
-    /// The bytes free on the disk that holds, or would hold, `path`.
-    pub fn room(&self, path: &Path) -> Result<u64> {
-        let existing = path.ancestors().find(|path| path.exists()).unwrap_or(path);
-        let room = fs4::available_space(existing).map_err(Error::io("measure", existing))?;
-        Ok(room.min(self.quota.unwrap_or(u64::MAX)))
+    /// Measures the free space on the disk that holds, or would hold, `folder`.
+    pub fn room(&self, folder: &Path) -> Result<Room> {
+        let existing = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+        let free = fs4::available_space(existing).map_err(Error::io("measure", existing))?;
+        Ok(Room { folder: folder.to_owned(), free: free.min(self.quota.unwrap_or(u64::MAX)) })
     }
 
     /// Makes an empty file, and its folder if need be.
@@ -210,6 +210,23 @@ impl Disk {
 impl fmt::Debug for Disk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Disk").finish_non_exhaustive()
+    }
+}
+
+/// The free space that a folder had when it was [measured](Disk::room).
+#[derive(Debug)]
+pub struct Room {
+    folder: PathBuf,
+    free: u64,
+}
+
+impl Room {
+    /// Fails with both figures unless `needed` bytes fit.
+    pub fn require(&self, needed: u64) -> Result<()> {
+        if needed <= self.free {
+            return Ok(());
+        }
+        Err(Error::NoRoom { path: self.folder.clone(), needed, free: self.free })
     }
 }
 

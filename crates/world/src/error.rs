@@ -2,6 +2,7 @@
 
 use crate::folder::FolderError;
 use crate::{DimensionId, Key};
+use bytesize::ByteSize;
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -39,6 +40,11 @@ pub enum Error {
     TooLarge { key: Key, limit: &'static str },
     #[error("{} is damaged: {cause}", path.display())]
     DamagedFile { path: PathBuf, cause: String },
+    #[error(
+        "not enough room on the disk: this needs at least {} in {}, which has {} free",
+        ByteSize(*needed), path.display(), ByteSize(*free)
+    )]
+    NoRoom { path: PathBuf, needed: u64, free: u64 },
     #[error("cancelled")]
     Cancelled,
 }

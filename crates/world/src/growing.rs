@@ -1,10 +1,8 @@
 //! A large file that goes to the disk while it is being written.
 
 use crate::{DiskFile, Error, Result};
-use parking_lot::Mutex;
-use std::ops::Deref;
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
 /// How many bytes are worth a sync of their own.
@@ -15,49 +13,63 @@ const STEP: usize = 2 << 20;
 #[derive(Debug)]
 pub(crate) struct GrowingFile {
     file: Arc<DiskFile>,
-    written: AtomicUsize,
-    early_sync: Mutex<Option<JoinHandle<Result<()>>>>,
+    /// The bytes written since the last early sync began.
+    unsynced: usize,
+    early_sync: Option<JoinHandle<Result<()>>>,
 }
 
 impl GrowingFile {
     pub(crate) fn new(file: DiskFile) -> Self {
-        Self { file: file.into(), written: 0.into(), early_sync: None.into() }
+        Self { file: file.into(), unsynced: 0, early_sync: None }
     }
 
-    pub(crate) fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+    pub(crate) fn write_at(&mut self, bytes: &[u8], offset: u64) -> Result<()> {
         self.file.write_at(bytes, offset)?;
-        if self.written.fetch_add(bytes.len(), Relaxed) % STEP + bytes.len() < STEP {
-            return Ok(());
-        }
-        let mut early = self.early_sync.lock();
-        if early.as_ref().is_none_or(JoinHandle::is_finished) {
-            finish(early.take())?;
+        self.unsynced += bytes.len();
+        if self.unsynced >= STEP && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished) {
+            finish(self.early_sync.take())?;
             let file = self.file.clone();
             let sync = thread::Builder::new().name("sync".into()).spawn(move || file.sync());
-            *early = Some(sync.map_err(Error::io("sync", self.file.path()))?);
+            self.early_sync = Some(sync.map_err(Error::io("sync", self.file.path()))?);
+            self.unsynced = 0;
         }
         Ok(())
     }
 
     /// Makes all that has been written durable.
-    pub(crate) fn sync(&self) -> Result<()> {
-        finish(self.early_sync.lock().take())?;
-        self.file.sync()
+    pub(crate) fn sync(&mut self) -> Result<()> {
+        self.deferred_sync()()
     }
-}
 
-impl Deref for GrowingFile {
-    type Target = DiskFile;
+    /// [`sync`](Self::sync) as a closure, which the caller can run after it has released its lock.
+    pub(crate) fn deferred_sync(&mut self) -> impl FnOnce() -> Result<()> + use<> {
+        let (early_sync, file) = (self.early_sync.take(), self.file.clone());
+        move || finish(early_sync).and_then(|()| file.sync())
+    }
 
-    fn deref(&self) -> &DiskFile {
-        &self.file
+    /// Adds zeros until its length is a multiple of `unit`.
+    pub(crate) fn pad_to(&mut self, unit: u64) -> Result<()> {
+        let size = self.file.size()?;
+        if size.is_multiple_of(unit) {
+            Ok(())
+        } else {
+            self.file.resize(size.next_multiple_of(unit))
+        }
+    }
+
+    pub(crate) fn read_part(&self, offset: u64, size: usize) -> Result<Option<Vec<u8>>> {
+        self.file.read_part(offset, size)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.file.path()
     }
 }
 
 impl Drop for GrowingFile {
     fn drop(&mut self) {
         // The file is given up, but no thread may outlast it.
-        let _ = finish(self.early_sync.get_mut().take());
+        let _ = finish(self.early_sync.take());
     }
 }
 
@@ -80,7 +92,7 @@ mod tests {
             _ => Ok(()),
         });
         for (size, fails) in [(STEP - 1, false), (STEP, true)] {
-            let file = GrowingFile::new(disk.create(&folder.path().join("file")).unwrap());
+            let mut file = GrowingFile::new(disk.create(&folder.path().join("file")).unwrap());
             file.write_at(&vec![1; size], 0).unwrap();
             assert_eq!(file.sync().is_err(), fails);
         }

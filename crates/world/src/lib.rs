@@ -36,7 +36,7 @@ pub use cells::{Cells, from_nibbles, to_nibbles};
 pub use chunk::position_of;
 pub use chunk::{Chunk, ChunkMask, ChunkWriter, Rewritten, Ticks, Unusable};
 pub use chunkwright_convert::{read_state, write_state};
-pub use disk::{Disk, DiskFile, Operation};
+pub use disk::{Disk, DiskFile, Operation, Room};
 pub use entities::Entities;
 pub use error::{Error, Fault, Problem, Result};
 pub use folder::{DimensionId, WorldFolder};

@@ -1,7 +1,8 @@
 //! Where records wait that are too many to hold in memory.
 
+use crate::disk::folder_of;
 use crate::growing::GrowingFile;
-use crate::{Disk, DiskFile, Error, Record, Result, checksum};
+use crate::{Disk, DiskFile, Error, Record, Result, Room, checksum};
 use parking_lot::RwLock;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 const MEMORY_LIMIT: usize = 10_000_000;
 /// From then on it writes this much at a time, which costs a third of writing each record.
 const BATCH: usize = 256 << 10;
+/// What a growing spool leaves free, so that it is refused before the disk itself is full.
+const RESERVE: u64 = 1 << 20;
 
 /// Bytes that many threads append to and read at once: in memory at first, then in a file.
 #[derive(Debug)]
@@ -22,6 +25,8 @@ struct State {
     written: u64,
     /// The bytes after those.
     tail: Vec<u8>,
+    /// The free space when it moved to a file.
+    room: Option<Room>,
 }
 
 #[derive(Debug)]
@@ -35,6 +40,8 @@ enum Medium {
     /// Part of a file that stays. It is opened for each read, since a long history has more
     /// files than a process may have open.
     Kept { path: PathBuf, start: u64 },
+    /// Part of another spool.
+    Within { spool: Arc<Spool>, start: u64 },
 }
 
 /// Where a [`Spool`] goes once it outgrows memory.
@@ -103,11 +110,21 @@ impl Spool {
 
     /// Makes a complete spool durable in the file that it has spilled to.
     pub fn sync(&self) -> Result<()> {
-        self.0.write().write_tail()?;
-        match &self.0.read().medium {
-            Medium::Spilled(file, _) => file.sync(),
-            _ => Ok(()),
-        }
+        let mut state = self.0.write();
+        state.write_tail()?;
+        let Medium::Spilled(file, _) = &mut state.medium else { return Ok(()) };
+        let sync = file.deferred_sync();
+        // Readers go on while the disk works.
+        drop(state);
+        sync()
+    }
+
+    /// Frees the memory of a complete spool that is in memory, by appending it to `other`.
+    pub fn move_into(&self, other: &Arc<Self>) -> Result<()> {
+        let mut state = self.0.write();
+        let start = other.append(&state.tail)?;
+        *state = State::new(Medium::Within { spool: other.clone(), start }, state.size());
+        Ok(())
     }
 
     /// Lets go of its memory or its open file, now that it lies at `start` in a file that stays.
@@ -124,7 +141,7 @@ impl Spool {
 
 impl State {
     fn new(medium: Medium, written: u64) -> Self {
-        Self { medium, written, tail: Vec::new() }
+        Self { medium, written, tail: Vec::new(), room: None }
     }
 
     fn size(&self) -> u64 {
@@ -133,6 +150,13 @@ impl State {
 
     fn write_tail(&mut self) -> Result<()> {
         if let Medium::Memory(spill) = &self.medium {
+            self.room = Some(match spill {
+                Spill::Temporary => Disk::default().room(&std::env::temp_dir())?,
+                Spill::To(disk, path) => disk.room(folder_of(path))?,
+            });
+        }
+        self.room.iter().try_for_each(|room| room.require(self.size() + RESERVE))?;
+        if let Medium::Memory(spill) = &self.medium {
             self.medium = match spill {
                 Spill::Temporary => Medium::Temporary(DiskFile::temporary()?),
                 Spill::To(disk, path) => {
@@ -140,7 +164,7 @@ impl State {
                 }
             };
         }
-        match &self.medium {
+        match &mut self.medium {
             Medium::Temporary(file) => file.write_at(&self.tail, self.written)?,
             Medium::Spilled(file, _) => file.write_at(&self.tail, self.written)?,
             _ => unreachable!("a spool is kept only once it is complete"),
@@ -158,6 +182,7 @@ impl State {
             Medium::Kept { path, start } => {
                 DiskFile::read_only(path)?.read_part(start + offset, size)?
             }
+            Medium::Within { spool, start } => Some(spool.read(start + offset, size)?),
             _ => Some(Vec::new()),
         };
         part.ok_or_else(|| self.damaged("it has been cut short"))
@@ -169,6 +194,7 @@ impl State {
             Medium::Temporary(file) => file.path(),
             Medium::Spilled(file, _) => file.path(),
             Medium::Kept { path, .. } => path,
+            Medium::Within { spool, .. } => return spool.damaged(cause),
         };
         Error::DamagedFile { path: path.to_owned(), cause: cause.to_owned() }
     }

@@ -9,7 +9,8 @@ use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 use chunkwright_render::{PngPath, View};
 use chunkwright_server::ListenAddress;
 use chunkwright_terrain::NewWorld;
-use chunkwright_world::DimensionId;
+use chunkwright_world::{DimensionId, expand_home};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 /// A fast Minecraft Java Edition world editor with exact undo
@@ -25,7 +26,7 @@ pub(crate) enum Action {
     /// Make a small world and build in it, to try things on
     Demo {
         /// Where to make it
-        #[arg(default_value = "chunkwright-demo", value_hint = ValueHint::DirPath)]
+        #[arg(default_value = "chunkwright-demo", value_parser = path(), value_hint = ValueHint::DirPath)]
         dir: PathBuf,
     },
     /// Make a creative world
@@ -57,7 +58,7 @@ Examples:
 #[derive(Debug, Args)]
 pub(crate) struct NewOptions {
     /// The folder to make
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
     /// What the land is like
     #[arg(long, value_enum, default_value_t = Terrain::Hills, ignore_case = true)]
@@ -86,7 +87,7 @@ pub(crate) enum Terrain {
 #[derive(Debug, Args)]
 pub(crate) struct InspectOptions {
     /// A world's folder, or a server's folder that holds one
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -96,13 +97,13 @@ pub(crate) struct InspectOptions {
 #[derive(Debug, Args)]
 pub(crate) struct EditOptions {
     /// A world's folder, or a server's folder that holds one
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
     /// Commands, one an argument. Without any, piped input is a script, or else a prompt opens
     #[arg(value_name = "COMMAND")]
     pub commands: Vec<String>,
     /// Read the commands from a file, one a line
-    #[arg(short, long, conflicts_with = "commands", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, conflicts_with = "commands", value_parser = path(), value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
     /// overworld, nether, end, or a namespaced id
     #[arg(long, value_name = "D", default_value = "overworld")]
@@ -127,7 +128,7 @@ pub(crate) struct EditOptions {
 #[derive(Debug, Args)]
 pub(crate) struct RenderOptions {
     /// A world's folder, or a server's folder that holds one
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "FILE.png", value_hint = ValueHint::FilePath)]
@@ -149,7 +150,7 @@ pub(crate) struct RenderOptions {
 #[derive(Debug, Args)]
 pub(crate) struct ServeOptions {
     /// A world's folder, or a server's folder that holds one
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
     /// An IP address or a host name to listen on; port 0 picks a free one [default: 127.0.0.1:25565]
     #[arg(long, value_name = "ADDRESS:PORT")]
@@ -178,6 +179,11 @@ fn position(text: &str) -> Result<BlockPos, String> {
     let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
     let point = numbers.and_then(|numbers| numbers.try_into().ok());
     point.map(BlockPos::containing).ok_or(format!("write x,y,z, each within {COORDINATE_LIMIT}"))
+}
+
+/// No shell expands a `~` that is quoted or follows `=`, and those of Windows expand none.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(expand_home)
 }
 
 /// The game shows seeds as signed numbers; other tools print the same 64 bits unsigned.

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use chunkwright_builder::counted;
 use chunkwright_config::Config;
+use chunkwright_edit::Zones;
 use chunkwright_geom::Height;
-use chunkwright_world::{Access, Depth, Survey, World};
+use chunkwright_terrain::{Landscape, LandscapeError};
+use chunkwright_world::{Access, Depth, Progress, Survey, World};
 use serde_json::{Map, Value, json};
 
 use crate::monitor;
@@ -57,7 +59,16 @@ struct Report {
 impl Report {
     fn of(path: &Path, depth: Depth) -> Result<Self, Failure> {
         let world = World::open(path, Access::Read)?;
-        let cut_off = chunkwright_edit::unfinished_edits(&world, &Config::of(&world)?.history)?;
+        let config = Config::of(&world)?;
+        let cut_off = chunkwright_edit::unfinished_edits(&world, &config.history);
+        let (cut_off, mut damaged_files) = match depth {
+            Depth::Status => (cut_off?, Vec::new()),
+            // A log that cannot be read is one of the damaged files.
+            Depth::Everything => (
+                cut_off.unwrap_or_default(),
+                monitor::watch(|progress| check_own_files(&world, &config, progress))?,
+            ),
+        };
         let explain =
             |edit| format!("{edit} is unfinished; the next `chunkwright edit` rolls it back");
         let unfinished_edits = cut_off.iter().map(explain).collect();
@@ -70,7 +81,7 @@ impl Report {
             world.spawn()
         );
         let (mut dimensions, mut unusable_chunks) = (Vec::new(), Vec::new());
-        let (mut damaged_files, mut emptied_files) = (Vec::new(), Vec::new());
+        let mut emptied_files = Vec::new();
         for id in world.dimensions().iter().map(|dimension| &dimension.id) {
             let survey = monitor::watch(|progress| world.survey(id, depth, progress))?;
             let Survey { finished, unfinished, bounds, .. } = survey;
@@ -126,6 +137,28 @@ impl Report {
         ];
         fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
+}
+
+/// Describes each file in the world's `chunkwright` folder, or of its history, that cannot be used.
+fn check_own_files(
+    world: &World,
+    config: &Config,
+    progress: &Progress,
+) -> Result<Vec<String>, Failure> {
+    fn texts(errors: impl IntoIterator<Item: ToString>) -> Vec<String> {
+        errors.into_iter().map(|error| error.to_string()).collect()
+    }
+    // Sites are the user's own scripts, which `//site check` is for.
+    let landscape = Landscape::of(world).err().filter(|it| !matches!(it, LandscapeError::Sites(_)));
+    let findings = [
+        chunkwright_edit::check_history(world, &config.history, progress)?,
+        texts(Zones::open(world).err()),
+        texts(chunkwright_builder::check_files(world, progress)?),
+        texts(landscape),
+        texts(chunkwright_server::check_files(world)),
+        texts(chunkwright_records::check_files(&world.folder().own_folder())),
+    ];
+    Ok(findings.concat())
 }
 
 /// Drops the game's formatting codes, each of which is `§` and one more character.

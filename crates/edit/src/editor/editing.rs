@@ -2,7 +2,7 @@
 
 use super::{Editor, Job};
 use crate::cassette::{Cassette, Frames};
-use crate::history::Step;
+use crate::history::{Step, check_room};
 use crate::recorder::Recorder;
 use crate::sandbox::Written;
 use crate::{Entry, Error, Outcome, Result, Transaction, isolated};
@@ -83,6 +83,7 @@ impl Editor {
             return Ok(outcome);
         }
         let cassette = Cassette::seal(spool, frames, false)?;
+        check_room(&self.world, &self.shelf, [&cassette.spool], &cassette.frames)?;
         let mut ledger = self.ledger_for(epoch, job.progress, &files)?;
         let original = ledger.enter_cassette(&self.world, &self.shelf, file, &cassette);
         self.announce(Some(job.builder), &cassette.frames, strategy);

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::cassette::{Cassette, Frames};
-use crate::history::Step;
+use crate::history::{Step, check_room};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Play, Replay};
@@ -55,7 +55,6 @@ impl Editor {
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), insistence);
             locks.take(replay.chunks().into_iter())?;
-            self.check_room(0, replay.size())?;
             let (file, spool) = self.shelf.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
@@ -71,6 +70,8 @@ impl Editor {
             played.push((file, cassette, address));
         }
         net.recount(&self.world, progress)?;
+        let spools = played.iter().map(|(_, cassette, _)| &cassette.spool);
+        check_room(&self.world, &self.shelf, spools, &net)?;
 
         let files = keep(&stranded)?;
         let mut ledger = self.ledger_for(epoch, progress, &files)?;

@@ -104,6 +104,9 @@ impl Log {
     pub(crate) fn rewrite(&mut self, events: &[Event]) -> Result<()> {
         let batch = batch(events);
         let length = (HEADER + batch.len()) as u64;
+        if !self.exists() {
+            self.disk.room(self.path.parent().unwrap_or(&self.path))?.require(length)?;
+        }
         let replaced = self.disk.replace(&self.path, &[header(VERSION, length), batch].concat());
         // A failure may have come before the file was replaced, or after.
         match replaced {

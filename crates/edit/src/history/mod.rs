@@ -1,19 +1,23 @@
 //! User history: each builder's undo stack and redo stack, kept as one ordered log of events.
 
+mod check;
 mod compaction;
 mod config;
 mod log;
+mod room;
 mod shelf;
 
+pub use check::check_history;
 pub(crate) use compaction::Compactor;
 pub use config::HistoryConfig;
-pub(crate) use log::Log;
+pub(crate) use log::{Contents, Log};
+pub(crate) use room::check_room;
 pub(crate) use shelf::{Address, Cassettes, Shelf};
 
 use crate::Result;
 use bytesize::ByteSize;
 use chunkwright_geom::Bounds;
-use chunkwright_world::World;
+use chunkwright_world::{Access, World};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -209,6 +213,30 @@ impl Stacks {
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.undo.iter().chain(&self.redo)
+    }
+}
+
+/// A history as it lies on the disk.
+pub(crate) struct StoredHistory {
+    pub(crate) log: Log,
+    pub(crate) contents: Contents,
+    /// What the committed events give.
+    pub(crate) history: UserHistory,
+    pub(crate) shelf: Shelf,
+}
+
+impl StoredHistory {
+    /// Reads the log, and refuses one that is damaged, missing or another world's.
+    pub(crate) fn read(world: &World, config: &HistoryConfig) -> Result<Self> {
+        config.check_owner(world)?;
+        let (disk, folder) = (world.store().disk(), config.folder(world));
+        let (log, contents) = Log::read(disk, &folder)?;
+        let history = UserHistory::of(&contents.committed);
+        let shelf = Shelf::open(disk, folder, &history.files(), world.access() == Access::Read)?;
+        if !log.exists() && !shelf.was_empty() {
+            return Err(log.damaged("it is missing, though cassettes lie beside it"));
+        }
+        Ok(Self { log, contents, history, shelf })
     }
 }
 

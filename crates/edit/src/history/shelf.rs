@@ -5,13 +5,13 @@
 //! its cassettes have been [copied](super::Compactor) to a smaller one.
 
 use crate::Result;
-use chunkwright_world::{self as world, Disk, DiskFile, Spill, Spool};
+use chunkwright_world::{Disk, DiskFile, Spill, Spool};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use tempfile::TempDir;
 
 /// Where a cassette lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,10 +27,18 @@ pub(crate) type Cassettes = BTreeMap<Address, Arc<Spool>>;
 pub(crate) struct Shelf {
     disk: Disk,
     folder: PathBuf,
-    /// Takes the new files of a dry run.
-    scratch: Option<TempDir>,
-    first_new: u64,
+    /// Takes the new cassettes of a dry run.
+    temporary: Option<Temporary>,
+    was_empty: bool,
     next: AtomicU64,
+}
+
+/// Cassettes in files without a name, of which not even a kill leaves anything.
+#[derive(Debug)]
+struct Temporary {
+    cassettes: Mutex<Cassettes>,
+    /// Holds the small ones.
+    shared: Arc<Spool>,
 }
 
 impl Shelf {
@@ -43,21 +51,23 @@ impl Shelf {
     ) -> Result<Self> {
         let paths = Disk::list(&folder)?;
         let numbers = paths.iter().filter_map(|path| number_of(path)).chain(needed.last().copied());
-        let first_new = numbers.max().map_or(1, |last| last + 1);
-        let scratch = dry_run.then(TempDir::new).transpose();
-        let scratch =
-            scratch.map_err(world::Error::io("make a folder in", &std::env::temp_dir()))?;
-        Ok(Self { disk: disk.clone(), folder, scratch, first_new, next: first_new.into() })
+        let last = numbers.max().unwrap_or(0);
+        let temporary = dry_run.then(|| Temporary {
+            cassettes: Mutex::default(),
+            shared: Spool::new(Spill::Temporary),
+        });
+        let (was_empty, next) = (last == 0, AtomicU64::new(last + 1));
+        Ok(Self { disk: disk.clone(), folder, temporary, was_empty, next })
     }
 
     /// Whether it had any file when it was opened.
     pub(crate) fn was_empty(&self) -> bool {
-        self.first_new == 1
+        self.was_empty
     }
 
-    /// The folder that takes new files.
+    /// The folder of its files.
     pub(crate) fn folder(&self) -> &Path {
-        self.scratch.as_ref().map_or(&self.folder, TempDir::path)
+        &self.folder
     }
 
     /// A number that no file has.
@@ -68,17 +78,30 @@ impl Shelf {
     /// An empty spool, and the file that it would move to.
     pub(crate) fn blank(&self) -> (u64, Arc<Spool>) {
         let file = self.new_file();
-        (file, Spool::new(Spill::To(self.disk.clone(), self.path(file))))
+        let spill = match self.temporary {
+            Some(_) => Spill::Temporary,
+            None => Spill::To(self.disk.clone(), self.path(file)),
+        };
+        (file, Spool::new(spill))
     }
 
     /// The spool of a stored cassette.
-    pub(crate) fn spool(&self, Address { file, start, size }: Address) -> Arc<Spool> {
-        Spool::kept(self.path(file), start, size)
+    pub(crate) fn spool(&self, address: Address) -> Arc<Spool> {
+        let Address { file, start, size } = address;
+        let temporary = self.temporary.as_ref();
+        let temporary = temporary.and_then(|it| it.cassettes.lock().get(&address).cloned());
+        temporary.unwrap_or_else(|| Spool::kept(self.path(file), start, size))
     }
 
-    /// Makes cassettes durable at their addresses.
+    /// Makes cassettes durable at their addresses. A dry run only frees their memory.
     pub(crate) fn store(&self, cassettes: &Cassettes) -> Result<()> {
         let (small, large): (Vec<_>, Vec<_>) = cassettes.iter().partition(|it| it.1.is_in_memory());
+        if let Some(temporary) = &self.temporary {
+            temporary.cassettes.lock().extend(cassettes.clone());
+            return Ok(small
+                .iter()
+                .try_for_each(|(_, spool)| spool.move_into(&temporary.shared))?);
+        }
         large.iter().try_for_each(|(_, spool)| spool.sync())?;
         if let Some((first, _)) = small.first() {
             let file = self.disk.create(&self.path(first.file))?;
@@ -135,8 +158,7 @@ impl Shelf {
     }
 
     fn path(&self, file: u64) -> PathBuf {
-        let folder = if file < self.first_new { &self.folder } else { self.folder() };
-        folder.join(format!("{file:08}.cassette"))
+        self.folder.join(format!("{file:08}.cassette"))
     }
 }
 

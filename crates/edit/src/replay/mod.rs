@@ -105,11 +105,6 @@ impl<'a> Replay<'a> {
         keys.map(|key| key.in_layer(Layer::Terrain)).collect()
     }
 
-    /// About how many bytes it writes to the world.
-    pub(crate) fn size(&self) -> u64 {
-        self.edit.changes.values().flat_map(|it| &it.before).map(|it| u64::from(it.size)).sum()
-    }
-
     /// Records its frames, and says what it left alone. It takes more `locks` if entities have
     /// wandered.
     pub(crate) fn record(

@@ -50,7 +50,7 @@ impl<'a> Transaction<'a> {
         if placed.is_empty() { Ok(()) } else { self.join_placed(&placed) }
     }
 
-    /// Locks the chunks that a pass may write, if the disk has room for them.
+    /// Locks the chunks that a pass may write.
     pub(super) fn claim<'s>(
         &mut self,
         selection: &'s Selection,
@@ -64,7 +64,6 @@ impl<'a> Transaction<'a> {
         self.strategy = self.strategy.max(blocks.strategy);
         let confines = self.confine(&mut blocks, selection, reporting)?;
         self.hold(blocks.chunks().iter().copied())?;
-        self.editor.check_room(2 * blocks.stored_bytes(), blocks.stored_bytes())?;
         Ok((blocks, confines))
     }
 

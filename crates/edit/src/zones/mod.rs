@@ -51,7 +51,7 @@ pub struct Zone {
 
 impl Zones {
     /// Reads a world's zones. Only a missing file means that it has none.
-    pub(crate) fn open(world: &World) -> Result<Self> {
+    pub fn open(world: &World) -> Result<Self> {
         let path = world.folder().own_folder().join(file::NAME);
         let zones = file::read(&path).map_err(|error| match error {
             Error::World(cause) => Error::UnreadableZones(cause),

@@ -248,12 +248,51 @@ fn a_history_folder_outside_the_world_serves_only_that_world() {
 fn an_edit_that_has_no_room_is_refused_with_both_figures() {
     let dir = flat(0..=1);
     let before = snapshot(&dir);
-    let session = Session::on(Disk::with_quota(20 << 10), &dir, Access::Write, &Default::default());
-    let session = session.unwrap();
+    let session = with_room(20 << 10, &dir);
+    // A new region file of six sectors, and one block of history.
     let error = session.try_set(cuboid([0; 3], [31; 3]), &block(STONE)).unwrap_err().to_string();
-    assert!(error.contains("48.0 KiB") && error.contains("20.0 KiB"), "{error}");
+    assert!(error.contains("28.0 KiB") && error.ends_with("20.0 KiB free"), "{error}");
     before.assert_same(&snapshot(&dir));
     assert_eq!(session.set(spot([0; 3]), STONE).changed, 1);
+    drop(session);
+
+    let error = with_room(0, &dir).try_back(1, Spare).unwrap_err().to_string();
+    assert!(error.contains("8.0 KiB") && error.ends_with("0 B free"), "{error}");
+}
+
+fn with_room(bytes: u64, dir: &TempDir) -> Session {
+    Session::on(Disk::with_quota(bytes), dir, Access::Write, &Default::default()).unwrap()
+}
+
+#[test]
+fn an_edit_needs_room_for_what_it_changes_and_not_for_what_it_selects() {
+    let dir = flat(0..=7);
+    // All else in the selection is stone already.
+    Dimension::open(&dir).set_block([0, -1, 0], "minecraft:dirt");
+    let session = with_room(16 << 10, &dir);
+    assert_eq!(session.set(cuboid([0, -16, 0], [127, -1, 127]), STONE).changed, 1);
+}
+
+#[test]
+fn edits_that_fit_only_one_by_one_are_refused_with_both_figures() {
+    let dir = flat(0..=7);
+    let (before, session) = (snapshot(&dir), with_room(24 << 10, &dir));
+    for x in 0..8 {
+        let area = spot([x * 16, 0, 0]);
+        session.change(BUILDER, area, &Mask::Any, &block(STONE)).unwrap();
+    }
+    let error = session.save().unwrap_err().to_string();
+    assert!(error.contains("needs at least") && error.contains("24.0 KiB free"), "{error}");
+    before.assert_same(&snapshot(&dir));
+}
+
+#[test]
+fn a_cassette_that_outgrows_the_disk_is_refused_before_it_fills_it() {
+    let dir = huge();
+    let error = with_room(5 << 20, &dir).try_set(spot([0; 3]), &block(STONE)).unwrap_err();
+    let error = error.to_string();
+    assert!(error.contains("needs at least") && error.ends_with("history, which has 5.0 MiB free"));
+    assert!(cassettes(&dir).is_empty());
 }
 
 #[test]

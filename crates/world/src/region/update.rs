@@ -81,7 +81,7 @@ impl Update {
                 header.set_sectors(slot, sectors.put(&[&old.read_sectors(&place, usize::MAX)?])?);
             }
         }
-        let file = sectors.finish()?;
+        let mut file = sectors.finish()?;
         if anew {
             file.write_at(&header.0, 0)?;
         } else {
@@ -265,10 +265,7 @@ impl Sectors {
     /// Writes what is left, and pads the file to whole sectors.
     fn finish(mut self) -> Result<GrowingFile> {
         self.write_batch()?;
-        let size = self.file.size()?;
-        if !size.is_multiple_of(SECTOR as u64) {
-            self.file.resize(size.next_multiple_of(SECTOR as u64))?;
-        }
+        self.file.pad_to(SECTOR as u64)?;
         Ok(self.file)
     }
 }

@@ -1,0 +1,58 @@
+//! Finding damage in the files that builders' commands keep.
+
+use std::path::{Path, PathBuf};
+
+use chunkwright_clip::Clip;
+use chunkwright_edit::Leftover;
+use chunkwright_world::{Disk, Progress, World};
+
+use crate::access::{Passwords, Roster, Stored};
+use crate::clipboard::read_pose;
+use crate::error::{CommandError, Result};
+use crate::venue::Venue;
+
+/// Reads all clips, leftovers, arenas, names and passwords, and gives an error for each file that
+/// cannot be used. Writes nothing.
+pub fn check_files(world: &World, progress: &Progress) -> Result<Vec<CommandError>> {
+    let mut errors = Vec::new();
+    errors.extend(Roster::read(world).err());
+    errors.extend(Passwords::read(world).err());
+    match Venue::default().load(world) {
+        Ok(setup) => {
+            errors.extend(setup.file.problems().iter().map(|it| CommandError::new(it.to_string())));
+        }
+        Err(error) => errors.push(error),
+    }
+    for kind in ["clips", "leftovers"] {
+        match files_of_builders(&world.folder().own_folder().join(kind)) {
+            Ok(paths) => {
+                for path in paths {
+                    progress.check()?;
+                    // A running editor may have removed the file meanwhile.
+                    errors.extend(check_file(&path).err().filter(|_| path.exists()));
+                }
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    Ok(errors)
+}
+
+/// The files in each builder's subfolder of `folder`, sorted.
+fn files_of_builders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for builder in Disk::list(folder)?.iter().filter(|path| path.is_dir()) {
+        paths.extend(Disk::list(builder)?);
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn check_file(path: &Path) -> Result<()> {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("clip") => Ok(Clip::open(path)?.verify()?),
+        Some("json") if path.with_extension("clip").exists() => read_pose(path).map(drop),
+        Some("leftover") => Ok(Leftover::open(path)?.verify()?),
+        _ => Ok(()),
+    }
+}

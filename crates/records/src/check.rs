@@ -1,0 +1,35 @@
+//! Finding damage in the records' files.
+
+use std::path::Path;
+
+use crate::dialect::{Database, Dialect};
+use crate::link::{Cause, SQLITE_FILE, is_missing, sqlite_url};
+use crate::waiting::Waiting;
+use crate::{Error, finish, runtime};
+
+/// What is wrong with the waiting file and with SQLite's file in `folder`. Writes nothing, and asks
+/// no database server.
+pub fn check_files(folder: &Path) -> Vec<Error> {
+    let database = check_sqlite(&folder.join(SQLITE_FILE));
+    [Waiting::read(folder).err(), database.err()].into_iter().flatten().collect()
+}
+
+fn check_sqlite(path: &Path) -> Result<(), Error> {
+    // While there is a journal the file is half written, and only a writer can roll it back.
+    if is_missing(path) || !is_missing(&path.with_extension("db-journal")) {
+        return Ok(());
+    }
+    finish(runtime()?, integrity_check(path)).map_err(|cause| {
+        Error(format!("{} is damaged ({cause}); restore it from a backup", path.display()))
+    })
+}
+
+async fn integrity_check(path: &Path) -> Result<(), Cause> {
+    let url = format!("{}?mode=ro", sqlite_url(path)?);
+    let mut database = Database::connect(Dialect::Sqlite, &url).await?;
+    let findings = database.rows::<(String,)>("PRAGMA integrity_check(1)", &[]).await?;
+    match findings.into_iter().find(|(finding,)| finding != "ok") {
+        Some((finding,)) => Err(finding.replace('\n', " ").into()),
+        None => Ok(()),
+    }
+}
