@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, defaulted, flag, required, switch};
 use crate::language::{Command, Group, kind};
-use crate::reply::{counted, describe, grouped};
+use crate::reply::{counted, describe, entities};
 use crate::{Name, Reply};
 
 pub(super) fn group() -> Group {
@@ -123,7 +123,7 @@ fn cut() -> Command {
                 })?;
                 let reply = Reply::from(outcome);
                 let Some(Copied { clip, entities_left_out, .. }) = cut else { return Ok(reply) };
-                Ok(leaving_out(entities_left_out, reply.after(format!("Cut {}.", contents(&clip)))))
+                Ok(leaving_out(entities_left_out, reply.after(format!("Cut {}.", blocks(&clip)))))
             },
         )
 }
@@ -192,7 +192,7 @@ fn clear() -> Command {
         .example(&["//copy", "/clearclipboard"])
         .runs(clip_name(), |cx, name| {
             Ok(Reply::new(if cx.forget_clip(&name)? {
-                "Forgot the clip."
+                cx.unless_dry_run("Forgot the clip.", "Would forget the clip.")
             } else {
                 "There was no clip."
             }))
@@ -201,17 +201,16 @@ fn clear() -> Command {
 
 /// `8 blocks (2 by 2 by 2) and 1 entity`
 pub(super) fn contents(clip: &Clip) -> String {
-    let [x, y, z] = clip.bounds().map_or([0; 3], |bounds| bounds.size());
-    let blocks = format!("{} ({x} by {y} by {z})", counted(clip.blocks(), "block"));
-    if clip.entities() == 0 {
-        blocks
-    } else {
-        format!("{blocks} and {}", entities(clip.entities()))
+    match clip.entities() {
+        0 => blocks(clip),
+        count => format!("{} and {}", blocks(clip), entities(count)),
     }
 }
 
-fn entities(count: u64) -> String {
-    format!("{} {}", grouped(count), if count == 1 { "entity" } else { "entities" })
+/// `8 blocks (2 by 2 by 2)`
+fn blocks(clip: &Clip) -> String {
+    let [x, y, z] = clip.bounds().map_or([0; 3], |bounds| bounds.size());
+    format!("{} ({x} by {y} by {z})", counted(clip.blocks(), "block"))
 }
 
 fn leaving_out(count: u64, mut reply: Reply) -> Reply {
