@@ -27,6 +27,7 @@ mod options;
 mod patterns;
 mod pictures;
 mod released_world;
+mod replies;
 mod sandboxes;
 mod schematics;
 mod scripts;

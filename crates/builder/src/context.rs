@@ -59,7 +59,9 @@ impl Context<'_> {
             return Ok(None);
         }
         let (roster, (key, uuid)) = (Roster::read(world)?, Roster::identify(world, name)?);
-        let names = Vec::from_iter(roster.names().chain([console.as_str()]));
+        let with_history = self.editor.builders();
+        let names = with_history.iter().map(|key| roster.name_of(key)).chain(roster.names());
+        let names = Vec::from_iter(names.chain([console.as_str()]));
         if uuid.is_some() || names.contains(&name.as_str()) || self.has_work(&key) {
             return Ok(None);
         }

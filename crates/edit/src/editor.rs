@@ -118,6 +118,11 @@ impl Editor {
         self.ledger.lock().history.stacks(builder).clone()
     }
 
+    /// The builders that the history knows of.
+    pub fn builders(&self) -> Vec<String> {
+        self.ledger.lock().history.builders().cloned().collect()
+    }
+
     /// How many edits a builder could undo. Every edit asks, so this copies nothing.
     pub(crate) fn undo_depth(&self, builder: &str) -> usize {
         self.ledger.lock().history.stacks(builder).undo.len()

@@ -92,7 +92,8 @@ fn export() -> Command {
                 .store()
                 .disk()
                 .replace(&cx.session.files.target(world, &path)?, script.as_bytes())?;
-            Ok(Reply::new(format!("Saved {}. Its first corner is {corner}.", path.display())))
+            let saved = cx.unless_dry_run("Saved", "Would save");
+            Ok(Reply::new(format!("{saved} {}. Its first corner is {corner}.", path.display())))
         })
 }
 

@@ -157,6 +157,10 @@ impl UserHistory {
         self.builders.get(builder).unwrap_or(&EMPTY)
     }
 
+    pub(crate) fn builders(&self) -> impl Iterator<Item = &String> {
+        self.builders.keys()
+    }
+
     /// The fewest events that give this history.
     pub(crate) fn summary(&self) -> Vec<Event> {
         let held = self.builders.iter().filter(|(_, stacks)| stacks.entries().next().is_some());
