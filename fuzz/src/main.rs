@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use cap::Cap;
-use chunkwright_world::checksum;
+use chunkwright_chunk::checksum;
 use fuzz::{TARGETS, Target, mutate_nbt};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 

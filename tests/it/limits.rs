@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use chunkwright_chunk::checksum;
 use chunkwright_testkit::{Layer, Tree, Value, fastnbt, files, nbt};
-use chunkwright_world::checksum;
 
 use crate::support::World;
 

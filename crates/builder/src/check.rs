@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use chunkwright_clip::Clip;
 use chunkwright_edit::Leftover;
-use chunkwright_world::{Disk, Progress, World};
+use chunkwright_fs::Disk;
+use chunkwright_world::{Progress, World};
 
 use crate::access::{Passwords, Roster, Stored};
 use crate::clipboard::read_pose;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 use chunkwright_clip::Clip;
 use chunkwright_edit::FileChange;
+use chunkwright_fs::Error as FileError;
 use chunkwright_geom::Transform;
-use chunkwright_world::Error;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
@@ -132,7 +132,7 @@ impl Context<'_> {
             let Some(path) = self.session.files.existing(&self.clip_path(other, EXTENSION)) else {
                 continue;
             };
-            size += fs::metadata(&path).map_err(Error::io("read", &path))?.len();
+            size += fs::metadata(&path).map_err(FileError::io("read", &path))?.len();
         }
         if size <= budget {
             return Ok(());
@@ -161,7 +161,8 @@ impl Context<'_> {
 }
 
 pub(crate) fn read_pose(path: &Path) -> Result<Pose> {
-    let cause = match serde_json::from_slice(&fs::read(path).map_err(Error::io("read", path))?) {
+    let cause = match serde_json::from_slice(&fs::read(path).map_err(FileError::io("read", path))?)
+    {
         Ok(Stored { version: ..=VERSION, pose: Some(pose) }) if pose.transform.is_rigid() => {
             return Ok(pose);
         }

@@ -80,6 +80,7 @@ macro_rules! caused_by {
 
 caused_by!(
     chunkwright_clip::schematic::Error,
+    chunkwright_fs::Error,
     chunkwright_geom::ShapeError,
     chunkwright_parkour::BadHeading,
     chunkwright_parkour::BadId,

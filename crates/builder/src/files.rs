@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use chunkwright_world::{Access, Disk, Error, ScratchFolder, World, expand_home};
+use chunkwright_fs::{Disk, Error as FileError, ScratchFolder, expand_home};
+use chunkwright_world::{Access, World};
 use tempfile::TempDir;
 
 use crate::error::{CommandError, Result};
@@ -50,7 +51,7 @@ impl Files {
             None => self.scratch.insert(ScratchFolder::new()?),
         };
         let folder = TempDir::new_in(scratch.path());
-        let folder = folder.map_err(Error::io("make a folder in", scratch.path()))?.keep();
+        let folder = folder.map_err(FileError::io("make a folder in", scratch.path()))?.keep();
         let stand_in = folder.join(path.file_name().unwrap_or_default());
         self.stand_ins.insert(path.to_owned(), Some(stand_in.clone()));
         Ok(stand_in)

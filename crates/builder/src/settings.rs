@@ -1,6 +1,7 @@
 //! The files that operators write by hand.
 
-use chunkwright_world::{Disk, World};
+use chunkwright_fs::Disk;
+use chunkwright_world::World;
 use serde::de::DeserializeOwned;
 
 use crate::error::{CommandError, Result};

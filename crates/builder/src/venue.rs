@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use chunkwright_fs::Disk;
 use chunkwright_geom::Height;
 use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State, Unplayable};
-use chunkwright_world::{Access, DimensionId, Disk, World};
+use chunkwright_world::{Access, DimensionId, World};
 use parking_lot::Mutex;
 
 use crate::error::{CommandError, Result};

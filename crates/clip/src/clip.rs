@@ -5,10 +5,12 @@ use crate::tile::Tile;
 use crate::writer::{entity_bounds, union};
 use crate::{ClipWriter, Piece, Provenance};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::Section;
+use chunkwright_fs::DiskFile;
 use chunkwright_geom::{
     BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Height, SectionMask, SectionPos,
 };
-use chunkwright_world::{DiskFile, Error, Result, Section, View};
+use chunkwright_world::{Error, Result, View};
 use lru::LruCache;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -103,18 +105,18 @@ impl Clip {
 
     /// The bytes of its file.
     pub fn file_size(&self) -> Result<u64> {
-        self.file.size()
+        Ok(self.file.size()?)
     }
 
     /// Copies its file into `target`, which is empty.
     pub fn write_to(&self, target: &DiskFile) -> Result<()> {
         const STEP: u64 = 1 << 20;
         let size = self.file.size()?;
-        (0..size).step_by(STEP as usize).try_for_each(|offset| {
+        Ok((0..size).step_by(STEP as usize).try_for_each(|offset| {
             let mut bytes = vec![0; STEP.min(size - offset) as usize];
             self.file.read_at(&mut bytes, offset)?;
             target.write_at(&bytes, offset)
-        })
+        })?)
     }
 
     /// A copy in which `change` has had each tile, on all threads.

@@ -9,8 +9,10 @@
 //! From version 2, the index's blob ends with an [`Appendix`].
 
 use crate::{BiomeCells, Extra, Provenance};
+use chunkwright_chunk::checksum;
+use chunkwright_fs::{DiskFile, Error as FileError};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
-use chunkwright_world::{DiskFile, Error, Result, checksum};
+use chunkwright_world::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +99,7 @@ pub(crate) fn write_index(file: &DiskFile, index: (&Index, &Appendix), end: u64)
     let mut blob = seal(&index);
     blob.extend((blob.len() as u32).to_le_bytes());
     file.write_at(&blob, end)?;
-    file.write_at(&[&MAGIC[..], &VERSION.to_le_bytes()].concat(), 0)
+    Ok(file.write_at(&[&MAGIC[..], &VERSION.to_le_bytes()].concat(), 0)?)
 }
 
 pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
@@ -115,7 +117,7 @@ pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
     let version = word(8)?;
     if version > VERSION {
         let cause = format!("it has format version {version}, which needs a newer Chunkwright");
-        return Err(Error::io("read", file.path())(std::io::Error::other(cause)));
+        return Err(FileError::io("read", file.path())(std::io::Error::other(cause)).into());
     }
     let size = word(end)?;
     let at = (end.checked_sub(size.into()).ok_or_else(cut_short)?, size);
@@ -126,5 +128,5 @@ pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
 }
 
 pub(crate) fn damaged(file: &DiskFile, cause: impl ToString) -> Error {
-    Error::DamagedFile { path: file.path().to_owned(), cause: cause.to_string() }
+    FileError::damaged(file.path(), cause).into()
 }

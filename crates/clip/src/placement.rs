@@ -3,11 +3,12 @@
 use crate::relocation::{Referent, Relocation, relocate};
 use crate::{BiomeCells, Clip, Extra, Role, entity, orientation};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::Section;
+use chunkwright_chunk::entity::block_of;
 use chunkwright_geom::{self as geom, Axis, BlockPos, Bounds, ChunkPos, SECTION_VOLUME};
 use chunkwright_geom::{SectionMask, SectionPos, Shape, Transform, Turn};
 use chunkwright_nbt::Compound;
-use chunkwright_world::entity::block_of;
-use chunkwright_world::{DimensionId, Result, Section};
+use chunkwright_world::{DimensionId, Result};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

@@ -3,8 +3,8 @@
 use crate::Extra;
 use crate::format::{Part, Sheet};
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::{Cells, Section, from_nibbles, to_nibbles};
 use chunkwright_geom::{BlockPos, Bounds, SECTION_VOLUME, SectionMask, Shape};
-use chunkwright_world::{Cells, Section, from_nibbles, to_nibbles};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

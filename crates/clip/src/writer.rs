@@ -3,8 +3,10 @@
 use crate::format::{self, Appendix, Entry, HEADER_SIZE, Index, Part, Sheet};
 use crate::{BiomeCells, Clip, Extra, Provenance, Role, tile};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::Section;
+use chunkwright_fs::DiskFile;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, SectionMask};
-use chunkwright_world::{DiskFile, Result, Section};
+use chunkwright_world::Result;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -90,7 +92,7 @@ impl ClipWriter {
         entry.parts.push((offset, blob.len() as u32));
         entry.entities += entities as u32;
         drop(tables);
-        self.file.write_at(&blob, offset)
+        Ok(self.file.write_at(&blob, offset)?)
     }
 
     /// Completes the clip. `version` is that of the world or file that it comes from.

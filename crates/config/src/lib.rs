@@ -4,10 +4,11 @@ use std::path::Path;
 
 use chunkwright_builder::{CommandError, SessionsConfig, read_config};
 use chunkwright_edit::{Editor, HistoryConfig, ZonesConfig};
+use chunkwright_fs::ScratchFolder;
 use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_server::{EditConfig, ServerConfig};
-use chunkwright_world::{Access, ScratchFolder, World};
+use chunkwright_world::{Access, World};
 use serde::Deserialize;
 
 /// Opens the world at `path` for editing, under its settings. [`Access::Read`] gives a dry run.

@@ -3,11 +3,12 @@
 use crate::clipboard::{check_known, fetch_from_clip};
 use crate::{Canvas, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::{Chunk, Section};
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::formula::{Formula, Frame};
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Seed};
-use chunkwright_world::{Chunk, Section, WorldView};
+use chunkwright_world::WorldView;
 use std::sync::Arc;
 
 impl Transaction<'_> {

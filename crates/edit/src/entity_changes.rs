@@ -1,8 +1,8 @@
 //! Counting the entities that an edit, an undo or a redo adds, removes and changes.
 
 use crate::replay::identity;
+use chunkwright_chunk::checksum;
 use chunkwright_nbt::Compound;
-use chunkwright_world::checksum;
 use rustc_hash::FxHashMap;
 
 /// How the world's entities differ afterwards, by UUID. One with its passengers counts once.

@@ -2,7 +2,9 @@
 //! checksum (64 bits each) of a value in postcard's wire format. Numbers are little-endian.
 
 use crate::{Error, Result};
-use chunkwright_world::{DiskFile, Spool, checksum};
+use chunkwright_chunk::checksum;
+use chunkwright_fs::DiskFile;
+use chunkwright_world::Spool;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::Path;

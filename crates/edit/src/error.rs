@@ -16,6 +16,8 @@ pub enum Error {
     #[error(transparent)]
     World(#[from] chunkwright_world::Error),
     #[error(transparent)]
+    File(#[from] chunkwright_fs::Error),
+    #[error(transparent)]
     Shape(#[from] chunkwright_geom::ShapeError),
     #[error(
         "this would change more blocks than your limit of {0}, so nothing was changed; //limit sets it"

@@ -2,9 +2,11 @@
 
 use crate::outcome::Tally;
 use crate::{Result, Selection, Strategy};
+use chunkwright_chunk::Record;
+use chunkwright_chunk::{Chunk, ChunkMask, Layer};
 use chunkwright_geom::{Axis, Bounds, ChunkPos, Height};
-use chunkwright_world::{self as world, Chunk, ChunkMask, DimensionId, Key, Layer, Progress};
-use chunkwright_world::{Record, World};
+use chunkwright_world::World;
+use chunkwright_world::{self as world, DimensionId, Key, Progress};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 

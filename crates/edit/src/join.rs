@@ -4,8 +4,9 @@ use crate::mask::Patch;
 use crate::transaction::Reporting;
 use crate::{Canvas, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, Direction, Mould, SectionMask, Shape};
-use chunkwright_world::{Section, View, WorldView};
+use chunkwright_world::{View, WorldView};
 use rustc_hash::FxHashMap;
 
 /// Others join stairs by their corner, so all stairs are finished first.

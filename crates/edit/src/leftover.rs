@@ -9,8 +9,9 @@ use crate::difference::Difference;
 use crate::envelope::Envelope;
 use crate::zones::Edge;
 use crate::{Editor, Error, FileChange, Job, Outcome, Restrictions, Result, Transaction, isolated};
+use chunkwright_chunk::{ChunkMask, Layer};
 use chunkwright_geom::Mould;
-use chunkwright_world::{ChunkMask, DimensionId, Layer, Progress, Spill, Spool, World};
+use chunkwright_world::{DimensionId, Progress, Spill, Spool, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -111,7 +112,7 @@ impl Leftover {
             file.write_at(&head, 0)?;
             (0..size).step_by(PIECE).try_for_each(|offset| {
                 let piece = cassette.read(offset, PIECE.min((size - offset) as usize))?;
-                file.write_at(&piece, head.len() as u64 + offset)
+                Ok(file.write_at(&piece, head.len() as u64 + offset)?)
             })
         })
     }

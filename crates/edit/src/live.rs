@@ -2,7 +2,8 @@
 
 use crate::cassette::{Frame, Frames, load};
 use crate::{Editor, Sandbox, Selection};
-use chunkwright_world::{ChunkMask, Key, Layer};
+use chunkwright_chunk::{ChunkMask, Layer};
+use chunkwright_world::Key;
 use std::fmt;
 use std::sync::Arc;
 

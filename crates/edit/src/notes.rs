@@ -3,7 +3,8 @@
 use crate::Result;
 use crate::cassette::{Effect, Frames, load};
 use crate::recorder::{Recorder, usable};
-use chunkwright_world::{Key, Layer, Notes};
+use chunkwright_chunk::Layer;
+use chunkwright_world::{Key, Notes};
 
 impl Recorder<'_> {
     /// Records a change to the notes on `chunk`, if it changes anything.

@@ -3,8 +3,9 @@
 use crate::cassette::Frames;
 use crate::entity_changes::{EntityChanges, EntityCounter};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
+use chunkwright_chunk::Unusable;
 use chunkwright_convert::Losses;
-use chunkwright_world::{Problem, Unusable};
+use chunkwright_world::Problem;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 

@@ -7,7 +7,8 @@
 //! never saved, and a rollback or the next opening puts it back.
 
 use crate::Result;
-use chunkwright_world::{self as world, Disk, DiskFile};
+use chunkwright_fs::{Disk, DiskFile, Error as FileError};
+use chunkwright_world::{self as world};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -44,7 +45,7 @@ impl FileChange {
 
     /// Gives `path` these contents.
     pub fn write_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self::write(path, move |file| file.write_at(&bytes, 0))
+        Self::write(path, move |file| Ok(file.write_at(&bytes, 0)?))
     }
 
     /// Removes `path`, if it exists.
@@ -175,7 +176,7 @@ impl Backups {
     /// Puts the files in place, and keeps a backup of each. After an error some may be in place.
     pub(crate) fn publish(&mut self, mut staged: StagedFiles) -> Result<()> {
         for (target, new) in &mut staged.files {
-            let existed = target.try_exists().map_err(world::Error::io("read", target))?;
+            let existed = target.try_exists().map_err(FileError::io("read", target))?;
             if !existed && new.is_none() {
                 continue;
             }

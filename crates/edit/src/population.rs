@@ -6,10 +6,11 @@ use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::{Canvas, Result};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, Entities, Layer, Record, checksum, entity};
 use chunkwright_convert::{Converter, Losses, reset_foreign_times};
 use chunkwright_geom::{Axis, BlockPos, Height, Seed};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Chunk, Entities, Key, Layer, Record, checksum, entity};
+use chunkwright_world::Key;
 use rustc_hash::FxHashSet;
 
 impl<'a> Canvas<'a> {

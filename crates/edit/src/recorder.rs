@@ -3,10 +3,9 @@
 use crate::Result;
 use crate::cassette::{Effect, Fingerprint, Frame, Frames};
 use crate::sandbox::Written;
-use chunkwright_world::poi::Points;
-use chunkwright_world::{
-    self as world, DimensionId, Extent, Key, Layer, Progress, Record, Spool, World,
-};
+use chunkwright_chunk::poi::Points;
+use chunkwright_chunk::{Layer, Record};
+use chunkwright_world::{self as world, DimensionId, Extent, Key, Progress, Spool, World};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -131,7 +130,7 @@ impl<'a> Recorder<'a> {
         if !chunk.is_lit() || chunk.verify().is_err() {
             return Ok(None);
         }
-        Ok(chunk.without_light().map_err(|cause| cause.at(key))?)
+        Ok(chunk.without_light().map_err(|cause| key.refusal(cause))?)
     }
 }
 

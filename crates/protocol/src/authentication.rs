@@ -2,7 +2,7 @@
 
 use crate::wire::Reader;
 use crate::{Error, Result, Secret};
-use chunkwright_world::folder::offline_uuid;
+use chunkwright_chunk::entity::offline_uuid;
 use getrandom::SysRng;
 use getrandom::rand_core::UnwrapErr;
 use hmac::{Hmac, KeyInit, Mac};

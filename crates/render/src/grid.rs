@@ -4,8 +4,9 @@ use crate::look::Look;
 use crate::reader::{NETHER_CUT, Reader};
 use crate::tint::Climate;
 use crate::{Error, Result, Subject};
+use chunkwright_chunk::{Fault, Layer};
 use chunkwright_geom::{Axis, BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Seed};
-use chunkwright_world::{self as world, DimensionId, Fault, Key, Layer, Progress};
+use chunkwright_world::{self as world, DimensionId, Key, Progress};
 use glam::Vec3;
 use rayon::prelude::*;
 

@@ -77,7 +77,7 @@ impl FromStr for PngPath {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::new(&chunkwright_world::expand_home(text))
+        Self::new(&chunkwright_fs::expand_home(text))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::look::{LOOKS, LookId};
 use crate::tint::Climate;
+use chunkwright_chunk::{Cells, Chunk, Fault};
 use chunkwright_geom::{Bounds, SectionMask, Shape};
-use chunkwright_world::{Cells, Chunk, Fault};
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 

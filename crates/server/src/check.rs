@@ -3,7 +3,8 @@
 use crate::lists::Lists;
 use crate::visits::Visit;
 use chunkwright_builder::{CommandError, Stored};
-use chunkwright_world::{Disk, World};
+use chunkwright_fs::Disk;
+use chunkwright_world::World;
 
 /// Reads the lists and each player's file, and gives an error for each that cannot be used. Writes
 /// nothing.

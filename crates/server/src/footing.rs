@@ -1,9 +1,10 @@
 //! Finding a safe place to stand. This reads the disk, so it is not for the game thread.
 
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Layer;
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_protocol::{Location, Look};
-use chunkwright_world::{ChunkCache, DimensionId, Layer, Result, View, World};
+use chunkwright_world::{ChunkCache, DimensionId, Result, View, World};
 use tracing::warn;
 
 /// How many blocks from the wanted place every column is tried.

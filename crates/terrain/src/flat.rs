@@ -1,8 +1,8 @@
 //! The game's superflat and void, block for block, so that the chunks it adds later fit on.
 
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::{ChunkWriter, Fault, Section};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, SectionPos, Shape};
-use chunkwright_world::{ChunkWriter, Fault, Section};
 
 use crate::matter::block;
 

@@ -4,9 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 
 use chunkwright_blocks::Biome;
+use chunkwright_chunk::{ChunkWriter, Fault, Record};
+use chunkwright_fs::{Disk, Error as FileError};
 use chunkwright_geom::{BlockPos, ChunkPos, SectionMask, Seed};
 use chunkwright_world::folder::Generator;
-use chunkwright_world::{ChunkWriter, Disk, Error, Fault, Key, Record, Result, World};
+use chunkwright_world::{Key, Result, World};
 use serde::{Deserialize, Serialize};
 
 use crate::flat::{self, Boxes};
@@ -71,10 +73,7 @@ impl Landscape {
         }
         let path = file(world);
         let Some(text) = Disk::read_text(&path)? else { return Ok(None) };
-        let damaged = |cause: toml::de::Error| Error::DamagedFile {
-            path: path.clone(),
-            cause: cause.message().to_owned(),
-        };
+        let damaged = |cause: toml::de::Error| FileError::damaged(&path, cause.message());
         if toml::from_str::<AnyVersion>(&text).map_err(damaged)?.version > VERSION {
             return Err(LandscapeError::TooNew(path));
         }
@@ -123,7 +122,7 @@ impl Landscape {
     /// Leaves the file that [`Landscape::of`] reads.
     pub(crate) fn record(&self, world: &World) -> Result<()> {
         let text = toml::to_string(&self.settings).expect("two numbers and a name are valid TOML");
-        Disk::default().replace(&file(world), text.as_bytes())
+        Ok(Disk::default().replace(&file(world), text.as_bytes())?)
     }
 }
 
@@ -139,7 +138,7 @@ impl fmt::Debug for Landscape {
 pub enum LandscapeError {
     /// Its file cannot be read, or is damaged.
     #[error(transparent)]
-    File(#[from] Error),
+    File(#[from] FileError),
     /// Its list of sites, or one of those, is wrong.
     #[error(transparent)]
     Sites(#[from] SiteError),

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use chunkwright_blocks::DataVersion;
+use chunkwright_fs::{Disk, Error as FileError};
 use chunkwright_geom::Seed;
 use chunkwright_world::folder::{FolderError, NewLevel};
-use chunkwright_world::{Access, Disk, Error, Progress, Result, World};
+use chunkwright_world::{Access, Error, Progress, Result, World};
 
 use crate::{Landscape, Terrain};
 
@@ -45,10 +46,12 @@ impl NewWorld {
         }
         let draft = workshop.join("world");
         if workshop.exists() {
-            if let Err(busy @ Error::Locked(_)) = World::open(&draft, Access::Write) {
+            if let Err(busy @ Error::File(FileError::Locked(_))) =
+                World::open(&draft, Access::Write)
+            {
                 return Err(busy);
             }
-            fs::remove_dir_all(&workshop).map_err(Error::io("remove", &workshop))?;
+            fs::remove_dir_all(&workshop).map_err(FileError::io("remove", &workshop))?;
         }
         let name = path.file_name().map_or("New World".into(), |name| name.to_string_lossy());
         let made = self.make(&draft, &name, progress).and_then(|()| move_world(&draft, path));
@@ -82,5 +85,5 @@ fn move_world(from: &Path, to: &Path) -> Result<()> {
         let target = to.join(entry.file_name().unwrap_or_default());
         Disk::default().rename(&entry, &target)?;
     }
-    Disk::default().sync_folder(to)
+    Ok(Disk::default().sync_folder(to)?)
 }

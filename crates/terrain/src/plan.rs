@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Section;
 use chunkwright_edit::{Selection, Transaction};
 use chunkwright_geom::{BlockPos, Bounds, Height, Mould, SECTION_VOLUME, SectionMask, SectionPos};
-use chunkwright_world::{Progress, Result, Section, View};
+use chunkwright_world::{Progress, Result, View};
 use rustc_hash::FxHashMap;
 
 use crate::matter::block;

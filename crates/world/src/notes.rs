@@ -1,6 +1,7 @@
 //! What Chunkwright itself remembers about a chunk.
 
-use crate::{Fault, Key, Layer, Record, Result, Store};
+use crate::{Key, Result, Store};
+use chunkwright_chunk::{Fault, Layer, Record};
 use chunkwright_nbt::{Compound, compound};
 
 const VERSION: i32 = 1;

@@ -1,8 +1,10 @@
 //! Where records wait that are too many to hold in memory.
 
-use crate::disk::folder_of;
-use crate::growing::GrowingFile;
-use crate::{Disk, DiskFile, Error, Record, Result, Room, checksum};
+use crate::{Error, Result};
+use chunkwright_chunk::{Record, checksum};
+use chunkwright_fs::GrowingFile;
+use chunkwright_fs::{Disk, DiskFile, Room};
+use chunkwright_fs::{Error as FileError, folder_of};
 use parking_lot::RwLock;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -105,7 +107,7 @@ impl Spool {
 
     /// Copies a complete spool that is in memory into `file`, at `start`.
     pub fn copy_to(&self, file: &DiskFile, start: u64) -> Result<()> {
-        file.write_at(&self.0.read().tail, start)
+        Ok(file.write_at(&self.0.read().tail, start)?)
     }
 
     /// Makes a complete spool durable in the file that it has spilled to.
@@ -116,7 +118,7 @@ impl Spool {
         let sync = file.deferred_sync();
         // Readers go on while the disk works.
         drop(state);
-        sync()
+        Ok(sync()?)
     }
 
     /// Frees the memory of a complete spool that is in memory, by appending it to `other`.
@@ -196,7 +198,7 @@ impl State {
             Medium::Kept { path, .. } => path,
             Medium::Within { spool, .. } => return spool.damaged(cause),
         };
-        Error::DamagedFile { path: path.to_owned(), cause: cause.to_owned() }
+        FileError::damaged(path, cause).into()
     }
 }
 

@@ -1,7 +1,9 @@
 //! The chunk store: a world's region files behind one write-back cache.
 
 use crate::region::{self, Region, RegionFault, SLOTS, Update};
-use crate::{DimensionId, Disk, Error, Extent, Fault, Problem, Record, Result};
+use crate::{DimensionId, Error, Extent, Problem, Result};
+use chunkwright_chunk::{Fault, Layer, Record, Unusable};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{ChunkPos, RegionPos};
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
@@ -14,36 +16,6 @@ use std::sync::Arc;
 
 /// How many region files stay open. macOS allows a process 256 files.
 const OPEN_REGIONS: NonZero<usize> = NonZero::new(64).expect("not zero");
-
-/// One of the sets of region files that a dimension has.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)] // Stored by index: add only at the end.
-pub enum Layer {
-    /// Blocks, block entities, biomes and light; up to 1.16 entities too.
-    Terrain,
-    /// Entities, from 1.17.
-    Entities,
-    /// Points of interest.
-    Poi,
-    /// Our own [`Notes`](crate::Notes), which lie below `chunkwright/`.
-    Notes,
-}
-
-impl Layer {
-    /// The layers that the game writes.
-    pub const GAME: [Self; 3] = [Self::Terrain, Self::Entities, Self::Poi];
-
-    /// The name of its folder.
-    pub fn folder(self) -> &'static str {
-        match self {
-            Self::Terrain => "region",
-            Self::Entities => "entities",
-            Self::Poi => "poi",
-            Self::Notes => "notes",
-        }
-    }
-}
 
 /// Names one record of a world.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +45,17 @@ impl Key {
     /// The error for a fault in this record.
     pub fn problem(&self, fault: Fault) -> Error {
         Error::Chunk(Problem { key: self.clone(), fault })
+    }
+
+    /// The error for a change that this record cannot take.
+    pub fn refusal(&self, cause: Unusable) -> Error {
+        let key = self.clone();
+        match cause {
+            Unusable::Fault(fault) => self.problem(fault),
+            Unusable::Lacks(state) => Error::Lacks { key, state },
+            Unusable::LacksBiome(biome) => Error::LacksBiome { key, biome },
+            Unusable::TooLarge(limit) => Error::TooLarge { key, limit },
+        }
     }
 
     fn file(&self) -> FileKey {
@@ -251,7 +234,7 @@ impl Store {
                 self.disk.remove_drafts(&self.folder(dimension, layer)?)?;
             }
         }
-        self.disk.remove_drafts(&self.own)
+        Ok(self.disk.remove_drafts(&self.own)?)
     }
 
     /// The path of a region file, and the file as it is on the disk.

@@ -1,9 +1,8 @@
 //! Reading every chunk of a dimension.
 
-use crate::{
-    Chunk, DimensionId, Error, Fault, Key, Layer, Notes, Problem, Progress, Result, Store,
-};
+use crate::{DimensionId, Error, Key, Notes, Problem, Progress, Result, Store};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, Fault, Layer};
 use chunkwright_geom::{ChunkPos, Height};
 use chunkwright_nbt::Compound;
 use rayon::prelude::*;

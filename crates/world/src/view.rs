@@ -1,7 +1,8 @@
 //! Reading blocks one by one, wherever they lie.
 
-use crate::{Chunk, DimensionId, Entities, Error, Extent, Key, Layer, Record, Result, World};
+use crate::{DimensionId, Error, Extent, Key, Result, World};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::{Chunk, Entities, Layer, Record};
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use chunkwright_nbt::Compound;
 use lru::LruCache;

@@ -1,12 +1,14 @@
 //! An open world.
 
 use crate::folder::{self, NewLevel};
-use crate::lock::SessionLock;
 use crate::{
-    Chunk, ChunkWriter, Depth, DimensionId, Disk, Error, Fault, Key, Overlay, Progress, Record,
-    Result, Spill, Spool, Store, Survey, WorldFolder,
+    Depth, DimensionId, Error, Key, Overlay, Progress, Result, Spill, Spool, Store, Survey,
+    WorldFolder,
 };
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, ChunkWriter, Fault, Record};
+use chunkwright_fs::Disk;
+use chunkwright_fs::SessionLock;
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use rayon::prelude::*;
 use std::path::Path;
@@ -126,7 +128,7 @@ impl World {
         let blank = Chunk::blank(pos, self.version, TALL);
         let mut writer = ChunkWriter::new(&blank);
         generate(&mut writer).map_err(|fault| key.problem(fault))?;
-        Ok(match writer.finish().map_err(|cause| cause.at(&key))? {
+        Ok(match writer.finish().map_err(|cause| key.refusal(cause))? {
             Some(rewritten) => rewritten.record,
             None => blank.to_record(),
         })

@@ -5,10 +5,11 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use chunkwright_chunk::checksum;
 use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
 use chunkwright_edit::{Error, Play, Way};
 use chunkwright_testkit::{TempDir, copy_folder};
-use chunkwright_world::{Progress, checksum};
+use chunkwright_world::Progress;
 
 use super::{SEPARATOR, dry_run, encoded, measures, parts, write};
 use crate::{Target, seeds};

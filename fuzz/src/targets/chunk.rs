@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use chunkwright_blocks::{Biome, BlockKind};
+use chunkwright_chunk::light::relit;
+use chunkwright_chunk::{Chunk, ChunkWriter, Entities, Record, Section};
 use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionMask};
 use chunkwright_nbt::Compound;
 use chunkwright_testkit::{Dimension, SUPPORTED_WORLDS, fastnbt};
-use chunkwright_world::light::relit;
-use chunkwright_world::{Chunk, ChunkWriter, Entities, Record, Section};
 
 use crate::{Target, seeds};
 

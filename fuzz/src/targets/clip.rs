@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use chunkwright_chunk::checksum;
 use chunkwright_clip::{BiomeCells, Clip, Extra, Role};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
-use chunkwright_world::checksum;
 
 use super::{SEPARATOR, encoded, parts, place, scratch, write};
 use crate::{Target, seeds};

@@ -18,12 +18,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chunkwright_builder::{Session, parse};
+use chunkwright_chunk::checksum;
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::{Axis, BlockPos, Seed, Shape, Transform, sections};
 use chunkwright_terrain::{NewWorld, Terrain};
 use chunkwright_testkit::TempDir;
-use chunkwright_world::{Access, DimensionId, Progress, World, checksum};
+use chunkwright_world::{Access, DimensionId, Progress, World};
 
 use crate::Target;
 

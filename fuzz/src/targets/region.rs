@@ -3,8 +3,9 @@
 //! Each part of the input is one sector without its padding, and the last is a `.mcc` file.
 
 use anyhow::Result;
+use chunkwright_chunk::{Layer, Record};
 use chunkwright_geom::{ChunkPos, RegionPos};
-use chunkwright_world::{Access, DimensionId, Key, Layer, Record, Spill, Spool, World};
+use chunkwright_world::{Access, DimensionId, Key, Spill, Spool, World};
 use flate2::{Compression, read::GzEncoder};
 use std::io::Read;
 

@@ -6,7 +6,8 @@ use anyhow::Result;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_clip::Placement;
 use chunkwright_clip::schematic::{Format, load, save};
-use chunkwright_world::{Disk, Progress, View};
+use chunkwright_fs::Disk;
+use chunkwright_world::{Progress, View};
 
 use super::{place, scratch, write};
 use crate::{Target, seeds};

@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use chunkwright_blocks::DataVersion;
 use chunkwright_edit::Job;
+use chunkwright_fs::Disk;
 use chunkwright_geom::{BlockPos, Bounds, Seed};
 use chunkwright_terrain::sites::{Seating, Site, SiteList, Source, export};
-use chunkwright_world::{DimensionId, Disk, Progress};
+use chunkwright_world::{DimensionId, Progress};
 
 use super::{dry_run, flat_world};
 use crate::{Target, seeds};

@@ -4,8 +4,9 @@
 
 use anyhow::Result;
 use chunkwright_builder::parse;
+use chunkwright_chunk::Record;
 use chunkwright_geom::Bounds;
-use chunkwright_world::{Progress, Record};
+use chunkwright_world::Progress;
 
 use super::{SEPARATOR, dry_run, encoded, flat_world, measures, selecting, write};
 use crate::Target;

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::Name;
+use chunkwright_fs::expand_home;
 use chunkwright_geom::Seed;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 use chunkwright_render::{PngPath, View};
 use chunkwright_server::ListenAddress;
 use chunkwright_terrain::NewWorld;
-use chunkwright_world::{DimensionId, expand_home};
+use chunkwright_world::DimensionId;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 

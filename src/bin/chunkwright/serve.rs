@@ -19,7 +19,7 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let format = tracing_subscriber::fmt().with_target(false).fmt_fields(debug_fn(as_text));
     format.with_writer(log).init();
 
-    chunkwright_world::allow_many_files();
+    chunkwright_fs::allow_many_files();
     let world = World::open(&options.world, Access::Write)?;
     let mut config = Config::of(&world)?;
     let editor = config.editor(world)?;

@@ -1,6 +1,7 @@
 //! The small JSON files about builders and players.
 
-use chunkwright_world::{Disk, World};
+use chunkwright_fs::Disk;
+use chunkwright_world::World;
 use parking_lot::Mutex;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};

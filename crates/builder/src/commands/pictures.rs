@@ -1,7 +1,7 @@
 //! Commands that draw.
 
+use chunkwright_fs::{Error as FileError, expand_home};
 use chunkwright_render::{PngPath, Subject, View};
-use chunkwright_world::{Error, expand_home};
 
 use super::shared::selection;
 use crate::Reply;
@@ -29,7 +29,7 @@ fn render() -> Command {
             } else {
                 let folder = world.folder().own_folder().join("pictures");
                 let path = cx.session.files.within(&folder, &file.to_string())?;
-                std::fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+                std::fs::create_dir_all(&folder).map_err(FileError::io("create", &folder))?;
                 path
             })?;
             let subject = Subject { world, dimension, area: Some(&*selection) };

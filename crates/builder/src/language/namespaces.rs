@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 
+use chunkwright_chunk::Layer;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height};
-use chunkwright_world::{Key, Layer};
+use chunkwright_world::Key;
 use parking_lot::Mutex;
 
 use crate::Reply;

@@ -7,10 +7,11 @@ use std::thread::{self, ThreadId};
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Command, CommandError, Name, Reply, Session, commands, parse};
+use chunkwright_chunk::{Layer, Record};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::Seed;
 use chunkwright_terrain::{NewWorld, Terrain};
-use chunkwright_world::{Access, DimensionId, Error, Key, Layer, Overlay, Progress, Record, World};
+use chunkwright_world::{Access, DimensionId, Error, Key, Overlay, Progress, World};
 use parking_lot::Mutex;
 
 /// One chunk's work may read its neighbours, and the world has 64 chunks.

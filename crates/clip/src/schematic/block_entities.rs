@@ -3,8 +3,8 @@
 use super::palette::NAMED_STATES;
 use crate::Extra;
 use chunkwright_blocks::{BlockState, DataVersion, bare};
+use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, SectionPos};
-use chunkwright_world::Section;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -7,9 +7,10 @@ use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion, Spelling};
 use chunkwright_convert::{Converter, Losses};
+use chunkwright_fs::{Disk, Error as FileError};
 use chunkwright_geom::{BlockPos, Bounds, Height, Shape};
 use chunkwright_nbt::{Compound, Kind, List, Writer, compound};
-use chunkwright_world::{Disk, Progress};
+use chunkwright_world::Progress;
 use flate2::{Compression, write::GzEncoder};
 use rustc_hash::FxHashMap;
 use std::fs::File;
@@ -221,8 +222,8 @@ impl<'a> Export<'a> {
         disk.replace_with(path, |draft| {
             let (mut buffer, mut offset) = (vec![0; 1 << 20], 0);
             loop {
-                match file.read(&mut buffer).map_err(chunkwright_world::Error::io("write", path))? {
-                    0 => return Ok(()),
+                match file.read(&mut buffer).map_err(FileError::io("write", path))? {
+                    0 => return Ok::<_, chunkwright_world::Error>(()),
                     count => {
                         draft.write_at(&buffer[..count], offset)?;
                         offset += count as u64;

@@ -2,8 +2,9 @@
 
 use crate::{Clip, Piece, Role};
 use chunkwright_blocks::{BlockState, legacy};
+use chunkwright_chunk::Section;
 use chunkwright_convert::legacy::{absorb, settle};
-use chunkwright_world::{Progress, Result, Section, View};
+use chunkwright_world::{Progress, Result, View};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 

@@ -7,9 +7,9 @@ use super::source::Outline;
 use super::{Outcome, needed, palette, refuse, stamp};
 use crate::{Extra, Role, entity};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::position_of;
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind, compound};
-use chunkwright_world::position_of;
 use std::io::Read;
 use std::time::UNIX_EPOCH;
 

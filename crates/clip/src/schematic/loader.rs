@@ -6,10 +6,11 @@ use super::source::{Run, Source};
 use super::{Outcome, batches, flattening, refuse};
 use crate::{BiomeCells, Clip, ClipWriter, Extra, Piece, Provenance, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::{Cells, Section};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, SECTION_VOLUME};
 use chunkwright_geom::{SectionMask, SectionPos, Shape};
 use chunkwright_nbt::{Compound, Kind, Reader};
-use chunkwright_world::{Cells, Progress, Section};
+use chunkwright_world::Progress;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -205,7 +206,7 @@ impl<'a> Loader<'a> {
         locate: impl Fn(BlockPos) -> BlockPos,
     ) -> Outcome<Option<Extra>> {
         let data = Reader::new(entry).compound()?;
-        let pos = chunkwright_world::position_of(&data).map(locate);
+        let pos = chunkwright_chunk::position_of(&data).map(locate);
         Ok(pos.map(|pos| Extra::new(Role::BlockEntity, pos, self.version, &data)))
     }
 

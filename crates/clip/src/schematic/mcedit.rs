@@ -6,9 +6,9 @@ use super::source::{Outline, Run};
 use super::{Outcome, flattening, refuse};
 use crate::entity;
 use chunkwright_blocks::{BlockState, legacy};
+use chunkwright_chunk::position_of;
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_nbt::Kind;
-use chunkwright_world::position_of;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 

@@ -20,8 +20,9 @@ mod structure;
 
 use crate::{Clip, Placement};
 use chunkwright_blocks::DataVersion;
+use chunkwright_fs::Disk;
 use chunkwright_geom::Bounds;
-use chunkwright_world::{self as world, Disk, Progress};
+use chunkwright_world::{self as world, Progress};
 use export::Export;
 use loader::Loader;
 use source::Source;
@@ -83,6 +84,8 @@ impl fmt::Display for Format {
 pub enum Error {
     #[error(transparent)]
     World(#[from] world::Error),
+    #[error(transparent)]
+    File(#[from] chunkwright_fs::Error),
     #[error("cannot {action} {}: {cause}", path.display())]
     Refused { action: &'static str, path: PathBuf, cause: String },
 }
@@ -159,6 +162,12 @@ impl Flaw {
             Self::World(error) => error.into(),
             Self::Cause(cause) => Error::Refused { action, path: path.to_owned(), cause },
         }
+    }
+}
+
+impl From<chunkwright_fs::Error> for Flaw {
+    fn from(error: chunkwright_fs::Error) -> Self {
+        world::Error::from(error).into()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::stream::{BUFFER, MOST_BYTES, Stream};
 use super::{Outcome, needed};
+use chunkwright_fs::Error as FileError;
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind, MAX_DEPTH, Reader, Value};
-use chunkwright_world::{self as world, Progress};
+use chunkwright_world::Progress;
 use flate2::bufread::GzDecoder;
 use parking_lot::Mutex;
 use std::fs::File;
@@ -132,7 +133,7 @@ pub(super) fn block_pos(value: Option<&Value>) -> Option<BlockPos> {
 }
 
 fn inflate(path: &Path) -> Outcome<Box<dyn BufRead>> {
-    let file = File::open(path).map_err(world::Error::io("open", path))?;
+    let file = File::open(path).map_err(FileError::io("open", path))?;
     let mut file = BufReader::with_capacity(BUFFER, file);
     Ok(match file.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(BufReader::with_capacity(BUFFER, GzDecoder::new(file))),

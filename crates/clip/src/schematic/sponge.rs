@@ -10,9 +10,9 @@ use crate::orientation::entity::{rotation, set_rotation};
 use crate::writer::Numbering;
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::position_of;
 use chunkwright_geom::{BlockPos, Bounds, Shape};
 use chunkwright_nbt::{Compound, Kind, List, Reader, Value, compound};
-use chunkwright_world::position_of;
 use rustc_hash::FxHashMap;
 use std::io::{BufRead, Read};
 

@@ -6,9 +6,9 @@ use super::source::{Outline, block_pos};
 use super::{Outcome, needed, palette, stamp};
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Cells;
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos, Shape};
 use chunkwright_nbt::{List, compound};
-use chunkwright_world::Cells;
 use rustc_hash::FxHashMap;
 
 /// Blocks come in any order, and are written once they reach this many sections.

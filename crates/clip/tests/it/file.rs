@@ -2,9 +2,9 @@
 
 use crate::support::{self, clip_of, random_blocks};
 use chunkwright_clip::{Clip, Placement};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{Bounds, Seed, Shape};
 use chunkwright_testkit::TempDir;
-use chunkwright_world::Disk;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;

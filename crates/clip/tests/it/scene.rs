@@ -2,12 +2,14 @@
 
 use crate::support::{self, state};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::Section;
 use chunkwright_clip::schematic::{self, Format};
 use chunkwright_clip::{Clip, ClipWriter, Extra, Piece, Placement, Role};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{BlockPos, Bounds, Shape};
 use chunkwright_nbt::{Compound, Value};
 use chunkwright_testkit::TempDir;
-use chunkwright_world::{Disk, Progress, Section, View};
+use chunkwright_world::{Progress, View};
 use std::path::PathBuf;
 use std::sync::Arc;
 

@@ -1,10 +1,11 @@
 //! Clips to test with, and their contents block by block.
 
 use chunkwright_blocks::{BlockKind, BlockState, DataVersion};
+use chunkwright_chunk::Section;
 use chunkwright_clip::{BiomeCells, Clip, ClipWriter, Extra, Piece, Placement, Role, schematic};
 use chunkwright_geom::{self as geom, BlockPos, Bounds, SectionMask, Seed, Shape};
 use chunkwright_nbt::{Compound, compound};
-use chunkwright_world::{Progress, Section};
+use chunkwright_world::Progress;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;

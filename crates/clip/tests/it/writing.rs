@@ -3,10 +3,11 @@
 use crate::support::{self, VERSION, at_corner, clip_of, load, random_blocks};
 use chunkwright_clip::schematic::{self, Format};
 use chunkwright_clip::{Placement, entity};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{Axis, Bounds, Seed, Shape, Turn};
 use chunkwright_nbt::Value;
 use chunkwright_testkit::{TempDir, skip};
-use chunkwright_world::{Disk, Progress};
+use chunkwright_world::Progress;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;

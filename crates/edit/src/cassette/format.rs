@@ -5,8 +5,9 @@
 
 use super::{Cassette, Effect, Fingerprint, Frame, Frames};
 use crate::{Error, Result};
+use chunkwright_chunk::{Layer, checksum};
 use chunkwright_geom::ChunkPos;
-use chunkwright_world::{self as world, DimensionId, Extent, Key, Layer, Spool, checksum};
+use chunkwright_world::{self as world, DimensionId, Extent, Key, Spool};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

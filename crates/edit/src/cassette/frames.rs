@@ -1,10 +1,9 @@
 //! What a cassette knows about each record.
 
 use crate::Result;
+use chunkwright_chunk::{ChunkMask, Layer, Record, Rewritten, checksum};
 use chunkwright_geom::{Bounds, ChunkPos};
-use chunkwright_world::{
-    self as world, ChunkMask, Extent, Key, Layer, Progress, Record, Rewritten, World, checksum,
-};
+use chunkwright_world::{self as world, Extent, Key, Progress, World};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -3,9 +3,9 @@
 use super::{Changer, Context};
 use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, PartialState, Release};
+use chunkwright_chunk::Section;
 use chunkwright_geom::SectionMask;
 use chunkwright_nbt::Compound;
-use chunkwright_world::Section;
 use rustc_hash::FxHashMap;
 
 /// A change to only a part of each block. One that becomes another type keeps as much of its block

@@ -12,9 +12,9 @@ pub use repeating::Repeating;
 
 use crate::{Canvas, ClipPattern, Result};
 use chunkwright_blocks::{BlockState, PartialState};
+use chunkwright_chunk::{Cells, Section};
 use chunkwright_geom::{Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Cells, Section};
 
 /// A block to place.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,9 +3,9 @@
 use super::{Changer, Context};
 use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, legacy};
+use chunkwright_chunk::Section;
 use chunkwright_geom::SectionMask;
 use chunkwright_geom::formula::{Formula, Frame};
-use chunkwright_world::Section;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 

@@ -3,8 +3,8 @@
 
 use super::{Changer, MOST_ENTRIES};
 use chunkwright_blocks::{BlockKind, BlockState, Release};
+use chunkwright_chunk::{Cells, Section};
 use chunkwright_geom::{SECTION_VOLUME, SectionPos, Seed};
-use chunkwright_world::{Cells, Section};
 
 /// Changers that each have the same chance.
 #[derive(Clone, Debug)]

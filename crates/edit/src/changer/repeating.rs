@@ -1,8 +1,8 @@
 //! The repeating changer.
 
 use super::{Changer, MOST_ENTRIES};
+use chunkwright_chunk::Cells;
 use chunkwright_geom::{Bounds, SECTION_VOLUME, SectionPos};
-use chunkwright_world::Cells;
 
 /// Changers in a loop, each for a run of places. It counts through the selection's bounding box
 /// from the lowest corner: x fastest, then z, then y.

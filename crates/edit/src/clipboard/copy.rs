@@ -4,11 +4,10 @@ use super::Including;
 use crate::mask::Scene;
 use crate::recorder::usable;
 use crate::{Editor, Job, Mask, Result, Selection, Skipped};
+use chunkwright_chunk::{Chunk, ChunkMask, Entities, Fault, Layer, Ticks, position_of};
 use chunkwright_clip::{BiomeCells, Clip, ClipWriter, Extra, Piece, Placement, Role};
 use chunkwright_geom::{BlockPos, ChunkPos};
-use chunkwright_world::{
-    Chunk, ChunkCache, ChunkMask, Entities, Fault, Key, Layer, Ticks, position_of,
-};
+use chunkwright_world::{ChunkCache, Key};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -4,11 +4,11 @@ use super::Row;
 use crate::population::nearest_block;
 use crate::transaction::Reporting;
 use crate::{Result, Selection, Transaction};
+use chunkwright_chunk::entity::{block_of, uuid_of};
 use chunkwright_clip::Placement;
 use chunkwright_clip::entity::make_new;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Mould, Shape};
 use chunkwright_nbt::Compound;
-use chunkwright_world::entity::{block_of, uuid_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -3,9 +3,9 @@
 use super::check_known;
 use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::Section;
 use chunkwright_clip::{Clip, Placement, Role};
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Shape};
-use chunkwright_world::Section;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;

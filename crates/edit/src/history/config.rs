@@ -2,8 +2,9 @@
 
 use crate::{Error, Result};
 use bytesize::ByteSize;
+use chunkwright_fs::{Disk, expand_home};
 use chunkwright_geom::Seed;
-use chunkwright_world::{Access, Disk, World, expand_home};
+use chunkwright_world::{Access, World};
 use serde::Deserialize;
 use std::path::PathBuf;
 

@@ -10,7 +10,8 @@
 
 use super::Event;
 use crate::{Error, Result};
-use chunkwright_world::{Disk, checksum};
+use chunkwright_chunk::checksum;
+use chunkwright_fs::Disk;
 use std::path::{Path, PathBuf};
 
 const MAGIC: [u8; 8] = *b"CWHISTRY";

@@ -5,7 +5,8 @@
 //! its cassettes have been [copied](super::Compactor) to a smaller one.
 
 use crate::Result;
-use chunkwright_world::{Disk, DiskFile, Spill, Spool};
+use chunkwright_fs::{Disk, DiskFile};
+use chunkwright_world::{Spill, Spool};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,8 +1,8 @@
 //! The blocks that one step of a mask is asked about.
 
 use crate::Result;
+use chunkwright_chunk::ChunkMask;
 use chunkwright_geom::{ChunkPos, Direction, SectionMask, SectionPos};
-use chunkwright_world::ChunkMask;
 use std::collections::BTreeMap;
 
 /// Positions in and around one chunk. It holds no empty section.

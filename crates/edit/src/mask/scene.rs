@@ -3,9 +3,10 @@
 use super::{Mask, Patch};
 use crate::Result;
 use chunkwright_blocks::{Biome, BlockState};
+use chunkwright_chunk::{Chunk, ChunkMask, Fault, Section};
 use chunkwright_clip::Placement;
 use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
-use chunkwright_world::{Chunk, ChunkCache, ChunkMask, Fault, Key, Section};
+use chunkwright_world::{ChunkCache, Key};
 
 /// The chunk that is being judged, and the world around it as it was before the edit.
 #[derive(Clone, Copy, Debug)]

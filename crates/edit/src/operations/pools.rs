@@ -4,9 +4,10 @@ use super::flood::{FLOOD_LIMIT, Room, flood};
 use super::{block, is};
 use crate::{Changer, Error, Mask, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Chunk;
 use chunkwright_geom::Direction::{self, Down, East, North, South, West};
 use chunkwright_geom::{BlockPos, Bounds, Ellipsoid, Mould, SectionMask, SectionPos, Shape};
-use chunkwright_world::{Chunk, View};
+use chunkwright_world::View;
 
 /// The sphere that a flood stays in.
 #[derive(Clone, Copy, Debug)]

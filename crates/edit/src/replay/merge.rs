@@ -4,8 +4,9 @@ use super::{Fate, Findings, Insistence, Replay};
 use crate::Result;
 use crate::cassette::{Effect, Frame, load};
 use crate::outcome::Tally;
+use chunkwright_chunk::{Chunk, ChunkMask, ChunkWriter, Fault, Ticks, position_of};
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_world::{Chunk, ChunkMask, ChunkWriter, Fault, Key, Ticks, position_of};
+use chunkwright_world::Key;
 
 /// The two sides of a frame, opened.
 struct Sides {
@@ -75,7 +76,7 @@ impl Replay<'_> {
                 plan.conflicts += copy_biomes(source, positions, &mut writer).map_err(problem)?;
             }
         }
-        let new = writer.finish().map_err(|cause| cause.at(key))?;
+        let new = writer.finish().map_err(|cause| key.refusal(cause))?;
         tally.skipped.conflict += u128::from(plan.conflicts);
 
         let restored = played.filter(|_| plan.mirrors_play && found.untouched.contains(key));

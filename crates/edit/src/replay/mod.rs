@@ -20,11 +20,10 @@ use crate::outcome::Tally;
 use crate::recorder::{Recorder, usable};
 use crate::synchronizer::ChunkLocks;
 use crate::{Error, Permit, Result};
+use chunkwright_chunk::poi::Points;
+use chunkwright_chunk::{ChunkMask, Layer};
 use chunkwright_geom::BlockPos;
-use chunkwright_world::poi::Points;
-use chunkwright_world::{
-    self as world, ChunkMask, Extent, Key, Layer, Progress, Spill, Spool, World,
-};
+use chunkwright_world::{self as world, Extent, Key, Progress, Spill, Spool, World};
 use findings::Findings;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

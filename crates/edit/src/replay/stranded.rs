@@ -4,9 +4,10 @@
 use crate::Result;
 use crate::clipboard::{Including, piece_of};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, ChunkMask};
 use chunkwright_clip::{Clip, ClipWriter};
 use chunkwright_geom::BlockPos;
-use chunkwright_world::{Chunk, ChunkMask, DimensionId, Key};
+use chunkwright_world::{DimensionId, Key};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -5,8 +5,9 @@ use crate::Result;
 use crate::cassette::{Effect, Frame, load};
 use crate::outcome::Tally;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, ChunkWriter, Record};
 use chunkwright_convert::Converter;
-use chunkwright_world::{Chunk, ChunkWriter, Key, Record};
+use chunkwright_world::Key;
 
 impl Replay<'_> {
     pub(super) fn restore_whole(
@@ -55,5 +56,5 @@ fn with_entities_of(
     writer.set_inline_entities(
         entities.filter_map(|it| converter.entity(it, &mut tally.losses)).collect(),
     );
-    Ok(writer.finish().map_err(|cause| cause.at(key))?.map(|new| new.record))
+    Ok(writer.finish().map_err(|cause| key.refusal(cause))?.map(|new| new.record))
 }

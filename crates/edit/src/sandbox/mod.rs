@@ -8,9 +8,11 @@ mod editing;
 mod piece;
 
 use crate::cassette::Fingerprint;
+use chunkwright_chunk::checksum;
+use chunkwright_chunk::{Layer, Record};
 use chunkwright_geom::BlockPos;
-use chunkwright_world::{self as world, DimensionId, Key, Layer, Overlay, Record, Spill, Spool};
-use chunkwright_world::{World, checksum};
+use chunkwright_world::World;
+use chunkwright_world::{self as world, DimensionId, Key, Overlay, Spill, Spool};
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
 use piece::Piece;

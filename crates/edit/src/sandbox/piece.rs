@@ -5,11 +5,13 @@ use crate::cassette::{Fingerprint, Frame, Frames, load};
 use crate::difference::Difference;
 use crate::replay::{copy, copy_biomes, identity};
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::Record;
+use chunkwright_chunk::{Chunk, ChunkMask, ChunkWriter, Entities, Fault, Layer};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::{Height, SectionMask};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Chunk, ChunkMask, ChunkWriter, Entities, Extent, Fault, Key, Layer};
-use chunkwright_world::{Notes, Record, Result, Spool};
+use chunkwright_world::{Extent, Key};
+use chunkwright_world::{Notes, Result, Spool};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -55,7 +57,7 @@ impl Piece {
         let mut writer = ChunkWriter::new(&new);
         copy(&old, &self.cells()?, &mut writer, &mut Losses::default()).map_err(problem)?;
         copy_biomes(&old, &self.difference(key)?.biomes, &mut writer).map_err(problem)?;
-        Ok(writer.finish().map_err(|cause| cause.at(key))?.map(|new| new.record))
+        Ok(writer.finish().map_err(|cause| key.refusal(cause))?.map(|new| new.record))
     }
 
     pub(super) fn size(&self) -> SandboxSize {
@@ -96,7 +98,7 @@ impl Piece {
                 let Some(chunk) = chunk else { return Ok(beneath) };
                 let mut writer = ChunkWriter::new(&chunk);
                 write(&ours, &self.cells()?, &mut writer).map_err(problem)?;
-                let new = writer.finish().map_err(|cause| cause.at(key))?;
+                let new = writer.finish().map_err(|cause| key.refusal(cause))?;
                 Ok(new.map(|new| new.record).or(beneath))
             }
             Layer::Entities => {

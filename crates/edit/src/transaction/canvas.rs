@@ -8,11 +8,12 @@ use crate::population::Population;
 use crate::recorder::Recorder;
 use crate::{Block, Mask, Result};
 use chunkwright_blocks::{Biome, DataVersion};
+use chunkwright_chunk::{Chunk, ChunkMask, ChunkWriter, Record, Section};
+use chunkwright_chunk::{Ticks, position_of};
 use chunkwright_convert::{Converter, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Chunk, ChunkMask, ChunkWriter, DimensionId, Key, Record, Section};
-use chunkwright_world::{Ticks, position_of};
+use chunkwright_world::{DimensionId, Key};
 use std::sync::Arc;
 
 /// One chunk during a pass.
@@ -229,7 +230,7 @@ impl<'a> Canvas<'a> {
         let new = match self.writer.finish() {
             Ok(new) => new,
             Err(cause) => {
-                let lacking = Lacking::try_from(cause).map_err(|cause| cause.at(key))?;
+                let lacking = Lacking::try_from(cause).map_err(|cause| key.refusal(cause))?;
                 self.tally.outdated(chunk.version(), lacking, selected.count());
                 return Ok(Painted::default());
             }

@@ -8,8 +8,9 @@ use crate::recorder::Recorder;
 use crate::zones::{Area, Edge};
 use crate::{BlockIterator, Canvas, Error, Restrictions, Result, Selection, isolated};
 use chunkwright_blocks::Biome;
+use chunkwright_chunk::{Chunk, ChunkMask};
 use chunkwright_geom::{Bounds, ChunkPos, SectionMask};
-use chunkwright_world::{Chunk, ChunkMask, Key, Spill, Spool};
+use chunkwright_world::{Key, Spill, Spool};
 use rayon::prelude::*;
 
 /// The zones that one pass may leave.

@@ -5,8 +5,9 @@ use super::{Canvas, Confines, Transaction};
 use crate::iterator::Visit;
 use crate::mask::Scene;
 use crate::{BlockIterator, Result, Selection};
+use chunkwright_chunk::{ChunkMask, ChunkWriter};
 use chunkwright_geom::Bounds;
-use chunkwright_world::{ChunkCache, ChunkMask, ChunkWriter};
+use chunkwright_world::ChunkCache;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Whether the positions that a pass leaves alone count as skipped.

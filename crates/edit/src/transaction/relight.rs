@@ -4,8 +4,8 @@ use super::{Reporting, Transaction};
 use crate::cassette::Effect;
 use crate::iterator::Visit;
 use crate::{Result, Selection};
+use chunkwright_chunk::light;
 use chunkwright_geom::Bounds;
-use chunkwright_world::light;
 
 const MODDED: &str = "chunks left for the game to light, as a mod's blocks are in or beside them";
 
@@ -20,9 +20,9 @@ impl Transaction<'_> {
             for (neighbour, pos) in neighbours.iter_mut().zip(key.chunk.neighbours()) {
                 *neighbour = world.chunk(pos)?;
             }
-            let has_sky = light::has_sky(&key.dimension, chunk.version());
+            let has_sky = key.dimension.has_sky(chunk.version());
             let lit = light::relit(chunk, neighbours.each_ref().map(Option::as_deref), has_sky);
-            let lit = lit.map_err(|cause| cause.at(key))?;
+            let lit = lit.map_err(|cause| key.refusal(cause))?;
             let bounds = lit.is_some().then(|| key.chunk.bounds(chunk.height()));
             tally.note(MODDED.into(), lit.is_none().into());
             let new = match lit {

@@ -1,8 +1,8 @@
 //! The union of a builder's zones.
 
 use crate::Selection;
+use chunkwright_chunk::ChunkMask;
 use chunkwright_geom::{Axis, Bounds, ChunkPos};
-use chunkwright_world::ChunkMask;
 
 /// Where a builder may write in one part of one dimension: zones, each with the box around it.
 #[derive(Debug)]

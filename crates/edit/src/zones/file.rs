@@ -3,8 +3,9 @@
 use super::Zone;
 use crate::envelope::Envelope;
 use crate::{Result, Selection};
+use chunkwright_chunk::Record;
+use chunkwright_fs::Error as FileError;
 use chunkwright_geom::{Bounds, Mould, SectionMask, SectionPos, Shape, sections};
-use chunkwright_world::{self as world, Record};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -77,7 +78,7 @@ pub(super) fn encode(zones: &BTreeMap<String, Zone>) -> Vec<u8> {
 }
 
 pub(super) fn read(path: &Path) -> Result<BTreeMap<String, Zone>> {
-    if !path.try_exists().map_err(world::Error::io("read", path))? {
+    if !path.try_exists().map_err(FileError::io("read", path))? {
         return Ok(BTreeMap::new());
     }
     let (stored, rest) = ENVELOPE.open::<Vec<Stored<'_>>>(path)?;

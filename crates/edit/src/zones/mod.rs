@@ -11,8 +11,9 @@ pub(crate) use permit::Edge;
 pub use permit::Permit;
 
 use crate::{Error, Result, Selection};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{Axis, Bounds, Height, Mould, Shape};
-use chunkwright_world::{Access, DimensionId, Disk, Progress, World};
+use chunkwright_world::{Access, DimensionId, Progress, World};
 use file::Form;
 use parking_lot::{Mutex, RwLock};
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,13 +3,15 @@
 use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
 use crate::worlds::*;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::entity;
 use chunkwright_edit::Insistence::{self, Force, Spare, WholeChunks};
 use chunkwright_edit::{EntityChanges, HistoryConfig, Mask, Outcome, Result};
+use chunkwright_fs::Disk;
 use chunkwright_nbt::{Compound, snbt};
 use chunkwright_testkit::fastnbt::IntArray;
 use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, Value};
 use chunkwright_testkit::{copy_folder, copy_world, files, nbt, snapshot};
-use chunkwright_world::{Access, ChunkCache, DimensionId, Disk, Progress, entity};
+use chunkwright_world::{Access, ChunkCache, DimensionId, Progress};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const GOLD: &str = "minecraft:gold_block";

@@ -2,10 +2,12 @@
 
 use crate::session::{BUILDER, Session, block, cuboid, spot, was_cancelled};
 use crate::worlds::*;
+use chunkwright_chunk::Chunk;
 use chunkwright_edit::{Change, Error, Insistence, Job, Mask, Result, Strategy, Transaction};
+use chunkwright_fs::{Disk, Operation};
 use chunkwright_geom::{ChunkPos, Height, Seed};
 use chunkwright_testkit::{Dimension, snapshot};
-use chunkwright_world::{Access, Chunk, DimensionId, Disk, Key, Operation, Progress};
+use chunkwright_world::{Access, DimensionId, Key, Progress};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};

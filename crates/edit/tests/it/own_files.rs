@@ -4,8 +4,9 @@ use crate::failing_disk::{Failure, open_on};
 use crate::session::{BUILDER, Session, block, on_threads, spot};
 use crate::worlds::*;
 use chunkwright_edit::{FileChange, Mask, Result};
+use chunkwright_fs::Disk;
 use chunkwright_testkit::{Dimension, TempDir, copy_folder, files};
-use chunkwright_world::{Access, Disk, Progress};
+use chunkwright_world::{Access, Progress};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -108,7 +109,7 @@ fn an_edit_of_no_block_saves_its_files_and_a_dry_run_writes_none() {
 fn a_backup_that_outlasts_its_save_and_a_shortened_log_is_not_restored() {
     let dir = start();
     let disk = Disk::watched(|operation, _| match operation {
-        chunkwright_world::Operation::Remove => Err(std::io::Error::other("in use")),
+        chunkwright_fs::Operation::Remove => Err(std::io::Error::other("in use")),
         _ => Ok(()),
     });
     let session = open_on(disk, &dir).unwrap();

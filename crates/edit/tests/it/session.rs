@@ -5,8 +5,9 @@ use chunkwright_edit::{
     Block, Changer, Editor, Error, HistoryConfig, Insistence, Job, Mask, Outcome, Play, Replayed,
     Result, Transaction, Way,
 };
+use chunkwright_fs::Disk;
 use chunkwright_geom::{Bounds, Seed};
-use chunkwright_world::{Access, DimensionId, Disk, Progress, World};
+use chunkwright_world::{Access, DimensionId, Progress, World};
 use std::ops::Deref;
 use std::path::Path;
 

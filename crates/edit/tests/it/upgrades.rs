@@ -3,11 +3,12 @@
 use crate::session::{BUILDER, Session, chest_of, cuboid, spot, state};
 use crate::worlds::*;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::Ticks;
 use chunkwright_edit::Insistence::{Spare, WholeChunks};
 use chunkwright_geom::{BlockPos, SectionMask};
 use chunkwright_nbt::{Value as Tag, compound};
 use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, nbt, snapshot};
-use chunkwright_world::{Progress, Ticks};
+use chunkwright_world::Progress;
 
 const DIAMOND: &str = "minecraft:diamond";
 const AT: [i32; 3] = [1, 0, 1];

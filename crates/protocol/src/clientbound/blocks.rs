@@ -2,9 +2,9 @@
 
 use crate::Packets;
 use chunkwright_blocks::{BlockState, bare};
+use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, SectionMask, SectionPos};
 use chunkwright_nbt::Compound;
-use chunkwright_world::Section;
 
 /// What a block entity keeps from clients: where it is, and what only its window shows.
 #[rustfmt::skip]

@@ -5,9 +5,9 @@ use crate::tables::Shown;
 use crate::wire::Writer;
 use crate::{Packets, Version};
 use chunkwright_blocks::{BlockState, newest_biome};
+use chunkwright_chunk::{Section, light::column_tops, pack_longs};
 use chunkwright_geom::{BlockPos, ChunkPos, Height, SECTION_VOLUME};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Section, light::column_tops, pack_longs};
 use std::collections::BTreeMap;
 
 /// The most bytes of block entity data in a chunk. Those past it are sent blank, so that no

@@ -3,9 +3,9 @@
 use crate::outside::{ask, mismatches};
 use crate::wire::{Bytes, block, sent, snbt};
 use chunkwright_blocks::{BlockKind, BlockState, DataVersion};
+use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, ChunkPos, Height, Seed};
 use chunkwright_protocol::{ChunkData, ChunkLight, Light, Version};
-use chunkwright_world::Section;
 use serde_json::json;
 use std::collections::BTreeMap;
 

@@ -2,9 +2,9 @@
 
 use crate::outside::{ask, mismatches};
 use crate::wire::{block, dimensions, location, sent, snbt};
+use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, ChunkPos, SectionMask, SectionPos};
 use chunkwright_protocol::*;
-use chunkwright_world::Section;
 use serde_json::{Value, json};
 
 const POS: BlockPos = BlockPos::new(-29_999_999, -64, 7);

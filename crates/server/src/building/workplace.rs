@@ -5,10 +5,11 @@ use crate::game::Game;
 use crate::player::Player;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_builder::{CommandError, Name, permit_of_player};
+use chunkwright_chunk::Section;
 use chunkwright_edit::{Editor, FileChange, Job, Permit, Restrictions, Sandbox, Selection};
 use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Seed};
 use chunkwright_nbt::{Compound, compound};
-use chunkwright_world::{ChunkCache, DimensionId, Progress, Section, View, WorldView};
+use chunkwright_world::{ChunkCache, DimensionId, Progress, View, WorldView};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -2,11 +2,12 @@
 
 use crate::building::menu_of;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Chunk, Entities, Layer};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::Compound;
 use chunkwright_protocol::{Packets, Version};
-use chunkwright_world::{Chunk, Entities, Key, Layer, Result, World};
+use chunkwright_world::{Key, Result, World};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;

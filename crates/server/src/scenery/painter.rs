@@ -6,11 +6,12 @@ use super::tiles::Spot;
 use crate::broadcast::Broadcast;
 use crate::panics;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::light::{ChunkLight, SectionLight};
+use chunkwright_chunk::{Chunk, ChunkMask, checksum};
 use chunkwright_edit::{Editor, Sandbox};
 use chunkwright_geom::Height;
 use chunkwright_protocol::{self as protocol, ChunkData, Light, Packets, Version};
-use chunkwright_world::light::{ChunkLight, SectionLight, has_sky};
-use chunkwright_world::{Chunk, ChunkMask, Error, Key, Result, World, checksum};
+use chunkwright_world::{Error, Key, Result, World};
 use lru::LruCache;
 use parking_lot::Mutex;
 use std::num::NonZero;
@@ -123,7 +124,7 @@ impl Painter {
             let pos = key.chunk.offset(x, z);
             around.iter().flatten().chain([chunk]).find(|it| it.pos() == pos)?.section(y).ok()
         };
-        let sky = has_sky(&key.dimension, DataVersion::NEWEST);
+        let sky = key.dimension.has_sky(DataVersion::NEWEST);
         let light = ChunkLight::of_sections(height, sky, section);
         let sections = Vec::from_iter(height.sections().map_while(|y| section(0, 0, y)));
         let biomes = Vec::from_iter(height.sections().map(|y| biomes(chunk, y)));

@@ -2,8 +2,9 @@
 
 use super::painter::Picture;
 use crate::player::PlayerId;
+use chunkwright_chunk::ChunkMask;
 use chunkwright_edit::{Sandbox, Strategy};
-use chunkwright_world::{ChunkMask, Key};
+use chunkwright_world::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A chunk, as it looks through some sandboxes. Nearly always there are none.

@@ -5,8 +5,8 @@ mod relief;
 mod trees;
 
 use chunkwright_blocks::{Biome, BlockState};
+use chunkwright_chunk::{ChunkWriter, Fault, Section};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, SECTION_VOLUME, SectionMask, Seed};
-use chunkwright_world::{ChunkWriter, Fault, Section};
 
 use crate::matter::{Growth, block};
 use habitat::pick;

@@ -1,11 +1,12 @@
 //! Writing blocks as a script.
 
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::Chunk;
 use chunkwright_convert::Converter;
 use chunkwright_convert::Losses;
 use chunkwright_geom::{BlockPos, Bounds, Shape};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{Chunk, ChunkCache, Progress, View};
+use chunkwright_world::{ChunkCache, Progress, View};
 use rustc_hash::FxHashMap;
 
 use super::script::block::VERSION_TAG;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::checksum;
 use chunkwright_geom::{ChunkPos, Seed};
-use chunkwright_world::{Progress, World, checksum};
+use chunkwright_world::{Progress, World};
 use rustc_hash::FxHashMap;
 
 use super::biomes::{Habitat, spelling};

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::{Section, entity};
 use chunkwright_edit::{Selection, Transaction};
 use chunkwright_geom::{
     Axis, BlockPos, Bounds, ChunkPos, Mould, SECTION_VOLUME, SectionMask, Seed,
 };
 use chunkwright_nbt::{Compound, List};
-use chunkwright_world::{self as world, Progress, Section, View, entity};
+use chunkwright_world::{self as world, Progress, View};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::plot::Plot;

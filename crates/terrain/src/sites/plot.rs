@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use chunkwright_blocks::{Biome, BlockState};
+use chunkwright_chunk::Chunk;
 use chunkwright_geom::{Axis, BlockPos, ChunkPos, Height};
-use chunkwright_world::{Chunk, DimensionId, Result, View};
+use chunkwright_world::{DimensionId, Result, View};
 use rustc_hash::FxHashMap;
 
 use crate::Matter;

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fmt, iter};
 
+use chunkwright_fs::Error as FileError;
 use chunkwright_world::{Error, Progress};
 
 /// The most bytes that a script or a list may have.
@@ -42,7 +43,10 @@ pub struct Remark {
 pub enum SiteError {
     /// The disk failed.
     #[error(transparent)]
-    File(#[from] Error),
+    File(#[from] FileError),
+    /// Reading the world failed, or was cancelled.
+    #[error(transparent)]
+    World(#[from] Error),
     /// The file is longer than [`SCRIPT_LIMIT`].
     #[error("{} is past the limit for a site script, which is {} MiB", .0.display(), SCRIPT_LIMIT >> 20)]
     TooLarge(PathBuf),
@@ -72,7 +76,7 @@ impl Source {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(SCRIPT_LIMIT as u64 + 1).read_to_end(&mut bytes))
-            .map_err(Error::io("read", path))?;
+            .map_err(FileError::io("read", path))?;
         if bytes.len() > SCRIPT_LIMIT {
             return Err(SiteError::TooLarge(path.to_owned()));
         }

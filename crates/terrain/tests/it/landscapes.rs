@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use chunkwright_chunk::{Chunk, checksum};
 use chunkwright_geom::{BlockPos, ChunkPos, Seed};
 use chunkwright_terrain::{Landscape, Mode, NewWorld, Terrain, ground};
 use chunkwright_testkit::{Dimension, TempDir, Tree, files, nbt};
-use chunkwright_world::{Chunk, ChunkCache, DimensionId, Key, Progress, View, World, checksum};
+use chunkwright_world::{ChunkCache, DimensionId, Key, Progress, View, World};
 
 use crate::scene::{area, name, steps_to_log};
 

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use chunkwright_chunk::Record;
 use chunkwright_edit::{Editor, HistoryConfig, Job};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Seed};
 use chunkwright_nbt::compound;
 use chunkwright_terrain::sites::{SiteList, Source, populate};
 use chunkwright_terrain::{Landscape, Terrain};
 use chunkwright_testkit::TempDir;
 use chunkwright_world::{
-    Access, ChunkCache, DimensionId, Disk, Notes, Progress, Record, Spill, Spool, View, World,
+    Access, ChunkCache, DimensionId, Notes, Progress, Spill, Spool, View, World,
 };
 
 use crate::landscapes::make;

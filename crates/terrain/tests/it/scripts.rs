@@ -3,9 +3,9 @@
 use std::fs;
 
 use chunkwright_blocks::DataVersion;
+use chunkwright_fs::Disk;
 use chunkwright_terrain::sites::{Remark, SCRIPT_LIMIT, Site, SiteError, SiteList, Source};
 use chunkwright_testkit::{TempDir, corpus};
-use chunkwright_world::Disk;
 
 fn parse(body: &str) -> Result<Site, SiteError> {
     Site::parse(&Source::new("a.txt", &format!("B(header\n{body}")), DataVersion::NEWEST)

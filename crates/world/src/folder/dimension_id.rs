@@ -1,7 +1,11 @@
+use chunkwright_blocks::DataVersion;
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
+
+/// The first snapshot of 1.21.9, which gave the End sky light.
+const LIT_END: DataVersion = DataVersion(4534);
 
 /// The namespaced id of a dimension, such as `minecraft:the_nether`.
 ///
@@ -51,6 +55,12 @@ impl DimensionId {
     /// The namespace and the path.
     pub(crate) fn parts(&self) -> (&str, &str) {
         self.0.split_once(':').unwrap_or_default()
+    }
+
+    /// Whether it has sky light in this version. A mod's or data pack's dimension is taken to, as
+    /// the game ignores stored sky light where it has no use for it.
+    pub fn has_sky(&self, version: DataVersion) -> bool {
+        *self != Self::nether() && (*self != Self::end() || version >= LIT_END)
     }
 }
 

@@ -10,7 +10,6 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 use super::{FolderError, Result};
-use crate::platform;
 
 /// No more of a file is inflated than of a chunk.
 const MAX_INFLATED: u64 = 256 << 20;
@@ -29,7 +28,7 @@ pub(super) fn create_dat(path: &Path, root: &Compound) -> Result<()> {
         fs::create_dir_all(path.with_file_name(""))?;
         let mut gzip = GzEncoder::new(File::create_new(path)?, Compression::default());
         gzip.write_all(&root.to_bytes())?;
-        platform::sync_all(&gzip.finish()?)
+        chunkwright_fs::sync_all(&gzip.finish()?)
     };
     write().map_err(|cause| FolderError::io(path, cause))
 }

@@ -22,7 +22,7 @@ pub use create::{Generator, NewLevel, create};
 pub use dimension_id::{BadDimensionId, DimensionId};
 pub use error::FolderError;
 pub use level::Level;
-pub use player::{SavedPlayer, offline_uuid};
+pub use player::SavedPlayer;
 
 use layout::Layout;
 use level::LevelDat;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chunkwright_chunk::entity::offline_uuid;
 use chunkwright_nbt::{Compound, Value};
-use md5::{Digest, Md5};
 use uuid::Uuid;
 
 use super::level::LevelDat;
@@ -154,9 +154,4 @@ fn player_uuid(player: &Compound) -> Option<Uuid> {
 fn uuid_from_ints(value: &Value) -> Option<Uuid> {
     let bytes = Vec::from_iter(value.as_int_array()?.iter().flat_map(|int| int.to_be_bytes()));
     Uuid::from_slice(&bytes).ok()
-}
-
-/// The UUID that a server with `online-mode=false` gives a name.
-pub fn offline_uuid(name: &str) -> Uuid {
-    uuid::Builder::from_md5_bytes(Md5::digest(format!("OfflinePlayer:{name}")).into()).into_uuid()
 }

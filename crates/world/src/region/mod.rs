@@ -4,7 +4,9 @@ mod update;
 
 pub(crate) use update::Update;
 
-use crate::{DiskFile, Error, Fault, Layer, Record, Result};
+use crate::{Error, Result};
+use chunkwright_chunk::{Fault, Layer, Record};
+use chunkwright_fs::{DiskFile, Error as FileError};
 use chunkwright_geom::{ChunkPos, RegionPos};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -32,7 +34,7 @@ pub(crate) enum RegionFault {
 
 impl RegionFault {
     pub(crate) fn at(self, path: PathBuf) -> Error {
-        Error::DamagedFile { path, cause: self.to_string() }
+        FileError::damaged(&path, self).into()
     }
 }
 
@@ -89,7 +91,7 @@ impl Region {
         pos: RegionPos,
     ) -> Result<Result<Option<Self>, RegionFault>> {
         let path = region_path(folder, pos);
-        if !path.try_exists().map_err(Error::io("open", &path))? {
+        if !path.try_exists().map_err(FileError::io("open", &path))? {
             return Ok(if path.is_symlink() { Err(RegionFault::BrokenLink) } else { Ok(None) });
         }
         let file = DiskFile::read_only(&path)?;
@@ -157,13 +159,13 @@ impl Region {
     }
 
     fn read_external(&self, slot: usize, scheme: u8) -> Result<Result<Option<Record>, Fault>> {
-        let path = external_path(crate::disk::folder_of(self.file.path()), self.pos.chunk(slot));
+        let path = external_path(chunkwright_fs::folder_of(self.file.path()), self.pos.chunk(slot));
         if !path.exists() {
             return Ok(Err(Fault::Damaged(format!("its file {} is missing", path.display()))));
         }
         let file = DiskFile::read_only(&path)?;
         let size = file.size()?;
-        if size > crate::record::INFLATED_LIMIT as u64 {
+        if size > chunkwright_chunk::INFLATED_LIMIT as u64 {
             return Ok(Err(Fault::damaged("its file is past the limit of 256 MiB for one chunk")));
         }
         let mut bytes = vec![scheme; 1 + size as usize];
@@ -199,11 +201,6 @@ impl Region {
         }
         Ok((length, *scheme))
     }
-}
-
-/// Whether a record is too large for a region file.
-pub(crate) fn is_oversized(record: &Record) -> bool {
-    LENGTH_BYTES + record.as_bytes().len() > MOST_SECTORS * SECTOR
 }
 
 /// The region that a file holds, going by its name.

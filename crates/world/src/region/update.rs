@@ -5,11 +5,13 @@
 
 use super::{
     EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, Region, SECTOR, SLOTS, external_path,
-    is_oversized, region_path,
+    region_path,
 };
-use crate::disk::folder_of;
-use crate::growing::GrowingFile;
-use crate::{Disk, DiskFile, Error, Extent, Layer, Record, Result};
+use crate::{Extent, Result};
+use chunkwright_chunk::{Layer, Record};
+use chunkwright_fs::GrowingFile;
+use chunkwright_fs::{Disk, DiskFile};
+use chunkwright_fs::{Error as FileError, folder_of};
 use chunkwright_geom::RegionPos;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -49,7 +51,7 @@ impl Update {
         let old = Region::open(folder, layer, pos)?.map_err(|fault| fault.at(path.clone()))?;
         if path.is_symlink() {
             // A draft must replace the file that the link points to, and not the link.
-            path = path.canonicalize().map_err(Error::io("open", &path))?;
+            path = path.canonicalize().map_err(FileError::io("open", &path))?;
         }
         let survey = old.as_ref().map(Occupancy::of).transpose()?.unwrap_or_default();
         // Bytes that a damaged entry has lost track of would not reach a new file.
@@ -115,7 +117,7 @@ impl Update {
         }
         // Should this write be torn, each entry is the old one or the new, and both are whole.
         match &self.header {
-            Some(header) => self.disk.open(&self.path)?.write_at(&header.0, 0),
+            Some(header) => Ok(self.disk.open(&self.path)?.write_at(&header.0, 0)?),
             None => Ok(()),
         }
     }
@@ -126,7 +128,7 @@ impl Update {
             Some(_) => self.disk.open(&self.path)?.sync()?,
             None => self.disk.sync_folder(folder_of(&self.path))?,
         }
-        self.obsolete.iter().try_for_each(|path| self.disk.remove(path))
+        Ok(self.obsolete.iter().try_for_each(|path| self.disk.remove(path))?)
     }
 
     /// Drafts a `.mcc` file for an oversized record, and gives what the region should hold.
@@ -138,7 +140,7 @@ impl Update {
     ) -> Result<Option<Record>> {
         let external = old_scheme.filter(|&id| id & EXTERNAL != 0).map(|id| id & !EXTERNAL);
         let mut record = match record {
-            Some(record) if is_oversized(&record) => record,
+            Some(record) if record.is_oversized() => record,
             small => {
                 self.obsolete.extend(external.map(|_| path));
                 return Ok(small);

@@ -2,13 +2,12 @@
 
 use crate::stored_light::stored_light;
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_chunk::light::{ChunkLight, Heightmap, SectionLight, relit};
+use chunkwright_chunk::{Chunk, Layer, Section, pack_longs};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Direction, Height, Seed};
 use chunkwright_nbt::Value;
 use chunkwright_testkit::{SUPPORTED_WORLDS, world};
-use chunkwright_world::light::{ChunkLight, Heightmap, SectionLight, has_sky, relit};
-use chunkwright_world::{
-    Access, Chunk, ChunkCache, DimensionId, Layer, Section, World, pack_longs,
-};
+use chunkwright_world::{Access, ChunkCache, DimensionId, World};
 use std::collections::VecDeque;
 
 /// Visits the finished chunks of a dimension of the corpus, until `visit` says that it has enough.
@@ -23,7 +22,7 @@ fn each_chunk(
         for (pos, _) in world.store().chunks(dimension, Layer::Terrain, region).unwrap() {
             let Some(chunk) = cache.chunk(pos).unwrap() else { continue };
             let around = pos.neighbours().map(|pos| cache.chunk(pos).unwrap());
-            let sky = has_sky(dimension, chunk.version());
+            let sky = dimension.has_sky(chunk.version());
             if !visit(&chunk, around.each_ref().map(Option::as_deref), sky) {
                 return Some(());
             }

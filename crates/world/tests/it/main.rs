@@ -3,6 +3,4 @@
 
 mod folder;
 mod light;
-mod limits;
-mod sections;
 mod stored_light;

@@ -1,9 +1,9 @@
 //! Reads a chunk's light as the game does, filling in the sections that it leaves out.
 
 use chunkwright_blocks::BlockState;
+use chunkwright_chunk::Chunk;
+use chunkwright_chunk::light::{ChunkLight, Nibbles, SectionLight};
 use chunkwright_nbt::Value;
-use chunkwright_world::Chunk;
-use chunkwright_world::light::{ChunkLight, Nibbles, SectionLight};
 
 /// Paper's state for a section that is dark and has no array.
 const PAPER_DARK: Value = Value::Int(1);

@@ -16,8 +16,9 @@ use crate::population::Population;
 use crate::recorder::{Recorder, usable};
 use crate::synchronizer::ChunkLocks;
 use crate::{Error, Result};
+use chunkwright_chunk::{ChunkWriter, Layer};
 use chunkwright_geom::Seed;
-use chunkwright_world::{self as world, ChunkWriter, DimensionId, Key, Layer, Progress};
+use chunkwright_world::{self as world, DimensionId, Key, Progress};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
@@ -177,7 +178,7 @@ fn run(key: &Key, errand: Errand, recorder: &mut Recorder<'_>, tally: &mut Tally
     if let Some(chunk) = &chunk {
         let mut writer = ChunkWriter::new(chunk);
         writer.set_inline_entities(population.inline());
-        if let Some(new) = writer.finish().map_err(|cause| cause.at(key))? {
+        if let Some(new) = writer.finish().map_err(|cause| key.refusal(cause))? {
             let effect = Effect::of_rewritten(&new, key.chunk);
             frames.push(recorder.frame(key, record.as_ref(), Some(&new.record), effect)?);
         }

@@ -5,9 +5,11 @@ use crate::cassette::{Frames, load};
 use crate::entity_changes::EntityCounter;
 use crate::recorder::usable;
 use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::{Entities, Layer, Record};
+use chunkwright_chunk::{checksum, entity};
 use chunkwright_nbt::{Compound, List, Value};
-use chunkwright_world::{self as world, checksum, entity};
-use chunkwright_world::{DimensionId, Entities, Extent, Key, Layer, Record, World};
+use chunkwright_world::{self as world};
+use chunkwright_world::{DimensionId, Extent, Key, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

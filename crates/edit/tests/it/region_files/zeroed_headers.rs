@@ -2,10 +2,11 @@
 
 use crate::session::{BUILDER, Session, block, cuboid, spot};
 use crate::worlds::*;
+use chunkwright_chunk::Record;
 use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
 use chunkwright_geom::ChunkPos;
 use chunkwright_testkit::TempDir;
-use chunkwright_world::{DimensionId, Key, Progress, Record};
+use chunkwright_world::{DimensionId, Key, Progress};
 use std::fs;
 
 const REGION: &str = "region/r.0.0.mca";

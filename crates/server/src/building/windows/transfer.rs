@@ -14,8 +14,8 @@ use crate::player::PlayerId;
 use crate::saving::save_world;
 use crate::visits::Visit;
 use chunkwright_edit::FileChange;
+use chunkwright_fs::Disk;
 use chunkwright_protocol::{Item, Uuid};
-use chunkwright_world::Disk;
 use std::sync::mpsc::Receiver;
 
 pub(super) struct Transfer {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use chunkwright_chunk::{ChunkWriter, Entities, Fault, Layer, Record};
 use chunkwright_convert::{Converter, Losses, reset_foreign_times};
+use chunkwright_fs::Disk;
 use chunkwright_geom::{ChunkPos, Height};
-use chunkwright_world::{
-    ChunkWriter, DimensionId, Disk, Entities, Fault, Key, Layer, Notes, Record, Result, World,
-};
+use chunkwright_world::{DimensionId, Key, Notes, Result, World};
 
 use super::judge::{Judge, Land, Verdict, remembered};
 use crate::sites::list::find;

@@ -8,10 +8,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use chunkwright_chunk::{Chunk, checksum};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Seed};
-use chunkwright_world::{
-    Chunk, ChunkCache, DimensionId, Key, Notes, Progress, Result, World, checksum,
-};
+use chunkwright_world::{ChunkCache, DimensionId, Key, Notes, Progress, Result, World};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use chunkwright_chunk::Chunk;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
 use chunkwright_nbt::{Compound, Value};
-use chunkwright_world::{Chunk, Result};
+use chunkwright_world::Result;
 
 /// Five minutes, in ticks.
 const SETTLED: i64 = 5 * 60 * 20;

@@ -11,7 +11,7 @@ const STEP: usize = 2 << 20;
 /// Syncs a file on another thread whenever enough has been written. So the disk works while the
 /// processors do, and little is left for the sync that counts.
 #[derive(Debug)]
-pub(crate) struct GrowingFile {
+pub struct GrowingFile {
     file: Arc<DiskFile>,
     /// The bytes written since the last early sync began.
     unsynced: usize,
@@ -19,11 +19,13 @@ pub(crate) struct GrowingFile {
 }
 
 impl GrowingFile {
-    pub(crate) fn new(file: DiskFile) -> Self {
+    /// Takes over a file that is open for writing.
+    pub fn new(file: DiskFile) -> Self {
         Self { file: file.into(), unsynced: 0, early_sync: None }
     }
 
-    pub(crate) fn write_at(&mut self, bytes: &[u8], offset: u64) -> Result<()> {
+    /// Writes all of `bytes` from `offset` on.
+    pub fn write_at(&mut self, bytes: &[u8], offset: u64) -> Result<()> {
         self.file.write_at(bytes, offset)?;
         self.unsynced += bytes.len();
         if self.unsynced >= STEP && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished) {
@@ -37,18 +39,18 @@ impl GrowingFile {
     }
 
     /// Makes all that has been written durable.
-    pub(crate) fn sync(&mut self) -> Result<()> {
+    pub fn sync(&mut self) -> Result<()> {
         self.deferred_sync()()
     }
 
     /// [`sync`](Self::sync) as a closure, which the caller can run after it has released its lock.
-    pub(crate) fn deferred_sync(&mut self) -> impl FnOnce() -> Result<()> + use<> {
+    pub fn deferred_sync(&mut self) -> impl FnOnce() -> Result<()> + use<> {
         let (early_sync, file) = (self.early_sync.take(), self.file.clone());
         move || finish(early_sync).and_then(|()| file.sync())
     }
 
     /// Adds zeros until its length is a multiple of `unit`.
-    pub(crate) fn pad_to(&mut self, unit: u64) -> Result<()> {
+    pub fn pad_to(&mut self, unit: u64) -> Result<()> {
         let size = self.file.size()?;
         if size.is_multiple_of(unit) {
             Ok(())
@@ -57,11 +59,13 @@ impl GrowingFile {
         }
     }
 
-    pub(crate) fn read_part(&self, offset: u64, size: usize) -> Result<Option<Vec<u8>>> {
+    /// As [`DiskFile::read_part`].
+    pub fn read_part(&self, offset: u64, size: usize) -> Result<Option<Vec<u8>>> {
         self.file.read_part(offset, size)
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    /// Where it lies.
+    pub fn path(&self) -> &Path {
         self.file.path()
     }
 }

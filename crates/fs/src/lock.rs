@@ -13,12 +13,13 @@ static HELD: Mutex<BTreeMap<PathBuf, File>> = Mutex::new(BTreeMap::new());
 
 /// Holds one `session.lock` until dropped.
 #[derive(Debug)]
-pub(crate) struct SessionLock {
+pub struct SessionLock {
     folder: PathBuf,
 }
 
 impl SessionLock {
-    pub(crate) fn take(path: &Path) -> Result<Self> {
+    /// Locks the file, which is made if it is missing. Fails if anybody holds it, also this process.
+    pub fn take(path: &Path) -> Result<Self> {
         let folder = folder_of(path).canonicalize().map_err(Error::io("lock", path))?;
         let mut held = HELD.lock();
         if held.contains_key(&folder) {

@@ -1,4 +1,4 @@
-//! The one door through which a world's files change, so that tests can watch it and make it fail.
+//! Changing files through one type, so that tests can watch each operation and make it fail.
 
 use crate::{Error, Result, platform};
 use std::fs::{self, File};
@@ -114,7 +114,7 @@ impl Disk {
 
     /// Removes the drafts that a crash has left in a folder and below it, and beside the files that
     /// links in it point to. Nobody may be writing there.
-    pub(crate) fn remove_drafts(&self, folder: &Path) -> Result<()> {
+    pub fn remove_drafts(&self, folder: &Path) -> Result<()> {
         let failed = || Error::io("list", folder);
         for entry in if_present(fs::read_dir(folder)).map_err(failed())?.into_iter().flatten() {
             let entry = entry.map_err(failed())?;
@@ -139,18 +139,20 @@ impl Disk {
     }
 
     /// Gives `path` the contents that `fill` writes, atomically and durably.
-    pub fn replace_with(
+    pub fn replace_with<E: From<Error>>(
         &self,
         path: &Path,
-        fill: impl FnOnce(&DiskFile) -> Result<()>,
-    ) -> Result<()> {
+        fill: impl FnOnce(&DiskFile) -> Result<(), E>,
+    ) -> Result<(), E> {
         let write = || {
             let draft = self.draft(path)?;
             fill(&draft)?;
-            draft.sync()
+            draft.sync()?;
+            drop(draft);
+            Ok::<_, E>(self.publish(path)?)
         };
-        write().and_then(|()| self.publish(path)).inspect_err(|_| self.discard_draft(path))?;
-        self.sync_folder(folder_of(path))
+        write().inspect_err(|_| self.discard_draft(path))?;
+        Ok(self.sync_folder(folder_of(path))?)
     }
 
     /// Removes a file, unless it is gone already.
@@ -301,7 +303,8 @@ impl DiskFile {
     }
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
+/// The folder that holds `path`, which for a bare name is the current one.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -3,6 +3,7 @@
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Value};
+use md5::{Digest, Md5};
 
 /// Two longs become four ints.
 const UUID_INTS: DataVersion = DataVersion(2514);
@@ -38,4 +39,9 @@ pub fn set_uuid(entity: &mut Compound, uuid: u128, version: DataVersion) {
 pub fn with_passengers(entity: &Compound) -> Vec<&Compound> {
     let passengers = entity.list("Passengers").into_iter().flat_map(|list| list.compounds());
     [entity].into_iter().chain(passengers.flat_map(with_passengers)).collect()
+}
+
+/// The UUID that a server with `online-mode=false` gives a name.
+pub fn offline_uuid(name: &str) -> uuid::Uuid {
+    uuid::Builder::from_md5_bytes(Md5::digest(format!("OfflinePlayer:{name}")).into()).into_uuid()
 }

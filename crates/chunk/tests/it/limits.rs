@@ -1,9 +1,9 @@
 //! What a chunk may hold, and what its record may declare.
 
 use chunkwright_blocks::{BlockKind, DataVersion};
+use chunkwright_chunk::{Chunk, ChunkWriter, Record, Section, Unusable};
 use chunkwright_geom::{ChunkPos, Height, SectionMask};
 use chunkwright_nbt::{Compound, compound};
-use chunkwright_world::{Chunk, ChunkWriter, Record, Section, Unusable};
 
 #[test]
 fn no_chunk_is_written_that_nests_deeper_than_the_game_reads() {

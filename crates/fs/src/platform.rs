@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io, iter, thread};
 
-pub use imp::allow_many_files;
-pub(crate) use imp::{copy_owner, read_at, sync_all, sync_data, sync_folder, write_at};
+pub use imp::{allow_many_files, sync_all};
+pub(crate) use imp::{copy_owner, read_at, sync_data, sync_folder, write_at};
 pub(crate) use imp::{try_lock, unlock};
 
 /// Renames a file or folder. Windows refuses that while another program has it open, as virus
@@ -94,7 +94,7 @@ mod imp {
     }
 
     /// Makes a file durable with all its metadata.
-    pub(crate) fn sync_all(file: &File) -> io::Result<()> {
+    pub fn sync_all(file: &File) -> io::Result<()> {
         file.sync_all().or_else(|cause| plain_fsync(file, cause))
     }
 
@@ -184,7 +184,8 @@ mod imp {
         file.sync_data()
     }
 
-    pub(crate) fn sync_all(file: &File) -> io::Result<()> {
+    /// Makes a file durable with all its metadata.
+    pub fn sync_all(file: &File) -> io::Result<()> {
         file.sync_all()
     }
 

@@ -1,8 +1,8 @@
 //! A section's bulk verbs against plain arrays.
 
 use chunkwright_blocks::{BlockKind, BlockState};
+use chunkwright_chunk::Section;
 use chunkwright_geom::{SECTION_VOLUME, SectionMask, Seed};
-use chunkwright_world::Section;
 use std::collections::{HashMap, HashSet};
 
 fn below(seed: Seed, n: usize, bound: usize) -> usize {

@@ -11,16 +11,12 @@ mod surroundings;
 pub use heightmap::{Heightmap, column_tops};
 pub use stored::relit;
 
-use crate::{Chunk, DimensionId, Fault, Section};
-use chunkwright_blocks::DataVersion;
+use crate::{Chunk, Fault, Section};
 use chunkwright_geom::{Height, SECTION_VOLUME};
 use surroundings::Surroundings;
 
 /// The level of the open sky, and the highest that there is.
 const FULL: u8 = 15;
-
-/// The first snapshot of 1.21.9, which gave the End sky light.
-const LIT_END: DataVersion = DataVersion(4534);
 
 /// A level for each cell of a section, as the game stores and sends it: an even cell has the low
 /// half of its byte.
@@ -46,12 +42,6 @@ pub enum SectionLight {
     Full,
     /// Anything else.
     Mixed(Box<Nibbles>),
-}
-
-/// Whether a dimension has sky light in this version. A mod's or data pack's is taken to, as the
-/// game ignores stored sky light where it has no use for it.
-pub fn has_sky(dimension: &DimensionId, version: DataVersion) -> bool {
-    *dimension != DimensionId::nether() && (*dimension != DimensionId::end() || version >= LIT_END)
 }
 
 impl ChunkLight {

@@ -4,7 +4,7 @@ use super::biomes::BiomeWriter;
 use super::diff::same_contents;
 use super::encode::{BlockEntities, Changes};
 use super::{Chunk, ChunkMask, Ticks, position_of};
-use crate::{Error, Fault, Key, Record, Section};
+use crate::{Fault, Record, Section};
 use chunkwright_blocks::{Biome, BlockState};
 use chunkwright_convert::{Losses, retype_block_entity};
 use chunkwright_geom::{BlockPos, SectionMask};
@@ -59,18 +59,6 @@ pub enum Unusable {
 impl From<Fault> for Unusable {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
-    }
-}
-
-impl Unusable {
-    /// The error for this, at the chunk `key`.
-    pub fn at(self, key: &Key) -> Error {
-        match self {
-            Self::Fault(fault) => key.problem(fault),
-            Self::Lacks(state) => Error::Lacks { key: key.clone(), state },
-            Self::LacksBiome(biome) => Error::LacksBiome { key: key.clone(), biome },
-            Self::TooLarge(limit) => Error::TooLarge { key: key.clone(), limit },
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 /// The most that one chunk may inflate to.
-pub(crate) const INFLATED_LIMIT: usize = 256 << 20;
+pub const INFLATED_LIMIT: usize = 256 << 20;
 
 /// Enough for nearly every real chunk. A thread keeps a buffer of this size.
 const USUAL_SIZE: usize = 1 << 20;
@@ -71,19 +71,29 @@ impl Record {
         Self(bytes)
     }
 
-    pub(crate) fn scheme(&self) -> u8 {
+    /// Whether it is too large for a region file, which gives a record 255 sectors of 4 KiB and
+    /// takes four bytes of those for its length. Such a record lies in a `.mcc` file.
+    pub fn is_oversized(&self) -> bool {
+        4 + self.as_bytes().len() > 255 * 4096
+    }
+
+    /// The number of its compression scheme.
+    pub fn scheme(&self) -> u8 {
         self.0.first().copied().unwrap_or_default()
     }
 
-    pub(crate) fn data(&self) -> &[u8] {
+    /// Its compressed bytes, without the scheme.
+    pub fn data(&self) -> &[u8] {
         self.0.get(1..).unwrap_or_default()
     }
 
-    pub(crate) fn is_scheme(id: u8) -> bool {
+    /// Whether a compression scheme has this number.
+    pub fn is_scheme(id: u8) -> bool {
         (GZIP..=LZ4).contains(&id)
     }
 
-    pub(crate) fn compress(scheme: u8, nbt: &[u8]) -> Self {
+    /// Compresses NBT with the scheme of this number.
+    pub fn compress(scheme: u8, nbt: &[u8]) -> Self {
         let mut bytes = vec![scheme];
         match scheme {
             UNCOMPRESSED => bytes.extend_from_slice(nbt),

@@ -5,7 +5,7 @@ use super::outline::{self, Outline, SectionOutline, Tag};
 use super::states::StatesWriter;
 use super::{Chunk, Unusable};
 use crate::record::INFLATED_LIMIT;
-use crate::{Record, Section, region};
+use crate::{Record, Section};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind, Text, Value, Writer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -91,7 +91,7 @@ impl Chunk {
                 .map_err(|_| Unusable::TooLarge("512 levels or 16777216 tags for NBT"))?;
         }
         let record = Record::deflate(&nbt);
-        if self.version < EXTERNAL_FILES && region::is_oversized(&record) {
+        if self.version < EXTERNAL_FILES && record.is_oversized() {
             return Err(Unusable::TooLarge("1 MiB that 1.14 can read for one chunk"));
         }
         Ok(record)
