@@ -51,9 +51,12 @@
 //!
 //! # What stays stable
 //!
-//! All of this crate's API does, and so do the commands. The `chunkwright-*` crates are its parts:
+//! All of this crate's documented API does, and so do the commands. The `chunkwright-*` crates are its parts:
 //! they change with any release, and none of their methods can be reached from here.
 
+// Only for the program in this package, which is a crate of its own.
+#[doc(hidden)]
+pub mod config;
 mod edit;
 mod error;
 pub mod parkour;

@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use chunkwright::config::Config;
 use chunkwright_builder::{Body, Button, Deed, Session, parse};
 use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing, commands, complete_for};
-use chunkwright_config::Config;
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Access, DimensionId, Progress};
@@ -55,7 +55,7 @@ impl<'a> Player<'a> {
 }
 
 fn open(world: &World) -> Editor {
-    chunkwright_config::open(world.path(), Access::Write).unwrap()
+    chunkwright::config::open(world.path(), Access::Write).unwrap()
 }
 
 #[test]

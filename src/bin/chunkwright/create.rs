@@ -69,7 +69,7 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
                 Failure::new(format!("cannot write {}: {error}", own_folder.display()))
             })?;
     }
-    let editor = chunkwright_config::open(dir, Access::Write)?;
+    let editor = chunkwright::config::open(dir, Access::Write)?;
     let session =
         Session::new(Name::console(), editor.world(), DimensionId::overworld(), plan.seed)?;
     let (before, after) = (dir.join("before.png"), dir.join("after.png"));

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use chunkwright::config::Config;
 use chunkwright_builder::counted;
-use chunkwright_config::Config;
 use chunkwright_edit::Zones;
 use chunkwright_geom::Height;
 use chunkwright_terrain::{Landscape, LandscapeError};

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::{self, BufRead};
 
+use chunkwright::config::Config;
 use chunkwright_builder::script_lines;
-use chunkwright_config::Config;
 use chunkwright_server::{Remote, Server};
 use chunkwright_world::{Access, World};
 use tracing::{field::Field, info};
