@@ -101,6 +101,7 @@ impl Context<'_> {
         &mut self,
         work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
     ) -> Result<Outcome> {
+        debug_assert!(self.command.edits(), "`{}` lacks `.edits()`", self.command.name());
         self.transact(work, |cx, edit, remains| {
             cx.attach_leftover(edit, remains, None);
         })
@@ -113,7 +114,6 @@ impl Context<'_> {
         mut work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
         mut conclude: impl FnMut(&Self, &mut Transaction<'_>, Remains<CommandError>),
     ) -> Result<Outcome> {
-        debug_assert!(self.command.edits(), "`{}` lacks `.edits()`", self.command.name());
         let (seed, mut files) = (self.session.draw_seed(), Vec::new());
         let (job, restrictions) = (self.job(seed), self.restrictions());
         let outcome = if self.sandbox.is_some() {
