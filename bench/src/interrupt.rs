@@ -36,7 +36,7 @@ const CASES: &[Case<'_>] = &[
     ("hollow", PLOT, &[], "hollow 4"),
     ("smooth", WORLD, &[], "smooth 20"),
     ("flood", PLOT, &[], "at 512,200,512 fillr glass 200"),
-    ("line", WORLD, &[], "line glass 64"),
+    ("line", WORLD, &[], "line glass 24"),
     ("deform", PLOT, &[], "deform y -= 0.2 * sin(x * 5)"),
     ("fixlighting", WORLD, &[], "fixlighting"),
     ("mould", BALL, &[], "mould union rind default --padding 8"),

@@ -168,6 +168,7 @@ fn a_missing_command_says_why_and_names_the_nearest() {
             "curve stone",
             "`curve` is a WorldEdit command that Chunkwright lacks; the nearest is `//line`",
         ),
+        ("//wand -n", "`//wand -n` is a WorldEdit command that Chunkwright lacks"),
         ("//sel poly", "`//sel poly` is a WorldEdit command that Chunkwright lacks"),
         ("//help /br gravity", "`/br gravity` is a WorldEdit command that Chunkwright lacks"),
     ] {

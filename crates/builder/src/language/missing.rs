@@ -31,7 +31,7 @@ const WORLDEDIT: &[Row] = &[
     ("/placement", Some("/toggleplace")),
     ("/searchitem|//l|//search,//registry,/cs,/.s", None),
     ("/worldedit|/we", Some("//help")),
-    ("/navwand,/tool navwand", Some("/jumpto")),
+    ("/navwand,/tool navwand,//wand -n", Some("/jumpto")),
     ("/brush|/br set|apply|paint|splatter|splat", Some("/brush sphere")),
     ("/brush|/br snowsmooth|morph|erode|dilate", Some("/brush smooth")),
     ("/brush|/br forest|feature|snow|extinguish|ex|butcher|kill|biome", None),
