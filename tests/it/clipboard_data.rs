@@ -88,3 +88,20 @@ fn a_structure_of_entities_alone_is_pasted() {
     world.edit(&[&format!("schem load '{}'", path.display()), "at 8,0,0 paste -e"]);
     assert_eq!(positions(&world, [0, 0]), [nbt!([8.5, 0.0, 0.5])]);
 }
+
+#[test]
+fn a_selection_of_entities_without_blocks_is_copied_cut_and_moved() {
+    let world = world_with(stand([14.5, 30.0, 0.5]));
+    let select = ["pos1 14,30,0", "pos2 15,31,1", "tp 0,0,0"];
+    for (take, left) in [
+        (&["copy -e -m #existing"][..], 1),
+        (&["copy -e -m #existing", "schem save a", "schem load a"], 1),
+        (&["cut -e -m #existing"], 0),
+        (&["move -e -m #existing"], 0),
+    ] {
+        world.edit(&[&select, take, &["at 8,0,0 paste -e"]].concat());
+        assert_eq!(positions(&world, [1, 0]), [nbt!([22.5, 30.0, 0.5])], "{take:?}");
+        assert_eq!(positions(&world, [0, 0]).len(), left, "{take:?}");
+        world.edit(&["undo 2"]);
+    }
+}

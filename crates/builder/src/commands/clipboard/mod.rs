@@ -95,7 +95,7 @@ fn copy_to(
     let (seed, origin) = (cx.session.draw_seed(), cx.session.placement()?);
     let copied =
         cx.editor.copy(&cx.job(seed), selection, wanted.mask(), origin, wanted.including)?;
-    if copied.clip.bounds().is_none() {
+    if copied.clip.extent().is_none() {
         return Err(nothing_to_copy(&copied));
     }
     cx.keep_clip(name, &copied.clip, pose)?;
@@ -115,7 +115,7 @@ fn cut() -> Command {
                 let (origin, mut cut) = (cx.session.placement()?, None);
                 let outcome = cx.edit_with_files(|cx, edit| {
                     let copied = edit.copy(&selection, wanted.mask(), origin, wanted.including)?;
-                    if copied.clip.bounds().is_none() {
+                    if copied.clip.extent().is_none() {
                         return Err(nothing_to_copy(&copied));
                     }
                     edit.attach(cx.clip_files(&[(&name, &copied.clip)], &Pose::default())?);
