@@ -8,7 +8,7 @@ use chunkwright_blocks::{Biome, BlockState};
 use chunkwright_chunk::{Chunk, ChunkMask};
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_geom::{MOULD_LIMIT, Mould, Shape, ShapeError, sections};
-use chunkwright_world::{ChunkCache, Key};
+use chunkwright_world::{ChunkCache, Key, World};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -60,7 +60,7 @@ impl Editor {
     /// Counts the selected blocks that pass `mask`.
     pub fn census(&self, job: &Job<'_>, selection: &Selection, mask: &Mask) -> Result<Census> {
         let totals = Mutex::new(FxHashMap::<BlockState, u64>::default());
-        let tally = self.survey(job, selection, mask, |key, chunk, passed| {
+        let tally = survey(self.world(), job, selection, mask, |key, chunk, passed| {
             let mut counts = Vec::new();
             for (y, cells) in passed.sections() {
                 counts.extend(chunk.section(y).map_err(|fault| key.problem(fault))?.count(cells));
@@ -91,7 +91,7 @@ impl Editor {
     /// Finds the selected blocks that pass `mask`.
     pub fn filter(&self, job: &Job<'_>, selection: &Selection, mask: &Mask) -> Result<Filtered> {
         let found = Mutex::new((Mould::new(), 0));
-        let tally = self.survey(job, selection, mask, |key, _, passed| {
+        let tally = survey(self.world(), job, selection, mask, |key, _, passed| {
             let (mould, sections) = &mut *found.lock();
             for (y, cells) in passed.sections() {
                 mould.insert_mask(key.chunk.section(y), cells);
@@ -103,29 +103,10 @@ impl Editor {
         Ok(Filtered { mould, skipped: tally.skipped, warnings: tally.warnings() })
     }
 
-    /// Hands each chunk to `read` with the selected positions that pass `mask`, on all threads.
-    pub(crate) fn survey(
-        &self,
-        job: &Job<'_>,
-        selection: &Selection,
-        mask: &Mask,
-        read: impl Fn(&Key, &Chunk, &ChunkMask) -> Result<()> + Sync,
-    ) -> Result<Tally> {
-        let around = ChunkCache::new(self.world(), job.dimension)?;
-        let visit = |Visit { key, chunk, selected, .. }: Visit<'_>| {
-            let scene = Scene::of(&around).at(key, chunk, false);
-            read(key, chunk, &scene.passing(mask, key.chunk, selected, job.seed)?)
-        };
-        let blocks = BlockIterator::new(self.world(), job.dimension, selection)?;
-        let (_, tally) = blocks.visit(job.progress, |key| self.world().store().read(key), visit)?;
-        tally.check()?;
-        Ok(tally)
-    }
-
     /// The biomes that the selected blocks lie in.
     pub fn biomes(&self, job: &Job<'_>, selection: &Selection) -> Result<BiomeCensus> {
         let totals = Mutex::new(BTreeMap::<Biome, u64>::new());
-        let tally = self.survey(job, selection, &Mask::Any, |key, chunk, selected| {
+        let tally = survey(self.world(), job, selection, &Mask::Any, |key, chunk, selected| {
             for (y, cells) in selected.sections() {
                 for (biome, area) in chunk.biomes(y).map_err(|fault| key.problem(fault))? {
                     *totals.lock().entry(biome).or_default() += u64::from((area & cells).count());
@@ -143,4 +124,23 @@ fn commonest_first(totals: FxHashMap<BlockState, u64>) -> Vec<(BlockState, u64)>
     let mut states = Vec::from_iter(totals);
     states.sort_by_cached_key(|&(state, count)| (Reverse(count), state.to_string()));
     states
+}
+
+/// Hands each chunk to `read` with the selected positions that pass `mask`, on all threads.
+pub(crate) fn survey(
+    world: &World,
+    job: &Job<'_>,
+    selection: &Selection,
+    mask: &Mask,
+    read: impl Fn(&Key, &Chunk, &ChunkMask) -> Result<()> + Sync,
+) -> Result<Tally> {
+    let around = ChunkCache::new(world, job.dimension)?;
+    let visit = |Visit { key, chunk, selected, .. }: Visit<'_>| {
+        let scene = Scene::of(&around).at(key, chunk, false);
+        read(key, chunk, &scene.passing(mask, key.chunk, selected, job.seed)?)
+    };
+    let blocks = BlockIterator::new(world, job.dimension, selection)?;
+    let (_, tally) = blocks.visit(job.progress, |key| world.store().read(key), visit)?;
+    tally.check()?;
+    Ok(tally)
 }

@@ -4,18 +4,17 @@ mod editing;
 mod undoing;
 
 use crate::cassette::Frames;
-use crate::history::{Shelf, Step};
-use crate::ledger::Ledger;
-use crate::live::{Audience, Strategy};
+use crate::history::Step;
+use crate::journal::{Epoch, Journal, Memory};
+use crate::live::{ChangeListeners, Strategy, SyncThreshold};
 use crate::own_files::StagedFiles;
 use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
 use crate::synchronizer::LoadSynchronizer;
 use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
 use chunkwright_geom::Seed;
 use chunkwright_world::{Access, DimensionId, Progress, World};
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::MutexGuard;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 /// Edits a world, for any number of builders on any number of threads.
 ///
@@ -28,12 +27,12 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 #[derive(Debug)]
 pub struct Editor {
     config: HistoryConfig,
-    ledger: Arc<Mutex<Ledger>>,
-    /// Raised under the ledger's lock, but read without waiting for it.
-    failed_saves: AtomicU64,
-    shelf: Arc<Shelf>,
+    journal: Arc<Journal>,
     pub(crate) synchronizer: Arc<LoadSynchronizer>,
-    pub(crate) audience: Option<Audience>,
+    /// Orders the last step of edits that are close enough to clear the light of the same chunks.
+    light_locks: Arc<LoadSynchronizer>,
+    pub(crate) listeners: ChangeListeners,
+    pub(crate) sync_threshold: SyncThreshold,
     pub(crate) sandboxed: Option<Sandboxed>,
     zones: Zones,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
@@ -65,16 +64,15 @@ impl Editor {
     /// Reads the world's zones and history, and rolls back any change that a crash left unfinished.
     pub fn open(world: World, config: &HistoryConfig) -> Result<Self> {
         let zones = Zones::open(&world)?;
-        let (ledger, shelf) = Ledger::open(&world, config)?;
-        let (config, ledger, shelf) = (config.clone(), Arc::new(ledger.into()), shelf.into());
-        let (failed_saves, synchronizer, audience, sandboxed) = Default::default();
+        let (journal, config) = (Journal::open(&world, config)?.into(), config.clone());
+        let (synchronizer, light_locks, listeners, sync_threshold, sandboxed) = Default::default();
         Ok(Self {
             config,
-            ledger,
-            failed_saves,
-            shelf,
+            journal,
             synchronizer,
-            audience,
+            light_locks,
+            listeners,
+            sync_threshold,
             sandboxed,
             zones,
             world,
@@ -87,11 +85,11 @@ impl Editor {
     pub fn in_sandbox(&self, sandbox: &Sandbox, beside: SandboxSize) -> Self {
         Self {
             config: self.config.clone(),
-            ledger: self.ledger.clone(),
-            failed_saves: AtomicU64::default(),
-            shelf: self.shelf.clone(),
+            journal: self.journal.clone(),
             synchronizer: self.synchronizer.clone(),
-            audience: self.audience.clone(),
+            light_locks: self.light_locks.clone(),
+            listeners: self.listeners.clone(),
+            sync_threshold: self.sync_threshold,
             sandboxed: Some(Sandboxed { sandbox: sandbox.clone(), beside }),
             zones: self.zones.clone(),
             world: Sandbox::view(&self.world, std::slice::from_ref(sandbox)),
@@ -110,34 +108,28 @@ impl Editor {
 
     /// What has happened unasked since the last call: a rollback, or old cassettes going.
     pub fn take_notices(&self) -> Vec<String> {
-        std::mem::take(&mut self.ledger.lock().notices)
+        std::mem::take(&mut self.journal.memory().notices)
     }
 
     /// A builder's history.
     pub fn history(&self, builder: &str) -> Stacks {
-        self.ledger.lock().history.stacks(builder).clone()
+        self.journal.memory().history.stacks(builder).clone()
     }
 
     /// The builders that the history knows of.
     pub fn builders(&self) -> Vec<String> {
-        self.ledger.lock().history.builders().cloned().collect()
-    }
-
-    /// How many edits a builder could undo. Every edit asks, so this copies nothing.
-    pub(crate) fn undo_depth(&self, builder: &str) -> usize {
-        self.ledger.lock().history.stacks(builder).undo.len()
+        self.journal.memory().history.builders().cloned().collect()
     }
 
     /// Forgets a builder's history, and says how many edits it held.
     pub fn clear_history(&self, builder: &str) -> Result<usize> {
         self.check_real()?;
         self.synchronizer.run(Some(builder), &Progress::default(), |_| {
-            let mut ledger = self.ledger.lock();
-            let Stacks { undo, redo } = ledger.history.stacks(builder);
+            let Stacks { undo, redo } = self.history(builder);
             let count = undo.len() + redo.len();
             if count > 0 {
-                ledger.begin(&self.world)?;
-                ledger.enter(builder, Step::Replaced(Stacks::default()));
+                self.journal.begin()?;
+                self.journal.memory().enter(builder, Step::Replaced(Stacks::default()));
             }
             Ok(count)
         })
@@ -148,25 +140,21 @@ impl Editor {
     /// saved or rolled back with that edit. In a dry run or a sandbox nothing changes.
     pub fn change_files(&self, changes: &[FileChange]) -> Result<()> {
         let staged = self.stage(changes)?;
-        if staged.is_empty() { Ok(()) } else { self.ledger.lock().change_files(staged) }
+        if staged.is_empty() { Ok(()) } else { self.journal.memory().change_files(staged) }
     }
 
     /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
+    /// Other threads go on editing meanwhile; only another save waits for this one.
     /// Where other threads save too, use [`save_since`](Self::save_since).
     pub fn save(&self) -> Result<()> {
         self.check_real()?;
-        isolated(|| {
-            let taken_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
-            let mut ledger = self.ledger.lock();
-            let saved = ledger.save(&self.world, &self.shelf, taken_back);
-            self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
-            saved
-        })
+        let rolled_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
+        isolated(|| self.journal.save(&self.world, rolled_back))
     }
 
     /// Marks the present, for [`save_since`](Self::save_since).
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { failed_saves: self.failed_saves.load(SeqCst) }
+        Checkpoint { failed_saves: self.journal.failed_saves() }
     }
 
     /// Saves. An `Ok` means that all changes since `checkpoint` are on disk: this also fails if a
@@ -193,7 +181,7 @@ impl Editor {
 
     /// Whether enough changes have piled up that a run of commands should stop to save.
     pub fn wants_save(&self) -> bool {
-        self.ledger.lock().is_due()
+        self.journal.memory().is_due()
     }
 
     /// Writes the new contents of files beside them, unless the world is only read.
@@ -208,19 +196,19 @@ impl Editor {
 
     /// The last moment at which a job can be cancelled, or found to rest on rolled-back chunks.
     /// Enters the job's `files`, after which entering its chunks cannot fail.
-    fn ledger_for(
+    fn admit(
         &self,
-        epoch: u64,
+        epoch: Epoch,
         progress: &Progress,
         files: &[FileChange],
-    ) -> Result<MutexGuard<'_, Ledger>> {
+    ) -> Result<MutexGuard<'_, Memory>> {
         let staged = self.stage(files)?;
         progress.check()?;
-        let mut ledger = self.ledger.lock();
-        if ledger.epoch != epoch {
+        let mut memory = self.journal.memory();
+        if memory.epoch.rollbacks != epoch.rollbacks {
             return Err(Error::Overtaken);
         }
-        ledger.enter_files(staged)?;
-        Ok(ledger)
+        memory.enter_files(staged)?;
+        Ok(memory)
     }
 }

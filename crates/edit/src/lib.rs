@@ -25,7 +25,7 @@ mod error;
 mod history;
 mod iterator;
 mod join;
-mod ledger;
+mod journal;
 mod leftover;
 mod live;
 mod mask;

@@ -5,6 +5,7 @@ use crate::{Editor, Sandbox, Selection};
 use chunkwright_chunk::{ChunkMask, Layer};
 use chunkwright_world::Key;
 use std::fmt;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 /// How the load synchronizer runs a job, and how its result should reach players.
@@ -32,39 +33,57 @@ pub struct Change {
     pub sandbox: Option<Sandbox>,
 }
 
-/// Whoever shows the world to players.
-#[derive(Clone)]
-pub(crate) struct Audience {
-    sync_threshold: u32,
-    tell: Arc<dyn Fn(Change) + Send + Sync>,
-}
+/// The most blocks in a chunk that a [`Strategy::Synchronous`] job changes. By default no job is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SyncThreshold(Option<u32>);
 
-impl fmt::Debug for Audience {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Audience").finish_non_exhaustive()
-    }
-}
-
-impl Editor {
-    /// Has `tell` hear of each change, in order. It must be quick, and must not use this editor.
-    /// From now on a job of at most `sync_threshold` blocks a chunk is [`Strategy::Synchronous`].
-    pub fn go_live(&mut self, sync_threshold: u32, tell: impl Fn(Change) + Send + Sync + 'static) {
-        self.audience = Some(Audience { sync_threshold, tell: Arc::new(tell) });
-    }
-
+impl SyncThreshold {
     /// The strategy for a pass over `selection`.
-    pub(crate) fn strategy_for(&self, selection: &Selection) -> Strategy {
+    pub(crate) fn for_selection(self, selection: &Selection) -> Strategy {
         self.strategy(|| selection.most_per_chunk())
     }
 
     /// The strategy for frames that exist already.
-    pub(crate) fn strategy_of(&self, frames: &Frames) -> Strategy {
+    pub(crate) fn for_frames(self, frames: &Frames) -> Strategy {
         let blocks = frames.terrain().map(|(_, frame)| u64::from(frame.effect.blocks));
         self.strategy(|| Some(blocks.max().unwrap_or(0)))
     }
 
+    fn strategy(self, most_per_chunk: impl FnOnce() -> Option<u64>) -> Strategy {
+        match self.0.and_then(|threshold| Some(most_per_chunk()? <= threshold.into())) {
+            Some(true) => Strategy::Synchronous,
+            _ => Strategy::Asynchronous,
+        }
+    }
+}
+
+/// The fronts that show the world, and must hear of each change.
+#[derive(Clone, Default)]
+pub(crate) struct ChangeListeners(Vec<Arc<dyn Fn(Change) + Send + Sync>>);
+
+impl fmt::Debug for ChangeListeners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ChangeListeners").field(&self.0.len()).finish()
+    }
+}
+
+impl Editor {
+    /// Has `listener` hear of each change, in order, beside any other listeners.
+    ///
+    /// It is called on the job's thread while other changes wait, so it must be quick and must not
+    /// use this editor.
+    /// From now on a job of at most `sync_threshold` blocks a chunk is [`Strategy::Synchronous`].
+    pub fn go_live(
+        &mut self,
+        sync_threshold: u32,
+        listener: impl Fn(Change) + Send + Sync + 'static,
+    ) {
+        self.listeners.0.push(Arc::new(listener));
+        self.sync_threshold = SyncThreshold(Some(sync_threshold));
+    }
+
     pub(crate) fn announce(&self, builder: Option<&str>, frames: &Frames, strategy: Strategy) {
-        if self.audience.is_none() {
+        if self.listeners.0.is_empty() {
             return;
         }
         let changes = frames.changes.iter();
@@ -84,16 +103,10 @@ impl Editor {
     }
 
     pub(crate) fn tell(&self, change: Change) {
-        if let Some(audience) = &self.audience {
-            (audience.tell)(change);
-        }
-    }
-
-    fn strategy(&self, most_per_chunk: impl FnOnce() -> Option<u64>) -> Strategy {
-        let threshold = self.audience.as_ref().map(|it| u64::from(it.sync_threshold));
-        match threshold.and_then(|threshold| Some(most_per_chunk()? <= threshold)) {
-            Some(true) => Strategy::Synchronous,
-            _ => Strategy::Asynchronous,
+        for (listener, change) in
+            self.listeners.0.iter().zip(repeat_n(change, self.listeners.0.len()))
+        {
+            listener(change);
         }
     }
 }

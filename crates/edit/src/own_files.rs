@@ -199,10 +199,11 @@ impl Backups {
         Ok(())
     }
 
-    /// Deletes the backups, now that the log has committed them.
-    pub(crate) fn commit(&mut self) {
+    /// Deletes the backups up to `number`, now that the log has committed them.
+    pub(crate) fn commit(&mut self, number: u64) {
         // One that stays is deleted when the world is next opened.
-        self.unsaved.drain(..).for_each(|backup| drop(self.disk.remove(&backup.path())));
+        let committed = self.unsaved.extract_if(.., |backup| backup.number <= number);
+        committed.for_each(|backup| drop(self.disk.remove(&backup.path())));
     }
 
     /// Puts back the backups whose numbers are above `number`, the newest first.

@@ -1,8 +1,8 @@
 //! Making a cassette, for an edit and for an undo alike.
 
-use crate::Result;
-use crate::cassette::{Effect, Fingerprint, Frame, Frames};
+use crate::cassette::{Effect, Fingerprint, Frame, Frames, load};
 use crate::sandbox::Written;
+use crate::{Error, Result};
 use chunkwright_chunk::poi::Points;
 use chunkwright_chunk::{Layer, Record};
 use chunkwright_world::{self as world, DimensionId, Extent, Key, Progress, Spool, World};
@@ -85,6 +85,26 @@ impl<'a> Recorder<'a> {
 
     pub(crate) fn push(&mut self, frames: impl IntoIterator<Item = (Key, Frame)>) {
         frames.into_iter().for_each(|(key, frame)| self.frames.push(key, frame));
+    }
+
+    /// Has the frames start from the records that the store holds now. A locked chunk can have lost
+    /// its light to an edit beside it, and then stays without. Any other difference is an error.
+    pub(crate) fn rebase(&mut self) -> Result<()> {
+        let rebase = |(key, frame): (&Key, &Frame)| {
+            let now = usable(self.world.store().read(key))?;
+            if Fingerprint::of_record(now.as_ref()) == Fingerprint::of(&frame.before) {
+                return Ok(None);
+            }
+            let darken = |side| self.darken(key, load(side)?.as_ref());
+            if key.layer != Layer::Terrain || now.is_none() || darken(&frame.before)? != now {
+                return Err(Error::Overtaken);
+            }
+            let after = self.put(darken(&frame.after)?.as_ref())?.or_else(|| frame.after.clone());
+            Ok(Some((key.clone(), Frame { before: self.put(now.as_ref())?, after, ..*frame })))
+        };
+        let rebased: Vec<_> = self.frames.changes.par_iter().map(rebase).collect::<Result<_>>()?;
+        self.frames.changes.extend(rebased.into_iter().flatten());
+        Ok(())
     }
 
     /// Takes the light from the neighbours that the changes can reach, unless `is_settled` says

@@ -3,7 +3,7 @@
 //! Each builder's jobs wait in a queue, and run one by one. Jobs of different builders run side by
 //! side where their chunks do not meet, each by its [`Strategy`](crate::Strategy).
 
-use crate::{Error, Result};
+use crate::{Error, Mask, Result};
 use chunkwright_world::{Key, Progress};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,8 +24,57 @@ struct State {
     next_job: u64,
     queues: FxHashMap<String, VecDeque<u64>>,
     /// The chunks of each job, held or waited for, in the order of asking. A job waits for all the
-    /// claims ahead of its own that meet it, so none starves.
-    claims: Vec<(u64, FxHashSet<Key>)>,
+    /// conflicting claims ahead of its own, so none starves.
+    claims: Vec<(u64, Claim)>,
+}
+
+/// How far beyond the chunks that it writes a job must read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Margin {
+    /// Not at all.
+    None = 0,
+    /// The eight chunks around each.
+    Neighbours = 1,
+    /// Those, and all chunks whose blocks can affect their light.
+    Light = 2,
+}
+
+impl Margin {
+    /// What testing a mask reads.
+    pub(crate) fn of(mask: &Mask) -> Self {
+        if mask.reads_neighbours() { Self::Neighbours } else { Self::None }
+    }
+}
+
+/// The chunks of one job. Any number of jobs may read a chunk that none writes.
+#[derive(Debug, Default)]
+struct Claim {
+    written: FxHashSet<Key>,
+    read: FxHashSet<Key>,
+}
+
+impl Claim {
+    fn new(chunks: impl Iterator<Item = Key>, margin: Margin) -> Self {
+        let mut claim = Self { written: chunks.collect(), read: FxHashSet::default() };
+        for ring in 0..margin as usize {
+            let inner = if ring == 0 { &claim.written } else { &claim.read };
+            let outer =
+                inner.iter().flat_map(Key::neighbours).filter(|it| !claim.written.contains(it));
+            claim.read.extend(Vec::from_iter(outer));
+        }
+        claim
+    }
+
+    fn conflicts_with(&self, other: &Self) -> bool {
+        !(self.written.is_disjoint(&other.written)
+            && self.written.is_disjoint(&other.read)
+            && self.read.is_disjoint(&other.written))
+    }
+
+    fn add(&mut self, more: Self) {
+        self.written.extend(more.written);
+        self.read.extend(more.read);
+    }
 }
 
 /// A job at the head of its builder's queue. Dropping it frees its chunks.
@@ -36,7 +85,7 @@ pub(crate) struct ChunkLocks<'a> {
     job: u64,
     progress: &'a Progress,
     /// All that the job was after when it had to give way.
-    denied: Mutex<Option<FxHashSet<Key>>>,
+    denied: Mutex<Option<Claim>>,
 }
 
 impl LoadSynchronizer {
@@ -48,6 +97,31 @@ impl LoadSynchronizer {
         progress: &Progress,
         mut work: impl FnMut(&ChunkLocks<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
+        let locks = self.take_turn(builder, progress)?;
+        loop {
+            let result = work(&locks);
+            let Some(wanted) = locks.denied.lock().take() else { return result };
+            locks.claim(wanted)?;
+        }
+    }
+
+    /// Waits for these chunks, for a job that needs no others and stands in no queue.
+    pub(crate) fn lock<'a>(
+        &'a self,
+        chunks: impl Iterator<Item = Key>,
+        margin: Margin,
+        progress: &'a Progress,
+    ) -> Result<ChunkLocks<'a>> {
+        let locks = self.take_turn(None, progress)?;
+        locks.take(chunks, margin).map(|()| locks)
+    }
+
+    /// Starts a job without chunks, once it is at the head of its builder's queue.
+    fn take_turn<'a>(
+        &'a self,
+        builder: Option<&'a str>,
+        progress: &'a Progress,
+    ) -> Result<ChunkLocks<'a>> {
         let mut state = self.state.lock();
         let job = state.next_job;
         state.next_job += 1;
@@ -59,36 +133,31 @@ impl LoadSynchronizer {
         locks.wait(self.state.lock(), |state| {
             builder.is_none_or(|builder| state.queues[builder].front() == Some(&job))
         })?;
-        loop {
-            let result = work(&locks);
-            let Some(wanted) = locks.denied.lock().take() else { return result };
-            locks.claim(wanted)?;
-        }
+        Ok(locks)
     }
 }
 
 impl ChunkLocks<'_> {
-    /// Locks these chunks, and the neighbours whose light they can affect.
+    /// Locks these chunks for writing, and the margin around them for reading.
     ///
     /// A job waits only while it holds nothing, which rules out deadlock. One that needs more later
     /// and cannot have it at once gives way: this and every later call fail, and the job starts again.
-    pub(crate) fn take(&self, chunks: impl Iterator<Item = Key>) -> Result<()> {
+    pub(crate) fn take(&self, chunks: impl Iterator<Item = Key>, margin: Margin) -> Result<()> {
         self.check()?;
-        let mut wanted: FxHashSet<_> = chunks.collect();
-        let rim = wanted.iter().flat_map(Key::neighbours).filter(|key| !wanted.contains(key));
-        wanted.extend(rim.collect::<Vec<_>>());
-
+        let mut wanted = Claim::new(chunks, margin);
         let mut state = self.synchronizer.state.lock();
         let Some(place) = state.claims.iter().position(|(job, _)| *job == self.job) else {
             drop(state);
             return self.claim(wanted);
         };
-        wanted.retain(|key| !state.claims[place].1.contains(key));
-        if state.claims.iter().all(|(_, chunks)| chunks.is_disjoint(&wanted)) {
-            state.claims[place].1.extend(wanted);
+        let ours = &state.claims[place].1;
+        wanted.written.retain(|key| !ours.written.contains(key));
+        wanted.read.retain(|key| !ours.written.contains(key) && !ours.read.contains(key));
+        if state.claims.iter().all(|(job, it)| *job == self.job || !it.conflicts_with(&wanted)) {
+            state.claims[place].1.add(wanted);
             return Ok(());
         }
-        wanted.extend(state.claims.remove(place).1);
+        wanted.add(state.claims.remove(place).1);
         *self.denied.lock() = Some(wanted);
         self.synchronizer.changed.notify_all();
         Err(Error::Overtaken)
@@ -99,12 +168,14 @@ impl ChunkLocks<'_> {
         if self.denied.lock().is_some() { Err(Error::Overtaken) } else { Ok(()) }
     }
 
-    fn claim(&self, chunks: FxHashSet<Key>) -> Result<()> {
+    fn claim(&self, chunks: Claim) -> Result<()> {
         let mut state = self.synchronizer.state.lock();
         state.claims.push((self.job, chunks));
         self.wait(state, |state| {
             let mut claims = state.claims.iter().rev().skip_while(|(job, _)| *job != self.job);
-            claims.next().is_some_and(|(_, ours)| claims.all(|(_, ahead)| ahead.is_disjoint(ours)))
+            claims
+                .next()
+                .is_some_and(|(_, ours)| claims.all(|(_, ahead)| !ahead.conflicts_with(ours)))
         })
     }
 

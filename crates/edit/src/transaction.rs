@@ -10,11 +10,11 @@ pub(crate) use pass::Reporting;
 
 use crate::cassette::{Effect, Fingerprint};
 use crate::changer::Context;
-use crate::live::Strategy;
+use crate::live::{Strategy, SyncThreshold};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
-use crate::synchronizer::ChunkLocks;
-use crate::{BlockIterator, Changer, Editor, Job, Mask, Restrictions, Result, Selection};
+use crate::synchronizer::{ChunkLocks, Margin};
+use crate::{BlockIterator, Changer, Job, Mask, Restrictions, Result, Selection};
 use crate::{Copied, FileChange, Including, Skipped};
 use chunkwright_blocks::Biome;
 use chunkwright_chunk::{Layer, Record};
@@ -25,21 +25,27 @@ use confine::Confines;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
+/// What a [`Transaction`] needs of its editor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup<'a> {
+    pub(crate) locks: &'a ChunkLocks<'a>,
+    pub(crate) sync_threshold: SyncThreshold,
+    /// For new UUIDs.
+    pub(crate) entity_seed: Seed,
+}
+
 /// Any number of passes over a world that become one cassette, and so one step of undo. Each pass
 /// sees the ones before it. Nobody else sees any of them until all are done.
 #[derive(Debug)]
 pub struct Transaction<'a> {
-    editor: &'a Editor,
     job: Job<'a>,
-    locks: &'a ChunkLocks<'a>,
+    setup: Setup<'a>,
     pub(crate) recorder: Recorder<'a>,
     pub(crate) tally: Tally,
     bounds: Option<Bounds>,
     draws: u64,
     /// The chunks whose light it has set out to change.
     pub(crate) relit: BTreeSet<Key>,
-    /// For new UUIDs. It differs between a builder's edits, even in runs with the same seed.
-    entity_seed: Seed,
     pub(crate) restrictions: Restrictions,
     /// The selections of the passes that have counted positions outside the zones.
     confined: Vec<(DimensionId, Selection)>,
@@ -51,19 +57,11 @@ pub struct Transaction<'a> {
 }
 
 impl<'a> Transaction<'a> {
-    pub(crate) fn new(
-        editor: &'a Editor,
-        job: Job<'a>,
-        locks: &'a ChunkLocks<'a>,
-        recorder: Recorder<'a>,
-    ) -> Self {
+    pub(crate) fn new(job: Job<'a>, setup: Setup<'a>, recorder: Recorder<'a>) -> Self {
         let (tally, relit, restrictions, strategy) = Default::default();
-        let entity_seed = job.seed.derive(editor.undo_depth(job.builder) as u64);
         Self {
-            entity_seed,
-            editor,
             job,
-            locks,
+            setup,
             recorder,
             tally,
             bounds: None,
@@ -86,7 +84,7 @@ impl<'a> Transaction<'a> {
     pub fn change(&mut self, selection: &Selection, mask: &Mask, changer: &Changer) -> Result<()> {
         let Some(bounds) = selection.bounds() else { return Ok(()) };
         let context = Context { seed: self.draw_seed(), bounds };
-        self.paint(selection, |canvas| {
+        self.pass_within(selection, Margin::of(mask), Reporting::Counted, |canvas| {
             let passed = canvas.passing(mask, context.seed)?;
             passed.sections().try_for_each(|(y, cells)| changer.paint(canvas, y, cells, context))
         })
@@ -95,7 +93,7 @@ impl<'a> Transaction<'a> {
     /// Sets the biome of the selected blocks that pass `mask`, as [`Canvas::set_biome`] does.
     pub fn set_biome(&mut self, selection: &Selection, mask: &Mask, biome: Biome) -> Result<()> {
         let seed = self.draw_seed();
-        self.paint(selection, |canvas| {
+        self.pass_within(selection, Margin::of(mask), Reporting::Counted, |canvas| {
             let passed = canvas.passing(mask, seed)?;
             if !passed.is_empty() && canvas.shows_only_lowest_biomes(&passed) {
                 canvas.tally.remark(
@@ -108,7 +106,8 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// Hands each finished chunk that the selection reaches to `paint`, on all threads.
+    /// Hands each finished chunk that the selection reaches to `paint`, on all threads. It may read
+    /// the chunks around too, whose blocks nobody else can change meanwhile.
     pub fn paint(
         &mut self,
         selection: &Selection,
@@ -125,7 +124,7 @@ impl<'a> Transaction<'a> {
         make: impl Fn(ChunkPos) -> Result<Vec<(Key, Record)>> + Sync,
     ) -> Result<()> {
         let keys = Vec::from_iter(chunks.iter().map(|&it| Key::terrain(self.job.dimension, it)));
-        self.locks.take(keys.iter().cloned())?;
+        self.setup.locks.take(keys.iter().cloned(), Margin::None)?;
         self.strategy = Strategy::Asynchronous;
         let is_absent = |key: &Key| {
             Fingerprint::of_read(self.recorder.read(key)).map(|it| it == Fingerprint::Absent)
@@ -145,7 +144,7 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Copies as [`Editor::copy`] does, from the world as it was before this edit. The chunks are
+    /// Copies as [`Editor::copy`](crate::Editor::copy) does, from the world as it was before this edit. The chunks are
     /// [held](Self::hold).
     pub fn copy(
         &mut self,
@@ -157,7 +156,7 @@ impl<'a> Transaction<'a> {
         let blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
         self.hold(blocks.chunks().iter().copied())?;
         let job = Job { seed: self.draw_seed(), ..self.job };
-        let copied = self.editor.copy(&job, selection, mask, origin, including)?;
+        let copied = Copied::from_world(self.world(), &job, selection, mask, origin, including)?;
         self.tally.skipped += copied.skipped;
         copied.warnings.iter().for_each(|warning| self.warn(warning.clone()));
         Ok(copied)
@@ -180,9 +179,13 @@ impl<'a> Transaction<'a> {
     }
 
     /// Keeps other builders out of these chunks until this edit ends, as far as the builder's own
-    /// zones reach into them.
+    /// zones reach into them. Nor can they change the blocks of the chunks around.
     pub fn hold(&self, chunks: impl Iterator<Item = ChunkPos>) -> Result<()> {
-        self.locks.take(self.own(chunks)?.into_iter())
+        self.lock(chunks, Margin::Neighbours)
+    }
+
+    fn lock(&self, chunks: impl Iterator<Item = ChunkPos>, margin: Margin) -> Result<()> {
+        self.setup.locks.take(self.own(chunks)?.into_iter(), margin)
     }
 
     /// Adds facts to the [`Notes`](chunkwright_world::Notes) on a chunk, unless it lies outside the
@@ -256,11 +259,12 @@ impl<'a> Transaction<'a> {
         self.tally.remark(warning);
     }
 
-    /// Completes the frames, and says what was left alone and where blocks changed.
+    /// Checks the frames, and says what was left alone and where blocks changed. The light of the
+    /// chunks around is still to be [cleared](Recorder::finish).
     pub(crate) fn finish(self) -> Result<(Recorder<'a>, Tally, Option<Bounds>)> {
-        let Self { mut recorder, tally, bounds, job, restrictions, relit, locks, .. } = self;
+        let Self { mut recorder, tally, bounds, job, restrictions, relit, setup, .. } = self;
         // The caller's closure may have ignored the error of a pass that lost the locks.
-        locks.check()?;
+        setup.locks.check()?;
         tally.check()?;
         recorder.frames.recount(recorder.world, job.progress)?;
         restrictions.check(recorder.frames.blocks())?;
@@ -277,7 +281,6 @@ impl<'a> Transaction<'a> {
             recorder.frames.changes.remove(&key.in_layer(Layer::Poi));
             recorder.frames.changes.remove(&key);
         }
-        recorder.finish(job.progress, |_| false)?;
         Ok((recorder, tally, bounds))
     }
 }

@@ -19,7 +19,7 @@ pub use folder::{DimensionId, WorldFolder};
 pub use notes::Notes;
 pub use progress::Progress;
 pub use spool::{Extent, Spill, Spool};
-pub use store::{Flush, Key, Overlay, Store};
+pub use store::{CacheSnapshot, Flush, Key, Overlay, Store};
 pub use survey::{Depth, Survey};
 pub use view::{ChunkCache, View, WorldView};
 pub use world::{Access, Dimension, World};

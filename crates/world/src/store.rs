@@ -89,8 +89,8 @@ pub trait Overlay: fmt::Debug + Send + Sync {
 
 /// Reads records, and holds changed ones until it is flushed.
 ///
-/// The cache holds only [`Extent`]s, so its memory does not grow with the records. Those who
-/// change or flush a store must take turns; any number of threads may read it meanwhile.
+/// The cache holds only [`Extent`]s, so its memory does not grow with the records. One flush
+/// may run at a time. Any number of threads may read the store and put records in it meanwhile.
 #[derive(Debug)]
 pub struct Store {
     disk: Disk,
@@ -201,13 +201,9 @@ impl Store {
         });
     }
 
-    /// Starts to write the cache to the region files, without changing what they show.
-    pub fn prepare_flush(&self) -> Result<Flush<'_>> {
-        let dirty = self.dirty.read().clone();
-        let prepare = |((dimension, layer, region), records): (&FileKey, &Dirty)| {
-            Update::prepare(&self.disk, &self.folder(dimension, *layer)?, *layer, *region, records)
-        };
-        Ok(Flush { store: self, updates: dirty.par_iter().map(prepare).collect::<Result<_>>()? })
+    /// The records that are in the cache now, to be flushed.
+    pub fn snapshot(&self) -> CacheSnapshot<'_> {
+        CacheSnapshot { store: self, records: self.dirty.read().clone() }
     }
 
     /// The bytes that flushing these records takes on the disk, if it finds no free sectors.
@@ -284,26 +280,56 @@ impl Store {
     }
 }
 
-/// The cache of a [`Store`], written and synced where the game does not look. Dropping it leaves
-/// the world as it was.
+/// The records that were in the cache of a [`Store`] at one moment.
+#[derive(Debug)]
+pub struct CacheSnapshot<'a> {
+    store: &'a Store,
+    records: BTreeMap<FileKey, Dirty>,
+}
+
+impl<'a> CacheSnapshot<'a> {
+    /// Starts to write the records to the region files, without changing what those show.
+    pub fn prepare_flush(self) -> Result<Flush<'a>> {
+        let prepare = |((dimension, layer, region), records): (&FileKey, &Dirty)| {
+            let folder = self.store.folder(dimension, *layer)?;
+            Update::prepare(&self.store.disk, &folder, *layer, *region, records)
+        };
+        let updates = self.records.par_iter().map(prepare).collect::<Result<_>>()?;
+        Ok(Flush { snapshot: self, updates })
+    }
+}
+
+/// A [`CacheSnapshot`], written and synced where the game does not look. Dropping it leaves the
+/// world as it was.
 #[derive(Debug)]
 pub struct Flush<'a> {
-    store: &'a Store,
+    snapshot: CacheSnapshot<'a>,
+    /// One for each file of the snapshot, in its order.
     updates: Vec<Update>,
 }
 
 impl Flush<'_> {
-    /// Makes the region files show the new records, durably, and empties the cache. After an
-    /// error each file shows old records, new ones or both, and the cache is still whole.
+    /// Makes the region files show the new records, durably, and drops those from the cache. Newer
+    /// ones stay there. After an error each file shows old records, new ones or both, and the cache
+    /// is still whole.
     pub fn publish(mut self) -> Result<()> {
-        {
-            let _no_readers = self.store.dirty.write();
-            // This also closes the files, which Windows wants before they are replaced.
-            self.store.open.lock().clear();
-            self.updates.iter_mut().try_for_each(Update::publish)?;
+        let CacheSnapshot { store, records } = self.snapshot;
+        for (file, update) in records.keys().zip(&mut self.updates) {
+            let _no_readers = store.dirty.write();
+            // This also closes the file, which Windows wants before it is replaced.
+            store.open.lock().pop(file);
+            update.publish()?;
         }
         self.updates.par_iter().try_for_each(Update::settle)?;
-        self.store.dirty.write().clear();
+        let address =
+            |side: &Option<Extent>| side.as_ref().map(|it| (Arc::as_ptr(&it.spool), it.offset));
+        store.dirty.write().retain(|file, cached| {
+            if let Some(flushed) = records.get(file) {
+                cached
+                    .retain(|slot, extent| flushed.get(slot).map(address) != Some(address(extent)));
+            }
+            !cached.is_empty()
+        });
         Ok(())
     }
 }

@@ -112,7 +112,7 @@ impl World {
                 Ok((key, Some(spool.put(&world.new_chunk(pos, &generate)?)?)))
             };
             world.store.put(region.par_iter().map(make).collect::<Result<Vec<_>>>()?);
-            world.store.prepare_flush()?.publish()?;
+            world.store.snapshot().prepare_flush()?.publish()?;
         }
         Ok(world)
     }

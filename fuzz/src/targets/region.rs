@@ -42,7 +42,7 @@ fn run(input: &[u8]) -> Result<()> {
     }
 
     store.put([(target, Some(Spool::new(Spill::Temporary).put(&expected[0].1)?))]);
-    store.prepare_flush()?.publish()?;
+    store.snapshot().prepare_flush()?.publish()?;
     for (key, record) in expected {
         assert_eq!(store.read(&key).expect("it could be read before"), Some(record));
     }

@@ -212,10 +212,14 @@ impl Fingerprint {
         side.as_ref().map_or(Self::Absent, |extent| Self::Of(extent.checksum))
     }
 
+    pub(crate) fn of_record(record: Option<&Record>) -> Self {
+        record.map_or(Self::Absent, |it| Self::Of(checksum(it.as_bytes())))
+    }
+
     /// The fingerprint of what reading a record gave. Only the disk's errors stay errors.
     pub(crate) fn of_read(read: world::Result<Option<Record>>) -> Result<Self> {
         match read {
-            Ok(record) => Ok(record.map_or(Self::Absent, |it| Self::Of(checksum(it.as_bytes())))),
+            Ok(record) => Ok(Self::of_record(record.as_ref())),
             Err(world::Error::Chunk(_)) => Ok(Self::Unreadable),
             Err(error) => Err(error.into()),
         }

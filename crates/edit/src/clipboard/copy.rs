@@ -1,13 +1,14 @@
 //! From a world into a clip.
 
 use super::Including;
+use crate::census::survey;
 use crate::mask::Scene;
 use crate::recorder::usable;
 use crate::{Editor, Job, Mask, Result, Selection, Skipped};
 use chunkwright_chunk::{Chunk, ChunkMask, Entities, Fault, Layer, Ticks, position_of};
 use chunkwright_clip::{BiomeCells, Clip, ClipWriter, Extra, Piece, Placement, Role};
 use chunkwright_geom::{BlockPos, ChunkPos};
-use chunkwright_world::{ChunkCache, Key};
+use chunkwright_world::{ChunkCache, Key, World};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -24,22 +25,21 @@ pub struct Copied {
     pub warnings: Vec<String>,
 }
 
-impl Editor {
-    /// Copies the selected blocks that pass `mask`. Entities go by the selection alone.
-    pub fn copy(
-        &self,
+impl Copied {
+    pub(crate) fn from_world(
+        world: &World,
         job: &Job<'_>,
         selection: &Selection,
         mask: &Mask,
         origin: BlockPos,
         including: Including,
-    ) -> Result<Copied> {
+    ) -> Result<Self> {
         let (mut writer, left_out) = (ClipWriter::new()?, AtomicU64::new(0));
         writer.provenance.dimension = Some(job.dimension.as_str().into());
-        let height = self.world().height(job.dimension)?;
-        let tally = self.survey(job, selection, mask, |key, chunk, passed| {
+        let height = world.height(job.dimension)?;
+        let tally = survey(world, job, selection, mask, |key, chunk, passed| {
             let mut piece = piece_of(chunk, passed, including).map_err(|it| key.problem(it))?;
-            let entities = self.entities_at(key, chunk);
+            let entities = entities_at(world, key, chunk);
             // Damaged entities spoil only a copy that asks for them.
             let entities =
                 if including.entities { Some(entities?) } else { usable(entities.map(Some))? };
@@ -53,9 +53,23 @@ impl Editor {
             }
             add(&writer, key.chunk, piece)
         })?;
-        let clip = Arc::new(writer.finish(origin, self.world().version())?);
+        let clip = Arc::new(writer.finish(origin, world.version())?);
         let (skipped, warnings) = (tally.skipped, tally.warnings());
-        Ok(Copied { clip, entities_left_out: left_out.into_inner(), skipped, warnings })
+        Ok(Self { clip, entities_left_out: left_out.into_inner(), skipped, warnings })
+    }
+}
+
+impl Editor {
+    /// Copies the selected blocks that pass `mask`. Entities go by the selection alone.
+    pub fn copy(
+        &self,
+        job: &Job<'_>,
+        selection: &Selection,
+        mask: &Mask,
+        origin: BlockPos,
+        including: Including,
+    ) -> Result<Copied> {
+        Copied::from_world(self.world(), job, selection, mask, origin, including)
     }
 
     /// The part of a clip that passes `mask`, with all of its entities. The mask sees the clip
@@ -72,12 +86,12 @@ impl Editor {
         })?;
         Ok(Arc::new(filtered))
     }
+}
 
-    fn entities_at(&self, key: &Key, chunk: &Chunk) -> chunkwright_world::Result<Entities> {
-        let key = key.in_layer(Layer::Entities);
-        let record = self.world().store().read(&key)?;
-        Entities::open(Some(chunk), record.as_ref()).map_err(|fault| key.problem(fault))
-    }
+fn entities_at(world: &World, key: &Key, chunk: &Chunk) -> chunkwright_world::Result<Entities> {
+    let key = key.in_layer(Layer::Entities);
+    let record = world.store().read(&key)?;
+    Entities::open(Some(chunk), record.as_ref()).map_err(|fault| key.problem(fault))
 }
 
 /// An entity can hang in another chunk than the one that stores it.

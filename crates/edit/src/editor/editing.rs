@@ -3,8 +3,11 @@
 use super::{Editor, Job};
 use crate::cassette::{Cassette, Frames};
 use crate::history::{Step, check_room};
+use crate::journal::Epoch;
 use crate::recorder::Recorder;
 use crate::sandbox::Written;
+use crate::synchronizer::Margin;
+use crate::transaction::Setup;
 use crate::{Entry, Error, Outcome, Result, Transaction, isolated};
 use bytesize::ByteSize;
 use chunkwright_world::{Spill, Spool};
@@ -47,14 +50,18 @@ impl Editor {
         // A click does not wait in its builder's queue, only for its chunks.
         let queue = (listing == Listing::InHistory).then_some(job.builder);
         self.synchronizer.run(queue, job.progress, |locks| {
-            let epoch = self.ledger.lock().begin(&self.world)?;
-            let ((file, spool), base) = (self.shelf.blank(), Frames::default());
+            let epoch = self.journal.begin()?;
+            let ((file, spool), base) = (self.journal.shelf.blank(), Frames::default());
             let mut recorder = Recorder::new(&self.world, &base, spool);
             if self.sandboxed.is_some() {
                 recorder.spool = Spool::new(Spill::Temporary);
                 recorder.written = Some(Written::default());
             }
-            let mut transaction = Transaction::new(self, *job, locks, recorder);
+            // New UUIDs differ between a builder's edits, even in runs with the same seed.
+            let earlier_edits = self.journal.memory().history.stacks(job.builder).undo.len();
+            let entity_seed = job.seed.derive(earlier_edits as u64);
+            let setup = Setup { locks, sync_threshold: self.sync_threshold, entity_seed };
+            let mut transaction = Transaction::new(*job, setup, recorder);
             work(&mut transaction)?;
             Ok(isolated(|| self.enter_edit(job, listing, epoch, file, transaction))?)
         })
@@ -64,7 +71,7 @@ impl Editor {
         &self,
         job: &Job<'_>,
         listing: Listing,
-        epoch: u64,
+        epoch: Epoch,
         file: u64,
         mut transaction: Transaction<'_>,
     ) -> Result<Outcome> {
@@ -74,21 +81,29 @@ impl Editor {
             return sandboxed.keep(self, transaction, max_size);
         }
         let files = std::mem::take(&mut transaction.files);
-        let (Recorder { spool, frames, .. }, tally, bounds) = transaction.finish()?;
-        let outcome = tally.outcome(&frames);
-        if frames.changes.is_empty() {
+        let (mut recorder, tally, bounds) = transaction.finish()?;
+        let outcome = tally.outcome(&recorder.frames);
+        if recorder.frames.changes.is_empty() {
             if !files.is_empty() {
-                drop(self.ledger_for(epoch, job.progress, &files)?);
+                drop(self.admit(epoch, job.progress, &files)?);
             }
             return Ok(outcome);
         }
-        let cassette = Cassette::seal(spool, frames, false)?;
-        check_room(&self.world, &self.shelf, [&cassette.spool], &cassette.frames)?;
-        let mut ledger = self.ledger_for(epoch, job.progress, &files)?;
-        let original = ledger.enter_cassette(&self.world, &self.shelf, file, &cassette);
+        // The chunks around are not locked, yet they lose their light. An edit there may be doing
+        // the same to ours, so from here on such edits take turns.
+        let changed = recorder.frames.terrain().map(|(key, _)| key.clone());
+        let _turn = self.light_locks.lock(changed, Margin::Light, job.progress)?;
+        if self.journal.memory().epoch != epoch {
+            recorder.rebase()?;
+        }
+        recorder.finish(job.progress, |_| false)?;
+        let cassette = Cassette::seal(recorder.spool, recorder.frames, false)?;
+        check_room(&self.world, &self.journal.shelf, [&cassette.spool], &cassette.frames)?;
+        let mut memory = self.admit(epoch, job.progress, &files)?;
+        let original = memory.enter_cassette(&self.world, &self.journal.shelf, file, &cassette);
         self.announce(Some(job.builder), &cassette.frames, strategy);
         if listing == Listing::Unlisted {
-            ledger.enter(job.builder, Step::Unlisted(original));
+            memory.enter(job.builder, Step::Unlisted(original));
             return Ok(outcome);
         }
         let entry = Entry {
@@ -100,12 +115,12 @@ impl Editor {
             original,
             latest: None,
         };
-        ledger.enter(job.builder, Step::Edited(entry));
+        memory.enter(job.builder, Step::Edited(entry));
         if let count @ 1.. =
-            ledger.history.stacks(job.builder).excess(max_size, self.config.keep_days)
+            memory.history.stacks(job.builder).excess(max_size, self.config.keep_days)
         {
-            ledger.enter(job.builder, Step::Pruned(count));
-            ledger.notices.push(format!(
+            memory.enter(job.builder, Step::Pruned(count));
+            memory.notices.push(format!(
                 "the history of {} has passed its limit ({max_size}, by history.max-size or a budget), so its oldest {} gone",
                 job.builder,
                 if count == 1 { "edit has".to_owned() } else { format!("{count} edits have") },

@@ -6,7 +6,7 @@ use crate::history::{Step, check_room};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Play, Replay};
-use crate::synchronizer::ChunkLocks;
+use crate::synchronizer::{ChunkLocks, Margin};
 use crate::{Error, FileChange, Insistence, Replayed, Rescue, Result, isolated};
 use chunkwright_world::Progress;
 
@@ -36,17 +36,17 @@ impl Editor {
         keep: impl FnOnce(&[Rescue]) -> Result<Vec<FileChange>, E>,
     ) -> Result<Replayed, E> {
         self.check_real()?;
-        let mut ledger = self.ledger.lock();
-        let spool = |address| ledger.spool(&self.shelf, address);
-        let entries: Vec<_> = (ledger.history.stacks(builder).next(way).take(count))
-            .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
-            .collect();
-        if entries.is_empty() {
+        if self.journal.memory().history.stacks(builder).next(way).next().is_none() {
             return Ok(Replayed::default());
         }
-        let epoch = ledger.begin(&self.world)?;
-        let pin = ledger.compactor.pin();
-        drop(ledger);
+        let epoch = self.journal.begin()?;
+        let memory = self.journal.memory();
+        let spool = |address| memory.spool(&self.journal.shelf, address);
+        let entries: Vec<_> = (memory.history.stacks(builder).next(way).take(count))
+            .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
+            .collect();
+        let pin = memory.pin_cassettes();
+        drop(memory);
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
         let mut stranded = Vec::new();
@@ -54,8 +54,8 @@ impl Editor {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), insistence);
-            locks.take(replay.chunks().into_iter())?;
-            let (file, spool) = self.shelf.blank();
+            locks.take(replay.chunks().into_iter(), Margin::Light)?;
+            let (file, spool) = self.journal.shelf.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
             left_alone.check().map_err(Error::from)?;
@@ -71,16 +71,16 @@ impl Editor {
         }
         net.recount(&self.world, progress)?;
         let spools = played.iter().map(|(_, cassette, _)| &cassette.spool);
-        check_room(&self.world, &self.shelf, spools, &net)?;
+        check_room(&self.world, &self.journal.shelf, spools, &net)?;
 
         let files = keep(&stranded)?;
-        let mut ledger = self.ledger_for(epoch, progress, &files)?;
+        let mut memory = self.admit(epoch, progress, &files)?;
         drop(pin);
         for &(file, ref cassette, original) in &played {
-            let cassette = ledger.enter_cassette(&self.world, &self.shelf, file, cassette);
-            ledger.enter(builder, Step::Played { way, cassette, original });
+            let cassette = memory.enter_cassette(&self.world, &self.journal.shelf, file, cassette);
+            memory.enter(builder, Step::Played { way, cassette, original });
         }
-        self.announce(Some(builder), &net, self.strategy_of(&net));
+        self.announce(Some(builder), &net, self.sync_threshold.for_frames(&net));
         Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net) })
     }
 }

@@ -3,7 +3,6 @@
 use super::{Address, Shelf, UserHistory};
 use crate::Result;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// Unneeded cassettes may take up one byte for this many that are needed.
 const NEEDED_PER_UNUSED: u64 = 8;
@@ -15,17 +14,10 @@ const MIN_UNUSED: u64 = 4096;
 pub(crate) struct Compactor {
     /// The length of each file that has been looked at. No file changes.
     file_sizes: BTreeMap<u64, u64>,
-    /// Each running undo or redo holds a clone.
-    readers: Arc<()>,
     is_disabled: bool,
 }
 
 impl Compactor {
-    /// Keeps all cassettes at their addresses until the result is dropped.
-    pub(crate) fn pin(&self) -> Arc<()> {
-        self.readers.clone()
-    }
-
     /// Copies nothing more in this run.
     pub(crate) fn disable(&mut self) {
         self.is_disabled = true;
@@ -39,7 +31,7 @@ impl Compactor {
         shelf: &Shelf,
     ) -> Result<BTreeMap<Address, Address>> {
         let mut moves = BTreeMap::new();
-        if self.is_disabled || Arc::strong_count(&self.readers) > 1 {
+        if self.is_disabled {
             return Ok(moves);
         }
         for file in self.files_to_rewrite(history, shelf) {

@@ -83,6 +83,27 @@ impl Mask {
         Ok(self.sift(wanted, scene, seed)?.section(section).clone())
     }
 
+    /// Whether it looks at blocks in other columns, and so in the chunks around.
+    pub(crate) fn reads_neighbours(&self) -> bool {
+        match self {
+            Self::Surface | Self::Beside(_) => true,
+            Self::Above(mask) | Self::Below(mask) | Self::Not(mask) => mask.reads_neighbours(),
+            Self::AllOf(masks) | Self::AnyOf(masks) => masks.iter().any(Self::reads_neighbours),
+            Self::Any
+            | Self::Existing
+            | Self::Air
+            | Self::Solid
+            | Self::FullCube
+            | Self::Blocks(_)
+            | Self::Tag(_)
+            | Self::Property { .. }
+            | Self::Biomes(_)
+            | Self::Chance(_)
+            | Self::Within(_)
+            | Self::Formula(..) => false,
+        }
+    }
+
     /// Those of the `wanted` blocks that pass.
     fn sift(&self, wanted: Patch, scene: Scene<'_>, seed: Seed) -> Result<Patch> {
         match self {

@@ -4,6 +4,7 @@ use super::piece::{Piece, pack};
 use super::{Sandbox, SandboxSize, State};
 use crate::cassette::{Effect, Frame, Frames};
 use crate::recorder::Recorder;
+use crate::synchronizer::Margin;
 use crate::{Change, Editor, Error, Outcome, Result, Selection, Strategy, Transaction};
 use bytesize::ByteSize;
 use chunkwright_chunk::{ChunkMask, Layer};
@@ -49,6 +50,7 @@ impl Sandboxed {
         let (job, strategy, budget) = (edit.job(), edit.strategy, edit.restrictions.budget);
         let relit = edit.relit.clone();
         let (mut recorder, tally, _) = edit.finish()?;
+        recorder.finish(job.progress, |_| false)?;
         let written = recorder.written.take().unwrap_or_default().0.into_inner();
         let written_in = |key: &Key, height: Height| -> ChunkMask {
             let Some(cells) = written.get(key) else { return ChunkMask::default() };
@@ -149,7 +151,7 @@ impl Editor {
     pub fn clear_sandbox(&self, sandbox: &Sandbox, progress: &Progress) -> Result<()> {
         self.synchronizer.run(None, progress, |locks| {
             let keys = Vec::from_iter(sandbox.0.state.read().pieces.keys().cloned());
-            locks.take(keys.iter().map(|key| key.in_layer(Layer::Terrain)))?;
+            locks.take(keys.iter().map(|key| key.in_layer(Layer::Terrain)), Margin::None)?;
             let mut spool = sandbox.0.spool.lock();
             let State { pieces, .. } = std::mem::take(&mut *sandbox.0.state.write());
             *spool = Spool::new(Spill::Temporary);

@@ -90,10 +90,10 @@ impl Transaction<'_> {
     ) -> Result<Result<Frames, E>> {
         let base = Frames::default();
         let recorder = Recorder::new(self.world(), &base, Spool::new(Spill::Temporary));
-        let mut rehearsal = Transaction::new(self.editor, self.job, self.locks, recorder);
+        let mut rehearsal = Transaction::new(self.job, self.setup, recorder);
         rehearsal.restrict(restrictions);
         let result = work(&mut rehearsal);
-        self.locks.check()?;
+        self.setup.locks.check()?;
         self.job.progress.check()?;
         let Transaction { recorder: Recorder { mut frames, .. }, restrictions, .. } = rehearsal;
         Ok(result.and_then(|()| {

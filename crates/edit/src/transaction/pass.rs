@@ -4,6 +4,7 @@ use super::canvas::Painted;
 use super::{Canvas, Confines, Transaction};
 use crate::iterator::Visit;
 use crate::mask::Scene;
+use crate::synchronizer::Margin;
 use crate::{BlockIterator, Result, Selection};
 use chunkwright_chunk::{ChunkMask, ChunkWriter};
 use chunkwright_geom::Bounds;
@@ -19,13 +20,25 @@ pub(crate) enum Reporting {
 }
 
 impl<'a> Transaction<'a> {
+    /// A pass that may read the chunks around those that it paints.
     pub(crate) fn pass(
         &mut self,
         selection: &Selection,
         reporting: Reporting,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (blocks, confines) = self.claim(selection, reporting)?;
+        self.pass_within(selection, Margin::Neighbours, reporting, paint)
+    }
+
+    /// A pass that reads no further than `margin` from the chunks that it paints.
+    pub(crate) fn pass_within(
+        &mut self,
+        selection: &Selection,
+        margin: Margin,
+        reporting: Reporting,
+        paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (blocks, confines) = self.claim(selection, margin, reporting)?;
         let (before, changed) = (self.before()?, AtomicU64::new(0));
         let (painted, tally) = blocks.visit(
             self.job.progress,
@@ -51,20 +64,22 @@ impl<'a> Transaction<'a> {
         if placed.is_empty() { Ok(()) } else { self.join_placed(&placed) }
     }
 
-    /// Locks the chunks that a pass may write.
+    /// Locks the chunks that a pass may write, and those that it or the global mask reads.
     pub(super) fn claim<'s>(
         &mut self,
         selection: &'s Selection,
+        margin: Margin,
         reporting: Reporting,
     ) -> Result<(BlockIterator<'s>, Option<Confines>)>
     where
         'a: 's,
     {
         let mut blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
-        blocks.strategy = self.editor.strategy_for(selection);
+        blocks.strategy = self.setup.sync_threshold.for_selection(selection);
         self.strategy = self.strategy.max(blocks.strategy);
         let confines = self.confine(&mut blocks, selection, reporting)?;
-        self.hold(blocks.chunks().iter().copied())?;
+        let margin = self.restrictions.mask.iter().map(Margin::of).fold(margin, Margin::max);
+        self.lock(blocks.chunks().iter().copied(), margin)?;
         Ok((blocks, confines))
     }
 
@@ -93,7 +108,7 @@ impl<'a> Transaction<'a> {
             tally,
             to_join: ChunkMask::default(),
             recorder,
-            seed: self.entity_seed,
+            seed: self.setup.entity_seed,
             population: None,
             moves: Vec::new(),
         };

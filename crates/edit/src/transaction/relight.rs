@@ -3,6 +3,7 @@
 use super::{Reporting, Transaction};
 use crate::cassette::Effect;
 use crate::iterator::Visit;
+use crate::synchronizer::Margin;
 use crate::{Result, Selection};
 use chunkwright_chunk::light;
 use chunkwright_geom::Bounds;
@@ -13,7 +14,7 @@ impl Transaction<'_> {
     /// Writes new light and heightmaps into each chunk that the selection reaches, at all heights.
     /// Gives the count of those that now have them.
     pub fn relight(&mut self, selection: &Selection) -> Result<u64> {
-        let (blocks, _) = self.claim(selection, Reporting::Counted)?;
+        let (blocks, _) = self.claim(selection, Margin::Light, Reporting::Counted)?;
         let (recorder, world) = (&self.recorder, self.so_far()?);
         let relight = |Visit { key, record, chunk, tally, .. }: Visit<'_>| {
             let mut neighbours = [const { None }; 8];

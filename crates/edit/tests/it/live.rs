@@ -138,3 +138,13 @@ fn an_edit_that_waits_for_its_budget_can_be_cancelled() {
     });
     assert_eq!(changes.try_iter().count(), 0);
 }
+
+#[test]
+fn each_listener_hears_of_each_change() {
+    let dir = flat(0..=0);
+    let (session, first) = live(Session::open(&dir), 200);
+    let (session, second) = live(session, 200);
+    session.set(spot([0; 3]), STONE);
+    session.back(Insistence::Spare);
+    assert_eq!([first, second].map(|changes| changes.try_iter().count()), [2, 2]);
+}

@@ -15,6 +15,7 @@ mod own_files;
 mod random_sessions;
 mod real_worlds;
 mod region_files;
+mod saving;
 mod session;
 mod stored_history;
 mod synchronizer;

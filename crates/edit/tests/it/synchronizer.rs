@@ -182,3 +182,85 @@ fn an_edit_that_ignores_a_lost_lock_is_made_once_and_in_its_turn() {
     });
     assert_eq!(session.history("bob").undo.len(), 1);
 }
+
+#[test]
+fn edits_in_neighbouring_chunks_do_not_wait_and_leave_no_stale_light() {
+    let dir = row();
+    let (before, session) = (snapshot(&dir), Session::open(&dir));
+    // Each clears the light of the other's chunk, and Bob's is entered first.
+    while_blocked(&session, || {
+        set(&session, "bob", spot([16, 0, 0]), &Progress::default()).unwrap()
+    });
+    session.save().unwrap();
+    assert_eq!([15, 16].map(|x| Dimension::open(&dir).block([x, 0, 0])), [STONE, "minecraft:dirt"]);
+
+    let undone = session.back(Spare);
+    assert_eq!((undone.changed, undone.skipped.conflict), (4096, 0));
+    assert!(!is_lit(&dir, [0, 0]), "its old light knows nothing of Bob's block");
+    session.undo("bob", 1, Spare, &Progress::default()).and_then(|_| session.save()).unwrap();
+    before.assert_same(&snapshot(&dir));
+}
+
+#[test]
+fn a_mask_that_reads_a_neighbouring_chunk_waits_for_it() {
+    let dir = row();
+    let (session, progress) = (Session::open(&dir), Progress::default());
+    let beside_stone = Mask::Beside(Mask::Existing.into());
+    let coat = |progress| {
+        session.run("bob", progress, |edit| {
+            edit.change(&spot([16, 5, 5]).into(), &beside_stone, &block("dirt"))
+        })
+    };
+    thread::scope(|scope| {
+        let waiting = while_blocked(&session, || {
+            let waiting = scope.spawn(|| coat(&progress));
+            set(&session, "eve", spot([79, 9, 0]), &Progress::default()).unwrap();
+            session.save().unwrap();
+            assert_eq!(progress.done(), 0);
+            waiting
+        });
+        assert_eq!(waiting.join().unwrap().unwrap().changed, 1);
+    });
+}
+
+#[test]
+fn builders_in_neighbouring_chunks_lose_nothing_while_they_edit_undo_and_save() {
+    const EDITS: i32 = 12;
+    let dir = row();
+    let session = Session::open(&dir);
+    let builders = || (0..5).map(|chunk| (format!("builder{chunk}"), chunk * 16));
+    thread::scope(|scope| {
+        for (builder, x) in builders() {
+            let session = &session;
+            scope.spawn(move || {
+                for y in 0..EDITS {
+                    let line = cuboid([x, y, 0], [x + 15, y, 0]);
+                    assert_eq!(
+                        set(session, &builder, line, &Progress::default()).unwrap().changed,
+                        16
+                    );
+                    if y % 3 == 0 {
+                        let undone = session.undo(&builder, 1, Spare, &Progress::default());
+                        assert_eq!(undone.unwrap().outcome.changed, 16);
+                    }
+                    if (x + y) % 5 == 0 {
+                        session.save().unwrap();
+                    }
+                }
+            });
+        }
+    });
+    session.save().unwrap();
+    drop(session);
+    let game = Dimension::open(&dir);
+    for pos in cuboid([0; 3], [79, EDITS - 1, 0]).positions() {
+        assert_eq!(game.block(pos.to_array()) == AIR, pos.y % 3 == 0, "at {pos}");
+    }
+    assert!((0..5).all(|x| !is_lit(&dir, [x, 0])));
+
+    let session = Session::open(&dir);
+    for (builder, _) in builders() {
+        let outcome = session.undo(&builder, 99, Spare, &Progress::default()).unwrap().outcome;
+        assert_eq!((outcome.changed, outcome.skipped.conflict), (16 * 8, 0));
+    }
+}

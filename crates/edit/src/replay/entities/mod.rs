@@ -14,7 +14,7 @@ use crate::cassette::Effect;
 use crate::outcome::Tally;
 use crate::population::Population;
 use crate::recorder::{Recorder, usable};
-use crate::synchronizer::ChunkLocks;
+use crate::synchronizer::{ChunkLocks, Margin};
 use crate::{Error, Result};
 use chunkwright_chunk::{ChunkWriter, Layer};
 use chunkwright_geom::Seed;
@@ -60,7 +60,7 @@ impl Replay<'_> {
                 continue;
             }
             if let Some(locks) = locks {
-                locks.take(errands.keys().cloned())?;
+                locks.take(errands.keys().cloned(), Margin::Light)?;
             }
             for (key, errand) in errands {
                 match run(&key, errand, recorder, tally) {

@@ -1,0 +1,157 @@
+//! The part of the journal that is in memory: the history, and the changes that are not saved yet.
+
+use crate::cassette::{Cassette, Frames};
+use crate::history::{Address, Cassettes, Event, Shelf, Step, UserHistory};
+use crate::own_files::{Backups, StagedFiles};
+use crate::{Error, Result};
+use chunkwright_world::{Spool, World};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A save is due once entered cassettes take up this much, or have waited this long.
+const DUE_AT: (u64, Duration) = (32 << 20, Duration::from_secs(1));
+
+#[derive(Debug)]
+pub(crate) struct Memory {
+    /// With all entered changes.
+    pub(crate) history: UserHistory,
+    pub(crate) epoch: Epoch,
+    pub(crate) notices: Vec<String>,
+    /// The changes that wait for the next save.
+    pub(super) unsaved: Batch,
+    /// The cassettes of the running save, which may not be in their files yet.
+    pub(super) saving: Cassettes,
+    pub(super) backups: Backups,
+    pub(super) is_halted: bool,
+    /// Each running undo or redo holds a clone.
+    replays: Arc<()>,
+}
+
+/// Tells whether anything has happened to the world since a job began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Epoch {
+    /// A job that began before a rollback may have read chunks that are gone.
+    pub(crate) rollbacks: u64,
+    /// How many cassettes have been entered.
+    changes: u64,
+}
+
+/// The changes of one save.
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    pub(super) events: Vec<Event>,
+    pub(super) spools: Cassettes,
+    /// All their frames as one change.
+    pub(super) net: Frames,
+    /// The latest cassette in the file that the small ones share.
+    shared: Option<Address>,
+    bytes: u64,
+    since: Option<Instant>,
+}
+
+impl Memory {
+    pub(super) fn new(history: UserHistory, backups: Backups) -> Self {
+        let (epoch, notices, unsaved, saving, is_halted, replays) = Default::default();
+        Self { history, epoch, notices, unsaved, saving, backups, is_halted, replays }
+    }
+
+    /// Fails once a failure has left changes that are neither saved nor rolled back.
+    pub(crate) fn check_running(&self) -> Result<()> {
+        if self.is_halted { Err(Error::Halted) } else { Ok(()) }
+    }
+
+    /// Changes files of ours as a part of the next save: all of them or, after an error, none.
+    pub(crate) fn enter_files(&mut self, staged: StagedFiles) -> Result<()> {
+        self.check_running()?;
+        let earlier = self.backups.newest().unwrap_or(0);
+        if let Err(cause) = self.backups.publish(staged) {
+            return Err(match self.backups.restore_after(earlier) {
+                Ok(()) => cause,
+                Err(second) => self.halt(cause, second),
+            });
+        }
+        Ok(())
+    }
+
+    /// Changes files of ours outside any edit. That is durable at once, unless an unsaved edit has
+    /// changed a file in the same folder: they may build on that file, so they share its save.
+    pub(crate) fn change_files(&mut self, staged: StagedFiles) -> Result<()> {
+        if self.is_halted || self.backups.share_a_folder_with(&staged) {
+            self.enter_files(staged)
+        } else {
+            staged.publish()
+        }
+    }
+
+    /// Shows a cassette's chunks in the store, and says where it will be saved. `file` is the one
+    /// that its spool was given.
+    pub(crate) fn enter_cassette(
+        &mut self,
+        world: &World,
+        shelf: &Shelf,
+        file: u64,
+        cassette: &Cassette,
+    ) -> Address {
+        let (unsaved, size) = (&mut self.unsaved, cassette.spool.size());
+        let address = match (cassette.spool.is_in_memory(), unsaved.shared) {
+            (false, _) => Address { file, start: 0, size },
+            (true, None) => {
+                *unsaved.shared.insert(Address { file: shelf.new_file(), start: 0, size })
+            }
+            (true, Some(last)) => {
+                *unsaved.shared.insert(Address { start: last.start + last.size, size, ..last })
+            }
+        };
+        unsaved.spools.insert(address, cassette.spool.clone());
+        unsaved.bytes += size;
+        self.epoch.changes += 1;
+        unsaved.net.append(&cassette.frames);
+        world.store().put(cassette.frames.results());
+        address
+    }
+
+    pub(crate) fn enter(&mut self, builder: &str, step: Step) {
+        let event = (builder.to_owned(), step);
+        self.history.apply(&event);
+        self.unsaved.events.push(event);
+        self.unsaved.since.get_or_insert_with(Instant::now);
+    }
+
+    /// The spool of a cassette, saved or not.
+    pub(crate) fn spool(&self, shelf: &Shelf, address: Address) -> Arc<Spool> {
+        let unsaved = self.unsaved.spools.get(&address).or_else(|| self.saving.get(&address));
+        unsaved.cloned().unwrap_or_else(|| shelf.spool(address))
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        let waited = self.unsaved.since.map_or(Duration::ZERO, |since| since.elapsed());
+        self.unsaved.bytes >= DUE_AT.0 || waited >= DUE_AT.1
+    }
+
+    /// Stops all changes, since rolling back after `cause` has failed with `second`.
+    pub(super) fn halt(&mut self, cause: Error, second: Error) -> Error {
+        self.is_halted = true;
+        Error::NotRolledBack { cause: cause.into(), second: second.into() }
+    }
+
+    /// Keeps all cassettes at their addresses until the result is dropped.
+    pub(crate) fn pin_cassettes(&self) -> Arc<()> {
+        self.replays.clone()
+    }
+
+    /// Whether no running or unsaved undo or redo refers to a saved cassette by its address.
+    pub(super) fn may_move_cassettes(&self) -> bool {
+        let is_replay = |(_, step): &Event| matches!(step, Step::Played { .. });
+        Arc::strong_count(&self.replays) == 1 && !self.unsaved.events.iter().any(is_replay)
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // Edits that were never saved leave no trace. After a halt only the log on the disk can say
+        // whether they were, and the next opening reads it.
+        if !self.is_halted {
+            let _ = self.backups.restore_after(0);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Keeping the history and the world consistent, whatever fails.
+//!
+//! A change is *entered* in memory: in the history, and in the store's cache. A *save* makes all the
+//! changes that are entered by then durable together, in four steps:
+//!
+//! 1. Their cassettes are synced. Meanwhile the new chunks are written where the game does not look.
+//! 2. Their events are appended to the log, and synced.
+//! 3. The region files are switched to the new chunks, and synced.
+//! 4. The log's header commits the events.
+//!
+//! Before step 3 the world is untouched. From then until step 4 the log names the cassettes that
+//! roll it back, and a failure or the next opening plays them. Step 4 also commits the changes to
+//! [our own files](crate::own_files).
+//!
+//! There are two locks. A save holds that of the [`Writer`] throughout, and that of the [`Memory`]
+//! only at its start and its end, so other changes are entered while it works. They wait for the
+//! next save, and a failure of this one rolls them back too. Whoever needs both locks takes the
+//! writer's first.
+
+mod memory;
+mod writer;
+
+pub(crate) use memory::{Epoch, Memory};
+
+use crate::cassette::Frames;
+use crate::history::{Shelf, StoredHistory};
+use crate::own_files::Backups;
+use crate::{HistoryConfig, Result};
+use chunkwright_world::{Access, World};
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use writer::Writer;
+
+#[derive(Debug)]
+pub(crate) struct Journal {
+    writer: Mutex<Writer>,
+    memory: Mutex<Memory>,
+    pub(crate) shelf: Shelf,
+    /// Whether the log is known to be ready for events. This spares jobs the writer's lock.
+    is_log_ready: AtomicBool,
+    /// Raised under the writer's lock, but read without waiting for it.
+    failed_saves: AtomicU64,
+}
+
+impl Journal {
+    /// Reads the history, and rolls back whatever was being saved when its program ended.
+    pub(crate) fn open(world: &World, config: &HistoryConfig) -> Result<Self> {
+        let StoredHistory { log, contents, history, shelf } = StoredHistory::read(world, config)?;
+        let dry_run = world.access() == Access::Read;
+        let mut backups = Backups::new(world.store().disk(), history.last_file_change);
+        let writer = Writer::new(log, contents.committed.len(), history.clone());
+        if !dry_run {
+            world.store().sweep()?;
+        }
+        let mut notice = None;
+        if contents.has_tail {
+            notice = writer.recover(world, &shelf, &contents.unfinished)?;
+        }
+        if !dry_run {
+            backups.recover(&world.folder().own_folder())?;
+            shelf.sweep(&history.files())?;
+        }
+        let mut memory = Memory::new(history, backups);
+        memory.notices.extend(notice);
+        let (writer, memory, is_log_ready) = (writer.into(), memory.into(), dry_run.into());
+        Ok(Self { writer, memory, shelf, is_log_ready, failed_saves: 0.into() })
+    }
+
+    /// The history and the unsaved changes. No save holds this for long, unless it fails.
+    pub(crate) fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock()
+    }
+
+    /// Prepares for a job, and gives the epoch that the job must be entered in.
+    pub(crate) fn begin(&self) -> Result<Epoch> {
+        // The log comes before any cassette, so cassettes without a log always mean damage.
+        if !self.is_log_ready.load(SeqCst) {
+            self.writer.lock().prepare_log()?;
+            self.is_log_ready.store(true, SeqCst);
+        }
+        let memory = self.memory();
+        memory.check_running().map(|()| memory.epoch)
+    }
+
+    /// Makes all changes so far durable. `rolled_back` is told of those that a failure rolls back.
+    pub(crate) fn save(&self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
+        let mut writer = self.writer.lock();
+        let _guard = HaltOnPanic(&self.memory);
+        let saved = writer.save(&self.memory, world, &self.shelf, rolled_back);
+        self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
+        saved
+    }
+
+    pub(crate) fn failed_saves(&self) -> u64 {
+        self.failed_saves.load(SeqCst)
+    }
+}
+
+/// After a panic nobody knows how far a save came, so only the next opening may go on.
+struct HaltOnPanic<'a>(&'a Mutex<Memory>);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().is_halted = true;
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The part of the journal that is on the disk: saving, rolling back and tidying up.
+
+use super::memory::{Batch, Memory};
+use crate::cassette::{Cassette, Frames};
+use crate::history::{Compactor, Event, Log, Shelf, Step, UserHistory, check_room, describe};
+use crate::{Error, Result, replay};
+use chunkwright_world::{Access, CacheSnapshot, World};
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
+
+/// The log is rewritten once it has this many events more than twice the entries that it describes.
+const SLACK: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct Writer {
+    log: Log,
+    logged_events: usize,
+    /// The history that the log has committed.
+    saved: UserHistory,
+    /// The cassette files that it needs.
+    files: BTreeSet<u64>,
+    compactor: Compactor,
+}
+
+impl Writer {
+    pub(super) fn new(log: Log, logged_events: usize, saved: UserHistory) -> Self {
+        Self { log, logged_events, files: saved.files(), saved, compactor: Compactor::default() }
+    }
+
+    /// Creates the log, or rewrites one of an older format.
+    pub(super) fn prepare_log(&mut self) -> Result<()> {
+        if self.log.is_current() { Ok(()) } else { self.rewrite_log(self.saved.summary()) }
+    }
+
+    pub(super) fn save(
+        &mut self,
+        memory: &Mutex<Memory>,
+        world: &World,
+        shelf: &Shelf,
+        rolled_back: impl FnOnce(&Frames),
+    ) -> Result<()> {
+        let mut start = memory.lock();
+        start.check_running()?;
+        if let Some(number) = start.backups.newest() {
+            start.enter("", Step::FilesChanged(number));
+        }
+        let mut batch = std::mem::take(&mut start.unsaved);
+        if batch.events.is_empty() {
+            return Ok(());
+        }
+        if world.access() == Access::Read {
+            // A dry run only frees its memory. The store's cache is all that it ever changes.
+            return shelf.store(&batch.spools).inspect_err(|_| start.is_halted = true);
+        }
+        start.saving.clone_from(&batch.spools);
+        let records = world.store().snapshot();
+        drop(start);
+
+        let mut files = self.files.clone();
+        files.extend(batch.spools.keys().map(|address| address.file));
+        let result = match self.write(world, shelf, &batch, records) {
+            Ok(()) => {
+                self.after_commit(memory, shelf, &batch.events);
+                Ok(())
+            }
+            Err(cause) => {
+                let mut memory = memory.lock();
+                // What has been entered meanwhile may build on this batch.
+                let later = std::mem::take(&mut memory.unsaved);
+                batch.net.append(&later.net);
+                if let Err(second) = self.abort(&mut memory, world, &batch.net) {
+                    return Err(memory.halt(cause, second));
+                }
+                rolled_back(&batch.net);
+                Err(Error::RolledBack(cause.into()))
+            }
+        };
+        self.files = self.saved.files();
+        shelf.remove(files.difference(&self.files));
+        result
+    }
+
+    /// Rolls back the `events` that a crash left uncommitted, and gives a notice that says so.
+    pub(super) fn recover(
+        &self,
+        world: &World,
+        shelf: &Shelf,
+        events: &[Event],
+    ) -> Result<Option<String>> {
+        let mut net = Frames::default();
+        for (_, step) in events {
+            let (cassette, original) = match step {
+                Step::Edited(entry) => (entry.original, None),
+                Step::Unlisted(cassette) => (*cassette, None),
+                Step::Played { cassette, original, .. } => {
+                    (*cassette, Some(shelf.spool(*original)))
+                }
+                Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => continue,
+            };
+            match Cassette::open(shelf.spool(cassette), original.as_ref()) {
+                Err(Error::DamagedCassette(cause)) => return Err(Error::Unrecoverable(cause)),
+                cassette => net.append(&cassette?.frames),
+            }
+        }
+        let spared = self.roll_back(world, &net)?;
+        let mut changes = events.iter().filter_map(describe);
+        let Some(first) = changes.next() else { return Ok(None) };
+        let mut notice = format!("an unfinished edit was rolled back: {first}");
+        if let more @ 1.. = changes.count() {
+            notice += &format!(" and {more} more");
+        }
+        if spared > 0 {
+            notice += &format!("; {spared} positions hold other blocks by now, and were spared");
+        }
+        if world.access() == Access::Read {
+            notice += " (in this dry run only)";
+        }
+        Ok(Some(notice))
+    }
+
+    /// The four steps of a save.
+    fn write(
+        &mut self,
+        world: &World,
+        shelf: &Shelf,
+        batch: &Batch,
+        records: CacheSnapshot<'_>,
+    ) -> Result<()> {
+        // Each edit has found room for itself, but not yet for all of them together.
+        check_room(world, shelf, batch.spools.values(), &batch.net)?;
+        let (stored, flush) =
+            rayon::join(|| shelf.store(&batch.spools), || records.prepare_flush());
+        let ((), flush) = (stored?, flush?);
+        shelf.release(&batch.spools);
+        let length = self.log.append(&batch.events)?;
+        flush.publish()?;
+        self.log.commit(length)
+    }
+
+    fn after_commit(&mut self, memory: &Mutex<Memory>, shelf: &Shelf, events: &[Event]) {
+        events.iter().for_each(|event| self.saved.apply(event));
+        self.logged_events += events.len();
+        let mut end = memory.lock();
+        end.saving.clear();
+        end.backups.commit(self.saved.last_file_change);
+        if end.may_move_cassettes()
+            && let Err(error) = self.compact(&mut end.history, shelf)
+        {
+            // The log may name the copies or the originals, so both stay until the next opening.
+            self.compactor.disable();
+            end.notices.push(format!("the history's files stay larger than they need: {error}"));
+        }
+        drop(end);
+        if let Err(error) = self.shorten_log(events) {
+            memory.lock().notices.push(format!("the history's log stays long: {error}"));
+        }
+    }
+
+    /// Undoes a save that failed at any step, whose changes together are `net`.
+    fn abort(&mut self, memory: &mut Memory, world: &World, net: &Frames) -> Result<()> {
+        memory.epoch.rollbacks += 1;
+        self.log.retract()?;
+        self.roll_back(world, net)?;
+        memory.backups.restore_after(0)?;
+        memory.history.clone_from(&self.saved);
+        memory.saving.clear();
+        Ok(())
+    }
+
+    /// Takes back as much of `net` as has reached the world. Gives the count of conflicts.
+    fn roll_back(&self, world: &World, net: &Frames) -> Result<u128> {
+        let (frames, spared) = replay::roll_back(world, net)?;
+        world.store().put(frames.results());
+        if world.access() == Access::Write {
+            world.store().forget_unchanged();
+            world.store().snapshot().prepare_flush()?.publish()?;
+            self.log.drop_tail()?;
+        }
+        Ok(spared)
+    }
+
+    /// Moves cassettes out of files that are mostly unused. The save then deletes those files.
+    fn compact(&mut self, entered: &mut UserHistory, shelf: &Shelf) -> Result<()> {
+        let moves = self.compactor.copy(&self.saved, shelf)?;
+        if !moves.is_empty() {
+            let saved = self.saved.moved(&moves);
+            self.rewrite_log(saved.summary())?;
+            (self.saved, *entered) = (saved, entered.moved(&moves));
+        }
+        Ok(())
+    }
+
+    /// Rewrites the log when it is mostly about entries that are gone, or holds cleared commands.
+    fn shorten_log(&mut self, latest: &[Event]) -> Result<()> {
+        let cleared = latest.iter().any(|(_, step)| matches!(step, Step::Replaced(_)));
+        if cleared || self.logged_events > 2 * self.saved.entries().count() + SLACK {
+            self.rewrite_log(self.saved.summary())?;
+        }
+        Ok(())
+    }
+
+    fn rewrite_log(&mut self, events: Vec<Event>) -> Result<()> {
+        self.log.rewrite(&events)?;
+        self.logged_events = events.len();
+        Ok(())
+    }
+}
