@@ -57,8 +57,9 @@ fn shell_examples_work() {
 }
 
 #[test]
-fn command_examples_work() {
-    let world = World::flat();
+fn command_examples_change_the_world_and_can_be_undone() {
+    let start = World::flat();
+    start.edit(&[Command::EXAMPLE_SETUP, &["//clearhistory"]].concat());
     let pages = [
         "docs/language.md",
         "docs/patterns.md",
@@ -69,13 +70,20 @@ fn command_examples_work() {
         "docs/sandboxes.md",
     ];
     for block in pages.into_iter().flat_map(|page| blocks(page, "text")) {
-        world.edit(
-            &Command::EXAMPLE_SETUP
-                .iter()
-                .copied()
-                .chain(block.iter().map(String::as_str))
-                .collect::<Vec<_>>(),
-        );
+        let world = start.copy();
+        let setup = ["--seed=1"].iter().chain(Command::EXAMPLE_SETUP).copied();
+        let lines = Vec::from_iter(setup.chain(block.iter().map(String::as_str)));
+        let mut edits = 0;
+        for (line, reply) in block.iter().rev().zip(world.edit(&lines).iter().rev()) {
+            assert!(reply.get("warnings").is_none() && reply["count"] != 0, "{line}: {reply}");
+            if let Some(changed) = reply["changed"].as_u64() {
+                assert!(changed > 0 || reply["biomes"].as_u64() > Some(0), "{line}: {reply}");
+                edits += 1;
+            }
+        }
+        assert_eq!(world.snapshot() != start.snapshot(), edits > 0, "{block:?}");
+        world.edit(&["//undo 99"]);
+        start.snapshot().assert_same(&world.snapshot());
     }
 }
 

@@ -10,13 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::process::Command;
 
-const USAGE: &str =
-    "usage: cargo xtask test | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
+const USAGE: &str = "usage: cargo xtask test [--quick] | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first() {
         Some((task, [])) if task == "test" => test::run(),
+        Some((task, [flag])) if task == "test" && flag == "--quick" => test::run_quick(),
         Some((task, [])) if task == "client" => client::install(),
         Some((task, [])) if task == "data" => data::run(),
         Some((task, jobs)) if task == "bench" => bench::run(jobs),

@@ -8,12 +8,18 @@ use std::thread;
 /// The folder of the independent reader of schematics.
 const PEER: &str = "crates/clip/tests/peer";
 
+const FORMAT: &str = "fmt --all --check";
+const LINT: &str = "clippy --workspace --all-targets --locked -- --deny warnings";
+
+/// Parts of the names of the tests that start servers, or repeat their work hundreds of times.
+const SLOW: &[&str] = &["server::", "soak::", "network::", "failing_disk::", "random_sessions::"];
+
 pub(crate) fn run() -> Result<()> {
-    cargo("fmt --all --check")?;
+    cargo(FORMAT)?;
     // Installing mostly waits for the network, so it goes on beside the compiler.
     let python = thread::scope(|scope| {
         let installing = scope.spawn(|| crate::client::install().and_then(|()| python()));
-        cargo("clippy --workspace --all-targets --locked -- --deny warnings")?;
+        cargo(LINT)?;
         installing.join().expect("installing does not panic")
     })?;
     crate::client::check()?;
@@ -24,6 +30,16 @@ pub(crate) fn run() -> Result<()> {
     }
     let tests = "test --workspace --locked --no-fail-fast".split(' ');
     finish(Command::new(env!("CARGO")).args(tests).env("CHUNKWRIGHT_PYTHON", python))
+}
+
+/// The Rust checks, and the tests that are not [`SLOW`] and need no corpus.
+pub(crate) fn run_quick() -> Result<()> {
+    cargo(FORMAT)?;
+    cargo(LINT)?;
+    let mut tests = Command::new(env!("CARGO"));
+    tests.args("test --workspace --tests --locked --no-fail-fast --".split(' '));
+    tests.args(SLOW.iter().flat_map(|name| ["--skip", name]));
+    finish(tests.env_remove("CHUNKWRIGHT_CORPUS").env_remove("CI"))
 }
 
 /// A Python of the project's own, with the packages that the reader needs.
