@@ -124,6 +124,32 @@ fn a_move_and_a_cut_that_are_never_saved_leave_the_clipboard_as_it_was() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_rollback_waits_for_a_region_file_that_cannot_be_read() {
+    let world = World::flat();
+    world.edit(&["pos 0,0,0 0,0,0", "set gold_block"]);
+    let before = world.snapshot();
+    world.cut_off(&["pos 0,0,0 0,0,0", "move 8 west"], |crashed| {
+        let refused =
+            |cause| crashed.run("edit", &["history"]).fails(1, &["cannot be rolled back", cause]);
+        let (file, away) = (crashed.path().join("region/r.0.0.mca"), crashed.path().join("away"));
+        let bytes = fs::read(&file).unwrap();
+        fs::write(&file, [&[0; 8192], &bytes[8192..]].concat()).unwrap();
+        refused("zeroed");
+        fs::write(&file, bytes).unwrap();
+        for linked in [&*file, file.parent().unwrap()] {
+            fs::rename(linked, &away).unwrap();
+            std::os::unix::fs::symlink("unmounted", linked).unwrap();
+            refused("link");
+            fs::remove_file(linked).unwrap();
+            fs::rename(&away, linked).unwrap();
+        }
+        assert!(crashed.run("edit", &["history"]).ok().stderr.contains("rolled back"));
+        before.assert_same(&crashed.snapshot());
+    });
+}
+
 impl World {
     /// Makes a change, and hands `inspect` a copy of the world as a kill would have left it before
     /// and after each region file was switched. Gives the number of those files.

@@ -162,3 +162,14 @@ fn no_reply_in_a_dry_run_claims_a_change_to_a_file() {
         }
     }
 }
+
+#[test]
+fn entities_that_land_in_a_damaged_file_are_left_out_with_the_cause() {
+    let world = World::released();
+    let file = world.path().join("entities/r.0.0.mca");
+    let zeroed = [&[0; 8192], &std::fs::read(&file).unwrap()[8192..]].concat();
+    std::fs::write(&file, &zeroed).unwrap();
+    let warnings = world.last(&["tp 12,-60,4", "paste -e --clip pen"])["warnings"].to_string();
+    assert!(warnings.contains("entities/r.0.0.mca") && warnings.contains("zeroed"), "{warnings}");
+    assert!(std::fs::read(&file).unwrap() == zeroed);
+}

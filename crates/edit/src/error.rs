@@ -64,6 +64,11 @@ pub enum Error {
     )]
     Unrecoverable(chunkwright_world::Error),
     #[error(
+        "an unfinished edit cannot be rolled back: {0}. Restore that file, or move it or the link \
+         away to roll back only the rest"
+    )]
+    UnreadableRegion(chunkwright_world::Error),
+    #[error(
         "the clip is from {clip}, and has blocks that this world's {world} lacks: {blocks}. \
          `//paste --skip-unknown` leaves them out"
     )]

@@ -3,7 +3,7 @@
 use crate::cassette::Frames;
 use crate::entity_changes::{EntityChanges, EntityCounter};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
-use chunkwright_chunk::Unusable;
+use chunkwright_chunk::{Layer, Unusable};
 use chunkwright_convert::Losses;
 use chunkwright_world::Problem;
 use std::collections::{BTreeMap, BTreeSet};
@@ -166,10 +166,12 @@ impl Tally {
         self.remarks.extend(other.remarks);
     }
 
-    /// What was changed or lost, without what was skipped.
+    /// What was changed or lost, without what was skipped. Damaged records of entities stay, since
+    /// no pass over the blocks reads those.
     pub(crate) fn without_skipped(self) -> Self {
-        let Self { entities, losses, notes, .. } = self;
-        Self { entities, losses, notes, ..Self::default() }
+        let Self { entities, losses, notes, mut problems, .. } = self;
+        problems.retain(|problem| problem.key.layer == Layer::Entities);
+        Self { entities, losses, notes, problems, ..Self::default() }
     }
 
     /// Fails if all that was in reach was unsupported.

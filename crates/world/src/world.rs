@@ -11,6 +11,7 @@ use chunkwright_fs::Disk;
 use chunkwright_fs::SessionLock;
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -196,6 +197,16 @@ impl World {
     /// Reads every chunk of a dimension.
     pub fn survey(&self, id: &DimensionId, depth: Depth, progress: &Progress) -> Result<Survey> {
         Survey::take(&self.store, id, depth, progress)
+    }
+
+    /// Fails if a region file that would hold any of these records is unreadable as a whole.
+    pub fn check_region_files<'a>(&self, keys: impl Iterator<Item = &'a Key>) -> Result<()> {
+        let files = keys.map(|key| (&key.dimension, key.layer, key.chunk.region()));
+        for (dimension, layer, region) in BTreeSet::from_iter(files) {
+            let (path, file) = self.store.region_file(dimension, layer, region)?;
+            file.map_err(|fault| fault.at(path))?;
+        }
+        Ok(())
     }
 
     /// Its records.

@@ -269,6 +269,8 @@ impl<'a> Replay<'a> {
 /// The frames that take back a change of which any part may have reached the world, and the count
 /// of positions that later work keeps.
 pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, u128)> {
+    // The cassettes go after a rollback, so what it skipped in such a file would be lost for good.
+    world.check_region_files(change.changes.keys()).map_err(Error::UnreadableRegion)?;
     let mut reached = change.clone();
     reached.changes.par_iter_mut().try_for_each(|(key, frame)| -> Result<()> {
         if Fingerprint::of_read(world.store().read(key))? == Fingerprint::of(&frame.before) {

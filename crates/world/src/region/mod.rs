@@ -24,7 +24,7 @@ const EXTERNAL: u8 = 128;
 /// What keeps all the chunks of a region file from being read. Such a file is never written.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum RegionFault {
-    #[error("the file is a link to one that is missing")]
+    #[error("the file or its folder is a link to one that is missing")]
     BrokenLink,
     #[error("the file ends inside its header")]
     TruncatedHeader,
@@ -92,7 +92,9 @@ impl Region {
     ) -> Result<Result<Option<Self>, RegionFault>> {
         let path = region_path(folder, pos);
         if !path.try_exists().map_err(FileError::io("open", &path))? {
-            return Ok(if path.is_symlink() { Err(RegionFault::BrokenLink) } else { Ok(None) });
+            let nearest = path.ancestors().find(|it| it.symlink_metadata().is_ok());
+            let is_broken = nearest.is_some_and(|it| !it.exists());
+            return Ok(if is_broken { Err(RegionFault::BrokenLink) } else { Ok(None) });
         }
         let file = DiskFile::read_only(&path)?;
         let size = file.size()?;
