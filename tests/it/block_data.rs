@@ -162,3 +162,31 @@ fn a_timer_of_the_worlds_own_clock_keeps_running_when_it_is_moved() {
     let spawner = world.overworld().block_entity([x, 201, z]).unwrap();
     assert_eq!(spawner.at("cooldown_ends_at"), Some(&nbt!(ends_at)));
 }
+
+/// Servers save `level.dat` less often than chunks, so its time can be behind theirs.
+#[test]
+fn what_stays_in_its_world_keeps_times_that_are_ahead_of_the_level_file() {
+    let (world, time) = (World::flat(), 100_000_000_i64);
+    let villager = nbt!({
+        "id": "minecraft:villager", "UUID": [I; 1, 2, 3, 4], "Pos": [1.5, -60.0, 1.5],
+        "LastRestock": time,
+    });
+    let entities = nbt!({ "DataVersion": 4671, "Position": [I; 0, 0], "Entities": [villager] });
+    world.overworld().write(Layer::Entities, [0, 0], &entities);
+    world.edit(&[SELECT, "//set trial_spawner{cooldown_ends_at:100000000L}"]);
+    for commands in [
+        &["//move 1 up -e"][..],
+        &["//stack 1 up -e"],
+        &["//tp 1,-60,1", "//copy -e", "//at 1,-59,1 //paste -e"],
+        &["//copy", "//shift 1 up", "//set #clipboard"],
+        &["//sandbox //move 1 up -e", "//sandbox commit"],
+    ] {
+        assert_eq!(edit(&world, commands).1, "", "{commands:?}");
+        let spawner = world.overworld().block_entity([1, -59, 1]).unwrap();
+        assert_eq!(spawner.at("cooldown_ends_at"), Some(&nbt!(time)), "{commands:?}");
+        for villager in world.entities([0, 0]) {
+            assert_eq!(villager.at("LastRestock"), Some(&nbt!(time)), "{commands:?}");
+        }
+        world.edit(&["//undo"]);
+    }
+}

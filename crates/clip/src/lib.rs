@@ -22,6 +22,6 @@ mod writer;
 pub use clip::Clip;
 pub use extra::{Extra, Role};
 pub use placement::Placement;
-pub use provenance::Provenance;
+pub use provenance::{ClipSource, Provenance};
 pub use tile::BiomeCells;
 pub use writer::{ClipWriter, Piece};

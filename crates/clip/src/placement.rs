@@ -297,7 +297,7 @@ impl Relocation for Placement {
     }
 
     fn source_dimension(&self) -> Option<&str> {
-        self.clip.provenance().dimension.as_deref()
+        self.clip.provenance().dimension()
     }
 
     fn target_dimension(&self) -> Option<&str> {

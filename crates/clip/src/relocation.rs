@@ -49,8 +49,9 @@ pub(crate) fn relocate_fields(data: &mut Compound, keys: &[&str], relocation: &d
 }
 
 /// The fields that hold a position or a list of them, by their own key and their parent's.
+/// `in_entity` says whether that parent is an entity.
 #[rustfmt::skip]
-fn position_field(parent: &[u8], key: &[u8]) -> Option<Referent> {
+fn position_field(parent: &[u8], key: &[u8], in_entity: bool) -> Option<Referent> {
     match (parent, key) {
         (_, b"leash" | b"Leash"
             | b"hive_pos" | b"HivePos"
@@ -58,15 +59,15 @@ fn position_field(parent: &[u8], key: &[u8]) -> Option<Referent> {
         | (b"minecraft:lodestone_tracker" | b"lodestone_tracker", b"target")
         | (b"memories", _) => Some(Referent::Block),
 
-        (_, b"Pos" | b"block_pos"
-            | b"sleeping_pos" | b"home_pos" | b"bound_pos" | b"anchor_pos"
+        // The last two are a shulker bullet's. Mods use all four elsewhere too, often for offsets.
+        (_, b"Pos" | b"block_pos" | b"Target" | b"Owner") if in_entity => Some(Referent::Location),
+
+        (_, b"sleeping_pos" | b"home_pos" | b"bound_pos" | b"anchor_pos"
             | b"patrol_target" | b"PatrolTarget"
             | b"wander_target" | b"WanderTarget"
             | b"beam_target" | b"BeamTarget"
             | b"exit_portal" | b"ExitPortal"
-            | b"current_explosion_impact_pos"
-            // Of a shulker bullet.
-            | b"Target" | b"Owner")
+            | b"current_explosion_impact_pos")
         // Of a sculk catalyst, a test instance block, and a listener for vibrations.
         | (b"cursors" | b"errors" | b"event" | b"source", b"pos") => Some(Referent::Location),
 
@@ -112,10 +113,12 @@ impl Walker<'_> {
 
     fn compound(&self, parent: &[u8], data: &mut Compound) {
         let (has_id, mut has_old_form) = (data.contains("id"), false);
+        let has_point = |pos: &List| matches!(pos[..], [Value::Double(_), _, _]);
+        let is_entity = has_id && data.list("Pos").is_some_and(has_point);
         for (key, value) in data.iter_mut().filter(|(key, _)| self.includes(key.as_bytes())) {
             let key = key.as_bytes();
             has_old_form |= key.ends_with(b"X") || matches!(key, b"xTile" | b"LodestonePos");
-            match (position_field(parent, key), key) {
+            match (position_field(parent, key, is_entity), key) {
                 (Some(referent), _) => drop(self.position(value, referent)),
                 // These belong to data packs, and may mean anything.
                 (None, b"minecraft:custom_data" | b"custom_data") => {}

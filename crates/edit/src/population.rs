@@ -7,7 +7,7 @@ use crate::recorder::Recorder;
 use crate::{Canvas, Result};
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, Entities, Layer, Record, checksum, entity};
-use chunkwright_convert::{Converter, Losses, reset_foreign_times};
+use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::{Axis, BlockPos, Height, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::Key;
@@ -23,13 +23,12 @@ impl<'a> Canvas<'a> {
     ///
     /// It keeps its UUID, so give a copy [a new one](entity::set_uuid); one that has none gets one.
     /// Whatever has to be left out becomes a warning.
-    pub fn add_entity(&mut self, mut data: Compound, from: DataVersion) -> Result<bool> {
+    pub fn add_entity(&mut self, data: Compound, from: DataVersion) -> Result<bool> {
         let Some(pos) = entity::block_of(&data).filter(|&pos| self.may_change_entity_at(pos))
         else {
             self.tally.note("entities left out, as they lie outside what may be changed".into(), 1);
             return Ok(false);
         };
-        reset_foreign_times(&mut data, self.game_time(), &mut self.tally.losses);
         let seed = self.seed;
         let (population, tally) = self.population()?;
         let is_added = population.add(data, from, seed, &mut tally.losses);

@@ -79,7 +79,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     })?;
     // Without an origin, only the world coordinates in an entity's `Data` show where the box was.
     if let Some(data_offset) = data_offset.filter(|_| is_v3 && own.is_none()) {
-        loader.provenance.get_or_insert(Provenance { dimension: None, data_offset });
+        loader.provenance.get_or_insert(Provenance { data_offset, ..Provenance::default() });
     }
     read_biomes(root, &loader, bounds)?;
     loader.finish(origin)

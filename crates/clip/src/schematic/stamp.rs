@@ -1,7 +1,7 @@
 //! A tag of our own, with what the formats do not say about where a build was copied from.
 
 use super::source::{Outline, block_pos};
-use crate::Provenance;
+use crate::{ClipSource, Provenance};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, compound};
 
@@ -11,8 +11,8 @@ pub(super) const KEY: &str = "Chunkwright";
 /// `zero` is the world position of the file's 0,0,0.
 pub(super) fn write(provenance: &Provenance, zero: BlockPos) -> Compound {
     let mut stamp = compound! { "Zero" => zero.to_array().to_vec() };
-    if let Some(dimension) = &provenance.dimension {
-        stamp.insert("Dimension", dimension.as_str());
+    if let Some(dimension) = provenance.dimension() {
+        stamp.insert("Dimension", dimension);
     }
     stamp
 }
@@ -21,7 +21,11 @@ pub(super) fn write(provenance: &Provenance, zero: BlockPos) -> Compound {
 pub(super) fn read(root: &Outline) -> Option<Provenance> {
     let stamp = &root.child("Metadata").unwrap_or(root).child(KEY)?.values;
     Some(Provenance {
-        dimension: stamp.str("Dimension").map(String::from),
+        source: stamp
+            .str("Dimension")
+            .map(String::from)
+            .map(ClipSource::Schematic)
+            .unwrap_or_default(),
         data_offset: BlockPos::default() - block_pos(stamp.get("Zero"))?,
     })
 }

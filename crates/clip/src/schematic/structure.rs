@@ -66,7 +66,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     })?;
     // The game leaves an entity's own data in world coordinates, which shows where the box was.
     let data_offset = offset.unwrap_or_default();
-    loader.provenance.get_or_insert(Provenance { dimension: None, data_offset });
+    loader.provenance.get_or_insert(Provenance { data_offset, ..Provenance::default() });
     loader.finish(bounds.min)
 }
 

@@ -87,7 +87,7 @@ fn every_format_keeps_track_of_which_positions_lie_inside() {
     for (pos, expected) in [(INSIDE, [102, 21, 205]), ([9, 9, 99], [9, 9, 99]), ([2; 3], [2; 3])] {
         for format in FORMATS {
             let loaded = load(&save(&pointing_at(pos), format, &folder));
-            assert_eq!(loaded.provenance().dimension.as_deref(), Some("minecraft:overworld"));
+            assert_eq!(loaded.provenance().dimension(), Some("minecraft:overworld"));
             assert_points_at(&at_corner(loaded).shifted([100, 20, 200].into()), expected);
         }
     }
@@ -122,11 +122,24 @@ fn a_block_that_stays_behind_is_still_pointed_at_and_custom_data_is_left_alone()
 }
 
 #[test]
+fn a_mods_tag_that_has_the_name_of_an_entitys_position_is_left_alone() {
+    // Mods often count these from the block or entity that has them.
+    let points = "Points:[{Pos:@},{Pos:#},{block_pos:@,Target:#,Owner:#}]";
+    let [in_block, in_entity] = [&format!("Target:#,{points}"), points].map(|it| fill(it, INSIDE));
+    let cart = format!(r#"{{id:"somemod:cart",Pos:[50d,1d,50d],{in_entity}}}"#);
+    let arm = format!(r#"{{id:"somemod:arm",{in_block}}}"#);
+    let moved =
+        Placement::in_place(scene(8, "chest", Some(&arm), &[&cart])).shifted([16; 3].into());
+    assert_has(&only_block_entity(&moved), &arm);
+    assert_has(&only_entity(&moved), &format!("{{Pos:[66d,17d,66d],{in_entity}}}"));
+}
+
+#[test]
 fn a_clip_file_of_version_2_keeps_where_its_data_comes_from() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/version-2.clip");
     let sample = Clip::open(path.as_ref()).unwrap();
     assert_eq!((sample.blocks(), sample.entities()), (256, 4));
     assert_eq!(sample.extent(), Some(Bounds::new([-5, 0, 0].into(), [7, 3, 7].into())));
-    assert_eq!(sample.provenance().dimension.as_deref(), Some("minecraft:overworld"));
+    assert_eq!(sample.provenance().dimension(), Some("minecraft:overworld"));
     assert_eq!(sample.provenance().data_offset, [-48, 0, -48].into());
 }

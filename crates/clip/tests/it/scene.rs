@@ -4,7 +4,7 @@ use crate::support::{self, state};
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::Section;
 use chunkwright_clip::schematic::{self, Format};
-use chunkwright_clip::{Clip, ClipWriter, Extra, Piece, Placement, Role};
+use chunkwright_clip::{Clip, ClipSource, ClipWriter, Extra, Piece, Placement, Role};
 use chunkwright_fs::Disk;
 use chunkwright_geom::{BlockPos, Bounds, Shape};
 use chunkwright_nbt::{Compound, Value};
@@ -29,7 +29,7 @@ pub(crate) fn snbt(text: &str) -> Compound {
 /// A cube of `side` blocks of one kind in the overworld, with data at [`BLOCK`] and entities.
 pub(crate) fn scene(side: i32, block: &str, data: Option<&str>, entities: &[&str]) -> Arc<Clip> {
     let mut writer = ClipWriter::new().unwrap();
-    writer.provenance.dimension = Some("minecraft:overworld".into());
+    writer.provenance.source = ClipSource::World("minecraft:overworld".into());
     if side > 0 {
         let (at, far) = (CORNER.section(), CORNER.offset(side - 1, side - 1, side - 1));
         let section = (at.y, Section::uniform(state(block)), Bounds::new(CORNER, far).mask(at));

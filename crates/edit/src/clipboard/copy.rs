@@ -6,7 +6,7 @@ use crate::mask::Scene;
 use crate::recorder::usable;
 use crate::{Editor, Job, Mask, Result, Selection, Skipped};
 use chunkwright_chunk::{Chunk, ChunkMask, Entities, Fault, Layer, Ticks, position_of};
-use chunkwright_clip::{BiomeCells, Clip, ClipWriter, Extra, Piece, Placement, Role};
+use chunkwright_clip::{BiomeCells, Clip, ClipSource, ClipWriter, Extra, Piece, Placement, Role};
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_world::{ChunkCache, Key, World};
 use std::sync::Arc;
@@ -35,7 +35,7 @@ impl Copied {
         including: Including,
     ) -> Result<Self> {
         let (mut writer, left_out) = (ClipWriter::new()?, AtomicU64::new(0));
-        writer.provenance.dimension = Some(job.dimension.as_str().into());
+        writer.provenance.source = ClipSource::World(job.dimension.as_str().into());
         let height = world.height(job.dimension)?;
         let tally = survey(world, job, selection, mask, |key, chunk, passed| {
             let mut piece = piece_of(chunk, passed, including).map_err(|it| key.problem(it))?;

@@ -41,6 +41,9 @@ impl Transaction<'_> {
                     let fits = |pos| canvas.may_change_entity_at(pos) && !is_cut_off(pos);
                     if block_of(&entity).is_some_and(fits) {
                         make_new(&mut entity);
+                        if copy.clip().provenance().may_be_foreign() {
+                            canvas.reset_foreign_times(&mut entity);
+                        }
                         canvas.add_entity(entity, version)?;
                         reached.fetch_add(1, Relaxed);
                     }

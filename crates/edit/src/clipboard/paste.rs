@@ -154,7 +154,9 @@ fn paste_extras(
                     let (converter, mut losses) =
                         (Converter::new(extra.version(), version), Losses::default());
                     let mut data = placement.block_entity(extra, state);
-                    reset_foreign_times(&mut data, canvas.game_time(), &mut losses);
+                    if placement.clip().provenance().may_be_foreign() {
+                        reset_foreign_times(&mut data, canvas.game_time(), &mut losses);
+                    }
                     (converter.block_entity(state, data, &mut losses).map(Arc::new), losses)
                 });
                 canvas.tally.losses.merge(losses.clone());

@@ -78,6 +78,10 @@ pub(crate) fn fetch_from_clip(
     with_data.into_iter().try_for_each(|(cell, source)| {
         let (extra, pos) = (&data[&source], at.block(cell));
         let here = placement.shifted(pos - source).in_dimension(&canvas.key.dimension);
-        canvas.set_block_entity_from(pos, here.block_entity(extra, states[cell]), extra.version())
+        let mut data = here.block_entity(extra, states[cell]);
+        if placement.clip().provenance().may_be_foreign() {
+            canvas.reset_foreign_times(&mut data);
+        }
+        canvas.set_block_entity_from(pos, data, extra.version())
     })
 }

@@ -124,8 +124,8 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
-    /// Gives the block that has been written at `pos` a block entity of the version `from`, which
-    /// may come from another world. What cannot be converted for this chunk becomes a warning.
+    /// Gives the block that has been written at `pos` a block entity of the version `from`. What
+    /// cannot be converted for this chunk becomes a warning.
     pub fn set_block_entity_from(
         &mut self,
         pos: BlockPos,
@@ -133,9 +133,8 @@ impl<'a> Canvas<'a> {
         from: DataVersion,
     ) -> Result<()> {
         if self.may_write(pos)
-            && let Some(mut data) = self.convert_block_entity(pos, data, from)?
+            && let Some(data) = self.convert_block_entity(pos, data, from)?
         {
-            reset_foreign_times(&mut data, self.game_time(), &mut self.tally.losses);
             self.writer.set_block_entity(pos, data);
         }
         Ok(())
@@ -160,12 +159,17 @@ impl<'a> Canvas<'a> {
         Ok(converter.block_entity(state, data, &mut self.tally.losses))
     }
 
-    /// The world's game time. Without a `level.dat`, the time at which this chunk was last saved.
+    /// Resets the game times that this world cannot have set, in a block entity or an entity that
+    /// may come from another. Timers that are reset become a warning.
+    pub fn reset_foreign_times(&mut self, data: &mut Compound) {
+        reset_foreign_times(data, self.game_time(), &mut self.tally.losses);
+    }
+
+    /// The world's game time. A server saves chunks more often than `level.dat`, so this chunk's
+    /// time may be the later one.
     pub(crate) fn game_time(&self) -> i64 {
-        match self.recorder.world.folder().level() {
-            Some(level) => level.game_time,
-            None => self.chunk().tag("LastUpdate").and_then(|time| time.as_int()).unwrap_or(0),
-        }
+        let of_level = self.recorder.world.folder().level().map(|level| level.game_time);
+        of_level.max(self.chunk().tag("LastUpdate").and_then(|time| time.as_int())).unwrap_or(0)
     }
 
     /// Gives the block that has been written at `pos` a block entity of this chunk's version.

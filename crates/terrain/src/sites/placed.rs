@@ -245,8 +245,14 @@ pub(super) fn write(
             canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
         }
         for (pos, data, from) in &share.block_entities {
-            canvas.set_block_entity_from(*pos, data.clone(), *from)?;
+            let mut data = data.clone();
+            canvas.reset_foreign_times(&mut data);
+            canvas.set_block_entity_from(*pos, data, *from)?;
         }
-        share.entities.iter().try_for_each(|it| canvas.add_entity(it.clone(), version).map(drop))
+        for mut entity in share.entities.iter().cloned() {
+            canvas.reset_foreign_times(&mut entity);
+            canvas.add_entity(entity, version)?;
+        }
+        Ok(())
     })
 }
