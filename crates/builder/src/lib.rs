@@ -11,6 +11,8 @@
 //! A session's [`Standing`] decides what it may run. A command that concerns a server leaves a
 //! [`Request`] for that server to carry out.
 //!
+//! A front that must not wait for commands runs them through a [`SessionQueue`].
+//!
 //! Each command is one record in `commands/`. Parsing, `//help`, [`complete`] and the
 //! [`reference()`] page all come from the records; `commands/mod.rs` shows how to add one.
 
@@ -26,6 +28,7 @@ mod hand;
 mod language;
 mod leftovers;
 mod name;
+mod queue;
 mod recording;
 mod reply;
 mod request;
@@ -49,6 +52,8 @@ pub use language::{
     Command, Completions, Invocation, Names, complete, complete_for, parse, reference, script_lines,
 };
 pub use name::Name;
+pub use queue::{CommandJob, CommandOutcome, CommandRunner, FinishedJob, RunningJob};
+pub use queue::{SessionQueue, SessionSnapshot};
 pub use recording::{Activity, RECORDING_LIMIT, Recording, swept};
 pub use reply::{Reply, counted};
 pub use request::{Order, Request, Sharing};

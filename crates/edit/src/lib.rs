@@ -63,6 +63,6 @@ pub use replay::{Insistence, Play, Rescue};
 pub use restrictions::Restrictions;
 pub use sandbox::{Sandbox, SandboxSize};
 pub use selection::Selection;
-pub use thread_pools::{isolated, isolated_on};
+pub use thread_pools::{SpawnError, isolated, spawn_isolated};
 pub use transaction::{Canvas, Transaction};
 pub use zones::{Permit, Zone, Zones, ZonesConfig};

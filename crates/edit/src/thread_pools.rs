@@ -8,14 +8,16 @@ use crate::{Error, Result};
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{io, panic, thread};
+use std::{io, thread};
 
 /// How many idle pools are kept for later jobs.
 const MAX_IDLE: usize = 8;
 
 /// The most recently used is last.
-static IDLE: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<Arc<ThreadPool>>> = Mutex::new(Vec::new());
 
 thread_local! {
     /// Whether this thread belongs to one of these pools.
@@ -44,22 +46,64 @@ pub fn isolated<T: Send, E: From<Error> + Send>(
     })
 }
 
+/// Why a job of [`spawn_isolated`] gave no result.
+#[derive(Debug)]
+pub enum SpawnError {
+    /// It never ran, because no thread could be started.
+    NotStarted(Error),
+    /// It panicked. The panic hook has printed the message.
+    Panicked,
+}
+
+/// Starts `work` on an [`isolated`] pool of this many threads, and returns at once. An idle pool is
+/// reused, and otherwise a new one starts. So `work` may block without delaying any other job.
+///
+/// `on_done` is called exactly once, after `work` and its captures have been dropped. It must not
+/// block: it runs on a pool that may already have its next job or, if no pool could be started, on
+/// the calling thread.
+pub fn spawn_isolated<T>(
+    threads: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+    on_done: impl FnOnce(Result<T, SpawnError>) + Send + 'static,
+) {
+    let pool = match take_pool(threads) {
+        Ok(pool) => pool,
+        Err(cause) => {
+            drop(work);
+            return on_done(Err(SpawnError::NotStarted(cause)));
+        }
+    };
+    pool.clone().spawn(move || {
+        let result = panic::catch_unwind(AssertUnwindSafe(work));
+        return_pool(pool);
+        on_done(result.map_err(|_| SpawnError::Panicked));
+    });
+}
+
 /// As [`isolated`], on this many threads. The caller must not be a rayon worker.
-pub fn isolated_on<T: Send, E: From<Error> + Send>(
+fn isolated_on<T: Send, E: From<Error> + Send>(
     threads: usize,
     work: impl FnOnce() -> Result<T, E> + Send,
 ) -> Result<T, E> {
-    let pool = idle_pool(threads).map_or_else(|| new_pool(threads), Ok)?;
+    let pool = take_pool(threads)?;
     let result = pool.install(work);
+    return_pool(pool);
+    result
+}
+
+fn take_pool(threads: usize) -> Result<Arc<ThreadPool>> {
+    idle_pool(threads).map_or_else(|| new_pool(threads).map(Arc::new), Ok)
+}
+
+fn return_pool(pool: Arc<ThreadPool>) {
     let mut idle = IDLE.lock();
     if idle.len() == MAX_IDLE {
         idle.remove(0);
     }
     idle.push(pool);
-    result
 }
 
-fn idle_pool(threads: usize) -> Option<ThreadPool> {
+fn idle_pool(threads: usize) -> Option<Arc<ThreadPool>> {
     let mut idle = IDLE.lock();
     let index = idle.iter().rposition(|pool| pool.current_num_threads() == threads)?;
     Some(idle.remove(index))
@@ -67,6 +111,8 @@ fn idle_pool(threads: usize) -> Option<ThreadPool> {
 
 fn new_pool(threads: usize) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "edit".into());
+    // Without a handler, a panic in the `on_done` of `spawn_isolated` would abort the process.
+    let pool = pool.panic_handler(drop);
     let pool = pool.start_handler(|_| IS_ISOLATED.set(true)).build();
     pool.map_err(|cause| Error::NoThread(io::Error::other(cause)))
 }

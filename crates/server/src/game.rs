@@ -12,7 +12,7 @@ use crate::sessions::Sessions;
 use crate::visits::Visits;
 use crate::{Error, ServerConfig};
 use chunkwright_builder::{Stored, Venue};
-use chunkwright_edit::Editor;
+use chunkwright_edit::{Editor, SpawnError, spawn_isolated};
 use chunkwright_protocol::{Dimension, Sky, Text, Version};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
@@ -88,6 +88,16 @@ impl Mailbox {
         let _ = self.tasks.send(Box::new(task));
     }
 
+    /// Runs `work` on a pooled thread, where it may block, and then `then` on the game thread.
+    pub(crate) fn offload<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut Game, Result<T, SpawnError>) + Send + 'static,
+    ) {
+        let mailbox = self.clone();
+        spawn_isolated(1, work, move |result| mailbox.post(move |game| then(game, result)));
+    }
+
     /// Has the game answer a question. `None` if it has stopped.
     pub(crate) async fn ask<T: Send + 'static>(
         &self,
@@ -117,7 +127,7 @@ impl Game {
             menus: Menus::default(),
             dimensions: dimensions(editor.world())?,
             scenery: Scenery::new(editor.clone(), mailbox.clone())?,
-            sessions: Sessions::new(editor.world()),
+            sessions: Sessions::new(editor.clone()),
             lists: Lists::read(editor.world())?,
             visits: Visits::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),

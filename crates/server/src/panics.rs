@@ -4,8 +4,9 @@
 //! the server, which still saves. The panic hook has printed the message by then.
 
 use crate::game::{Game, Mailbox};
+use chunkwright_edit::SpawnError;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::thread::{self, JoinHandle};
+use tracing::error;
 
 /// `None` if `work` panics.
 pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Option<T> {
@@ -18,10 +19,20 @@ impl Mailbox {
         catch(work).unwrap_or_else(|| self.report_panic());
     }
 
-    /// The same on a new thread.
-    pub(crate) fn spawn(&self, work: impl FnOnce(&Self) + Send + 'static) -> JoinHandle<()> {
-        let mailbox = self.clone();
-        thread::spawn(move || mailbox.guard(|| work(&mailbox)))
+    /// As [`offload`](Self::offload), but stops the server if `work` panics or gets no thread.
+    pub(crate) fn offload_guarded<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut Game, T) + Send + 'static,
+    ) {
+        self.offload(work, |game, result| match result {
+            Ok(result) => then(game, result),
+            Err(SpawnError::Panicked) => game.mailbox.report_panic(),
+            Err(SpawnError::NotStarted(cause)) => {
+                error!("{cause}");
+                game.mailbox.report_panic();
+            }
+        });
     }
 }
 
@@ -48,6 +59,6 @@ mod tests {
 
     #[test]
     fn a_panic_on_a_background_thread_stops_the_server_saved() {
-        saves_after_panic(|game| drop(game.mailbox.spawn(|_| panic!("on purpose"))));
+        saves_after_panic(|game| game.mailbox.offload_guarded(|| panic!("on purpose"), |_, ()| {}));
     }
 }

@@ -140,16 +140,14 @@ impl Game {
         let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_being_led) else { return };
         player.is_being_led = true;
         let editor = self.editor.clone();
-        self.mailbox.spawn(move |mailbox| {
-            let (location, is_afloat) = footing::entrance(editor.world(), &dimension);
-            mailbox.post(move |game| {
-                let Some(player) = game.players.get_mut(&id) else { return };
-                player.is_being_led = false;
-                player.abilities.is_flying |= is_afloat && player.abilities.may_fly;
-                player.packets.abilities(player.abilities);
-                game.move_to(id, dimension, location);
-                sender.inspect(|sender| game.report_move(id, sender));
-            });
+        let search = move || (footing::entrance(editor.world(), &dimension), dimension);
+        self.mailbox.offload_guarded(search, move |game, ((location, is_afloat), dimension)| {
+            let Some(player) = game.players.get_mut(&id) else { return };
+            player.is_being_led = false;
+            player.abilities.is_flying |= is_afloat && player.abilities.may_fly;
+            player.packets.abilities(player.abilities);
+            game.move_to(id, dimension, location);
+            sender.inspect(|sender| game.report_move(id, sender));
         });
     }
 

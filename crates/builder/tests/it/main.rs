@@ -4,3 +4,4 @@ mod cancelling;
 mod completion;
 mod hints;
 mod mangled_lines;
+mod queue;

@@ -4,12 +4,12 @@ use super::Refusal;
 use super::windows::{Pointer, Window};
 use super::workplace::Workplace;
 use crate::game::Game;
-use crate::panics;
 use crate::player::{Player, PlayerId};
+use chunkwright_edit::SpawnError;
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Item, Uuid};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::{fmt, thread};
+use std::fmt;
 
 /// How many deeds may wait, as they do while a large edit holds their chunks.
 const WAITING: usize = 256;
@@ -148,33 +148,30 @@ impl Game {
         self.proceed(id);
     }
 
-    /// Carries on with a deed on another thread, and ends it here. The next deed waits for that.
-    ///
-    /// It gets a thread of its own, since it may wait long for its chunks.
+    /// Runs `work` on another thread, and then `end` on the game thread. The player's next action
+    /// waits for both. Other players do not, however long `work` waits for its chunks.
     pub(super) fn away<T: Send + 'static>(
         &mut self,
         id: PlayerId,
         work: impl FnOnce() -> T + Send + 'static,
         end: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
-        let mailbox = self.mailbox.clone();
-        let started = thread::Builder::new().name("hands".into()).spawn(move || {
-            // A server that stops waits for the deed, so not even a panic may leave it busy.
-            let result = panics::catch(work);
-            mailbox.post(move |game| {
-                game.guard(|game| match result {
-                    Some(result) => end(game, result),
-                    None => game.remove(id, "Your click crashed; see the server's log."),
-                });
-                let hands = game.building.of(id);
-                (hands.is_busy, hands.is_transferring) = (false, false);
-                game.proceed(id);
+        self.building.of(id).is_busy = true;
+        self.mailbox.offload(work, move |game, result| {
+            // A stopping server waits for the action, so not even a panic may leave it busy.
+            game.guard(|game| match result {
+                Ok(result) => end(game, result),
+                Err(SpawnError::Panicked) => {
+                    game.remove(id, "Your click crashed; see the server's log.");
+                }
+                Err(SpawnError::NotStarted(cause)) => {
+                    game.remove(id, &format!("The server {cause}"));
+                }
             });
+            let hands = game.building.of(id);
+            (hands.is_busy, hands.is_transferring) = (false, false);
+            game.proceed(id);
         });
-        match started {
-            Ok(_) => self.building.of(id).is_busy = true,
-            Err(cause) => self.remove(id, &format!("The server cannot start a thread: {cause}")),
-        }
     }
 
     fn proceed(&mut self, id: PlayerId) {

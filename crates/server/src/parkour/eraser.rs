@@ -8,7 +8,7 @@ use chunkwright_world::{DimensionId, Progress};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 use tracing::warn;
 
 /// No builder can have this name.
@@ -24,7 +24,8 @@ pub(super) struct Eraser {
 impl Eraser {
     pub(super) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
         let (blocks, waiting) = mpsc::channel();
-        Self { blocks, thread: mailbox.spawn(move |mailbox| run(&editor, mailbox, &waiting)) }
+        let work = move || mailbox.guard(|| run(&editor, &mailbox, &waiting));
+        Self { blocks, thread: thread::spawn(work) }
     }
 
     /// Puts air under a cover and then takes the cover away, so the old block never shows.

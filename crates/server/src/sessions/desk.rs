@@ -2,16 +2,14 @@
 
 use super::sandboxes::Holdings;
 use super::wands::body_of;
-use super::worker::{Done, Errand, Glance};
 use super::{Builder, place_of, uuid_of};
 use crate::game::Game;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{Body, Session, Standing};
-use chunkwright_builder::{Command, CommandError, Invocation, Mode, Name, Permissions, Place};
+use chunkwright_builder::{CommandJob, CommandOutcome, FinishedJob, Session, SessionQueue};
+use chunkwright_builder::{Invocation, Mode, Name, Permissions, Place, Standing};
+use chunkwright_edit::Editor;
+use chunkwright_geom::Seed;
 use chunkwright_protocol::{Location, Look};
-use chunkwright_world::Progress;
-use std::collections::VecDeque;
-use std::num::NonZero;
 
 /// How many commands may wait for a player, or for a player's minion.
 const PLAYER_QUEUE: usize = 64;
@@ -27,37 +25,14 @@ pub(super) struct Desk {
     pub(super) place: Place,
     /// A minion's owner, and what they have allowed it.
     pub(super) owner: Option<(Builder, Permissions)>,
-    pub(super) glance: Glance,
     pub(super) sandboxes: Holdings,
-    pub(super) running: Option<Running>,
-    pub(super) waiting: VecDeque<Task>,
+    pub(super) queue: SessionQueue<Sender>,
+    /// The tick in which the latest command started.
+    pub(super) started_at: u64,
     /// Whether the player's sidebar shows our progress.
     pub(super) has_sidebar: bool,
     /// Where the player stood and looked at their last click on a block.
     pub(super) clicked_from: Option<Location>,
-    /// `None` while a command has it, and before the first.
-    session: Option<Session>,
-}
-
-/// A command, with the circumstances in which it was given.
-#[derive(Debug)]
-pub(super) struct Task {
-    pub(super) sender: Sender,
-    /// Without one, the session is only made.
-    pub(super) invocation: Option<Invocation>,
-    pub(super) place: Place,
-    pub(super) body: Option<Body>,
-}
-
-#[derive(Debug)]
-pub(super) struct Running {
-    pub(super) command: Option<&'static Command>,
-    pub(super) progress: Progress,
-    /// The tick in which it started.
-    pub(super) since: u64,
-    number: u64,
-    /// Whether its session has been closed meanwhile.
-    is_orphan: bool,
 }
 
 impl Desk {
@@ -67,13 +42,11 @@ impl Desk {
             standing,
             place,
             owner: None,
-            glance: Glance::default(),
             sandboxes: Holdings::default(),
-            running: None,
-            waiting: VecDeque::new(),
+            queue: SessionQueue::default(),
+            started_at: 0,
             has_sidebar: false,
             clicked_from: None,
-            session: None,
         }
     }
 
@@ -82,34 +55,19 @@ impl Desk {
     }
 
     pub(super) fn bypasses_zones(&self) -> bool {
-        self.glance.bypasses_zones && self.standing.may_bypass_zones()
+        self.queue.snapshot().bypasses_zones && self.standing.may_bypass_zones()
     }
 
     /// Drops the selections, the wands and all else that ends with a session.
     pub(super) fn forget_session(&mut self) {
-        (self.session, self.glance, self.sandboxes) = Default::default();
-        self.running.iter_mut().for_each(|running| running.is_orphan = true);
-    }
-
-    pub(super) fn cancel_running(&self) {
-        self.running.iter().for_each(|running| running.progress.cancel());
-    }
-
-    /// How many commands run or wait.
-    pub(super) fn unfinished(&self) -> usize {
-        self.running.iter().filter_map(|it| it.command).count() + self.waiting.len()
+        self.queue.reset_session();
+        self.sandboxes = Holdings::default();
     }
 
     fn queue_limit(&self) -> usize {
         let is_consoles =
             self.standing.mode == Mode::Console || self.is_owned_by(&Builder::console());
         if is_consoles { CONSOLE_QUEUE } else { PLAYER_QUEUE }
-    }
-}
-
-impl Drop for Desk {
-    fn drop(&mut self) {
-        self.cancel_running();
     }
 }
 
@@ -135,30 +93,28 @@ impl Game {
             body = Some(body_of(player));
         }
         let is_urgent = invocation.as_ref().is_some_and(|it| it.command().is_urgent());
-        let task = Task { sender, invocation, place: desk.place.clone(), body };
+        let job = CommandJob { reply_to: sender, invocation, place: desk.place.clone(), body };
         if is_urgent {
-            let done = Errand::at_once(task, desk.standing.clone(), &self.editor);
-            self.conclude(builder, done);
-        } else if desk.waiting.len() < desk.queue_limit() {
-            desk.waiting.push_back(task);
+            let outcome = job.run_urgent(desk.standing.clone(), &self.editor);
+            self.conclude(builder, outcome);
+        } else if desk.queue.waiting() < desk.queue_limit() {
+            desk.queue.push(job);
             self.advance(builder);
         } else {
             let (name, limit) = (&desk.name, desk.queue_limit());
             let text =
                 format!("{limit} commands wait for {name}, which is the limit; see `//cancel`");
-            self.tell(&task.sender, Tone::Error, &text);
+            self.tell(&job.reply_to, Tone::Error, &text);
         }
     }
 
     /// Cancels a builder's commands, and says how many there were.
     pub(super) fn cancel(&mut self, builder: &Builder) -> usize {
         let Some(desk) = self.sessions.desks.get_mut(builder) else { return 0 };
-        desk.cancel_running();
-        let count = desk.unfinished();
-        let waiting = std::mem::take(&mut desk.waiting);
+        let (count, waiting) = (desk.queue.unfinished(), desk.queue.cancel_all());
         // An RCON client waits for an answer of its own.
-        for task in waiting.iter().filter(|task| matches!(task.sender, Sender::Rcon(_))) {
-            self.tell(&task.sender, Tone::Error, "cancelled before it began");
+        for job in waiting.iter().filter(|job| matches!(job.reply_to, Sender::Rcon(_))) {
+            job.reply_to.tell_outsider(Tone::Error, "cancelled before it began");
         }
         count
     }
@@ -167,64 +123,39 @@ impl Game {
     fn advance(&mut self, builder: &Builder) {
         let sessions = &mut self.sessions;
         let Some(desk) = sessions.desks.get_mut(builder) else { return };
-        let Some(task) = desk.waiting.pop_front_if(|_| desk.running.is_none()) else { return };
-        let pace = desk.standing.budget.blocks_per_tick.and_then(NonZero::new);
-        let progress = pace.map_or_else(Progress::default, Progress::paced);
-        sessions.started += 1;
-        let number = sessions.started;
-        desk.running = Some(Running {
-            command: task.invocation.as_ref().map(Invocation::command),
-            progress: progress.clone(),
-            since: self.ticks,
-            number,
-            is_orphan: false,
-        });
-        let player = match builder {
+        let uuid = match builder {
             Builder::Player(id) => self.players.get(id).and_then(|it| uuid_of(it).ok()),
             Builder::Minion(_) => None,
         };
-        let sender = task.sender.clone();
-        let errand = Errand {
-            task,
-            session: desk.session.take(),
-            name: desk.name.clone(),
-            player: player.map(|uuid| (uuid, sessions.guesses.clone())),
-            standing: desk.standing.clone(),
-            venue: self.venue.clone(),
-            sandboxes: desk.sandboxes.lend(),
-            progress,
-        };
-        let (mailbox, owner) = (self.mailbox.clone(), builder.clone());
-        let report = move |done| mailbox.post(move |game| game.finish(&owner, number, done));
-        sessions.workers.retain(|worker| !worker.is_finished());
-        match errand.start(self.editor.clone(), report) {
-            Ok(worker) => sessions.workers.push(worker),
-            Err(cause) => {
-                let (done, builder) =
-                    (Done::bare(sender, Err(CommandError::caused_by(&cause))), builder.clone());
-                self.mailbox.post(move |game| game.finish(&builder, number, done));
+        let (name, dimension) = (desk.name.clone(), desk.place.dimension.clone());
+        let guesses = sessions.guesses.clone();
+        let open = move |editor: &Editor| {
+            let session = Session::new(name, editor.world(), dimension, Seed::random())?;
+            match uuid {
+                Some(uuid) => session.of_player(&uuid, editor.world(), guesses),
+                None => Ok(session),
             }
+        };
+        let (venue, sandboxes) = (self.venue.clone(), desk.sandboxes.lend());
+        let prepare = move |session: Option<Session>, editor: &Editor| {
+            let mut session = session.map_or_else(|| open(editor), Ok)?;
+            session.venue = venue;
+            session.use_sandboxes(sandboxes);
+            Ok(session)
+        };
+        let (mailbox, builder) = (self.mailbox.clone(), builder.clone());
+        let on_finished = move |job| mailbox.post(move |game| game.finish(&builder, job));
+        if desk.queue.start_next(&sessions.runner, desk.standing.clone(), prepare, on_finished) {
+            desk.started_at = self.ticks;
         }
     }
 
-    fn finish(&mut self, builder: &Builder, number: u64, mut done: Done) {
-        // The desk may be gone, or be that of a new minion of the same name.
-        let mut is_wanted = false;
-        if let Some(desk) = self.sessions.desks.get_mut(builder)
-            && let Some(running) = desk.running.take_if(|running| running.number == number)
-            && !running.is_orphan
-        {
-            is_wanted = running.progress.check().is_ok();
-            (desk.session, desk.glance) = (done.session.take(), std::mem::take(&mut done.glance));
-        }
-        if !is_wanted && done.reply.as_ref().is_ok_and(|reply| reply.changed.is_some()) {
-            // It was cancelled too late to stop its edit, so its reply stands.
-            done.moved = None;
-        }
-        if !is_wanted && (done.request.is_some() || done.moved.is_some()) {
-            done.reply = Err(chunkwright_world::Error::Cancelled.into());
-        }
-        self.conclude(builder, done);
+    fn finish(&mut self, builder: &Builder, job: FinishedJob<Sender>) {
+        let outcome = match self.sessions.desks.get_mut(builder) {
+            Some(desk) => desk.queue.finish(job),
+            None => job.without_queue(),
+        };
+        self.conclude(builder, outcome);
         if let Builder::Player(id) = *builder {
             // A walking mould starts with the place where the player stands.
             self.record_move(id, None);
@@ -233,7 +164,8 @@ impl Game {
     }
 
     /// Acts on what a command did, and answers its sender.
-    fn conclude(&mut self, builder: &Builder, Done { sender, reply, request, moved, .. }: Done) {
+    fn conclude(&mut self, builder: &Builder, outcome: CommandOutcome<Sender>) {
+        let CommandOutcome { reply_to: sender, reply, request, moved } = outcome;
         let reply = match reply {
             Ok(reply) => reply,
             Err(error) => return self.refuse(&sender, &error),
@@ -255,8 +187,10 @@ impl Game {
     /// Takes a builder to where a command has moved them, with the commands given from the old place.
     fn follow(&mut self, builder: &Builder, from: &Place, to: Place) {
         let Some(desk) = self.sessions.desks.get_mut(builder) else { return };
-        let places = desk.waiting.iter_mut().map(|task| &mut task.place).chain([&mut desk.place]);
-        places.filter(|place| *place == from).for_each(|place| place.clone_from(&to));
+        desk.queue.relocate(from, &to);
+        if desk.place == *from {
+            desk.place.clone_from(&to);
+        }
         if let Builder::Player(id) = *builder {
             let [x, y, z] = to.position.to_array().map(f64::from);
             let look = Look { yaw: to.yaw as f32, pitch: to.pitch as f32 };

@@ -1,12 +1,13 @@
 //! What builders are shown of their sessions: progress, the outline and the status.
 
 use super::Builder;
-use super::desk::{Desk, Running};
+use super::desk::Desk;
 use crate::game::Game;
 use crate::player::Player;
 use bytesize::ByteSize;
-use chunkwright_builder::{Mode, Place, counted};
+use chunkwright_builder::{Mode, Place, RunningJob, counted};
 use chunkwright_protocol::{Color, Text};
+use chunkwright_world::Progress;
 use std::fmt;
 use tracing::info;
 
@@ -24,7 +25,7 @@ impl Game {
     /// Runs each tick.
     pub(crate) fn show_sessions(&mut self) {
         for desk in self.sessions.desks.values() {
-            let age = desk.running.as_ref().map_or(0, |running| self.ticks - running.since);
+            let age = desk.queue.running().map_or(0, |_| self.ticks - desk.started_at);
             if age > 0 && age.is_multiple_of(LOG_TICKS) {
                 info!("{}: {}", desk.name, desk.work());
             }
@@ -45,7 +46,7 @@ impl Game {
                 && !player.link.is_busy()
                 && let Some(desk) = self.sessions.desks.get(&builder)
             {
-                let points = desk.glance.outline.near(player.block(), OUTLINE_SPECKS);
+                let points = desk.queue.snapshot().outline.near(player.block(), OUTLINE_SPECKS);
                 points.into_iter().for_each(|at| player.packets.dust(at, OUTLINE_COLOR, 1.0));
             }
         }
@@ -80,13 +81,13 @@ impl Desk {
 
     /// What the builder is doing. It names only the command, as its arguments may be a password.
     pub(super) fn work(&self) -> String {
-        let Some(running @ Running { command: Some(command), .. }) = &self.running else {
+        let Some(RunningJob { command: Some(command), progress, .. }) = self.queue.running() else {
             return "idle".into();
         };
-        let (done, total) = (running.progress.done(), counted(running.progress.total(), "chunk"));
+        let (done, total) = (progress.done(), counted(progress.total(), "chunk"));
         let work =
-            format!("{} is at {}% ({done} of {total})", command.name(), running.part_of(100));
-        match self.waiting.len() {
+            format!("{} is at {}% ({done} of {total})", command.name(), part_of(progress, 100));
+        match self.queue.waiting() {
             0 => work,
             count => format!("{work}, with {count} more to come"),
         }
@@ -94,15 +95,15 @@ impl Desk {
 
     /// The sidebar's lines for its running command.
     fn bar(&self, now: u64) -> Vec<Text> {
-        let running = self.running.as_ref().filter(|it| now - it.since >= SIDEBAR_TICKS);
-        let Some(running @ Running { command: Some(command), .. }) = running else {
+        let running = self.queue.running().filter(|_| now - self.started_at >= SIDEBAR_TICKS);
+        let Some(RunningJob { command: Some(command), progress, .. }) = running else {
             return Vec::new();
         };
         let (filled, strokes) =
-            (running.part_of(BAR_LENGTH), |n| Text::new(&"|".repeat(n as usize)));
+            (part_of(progress, BAR_LENGTH), |n| Text::new(&"|".repeat(n as usize)));
         let bar = strokes(filled).color(Color::Green);
         let bar = bar.then(strokes(BAR_LENGTH - filled).color(Color::DarkGray));
-        let share = Text::new(&format!(" {}%", running.part_of(100))).color(Color::White);
+        let share = Text::new(&format!(" {}%", part_of(progress, 100))).color(Color::White);
         vec![Text::new(&format!("{}: {}", self.name, command.name())), bar.then(share)]
     }
 
@@ -116,11 +117,9 @@ impl Desk {
     }
 }
 
-impl Running {
-    /// How far it is, on a scale up to `whole`.
-    fn part_of(&self, whole: u64) -> u64 {
-        (self.progress.done() * whole / self.progress.total().max(1)).min(whole)
-    }
+/// How far a command is, on a scale up to `whole`.
+fn part_of(progress: &Progress, whole: u64) -> u64 {
+    (progress.done() * whole / progress.total().max(1)).min(whole)
 }
 
 /// The builder's name and place.

@@ -1,9 +1,8 @@
 //! Builder sessions: players and minions running the commands of the shell.
 //!
-//! Each player and each minion has a [`Desk`] on the game thread, where its commands wait in
-//! order. The one at the front takes the builder's session to a thread of its own, and brings it
-//! back with the reply. What only the server can do comes back as a request, which the game carries
-//! out before the next command starts.
+//! Each player and each minion has a [`Desk`] on the game thread, which holds its command queue.
+//! What only the server can do comes back from a command as a request, which the game carries out
+//! before the next command starts.
 
 mod desk;
 mod display;
@@ -12,18 +11,19 @@ mod requests;
 mod sandboxes;
 mod standing;
 mod wands;
-mod worker;
 
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Completions, Guesses, Invocation, Mode, Name, Place};
-use chunkwright_builder::{Names, SessionsConfig, Standing, commands, complete_for, counted};
+use chunkwright_builder::{
+    CommandRunner, Names, SessionsConfig, Standing, commands, complete_for, counted,
+};
 use chunkwright_edit::Editor;
-use chunkwright_world::{DimensionId, World};
+use chunkwright_world::DimensionId;
 use desk::Desk;
 use std::collections::BTreeMap;
-use std::thread::JoinHandle;
+use std::sync::Arc;
 use tracing::warn;
 
 /// Reads a world's config again: hands the editor its `[zones]` table, and gives `[sessions]`.
@@ -36,10 +36,7 @@ pub(crate) struct Sessions {
     read_config: ReadConfig,
     desks: BTreeMap<Builder, Desk>,
     guesses: Guesses,
-    /// The threads of running commands, whether or not their builders are still here.
-    workers: Vec<JoinHandle<()>>,
-    /// How many commands have been started.
-    started: u64,
+    runner: CommandRunner,
 }
 
 /// Somebody who can have a session.
@@ -51,8 +48,8 @@ enum Builder {
 }
 
 impl Sessions {
-    pub(crate) fn new(world: &World) -> Self {
-        let (dimension, position) = (DimensionId::overworld(), world.spawn());
+    pub(crate) fn new(editor: Arc<Editor>) -> Self {
+        let (dimension, position) = (DimensionId::overworld(), editor.world().spawn());
         let place = Place { dimension, position, yaw: 0.0, pitch: 0.0 };
         let console = Desk::new(Name::console(), Standing::unlimited(Mode::Console), place);
         Self {
@@ -60,8 +57,7 @@ impl Sessions {
             read_config: |_| Ok(SessionsConfig::default()),
             desks: BTreeMap::from([(Builder::console(), console)]),
             guesses: Guesses::default(),
-            workers: Vec::new(),
-            started: 0,
+            runner: CommandRunner::new(editor),
         }
     }
 
@@ -87,12 +83,11 @@ impl Sessions {
     /// Cancels all commands, and waits until none can change the world any more.
     pub(crate) fn close(&mut self) {
         for desk in std::mem::take(&mut self.desks).into_values() {
-            if let count @ 1.. = desk.unfinished() as u64 {
+            if let count @ 1.. = desk.queue.unfinished() as u64 {
                 warn!("Stopping cancels {} of {}.", counted(count, "command"), desk.name);
             }
         }
-        // A worker's panic has been printed, and has changed nothing.
-        self.workers.drain(..).for_each(|worker| drop(worker.join()));
+        self.runner.wait_until_idle();
     }
 
     fn of(&self, id: PlayerId) -> Option<&Desk> {
@@ -123,7 +118,7 @@ impl Game {
     pub(crate) fn complete_builder_command(&self, id: PlayerId, line: &str) -> Option<Completions> {
         let (desk, version) = (self.sessions.of(id)?, self.editor.world().version());
         let names = Names {
-            selections: desk.glance.selections.clone(),
+            selections: desk.queue.snapshot().selections.clone(),
             zones: self.editor.zones().all().keys().cloned().collect(),
             sandboxes: self.shared_with(self.players.get(&id)?).map(|it| it.0.clone()).collect(),
             players: self.players.values().map(|it| it.profile.name.to_string()).collect(),

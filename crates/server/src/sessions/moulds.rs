@@ -24,7 +24,8 @@ impl Game {
         dimension: &DimensionId,
         blocks: impl IntoIterator<Item = BlockPos>,
     ) {
-        let recording = self.sessions.of(id).and_then(|desk| desk.glance.recording.as_ref());
+        let recording =
+            self.sessions.of(id).and_then(|desk| desk.queue.snapshot().recording.as_ref());
         let Some(recording) = recording.filter(|it| it.takes(activity, dimension)) else { return };
         recording.add(blocks);
         if !recording.has_room() {

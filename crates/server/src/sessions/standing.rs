@@ -19,20 +19,15 @@ impl Game {
     /// Reads the config again. One that cannot be read changes nothing.
     pub(super) fn reload(&self, sender: Sender) {
         let (editor, read_config) = (self.editor.clone(), self.sessions.read_config);
-        self.mailbox.spawn(move |mailbox| {
-            let config = read_config(&editor);
-            mailbox.post(move |game| match config {
-                Ok(config) => {
-                    game.sessions.config = config;
-                    game.review_players();
-                    game.tell(
-                        &sender,
-                        Tone::Plain,
-                        "Reloaded the [sessions] and [zones] tables of the config.",
-                    );
-                }
-                Err(error) => game.refuse(&sender, &error),
-            });
+        let read = move || read_config(&editor);
+        self.mailbox.offload_guarded(read, move |game, config| match config {
+            Ok(config) => {
+                game.sessions.config = config;
+                game.review_players();
+                let text = "Reloaded the [sessions] and [zones] tables of the config.";
+                game.tell(&sender, Tone::Plain, text);
+            }
+            Err(error) => game.refuse(&sender, &error),
         });
     }
 
@@ -95,10 +90,10 @@ impl Game {
 impl Desk {
     /// A running command may hold others, so it is cancelled when the right to any edit is lost.
     fn stand(&mut self, new: Standing) {
-        let running = self.running.as_ref().and_then(|running| running.command);
+        let running = self.queue.running().and_then(|running| running.command);
         let mut at_stake = commands().filter(|command| command.edits()).chain(running);
         if at_stake.any(|command| self.standing.allows(command) && !new.allows(command)) {
-            self.cancel_running();
+            self.queue.cancel_running();
         }
         // This also voids a `//session start` that is on its way back from the old standing.
         if new.mode == Mode::Closed && new != self.standing {

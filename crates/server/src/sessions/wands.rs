@@ -35,7 +35,7 @@ impl Game {
             return false;
         };
         let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
-        let (bindings, pos) = (&desk.glance.bindings, clicked.unwrap_or_default());
+        let (bindings, pos) = (&desk.queue.snapshot().bindings, clicked.unwrap_or_default());
         let Some(deed) = item.and_then(|it| bindings.deed(&desk.standing, (it, button), pos))
         else {
             return false;
@@ -58,7 +58,7 @@ impl Game {
         };
         let invocation = match deed {
             Deed::Touch(it) => clicked.is_some_and(|pos| player.reaches(pos)).then_some(it),
-            Deed::Aim(it) => (desk.waiting.len() < BACKLOG).then_some(it),
+            Deed::Aim(it) => (desk.queue.waiting() < BACKLOG).then_some(it),
         };
         if let Play::Use { .. } = play {
             // The client may have put the wand on, or filled it with water.

@@ -1,0 +1,115 @@
+//! What goes into a queue, and what comes out.
+
+use chunkwright_edit::Editor;
+use chunkwright_geom::Seed;
+use chunkwright_world::Progress;
+
+use super::runner::JobId;
+use crate::error::Result;
+use crate::{Bindings, Body, Invocation, Name, Outline, Place, Recording, Reply};
+use crate::{Request, Session, Standing};
+
+/// A command, with the builder's place and body at the time when it was given.
+#[derive(Debug)]
+pub struct CommandJob<T> {
+    /// Where the reply goes. The queue only passes it on.
+    pub reply_to: T,
+    /// Without one, the job only opens the session.
+    pub invocation: Option<Invocation>,
+    /// Where the builder was.
+    pub place: Place,
+    /// `None` for a builder who is not a player.
+    pub body: Option<Body>,
+}
+
+/// A job on its way back to [`SessionQueue::finish`](super::SessionQueue::finish), with the session.
+#[derive(Debug)]
+pub struct FinishedJob<T> {
+    pub(super) id: JobId,
+    /// `None` if it could not be opened, or was lost in a panic.
+    pub(super) session: Option<Session>,
+    pub(super) snapshot: SessionSnapshot,
+    pub(super) outcome: CommandOutcome<T>,
+}
+
+/// What a front has to act on after a command. After an error, only the error counts.
+#[derive(Debug)]
+pub struct CommandOutcome<T> {
+    /// That of the job.
+    pub reply_to: T,
+    /// What the command says.
+    pub reply: Result<Reply>,
+    /// What the command left for the front to do.
+    pub request: Option<Request>,
+    /// From where and to where the command moved the builder.
+    pub moved: Option<[Place; 2]>,
+}
+
+/// A copy of the session state that a front needs even while a command has the session.
+#[derive(Debug, Default)]
+pub struct SessionSnapshot {
+    /// What a player's clicks do.
+    pub bindings: Bindings,
+    /// The mould that is being recorded.
+    pub recording: Option<Recording>,
+    /// How to draw the current selection.
+    pub outline: Outline,
+    /// The names of the selections.
+    pub selections: Vec<Name>,
+    /// Whether `//zone bypass` is on.
+    pub bypasses_zones: bool,
+}
+
+impl<T> CommandJob<T> {
+    /// Runs an [urgent](crate::Command::is_urgent) command without a queue, and waits for it. Such
+    /// a command is quick, reads no file and needs no session state, so it gets a new session.
+    pub fn run_urgent(self, standing: Standing, editor: &Editor) -> CommandOutcome<T> {
+        let Self { reply_to, invocation, place, body } = self;
+        let session =
+            Session::new(Name::console(), editor.world(), place.dimension.clone(), Seed::random());
+        let mut session = match session {
+            Ok(session) => session,
+            Err(error) => return CommandOutcome::of(reply_to, Err(error)),
+        };
+        session.situate(standing, place, body);
+        let run = |invocation| session.run(invocation, editor, &Progress::default());
+        let reply = invocation.map_or(Ok(Reply::default()), run);
+        CommandOutcome { reply_to, reply, request: session.take_request(), moved: None }
+    }
+}
+
+impl<T> FinishedJob<T> {
+    /// The outcome of a job whose queue has been dropped. It counts as cancelled.
+    pub fn without_queue(self) -> CommandOutcome<T> {
+        self.outcome.cancelled()
+    }
+}
+
+impl<T> CommandOutcome<T> {
+    pub(super) fn of(reply_to: T, reply: Result<Reply>) -> Self {
+        Self { reply_to, reply, request: None, moved: None }
+    }
+
+    /// Drops what the front has yet to do. An edit that was cancelled too late is still reported.
+    pub(super) fn cancelled(mut self) -> Self {
+        if self.reply.as_ref().is_ok_and(|reply| reply.changed.is_some()) {
+            self.moved = None;
+        }
+        if self.request.is_none() && self.moved.is_none() {
+            return self;
+        }
+        Self::of(self.reply_to, Err(chunkwright_world::Error::Cancelled.into()))
+    }
+}
+
+impl SessionSnapshot {
+    pub(super) fn of(session: &Session) -> Self {
+        Self {
+            bindings: session.bindings().clone(),
+            recording: session.recording().cloned(),
+            outline: session.outline(),
+            selections: session.selection_names().cloned().collect(),
+            bypasses_zones: session.bypasses_zones(),
+        }
+    }
+}
