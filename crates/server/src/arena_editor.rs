@@ -4,7 +4,7 @@
 
 use crate::game::Game;
 use crate::menu::{Button, Page, ROW};
-use crate::player::{Player, PlayerId};
+use crate::player::Player;
 use chunkwright_builder::{Setup, dimension_of};
 use chunkwright_parkour::{Arena, Catalogue, Heading, Id, Piece, State};
 use std::collections::BTreeMap;
@@ -12,20 +12,18 @@ use std::collections::BTreeMap;
 /// The last row is for turning pages.
 const PER_PAGE: usize = 5 * ROW;
 
-impl Game {
-    /// Shows a page of the list, counted from 1.
-    pub(crate) fn edit_arenas(&mut self, id: PlayerId, page: usize) {
-        self.open_menu(id, move |game, _| Some(list(game.venue.current().file.arenas(), page)));
-    }
+/// A page of the list of arenas, counted from 1.
+pub(crate) fn list_menu(page: usize) -> impl Fn(&Game, &Player) -> Option<Page> {
+    move |game, _| Some(list(game.venue.current().file.arenas(), page))
+}
 
-    pub(crate) fn edit_arena(&mut self, id: PlayerId, name: Id) {
-        self.open_menu(id, move |game, player| {
-            let setup = game.venue.current();
-            let arena = setup.file.get(&name)?;
-            let is_there =
-                dimension_of(arena, game.editor.world()).is_ok_and(|it| it == player.dimension);
-            Some(pieces(arena, &setup, Some(player).filter(|_| !is_there)))
-        });
+pub(crate) fn arena_menu(name: Id) -> impl Fn(&Game, &Player) -> Option<Page> {
+    move |game, player| {
+        let setup = game.venue.current();
+        let arena = setup.file.get(&name)?;
+        let is_there =
+            dimension_of(arena, game.editor.world()).is_ok_and(|it| it == player.dimension);
+        Some(pieces(arena, &setup, Some(player).filter(|_| !is_there)))
     }
 }
 

@@ -3,23 +3,22 @@
 use crate::building::Building;
 use crate::lists::Lists;
 use crate::load::Load;
+use crate::mailbox::{Mailbox, Task};
 use crate::menu::Menus;
 use crate::parkour::Parkour;
-use crate::player::{Player, PlayerId};
+use crate::player_store::Visits;
+use crate::players::Players;
 use crate::saving::Saver;
 use crate::scenery::Scenery;
-use crate::sessions::Sessions;
-use crate::visits::Visits;
-use crate::{Error, ServerConfig};
+use crate::sessions::{Sessions, display, sandboxes};
+use crate::{Error, ServerConfig, visibility};
 use chunkwright_builder::{Stored, Venue};
-use chunkwright_edit::{Editor, SpawnError, spawn_isolated};
-use chunkwright_protocol::{Dimension, Sky, Text, Version};
+use chunkwright_edit::Editor;
+use chunkwright_protocol::{Dimension, Sky, Version};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_world::{DimensionId, World};
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 pub(crate) const TICK: Duration = Duration::from_millis(50);
@@ -37,7 +36,7 @@ pub(crate) struct Game {
     pub(crate) mailbox: Mailbox,
     /// The world's dimensions as clients know them, in the world's order.
     pub(crate) dimensions: Arc<[Dimension]>,
-    pub(crate) players: BTreeMap<PlayerId, Player>,
+    pub(crate) players: Players,
     pub(crate) lists: Lists,
     /// The parkour arenas and settings, which all sessions share.
     pub(crate) venue: Venue,
@@ -56,57 +55,6 @@ pub(crate) struct Game {
     inbox: Receiver<Task>,
     last_entity: i32,
     pub(crate) is_stopping: bool,
-}
-
-type Task = Box<dyn FnOnce(&mut Game) + Send>;
-
-/// Takes work for the game thread from any other.
-#[derive(Clone, Debug)]
-pub(crate) struct Mailbox {
-    tasks: Sender<Task>,
-    has_panicked: Arc<AtomicBool>,
-}
-
-impl Mailbox {
-    pub(crate) fn new() -> (Self, Receiver<Task>) {
-        let (tasks, inbox) = mpsc::channel();
-        (Self { tasks, has_panicked: Arc::default() }, inbox)
-    }
-
-    /// Stops the server, which then saves and fails.
-    pub(crate) fn report_panic(&self) {
-        self.has_panicked.store(true, SeqCst);
-        self.post(Game::stop);
-    }
-
-    pub(crate) fn has_panicked(&self) -> bool {
-        self.has_panicked.load(SeqCst)
-    }
-
-    /// Has the game run `task` at once, between ticks. A game that has stopped drops it.
-    pub(crate) fn post(&self, task: impl FnOnce(&mut Game) + Send + 'static) {
-        let _ = self.tasks.send(Box::new(task));
-    }
-
-    /// Runs `work` on a pooled thread, where it may block, and then `then` on the game thread.
-    pub(crate) fn offload<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-        then: impl FnOnce(&mut Game, Result<T, SpawnError>) + Send + 'static,
-    ) {
-        let mailbox = self.clone();
-        spawn_isolated(1, work, move |result| mailbox.post(move |game| then(game, result)));
-    }
-
-    /// Has the game answer a question. `None` if it has stopped.
-    pub(crate) async fn ask<T: Send + 'static>(
-        &self,
-        question: impl FnOnce(&mut Game) -> T + Send + 'static,
-    ) -> Option<T> {
-        let (sender, answer) = tokio::sync::oneshot::channel();
-        self.post(move |game| drop(sender.send(question(game))));
-        answer.await.ok()
-    }
 }
 
 impl Game {
@@ -136,7 +84,7 @@ impl Game {
             config,
             editor,
             mailbox,
-            players: BTreeMap::new(),
+            players: Players::default(),
             building: Building::default(),
             ticks: 0,
             inbox,
@@ -160,7 +108,9 @@ impl Game {
                 due = (due + TICK).max(Instant::now() + TICK / 10);
             }
             self.scenery.refresh(&mut self.players);
-            if wait.is_none() || !self.has_news_for_a_crowd() {
+            // An answer goes out at once. Packets for a crowd wait for the tick, so that each
+            // player costs one write to a socket, and not one for each event.
+            if wait.is_none() || self.players.count_unflushed() <= CROWD {
                 self.flush();
             }
             self.load.add(start.elapsed());
@@ -175,7 +125,7 @@ impl Game {
     pub(crate) fn close(&mut self) {
         self.stop();
         self.guard(|game| game.sessions.close());
-        for id in Vec::from_iter(self.players.keys().copied()) {
+        for id in self.players.ids() {
             self.guard(|game| game.remove(id, "The server has stopped."));
         }
         while !self.building.is_idle() {
@@ -189,6 +139,11 @@ impl Game {
         self.saver.finish()
     }
 
+    /// Runs `work`, and stops the server if it panics.
+    pub(crate) fn guard(&mut self, work: impl FnOnce(&mut Self)) {
+        self.mailbox.clone().guard(|| work(self));
+    }
+
     /// An id that no entity has had.
     pub(crate) fn new_entity(&mut self) -> i32 {
         self.last_entity += 1;
@@ -198,11 +153,6 @@ impl Game {
     /// The place of a dimension among [`dimensions`](Self::dimensions).
     pub(crate) fn index_of(&self, dimension: &DimensionId) -> usize {
         self.dimensions.iter().position(|it| it.name == dimension.as_str()).unwrap_or_default()
-    }
-
-    /// Sends a line of chat to everybody.
-    pub(crate) fn broadcast(&mut self, text: &Text) {
-        self.players.values_mut().for_each(|player| player.packets.chat(text));
     }
 
     /// Runs a task and those behind it, until the tick is due.
@@ -218,29 +168,20 @@ impl Game {
     fn tick(&mut self) {
         self.ticks += 1;
         if self.ticks.is_multiple_of(REMEMBERING) {
-            self.remember_players();
+            self.visits.save_all(&self.players, &self.building, &self.saver);
         }
         self.catch_fallen();
         self.redraw_menus();
-        self.show_players();
-        self.show_sessions();
-        self.show_sandboxes();
+        visibility::update(&mut self.players);
+        display::update(&mut self.sessions, &mut self.players, self.ticks);
+        sandboxes::show(&self.sessions, &mut self.players, &mut self.scenery);
         self.scenery.tick(&mut self.players);
         self.land_players();
-        self.release_runners();
-    }
-
-    /// An answer goes out at once. What is for a crowd waits for the tick, so that each of them
-    /// costs one write to a socket, and not one for each thing that has happened.
-    fn has_news_for_a_crowd(&self) -> bool {
-        self.players.values().filter(|it| !it.packets.bytes().is_empty()).nth(CROWD).is_some()
+        self.parkour.release_runners(&mut self.players);
     }
 
     fn flush(&mut self) {
-        let players = self.players.iter_mut();
-        let slow =
-            Vec::from_iter(players.filter_map(|(&id, it)| it.flush().is_err().then_some(id)));
-        for id in slow {
+        for id in self.players.flush() {
             self.remove(id, "Your connection is too slow.");
         }
     }

@@ -1,9 +1,11 @@
 //! The commands that run the server.
 
+use crate::arena_editor;
 use crate::game::Game;
 use crate::lists::Entry;
-use crate::player::{Player, PlayerId};
+use crate::player::Player;
 use crate::sender::{Sender, Tone};
+use crate::sessions::standing;
 use chunkwright_builder::{CommandError, Listing, Service, counted};
 use chunkwright_protocol::{Color, GameMode, Text};
 use tracing::info;
@@ -38,13 +40,17 @@ impl Game {
                 return self.enforce_lists(sender, self.whitelist_state());
             }
             Service::Save => {
-                self.remember_players();
-                self.save_then(sender, "Saved the world.".into(), |editor| Ok(editor.save()?));
+                self.visits.save_all(&self.players, &self.building, &self.saver);
+                self.saver.save_then(
+                    sender,
+                    "Saved the world.".into(),
+                    |editor| Ok(editor.save()?),
+                );
                 return Ok(());
             }
             Service::Show(listing) => self.show_list(listing),
             Service::Kick(player, reason) => {
-                let Player { id, profile, .. } = self.player_called(&player)?;
+                let Player { id, profile, .. } = self.players.named(&player)?;
                 let (id, answer) = (*id, format!("Kicked {}.", profile.name));
                 self.remove(id, reason.as_deref().unwrap_or("An operator has sent you away."));
                 answer
@@ -56,9 +62,9 @@ impl Game {
                 format!("There are {count} of a max of {most} players online: {}", names.join(", "))
             }
             Service::Say(words) => {
-                let line = format!("[{}] {words}", self.name_of(sender));
+                let line = format!("[{}] {words}", self.players.name_of(sender));
                 info!("{line}");
-                self.broadcast(&Text::new(&line).color(Color::LightPurple));
+                self.players.broadcast(&Text::new(&line).color(Color::LightPurple));
                 return Ok(());
             }
             Service::Stop => {
@@ -70,73 +76,47 @@ impl Game {
                 format!("{} Loaded: {chunks}.", self.load.report(seconds))
             }
             Service::Teleport(player, to) => {
-                return self.travel(self.subject(sender, player)?, to, sender);
+                return self.travel(self.players.target(sender, player)?, to, sender);
             }
             Service::EditArenas(page) => {
-                self.edit_arenas(self.subject(sender, None)?, page);
+                self.open_menu(self.players.target(sender, None)?, arena_editor::list_menu(page));
                 return Ok(());
             }
             Service::EditArena(name) => {
-                self.edit_arena(self.subject(sender, None)?, name);
+                self.open_menu(self.players.target(sender, None)?, arena_editor::arena_menu(name));
                 return Ok(());
             }
-            Service::GameMode(player, number) => {
-                self.set_mode(self.subject(sender, player)?, GameMode::ALL[usize::from(number)])
-            }
+            Service::GameMode(player, number) => self
+                .set_mode(self.players.target(sender, player)?, GameMode::ALL[usize::from(number)]),
             Service::ResetScores(player) => {
-                self.reset_scores(sender.clone(), player);
+                self.parkour.scores.reset(sender.clone(), player);
                 return Ok(());
             }
             Service::Parkour(play) => return self.play_parkour(sender, play),
             Service::Time(ticks) => self.set_time(ticks),
-            Service::Speed(factor) => self.set_speed(self.subject(sender, None)?, factor),
+            Service::Speed(factor) => self.set_speed(self.players.target(sender, None)?, factor),
         };
-        self.tell(sender, Tone::Plain, &answer);
+        self.players.tell(sender, Tone::Plain, &answer);
         Ok(())
     }
 
-    /// The player who is there under a name or a UUID. Offline, names may differ in case alone.
-    pub(crate) fn player_called(&self, name: &str) -> Result<&Player> {
-        let (entry, players) = (Entry::called(name), || self.players.values());
-        let exact = players().find(|player| player.profile.name == name);
-        (exact.or_else(|| players().find(|player| entry.is(&player.profile))))
-            .ok_or_else(|| CommandError::new(format!("no player `{name}` is here")))
-    }
-
-    /// The player whom a command names, or else its sender.
-    fn subject(&self, sender: &Sender, named: Option<String>) -> Result<PlayerId> {
-        match (named, sender) {
-            (Some(name), _) => Ok(self.player_called(&name)?.id),
-            (None, Sender::Player(id)) => Ok(*id),
-            (None, _) => Err(CommandError::new("the console must name a player")),
-        }
-    }
-
-    fn name_of(&self, sender: &Sender) -> &str {
-        match sender {
-            Sender::Player(id) => self.players.get(id).map_or("?", |it| &it.profile.name),
-            Sender::Console => "Server",
-            Sender::Rcon(_) => "Rcon",
-        }
-    }
-
     fn entry(&self, player: &str) -> Entry {
-        let present = self.player_called(player).map(|it| Entry::of(&it.profile));
+        let present = self.players.named(player).map(|it| Entry::of(&it.profile));
         present.unwrap_or_else(|_| self.lists.complete(Entry::called(player)))
     }
 
     /// Has a change to the lists take hold at once, and gives `answer` when it is on disk.
     fn enforce_lists(&mut self, sender: &Sender, answer: String) -> Result<()> {
         if !matches!(sender, Sender::Console) {
-            info!("{}: {answer}", self.name_of(sender));
+            info!("{}: {answer}", self.players.name_of(sender));
         }
         let verdicts = self.players.values().map(|it| (it.id, self.lists.admit(&it.profile)));
         for (id, verdict) in Vec::from_iter(verdicts) {
             verdict.unwrap_or_else(|reason| self.remove(id, &reason));
         }
-        self.review_players();
+        standing::review_all(&mut self.sessions, &mut self.players, &self.lists);
         let lists = self.lists.clone();
-        self.save_then(sender, answer, move |editor| lists.write(editor.world()));
+        self.saver.save_then(sender, answer, move |editor| lists.write(editor.world()));
         Ok(())
     }
 

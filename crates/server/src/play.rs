@@ -2,7 +2,9 @@
 
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
+use crate::players::Players;
 use crate::sender::{Sender, Tone};
+use crate::sessions::moulds;
 use crate::travel::mode_name;
 use chunkwright_geom::COORDINATE_LIMIT;
 use chunkwright_protocol::{GameMode, Location, Look, Play, Text};
@@ -10,7 +12,7 @@ use tracing::info;
 
 /// No move is longer than this many blocks, at any flying speed.
 const LONGEST_MOVE: f64 = 100.0;
-/// A line of chat counts against its writer for this many ticks, one line after the other.
+/// Each line of chat counts against its writer for this many ticks, one line after the other.
 const CHAT_TICKS: u64 = 20;
 /// How many lines may count at once.
 const CHAT_BURST: u64 = 10;
@@ -26,7 +28,7 @@ impl Game {
             Play::Move { position, look, on_ground } => {
                 let from = player.location.position;
                 step(player, position, look, on_ground);
-                self.record_move(id, Some(from));
+                moulds::record_move(&self.sessions, &mut self.players, id, Some(from));
                 self.follow_runner(id);
             }
             Play::Sneaking(is_sneaking) => player.appearance.is_sneaking = is_sneaking,
@@ -34,11 +36,11 @@ impl Game {
             Play::Flying(flies) => player.abilities.is_flying = flies && player.abilities.may_fly,
             Play::StartGliding => player.appearance.is_gliding = true,
             Play::ChunksReceived(per_tick) => player.sight.batch_received(per_tick),
-            Play::Chat(words) => self.chat(id, &words),
+            Play::Chat(words) => chat(&mut self.players, id, &words, self.ticks),
             Play::ChangeGameMode(mode) => {
                 self.command(Sender::Player(id), &format!("/gamemode {}", mode_name(mode)));
             }
-            Play::Swing(hand) => self.show_swing(id, hand),
+            Play::Swing(hand) => self.players.show_swing(id, hand),
             // The connection reads it first, and posts the result.
             Play::Command(_) => {}
             Play::Suggest { id: question, text } => self.suggest(id, question, &text),
@@ -57,19 +59,19 @@ impl Game {
             | Play::Sign { .. } => self.build(id, play),
         }
     }
+}
 
-    fn chat(&mut self, id: PlayerId, words: &str) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        let fades = player.chat_fades.max(self.ticks) + CHAT_TICKS;
-        if fades > self.ticks + CHAT_BURST * CHAT_TICKS {
-            let warning = "You chat too fast, so that line was not sent.";
-            return self.tell(&Sender::Player(id), Tone::Warning, warning);
-        }
-        player.chat_fades = fades;
-        let line = format!("<{}> {words}", player.profile.name);
-        info!("{line}");
-        self.broadcast(&Text::new(&line));
+fn chat(players: &mut Players, id: PlayerId, words: &str, now: u64) {
+    let Some(player) = players.get_mut(&id) else { return };
+    let fades = player.chat_fades.max(now) + CHAT_TICKS;
+    if fades > now + CHAT_BURST * CHAT_TICKS {
+        let warning = "You chat too fast, so that line was not sent.";
+        return players.tell(&Sender::Player(id), Tone::Warning, warning);
     }
+    player.chat_fades = fades;
+    let line = format!("<{}> {words}", player.profile.name);
+    info!("{line}");
+    players.broadcast(&Text::new(&line));
 }
 
 /// Follows a move, or takes the player back from one that cannot be.

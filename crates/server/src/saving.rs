@@ -1,7 +1,7 @@
 //! Saving, off the game thread: the world every few seconds, and our own files in order.
 
 use crate::Error;
-use crate::game::{Game, Mailbox};
+use crate::mailbox::Mailbox;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::CommandError;
 use chunkwright_edit::{Editor, Error::Halted};
@@ -20,13 +20,18 @@ type Chore = Box<dyn FnOnce(&Editor) + Send>;
 pub(crate) struct Saver {
     /// Dropping this asks for the last save.
     chores: mpsc::Sender<Chore>,
+    mailbox: Mailbox,
     thread: JoinHandle<chunkwright_edit::Result<()>>,
 }
 
 impl Saver {
     pub(crate) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
         let (chores, waiting) = mpsc::channel();
-        Self { chores, thread: thread::spawn(move || run(&editor, &mailbox, &waiting)) }
+        Self {
+            chores,
+            mailbox: mailbox.clone(),
+            thread: thread::spawn(move || run(&editor, &mailbox, &waiting)),
+        }
     }
 
     /// Has a file written, after those that wait already.
@@ -47,9 +52,7 @@ impl Saver {
         drop(self.chores);
         Ok(self.thread.join().map_err(|_| Error::SavePanicked)??)
     }
-}
 
-impl Game {
     /// Gives `answer` once `save` has worked, or else its error.
     pub(crate) fn save_then(
         &self,
@@ -58,13 +61,15 @@ impl Game {
         save: impl FnOnce(&Editor) -> Result<(), CommandError> + Send + 'static,
     ) {
         let (sender, mailbox) = (sender.clone(), self.mailbox.clone());
-        self.saver.queue(move |editor| {
+        self.queue(move |editor| {
             let (tone, text) = match save(editor) {
                 Ok(()) => (Tone::Plain, answer),
                 Err(cause) => (Tone::Error, format!("that could not be saved: {cause}")),
             };
             match sender {
-                Sender::Player(_) => mailbox.post(move |game| game.tell(&sender, tone, &text)),
+                Sender::Player(_) => {
+                    mailbox.post(move |game| game.players.tell(&sender, tone, &text));
+                }
                 // These hear of it even if the game has stopped meanwhile.
                 _ => sender.tell_outsider(tone, &text),
             }
@@ -100,6 +105,6 @@ pub(crate) fn save_world(editor: &Editor, mailbox: &Mailbox) -> chunkwright_edit
     editor.save().inspect_err(|cause| {
         let line = format!("The last seconds could not be saved: {cause}");
         error!("{line}");
-        mailbox.post(move |game| game.broadcast(&Text::new(&line).color(Color::Red)));
+        mailbox.post(move |game| game.players.broadcast(&Text::new(&line).color(Color::Red)));
     })
 }

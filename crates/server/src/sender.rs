@@ -1,8 +1,6 @@
 //! Who gave a command, and how they are answered.
 
-use crate::game::Game;
 use crate::player::PlayerId;
-use chunkwright_protocol::{Color, Text};
 use tokio::sync::mpsc::UnboundedSender;
 use tracing::{error, info, warn};
 
@@ -21,25 +19,6 @@ pub(crate) enum Tone {
     Plain,
     Warning,
     Error,
-}
-
-/// Text for a client must fit into 65,535 bytes.
-const CHAT_LIMIT: usize = 20_000;
-
-impl Game {
-    /// Answers a sender, unless they have left. The text may have several lines.
-    pub(crate) fn tell(&mut self, sender: &Sender, tone: Tone, text: &str) {
-        let Sender::Player(id) = sender else { return sender.tell_outsider(tone, text) };
-        let color = match tone {
-            Tone::Plain => Color::White,
-            Tone::Warning => Color::Yellow,
-            Tone::Error => Color::Red,
-        };
-        if let Some(player) = self.players.get_mut(id) {
-            let text = &text[..text.floor_char_boundary(CHAT_LIMIT)];
-            player.packets.chat(&Text::new(text).color(color));
-        }
-    }
 }
 
 impl Sender {

@@ -1,6 +1,7 @@
 //! A server within the test's process, for faults that no client can bring about.
 
-use crate::game::{Game, Mailbox};
+use crate::game::Game;
+use crate::mailbox::Mailbox;
 use crate::{EditConfig, Error, Server, ServerConfig};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_records::DatabaseConfig;

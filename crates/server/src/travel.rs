@@ -3,7 +3,9 @@
 use crate::footing;
 use crate::game::Game;
 use crate::player::{Player, PlayerId, WALK_SPEED};
+use crate::players::Players;
 use crate::sender::{Sender, Tone};
+use crate::sessions::sandboxes;
 use chunkwright_builder::{CommandError, Destination};
 use chunkwright_protocol::{GameMode, Location, Look};
 use chunkwright_world::DimensionId;
@@ -32,7 +34,7 @@ impl Game {
                 (player.dimension.clone(), Location { look, ..footing::in_block(block) })
             }
             Destination::Player(name) => {
-                let target = self.player_called(&name)?;
+                let target = self.players.named(&name)?;
                 (target.dimension.clone(), target.location)
             }
             Destination::Entrance(dimension) => {
@@ -41,7 +43,7 @@ impl Game {
             }
         };
         self.move_to(id, dimension, location);
-        self.report_move(id, sender);
+        report_move(&mut self.players, id, sender);
         Ok(())
     }
 
@@ -78,7 +80,7 @@ impl Game {
             self.enter_dimension(id);
         }
         // The floor may be that of a sandbox to which they have just been invited.
-        self.show_sandboxes();
+        sandboxes::show(&self.sessions, &mut self.players, &mut self.scenery);
         // A parkour run waits for its own blocks.
         if let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_running())
             && !self.scenery.has_sent_floor(player)
@@ -103,18 +105,8 @@ impl Game {
         let Some(player) = self.players.get_mut(&id) else { return String::new() };
         player.take_mode(mode);
         let reply = format!("{} is now in {} mode.", player.profile.name, mode_name(mode));
-        self.show_mode(id);
+        self.players.show_mode(id);
         reply
-    }
-
-    /// Tells everybody of a player's new game mode.
-    pub(crate) fn show_mode(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        let (uuid, mode) = (player.profile.uuid, player.mode);
-        player.packets.game_mode(mode);
-        player.packets.reach(id.0, mode);
-        player.packets.abilities(player.abilities);
-        self.players.values_mut().for_each(|player| player.packets.player_mode(uuid, mode));
     }
 
     pub(crate) fn set_speed(&mut self, id: PlayerId, factor: f32) -> String {
@@ -147,16 +139,16 @@ impl Game {
             player.abilities.is_flying |= is_afloat && player.abilities.may_fly;
             player.packets.abilities(player.abilities);
             game.move_to(id, dimension, location);
-            sender.inspect(|sender| game.report_move(id, sender));
+            sender.inspect(|sender| report_move(&mut game.players, id, sender));
         });
     }
+}
 
-    fn report_move(&mut self, id: PlayerId, sender: &Sender) {
-        let Some(player) = self.players.get(&id) else { return };
-        let Player { profile, dimension, .. } = player;
-        let answer = format!("Teleported {} to {} in {dimension}.", profile.name, player.block());
-        self.tell(sender, Tone::Plain, &answer);
-    }
+fn report_move(players: &mut Players, id: PlayerId, sender: &Sender) {
+    let Some(player) = players.get(&id) else { return };
+    let Player { profile, dimension, .. } = player;
+    let answer = format!("Teleported {} to {} in {dimension}.", profile.name, player.block());
+    players.tell(sender, Tone::Plain, &answer);
 }
 
 /// As `/gamemode` takes it.

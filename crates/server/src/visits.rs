@@ -2,29 +2,17 @@
 //! player files are never touched.
 
 use crate::footing;
-use crate::game::Game;
 use crate::inventory::Inventory;
-use crate::player::{Player, PlayerId};
+use crate::player::Player;
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{CommandError, encode_stored, read_stored};
-use chunkwright_edit::FileChange;
 use chunkwright_nbt::Value;
 use chunkwright_protocol::{GameMode, Item, Location, Look, Uuid};
 use chunkwright_world::{DimensionId, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tracing::error;
-
-/// What is known of the players who have been here since the start.
-#[derive(Debug, Default)]
-pub(crate) struct Visits {
-    /// How each last left. This is newer than their file.
-    pub(crate) ended: BTreeMap<Uuid, Visit>,
-    /// What each file holds once the writes that wait are done, where that is known.
-    pub(crate) written: BTreeMap<Uuid, Visit>,
-}
 
 /// How a player left, or how a new one starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,55 +125,6 @@ impl Visit {
     /// Where a player's file is.
     pub(crate) fn path(world: &World, uuid: Uuid) -> PathBuf {
         world.folder().own_folder().join(file_name(uuid))
-    }
-}
-
-impl Game {
-    /// Has the files of all who are there brought up to date.
-    pub(crate) fn remember_players(&mut self) {
-        for uuid in Vec::from_iter(self.players.values().map(|it| it.profile.uuid)) {
-            self.remember(uuid);
-        }
-    }
-
-    /// Has the file of somebody who has been here since the start brought up to date, unless they
-    /// are moving items to or from a container: that writes the file itself.
-    pub(crate) fn remember(&mut self, uuid: Uuid) {
-        let visit = self.visit_now(uuid, None).filter(|_| !self.is_transferring(uuid));
-        let Some(visit) = visit.filter(|it| self.visits.written.get(&uuid) != Some(it)) else {
-            return;
-        };
-        self.visits.written.insert(uuid, visit.clone());
-        self.saver.queue(move |editor| {
-            let written = visit.encode().and_then(|bytes| {
-                let file = FileChange::write_bytes(Visit::path(editor.world(), uuid), bytes);
-                Ok(editor.change_files(&[file])?)
-            });
-            written.unwrap_or_else(|cause| error!("{cause}"));
-        });
-    }
-
-    /// What somebody's file should hold. That includes what they have on the mouse pointer, in a
-    /// window of this visit or of an earlier one, but for the visit `except`.
-    pub(crate) fn visit_now(&self, uuid: Uuid, except: Option<PlayerId>) -> Option<Visit> {
-        let present = self.players.values().find(|it| it.profile.uuid == uuid);
-        let visit = present.map(Visit::of).or_else(|| self.visits.ended.get(&uuid).cloned())?;
-        Some(visit.amended(|it| it.spare.extend(self.pointed_by(uuid, except).cloned())))
-    }
-
-    /// Changes what somebody carries who has been here since the start, whether or not they still are.
-    pub(crate) fn amend_inventory(&mut self, uuid: Uuid, amend: impl FnOnce(&mut Inventory)) {
-        if let Some(player) = self.players.values_mut().find(|it| it.profile.uuid == uuid) {
-            let before = player.inventory.slots.clone();
-            amend(&mut player.inventory);
-            player.inventory.unpack();
-            let slots = (0..).zip(&player.inventory.slots).zip(&before);
-            for ((slot, item), _) in slots.filter(|((_, now), before)| now != before) {
-                player.packets.window_slot(0, slot, item.as_ref());
-            }
-        } else if let Some(visit) = self.visits.ended.get_mut(&uuid) {
-            *visit = visit.amended(amend);
-        }
     }
 }
 

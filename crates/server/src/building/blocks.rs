@@ -6,13 +6,14 @@ use super::workplace::{Blocks, Changes, Workplace};
 use super::{Refusal, signs, sounds};
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
+use crate::sessions::{moulds, sandboxes};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_builder::Activity;
 use chunkwright_convert::{Converter, Losses};
+use chunkwright_edit::Sandbox;
 use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_nbt::{Compound, List, Value};
 use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn, Version};
-use chunkwright_world::DimensionId;
 
 /// The components of an item that its block keeps, each with its key in the block entity.
 const KEPT: [(&str, &str); 3] =
@@ -147,6 +148,20 @@ impl Game {
         self.scenery.cover_at(&player.dimension, pos).is_none().then_some(player)
     }
 
+    /// The sandboxes in which a player could break the block at `pos`.
+    fn breakable_at(&self, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
+        let can_hit = |it: &&Player| {
+            let is_covered = self.scenery.cover_at(&it.dimension, pos).is_some();
+            it.mode != GameMode::Spectator && it.reaches(pos) && !is_covered
+        };
+        let player = self.players.get(&id).filter(can_hit);
+        player
+            .into_iter()
+            .flat_map(|it| sandboxes::breakable_by(&self.sessions, it))
+            .cloned()
+            .collect()
+    }
+
     /// Runs a click in its turn, and answers it.
     fn answer(
         &mut self,
@@ -175,7 +190,15 @@ impl Game {
             let start = game.scenery.pictures();
             game.away(id, work, move |game, (workplace, effect, truth)| {
                 let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
-                game.record(id, Activity::Interacting, &workplace.dimension, built);
+                let (sessions, players) = (&game.sessions, &mut game.players);
+                moulds::record(
+                    sessions,
+                    players,
+                    id,
+                    Activity::Interacting,
+                    &workplace.dimension,
+                    built,
+                );
                 let Some(player) = game.players.get_mut(&id) else { return };
                 let since = if player.sight.sandboxes == workplace.sandboxes { start } else { 0 };
                 game.scenery.repeat(&workplace.dimension, truth.iter().map(|it| it.0), since);
@@ -199,7 +222,7 @@ impl Game {
                     Err(refusal) => player.refuse(&refusal),
                 }
                 if let Some(hand) = swing {
-                    game.show_swing(id, hand);
+                    game.players.show_swing(id, hand);
                 }
             });
         });
@@ -208,12 +231,14 @@ impl Game {
     fn carry_on(&mut self, id: PlayerId, workplace: Workplace, sequel: Sequel) {
         match sequel {
             Sequel::Crumbs(pos, state) => {
-                let others = self.onlookers(&workplace.dimension, pos).filter(|it| it.id != id);
+                let others =
+                    self.players.viewers_of(&workplace.dimension, pos).filter(|it| it.id != id);
                 others.for_each(|other| other.packets.block_broken(pos, state));
             }
             Sequel::Sound(pos, name) => {
                 let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
-                let others = self.onlookers(&workplace.dimension, pos).filter(|it| it.id != id);
+                let others =
+                    self.players.viewers_of(&workplace.dimension, pos).filter(|it| it.id != id);
                 others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
             }
             Sequel::Sign(pos, is_front) => self.open_sign(id, workplace, pos, is_front),
@@ -221,16 +246,6 @@ impl Game {
                 self.open_window(id, workplace, container, contents);
             }
         }
-    }
-
-    /// The players who see a block.
-    pub(super) fn onlookers(
-        &mut self,
-        dimension: &DimensionId,
-        pos: BlockPos,
-    ) -> impl Iterator<Item = &mut Player> {
-        let players = self.players.values_mut();
-        players.filter(move |it| it.dimension == *dimension && it.sight.has(pos.chunk()))
     }
 }
 

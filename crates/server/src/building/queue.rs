@@ -4,7 +4,9 @@ use super::Refusal;
 use super::windows::{Pointer, Window};
 use super::workplace::Workplace;
 use crate::game::Game;
+use crate::inventory::Inventory;
 use crate::player::{Player, PlayerId};
+use crate::players::Players;
 use chunkwright_edit::SpawnError;
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Item, Uuid};
@@ -73,38 +75,38 @@ impl Building {
         self.hands.get(&id).is_some_and(|hands| hands.is_busy || hands.window.is_some())
     }
 
+    /// Whether a player is moving items to or from a container.
+    pub(crate) fn is_transferring(&self, uuid: Uuid, players: &Players) -> bool {
+        self.all_of(uuid, players).any(|(_, hands)| hands.is_busy && hands.is_transferring)
+    }
+
+    /// The items on a player's mouse pointer, in all their connections but `except`.
+    pub(crate) fn pointer_items(
+        &self,
+        uuid: Uuid,
+        except: Option<PlayerId>,
+        players: &Players,
+    ) -> impl Iterator<Item = &Item> {
+        let others = self.all_of(uuid, players).filter(move |(id, _)| Some(**id) != except);
+        others.filter_map(|(_, hands)| hands.pointer.item())
+    }
+
+    /// The UUID of a player who is online, or who has left with actions still queued.
+    pub(super) fn uuid_of(&self, id: PlayerId, players: &Players) -> Option<Uuid> {
+        players.get(&id).map(|it| it.profile.uuid).or_else(|| self.hands.get(&id)?.leaver)
+    }
+
+    /// A player who has reconnected may still have actions from the earlier connection.
+    fn all_of(&self, uuid: Uuid, players: &Players) -> impl Iterator<Item = (&PlayerId, &Hands)> {
+        self.hands.iter().filter(move |(id, _)| self.uuid_of(**id, players) == Some(uuid))
+    }
+
     pub(super) fn of(&mut self, id: PlayerId) -> &mut Hands {
         self.hands.entry(id).or_default()
     }
 }
 
 impl Game {
-    /// Whether somebody is moving items to or from a container.
-    pub(crate) fn is_transferring(&self, uuid: Uuid) -> bool {
-        self.hands_of(uuid).any(|(_, hands)| hands.is_busy && hands.is_transferring)
-    }
-
-    /// What somebody has on the mouse pointer, in all visits but `except`.
-    pub(crate) fn pointed_by(
-        &self,
-        uuid: Uuid,
-        except: Option<PlayerId>,
-    ) -> impl Iterator<Item = &Item> {
-        let others = self.hands_of(uuid).filter(move |(id, _)| Some(**id) != except);
-        others.filter_map(|(_, hands)| hands.pointer.item())
-    }
-
-    /// Who a player is, or was if their deeds are still running out.
-    pub(super) fn uuid_of(&self, id: PlayerId) -> Option<Uuid> {
-        let present = self.players.get(&id).map(|player| player.profile.uuid);
-        present.or_else(|| self.building.hands.get(&id)?.leaver)
-    }
-
-    /// Somebody who joins again can have deeds of the last visit too.
-    fn hands_of(&self, uuid: Uuid) -> impl Iterator<Item = (&PlayerId, &Hands)> {
-        self.building.hands.iter().filter(move |(id, _)| self.uuid_of(**id) == Some(uuid))
-    }
-
     /// Lets the deeds of a player who has left the game run out. What is then still on their
     /// pointer is kept for them.
     pub(crate) fn wind_up_building(&mut self, player: &Player) {
@@ -184,8 +186,9 @@ impl Game {
                 if let Some(Hands { leaver: Some(uuid), pointer, .. }) =
                     self.building.hands.remove(&id)
                 {
-                    self.amend_inventory(uuid, |it| it.spare.extend(pointer.item().cloned()));
-                    self.remember(uuid);
+                    let keep = |it: &mut Inventory| it.spare.extend(pointer.item().cloned());
+                    self.visits.amend_inventory(uuid, &mut self.players, keep);
+                    self.visits.save(uuid, &self.players, &self.building, &self.saver);
                 }
                 return;
             };

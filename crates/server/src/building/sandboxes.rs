@@ -2,25 +2,10 @@
 
 use super::Refusal;
 use super::workplace::Workplace;
-use crate::game::Game;
-use crate::player::{Player, PlayerId};
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Job, Mask, Sandbox, SandboxSize};
 use chunkwright_geom::{BlockPos, Bounds, Seed};
-use chunkwright_protocol::GameMode;
 use chunkwright_world::Progress;
-
-impl Game {
-    /// The sandboxes in which a player could break the block at `pos`.
-    pub(super) fn breakable_at(&self, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
-        let can_hit = |it: &&Player| {
-            let is_covered = self.scenery.cover_at(&it.dimension, pos).is_some();
-            it.mode != GameMode::Spectator && it.reaches(pos) && !is_covered
-        };
-        let player = self.players.get(&id).filter(can_hit);
-        player.into_iter().flat_map(|it| self.breakable_by(it)).cloned().collect()
-    }
-}
 
 impl Workplace {
     /// The sandbox whose block the player sees at `pos`, unless it is the world's.

@@ -13,7 +13,8 @@ pub(crate) use link::{Congested, Link};
 pub(crate) use login::Arrival;
 
 use crate::Error;
-use crate::game::{Game, Mailbox};
+use crate::game::Game;
+use crate::mailbox::Mailbox;
 use chunkwright_edit::Editor;
 use chunkwright_protocol::Dimension;
 use connection::Connection;

@@ -3,7 +3,7 @@
 use super::connection::{Connection, Incoming};
 use super::link::Queue;
 use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, Gate, LINGER, Link};
-use crate::game::Mailbox;
+use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::sender::Sender;
 use chunkwright_builder::parse;

@@ -1,6 +1,6 @@
 //! `run.overwrite`: air in the world where course blocks stood.
 
-use crate::game::Mailbox;
+use crate::mailbox::Mailbox;
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Changer, Editor, Job, Mask, Result, Selection};
 use chunkwright_geom::{BlockPos, Mould, Seed};

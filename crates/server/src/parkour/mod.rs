@@ -11,16 +11,19 @@ mod scores;
 pub(crate) use deposit::Deposit;
 
 use crate::Error;
-use crate::game::{Game, Mailbox};
+use crate::game::Game;
+use crate::mailbox::Mailbox;
 use crate::menu::{Button, Page};
-use crate::player::PlayerId;
-use crate::sender::Sender;
+use crate::player::{Player, PlayerId};
+use crate::players::Players;
+use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Play};
 use chunkwright_edit::Editor;
 use chunkwright_parkour::{Id, Theme};
 use chunkwright_records::{Choice, DatabaseConfig, Records};
 use eraser::Eraser;
 use runs::Runner;
+use scores::Scores;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -36,7 +39,7 @@ const COMMAND_BURST: u64 = 20;
 pub(crate) struct Parkour {
     runners: BTreeMap<PlayerId, Runner>,
     guests: BTreeMap<PlayerId, Guest>,
-    records: Records,
+    pub(crate) scores: Scores,
     eraser: Eraser,
 }
 
@@ -59,12 +62,32 @@ impl Parkour {
         database: &DatabaseConfig,
         mailbox: Mailbox,
     ) -> std::result::Result<Self, Error> {
+        let records = Records::open(&editor.world().folder().own_folder(), database)?;
         Ok(Self {
             runners: BTreeMap::new(),
             guests: BTreeMap::new(),
-            records: Records::open(&editor.world().folder().own_folder(), database)?,
+            scores: Scores::new(records, mailbox.clone()),
             eraser: Eraser::start(editor, mailbox),
         })
+    }
+
+    /// Fetches the choices of a player who has joined. They may have made them on another server.
+    pub(crate) fn add_guest(&mut self, players: &Players, id: PlayerId) {
+        let Some(player) = players.get(&id) else { return };
+        self.guests.insert(id, Guest::default());
+        // The records log an outage. Until it ends, the arena's choices are used.
+        self.scores.look_up(player, |_, _| {});
+    }
+
+    pub(crate) fn remove_guest(&mut self, id: PlayerId) {
+        self.guests.remove(&id);
+    }
+
+    /// Starts the runs of the players whose clients have just got their first blocks.
+    pub(crate) fn release_runners(&mut self, players: &mut Players) {
+        for (id, runner) in &mut self.runners {
+            players.get_mut(id).into_iter().for_each(|player| runner.release(player));
+        }
     }
 
     /// Waits until the ended runs have left their traces in the world and the records.
@@ -79,13 +102,16 @@ impl Game {
         let id = match (sender, &play) {
             (Sender::Player(id), _) => *id,
             (_, &Play::Top(board, period)) => {
-                self.show_top(sender.clone(), board, period);
+                self.parkour.scores.show_top(sender.clone(), board, period);
                 return Ok(());
             }
             _ => return Err(CommandError::new("that is only for players")),
         };
         let setup = self.venue.current();
-        let Some(guest) = self.parkour.guests.get_mut(&id) else { return Ok(()) };
+        let Some((guest, player)) = self.parkour.guests.get_mut(&id).zip(self.players.get(&id))
+        else {
+            return Ok(());
+        };
         let fade = guest.commands_fade.max(self.ticks) + COMMAND_TICKS;
         if fade > self.ticks + COMMAND_BURST * COMMAND_TICKS {
             return Err(CommandError::new("your parkour commands come too fast; wait a second"));
@@ -101,44 +127,35 @@ impl Game {
             Play::Leave => self.leave_run(id),
             Play::Difficulty(name) => {
                 let (name, _) = setup.config.difficulties.get(name.as_str())?;
-                self.choose(id, Choice::Difficulty(name.to_string()));
+                let answer =
+                    self.parkour.scores.choose(player, guest, Choice::Difficulty(name.to_string()));
+                self.players.tell(sender, Tone::Plain, &answer);
             }
             Play::Theme(name) => {
                 let (name, _) = setup.config.themes.get(name.as_str())?;
-                self.choose(id, Choice::Theme(name.to_string()));
+                let answer =
+                    self.parkour.scores.choose(player, guest, Choice::Theme(name.to_string()));
+                self.players.tell(sender, Tone::Plain, &answer);
             }
-            Play::Themes => self.open_menu(id, |game, player| Some(game.themes_for(player.id))),
-            Play::Stats => self.show_stats(id),
-            Play::Top(board, period) => self.show_top(sender.clone(), board, period),
+            Play::Themes => self.open_menu(id, |game, player| Some(theme_page(game, player))),
+            Play::Stats => self.parkour.scores.show_stats(player),
+            Play::Top(board, period) => self.parkour.scores.show_top(sender.clone(), board, period),
         }
         Ok(())
     }
+}
 
-    /// Asks for the choices of a player who has joined, which they may have made on another server.
-    pub(crate) fn greet_guest(&mut self, id: PlayerId) {
-        self.parkour.guests.insert(id, Guest::default());
-        // The records log an outage, and until it ends the arena's choices serve.
-        self.look_up(id, |_, _| {});
-    }
-
-    /// Ends the run of a player who is about to leave, so that they are saved as before it.
-    pub(crate) fn see_guest_off(&mut self, id: PlayerId) {
-        self.leave_run(id);
-        self.parkour.guests.remove(&id);
-    }
-
-    fn themes_for(&self, id: PlayerId) -> Page {
-        let chosen = self.parkour.guests.get(&id).and_then(|guest| guest.theme.as_deref());
-        let button = |(name, theme): (&Id, &Theme)| {
-            let advice =
-                if chosen == Some(name.as_str()) { "Your choice" } else { "Click to choose it" };
-            Button::new(theme.icon(), name.as_str(), &[advice])
-                .runs(format!("/parkour theme {name}"))
-                .closes()
-        };
-        let buttons = self.venue.current().config.themes.iter().map(button).enumerate().collect();
-        Page { title: "Themes".into(), buttons }
-    }
+fn theme_page(game: &Game, player: &Player) -> Page {
+    let chosen = game.parkour.guests.get(&player.id).and_then(|guest| guest.theme.as_deref());
+    let button = |(name, theme): (&Id, &Theme)| {
+        let advice =
+            if chosen == Some(name.as_str()) { "Your choice" } else { "Click to choose it" };
+        Button::new(theme.icon(), name.as_str(), &[advice])
+            .runs(format!("/parkour theme {name}"))
+            .closes()
+    };
+    let buttons = game.venue.current().config.themes.iter().map(button).enumerate().collect();
+    Page { title: "Themes".into(), buttons }
 }
 
 fn no_run() -> CommandError {

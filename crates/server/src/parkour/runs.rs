@@ -1,9 +1,10 @@
 //! A run from its beginning to its end.
 
-use super::{Eraser, Result};
+use super::{Eraser, Result, deposit};
 use crate::footing;
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
+use crate::players::Players;
 use crate::scenery::Scenery;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Setup};
@@ -11,7 +12,6 @@ use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
 use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
 use chunkwright_world::DimensionId;
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Instant;
@@ -46,17 +46,6 @@ impl Game {
         Ok(())
     }
 
-    /// Lets those run whose clients have just got their first blocks.
-    pub(crate) fn release_runners(&mut self) {
-        let waiting = self.parkour.runners.iter_mut().filter(|(_, it)| it.began.is_none());
-        for (id, runner) in waiting {
-            if let Some(player) = self.players.get_mut(id).filter(|it| runner.is_seen_by(it)) {
-                player.teleport(runner.station());
-                runner.began = Some(Instant::now());
-            }
-        }
-    }
-
     /// Judges the move that a player has just made, if they are in a run.
     pub(crate) fn follow_runner(&mut self, id: PlayerId) {
         let Some((runner, player)) =
@@ -72,7 +61,7 @@ impl Game {
             Verdict::TooFar => {
                 player.teleport(runner.station());
                 let text = "No jump of your course leads there, so you are back on your block.";
-                return self.tell(&Sender::Player(id), Tone::Warning, text);
+                return self.players.tell(&Sender::Player(id), Tone::Warning, text);
             }
             Verdict::Scored { gone, placed } => {
                 runner.show_score(player, before);
@@ -120,25 +109,27 @@ impl Game {
         let mut runner = Runner { run, setup, arena, dimension, start, began: None };
 
         runner.put_up(runner.run.standing(), &mut self.scenery, &mut self.players);
-        self.take_deposit(id);
+        deposit::take(&mut self.players, id);
         self.move_to(id, runner.dimension.clone(), runner.station());
         runner.began =
             self.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
         self.parkour.runners.insert(id, runner);
-        self.tell(&Sender::Player(id), Tone::Plain, &greeting);
+        self.players.tell(&Sender::Player(id), Tone::Plain, &greeting);
     }
 
     /// Without a moment, the player has left the run.
     fn end_run(&mut self, id: PlayerId, moment: Option<Moment>) {
         let Some(runner) = self.wind_up(id) else { return };
-        self.return_deposit(id);
+        if let Some((dimension, location)) = deposit::restore(&mut self.players, id) {
+            self.move_to(id, dimension, location);
+        }
         let (score, Some(player)) = (runner.run.score(), self.players.get_mut(&id)) else { return };
         match moment {
             // A sound plays at a place, so this comes after the way back.
             Some(moment) => present(player, &runner.cue(moment, score)),
             None => {
                 let text = format!("You left the run, with a score of {score}.");
-                self.tell(&Sender::Player(id), Tone::Plain, &text);
+                self.players.tell(&Sender::Player(id), Tone::Plain, &text);
             }
         }
     }
@@ -149,17 +140,27 @@ impl Game {
         runner.take_away(runner.run.standing(), &mut self.scenery, &self.parkour.eraser);
         let score = runner.run.score();
         let cue = runner.cue(Moment::PersonalBest, score);
-        self.record_run(id, score, move |player| present(player, &cue));
+        if let Some(player) = self.players.get(&id) {
+            self.parkour.scores.record_run(player, score, move |player| present(player, &cue));
+        }
         Some(runner)
     }
 }
 
 impl Runner {
+    /// Starts the clock if the player's client has just got the first blocks.
+    pub(super) fn release(&mut self, player: &mut Player) {
+        if self.began.is_none() && self.is_seen_by(player) {
+            player.teleport(self.station());
+            self.began = Some(Instant::now());
+        }
+    }
+
     fn put_up(
         &self,
         steps: impl IntoIterator<Item = Step>,
         scenery: &mut Scenery,
-        players: &mut BTreeMap<PlayerId, Player>,
+        players: &mut Players,
     ) {
         for step in steps {
             scenery.cover(&self.dimension, step.position, step.block, players);

@@ -1,110 +1,125 @@
 //! Players' profiles and the boards. Each answer of the records comes later, as a task.
 
+use super::Guest;
 use crate::game::Game;
-use crate::player::{Player, PlayerId};
+use crate::mailbox::Mailbox;
+use crate::player::Player;
+use crate::players::Players;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{cleared, counted};
-use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded, Standing};
+use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded};
+use chunkwright_records::{Records, Standing};
 use std::time::SystemTime;
 
 /// How many lines of a board are shown.
 const PLACES: u32 = 10;
 
-impl Game {
-    /// Has a run counted. `on_best` is called if it turns out to be the best of its player, and
-    /// they are still there.
+/// Sends runs and queries to the records' thread.
+#[derive(Debug)]
+pub(crate) struct Scores {
+    records: Records,
+    mailbox: Mailbox,
+}
+
+impl Scores {
+    pub(super) fn new(records: Records, mailbox: Mailbox) -> Self {
+        Self { records, mailbox }
+    }
+
+    /// Records a run. `on_best` is called if it is the player's best, and they are still online.
     pub(super) fn record_run(
         &self,
-        id: PlayerId,
+        player: &Player,
         jumps: u32,
         on_best: impl FnOnce(&mut Player) + Send + 'static,
     ) {
-        let Some(player) = self.players.get(&id).map(holder) else { return };
-        let run = records::Run { player, jumps, ended: SystemTime::now() };
-        let answer = self.later(move |game, recorded: Recorded| {
-            game.players.get_mut(&id).filter(|_| recorded.personal_best).map(on_best);
-            // The database is back, if it was away when they came.
+        let (id, ended) = (player.id, SystemTime::now());
+        let answer = self.on_game_thread(move |game, recorded: Recorded| {
+            let Some(player) = game.players.get_mut(&id) else { return };
+            if recorded.personal_best {
+                on_best(player);
+            }
+            // The database is reachable now, even if it was not when they joined.
             if game.parkour.guests.get(&id).is_some_and(|guest| !guest.is_looked_up) {
-                game.look_up(id, |_, _| {});
+                game.parkour.scores.look_up(player, |_, _| {});
             }
         });
-        self.parkour.records.record(run, answer);
+        self.records.record(records::Run { player: holder(player), jumps, ended }, answer);
     }
 
-    pub(super) fn choose(&mut self, id: PlayerId, choice: Choice) {
-        let Some((player, guest)) = self.players.get(&id).zip(self.parkour.guests.get_mut(&id))
-        else {
-            return;
-        };
+    /// Stores a player's difficulty or theme, and returns the answer for them.
+    pub(super) fn choose(&self, player: &Player, guest: &mut Guest, choice: Choice) -> String {
         let (noun, kept, name) = match &choice {
             Choice::Difficulty(name) => ("difficulty", &mut guest.difficulty, name),
             Choice::Theme(name) => ("theme", &mut guest.theme, name),
         };
         *kept = Some(name.clone());
         let answer = format!("Your {noun} is {name}, from your next run on.");
-        self.parkour.records.choose(holder(player), choice);
-        self.tell(&Sender::Player(id), Tone::Plain, &answer);
+        self.records.choose(holder(player), choice);
+        answer
     }
 
-    /// Asks for a player's profile, and takes from it the choices that they have not made since.
+    /// Fetches a player's profile, and takes from it the choices that they have not made since.
     pub(super) fn look_up(
         &self,
-        id: PlayerId,
-        then: impl FnOnce(&mut Self, Result<Profile, records::Error>) + Send + 'static,
+        player: &Player,
+        then: impl FnOnce(&mut Players, Result<Profile, records::Error>) + Send + 'static,
     ) {
-        let Some(player) = self.players.get(&id) else { return };
-        let answer = self.later(move |game, profile: Result<Profile, _>| {
+        let id = player.id;
+        let answer = self.on_game_thread(move |game, profile: Result<Profile, _>| {
             if let (Ok(profile), Some(guest)) = (&profile, game.parkour.guests.get_mut(&id)) {
                 guest.difficulty = guest.difficulty.take().or_else(|| profile.difficulty.clone());
                 guest.theme = guest.theme.take().or_else(|| profile.theme.clone());
                 guest.is_looked_up = true;
             }
-            then(game, profile);
+            then(&mut game.players, profile);
         });
-        self.parkour.records.profile(player.profile.uuid, answer);
+        self.records.profile(player.profile.uuid, answer);
     }
 
-    pub(super) fn show_stats(&self, id: PlayerId) {
-        self.look_up(id, move |game, profile| game.report(&Sender::Player(id), profile.map(stats)));
+    pub(super) fn show_stats(&self, player: &Player) {
+        let sender = Sender::Player(player.id);
+        self.look_up(player, move |players, profile| report(players, &sender, profile.map(stats)));
     }
 
     pub(super) fn show_top(&self, sender: Sender, board: Board, period: Period) {
-        let answer = self.later(move |game, standings: Result<Vec<Standing>, _>| {
-            game.report(&sender, standings.map(|it| table(board, period, &it)));
+        let answer = self.on_game_thread(move |game, standings: Result<Vec<Standing>, _>| {
+            report(&mut game.players, &sender, standings.map(|it| table(board, period, &it)));
         });
-        self.parkour.records.top(board, period, SystemTime::now(), PLACES, answer);
+        self.records.top(board, period, SystemTime::now(), PLACES, answer);
     }
 
-    pub(crate) fn reset_scores(&self, sender: Sender, name: String) {
+    pub(crate) fn reset(&self, sender: Sender, name: String) {
         let asked = name.clone();
-        let answer = self.later(move |game, found: Result<_, records::Error>| {
-            match found.map_err(Into::into).and_then(|found| cleared(&asked, found)) {
-                Ok(text) => game.tell(&sender, Tone::Plain, &text),
-                Err(error) => game.refuse(&sender, &error),
-            }
+        let answer = self.on_game_thread(move |game, found: Result<_, records::Error>| match found
+            .map_err(Into::into)
+            .and_then(|found| cleared(&asked, found))
+        {
+            Ok(text) => game.players.tell(&sender, Tone::Plain, &text),
+            Err(error) => game.players.tell_error(&sender, &error),
         });
-        self.parkour.records.reset(&name, answer);
+        self.records.reset(&name, answer);
     }
 
-    /// Only the console is told the cause of a failure, which may name the database's address.
-    fn report(&mut self, sender: &Sender, answer: Result<String, records::Error>) {
-        match (answer, sender) {
-            (Ok(text), _) => self.tell(sender, Tone::Plain, &text),
-            (Err(_), Sender::Player(_)) => {
-                let text = "the records cannot be reached just now; your runs are kept for them";
-                self.tell(sender, Tone::Error, text);
-            }
-            (Err(cause), _) => self.tell(sender, Tone::Error, &cause.to_string()),
-        }
-    }
-
-    /// A callback for the records' thread, which has `task` run on the game's.
-    fn later<T: Send + 'static, F: FnOnce(&mut Self, T) + Send + 'static>(
+    /// A callback for the records' thread, which posts `task` to the game thread.
+    fn on_game_thread<T: Send + 'static, F: FnOnce(&mut Game, T) + Send + 'static>(
         &self,
         task: F,
     ) -> impl FnOnce(T) + Send + use<T, F> {
         let mailbox = self.mailbox.clone();
         move |answer| mailbox.post(move |game| task(game, answer))
+    }
+}
+
+/// Only the console is told the cause of a failure, which may name the database's address.
+fn report(players: &mut Players, sender: &Sender, answer: Result<String, records::Error>) {
+    match (answer, sender) {
+        (Ok(text), _) => players.tell(sender, Tone::Plain, &text),
+        (Err(_), Sender::Player(_)) => {
+            let text = "the records cannot be reached just now; your runs are kept for them";
+            players.tell(sender, Tone::Error, text);
+        }
+        (Err(cause), _) => players.tell(sender, Tone::Error, &cause.to_string()),
     }
 }
 

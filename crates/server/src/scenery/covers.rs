@@ -2,8 +2,9 @@
 //!
 //! No picture has them. They are sent after whatever else a player is told of their chunk.
 
-use super::{Players, Scenery};
+use super::Scenery;
 use crate::broadcast::Broadcast;
+use crate::players::Players;
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::Packets;
@@ -48,8 +49,7 @@ impl Scenery {
         let cover = covers.entry(pos).or_insert(Cover { state, count: 0 });
         cover.count += 1;
         let mut block = Broadcast::default();
-        let viewers = players.values_mut().filter(|it| it.sight.has(pos.chunk()));
-        for viewer in viewers.filter(|it| it.dimension == *dimension) {
+        for viewer in players.viewers_of(dimension, pos) {
             block.send(&mut viewer.packets, |packets| packets.block(pos, cover.state));
         }
     }

@@ -20,8 +20,9 @@ pub(crate) use sight::Sight;
 
 use crate::Error;
 use crate::broadcast::Broadcast;
-use crate::game::Mailbox;
-use crate::player::{Player, PlayerId};
+use crate::mailbox::Mailbox;
+use crate::player::Player;
+use crate::players::Players;
 use chunkwright_chunk::{ChunkMask, Layer};
 use chunkwright_edit::{Change, Editor, Sandbox, Strategy};
 use chunkwright_geom::BlockPos;
@@ -31,7 +32,7 @@ use chunkwright_world::{DimensionId, Key};
 use covers::Covers;
 use painter::{Order, Painter, Picture};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use tiles::{Spot, Stale, Tile, Tiles};
 
@@ -41,8 +42,6 @@ const ORDERS: usize = 96;
 
 /// How many block updates are made in a tick, for all players together.
 const UPDATES_PER_TICK: u32 = 4096;
-
-type Players = BTreeMap<PlayerId, Player>;
 
 #[derive(Debug)]
 pub(crate) struct Scenery {

@@ -1,9 +1,9 @@
 //! What builders are shown of their sessions: progress, the outline and the status.
 
-use super::Builder;
 use super::desk::Desk;
-use crate::game::Game;
+use super::{Builder, Sessions};
 use crate::player::Player;
+use crate::players::Players;
 use bytesize::ByteSize;
 use chunkwright_builder::{Mode, Place, RunningJob, counted};
 use chunkwright_protocol::{Color, Text};
@@ -21,34 +21,31 @@ const OUTLINE_SPECKS: usize = 256;
 const OUTLINE_COLOR: u32 = 0xff_aa_00;
 const BAR_LENGTH: u64 = 40;
 
-impl Game {
-    /// Runs each tick.
-    pub(crate) fn show_sessions(&mut self) {
-        for desk in self.sessions.desks.values() {
-            let age = desk.queue.running().map_or(0, |_| self.ticks - desk.started_at);
-            if age > 0 && age.is_multiple_of(LOG_TICKS) {
-                info!("{}: {}", desk.name, desk.work());
+/// Runs each tick.
+pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
+    for desk in sessions.desks.values() {
+        let age = desk.queue.running().map_or(0, |_| now - desk.started_at);
+        if age > 0 && age.is_multiple_of(LOG_TICKS) {
+            info!("{}: {}", desk.name, desk.work());
+        }
+    }
+    for (&id, player) in players.iter_mut() {
+        // Each player has other ticks, which evens out the load.
+        let (builder, ticks) = (Builder::Player(id), now + id.0 as u64);
+        if ticks.is_multiple_of(SIDEBAR_TICKS) {
+            let desks = sessions.desks.iter();
+            let theirs = desks.filter(|(it, desk)| **it == builder || desk.is_owned_by(&builder));
+            let lines = Vec::from_iter(theirs.flat_map(|(_, desk)| desk.bar(now)));
+            if let Some(desk) = sessions.desks.get_mut(&builder) {
+                desk.show_sidebar(player, &lines);
             }
         }
-        for (&id, player) in &mut self.players {
-            // Each player has other ticks, which evens out the load.
-            let (builder, ticks) = (Builder::Player(id), self.ticks + id.0 as u64);
-            if ticks.is_multiple_of(SIDEBAR_TICKS) {
-                let desks = self.sessions.desks.iter();
-                let theirs =
-                    desks.filter(|(it, desk)| **it == builder || desk.is_owned_by(&builder));
-                let lines = Vec::from_iter(theirs.flat_map(|(_, desk)| desk.bar(self.ticks)));
-                if let Some(desk) = self.sessions.desks.get_mut(&builder) {
-                    desk.show_sidebar(player, &lines);
-                }
-            }
-            if ticks.is_multiple_of(OUTLINE_TICKS)
-                && !player.link.is_busy()
-                && let Some(desk) = self.sessions.desks.get(&builder)
-            {
-                let points = desk.queue.snapshot().outline.near(player.block(), OUTLINE_SPECKS);
-                points.into_iter().for_each(|at| player.packets.dust(at, OUTLINE_COLOR, 1.0));
-            }
+        if ticks.is_multiple_of(OUTLINE_TICKS)
+            && !player.link.is_busy()
+            && let Some(desk) = sessions.desks.get(&builder)
+        {
+            let points = desk.queue.snapshot().outline.near(player.block(), OUTLINE_SPECKS);
+            points.into_iter().for_each(|at| player.packets.dust(at, OUTLINE_COLOR, 1.0));
         }
     }
 }

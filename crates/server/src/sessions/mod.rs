@@ -4,25 +4,26 @@
 //! What only the server can do comes back from a command as a request, which the game carries out
 //! before the next command starts.
 
+mod commands;
 mod desk;
-mod display;
-mod moulds;
+pub(crate) mod display;
+mod minions;
+pub(crate) mod moulds;
 mod requests;
-mod sandboxes;
-mod standing;
+pub(crate) mod sandboxes;
+pub(crate) mod standing;
 mod wands;
 
-use crate::game::Game;
+use crate::lists::Lists;
 use crate::player::{Player, PlayerId};
+use crate::players::Players;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{CommandError, Completions, Guesses, Invocation, Mode, Name, Place};
-use chunkwright_builder::{
-    CommandRunner, Names, SessionsConfig, Standing, commands, complete_for, counted,
-};
+use chunkwright_builder::{CommandError, CommandRunner, Guesses, Mode, Name, Place};
+use chunkwright_builder::{SessionsConfig, Standing, commands, counted};
 use chunkwright_edit::Editor;
 use chunkwright_world::DimensionId;
 use desk::Desk;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use tracing::warn;
 
@@ -66,12 +67,16 @@ impl Sessions {
         (self.config, self.read_config) = (config, read_config);
     }
 
-    /// The first words of the builder commands that a player may run, with all their slashes.
-    pub(crate) fn command_names(&self, id: PlayerId) -> impl Iterator<Item = &'static str> {
-        let desk = self.of(id);
-        let allowed =
-            commands().filter(move |it| desk.is_some_and(|desk| desk.standing.allows(it)));
-        allowed.flat_map(|command| command.spellings().iter().copied())
+    /// The standing of a player who has not opened an explicit session.
+    pub(crate) fn configured_standing(&self, player: &Player, lists: &Lists) -> Standing {
+        let profile = &player.profile;
+        self.config.standing(&profile.name, &profile.uuid.to_string(), lists.is_operator(profile))
+    }
+
+    /// Ends the session and the minions of a player who leaves.
+    pub(crate) fn remove_player(&mut self, id: PlayerId) {
+        let builder = Builder::Player(id);
+        self.desks.retain(|it, desk| *it != builder && !desk.is_owned_by(&builder));
     }
 
     /// A player's UUID and name as a builder, unless they have zone bypass on.
@@ -90,6 +95,38 @@ impl Sessions {
         self.runner.wait_until_idle();
     }
 
+    /// Tells a client which commands its player may run.
+    fn send_commands(&self, player: &mut Player) {
+        let desk = self.of(player.id);
+        let allowed = commands().filter(|it| desk.is_some_and(|desk| desk.standing.allows(it)));
+        let names = allowed.flat_map(|it| it.spellings()).filter_map(|it| it.strip_prefix('/'));
+        player.packets.commands(&Vec::from_iter(BTreeSet::from_iter(names)));
+        player.offer_switcher();
+    }
+
+    /// Cancels a builder's commands, and says how many there were.
+    fn cancel(&mut self, builder: &Builder) -> usize {
+        let Some(desk) = self.desks.get_mut(builder) else { return 0 };
+        let (count, waiting) = (desk.queue.unfinished(), desk.queue.cancel_all());
+        // An RCON client waits for an answer of its own.
+        for job in waiting.iter().filter(|job| matches!(job.reply_to, Sender::Rcon(_))) {
+            job.reply_to.tell_outsider(Tone::Error, "cancelled before it began");
+        }
+        count
+    }
+
+    /// The builder of this name, if `builder` may cancel their commands.
+    fn cancellable(&self, builder: &Builder, name: &Name) -> Result<Builder, CommandError> {
+        let found = self.desks.iter().rfind(|(_, desk)| desk.name == *name);
+        let (target, desk) =
+            found.ok_or_else(|| CommandError::new(format!("no builder `{name}` is here")))?;
+        if target != builder && !desk.is_owned_by(builder) {
+            let standing = &self.desks[builder].standing;
+            standing.require("chunkwright.others.cancel", "cancelling another builder's work")?;
+        }
+        Ok(target.clone())
+    }
+
     fn of(&self, id: PlayerId) -> Option<&Desk> {
         self.desks.get(&Builder::Player(id))
     }
@@ -99,53 +136,10 @@ impl Builder {
     fn console() -> Self {
         Self::Minion(Name::console())
     }
-}
 
-impl Game {
-    /// Runs a builder command in its sender's session, and answers when it is done.
-    pub(crate) fn obey(&mut self, sender: Sender, parsed: Result<Invocation, CommandError>) {
-        let builder = match sender {
-            Sender::Player(id) => Builder::Player(id),
-            Sender::Console | Sender::Rcon(_) => Builder::console(),
-        };
-        match parsed {
-            Ok(invocation) => self.submit(&builder, sender, Some(invocation)),
-            Err(error) => self.refuse(&sender, &error),
-        }
-    }
-
-    /// The ways in which a player's builder command may go on.
-    pub(crate) fn complete_builder_command(&self, id: PlayerId, line: &str) -> Option<Completions> {
-        let (desk, version) = (self.sessions.of(id)?, self.editor.world().version());
-        let names = Names {
-            selections: desk.queue.snapshot().selections.clone(),
-            zones: self.editor.zones().all().keys().cloned().collect(),
-            sandboxes: self.shared_with(self.players.get(&id)?).map(|it| it.0.clone()).collect(),
-            players: self.players.values().map(|it| it.profile.name.to_string()).collect(),
-        };
-        Some(complete_for(&desk.standing, line, version, &names, &self.venue.current()))
-    }
-
-    /// Gives a player who has joined their desk.
-    pub(crate) fn seat(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(&id) else { return };
-        let (Ok(name), standing) = (name_of(player), self.given_standing(player)) else { return };
-        let (builder, desk) = (Builder::Player(id), Desk::new(name, standing, place_of(player)));
-        self.dismiss(&Builder::Minion(desk.name.clone()), "a player of that name has joined");
-        self.sessions.desks.insert(builder.clone(), desk);
-        self.review(id);
-        // From now on the shell knows the name, and no minion can take it.
-        self.submit(&builder, Sender::Player(id), None);
-    }
-
-    /// Ends the session and the minions of a player who leaves.
-    pub(crate) fn unseat(&mut self, id: PlayerId) {
-        let builder = Builder::Player(id);
-        self.sessions.desks.retain(|it, desk| *it != builder && !desk.is_owned_by(&builder));
-    }
-
-    pub(crate) fn refuse(&mut self, sender: &Sender, error: &CommandError) {
-        self.tell(sender, Tone::Error, &error.to_string());
+    fn player<'a>(&self, players: &'a Players) -> Option<&'a Player> {
+        let Self::Player(id) = self else { return None };
+        players.get(id)
     }
 }
 

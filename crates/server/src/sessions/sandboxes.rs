@@ -3,11 +3,12 @@
 //! A sandbox lies on its owner's desk, and so ends with their session. What a player sees is worked
 //! out from the desks in each tick, so no ending has to announce itself.
 
-use super::Builder;
 use super::desk::Desk;
-use crate::game::Game;
+use super::{Builder, Sessions};
 use crate::lists::Entry;
 use crate::player::Player;
+use crate::players::Players;
+use crate::scenery::Scenery;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Name, Sandboxes, Sharing, counted};
 use chunkwright_edit::Sandbox;
@@ -61,143 +62,149 @@ impl Shared {
     }
 }
 
-impl Game {
-    /// Has each player see the sandboxes that are due to them, with their private one on top.
-    pub(crate) fn show_sandboxes(&mut self) {
-        for id in Vec::from_iter(self.players.keys().copied()) {
-            let player = &self.players[&id];
-            let shared = self.shared_with(player).map(|(_, shared)| &shared.sandbox);
-            let private = self.sessions.of(id).map(|desk| &desk.sandboxes.private);
-            let sandboxes = shared.chain(private).cloned().collect();
-            // In adventure mode a client does not even try to break a block.
-            let mode = match self.breakable_by(player).next() {
-                Some(_) => GameMode::Survival,
-                None => GameMode::Adventure,
-            };
-            let Some(player) = self.players.get_mut(&id) else { continue };
-            self.scenery.look_through(player, sandboxes);
-            if player.is_visitor && player.mode != mode {
-                player.mode = mode;
-                self.show_mode(id);
-            }
+/// Has each player see the sandboxes that are due to them, with their private one on top.
+pub(crate) fn show(sessions: &Sessions, players: &mut Players, scenery: &mut Scenery) {
+    for id in players.ids() {
+        let player = &players[&id];
+        let shared = shared_with(sessions, player).map(|(_, shared)| &shared.sandbox);
+        let private = sessions.of(id).map(|desk| &desk.sandboxes.private);
+        let sandboxes = shared.chain(private).cloned().collect();
+        // In adventure mode a client does not even try to break a block.
+        let mode = match breakable_by(sessions, player).next() {
+            Some(_) => GameMode::Survival,
+            None => GameMode::Adventure,
+        };
+        let Some(player) = players.get_mut(&id) else { continue };
+        scenery.look_through(player, sandboxes);
+        if player.is_visitor && player.mode != mode {
+            player.mode = mode;
+            players.show_mode(id);
         }
     }
+}
 
-    /// The sandboxes whose blocks a player may break.
-    pub(crate) fn breakable_by(&self, player: &Player) -> impl Iterator<Item = &Sandbox> {
-        self.shared_with(player).filter(|(_, it)| it.is_breakable).map(|(_, it)| &it.sandbox)
-    }
+/// The sandboxes whose blocks a player may break.
+pub(crate) fn breakable_by<'a>(
+    sessions: &'a Sessions,
+    player: &Player,
+) -> impl Iterator<Item = &'a Sandbox> {
+    shared_with(sessions, player).filter(|(_, it)| it.is_breakable).map(|(_, it)| &it.sandbox)
+}
 
-    /// Carries out a request about shared sandboxes, and gives the answer.
-    pub(super) fn share(&mut self, builder: &Builder, sharing: Sharing) -> Result<String> {
-        Ok(match sharing {
-            Sharing::Create(name) => {
-                if let Some((_, desk, ..)) = self.shared().find(|(.., known, _)| **known == name) {
-                    let taken = format!("{} has a sandbox `{name}` already", desk.name);
-                    return Err(CommandError::new(taken));
-                }
-                let shared = &mut self.holdings(builder)?.shared;
-                if shared.len() >= SHARED {
-                    let full = format!("you have {SHARED} shared sandboxes, which is the limit");
-                    return Err(CommandError::new(full));
-                }
-                shared.insert(name.clone(), Shared::default());
-                format!("Created the sandbox {name}.")
+/// Carries out a request about shared sandboxes, and gives the answer.
+pub(super) fn share(
+    sessions: &mut Sessions,
+    players: &mut Players,
+    builder: &Builder,
+    sharing: Sharing,
+) -> Result<String> {
+    Ok(match sharing {
+        Sharing::Create(name) => {
+            if let Some((_, desk, ..)) = all_shared(sessions).find(|(.., known, _)| **known == name)
+            {
+                let taken = format!("{} has a sandbox `{name}` already", desk.name);
+                return Err(CommandError::new(taken));
             }
-            Sharing::Delete(name) => {
-                let holdings = self.holdings(builder)?;
-                holdings.get(&name)?;
-                holdings.shared.remove(&name);
-                format!("Deleted the sandbox {name}.")
+            let shared = &mut owned_by(sessions, builder)?.shared;
+            if shared.len() >= SHARED {
+                let full = format!("you have {SHARED} shared sandboxes, which is the limit");
+                return Err(CommandError::new(full));
             }
-            Sharing::Invite(name, player) => self.invite(builder, &name, &player)?,
-            Sharing::Kick(name, player) => {
-                let present = self.player_called(&player).map(|it| Entry::of(&it.profile));
-                let meant = present.unwrap_or_else(|_| Entry::called(&player));
-                let guests = &mut self.holdings(builder)?.get(&name)?.guests;
-                let stranger = || format!("{player} is not invited to the sandbox {name}");
-                let place = guests.iter().position(|guest| meant.is(guest));
-                let guest = guests.remove(place.ok_or_else(|| CommandError::new(stranger()))?);
-                format!("{} no longer sees the sandbox {name}.", guest.name)
-            }
-            Sharing::Breakable(name, is_breakable) => {
-                self.holdings(builder)?.get(&name)?.is_breakable = is_breakable;
-                let can = if is_breakable { "can now" } else { "can no longer" };
-                format!("The blocks of the sandbox {name} {can} be broken.")
-            }
-            Sharing::Leave(name) => self.leave_sandboxes(builder, name.as_ref())?,
-            Sharing::List => {
-                let player = self.player_of(builder);
-                let known = self.shared().filter(|(owner, .., shared)| {
-                    *owner == builder
-                        || *builder == Builder::console()
-                        || player.is_some_and(|it| shared.has_guest(it))
-                });
-                let lines =
-                    Vec::from_iter(known.map(|(_, desk, name, it)| it.describe(name, desk)));
-                if lines.is_empty() {
-                    "You have no shared sandbox.".into()
-                } else {
-                    lines.join("\n")
-                }
-            }
-        })
-    }
-
-    fn invite(&mut self, owner: &Builder, name: &Name, player: &str) -> Result<String> {
-        self.holdings(owner)?.get(name)?;
-        let Player { id, profile, .. } = self.player_called(player)?;
-        let (id, guest) = (*id, profile.clone());
-        let answer = format!("Invited {} to the sandbox {name}.", guest.name);
-        let guests = &mut self.holdings(owner)?.get(name)?.guests;
-        if guests.iter().all(|known| known.uuid != guest.uuid) {
-            guests.push(guest);
-            let host = &self.sessions.desks[owner].name;
-            let news = format!("{host} shows you the sandbox {name}. `//sandbox leave` ends that.");
-            self.tell(&Sender::Player(id), Tone::Plain, &news);
+            shared.insert(name.clone(), Shared::default());
+            format!("Created the sandbox {name}.")
         }
-        Ok(answer)
-    }
-
-    fn leave_sandboxes(&mut self, guest: &Builder, only: Option<&Name>) -> Result<String> {
-        let uuid = self.player_of(guest).map(|player| player.profile.uuid);
-        let all = self.sessions.desks.values_mut().flat_map(|desk| &mut desk.sandboxes.shared);
-        let left = all.filter(|(name, _)| only.is_none_or(|only| only == *name)).filter_map(
-            |(name, Shared { guests, .. })| {
-                guests.remove(guests.iter().position(|guest| Some(guest.uuid) == uuid)?);
-                Some(name.as_str())
-            },
-        );
-        match (&*Vec::from_iter(left), only) {
-            ([], Some(name)) => Err(format!("you are invited to no sandbox `{name}`")),
-            ([], None) => Err("you are invited to no sandbox".into()),
-            (left, _) => Ok(format!("You have left {}.", left.join(", "))),
+        Sharing::Delete(name) => {
+            let holdings = owned_by(sessions, builder)?;
+            holdings.get(&name)?;
+            holdings.shared.remove(&name);
+            format!("Deleted the sandbox {name}.")
         }
-        .map_err(CommandError::new)
-    }
+        Sharing::Invite(name, player) => invite(sessions, players, builder, &name, &player)?,
+        Sharing::Kick(name, player) => {
+            let present = players.named(&player).map(|it| Entry::of(&it.profile));
+            let meant = present.unwrap_or_else(|_| Entry::called(&player));
+            let guests = &mut owned_by(sessions, builder)?.get(&name)?.guests;
+            let stranger = || format!("{player} is not invited to the sandbox {name}");
+            let place = guests.iter().position(|guest| meant.is(guest));
+            let guest = guests.remove(place.ok_or_else(|| CommandError::new(stranger()))?);
+            format!("{} no longer sees the sandbox {name}.", guest.name)
+        }
+        Sharing::Breakable(name, is_breakable) => {
+            owned_by(sessions, builder)?.get(&name)?.is_breakable = is_breakable;
+            let can = if is_breakable { "can now" } else { "can no longer" };
+            format!("The blocks of the sandbox {name} {can} be broken.")
+        }
+        Sharing::Leave(name) => leave(sessions, builder.player(players), name.as_ref())?,
+        Sharing::List => {
+            let player = builder.player(players);
+            let known = all_shared(sessions).filter(|(owner, .., shared)| {
+                *owner == builder
+                    || *builder == Builder::console()
+                    || player.is_some_and(|it| shared.has_guest(it))
+            });
+            let lines = Vec::from_iter(known.map(|(_, desk, name, it)| it.describe(name, desk)));
+            if lines.is_empty() { "You have no shared sandbox.".into() } else { lines.join("\n") }
+        }
+    })
+}
 
-    /// Every shared sandbox, with its owner and its name.
-    fn shared(&self) -> impl Iterator<Item = (&Builder, &Desk, &Name, &Shared)> {
-        self.sessions.desks.iter().flat_map(|(owner, desk)| {
-            desk.sandboxes.shared.iter().map(move |(name, shared)| (owner, desk, name, shared))
-        })
+fn invite(
+    sessions: &mut Sessions,
+    players: &mut Players,
+    owner: &Builder,
+    name: &Name,
+    player: &str,
+) -> Result<String> {
+    owned_by(sessions, owner)?.get(name)?;
+    let Player { id, profile, .. } = players.named(player)?;
+    let (id, guest) = (*id, profile.clone());
+    let answer = format!("Invited {} to the sandbox {name}.", guest.name);
+    let guests = &mut owned_by(sessions, owner)?.get(name)?.guests;
+    if guests.iter().all(|known| known.uuid != guest.uuid) {
+        guests.push(guest);
+        let host = &sessions.desks[owner].name;
+        let news = format!("{host} shows you the sandbox {name}. `//sandbox leave` ends that.");
+        players.tell(&Sender::Player(id), Tone::Plain, &news);
     }
+    Ok(answer)
+}
 
-    /// Those that a player owns or is invited to.
-    pub(super) fn shared_with(&self, player: &Player) -> impl Iterator<Item = (&Name, &Shared)> {
-        let seen = self.shared().filter(|(owner, .., shared)| {
-            **owner == Builder::Player(player.id) || shared.has_guest(player)
-        });
-        seen.map(|(.., name, shared)| (name, shared))
+fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -> Result<String> {
+    let uuid = guest.map(|player| player.profile.uuid);
+    let all = sessions.desks.values_mut().flat_map(|desk| &mut desk.sandboxes.shared);
+    let left = all.filter(|(name, _)| only.is_none_or(|only| only == *name)).filter_map(
+        |(name, Shared { guests, .. })| {
+            guests.remove(guests.iter().position(|guest| Some(guest.uuid) == uuid)?);
+            Some(name.as_str())
+        },
+    );
+    match (&*Vec::from_iter(left), only) {
+        ([], Some(name)) => Err(format!("you are invited to no sandbox `{name}`")),
+        ([], None) => Err("you are invited to no sandbox".into()),
+        (left, _) => Ok(format!("You have left {}.", left.join(", "))),
     }
+    .map_err(CommandError::new)
+}
 
-    fn holdings(&mut self, builder: &Builder) -> Result<&mut Holdings> {
-        let desk = self.sessions.desks.get_mut(builder);
-        desk.map(|desk| &mut desk.sandboxes).ok_or_else(|| CommandError::new("the session is over"))
-    }
+/// Every shared sandbox, with its owner and its name.
+fn all_shared(sessions: &Sessions) -> impl Iterator<Item = (&Builder, &Desk, &Name, &Shared)> {
+    sessions.desks.iter().flat_map(|(owner, desk)| {
+        desk.sandboxes.shared.iter().map(move |(name, shared)| (owner, desk, name, shared))
+    })
+}
 
-    fn player_of(&self, builder: &Builder) -> Option<&Player> {
-        let Builder::Player(id) = builder else { return None };
-        self.players.get(id)
-    }
+/// Those that a player owns or is invited to.
+pub(super) fn shared_with<'a>(
+    sessions: &'a Sessions,
+    player: &Player,
+) -> impl Iterator<Item = (&'a Name, &'a Shared)> {
+    let seen = all_shared(sessions).filter(|(owner, .., shared)| {
+        **owner == Builder::Player(player.id) || shared.has_guest(player)
+    });
+    seen.map(|(.., name, shared)| (name, shared))
+}
+
+fn owned_by<'a>(sessions: &'a mut Sessions, builder: &Builder) -> Result<&'a mut Holdings> {
+    let desk = sessions.desks.get_mut(builder);
+    desk.map(|desk| &mut desk.sandboxes).ok_or_else(|| CommandError::new("the session is over"))
 }

@@ -196,7 +196,7 @@ impl Game {
             }
             // The container is written, so this has to follow, even if the player has left. It is
             // only what the click has changed, as something else may have filled a slot since.
-            game.amend_inventory(uuid, |inventory| {
+            game.visits.amend_inventory(uuid, &mut game.players, |inventory| {
                 let slots = (STORE.start..).zip(&table.slots[table.own()..]);
                 for (slot, item) in slots.filter(|&(slot, item)| *item != before[slot]) {
                     let displaced = std::mem::replace(&mut inventory.slots[slot], item.clone());
@@ -215,7 +215,7 @@ impl Game {
             it.workplace.dimension == workplace.dimension && it.container.pos() == container.pos()
         });
         for (pos, state) in container.lids() {
-            let onlookers = self.onlookers(&workplace.dimension, pos);
+            let onlookers = self.players.viewers_of(&workplace.dimension, pos);
             onlookers.for_each(|player| player.packets.lid(pos, state, is_open));
         }
     }

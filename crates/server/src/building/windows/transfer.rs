@@ -8,8 +8,9 @@ use super::Container;
 use super::clicks::Table;
 use crate::building::Refusal;
 use crate::building::workplace::Workplace;
-use crate::game::{Game, Mailbox};
+use crate::game::Game;
 use crate::inventory::STORE;
+use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::saving::save_world;
 use crate::visits::Visit;
@@ -31,10 +32,12 @@ impl Transfer {
     /// The player's next deed on another thread must [make](Self::make) it. `None` while a transfer
     /// from another visit of theirs is running, since each would overwrite the other's file.
     pub(super) fn begin(game: &mut Game, id: PlayerId) -> Option<Self> {
-        let uuid = game.uuid_of(id).filter(|&uuid| !game.is_transferring(uuid))?;
-        let visit = game.visit_now(uuid, Some(id))?;
-        game.building.of(id).is_transferring = true;
-        game.visits.written.remove(&uuid);
+        let Game { players, building, .. } = game;
+        let uuid =
+            building.uuid_of(id, players).filter(|&it| !building.is_transferring(it, players))?;
+        let visit = game.visits.current(uuid, Some(id), players, building)?;
+        building.of(id).is_transferring = true;
+        game.visits.invalidate(uuid);
         Some(Self {
             uuid,
             visit,
