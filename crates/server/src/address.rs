@@ -17,7 +17,7 @@ impl ListenAddress {
         Self(format!("127.0.0.1:{port}"))
     }
 
-    /// Of a name's addresses, this is the first of IPv4, which the game tries first too.
+    /// Prefers a name's first IPv4 address, as the game client does.
     pub(crate) fn resolve(&self) -> Result<SocketAddr, Error> {
         let found = self.0.to_socket_addrs().and_then(|addresses| {
             addresses.min_by_key(SocketAddr::is_ipv6).ok_or(io::ErrorKind::NotFound.into())

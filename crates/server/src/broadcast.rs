@@ -9,7 +9,7 @@ use chunkwright_protocol::{Packets, Version};
 pub(crate) struct Broadcast([Option<Packets>; Version::ALL.len()]);
 
 impl Broadcast {
-    /// Encodes them ahead, for these versions.
+    /// Encodes the packets in advance, for these versions.
     pub(crate) fn of(versions: &[Version], write: impl Fn(&mut Packets)) -> Self {
         let mut broadcast = Self::default();
         for &version in versions {
@@ -18,7 +18,7 @@ impl Broadcast {
         broadcast
     }
 
-    /// Those that it has been encoded for.
+    /// The versions that it has been encoded for.
     pub(crate) fn versions(&self) -> impl Iterator<Item = Version> {
         self.0.iter().flatten().map(Packets::version)
     }

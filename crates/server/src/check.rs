@@ -1,7 +1,7 @@
 //! Finding damage in the files that a server keeps.
 
 use crate::lists::Lists;
-use crate::visits::Visit;
+use crate::player_data::PlayerData;
 use chunkwright_builder::{CommandError, Stored};
 use chunkwright_fs::Disk;
 use chunkwright_world::World;
@@ -15,7 +15,7 @@ pub fn check_files(world: &World) -> Vec<CommandError> {
             paths.sort();
             let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
             let players = names.filter_map(|name| name.strip_suffix(".json")?.parse().ok());
-            errors.extend(players.filter_map(|uuid| Visit::read(world, uuid).err()));
+            errors.extend(players.filter_map(|uuid| PlayerData::read(world, uuid).err()));
         }
         Err(error) => errors.push(error.into()),
     }

@@ -13,15 +13,15 @@ pub struct ServerConfig {
     pub bind: ListenAddress,
     /// The text in the server list.
     pub motd: String,
-    /// How many players may be there at once.
+    /// How many players may be online at once.
     pub max_players: usize,
     /// How many chunks players see in each direction, 2 to 32.
     pub view_distance: u8,
-    /// Checks nobody.
+    /// Skips authentication.
     pub offline: bool,
     /// Lets an offline server listen on more than loopback.
     pub allow_offline_on_any_address: bool,
-    /// The service that vouches for players.
+    /// The service that authenticates players.
     pub session_server: String,
     /// The secret of a Velocity proxy's modern forwarding. With it, only that proxy can let players in.
     pub velocity_secret: Option<String>,
@@ -70,7 +70,7 @@ impl ServerConfig {
         Ok(())
     }
 
-    /// Looks up where to listen. The rule for offline servers holds for what a name stands for.
+    /// Resolves the address to listen on. The rule for offline servers applies to the result.
     pub(crate) fn address(&self) -> Result<SocketAddr, Error> {
         let address = self.bind.resolve()?;
         let is_public = !address.ip().to_canonical().is_loopback();
@@ -101,7 +101,7 @@ impl Default for EditConfig {
 mod tests {
     use super::*;
 
-    /// Only the settings are judged here. Nothing is bound.
+    /// Only the settings are checked here. Nothing is bound.
     #[test]
     fn an_offline_server_stays_on_loopback_unless_told_otherwise() {
         let offline = |bind: &str| ServerConfig {

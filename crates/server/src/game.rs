@@ -6,11 +6,11 @@ use crate::load::Load;
 use crate::mailbox::{Mailbox, Task};
 use crate::menu::Menus;
 use crate::parkour::Parkour;
-use crate::player_store::Visits;
+use crate::player_store::PlayerStore;
 use crate::players::Players;
 use crate::saving::Saver;
-use crate::scenery::Scenery;
 use crate::sessions::{Sessions, display, sandboxes};
+use crate::streaming::ChunkStreamer;
 use crate::{Error, ServerConfig, visibility};
 use chunkwright_builder::{Stored, Venue};
 use chunkwright_edit::Editor;
@@ -22,11 +22,11 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 pub(crate) const TICK: Duration = Duration::from_millis(50);
-/// More players than this are a crowd.
-const CROWD: usize = 8;
+/// With packets for more players than this, sending waits for the next tick.
+const MAX_IMMEDIATE_FLUSHES: usize = 8;
 const NOON: i64 = 6000;
-/// How many ticks pass between savings of the players.
-const REMEMBERING: u64 = 100;
+/// The ticks between two saves of the players' files.
+const PLAYER_SAVE_TICKS: u64 = 100;
 
 /// All that the game thread owns.
 #[derive(Debug)]
@@ -42,10 +42,10 @@ pub(crate) struct Game {
     pub(crate) venue: Venue,
     pub(crate) parkour: Parkour,
     pub(crate) menus: Menus,
-    pub(crate) scenery: Scenery,
+    pub(crate) streamer: ChunkStreamer,
     pub(crate) building: Building,
     pub(crate) sessions: Sessions,
-    pub(crate) visits: Visits,
+    pub(crate) player_store: PlayerStore,
     pub(crate) saver: Saver,
     pub(crate) load: Load,
     /// In ticks since dawn.
@@ -74,10 +74,10 @@ impl Game {
             parkour: Parkour::start(editor.clone(), database, mailbox.clone())?,
             menus: Menus::default(),
             dimensions: dimensions(editor.world())?,
-            scenery: Scenery::new(editor.clone(), mailbox.clone())?,
+            streamer: ChunkStreamer::new(editor.clone(), mailbox.clone())?,
             sessions: Sessions::new(editor.clone()),
             lists: Lists::read(editor.world())?,
-            visits: Visits::default(),
+            player_store: PlayerStore::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),
             load: Load::default(),
             time_of_day: NOON,
@@ -107,10 +107,10 @@ impl Game {
                 // Ticks that were missed are not made up for.
                 due = (due + TICK).max(Instant::now() + TICK / 10);
             }
-            self.scenery.refresh(&mut self.players);
-            // An answer goes out at once. Packets for a crowd wait for the tick, so that each
+            self.streamer.refresh(&mut self.players);
+            // An answer goes out at once. Packets for many players wait for the tick, so that each
             // player costs one write to a socket, and not one for each event.
-            if wait.is_none() || self.players.count_unflushed() <= CROWD {
+            if wait.is_none() || self.players.count_unflushed() <= MAX_IMMEDIATE_FLUSHES {
                 self.flush();
             }
             self.load.add(start.elapsed());
@@ -121,7 +121,7 @@ impl Game {
         self.is_stopping = true;
     }
 
-    /// Sends everybody away, and waits for their last clicks to be made.
+    /// Cancels all commands, disconnects everybody, and waits for their queued clicks to finish.
     pub(crate) fn close(&mut self) {
         self.stop();
         self.guard(|game| game.sessions.close());
@@ -133,7 +133,7 @@ impl Game {
         }
     }
 
-    /// Saves all. Work that is still posted is dropped, so that nobody waits for it.
+    /// Saves everything. Tasks still in the inbox are dropped, so that nobody waits for them.
     pub(crate) fn save(self) -> Result<(), Error> {
         self.parkour.finish();
         self.saver.finish()
@@ -150,12 +150,12 @@ impl Game {
         self.last_entity
     }
 
-    /// The place of a dimension among [`dimensions`](Self::dimensions).
+    /// The index of a dimension in [`dimensions`](Self::dimensions).
     pub(crate) fn index_of(&self, dimension: &DimensionId) -> usize {
         self.dimensions.iter().position(|it| it.name == dimension.as_str()).unwrap_or_default()
     }
 
-    /// Runs a task and those behind it, until the tick is due.
+    /// Runs a task and those queued after it, until the tick is due.
     fn work(&mut self, mut next: Option<Task>, due: Instant) {
         while let Some(task) = next.take() {
             task(self);
@@ -167,16 +167,16 @@ impl Game {
 
     fn tick(&mut self) {
         self.ticks += 1;
-        if self.ticks.is_multiple_of(REMEMBERING) {
-            self.visits.save_all(&self.players, &self.building, &self.saver);
+        if self.ticks.is_multiple_of(PLAYER_SAVE_TICKS) {
+            self.player_store.save_all(&self.players, &self.building, &self.saver);
         }
         self.catch_fallen();
         self.redraw_menus();
         visibility::update(&mut self.players);
         display::update(&mut self.sessions, &mut self.players, self.ticks);
-        sandboxes::show(&self.sessions, &mut self.players, &mut self.scenery);
-        self.scenery.tick(&mut self.players);
-        self.land_players();
+        sandboxes::show(&self.sessions, &mut self.players, &mut self.streamer);
+        self.streamer.tick(&mut self.players);
+        self.repeat_teleports();
         self.parkour.release_runners(&mut self.players);
     }
 

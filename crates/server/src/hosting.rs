@@ -5,7 +5,7 @@ use crate::game::Game;
 use crate::lists::Entry;
 use crate::player::Player;
 use crate::sender::{Sender, Tone};
-use crate::sessions::standing;
+use crate::sessions::privileges;
 use chunkwright_builder::{CommandError, Listing, Service, counted};
 use chunkwright_protocol::{Color, GameMode, Text};
 use tracing::info;
@@ -24,7 +24,7 @@ impl Game {
                 return self.enforce_lists(sender, answer);
             }
             Service::Remove(listing, player) => {
-                // A player who is there may have the name of an entry that is somebody else's.
+                // An online player may have the name of an entry that belongs to somebody else.
                 let meant = [self.entry(&player), Entry::called(&player)];
                 if meant.map(|entry| self.lists.remove(listing, &entry)) == [false; 2] {
                     return Err(CommandError::new(format!(
@@ -40,7 +40,7 @@ impl Game {
                 return self.enforce_lists(sender, self.whitelist_state());
             }
             Service::Save => {
-                self.visits.save_all(&self.players, &self.building, &self.saver);
+                self.player_store.save_all(&self.players, &self.building, &self.saver);
                 self.saver.save_then(
                     sender,
                     "Saved the world.".into(),
@@ -72,7 +72,7 @@ impl Game {
                 "Stopping the server.".into()
             }
             Service::Load(seconds) => {
-                let chunks = counted(self.scenery.loaded() as u64, "chunk");
+                let chunks = counted(self.streamer.loaded() as u64, "chunk");
                 format!("{} Loaded: {chunks}.", self.load.report(seconds))
             }
             Service::Teleport(player, to) => {
@@ -105,7 +105,7 @@ impl Game {
         present.unwrap_or_else(|_| self.lists.complete(Entry::called(player)))
     }
 
-    /// Has a change to the lists take hold at once, and gives `answer` when it is on disk.
+    /// Applies a change to the lists at once, and sends `answer` when it is on disk.
     fn enforce_lists(&mut self, sender: &Sender, answer: String) -> Result<()> {
         if !matches!(sender, Sender::Console) {
             info!("{}: {answer}", self.players.name_of(sender));
@@ -114,7 +114,7 @@ impl Game {
         for (id, verdict) in Vec::from_iter(verdicts) {
             verdict.unwrap_or_else(|reason| self.remove(id, &reason));
         }
-        standing::review_all(&mut self.sessions, &mut self.players, &self.lists);
+        privileges::review_all(&mut self.sessions, &mut self.players, &self.lists);
         let lists = self.lists.clone();
         self.saver.save_then(sender, answer, move |editor| lists.write(editor.world()));
         Ok(())

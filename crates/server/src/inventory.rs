@@ -4,13 +4,13 @@ use chunkwright_blocks::stack_size;
 use chunkwright_protocol::{Action, EquipmentSlot, Hand, Item, Packets};
 use std::ops::Range;
 
-pub(crate) const STORE: Range<usize> = 9..36;
+pub(crate) const STORAGE: Range<usize> = 9..36;
 pub(crate) const HOTBAR: Range<usize> = 36..45;
 pub(crate) const OFF_HAND: usize = 45;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Inventory {
-    /// As in window 0: crafting, armour from the head down at 5, the store at 9, the hotbar and
+    /// As in window 0: crafting, armour from the head down at 5, the storage at 9, the hotbar and
     /// the off hand.
     pub(crate) slots: [Option<Item>; 46],
     /// What the player owns but had no slot for. Each stack takes the next slot that is free.
@@ -49,14 +49,15 @@ impl Inventory {
         }
     }
 
-    /// Takes a creative client's word for a slot. Slot 0 is the result of crafting.
+    /// Sets a slot as a creative client asks. Slot 0, the result of crafting, cannot be set.
     pub(crate) fn set_by_client(&mut self, slot: i16, item: Option<Item>) {
         if let Ok(slot @ 1..=OFF_HAND) = usize::try_from(slot) {
             self.slots[slot] = item;
         }
     }
 
-    /// Follows the keys that swap and drop. What is dropped is gone, so it has to be plain.
+    /// Handles the swap and drop keys. A dropped item is destroyed, so only plain ones can be
+    /// dropped.
     pub(crate) fn press(&mut self, key: Action, packets: &mut Packets) {
         let hand = self.slot_of(Hand::Main);
         match key {
@@ -87,9 +88,9 @@ impl Inventory {
         let slot = hotbar.clone().find(has_it).or_else(|| hotbar.find(is_free)).unwrap_or(hand);
         if has_it(&slot) {
             // It only has to be selected.
-        } else if let Some(stored) = STORE.into_iter().find(has_it) {
+        } else if let Some(stored) = STORAGE.into_iter().find(has_it) {
             self.slots.swap(slot, stored);
-        } else if let Some(spare) = STORE.into_iter().find(is_free) {
+        } else if let Some(spare) = STORAGE.into_iter().find(is_free) {
             self.slots[spare] = self.slots[slot].replace(item);
         } else if self.slots[slot].as_ref().is_none_or(is_plain) {
             self.slots[slot] = Some(item);
@@ -98,13 +99,13 @@ impl Inventory {
     }
 
     /// Moves spare stacks into free slots.
-    pub(crate) fn unpack(&mut self) {
-        for slot in HOTBAR.chain(STORE) {
+    pub(crate) fn fill_from_spare(&mut self) {
+        for slot in HOTBAR.chain(STORAGE) {
             self.slots[slot] = self.slots[slot].take().or_else(|| self.spare.pop());
         }
     }
 
-    /// Tells the owner what the slots hold.
+    /// Sends the slots to the owner's client.
     pub(crate) fn send(&self, packets: &mut Packets) {
         packets.window_content(0, &self.slots, None);
     }
@@ -140,7 +141,7 @@ impl Inventory {
     }
 }
 
-/// Whether a stack is one of the game's own with no data, which can always be had again.
+/// Whether a stack is a vanilla item without data, which the creative menu can replace.
 pub(crate) fn is_plain(item: &Item) -> bool {
     stack_size(item.id()).is_some() && item.stacks_with(&Item::new(item.id(), 1))
 }

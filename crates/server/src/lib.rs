@@ -1,9 +1,9 @@
 //! The build server. Knows nothing of the shell.
 //!
-//! One thread, the game's, owns all players and runs the tick. It never waits for a disk, a socket
-//! or an edit: such work happens elsewhere, and posts its result to the game as a closure. The
-//! world itself lies in the same [`Editor`] that the shell uses, so every change to it, by command
-//! or by hand, passes through the one chain, which tells the game what to show.
+//! One thread, the game thread, owns all players and runs the tick. It never waits for a disk, a
+//! socket or an edit: such work runs on other threads, which post their results to it as closures.
+//! The world is in the same [`Editor`] that the shell uses, so every change, by command or by hand,
+//! takes the same path, and the editor reports it to the game thread.
 
 mod address;
 mod arena_editor;
@@ -12,7 +12,6 @@ mod building;
 mod check;
 mod config;
 mod error;
-mod footing;
 mod game;
 mod hosting;
 mod inventory;
@@ -25,18 +24,19 @@ mod panics;
 mod parkour;
 mod play;
 mod player;
+mod player_data;
 mod player_store;
 mod players;
 mod presence;
+mod safe_spawn;
 mod saving;
-mod scenery;
 mod sender;
 mod sessions;
+mod streaming;
 #[cfg(test)]
 mod test_server;
 mod travel;
 mod visibility;
-mod visits;
 
 pub use address::ListenAddress;
 pub use check::check_files;
@@ -60,7 +60,7 @@ pub struct Server {
     network: net::Network,
 }
 
-/// Reaches a running [`Server`] from any thread.
+/// A handle to a running [`Server`], for any thread.
 #[derive(Clone, Debug)]
 pub struct Remote(Mailbox);
 
@@ -75,14 +75,14 @@ impl Server {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
         editor.go_live(edit.sync_threshold, move |change| {
-            if scenery::Growth::made(&change) {
+            if streaming::Growth::is_source_of(&change) {
                 return;
             }
             listener.post(move |game| {
                 if change.sandbox.is_none() {
                     game.refresh_windows(&change);
                 }
-                game.scenery.follow(change, &mut game.players);
+                game.streamer.on_change(change, &mut game.players);
             });
         });
         let game = Game::new(Arc::new(editor), config, database, mailbox, inbox)?;
@@ -101,21 +101,21 @@ impl Server {
 
     /// Makes the player of that name an operator until the server stops.
     pub fn add_operator(&mut self, name: &str) {
-        self.game.lists.appoint_for_now(name);
+        self.game.lists.add_temporary_operator(name);
     }
 
-    /// Has Ctrl-C, SIGTERM and SIGHUP stop the server, and no longer end the process.
+    /// Makes Ctrl-C, SIGTERM and SIGHUP stop the server cleanly instead of ending the process.
     pub fn stop_on_signals(&self) -> Result<(), Error> {
         self.network.stop_on_signals().map_err(|cause| Error::Threads(cause.into()))
     }
 
-    /// Says who may do what, and how `reload` finds that out again. Until then only operators may
-    /// do anything.
+    /// Sets the permissions, and the function with which `reload` reads them again. Until this is
+    /// called, only operators may do anything.
     pub fn permit(&mut self, config: SessionsConfig, read_again: ReadConfig) {
         self.game.sessions.configure(config, read_again);
     }
 
-    /// A way to reach it while it runs.
+    /// A handle for use while it runs.
     pub fn remote(&self) -> Remote {
         Remote(self.game.mailbox.clone())
     }
@@ -125,7 +125,7 @@ impl Server {
         let Self { mut game, network } = self;
         game.guard(Game::run);
         game.close();
-        game.scenery.stop();
+        game.streamer.stop();
         let mailbox = game.mailbox.clone();
         let saved = game.save();
         network.close();

@@ -1,7 +1,7 @@
 //! The operators, the whitelist and the bans.
 //!
-//! The server asks nobody whose a name is. So a player who is not there is listed by name, and the
-//! entry becomes that of the first UUID to log in under that name.
+//! The server never looks a name up. So an offline player is listed by name, and the entry takes
+//! the UUID of the first player to log in under that name.
 
 use chunkwright_builder::{CommandError, Listing, Stored};
 use chunkwright_protocol::{Profile, Uuid};
@@ -15,9 +15,9 @@ pub(crate) struct Lists {
     pub(crate) whitelist_is_on: bool,
     whitelist: Vec<Entry>,
     bans: Vec<Entry>,
-    /// Those who are operators until the server stops.
+    /// Operators until the server stops.
     #[serde(skip)]
-    appointed: Vec<Entry>,
+    temporary_operators: Vec<Entry>,
 }
 
 /// A player on a list. It has a name, a UUID or both.
@@ -54,21 +54,26 @@ impl Lists {
         Ok(())
     }
 
-    /// Gives a player's entries their UUID and present name, and says whether that changed any.
-    pub(crate) fn recognise(&mut self, profile: &Profile) -> bool {
+    /// Stores a player's UUID and current name in their entries, and says whether any changed.
+    pub(crate) fn update_entries(&mut self, profile: &Profile) -> bool {
         let old = self.clone();
-        let lists = [&mut self.operators, &mut self.appointed, &mut self.whitelist, &mut self.bans];
+        let lists = [
+            &mut self.operators,
+            &mut self.temporary_operators,
+            &mut self.whitelist,
+            &mut self.bans,
+        ];
         for entry in lists.into_iter().flatten().filter(|entry| entry.is(profile)) {
             *entry = Entry { reason: entry.reason.take(), ..Entry::of(profile) };
         }
         *self != old
     }
 
-    pub(crate) fn appoint_for_now(&mut self, player: &str) {
-        self.appointed.push(Entry::called(player));
+    pub(crate) fn add_temporary_operator(&mut self, player: &str) {
+        self.temporary_operators.push(Entry::called(player));
     }
 
-    /// Takes the place of any entry for the same player.
+    /// Replaces any entry for the same player.
     pub(crate) fn add(&mut self, listing: Listing, entry: Entry) {
         self.remove(listing, &entry);
         self.list(listing).push(entry);
@@ -76,26 +81,27 @@ impl Lists {
 
     /// Removes the entries with that UUID or name, and says whether there were any.
     pub(crate) fn remove(&mut self, listing: Listing, player: &Entry) -> bool {
-        let was_listed = self.entries(listing).any(|entry| entry.meets(player));
-        self.list(listing).retain(|entry| !entry.meets(player));
-        self.appointed.retain(|entry| listing != Listing::Operators || !entry.meets(player));
+        let was_listed = self.entries(listing).any(|entry| entry.matches(player));
+        self.list(listing).retain(|entry| !entry.matches(player));
+        self.temporary_operators
+            .retain(|entry| listing != Listing::Operators || !entry.matches(player));
         was_listed
     }
 
-    /// What the lists know of the player whom a name or a UUID means.
+    /// Fills in the name or the UUID of a player from the lists, if they have it.
     pub(crate) fn complete(&self, player: Entry) -> Entry {
-        let lists = [&self.operators, &self.appointed, &self.whitelist, &self.bans];
-        let known = lists.into_iter().flatten().find(|it| it.uuid.is_some() && it.meets(&player));
+        let lists = [&self.operators, &self.temporary_operators, &self.whitelist, &self.bans];
+        let known = lists.into_iter().flatten().find(|it| it.uuid.is_some() && it.matches(&player));
         Entry { reason: None, ..known.cloned().unwrap_or(player) }
     }
 
     pub(crate) fn entries(&self, listing: Listing) -> impl Iterator<Item = &Entry> {
-        let (stored, for_now) = match listing {
-            Listing::Operators => (&self.operators, &self.appointed[..]),
+        let (stored, temporary) = match listing {
+            Listing::Operators => (&self.operators, &self.temporary_operators[..]),
             Listing::Whitelist => (&self.whitelist, &[][..]),
             Listing::Bans => (&self.bans, &[][..]),
         };
-        stored.iter().chain(for_now)
+        stored.iter().chain(temporary)
     }
 
     pub(crate) fn write(&self, world: &chunkwright_world::World) -> Result<(), CommandError> {
@@ -122,12 +128,12 @@ impl Entry {
         Self { name: Some(profile.name.clone()), uuid: Some(profile.uuid), reason: None }
     }
 
-    /// Once there is a UUID, the name counts for nothing.
+    /// If the entry has a UUID, its name is ignored.
     pub(crate) fn is(&self, profile: &Profile) -> bool {
         self.uuid.map_or_else(|| self.has_name(&profile.name), |uuid| uuid == profile.uuid)
     }
 
-    fn meets(&self, other: &Self) -> bool {
+    fn matches(&self, other: &Self) -> bool {
         match self.uuid.zip(other.uuid) {
             Some((ours, theirs)) => ours == theirs,
             None => other.name.as_ref().is_some_and(|name| self.has_name(name)),
@@ -158,9 +164,11 @@ mod tests {
             |uuid, name: &str| Profile { uuid: Uuid::from_u128(uuid), ..Profile::offline(name) };
         let mut lists = Lists::default();
         lists.add(Listing::Operators, Entry::called("ANN"));
-        assert!(lists.recognise(&player(1, "Ann")) && !lists.recognise(&player(1, "Ann")));
-        assert!(!lists.recognise(&player(2, "Ann")) && !lists.is_operator(&player(2, "Ann")));
-        assert!(lists.recognise(&player(1, "Anna")) && lists.is_operator(&player(1, "Anna")));
+        assert!(
+            lists.update_entries(&player(1, "Ann")) && !lists.update_entries(&player(1, "Ann"))
+        );
+        assert!(!lists.update_entries(&player(2, "Ann")) && !lists.is_operator(&player(2, "Ann")));
+        assert!(lists.update_entries(&player(1, "Anna")) && lists.is_operator(&player(1, "Anna")));
         assert!(!lists.remove(Listing::Operators, &Entry::called("Ann")));
         assert!(lists.remove(Listing::Operators, &Entry::called("anna")));
         assert!(!lists.is_operator(&player(1, "Anna")));

@@ -27,7 +27,7 @@ impl Load {
         self.ticks.push_back((now, std::mem::take(&mut self.busy)));
     }
 
-    /// On the ticks of the last `seconds`.
+    /// Statistics of the ticks in the last `seconds`.
     pub(crate) fn report(&self, seconds: u32) -> String {
         let Some(&(end, _)) = self.ticks.back() else { return "No tick has run yet.".into() };
         let ages = self.ticks.iter().map(|&(at, time)| ((end - at).as_secs_f64(), time));

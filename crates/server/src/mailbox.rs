@@ -10,7 +10,7 @@ use tracing::error;
 
 pub(crate) type Task = Box<dyn FnOnce(&mut Game) + Send>;
 
-/// Takes work for the game thread from any other.
+/// Sends tasks to the game thread. Any thread may use it, and it never blocks.
 #[derive(Clone, Debug)]
 pub(crate) struct Mailbox {
     tasks: Sender<Task>,
@@ -33,7 +33,7 @@ impl Mailbox {
         self.has_panicked.load(SeqCst)
     }
 
-    /// Has the game run `task` at once, between ticks. A game that has stopped drops it.
+    /// Runs `task` on the game thread as soon as possible, between ticks. A stopped game drops it.
     pub(crate) fn post(&self, task: impl FnOnce(&mut Game) + Send + 'static) {
         let _ = self.tasks.send(Box::new(task));
     }
@@ -48,7 +48,7 @@ impl Mailbox {
         spawn_isolated(1, work, move |result| mailbox.post(move |game| then(game, result)));
     }
 
-    /// Has the game answer a question. `None` if it has stopped.
+    /// Runs `question` on the game thread, and returns its result. `None` if the game has stopped.
     pub(crate) async fn ask<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Game) -> T + Send + 'static,

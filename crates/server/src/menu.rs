@@ -5,7 +5,7 @@
 //! not type. Every click is answered with the page as it is, so no item can be taken out.
 
 use crate::game::Game;
-use crate::inventory::{OFF_HAND, STORE};
+use crate::inventory::{OFF_HAND, STORAGE};
 use crate::player::{Player, PlayerId};
 use crate::sender::Sender;
 use chunkwright_protocol::{Click, ClickKind, Color, Item, Menu, Play, Text};
@@ -39,7 +39,7 @@ pub(crate) struct Menus {
     last_window: i32,
 }
 
-/// Gives `None` once there is nothing left to show, which closes the menu.
+/// Returns `None` once there is nothing left to show, which closes the menu.
 type Draw = dyn Fn(&Game, &Player) -> Option<Page> + Send;
 
 struct Open {
@@ -56,12 +56,12 @@ impl Button {
         Self { item, command: None, closes: false }
     }
 
-    /// Has a click run this line.
+    /// Makes a click run this line.
     pub(crate) fn runs(self, command: String) -> Self {
         Self { command: Some(command), ..self }
     }
 
-    /// Has a click close the menu.
+    /// Makes a click close the menu.
     pub(crate) fn closes(self) -> Self {
         Self { closes: true, ..self }
     }
@@ -82,13 +82,13 @@ impl Open {
     fn fill(&self, player: &mut Player) {
         let item = |slot| self.page.buttons.get(&slot).map(|button| button.item.clone());
         let mut slots = Vec::from_iter((0..self.page.chest().slots()).map(item));
-        slots.extend_from_slice(&player.inventory.slots[STORE.start..OFF_HAND]);
+        slots.extend_from_slice(&player.inventory.slots[STORAGE.start..OFF_HAND]);
         player.packets.window_content(self.window, &slots, None);
     }
 }
 
 impl Game {
-    /// Shows a menu, in the place of any window that the player has open.
+    /// Shows a menu, replacing any window that the player has open.
     pub(crate) fn open_menu(
         &mut self,
         id: PlayerId,
@@ -108,7 +108,7 @@ impl Game {
         self.menus.open.insert(id, menu);
     }
 
-    /// Keeps the open menus true.
+    /// Redraws the open menus, and sends those that have changed.
     pub(crate) fn redraw_menus(&mut self) {
         for (id, mut menu) in std::mem::take(&mut self.menus.open) {
             let page = self.players.get(&id).and_then(|player| (menu.draw)(self, player));
@@ -128,7 +128,7 @@ impl Game {
         }
     }
 
-    /// Deals with what a player does in a menu, and says whether it was that.
+    /// Handles a packet if it is meant for a menu, and says whether it was.
     pub(crate) fn use_menu(&mut self, id: PlayerId, play: &Play) -> bool {
         let (&Play::Close(window) | &Play::Click(Click { window, .. })) = play else {
             return false;

@@ -1,4 +1,4 @@
-//! Where each thing that a player does is dealt with.
+//! Dispatching the packets of players who are in the game.
 
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
@@ -35,13 +35,13 @@ impl Game {
             Play::Sprinting(is_sprinting) => player.appearance.is_sprinting = is_sprinting,
             Play::Flying(flies) => player.abilities.is_flying = flies && player.abilities.may_fly,
             Play::StartGliding => player.appearance.is_gliding = true,
-            Play::ChunksReceived(per_tick) => player.sight.batch_received(per_tick),
+            Play::ChunksReceived(per_tick) => player.view.batch_received(per_tick),
             Play::Chat(words) => chat(&mut self.players, id, &words, self.ticks),
             Play::ChangeGameMode(mode) => {
                 self.command(Sender::Player(id), &format!("/gamemode {}", mode_name(mode)));
             }
             Play::Swing(hand) => self.players.show_swing(id, hand),
-            // The connection reads it first, and posts the result.
+            // The connection parses it first, and posts the result.
             Play::Command(_) => {}
             Play::Suggest { id: question, text } => self.suggest(id, question, &text),
 
@@ -63,18 +63,18 @@ impl Game {
 
 fn chat(players: &mut Players, id: PlayerId, words: &str, now: u64) {
     let Some(player) = players.get_mut(&id) else { return };
-    let fades = player.chat_fades.max(now) + CHAT_TICKS;
-    if fades > now + CHAT_BURST * CHAT_TICKS {
+    let cooldown_end = player.chat_cooldown_end.max(now) + CHAT_TICKS;
+    if cooldown_end > now + CHAT_BURST * CHAT_TICKS {
         let warning = "You chat too fast, so that line was not sent.";
         return players.tell(&Sender::Player(id), Tone::Warning, warning);
     }
-    player.chat_fades = fades;
+    player.chat_cooldown_end = cooldown_end;
     let line = format!("<{}> {words}", player.profile.name);
     info!("{line}");
     players.broadcast(&Text::new(&line));
 }
 
-/// Follows a move, or takes the player back from one that cannot be.
+/// Accepts a move, or teleports the player back if it is impossible.
 fn step(player: &mut Player, position: Option<[f64; 3]>, look: Option<Look>, on_ground: bool) {
     if on_ground {
         player.stop_gliding();

@@ -2,8 +2,8 @@
 
 use crate::inventory::Inventory;
 use crate::net::{COMPRESSION_THRESHOLD, Congested, Link};
-use crate::parkour::Deposit;
-use crate::scenery::Sight;
+use crate::parkour::PlayerBackup;
+use crate::streaming::ChunkView;
 use chunkwright_builder::Permissions;
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_protocol::{Abilities, Appearance, GameMode, Location, Packets, Profile};
@@ -11,7 +11,7 @@ use chunkwright_protocol::{EquipmentSlot, Pose, Settings, Version};
 use chunkwright_world::DimensionId;
 use rustc_hash::FxHashSet;
 
-/// The game's usual one.
+/// The game's default.
 pub(crate) const WALK_SPEED: f32 = 0.1;
 
 /// A player's entity id. No later player gets the same, so it is safe to hold across threads.
@@ -22,36 +22,36 @@ pub(crate) struct PlayerId(pub(crate) i32);
 pub(crate) struct Player {
     pub(crate) id: PlayerId,
     pub(crate) profile: Profile,
-    /// What has yet to be sent. The game flushes it after each burst of work.
+    /// Packets that are not sent yet. The game flushes them after each batch of tasks.
     pub(crate) packets: Packets,
     pub(crate) link: Link,
     pub(crate) dimension: DimensionId,
     pub(crate) location: Location,
     pub(crate) on_ground: bool,
     pub(crate) mode: GameMode,
-    /// A copy of those of the player's session, which keeps it up to date.
+    /// A copy of the session's permissions, which the session keeps up to date.
     pub(crate) permissions: Permissions,
     /// Whether the player is in adventure mode only because they may not build.
     pub(crate) is_visitor: bool,
     pub(crate) abilities: Abilities,
     pub(crate) appearance: Appearance,
     pub(crate) inventory: Inventory,
-    /// What they get back after their parkour run.
-    pub(crate) deposit: Option<Deposit>,
-    pub(crate) sight: Sight,
-    /// What other players were last told.
+    /// The state that is restored after their parkour run.
+    pub(crate) backup: Option<PlayerBackup>,
+    pub(crate) view: ChunkView,
+    /// The state that other players were last sent.
     pub(crate) shown: (Location, Appearance, Pose),
     /// The other players that this one has been shown.
     pub(crate) sees: FxHashSet<PlayerId>,
-    /// Whether a safe place is being looked for, to move the player to.
-    pub(crate) is_being_led: bool,
+    /// Whether another thread is searching for a safe place to move the player to.
+    pub(crate) is_finding_entrance: bool,
     /// The tick of a teleport that is to be repeated, because the client lacked the blocks there.
     /// Until then the player keeps that position.
     pub(crate) landing: Option<u64>,
     /// The tick in which they joined, until their client has the chunks under them.
     pub(crate) loading: Option<u64>,
-    /// The tick at which all of the player's chat so far is forgotten.
-    pub(crate) chat_fades: u64,
+    /// For the rate limit: the tick from which the player's chat so far no longer counts.
+    pub(crate) chat_cooldown_end: u64,
     /// The id of the latest teleport, and whether the client has confirmed it.
     teleport: (i32, bool),
 }
@@ -84,14 +84,14 @@ impl Player {
             },
             appearance: Appearance::default(),
             inventory: Inventory::default(),
-            deposit: None,
-            sight: Sight::default(),
+            backup: None,
+            view: ChunkView::default(),
             shown: (location, Appearance::default(), Pose::default()),
             sees: FxHashSet::default(),
-            is_being_led: false,
+            is_finding_entrance: false,
             landing: None,
             loading: None,
-            chat_fades: 0,
+            chat_cooldown_end: 0,
             teleport: (0, true),
         }
     }
@@ -110,7 +110,7 @@ impl Player {
 
     /// Whether the client holds them, up to date or not.
     pub(crate) fn has_chunks_under(&self) -> bool {
-        self.chunks_under().into_iter().all(|chunk| self.sight.has(chunk))
+        self.chunks_under().into_iter().all(|chunk| self.view.has(chunk))
     }
 
     /// The sneak key makes a flying player descend, not crouch.
@@ -140,8 +140,8 @@ impl Player {
         }
     }
 
-    /// Takes a game mode with its abilities. The client has yet to be told.
-    pub(crate) fn take_mode(&mut self, mode: GameMode) {
+    /// Sets a game mode with its abilities. This sends nothing to the client.
+    pub(crate) fn set_mode(&mut self, mode: GameMode) {
         let (abilities, is_spectator) = (&mut self.abilities, mode == GameMode::Spectator);
         (self.mode, abilities.is_creative) = (mode, mode == GameMode::Creative);
         self.is_visitor = false;
@@ -150,7 +150,7 @@ impl Player {
     }
 
     /// Opens the client's game mode switcher, or closes it, as the permissions say.
-    pub(crate) fn offer_switcher(&mut self) {
+    pub(crate) fn update_mode_switcher(&mut self) {
         self.packets.operator(self.id.0, self.permissions.allows("chunkwright.player.gamemode"));
     }
 
@@ -170,11 +170,11 @@ impl Player {
         !self.teleport.1
     }
 
-    /// Takes the client's options. `view_distance` is the most that the server allows.
+    /// Applies the client's options. `view_distance` is the most that the server allows.
     pub(crate) fn configure(&mut self, settings: Settings, view_distance: u8) {
         self.appearance.skin_layers = settings.skin_layers;
         self.appearance.is_left_handed = settings.is_left_handed;
-        self.sight.distance = settings.view_distance.clamp(2, view_distance);
+        self.view.distance = settings.view_distance.clamp(2, view_distance);
     }
 
     pub(crate) fn flush(&mut self) -> Result<(), Congested> {

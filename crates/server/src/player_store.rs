@@ -3,9 +3,9 @@
 use crate::building::Building;
 use crate::inventory::Inventory;
 use crate::player::{Player, PlayerId};
+use crate::player_data::PlayerData;
 use crate::players::Players;
 use crate::saving::Saver;
-use crate::visits::Visit;
 use chunkwright_edit::FileChange;
 use chunkwright_protocol::Uuid;
 use std::collections::BTreeMap;
@@ -13,19 +13,19 @@ use tracing::error;
 
 /// The data of the players who have been online since the server started.
 #[derive(Debug, Default)]
-pub(crate) struct Visits {
+pub(crate) struct PlayerStore {
     /// Each player's data when they last left. This may be newer than their file.
-    departed: BTreeMap<Uuid, Visit>,
+    departed: BTreeMap<Uuid, PlayerData>,
     /// What each file holds once the queued writes are done, where that is known.
-    written: BTreeMap<Uuid, Visit>,
+    written: BTreeMap<Uuid, PlayerData>,
 }
 
-impl Visits {
+impl PlayerStore {
     pub(crate) fn note_departure(&mut self, player: &Player) {
-        self.departed.insert(player.profile.uuid, Visit::of(player));
+        self.departed.insert(player.profile.uuid, PlayerData::of(player));
     }
 
-    pub(crate) fn at_last_departure(&self, uuid: Uuid) -> Option<Visit> {
+    pub(crate) fn at_last_departure(&self, uuid: Uuid) -> Option<PlayerData> {
         self.departed.get(&uuid).cloned()
     }
 
@@ -55,7 +55,7 @@ impl Visits {
         self.written.insert(uuid, data.clone());
         saver.queue(move |editor| {
             let written = data.encode().and_then(|bytes| {
-                let file = FileChange::write_bytes(Visit::path(editor.world(), uuid), bytes);
+                let file = FileChange::write_bytes(PlayerData::path(editor.world(), uuid), bytes);
                 Ok(editor.change_files(&[file])?)
             });
             written.unwrap_or_else(|cause| error!("{cause}"));
@@ -70,30 +70,30 @@ impl Visits {
         except: Option<PlayerId>,
         players: &Players,
         building: &Building,
-    ) -> Option<Visit> {
+    ) -> Option<PlayerData> {
         let data =
-            players.with_uuid(uuid).map(Visit::of).or_else(|| self.at_last_departure(uuid))?;
+            players.with_uuid(uuid).map(PlayerData::of).or_else(|| self.at_last_departure(uuid))?;
         let on_pointer = building.pointer_items(uuid, except, players);
-        Some(data.amended(|it| it.spare.extend(on_pointer.cloned())))
+        Some(data.with_inventory(|it| it.spare.extend(on_pointer.cloned())))
     }
 
     /// Changes a player's inventory, even if they have left.
-    pub(crate) fn amend_inventory(
+    pub(crate) fn change_inventory(
         &mut self,
         uuid: Uuid,
         players: &mut Players,
-        amend: impl FnOnce(&mut Inventory),
+        change: impl FnOnce(&mut Inventory),
     ) {
         if let Some(player) = players.values_mut().find(|it| it.profile.uuid == uuid) {
             let before = player.inventory.slots.clone();
-            amend(&mut player.inventory);
-            player.inventory.unpack();
+            change(&mut player.inventory);
+            player.inventory.fill_from_spare();
             let slots = (0..).zip(&player.inventory.slots).zip(&before);
             for ((slot, item), _) in slots.filter(|((_, now), before)| now != before) {
                 player.packets.window_slot(0, slot, item.as_ref());
             }
         } else if let Some(data) = self.departed.get_mut(&uuid) {
-            *data = data.amended(amend);
+            *data = data.with_inventory(change);
         }
     }
 }

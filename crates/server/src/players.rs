@@ -63,12 +63,12 @@ impl Players {
         dimension: &DimensionId,
         pos: BlockPos,
     ) -> impl Iterator<Item = &mut Player> {
-        self.values_mut().filter(move |it| it.dimension == *dimension && it.sight.has(pos.chunk()))
+        self.values_mut().filter(move |it| it.dimension == *dimension && it.view.has(pos.chunk()))
     }
 
     /// Answers a sender, unless they have left. The text may have several lines.
     pub(crate) fn tell(&mut self, sender: &Sender, tone: Tone, text: &str) {
-        let Sender::Player(id) = sender else { return sender.tell_outsider(tone, text) };
+        let Sender::Player(id) = sender else { return sender.tell_console(tone, text) };
         let color = match tone {
             Tone::Plain => Color::White,
             Tone::Warning => Color::Yellow,

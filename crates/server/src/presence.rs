@@ -13,7 +13,7 @@ impl Game {
         if self.is_stopping {
             return Err("The server is stopping.".into());
         }
-        if self.lists.recognise(profile) {
+        if self.lists.update_entries(profile) {
             let lists = self.lists.clone();
             self.saver.queue(move |editor| {
                 lists.write(editor.world()).unwrap_or_else(|cause| error!("{cause}"));
@@ -29,21 +29,21 @@ impl Game {
 
     /// Puts a player who has come through login and configuration into the world.
     pub(crate) fn join(&mut self, arrival: Arrival, link: Link) -> Result<PlayerId, String> {
-        let Arrival { profile, version, settings, visit } = arrival;
+        let Arrival { profile, version, settings, data } = arrival;
         self.admit(&profile)?;
-        if let Some(twin) = self.players.with_uuid(profile.uuid) {
-            self.remove(twin.id, "You have joined from another place.");
+        if let Some(duplicate) = self.players.with_uuid(profile.uuid) {
+            self.remove(duplicate.id, "You have joined from another place.");
         }
         let id = PlayerId(self.new_entity());
-        // The file may have been read before the last visit was written.
-        let visit = self.visits.at_last_departure(profile.uuid).unwrap_or(visit);
-        let place = (visit.dimension.clone(), visit.location);
+        // The file may have been read before their last departure was written to it.
+        let data = self.player_store.at_last_departure(profile.uuid).unwrap_or(data);
+        let place = (data.dimension.clone(), data.location);
         let mut player = Player::new(id, profile, version, link, place);
-        visit.restore(&mut player);
+        data.restore(&mut player);
         player.permissions = self.sessions.configured_standing(&player, &self.lists).permissions;
-        player.fit_mode();
+        player.apply_build_permission();
         player.loading = Some(self.ticks);
-        player.sight.distance = self.config.view_distance;
+        player.view.distance = self.config.view_distance;
         settings.inspect(|&settings| player.configure(settings, self.config.view_distance));
         player.packets.join(&Join {
             entity: id.0,
@@ -60,8 +60,8 @@ impl Game {
         }
         let greeting = format!("{} joined the game", player.profile.name);
         self.players.insert(id, player);
-        self.seat(id);
-        self.parkour.add_guest(&self.players, id);
+        self.add_builder(id);
+        self.parkour.add_participant(&self.players, id);
         self.enter_dimension(id);
         info!("{greeting}");
         self.players.broadcast(&Text::new(&greeting).color(Color::Yellow));
@@ -72,20 +72,20 @@ impl Game {
     pub(crate) fn remove(&mut self, id: PlayerId, reason: &str) {
         // They are saved as they were before their run.
         self.leave_run(id);
-        self.parkour.remove_guest(id);
+        self.parkour.remove_participant(id);
         // What they hold on the pointer goes back into the open container, or else is saved here.
         if !self.building.is_occupied(id) {
-            self.pocket(id);
+            self.stow_pointer(id);
         }
         let Some(mut player) = self.players.remove(&id) else { return };
         player.packets.disconnect(State::Play, reason);
-        // A client too slow to take this is closed on all the same.
+        // A client that is too slow for this packet is disconnected anyway.
         let _ = player.flush();
-        self.visits.note_departure(&player);
-        self.scenery.forget(&mut player);
+        self.player_store.note_departure(&player);
+        self.streamer.remove_viewer(&mut player);
         self.sessions.remove_player(id);
-        self.wind_up_building(&player);
-        self.visits.save(player.profile.uuid, &self.players, &self.building, &self.saver);
+        self.finish_building(&player);
+        self.player_store.save(player.profile.uuid, &self.players, &self.building, &self.saver);
         for other in self.players.values_mut() {
             if other.sees.remove(&id) {
                 other.packets.remove_entities(&[id.0]);
@@ -97,7 +97,7 @@ impl Game {
         self.players.broadcast(&Text::new(&farewell).color(Color::Yellow));
     }
 
-    /// Sends all that a client forgets when it gets a dimension.
+    /// Sends the state that a client resets when it enters a dimension.
     pub(crate) fn enter_dimension(&mut self, id: PlayerId) {
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.abilities(player.abilities);
@@ -110,6 +110,6 @@ impl Game {
         player.packets.appearance(id.0, player.appearance);
         player.inventory.send_with_hand(&mut player.packets);
         player.packets.full_health();
-        player.offer_switcher();
+        player.update_mode_switcher();
     }
 }

@@ -14,46 +14,46 @@ use tracing::{error, warn};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
-type Chore = Box<dyn FnOnce(&Editor) + Send>;
+type SaveTask = Box<dyn FnOnce(&Editor) + Send>;
 
 #[derive(Debug)]
 pub(crate) struct Saver {
-    /// Dropping this asks for the last save.
-    chores: mpsc::Sender<Chore>,
+    /// Dropping this triggers the last save.
+    tasks: mpsc::Sender<SaveTask>,
     mailbox: Mailbox,
     thread: JoinHandle<chunkwright_edit::Result<()>>,
 }
 
 impl Saver {
     pub(crate) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
-        let (chores, waiting) = mpsc::channel();
+        let (tasks, waiting) = mpsc::channel();
         Self {
-            chores,
+            tasks,
             mailbox: mailbox.clone(),
             thread: thread::spawn(move || run(&editor, &mailbox, &waiting)),
         }
     }
 
-    /// Has a file written, after those that wait already.
-    pub(crate) fn queue(&self, chore: impl FnOnce(&Editor) + Send + 'static) {
+    /// Queues a write behind the earlier ones.
+    pub(crate) fn queue(&self, task: impl FnOnce(&Editor) + Send + 'static) {
         // The thread runs until `finish`.
-        let _ = self.chores.send(Box::new(chore));
+        let _ = self.tasks.send(Box::new(task));
     }
 
-    /// A channel that closes once all that waits now is written.
+    /// A channel that closes once everything queued so far is written.
     pub(crate) fn barrier(&self) -> Receiver<()> {
         let (sender, closed) = mpsc::channel();
         self.queue(|_| drop(sender));
         closed
     }
 
-    /// Writes all that waits, and saves once more.
+    /// Writes everything that is queued, and saves the world once more.
     pub(crate) fn finish(self) -> Result<(), Error> {
-        drop(self.chores);
+        drop(self.tasks);
         Ok(self.thread.join().map_err(|_| Error::SavePanicked)??)
     }
 
-    /// Gives `answer` once `save` has worked, or else its error.
+    /// Queues `save`. Afterwards the sender gets `answer`, or else the error.
     pub(crate) fn save_then(
         &self,
         sender: &Sender,
@@ -70,8 +70,8 @@ impl Saver {
                 Sender::Player(_) => {
                     mailbox.post(move |game| game.players.tell(&sender, tone, &text));
                 }
-                // These hear of it even if the game has stopped meanwhile.
-                _ => sender.tell_outsider(tone, &text),
+                // The console and RCON are answered even if the game has stopped meanwhile.
+                _ => sender.tell_console(tone, &text),
             }
         });
     }
@@ -80,13 +80,13 @@ impl Saver {
 fn run(
     editor: &Editor,
     mailbox: &Mailbox,
-    chores: &Receiver<Chore>,
+    tasks: &Receiver<SaveTask>,
 ) -> chunkwright_edit::Result<()> {
     let (mut saved, mut has_halted) = (Instant::now(), false);
     loop {
         editor.take_notices().iter().for_each(|notice| warn!("{notice}"));
-        match chores.recv_timeout(INTERVAL.saturating_sub(saved.elapsed())) {
-            Ok(chore) => mailbox.guard(|| chore(editor)),
+        match tasks.recv_timeout(INTERVAL.saturating_sub(saved.elapsed())) {
+            Ok(task) => mailbox.guard(|| task(editor)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return editor.save(),
         }

@@ -13,7 +13,7 @@ pub(crate) enum Sender {
     Rcon(UnboundedSender<String>),
 }
 
-/// What sort of answer a text is.
+/// The severity of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
     Plain,
@@ -23,7 +23,7 @@ pub(crate) enum Tone {
 
 impl Sender {
     /// Answers the console or RCON, which any thread can do.
-    pub(crate) fn tell_outsider(&self, tone: Tone, text: &str) {
+    pub(crate) fn tell_console(&self, tone: Tone, text: &str) {
         match self {
             Self::Rcon(answer) => drop(answer.send(text.to_owned())),
             _ => text.lines().for_each(|line| match tone {

@@ -1,9 +1,9 @@
 //! Moving players, and changing how they move.
 
-use crate::footing;
 use crate::game::Game;
 use crate::player::{Player, PlayerId, WALK_SPEED};
 use crate::players::Players;
+use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::sessions::sandboxes;
 use chunkwright_builder::{CommandError, Destination};
@@ -11,7 +11,7 @@ use chunkwright_protocol::{GameMode, Location, Look};
 use chunkwright_world::DimensionId;
 
 /// This far below the world, the game kills a player.
-const ABYSS: i32 = 64;
+const VOID_DEPTH: i32 = 64;
 /// How long the repeat of a teleport waits for a chunk that keeps changing.
 const LANDING_TICKS: u64 = 40;
 /// A client that joins holds its player still for 60 ticks at most. This allows for delay.
@@ -31,14 +31,14 @@ impl Game {
                 let old = player.location.look;
                 let yaw = yaw.map_or(old.yaw, |it| it as f32);
                 let look = Look { yaw, pitch: pitch.map_or(old.pitch, |it| it as f32) };
-                (player.dimension.clone(), Location { look, ..footing::in_block(block) })
+                (player.dimension.clone(), Location { look, ..safe_spawn::in_block(block) })
             }
             Destination::Player(name) => {
                 let target = self.players.named(&name)?;
                 (target.dimension.clone(), target.location)
             }
             Destination::Entrance(dimension) => {
-                self.lead_in(id, dimension, Some(sender.clone()));
+                self.move_to_entrance(id, dimension, Some(sender.clone()));
                 return Ok(());
             }
         };
@@ -48,7 +48,7 @@ impl Game {
     }
 
     /// Repeats the teleports whose chunks have been sent. A client falls through blocks that it lacks.
-    pub(crate) fn land_players(&mut self) {
+    pub(crate) fn repeat_teleports(&mut self) {
         for player in self.players.values_mut() {
             if player.loading.is_some() && player.has_chunks_under() {
                 player.loading = None;
@@ -58,7 +58,7 @@ impl Game {
             }
             let Some(since) = player.landing else { continue };
             let is_overdue = self.ticks > since + LANDING_TICKS;
-            if self.scenery.has_sent_floor(player) || (is_overdue && player.has_chunks_under()) {
+            if self.streamer.has_sent_floor(player) || (is_overdue && player.has_chunks_under()) {
                 player.teleport(player.location);
             }
         }
@@ -72,7 +72,7 @@ impl Game {
         if player.dimension == dimension {
             player.teleport(to);
         } else {
-            self.scenery.forget(player);
+            self.streamer.remove_viewer(player);
             player.sees.clear();
             (player.dimension, player.location) = (dimension, to);
             player.packets.respawn(&self.dimensions, index, player.mode);
@@ -80,30 +80,30 @@ impl Game {
             self.enter_dimension(id);
         }
         // The floor may be that of a sandbox to which they have just been invited.
-        sandboxes::show(&self.sessions, &mut self.players, &mut self.scenery);
+        sandboxes::show(&self.sessions, &mut self.players, &mut self.streamer);
         // A parkour run waits for its own blocks.
         if let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_running())
-            && !self.scenery.has_sent_floor(player)
+            && !self.streamer.has_sent_floor(player)
         {
             player.landing = Some(self.ticks);
         }
     }
 
-    /// Takes back to the spawn those who have fallen out of the world.
+    /// Moves the players who have fallen out of the world back to the spawn.
     pub(crate) fn catch_fallen(&mut self) {
         let floor =
-            |it: &Player| self.dimensions[self.index_of(&it.dimension)].height.min_y - ABYSS;
+            |it: &Player| self.dimensions[self.index_of(&it.dimension)].height.min_y - VOID_DEPTH;
         let has_fallen = |it: &&Player| !it.abilities.is_flying && it.block().y < floor(it);
-        let fallen = self.players.values().filter(has_fallen).filter(|it| !it.is_being_led);
+        let fallen = self.players.values().filter(has_fallen).filter(|it| !it.is_finding_entrance);
         for id in Vec::from_iter(fallen.map(|player| player.id)) {
-            self.lead_in(id, DimensionId::overworld(), None);
+            self.move_to_entrance(id, DimensionId::overworld(), None);
         }
     }
 
     pub(crate) fn set_mode(&mut self, id: PlayerId, mode: GameMode) -> String {
         self.leave_run(id);
         let Some(player) = self.players.get_mut(&id) else { return String::new() };
-        player.take_mode(mode);
+        player.set_mode(mode);
         let reply = format!("{} is now in {} mode.", player.profile.name, mode_name(mode));
         self.players.show_mode(id);
         reply
@@ -126,17 +126,19 @@ impl Game {
         format!("The time is now {ticks}.")
     }
 
-    /// Finds the entrance of a dimension off the game thread, and then takes the player there.
-    fn lead_in(&mut self, id: PlayerId, dimension: DimensionId, sender: Option<Sender>) {
+    /// Finds the entrance of a dimension off the game thread, and then moves the player there.
+    fn move_to_entrance(&mut self, id: PlayerId, dimension: DimensionId, sender: Option<Sender>) {
         self.leave_run(id);
-        let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_being_led) else { return };
-        player.is_being_led = true;
+        let Some(player) = self.players.get_mut(&id).filter(|it| !it.is_finding_entrance) else {
+            return;
+        };
+        player.is_finding_entrance = true;
         let editor = self.editor.clone();
-        let search = move || (footing::entrance(editor.world(), &dimension), dimension);
-        self.mailbox.offload_guarded(search, move |game, ((location, is_afloat), dimension)| {
+        let search = move || (safe_spawn::entrance(editor.world(), &dimension), dimension);
+        self.mailbox.offload_guarded(search, move |game, ((location, is_midair), dimension)| {
             let Some(player) = game.players.get_mut(&id) else { return };
-            player.is_being_led = false;
-            player.abilities.is_flying |= is_afloat && player.abilities.may_fly;
+            player.is_finding_entrance = false;
+            player.abilities.is_flying |= is_midair && player.abilities.may_fly;
             player.packets.abilities(player.abilities);
             game.move_to(id, dimension, location);
             sender.inspect(|sender| report_move(&mut game.players, id, sender));

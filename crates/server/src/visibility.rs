@@ -22,12 +22,13 @@ pub(crate) fn update(players: &mut Players) {
             if let Ok([viewer, other]) = players.get_disjoint_mut([viewer, other])
                 && keep_in_sight(other, *chunk, viewer)
             {
-                packets.send(&mut viewer.packets, |to| news(other, *has_new_equipment, to));
+                packets
+                    .send(&mut viewer.packets, |to| write_changes(other, *has_new_equipment, to));
             }
         }
     }
     for player in players {
-        // The owner's client is ahead of us in all else.
+        // A player's own client already knows the rest of their appearance.
         let settings = |it: Appearance| (it.skin_layers, it.is_left_handed);
         if settings(player.shown.1) != settings(player.appearance) {
             player.packets.appearance(player.id.0, player.appearance);
@@ -42,9 +43,9 @@ fn keep_in_sight(player: &Player, chunk: ChunkPos, viewer: &mut Player) -> bool 
     let entity = player.id.0;
     let is_hidden = player.mode == GameMode::Spectator && viewer.mode != GameMode::Spectator;
     if is_hidden
-        || viewer.is_jostled_by(player)
+        || viewer.can_be_pushed_by(player)
         || viewer.dimension != player.dimension
-        || !viewer.sight.has(chunk)
+        || !viewer.view.has(chunk)
     {
         if viewer.sees.remove(&player.id) {
             viewer.packets.remove_entities(&[entity]);
@@ -60,8 +61,8 @@ fn keep_in_sight(player: &Player, chunk: ChunkPos, viewer: &mut Player) -> bool 
     false
 }
 
-/// What has changed about a player since the last tick.
-fn news(player: &Player, has_new_equipment: bool, packets: &mut Packets) {
+/// Writes what has changed about a player since the last tick.
+fn write_changes(player: &Player, has_new_equipment: bool, packets: &mut Packets) {
     let (entity, (location, appearance, pose)) = (player.id.0, player.shown);
     if has_new_equipment {
         packets.equipment(entity, &player.inventory.equipment());

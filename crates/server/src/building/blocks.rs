@@ -1,8 +1,8 @@
 //! Clicks on blocks: breaking, placing, using and picking.
 
+use super::context::{Blocks, BuildContext, Changes};
 use super::rules::{self, Aim, Plan};
 use super::windows::{Container, Contents, menu_of};
-use super::workplace::{Blocks, Changes, Workplace};
 use super::{Refusal, signs, sounds};
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
@@ -19,27 +19,27 @@ use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn, Versi
 const KEPT: [(&str, &str); 3] =
     [("banner_patterns", "patterns"), ("profile", "profile"), ("custom_name", "CustomName")];
 
-/// What came of a click.
+/// The result of a click.
 #[derive(Debug, Default)]
 struct Effect {
     changed: Vec<BlockPos>,
     /// Those of them that were broken or placed, and did not only turn, open or join.
     built: Vec<BlockPos>,
-    sequel: Option<Sequel>,
+    follow_up: Option<FollowUp>,
     /// The hand of a right click that did something.
     swing: Option<Hand>,
 }
 
 impl Effect {
     fn by_hand(self, hand: Hand) -> Self {
-        let did_something = !self.changed.is_empty() || self.sequel.is_some();
+        let did_something = !self.changed.is_empty() || self.follow_up.is_some();
         Self { swing: did_something.then_some(hand), ..self }
     }
 }
 
 #[derive(Debug)]
-enum Sequel {
-    Crumbs(BlockPos, BlockState),
+enum FollowUp {
+    BreakParticles(BlockPos, BlockState),
     /// What the others hear. The client of the one who clicked has played it already.
     Sound(BlockPos, String),
     /// The editor opens for a sign's front, or its back.
@@ -54,32 +54,33 @@ struct RightClick {
     /// Whether the block gets the click before the item does.
     may_operate: bool,
     eyes: [f64; 3],
-    /// The room that the players nearby take up.
+    /// The bounding boxes of the players in the dimension.
     bodies: Vec<[[f64; 3]; 2]>,
 }
 
 impl Game {
     /// Answers a click that changes nothing. The client may have expected a change in `cells`.
-    pub(crate) fn pass_over(&mut self, id: PlayerId, cells: &[BlockPos], sequence: i32) {
-        self.answer(id, cells, sequence, |_| Ok(Effect::default()));
+    pub(crate) fn ignore_click(&mut self, id: PlayerId, cells: &[BlockPos], sequence: i32) {
+        self.queue_click(id, cells, sequence, |_| Ok(Effect::default()));
     }
 
     pub(super) fn dig(&mut self, id: PlayerId, pos: BlockPos, sequence: i32) {
-        let (may_touch, breakable) = (self.toucher(id, pos).is_some(), self.breakable_at(id, pos));
-        self.answer(id, &[pos], sequence, move |workplace| {
-            if let Some(sandbox) = workplace.sandbox_at(pos)?.filter(|it| breakable.contains(it)) {
-                return workplace.break_in(sandbox, pos).map(|()| Effect::default());
+        let (may_touch, breakable) =
+            (self.player_if_may_touch(id, pos).is_some(), self.breakable_at(id, pos));
+        self.queue_click(id, &[pos], sequence, move |context| {
+            if let Some(sandbox) = context.sandbox_at(pos)?.filter(|it| breakable.contains(it)) {
+                return context.break_in(sandbox, pos).map(|()| Effect::default());
             }
             if !may_touch {
                 return Ok(Effect::default());
             }
-            workplace.change(pos, |blocks, changes| {
-                let mut effect = follow(blocks, changes, |plan| {
+            context.change(pos, |blocks, changes| {
+                let mut effect = apply_rule(blocks, changes, |plan| {
                     plan.remove(pos);
                     Some(pos)
                 });
                 let broken = blocks.get(pos).filter(|_| !effect.changed.is_empty());
-                effect.sequel = broken.map(|state| Sequel::Crumbs(pos, state));
+                effect.follow_up = broken.map(|state| FollowUp::BreakParticles(pos, state));
                 Ok(effect)
             })
         });
@@ -88,8 +89,8 @@ impl Game {
     pub(super) fn use_on(&mut self, id: PlayerId, click: UseOn) {
         let UseOn { hand, pos, face, cursor, sequence } = click;
         let cells = [pos, pos.step(face)];
-        let Some(player) = self.toucher(id, pos) else {
-            return self.pass_over(id, &cells, sequence);
+        let Some(player) = self.player_if_may_touch(id, pos) else {
+            return self.ignore_click(id, &cells, sequence);
         };
         let is_sneaking = player.appearance.is_sneaking;
         let holds_any =
@@ -103,9 +104,8 @@ impl Game {
             eyes: player.eyes(),
             bodies: self.players.values().filter(is_there).map(Player::body).collect(),
         };
-        self.answer(id, &cells, sequence, move |workplace| {
-            workplace
-                .change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
+        self.queue_click(id, &cells, sequence, move |context| {
+            context.change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
         });
     }
 
@@ -116,24 +116,25 @@ impl Game {
         player.inventory.send(&mut player.packets);
         let Some(item) = item.filter(|item| player.may_build() && Plan::is_aimed_by_look(item))
         else {
-            return self.pass_over(id, &[], sequence);
+            return self.ignore_click(id, &[], sequence);
         };
         let (eyes, is_sneaking) = (player.eyes(), player.appearance.is_sneaking);
-        self.answer(id, &[], sequence, move |workplace| {
-            workplace.change(BlockPos::containing(eyes), |blocks, changes| {
-                let effect =
-                    follow(blocks, changes, |plan| plan.use_item(&item, eyes, look, is_sneaking));
+        self.queue_click(id, &[], sequence, move |context| {
+            context.change(BlockPos::containing(eyes), |blocks, changes| {
+                let effect = apply_rule(blocks, changes, |plan| {
+                    plan.use_item(&item, eyes, look, is_sneaking)
+                });
                 Ok(effect.by_hand(hand))
             })
         });
     }
 
     pub(super) fn pick(&mut self, id: PlayerId, pos: BlockPos) {
-        let Some(player) = self.toucher(id, pos) else { return };
-        let workplace = Workplace::of(player, self);
-        let look = move || workplace.read(|blocks| picked(blocks, pos)).ok().flatten();
+        let Some(player) = self.player_if_may_touch(id, pos) else { return };
+        let context = BuildContext::of(player, self);
+        let look = move || context.read(|blocks| picked(blocks, pos)).ok().flatten();
         self.enqueue(id, 0, move |game| {
-            game.away(id, look, move |game, item| {
+            game.run_off_thread(id, look, move |game, item| {
                 if let Some((player, item)) = game.players.get_mut(&id).zip(item) {
                     player.inventory.pick(item);
                     player.inventory.send_with_hand(&mut player.packets);
@@ -142,17 +143,18 @@ impl Game {
         });
     }
 
-    /// The player, if they may touch a block. A click on a cover is not meant for what it hides.
-    fn toucher(&self, id: PlayerId, pos: BlockPos) -> Option<&Player> {
+    /// The player, if they may touch a block. A click on a fake block is not meant for the real
+    /// one.
+    fn player_if_may_touch(&self, id: PlayerId, pos: BlockPos) -> Option<&Player> {
         let player = self.players.get(&id).filter(|player| player.may_touch(pos))?;
-        self.scenery.cover_at(&player.dimension, pos).is_none().then_some(player)
+        self.streamer.fake_block_at(&player.dimension, pos).is_none().then_some(player)
     }
 
     /// The sandboxes in which a player could break the block at `pos`.
     fn breakable_at(&self, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
         let can_hit = |it: &&Player| {
-            let is_covered = self.scenery.cover_at(&it.dimension, pos).is_some();
-            it.mode != GameMode::Spectator && it.reaches(pos) && !is_covered
+            let is_fake = self.streamer.fake_block_at(&it.dimension, pos).is_some();
+            it.mode != GameMode::Spectator && it.reaches(pos) && !is_fake
         };
         let player = self.players.get(&id).filter(can_hit);
         player
@@ -162,33 +164,33 @@ impl Game {
             .collect()
     }
 
-    /// Runs a click in its turn, and answers it.
-    fn answer(
+    /// Queues a click. When it has run, the client gets the real blocks and the acknowledgement.
+    fn queue_click(
         &mut self,
         id: PlayerId,
         cells: &[BlockPos],
         sequence: i32,
-        work: impl FnOnce(&Workplace) -> Result<Effect, Refusal> + Send + 'static,
+        work: impl FnOnce(&BuildContext) -> Result<Effect, Refusal> + Send + 'static,
     ) {
         let Some(player) = self.players.get(&id) else { return };
-        let workplace = Workplace::of(player, self);
+        let context = BuildContext::of(player, self);
         let mut cells =
-            Vec::from_iter(cells.iter().copied().filter(|it| player.sight.has(it.chunk())));
+            Vec::from_iter(cells.iter().copied().filter(|it| player.view.has(it.chunk())));
         let reached = cells.iter().filter(|&&pos| player.reaches(pos));
         self.building.of(id).note_if_overrun(reached);
         let work = move || {
-            let effect = work(&workplace);
+            let effect = work(&context);
             cells.extend(effect.iter().flat_map(|effect| &effect.changed));
             cells.sort();
             cells.dedup();
-            let truth = workplace.read(|blocks| {
+            let real_blocks = context.read(|blocks| {
                 Vec::from_iter(cells.iter().filter_map(|&pos| Some((pos, blocks.get(pos)?))))
             });
-            (workplace, effect, truth.unwrap_or_default())
+            (context, effect, real_blocks.unwrap_or_default())
         };
         self.enqueue(id, sequence, move |game| {
-            let start = game.scenery.pictures();
-            game.away(id, work, move |game, (workplace, effect, truth)| {
+            let start = game.streamer.generation();
+            game.run_off_thread(id, work, move |game, (context, effect, real_blocks)| {
                 let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
                 let (sessions, players) = (&game.sessions, &mut game.players);
                 moulds::record(
@@ -196,18 +198,22 @@ impl Game {
                     players,
                     id,
                     Activity::Interacting,
-                    &workplace.dimension,
+                    &context.dimension,
                     built,
                 );
                 let Some(player) = game.players.get_mut(&id) else { return };
-                let since = if player.sight.sandboxes == workplace.sandboxes { start } else { 0 };
-                game.scenery.repeat(&workplace.dimension, truth.iter().map(|it| it.0), since);
-                let is_there = player.dimension == workplace.dimension;
-                for &(pos, state) in truth.iter().filter(|_| is_there) {
-                    let cover = game.scenery.cover_at(&workplace.dimension, pos);
-                    player.packets.block(pos, cover.unwrap_or(state));
+                let since = if player.view.sandboxes == context.sandboxes { start } else { 0 };
+                game.streamer.resend_if_newer(
+                    &context.dimension,
+                    real_blocks.iter().map(|it| it.0),
+                    since,
+                );
+                let is_there = player.dimension == context.dimension;
+                for &(pos, state) in real_blocks.iter().filter(|_| is_there) {
+                    let fake = game.streamer.fake_block_at(&context.dimension, pos);
+                    player.packets.block(pos, fake.unwrap_or(state));
                     if shows_block_entity(state) {
-                        game.scenery.resend(&workplace.dimension, pos);
+                        game.streamer.resend(&context.dimension, pos);
                     }
                 }
                 player.packets.acknowledge(sequence);
@@ -215,8 +221,8 @@ impl Game {
                 let is_silent = player.packets.version() >= Version::V26_3;
                 let swing = effect.as_ref().ok().and_then(|it| it.swing).filter(|_| is_silent);
                 match effect {
-                    Ok(Effect { sequel: Some(sequel), .. }) if is_there => {
-                        game.carry_on(id, workplace, sequel);
+                    Ok(Effect { follow_up: Some(follow_up), .. }) if is_there => {
+                        game.run_follow_up(id, context, follow_up);
                     }
                     Ok(_) => {}
                     Err(refusal) => player.refuse(&refusal),
@@ -228,22 +234,22 @@ impl Game {
         });
     }
 
-    fn carry_on(&mut self, id: PlayerId, workplace: Workplace, sequel: Sequel) {
-        match sequel {
-            Sequel::Crumbs(pos, state) => {
+    fn run_follow_up(&mut self, id: PlayerId, context: BuildContext, follow_up: FollowUp) {
+        match follow_up {
+            FollowUp::BreakParticles(pos, state) => {
                 let others =
-                    self.players.viewers_of(&workplace.dimension, pos).filter(|it| it.id != id);
+                    self.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
                 others.for_each(|other| other.packets.block_broken(pos, state));
             }
-            Sequel::Sound(pos, name) => {
+            FollowUp::Sound(pos, name) => {
                 let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
                 let others =
-                    self.players.viewers_of(&workplace.dimension, pos).filter(|it| it.id != id);
+                    self.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
                 others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
             }
-            Sequel::Sign(pos, is_front) => self.open_sign(id, workplace, pos, is_front),
-            Sequel::Window(container, contents) => {
-                self.open_window(id, workplace, container, contents);
+            FollowUp::Sign(pos, is_front) => self.open_sign(id, context, pos, is_front),
+            FollowUp::Window(container, contents) => {
+                self.open_window(id, context, container, contents);
             }
         }
     }
@@ -251,21 +257,21 @@ impl Game {
 
 impl RightClick {
     fn decide(&self, blocks: &Blocks<'_>, changes: &mut Changes) -> Result<Effect, Refusal> {
-        let (aim, only) = (&self.aim, |sequel| Effect { sequel, ..Effect::default() });
+        let (aim, only) = (&self.aim, |follow_up| Effect { follow_up, ..Effect::default() });
         if self.may_operate {
             if let Some(container) = Container::at(blocks, aim.pos) {
                 let contents = container.read(blocks)?;
                 changes.opened = Some(aim.pos);
-                return Ok(only(Some(Sequel::Window(container, contents))));
+                return Ok(only(Some(FollowUp::Window(container, contents))));
             }
             if blocks.get(aim.pos).is_some_and(|state| self.is_for_sign(state)) {
                 let side = signs::side_to_write(blocks, aim.pos, self.eyes);
                 changes.opened = side.map(|_| aim.pos);
-                return Ok(only(side.map(|is_front| Sequel::Sign(aim.pos, is_front))));
+                return Ok(only(side.map(|is_front| FollowUp::Sign(aim.pos, is_front))));
             }
         }
         let mut placed = None;
-        let mut effect = follow(blocks, changes, |plan| {
+        let mut effect = apply_rule(blocks, changes, |plan| {
             if self.may_operate && plan.operate(aim) {
                 return Some(aim.pos);
             }
@@ -281,14 +287,14 @@ impl RightClick {
         if let Some((pos, state, item)) = placed {
             let version = blocks.version(pos).unwrap_or(DataVersion::NEWEST);
             changes.block_entities.extend(kept(item, state, version)?.map(|data| (pos, data)));
-            effect.sequel = Some(match rules::is(state, "all_signs") {
-                true => Sequel::Sign(pos, true),
-                false => Sequel::Sound(pos, sounds::of_placing(state)),
+            effect.follow_up = Some(match rules::is(state, "all_signs") {
+                true => FollowUp::Sign(pos, true),
+                false => FollowUp::Sound(pos, sounds::of_placing(state)),
             });
         } else {
             effect.built.clear();
-            let worked = changes.blocks.get(&aim.pos).copied().and_then(sounds::of_working);
-            effect.sequel = worked.map(|name| Sequel::Sound(aim.pos, name));
+            let worked = changes.blocks.get(&aim.pos).copied().and_then(sounds::of_opening);
+            effect.follow_up = worked.map(|name| FollowUp::Sound(aim.pos, name));
         }
         Ok(effect)
     }
@@ -303,8 +309,8 @@ impl RightClick {
     }
 }
 
-/// Takes over the plan that `rule` draws up, unless it gives `None`.
-fn follow(
+/// Copies the changes that `rule` plans into `changes`, unless it returns `None`.
+fn apply_rule(
     blocks: &Blocks<'_>,
     changes: &mut Changes,
     rule: impl FnOnce(&mut Plan<'_>) -> Option<BlockPos>,
@@ -374,7 +380,7 @@ fn kept(item: &Item, state: BlockState, version: DataVersion) -> Result<Option<C
     }
     let mut losses = Losses::default();
     let data = Converter::new(DataVersion::NEWEST, version).block_entity(state, data, &mut losses);
-    if losses.is_empty() { Ok(data) } else { Err(Refusal::lacking_data(version, item)) }
+    if losses.is_empty() { Ok(data) } else { Err(Refusal::unsupported_data(version, item)) }
 }
 
 fn picked(blocks: &Blocks<'_>, pos: BlockPos) -> Option<Item> {

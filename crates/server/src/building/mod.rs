@@ -6,13 +6,13 @@
 //! a client drops it with a block that it expects to break, and restores only the block.
 
 mod blocks;
+mod context;
 mod queue;
 mod rules;
 mod sandboxes;
 mod signs;
 mod sounds;
 mod windows;
-mod workplace;
 
 pub(crate) use queue::Building;
 pub(crate) use windows::menu_of;
@@ -26,7 +26,7 @@ use chunkwright_protocol::{Action, Color, GameMode, Item, Play, Pose, Text};
 const BUILD: &str = "chunkwright.build";
 
 impl Game {
-    /// Deals with a click that no wand has taken, a window or a sign.
+    /// Handles a click without a wand, or a packet about a window or a sign.
     pub(crate) fn build(&mut self, id: PlayerId, play: Play) {
         use Action::{CancelDigging, FinishDigging, StartDigging, TurnDigging};
         let Some(player) = self.players.get_mut(&id) else { return };
@@ -38,7 +38,7 @@ impl Game {
                 sequence,
                 ..
             } => {
-                self.pass_over(id, &[pos], sequence);
+                self.ignore_click(id, &[pos], sequence);
             }
             Play::Action { action, .. } => player.inventory.press(action, &mut player.packets),
             Play::UseOn(click) => self.use_on(id, click),
@@ -53,15 +53,15 @@ impl Game {
 }
 
 impl Player {
-    /// Takes adventure mode if the player may not build, and creative mode again once they may.
-    /// Says whether the mode has changed.
-    pub(crate) fn fit_mode(&mut self) -> bool {
+    /// Switches to adventure mode if the player may not build, and back to creative mode once they
+    /// may. Says whether the mode has changed.
+    pub(crate) fn apply_build_permission(&mut self) -> bool {
         let mode = match self.permissions.allows(BUILD) {
             false if self.mode == GameMode::Creative => GameMode::Adventure,
             true if self.is_visitor => GameMode::Creative,
             _ => return false,
         };
-        self.take_mode(mode);
+        self.set_mode(mode);
         self.is_visitor = mode == GameMode::Adventure;
         true
     }
@@ -92,7 +92,7 @@ impl Player {
         [x, y + height, z]
     }
 
-    /// The low and the high corner of the room that the player takes up.
+    /// The low and the high corner of the player's bounding box.
     pub(crate) fn body(&self) -> [[f64; 3]; 2] {
         let ([x, y, z], half) = (self.location.position, 0.3);
         let height = match self.pose() {
@@ -112,7 +112,7 @@ impl Player {
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
     #[error("This part of the world was saved by Minecraft {version}, which cannot hold {what}.")]
-    Lacking { version: DataVersion, what: String },
+    Unsupported { version: DataVersion, what: String },
     #[error("This {0} has data that cannot be carried over, so it stays where it is.")]
     Immovable(String),
     #[error("That place is part of a sandbox, which is not built in by hand.")]
@@ -126,8 +126,8 @@ enum Refusal {
 }
 
 impl Refusal {
-    fn lacking_data(version: DataVersion, item: &Item) -> Self {
-        Self::Lacking { version, what: format!("all data of this {}", item.id()) }
+    fn unsupported_data(version: DataVersion, item: &Item) -> Self {
+        Self::Unsupported { version, what: format!("all data of this {}", item.id()) }
     }
 }
 

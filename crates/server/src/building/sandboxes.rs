@@ -1,13 +1,13 @@
 //! Clicks on the blocks of sandboxes, which never reach the world.
 
 use super::Refusal;
-use super::workplace::Workplace;
+use super::context::BuildContext;
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Job, Mask, Sandbox, SandboxSize};
 use chunkwright_geom::{BlockPos, Bounds, Seed};
 use chunkwright_world::Progress;
 
-impl Workplace {
+impl BuildContext {
     /// The sandbox whose block the player sees at `pos`, unless it is the world's.
     pub(super) fn sandbox_at(&self, pos: BlockPos) -> Result<Option<&Sandbox>, Refusal> {
         for sandbox in self.sandboxes.iter().rev() {
@@ -18,7 +18,7 @@ impl Workplace {
         Ok(None)
     }
 
-    /// Refuses a deed that would change the world where the player does not see it.
+    /// Refuses an action that would change a real block which a sandbox hides from the player.
     pub(super) fn check_real(
         &self,
         mut cells: impl Iterator<Item = BlockPos>,

@@ -1,7 +1,7 @@
 //! Writing on signs.
 
+use super::context::{Blocks, BuildContext};
 use super::rules;
-use super::workplace::{Blocks, Workplace};
 use crate::game::Game;
 use crate::player::PlayerId;
 use chunkwright_blocks::{BlockState, DataVersion};
@@ -12,13 +12,19 @@ use chunkwright_nbt::{Compound, List, Value, compound};
 const FRONT: &str = "front_text";
 
 impl Game {
-    pub(super) fn open_sign(&mut self, id: PlayerId, at: Workplace, pos: BlockPos, is_front: bool) {
+    pub(super) fn open_sign(
+        &mut self,
+        id: PlayerId,
+        at: BuildContext,
+        pos: BlockPos,
+        is_front: bool,
+    ) {
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.edit_sign(pos, is_front);
         self.building.of(id).sign = Some((at, pos, is_front));
     }
 
-    /// Takes the text from a player for whom this side of this sign was opened.
+    /// Writes a player's text, if this side of this sign was opened for them.
     pub(super) fn write_sign(
         &mut self,
         id: PlayerId,
@@ -27,23 +33,23 @@ impl Game {
         lines: [String; 4],
     ) {
         let Some(player) = self.players.get(&id).filter(|it| it.may_touch(pos)) else { return };
-        let workplace = Workplace::of(player, self);
+        let context = BuildContext::of(player, self);
         self.enqueue(id, 0, move |game| {
-            let is_meant = |(at, sign, side): &mut (Workplace, _, _)| {
-                (&at.dimension, *sign, *side) == (&workplace.dimension, pos, is_front)
+            let is_meant = |(at, sign, side): &mut (BuildContext, _, _)| {
+                (&at.dimension, *sign, *side) == (&context.dimension, pos, is_front)
             };
             if game.building.of(id).sign.take_if(is_meant).is_none() {
                 return;
             }
             let write = move || {
-                workplace.change(pos, |blocks, changes| {
+                context.change(pos, |blocks, changes| {
                     let sign = blocks.get(pos).zip(blocks.version(pos));
                     let data = sign.and_then(|it| written(it, blocks.data(pos), is_front, &lines));
                     changes.block_entities.extend(data.map(|data| (pos, data)));
                     Ok(())
                 })
             };
-            game.away(id, write, move |game, result| {
+            game.run_off_thread(id, write, move |game, result| {
                 if let Some((player, refusal)) = game.players.get_mut(&id).zip(result.err()) {
                     player.refuse(&refusal);
                 }

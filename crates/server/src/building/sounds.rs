@@ -1,4 +1,4 @@
-//! What building sounds like. Our tables lack each block's own sounds, so these go by its sort.
+//! The sounds of building. Our tables lack each block's own sounds, so they are chosen by its tags.
 
 use super::rules::{is, name};
 use chunkwright_blocks::BlockState;
@@ -18,7 +18,7 @@ pub(super) fn of_placing(state: BlockState) -> String {
 }
 
 /// The sound of a door, a trapdoor or a gate that has just swung to this state.
-pub(super) fn of_working(state: BlockState) -> Option<String> {
+pub(super) fn of_opening(state: BlockState) -> Option<String> {
     let way = if state.get("open")? == "true" { "open" } else { "close" };
     let stuff = if name(state).contains("copper") { "copper" } else { "wooden" };
     Some(match name(state).rsplit('_').next()? {

@@ -7,8 +7,8 @@ use tokio::net::TcpStream;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::time::{Instant, timeout};
 
-/// What a client may send in a second, in packets and in bytes. It may save up a few seconds' worth,
-/// as it does when its network stalls.
+/// The rate limit, in packets and in bytes a second. A client may save up a few seconds' worth, as
+/// it does when its network stalls.
 const PER_SECOND: [f64; 2] = [500.0, 1_000_000.0];
 const SAVED_SECONDS: f64 = 4.0;
 
@@ -42,7 +42,7 @@ impl Connection {
 }
 
 impl Incoming {
-    /// The next packet that means anything to us. Nothing is lost if this is cancelled.
+    /// The next packet that the server does not ignore. Nothing is lost if this is cancelled.
     pub(super) async fn next(&mut self) -> Result<Serverbound, Dropped> {
         let mut buffer = [0; 4096];
         loop {

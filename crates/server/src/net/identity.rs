@@ -1,20 +1,20 @@
-//! Finding out who a client is.
+//! Authenticating a client.
 
 use super::Dropped;
-use super::login::Dialogue;
+use super::login::Login;
 use crate::{Error, ServerConfig};
 use chunkwright_protocol::{Challenge, Encryptor, Forwarded, Profile, ServerKey, Serverbound};
 use std::time::Duration;
 use tracing::warn;
 
 /// How long the session server may take.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub(super) enum Identification {
-    /// Takes the client's word.
+    /// Trusts the name that the client gives.
     Offline,
-    /// Takes the word of a Velocity proxy that knows this secret.
+    /// Trusts a Velocity proxy that knows this secret.
     Proxy(String),
     /// Asks the session server at this address.
     Online { key: Box<ServerKey>, agent: ureq::Agent, address: String },
@@ -37,20 +37,20 @@ impl Identification {
     pub(super) async fn identify(
         &self,
         name: String,
-        dialogue: &mut Dialogue<'_>,
+        login: &mut Login<'_>,
     ) -> Result<Profile, Dropped> {
         match self {
             Self::Offline => Ok(Profile::offline(&name)),
             Self::Proxy(secret) => {
-                dialogue.packets.request_forwarding();
-                let Serverbound::QueryAnswer(answer) = dialogue.exchange().await? else {
+                login.packets.request_forwarding();
+                let Serverbound::QueryAnswer(answer) = login.exchange().await? else {
                     return Err(Dropped::OutOfOrder);
                 };
                 let forwarded = Forwarded::verify(answer.as_deref(), secret.as_bytes());
                 Ok(forwarded.map_err(|cause| Dropped::Refused(cause.to_string()))?.profile)
             }
             Self::Online { key, agent, address } => {
-                let hash = encrypt(key, dialogue).await?;
+                let hash = encrypt(key, login).await?;
                 let request = agent.get(format!("{address}/session/minecraft/hasJoined"));
                 let request = request.query("username", &name).query("serverId", hash);
                 let answer = tokio::task::spawn_blocking(|| has_joined(request)).await;
@@ -63,19 +63,19 @@ impl Identification {
 }
 
 fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().timeout_global(Some(PATIENCE)).build().into()
+    ureq::Agent::config_builder().timeout_global(Some(TIMEOUT)).build().into()
 }
 
-/// Agrees on a secret, and gives the hash under which the client has told the session server.
-async fn encrypt(key: &ServerKey, dialogue: &mut Dialogue<'_>) -> Result<String, Dropped> {
+/// Turns encryption on, and returns the hash that the client has sent to the session server.
+async fn encrypt(key: &ServerKey, login: &mut Login<'_>) -> Result<String, Dropped> {
     let challenge = Challenge::generate()?;
-    dialogue.packets.request_encryption(key, &challenge);
-    let Serverbound::Key { secret, token } = dialogue.exchange().await? else {
+    login.packets.request_encryption(key, &challenge);
+    let Serverbound::Key { secret, token } = login.exchange().await? else {
         return Err(Dropped::OutOfOrder);
     };
     let secret = key.open(challenge, &secret, &token)?;
-    dialogue.connection.incoming.decoder.start_encryption(secret);
-    dialogue.connection.outgoing.encryptor = Some(Encryptor::new(secret));
+    login.connection.incoming.decoder.start_encryption(secret);
+    login.connection.outgoing.encryptor = Some(Encryptor::new(secret));
     Ok(key.server_hash(secret))
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct Link {
     _open: oneshot::Sender<()>,
 }
 
-/// The client does not take bytes as fast as they come.
+/// The client reads more slowly than the server writes.
 #[derive(Debug)]
 pub(crate) struct Congested;
 
@@ -35,7 +35,7 @@ pub(super) struct Drain {
 }
 
 impl Link {
-    /// Also gives a second way into the queue, and a future that ends when the link is dropped.
+    /// Also returns a second sender for the queue, and a future that ends when the link is dropped.
     pub(super) fn new() -> (Self, Queue, Drain, oneshot::Receiver<()>) {
         let ((sender, receiver), (open, closed)) = (mpsc::unbounded_channel(), oneshot::channel());
         let queue = Queue { sender, waiting: Arc::default() };
@@ -59,13 +59,13 @@ impl Link {
 impl Queue {
     pub(super) fn push(&self, bytes: Vec<u8>) {
         self.waiting.fetch_add(bytes.len(), Relaxed);
-        // The game hears of a closed connection by itself.
+        // The relay tells the game of a closed connection.
         let _ = self.sender.send(bytes);
     }
 }
 
 impl Drain {
-    /// Sends all that comes, until every way into the queue is gone.
+    /// Writes the queued bytes to the socket, until every sender is dropped.
     pub(super) async fn run(mut self, mut outgoing: Outgoing) -> Result<(), Dropped> {
         while let Some(bytes) = self.receiver.recv().await {
             let count = bytes.len();

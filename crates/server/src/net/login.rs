@@ -1,8 +1,8 @@
 //! From the handshake to the start of play.
 
 use super::connection::Connection;
-use super::{COMPRESSION_THRESHOLD, Dropped, Gate};
-use crate::visits::Visit;
+use super::{COMPRESSION_THRESHOLD, Dropped, NetContext};
+use crate::player_data::PlayerData;
 use chunkwright_protocol::{
     Intent, Packets, Profile, Serverbound, Settings, State, Status, Version,
 };
@@ -14,11 +14,11 @@ pub(crate) struct Arrival {
     pub(crate) profile: Profile,
     pub(crate) version: Version,
     pub(crate) settings: Option<Settings>,
-    pub(crate) visit: Visit,
+    pub(crate) data: PlayerData,
 }
 
 /// A connection during login, where the two sides take turns.
-pub(super) struct Dialogue<'a> {
+pub(super) struct Login<'a> {
     pub(super) connection: &'a mut Connection,
     pub(super) packets: Packets,
     settings: Option<Settings>,
@@ -27,32 +27,32 @@ pub(super) struct Dialogue<'a> {
 /// `None` for a client that only asked for the server list.
 pub(super) async fn run(
     connection: &mut Connection,
-    gate: &Gate,
+    context: &NetContext,
 ) -> Result<Option<Arrival>, Dropped> {
     let Serverbound::Handshake { protocol, intent } = connection.incoming.next().await? else {
         return Err(Dropped::OutOfOrder);
     };
     let version = Version::of_protocol(protocol);
     let packets = Packets::new(version.unwrap_or(Version::NEWEST), None);
-    let mut dialogue = Dialogue { connection, packets, settings: None };
+    let mut login = Login { connection, packets, settings: None };
     if intent == Intent::Status {
-        return dialogue.status(gate).await.map(|()| None);
+        return login.status(context).await.map(|()| None);
     }
     let result = match version {
-        Some(_) => dialogue.log_in(gate).await,
+        Some(_) => login.log_in(context).await,
         None => {
             Err(Dropped::Refused(format!("This server is for Minecraft {}.", Version::SUPPORTED)))
         }
     };
     if let Err(Dropped::Refused(reason)) = &result {
         info!("refused a login: {reason}");
-        dialogue.refuse(reason).await?;
+        login.refuse(reason).await?;
     }
     result.map(Some)
 }
 
-impl Dialogue<'_> {
-    /// Sends the packets so far, and gives the client's answer.
+impl Login<'_> {
+    /// Sends the buffered packets, and returns the client's answer.
     pub(super) async fn exchange(&mut self) -> Result<Serverbound, Dropped> {
         self.connection.outgoing.send(self.packets.take()).await?;
         loop {
@@ -67,10 +67,10 @@ impl Dialogue<'_> {
         if self.exchange().await? == wanted { Ok(()) } else { Err(Dropped::OutOfOrder) }
     }
 
-    async fn status(&mut self, gate: &Gate) -> Result<(), Dropped> {
+    async fn status(&mut self, context: &NetContext) -> Result<(), Dropped> {
         let mut request = self.exchange().await?;
         if request == Serverbound::StatusRequest {
-            let answer = gate.mailbox.ask(|game| {
+            let answer = context.mailbox.ask(|game| {
                 (game.config.motd.clone(), game.players.len(), game.config.max_players)
             });
             let (motd, online, max_players) = answer.await.ok_or(Dropped::Closed)?;
@@ -82,20 +82,21 @@ impl Dialogue<'_> {
         self.connection.outgoing.send(self.packets.take()).await
     }
 
-    async fn log_in(&mut self, gate: &Gate) -> Result<Arrival, Dropped> {
+    async fn log_in(&mut self, context: &NetContext) -> Result<Arrival, Dropped> {
         let Serverbound::LoginStart(name) = self.exchange().await? else {
             return Err(Dropped::OutOfOrder);
         };
-        let profile = gate.identification.identify(name, self).await?;
+        let profile = context.identification.identify(name, self).await?;
         let applicant = profile.clone();
-        let verdict = gate.mailbox.ask(move |game| game.admit(&applicant)).await;
+        let verdict = context.mailbox.ask(move |game| game.admit(&applicant)).await;
         let verdict = verdict.ok_or(Dropped::Closed)?;
         verdict
             .inspect_err(|_| info!("{} may not join", profile.name))
             .map_err(Dropped::Refused)?;
-        let (editor, uuid) = (gate.editor.clone(), profile.uuid);
-        let visit = tokio::task::spawn_blocking(move || Visit::read(editor.world(), uuid)).await;
-        let visit = visit.map_err(|_| Dropped::Closed)?.map_err(|cause| {
+        let (editor, uuid) = (context.editor.clone(), profile.uuid);
+        let data =
+            tokio::task::spawn_blocking(move || PlayerData::read(editor.world(), uuid)).await;
+        let data = data.map_err(|_| Dropped::Closed)?.map_err(|cause| {
             error!("{cause}");
             Dropped::Refused("Your saved place cannot be read. The server's log says why.".into())
         })?;
@@ -108,10 +109,10 @@ impl Dialogue<'_> {
         let Serverbound::KnownPacks(knows_pack) = self.exchange().await? else {
             return Err(Dropped::OutOfOrder);
         };
-        let configured = self.packets.finish_configuration(knows_pack, &gate.dimensions);
+        let configured = self.packets.finish_configuration(knows_pack, &context.dimensions);
         configured.map_err(|cause| Dropped::Refused(cause.to_string()))?;
         self.expect(Serverbound::Configured).await?;
-        Ok(Arrival { profile, version: self.packets.version(), settings: self.settings, visit })
+        Ok(Arrival { profile, version: self.packets.version(), settings: self.settings, data })
     }
 
     async fn refuse(&mut self, reason: &str) -> Result<(), Dropped> {

@@ -1,5 +1,5 @@
-//! Sockets. Each connection is a task, which brings its client as far as the game and then passes
-//! packets both ways. Whatever goes wrong with one ends that one alone.
+//! Sockets. Each connection is an async task, which logs its client in and then relays packets both
+//! ways. An error in one connection closes only that one.
 
 mod connection;
 mod identity;
@@ -32,8 +32,8 @@ use tracing::{debug, warn};
 /// Packets of at least this many bytes are compressed.
 pub(crate) const COMPRESSION_THRESHOLD: usize = 256;
 
-/// How many connections may be logging in. A further one takes the place of the oldest, so silent
-/// ones cannot keep players out.
+/// How many connections may be logging in. A further one evicts the oldest, so idle connections
+/// cannot keep players out.
 const LOGINS: usize = 128;
 
 /// How long a closing connection has to take its last packets.
@@ -44,12 +44,12 @@ pub(crate) struct Network {
     pub(crate) address: SocketAddr,
     pub(crate) rcon_address: Option<SocketAddr>,
     runtime: Runtime,
-    gate: Arc<Gate>,
+    context: Arc<NetContext>,
 }
 
 /// What all connections share.
 #[derive(Debug)]
-struct Gate {
+struct NetContext {
     mailbox: Mailbox,
     editor: Arc<Editor>,
     identification: Identification,
@@ -58,7 +58,7 @@ struct Gate {
     silence_timeout: Duration,
     capacity: u32,
     /// A permit for each connection that may be open.
-    room: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 impl Network {
@@ -74,7 +74,7 @@ impl Network {
         let (address, listener) = listen(config.address()?)?;
         // There is room for connections that are closing, too.
         let capacity = config.max_players.min(1 << 16) + 4 * LOGINS;
-        let gate = Arc::new(Gate {
+        let context = Arc::new(NetContext {
             mailbox: game.mailbox.clone(),
             editor: game.editor.clone(),
             identification: Identification::new(config)?,
@@ -82,27 +82,27 @@ impl Network {
             login_timeout: Duration::from_secs(config.login_timeout.into()),
             silence_timeout: Duration::from_secs(config.silence_timeout.into()),
             capacity: capacity as u32,
-            room: Arc::new(Semaphore::new(capacity)),
+            permits: Arc::new(Semaphore::new(capacity)),
         });
         let mut rcon_address = None;
         if let Some(password) = &config.rcon_password {
             let (address, listener) = listen(config.rcon_bind.resolve()?)?;
-            runtime.spawn(rcon::accept(listener, password.clone(), gate.clone()));
+            runtime.spawn(rcon::accept(listener, password.clone(), context.clone()));
             rcon_address = Some(address);
         }
-        runtime.spawn(accept(listener, gate.clone()));
-        Ok(Self { address, rcon_address, runtime, gate })
+        runtime.spawn(accept(listener, context.clone()));
+        Ok(Self { address, rcon_address, runtime, context })
     }
 
-    /// Gives the connections a moment to say goodbye.
+    /// Gives the connections a moment to send their last packets.
     pub(crate) fn close(self) {
-        let all_closed = self.gate.room.acquire_many(self.gate.capacity);
+        let all_closed = self.context.permits.acquire_many(self.context.capacity);
         let _ = self.runtime.block_on(async { timeout(LINGER, all_closed).await });
         self.runtime.shutdown_background();
     }
 }
 
-async fn accept(listener: TcpListener, gate: Arc<Gate>) {
+async fn accept(listener: TcpListener, context: Arc<NetContext>) {
     // Dropping one of these ends a login.
     let mut logins = VecDeque::<oneshot::Sender<()>>::new();
     loop {
@@ -111,11 +111,11 @@ async fn accept(listener: TcpListener, gate: Arc<Gate>) {
         if logins.len() == LOGINS {
             logins.pop_front();
         }
-        let Ok(permit) = gate.room.clone().try_acquire_owned() else { continue };
-        let (gate, (login, ousted)) = (gate.clone(), oneshot::channel());
+        let Ok(permit) = context.permits.clone().try_acquire_owned() else { continue };
+        let (context, (login, evicted)) = (context.clone(), oneshot::channel());
         logins.push_back(login);
         tokio::spawn(async move {
-            if let Err(cause) = serve(socket, &gate, ousted).await {
+            if let Err(cause) = serve(socket, &context, evicted).await {
                 debug!("dropped {peer}: {cause}");
             }
             drop(permit);
@@ -136,21 +136,21 @@ async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
 
 async fn serve(
     socket: TcpStream,
-    gate: &Gate,
-    ousted: oneshot::Receiver<()>,
+    context: &NetContext,
+    evicted: oneshot::Receiver<()>,
 ) -> Result<(), Dropped> {
     let mut connection = Connection::new(socket)?;
     let arrival = tokio::select! {
-        arrival = login::run(&mut connection, gate) => arrival?,
-        _ = timeout(gate.login_timeout, ousted) => return Err(Dropped::Silent),
+        arrival = login::run(&mut connection, context) => arrival?,
+        _ = timeout(context.login_timeout, evicted) => return Err(Dropped::Silent),
     };
     match arrival {
-        Some(arrival) => relay::run(connection, arrival, gate).await,
+        Some(arrival) => relay::run(connection, arrival, context).await,
         None => Ok(()),
     }
 }
 
-/// Why a connection ends before its time.
+/// Why a connection is closed early.
 #[derive(Debug, thiserror::Error)]
 enum Dropped {
     #[error("the connection has closed")]
@@ -165,7 +165,7 @@ enum Dropped {
     Flooding,
     #[error("timed out")]
     Silent,
-    /// With what the player is told.
+    /// Holds the message for the player.
     #[error("{0}")]
     Refused(String),
 }

@@ -3,7 +3,7 @@
 //! A packet is its length, an id, a type, a text and two zero bytes. Numbers are 32 bits, with the
 //! lowest byte first. Nothing is encrypted.
 
-use super::{Dropped, Gate};
+use super::{Dropped, NetContext};
 use crate::sender::Sender;
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use tracing::{debug, warn};
 const CONNECTIONS: usize = 16;
 /// The most bytes of text in a packet.
 const TEXT_LIMIT: usize = 4096;
-/// A wrong guess keeps its connection for this long, which bounds the guesses in a second.
+/// A wrong password keeps its connection for this long, which limits the rate of guesses.
 const PENALTY: Duration = Duration::from_secs(1);
 
 const ANSWER: i32 = 0;
@@ -26,16 +26,16 @@ const COMMAND: i32 = 2;
 const VERDICT: i32 = 2;
 const LOGIN: i32 = 3;
 
-pub(super) async fn accept(listener: TcpListener, password: String, gate: Arc<Gate>) {
+pub(super) async fn accept(listener: TcpListener, password: String, context: Arc<NetContext>) {
     // Hashes have one length, so comparing them tells nothing of the password's.
     let hash: [u8; 32] = Sha256::digest(password).into();
-    let room = Arc::new(Semaphore::new(CONNECTIONS));
+    let permits = Arc::new(Semaphore::new(CONNECTIONS));
     loop {
         let (socket, peer) = super::next_connection(&listener).await;
-        let Ok(permit) = room.clone().try_acquire_owned() else { continue };
-        let gate = gate.clone();
+        let Ok(permit) = permits.clone().try_acquire_owned() else { continue };
+        let context = context.clone();
         tokio::spawn(async move {
-            match serve(socket, hash, &gate).await {
+            match serve(socket, hash, &context).await {
                 Err(Dropped::Refused(why)) => warn!("refused RCON to {peer}: {why}"),
                 Err(cause) => debug!("dropped RCON of {peer}: {cause}"),
                 Ok(()) => {}
@@ -45,9 +45,9 @@ pub(super) async fn accept(listener: TcpListener, password: String, gate: Arc<Ga
     }
 }
 
-async fn serve(mut socket: TcpStream, hash: [u8; 32], gate: &Gate) -> Result<(), Dropped> {
+async fn serve(mut socket: TcpStream, hash: [u8; 32], context: &NetContext) -> Result<(), Dropped> {
     socket.set_nodelay(true)?;
-    let login = timeout(gate.login_timeout, read(&mut socket)).await;
+    let login = timeout(context.login_timeout, read(&mut socket)).await;
     let (id, kind, guess) = login.map_err(|_| Dropped::Silent)??;
     if kind != LOGIN || !bool::from(Sha256::digest(guess)[..].ct_eq(&hash)) {
         sleep(PENALTY).await;
@@ -58,18 +58,18 @@ async fn serve(mut socket: TcpStream, hash: [u8; 32], gate: &Gate) -> Result<(),
     loop {
         let (id, kind, line) = read(&mut socket).await?;
         // A server that stops waits for this, so the answer to `stop` gets out.
-        let _busy = gate.room.try_acquire();
+        let _busy = context.permits.try_acquire();
         // Clients send another type after a command, to learn where a long answer ends.
-        let answer = if kind == COMMAND { run(line, gate).await } else { String::new() };
-        let sent = timeout(gate.silence_timeout, write(&mut socket, id, ANSWER, &answer)).await;
+        let answer = if kind == COMMAND { run(line, context).await } else { String::new() };
+        let sent = timeout(context.silence_timeout, write(&mut socket, id, ANSWER, &answer)).await;
         sent.map_err(|_| Dropped::Silent)??;
     }
 }
 
-/// All that the command says, once it is done.
-async fn run(line: String, gate: &Gate) -> String {
+/// The command's whole output, once it is done.
+async fn run(line: String, context: &NetContext) -> String {
     let ((sender, mut said), mut texts) = (mpsc::unbounded_channel(), Vec::new());
-    gate.mailbox.post(move |game| game.command(Sender::Rcon(sender), &line));
+    context.mailbox.post(move |game| game.command(Sender::Rcon(sender), &line));
     while let Some(text) = said.recv().await {
         texts.push(text);
     }

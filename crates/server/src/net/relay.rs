@@ -2,7 +2,7 @@
 
 use super::connection::{Connection, Incoming};
 use super::link::Queue;
-use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, Gate, LINGER, Link};
+use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, LINGER, Link, NetContext};
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::sender::Sender;
@@ -16,12 +16,12 @@ use tokio::time::{Instant, interval_at, timeout};
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 
 /// Takes a player out of the game if their connection's task panics.
-struct Presence<'a> {
+struct RemoveOnPanic<'a> {
     id: PlayerId,
     mailbox: &'a Mailbox,
 }
 
-impl Drop for Presence<'_> {
+impl Drop for RemoveOnPanic<'_> {
     fn drop(&mut self) {
         let id = self.id;
         if std::thread::panicking() {
@@ -33,7 +33,7 @@ impl Drop for Presence<'_> {
 pub(super) async fn run(
     connection: Connection,
     arrival: Arrival,
-    gate: &Gate,
+    context: &NetContext,
 ) -> Result<(), Dropped> {
     let Connection { mut incoming, outgoing } = connection;
     let mut packets = Packets::new(arrival.version, Some(COMPRESSION_THRESHOLD));
@@ -45,13 +45,13 @@ pub(super) async fn run(
         game.players.get_mut(&id).map(|player| player.flush());
         Ok::<_, String>(id)
     };
-    match gate.mailbox.ask(join).await.ok_or(Dropped::Closed)? {
+    match context.mailbox.ask(join).await.ok_or(Dropped::Closed)? {
         Ok(id) => {
-            let _presence = Presence { id, mailbox: &gate.mailbox };
+            let _remove_on_panic = RemoveOnPanic { id, mailbox: &context.mailbox };
             tokio::select! {
                 _ = removed => {}
-                Err(cause) = listen(id, &mut incoming, &queue, &mut packets, gate) => {
-                    gate.mailbox.post(move |game| game.remove(id, &format!("Disconnected: {cause}")));
+                Err(cause) = listen(id, &mut incoming, &queue, &mut packets, context) => {
+                    context.mailbox.post(move |game| game.remove(id, &format!("Disconnected: {cause}")));
                 }
             }
         }
@@ -66,35 +66,35 @@ pub(super) async fn run(
     Ok(())
 }
 
-/// Passes what the player does to the game, and sees that they are still there.
+/// Passes the player's packets to the game, and checks with keep-alives that they still answer.
 async fn listen(
     id: PlayerId,
     incoming: &mut Incoming,
     queue: &Queue,
     packets: &mut Packets,
-    gate: &Gate,
+    context: &NetContext,
 ) -> Result<Infallible, Dropped> {
     // The first waits a period too. A client answers on its network thread, which may still be
     // switching to the play state when the join arrives.
-    let period = KEEP_ALIVE.min(gate.silence_timeout / 3);
-    let mut beats = interval_at(Instant::now() + period, period);
+    let period = KEEP_ALIVE.min(context.silence_timeout / 3);
+    let mut keep_alives = interval_at(Instant::now() + period, period);
     let (mut asked, mut answered, mut heard) = (0, 0, Instant::now());
     loop {
         tokio::select! {
             packet = incoming.next() => match packet? {
-                Serverbound::Play(Play::Command(line)) => command(id, line, gate).await?,
-                Serverbound::Play(play) => gate.mailbox.post(move |game| game.handle(id, play)),
-                Serverbound::Settings(settings) => gate.mailbox.post(move |game| {
+                Serverbound::Play(Play::Command(line)) => command(id, line, context).await?,
+                Serverbound::Play(play) => context.mailbox.post(move |game| game.handle(id, play)),
+                Serverbound::Settings(settings) => context.mailbox.post(move |game| {
                     let player = game.players.get_mut(&id);
                     player.into_iter().for_each(|it| it.configure(settings, game.config.view_distance));
                 }),
-                Serverbound::KeepAlive(beat) if beat == answered + 1 && beat <= asked => {
-                    (answered, heard) = (beat, Instant::now());
+                Serverbound::KeepAlive(number) if number == answered + 1 && number <= asked => {
+                    (answered, heard) = (number, Instant::now());
                 }
                 _ => return Err(Dropped::OutOfOrder),
             },
-            _ = beats.tick() => {
-                if heard.elapsed() > gate.silence_timeout {
+            _ = keep_alives.tick() => {
+                if heard.elapsed() > context.silence_timeout {
                     return Err(Dropped::Silent);
                 }
                 asked += 1;
@@ -105,11 +105,11 @@ async fn listen(
     }
 }
 
-/// Reading a long command can take long, which must hold up nobody but its sender.
-async fn command(id: PlayerId, line: String, gate: &Gate) -> Result<(), Dropped> {
-    let version = gate.editor.world().version();
+/// Parsing a long command can be slow, and must delay only its sender.
+async fn command(id: PlayerId, line: String, context: &NetContext) -> Result<(), Dropped> {
+    let version = context.editor.world().version();
     let parsed = tokio::task::spawn_blocking(move || parse(&format!("/{line}"), version)).await;
     let parsed = parsed.map_err(|_| Dropped::Closed)?;
-    gate.mailbox.post(move |game| game.obey(Sender::Player(id), parsed));
+    context.mailbox.post(move |game| game.run_command(Sender::Player(id), parsed));
     Ok(())
 }

@@ -31,7 +31,7 @@ impl Network {
     }
 
     fn stop_after(&self, signal: impl Future<Output = Option<()>> + Send + 'static) {
-        let mailbox = self.gate.mailbox.clone();
+        let mailbox = self.context.mailbox.clone();
         self.runtime.spawn(async move {
             signal.await;
             mailbox.post(Game::stop);

@@ -28,7 +28,7 @@ impl Eraser {
         Self { blocks, thread: thread::spawn(work) }
     }
 
-    /// Puts air under a cover and then takes the cover away, so the old block never shows.
+    /// Sets the real block to air and then removes the fake block, so the old block never shows.
     pub(super) fn erase(&self, dimension: &DimensionId, pos: BlockPos) {
         // Only a panic ends the thread early, and that stops the server.
         let _ = self.blocks.send((dimension.clone(), pos));
@@ -52,7 +52,7 @@ fn run(editor: &Editor, mailbox: &Mailbox, waiting: &Receiver<(DimensionId, Bloc
                 warn!("a run's blocks cannot be cleared: {cause}");
             }
             mailbox.post(move |game| {
-                blocks.into_iter().for_each(|pos| game.scenery.uncover(&dimension, pos));
+                blocks.into_iter().for_each(|pos| game.streamer.remove_fake_block(&dimension, pos));
             });
         }
     }

@@ -1,14 +1,14 @@
 //! Parkour in the game: `/parkour`, and the runs in progress.
 //!
-//! The rules are those of [`chunkwright_parkour::Run`]. Its blocks are the scenery's covers, so the
-//! world never holds them.
+//! The rules are in [`chunkwright_parkour::Run`]. A course is shown as fake blocks, so the world
+//! never holds it.
 
-mod deposit;
+mod backup;
 mod eraser;
 mod runs;
 mod scores;
 
-pub(crate) use deposit::Deposit;
+pub(crate) use backup::PlayerBackup;
 
 use crate::Error;
 use crate::game::Game;
@@ -29,8 +29,8 @@ use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, CommandError>;
 
-/// Any visitor can make work for the database, so each command counts against them for this many
-/// ticks, one after the other.
+/// Any visitor can cause database queries, so commands are rate limited. Each counts against its
+/// sender for this many ticks, one after the other.
 const COMMAND_TICKS: u64 = 10;
 /// How many commands may count at once.
 const COMMAND_BURST: u64 = 20;
@@ -38,22 +38,22 @@ const COMMAND_BURST: u64 = 20;
 #[derive(Debug)]
 pub(crate) struct Parkour {
     runners: BTreeMap<PlayerId, Runner>,
-    guests: BTreeMap<PlayerId, Guest>,
+    participants: BTreeMap<PlayerId, Participant>,
     pub(crate) scores: Scores,
     eraser: Eraser,
 }
 
-/// What is known of each player who is there, whether or not they run.
+/// The parkour state of an online player, whether or not they are in a run.
 #[derive(Debug, Default)]
-struct Guest {
+struct Participant {
     difficulty: Option<String>,
     theme: Option<String>,
-    /// Whether the records have told of their earlier choices.
+    /// Whether their earlier choices have been loaded from the records.
     is_looked_up: bool,
     /// Where their latest run was.
     arena: Option<Id>,
-    /// The tick at which all of their commands so far are forgotten.
-    commands_fade: u64,
+    /// For the rate limit: the tick from which their commands so far no longer count.
+    cooldown_end: u64,
 }
 
 impl Parkour {
@@ -65,22 +65,22 @@ impl Parkour {
         let records = Records::open(&editor.world().folder().own_folder(), database)?;
         Ok(Self {
             runners: BTreeMap::new(),
-            guests: BTreeMap::new(),
+            participants: BTreeMap::new(),
             scores: Scores::new(records, mailbox.clone()),
             eraser: Eraser::start(editor, mailbox),
         })
     }
 
     /// Fetches the choices of a player who has joined. They may have made them on another server.
-    pub(crate) fn add_guest(&mut self, players: &Players, id: PlayerId) {
+    pub(crate) fn add_participant(&mut self, players: &Players, id: PlayerId) {
         let Some(player) = players.get(&id) else { return };
-        self.guests.insert(id, Guest::default());
+        self.participants.insert(id, Participant::default());
         // The records log an outage. Until it ends, the arena's choices are used.
         self.scores.look_up(player, |_, _| {});
     }
 
-    pub(crate) fn remove_guest(&mut self, id: PlayerId) {
-        self.guests.remove(&id);
+    pub(crate) fn remove_participant(&mut self, id: PlayerId) {
+        self.participants.remove(&id);
     }
 
     /// Starts the runs of the players whose clients have just got their first blocks.
@@ -90,7 +90,7 @@ impl Parkour {
         }
     }
 
-    /// Waits until the ended runs have left their traces in the world and the records.
+    /// Waits until the ended runs are written to the world and the records.
     pub(crate) fn finish(self) {
         self.eraser.finish();
     }
@@ -108,33 +108,40 @@ impl Game {
             _ => return Err(CommandError::new("that is only for players")),
         };
         let setup = self.venue.current();
-        let Some((guest, player)) = self.parkour.guests.get_mut(&id).zip(self.players.get(&id))
+        let Some((participant, player)) =
+            self.parkour.participants.get_mut(&id).zip(self.players.get(&id))
         else {
             return Ok(());
         };
-        let fade = guest.commands_fade.max(self.ticks) + COMMAND_TICKS;
-        if fade > self.ticks + COMMAND_BURST * COMMAND_TICKS {
+        let cooldown_end = participant.cooldown_end.max(self.ticks) + COMMAND_TICKS;
+        if cooldown_end > self.ticks + COMMAND_BURST * COMMAND_TICKS {
             return Err(CommandError::new("your parkour commands come too fast; wait a second"));
         }
-        guest.commands_fade = fade;
+        participant.cooldown_end = cooldown_end;
         match play {
             Play::Join(arena) => self.join_arena(id, arena.as_ref())?,
             Play::Restart => {
-                let arena = guest.arena.clone().ok_or_else(no_run)?;
+                let arena = participant.arena.clone().ok_or_else(no_run)?;
                 self.join_arena(id, Some(&arena))?;
             }
             Play::Leave if !self.parkour.runners.contains_key(&id) => return Err(no_run()),
             Play::Leave => self.leave_run(id),
             Play::Difficulty(name) => {
                 let (name, _) = setup.config.difficulties.get(name.as_str())?;
-                let answer =
-                    self.parkour.scores.choose(player, guest, Choice::Difficulty(name.to_string()));
+                let answer = self.parkour.scores.choose(
+                    player,
+                    participant,
+                    Choice::Difficulty(name.to_string()),
+                );
                 self.players.tell(sender, Tone::Plain, &answer);
             }
             Play::Theme(name) => {
                 let (name, _) = setup.config.themes.get(name.as_str())?;
-                let answer =
-                    self.parkour.scores.choose(player, guest, Choice::Theme(name.to_string()));
+                let answer = self.parkour.scores.choose(
+                    player,
+                    participant,
+                    Choice::Theme(name.to_string()),
+                );
                 self.players.tell(sender, Tone::Plain, &answer);
             }
             Play::Themes => self.open_menu(id, |game, player| Some(theme_page(game, player))),
@@ -146,7 +153,11 @@ impl Game {
 }
 
 fn theme_page(game: &Game, player: &Player) -> Page {
-    let chosen = game.parkour.guests.get(&player.id).and_then(|guest| guest.theme.as_deref());
+    let chosen = game
+        .parkour
+        .participants
+        .get(&player.id)
+        .and_then(|participant| participant.theme.as_deref());
     let button = |(name, theme): (&Id, &Theme)| {
         let advice =
             if chosen == Some(name.as_str()) { "Your choice" } else { "Click to choose it" };

@@ -1,12 +1,12 @@
 //! A run from its beginning to its end.
 
-use super::{Eraser, Result, deposit};
-use crate::footing;
+use super::{Eraser, Result, backup};
 use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
-use crate::scenery::Scenery;
+use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
+use crate::streaming::ChunkStreamer;
 use chunkwright_builder::{CommandError, Setup};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
@@ -20,7 +20,8 @@ const SCORE_SOUND: &str = "entity.experience_orb.pickup";
 /// The ticks for which a title fades in, stays and fades out.
 const TITLE_TICKS: [i32; 3] = [2, 25, 8];
 
-/// A run in progress. It keeps all that it needs of its arena, so no edit or reload moves it.
+/// A run in progress. It holds a copy of what it needs of its arena, so no edit or reload affects
+/// it.
 #[derive(Debug)]
 pub(super) struct Runner {
     run: Run,
@@ -33,7 +34,7 @@ pub(super) struct Runner {
 }
 
 impl Game {
-    /// Starts a run in an open arena, or in the first. It takes the place of one in progress.
+    /// Starts a run in the named arena, or in the first open one. It replaces a run in progress.
     pub(super) fn join_arena(&mut self, id: PlayerId, name: Option<&Id>) -> Result<()> {
         let setup = self.venue.current();
         let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
@@ -46,7 +47,7 @@ impl Game {
         Ok(())
     }
 
-    /// Judges the move that a player has just made, if they are in a run.
+    /// Applies the run's rules to the move that a player has just made, if they are in a run.
     pub(crate) fn follow_runner(&mut self, id: PlayerId) {
         let Some((runner, player)) =
             self.parkour.runners.get_mut(&id).zip(self.players.get_mut(&id))
@@ -59,14 +60,14 @@ impl Game {
             Verdict::Nothing => {}
             Verdict::Fell => return self.end_run(id, Some(Moment::Fell)),
             Verdict::TooFar => {
-                player.teleport(runner.station());
+                player.teleport(runner.reset_location());
                 let text = "No jump of your course leads there, so you are back on your block.";
                 return self.players.tell(&Sender::Player(id), Tone::Warning, text);
             }
             Verdict::Scored { gone, placed } => {
                 runner.show_score(player, before);
-                runner.take_away(gone, &mut self.scenery, &self.parkour.eraser);
-                runner.put_up(placed, &mut self.scenery, &mut self.players);
+                runner.remove_steps(gone, &mut self.streamer, &self.parkour.eraser);
+                runner.show_steps(placed, &mut self.streamer, &mut self.players);
             }
         }
         if runner.run.next().is_none() {
@@ -88,13 +89,13 @@ impl Game {
         dimension: DimensionId,
         layout: Layout,
     ) {
-        // A player who goes straight on to another run is not sent home in between.
-        self.wind_up(id);
-        let Some(guest) = self.parkour.guests.get_mut(&id) else { return };
-        guest.arena = Some(arena.name.clone());
+        // A player who goes straight on to another run is not restored in between.
+        self.close_run(id);
+        let Some(participant) = self.parkour.participants.get_mut(&id) else { return };
+        participant.arena = Some(arena.name.clone());
         let config = &setup.config;
         let [difficulty, theme] =
-            [(&guest.difficulty, &arena.difficulty), (&guest.theme, &arena.theme)]
+            [(&participant.difficulty, &arena.difficulty), (&participant.theme, &arena.theme)]
                 .map(|(players, arenas)| [players.as_deref(), arenas.as_ref().map(Id::as_str)]);
         let (difficulty, theme) =
             (config.difficulties.choose(&difficulty), config.themes.choose(&theme));
@@ -108,24 +109,24 @@ impl Game {
         let (arena, start) = (arena.name.clone(), layout.start);
         let mut runner = Runner { run, setup, arena, dimension, start, began: None };
 
-        runner.put_up(runner.run.standing(), &mut self.scenery, &mut self.players);
-        deposit::take(&mut self.players, id);
-        self.move_to(id, runner.dimension.clone(), runner.station());
+        runner.show_steps(runner.run.standing(), &mut self.streamer, &mut self.players);
+        backup::take(&mut self.players, id);
+        self.move_to(id, runner.dimension.clone(), runner.reset_location());
         runner.began =
             self.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
         self.parkour.runners.insert(id, runner);
         self.players.tell(&Sender::Player(id), Tone::Plain, &greeting);
     }
 
-    /// Without a moment, the player has left the run.
+    /// `moment` is `None` if the player has left the run.
     fn end_run(&mut self, id: PlayerId, moment: Option<Moment>) {
-        let Some(runner) = self.wind_up(id) else { return };
-        if let Some((dimension, location)) = deposit::restore(&mut self.players, id) {
+        let Some(runner) = self.close_run(id) else { return };
+        if let Some((dimension, location)) = backup::restore(&mut self.players, id) {
             self.move_to(id, dimension, location);
         }
         let (score, Some(player)) = (runner.run.score(), self.players.get_mut(&id)) else { return };
         match moment {
-            // A sound plays at a place, so this comes after the way back.
+            // A sound has a position, so this must follow the teleport back.
             Some(moment) => present(player, &runner.cue(moment, score)),
             None => {
                 let text = format!("You left the run, with a score of {score}.");
@@ -134,10 +135,10 @@ impl Game {
         }
     }
 
-    /// Records a player's run and takes its blocks away.
-    fn wind_up(&mut self, id: PlayerId) -> Option<Runner> {
+    /// Records a player's run and removes its blocks.
+    fn close_run(&mut self, id: PlayerId) -> Option<Runner> {
         let runner = self.parkour.runners.remove(&id)?;
-        runner.take_away(runner.run.standing(), &mut self.scenery, &self.parkour.eraser);
+        runner.remove_steps(runner.run.standing(), &mut self.streamer, &self.parkour.eraser);
         let score = runner.run.score();
         let cue = runner.cue(Moment::PersonalBest, score);
         if let Some(player) = self.players.get(&id) {
@@ -151,47 +152,47 @@ impl Runner {
     /// Starts the clock if the player's client has just got the first blocks.
     pub(super) fn release(&mut self, player: &mut Player) {
         if self.began.is_none() && self.is_seen_by(player) {
-            player.teleport(self.station());
+            player.teleport(self.reset_location());
             self.began = Some(Instant::now());
         }
     }
 
-    fn put_up(
+    fn show_steps(
         &self,
         steps: impl IntoIterator<Item = Step>,
-        scenery: &mut Scenery,
+        streamer: &mut ChunkStreamer,
         players: &mut Players,
     ) {
         for step in steps {
-            scenery.cover(&self.dimension, step.position, step.block, players);
+            streamer.add_fake_block(&self.dimension, step.position, step.block, players);
         }
     }
 
     /// The start block is shown like the others, in case it is air, but it belongs to the map.
-    fn take_away(
+    fn remove_steps(
         &self,
         steps: impl IntoIterator<Item = Step>,
-        scenery: &mut Scenery,
+        streamer: &mut ChunkStreamer,
         eraser: &Eraser,
     ) {
         for Step { position, .. } in steps {
             if self.setup.config.run.overwrite && position != self.start {
                 eraser.erase(&self.dimension, position);
             } else {
-                scenery.uncover(&self.dimension, position);
+                streamer.remove_fake_block(&self.dimension, position);
             }
         }
     }
 
     /// On the player's own block, looking along the course.
-    fn station(&self) -> Location {
+    fn reset_location(&self) -> Location {
         let own = self.run.own();
         let look = Look { yaw: self.run.next().unwrap_or(own).heading.yaw(), pitch: 0.0 };
-        Location { look, ..footing::in_block(own.position.offset(0, 1, 0)) }
+        Location { look, ..safe_spawn::in_block(own.position.offset(0, 1, 0)) }
     }
 
     fn is_seen_by(&self, player: &Player) -> bool {
-        self.run.standing().take(2).all(|step| player.sight.has(step.position.chunk()))
+        self.run.standing().take(2).all(|step| player.view.has(step.position.chunk()))
     }
 
     fn cue(&self, moment: Moment, score: u32) -> Cue {

@@ -1,6 +1,6 @@
-//! Players' profiles and the boards. Each answer of the records comes later, as a task.
+//! Players' profiles and the leaderboards. The records answer later, through the mailbox.
 
-use super::Guest;
+use super::Participant;
 use crate::game::Game;
 use crate::mailbox::Mailbox;
 use crate::player::Player;
@@ -40,22 +40,32 @@ impl Scores {
                 on_best(player);
             }
             // The database is reachable now, even if it was not when they joined.
-            if game.parkour.guests.get(&id).is_some_and(|guest| !guest.is_looked_up) {
+            if game
+                .parkour
+                .participants
+                .get(&id)
+                .is_some_and(|participant| !participant.is_looked_up)
+            {
                 game.parkour.scores.look_up(player, |_, _| {});
             }
         });
-        self.records.record(records::Run { player: holder(player), jumps, ended }, answer);
+        self.records.record(records::Run { player: record_player(player), jumps, ended }, answer);
     }
 
     /// Stores a player's difficulty or theme, and returns the answer for them.
-    pub(super) fn choose(&self, player: &Player, guest: &mut Guest, choice: Choice) -> String {
+    pub(super) fn choose(
+        &self,
+        player: &Player,
+        participant: &mut Participant,
+        choice: Choice,
+    ) -> String {
         let (noun, kept, name) = match &choice {
-            Choice::Difficulty(name) => ("difficulty", &mut guest.difficulty, name),
-            Choice::Theme(name) => ("theme", &mut guest.theme, name),
+            Choice::Difficulty(name) => ("difficulty", &mut participant.difficulty, name),
+            Choice::Theme(name) => ("theme", &mut participant.theme, name),
         };
         *kept = Some(name.clone());
         let answer = format!("Your {noun} is {name}, from your next run on.");
-        self.records.choose(holder(player), choice);
+        self.records.choose(record_player(player), choice);
         answer
     }
 
@@ -67,10 +77,13 @@ impl Scores {
     ) {
         let id = player.id;
         let answer = self.on_game_thread(move |game, profile: Result<Profile, _>| {
-            if let (Ok(profile), Some(guest)) = (&profile, game.parkour.guests.get_mut(&id)) {
-                guest.difficulty = guest.difficulty.take().or_else(|| profile.difficulty.clone());
-                guest.theme = guest.theme.take().or_else(|| profile.theme.clone());
-                guest.is_looked_up = true;
+            if let (Ok(profile), Some(participant)) =
+                (&profile, game.parkour.participants.get_mut(&id))
+            {
+                participant.difficulty =
+                    participant.difficulty.take().or_else(|| profile.difficulty.clone());
+                participant.theme = participant.theme.take().or_else(|| profile.theme.clone());
+                participant.is_looked_up = true;
             }
             then(&mut game.players, profile);
         });
@@ -123,7 +136,7 @@ fn report(players: &mut Players, sender: &Sender, answer: Result<String, records
     }
 }
 
-fn holder(player: &Player) -> records::Player {
+fn record_player(player: &Player) -> records::Player {
     records::Player { id: player.profile.uuid, name: player.profile.name.clone() }
 }
 

@@ -1,7 +1,7 @@
-//! A command's way from its line, through its builder's queue, to its answer.
+//! Parsing, queueing and answering commands.
 
-use super::desk::Desk;
-use super::{Builder, minions, moulds, name_of, place_of, sandboxes, standing, uuid_of, wands};
+use super::builder_state::BuilderState;
+use super::{BuilderId, minions, moulds, name_of, place_of, privileges, sandboxes, uuid_of, wands};
 use crate::game::Game;
 use crate::player::PlayerId;
 use crate::sender::{Sender, Tone};
@@ -15,34 +15,35 @@ use chunkwright_protocol::{Location, Look, Play};
 const LONGEST_COMPLETED: usize = 256;
 
 impl Game {
-    /// Gives a player who has joined their desk.
-    pub(crate) fn seat(&mut self, id: PlayerId) {
+    /// Creates the builder state of a player who has joined.
+    pub(crate) fn add_builder(&mut self, id: PlayerId) {
         let Some(player) = self.players.get(&id) else { return };
         let (Ok(name), standing) =
             (name_of(player), self.sessions.configured_standing(player, &self.lists))
         else {
             return;
         };
-        let (builder, desk) = (Builder::Player(id), Desk::new(name, standing, place_of(player)));
-        let (namesake, why) =
-            (Builder::Minion(desk.name.clone()), "a player of that name has joined");
-        minions::dismiss(&mut self.sessions, &mut self.players, &namesake, why);
-        self.sessions.desks.insert(builder.clone(), desk);
-        standing::review(&mut self.sessions, &mut self.players, &self.lists, id);
-        // From now on the shell knows the name, and no minion can take it.
+        let (builder, state) =
+            (BuilderId::Player(id), BuilderState::new(name, standing, place_of(player)));
+        let (same_name, why) =
+            (BuilderId::Minion(state.name.clone()), "a player of that name has joined");
+        minions::dismiss(&mut self.sessions, &mut self.players, &same_name, why);
+        self.sessions.builders.insert(builder.clone(), state);
+        privileges::review(&mut self.sessions, &mut self.players, &self.lists, id);
+        // Opening the session records the name, so the shell knows it and no minion can take it.
         self.submit(&builder, Sender::Player(id), None);
     }
 
     /// Runs a line as it was typed: a player's has all its slashes.
     pub(crate) fn command(&mut self, sender: Sender, line: &str) {
-        self.obey(sender, parse(line, self.editor.world().version()));
+        self.run_command(sender, parse(line, self.editor.world().version()));
     }
 
     /// Runs a builder command in its sender's session, and answers when it is done.
-    pub(crate) fn obey(&mut self, sender: Sender, parsed: Result<Invocation, CommandError>) {
+    pub(crate) fn run_command(&mut self, sender: Sender, parsed: Result<Invocation, CommandError>) {
         let builder = match sender {
-            Sender::Player(id) => Builder::Player(id),
-            Sender::Console | Sender::Rcon(_) => Builder::console(),
+            Sender::Player(id) => BuilderId::Player(id),
+            Sender::Console | Sender::Rcon(_) => BuilderId::console(),
         };
         match parsed {
             Ok(invocation) => self.submit(&builder, sender, Some(invocation)),
@@ -52,13 +53,13 @@ impl Game {
 
     /// Handles a click if the item in the main hand is bound, and says whether it did.
     pub(crate) fn click_with_wand(&mut self, id: PlayerId, play: &Play) -> bool {
-        let builder = Builder::Player(id);
-        let clicker = self.players.get_mut(&id).zip(self.sessions.desks.get_mut(&builder));
-        let Some(click) = clicker.and_then(|(player, desk)| wands::click(player, desk, play))
+        let builder = BuilderId::Player(id);
+        let clicker = self.players.get_mut(&id).zip(self.sessions.builders.get_mut(&builder));
+        let Some(click) = clicker.and_then(|(player, state)| wands::click(player, state, play))
         else {
             return false;
         };
-        click.sequence.inspect(|&sequence| self.pass_over(id, &click.cells, sequence));
+        click.sequence.inspect(|&sequence| self.ignore_click(id, &click.cells, sequence));
         if click.invocation.is_some() {
             self.submit(&builder, Sender::Player(id), click.invocation);
         }
@@ -68,19 +69,19 @@ impl Game {
 
     /// Answers a client's request to complete a command.
     pub(crate) fn suggest(&mut self, id: PlayerId, question: i32, line: &str) {
-        let Some((desk, player)) = self.sessions.of(id).zip(self.players.get(&id)) else { return };
+        let Some((state, player)) = self.sessions.of(id).zip(self.players.get(&id)) else { return };
         if line.chars().count() > LONGEST_COMPLETED {
             return;
         }
         let shared = sandboxes::shared_with(&self.sessions, player);
         let names = Names {
-            selections: desk.queue.snapshot().selections.clone(),
+            selections: state.queue.snapshot().selections.clone(),
             zones: self.editor.zones().all().keys().cloned().collect(),
             sandboxes: shared.map(|it| it.0.clone()).collect(),
             players: self.players.values().map(|it| it.profile.name.to_string()).collect(),
         };
         let version = self.editor.world().version();
-        let found = complete_for(&desk.standing, line, version, &names, &self.venue.current());
+        let found = complete_for(&state.standing, line, version, &names, &self.venue.current());
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.suggestions(question, line, found.start, &found.candidates);
     }
@@ -88,13 +89,13 @@ impl Game {
     /// Puts a command at the end of a builder's queue, or runs an urgent one at once.
     pub(super) fn submit(
         &mut self,
-        builder: &Builder,
+        builder: &BuilderId,
         sender: Sender,
         invocation: Option<Invocation>,
     ) {
-        let Some(desk) = self.sessions.desks.get_mut(builder) else { return };
+        let Some(state) = self.sessions.builders.get_mut(builder) else { return };
         let mut body = None;
-        if let Builder::Player(id) = builder
+        if let BuilderId::Player(id) = builder
             && let Some(player) = self.players.get(id)
         {
             let builds = |it: &Invocation| it.command().needs_session();
@@ -102,19 +103,19 @@ impl Game {
                 let text = "you cannot build during a run; end it with `/parkour leave`";
                 return self.players.tell(&sender, Tone::Error, text);
             }
-            desk.place = place_of(player);
+            state.place = place_of(player);
             body = Some(wands::body_of(player));
         }
         let is_urgent = invocation.as_ref().is_some_and(|it| it.command().is_urgent());
-        let job = CommandJob { reply_to: sender, invocation, place: desk.place.clone(), body };
+        let job = CommandJob { reply_to: sender, invocation, place: state.place.clone(), body };
         if is_urgent {
-            let outcome = job.run_urgent(desk.standing.clone(), &self.editor);
-            self.conclude(builder, outcome);
-        } else if desk.queue.waiting() < desk.queue_limit() {
-            desk.queue.push(job);
-            self.advance(builder);
+            let outcome = job.run_urgent(state.standing.clone(), &self.editor);
+            self.apply_outcome(builder, outcome);
+        } else if state.queue.waiting() < state.queue_limit() {
+            state.queue.push(job);
+            self.start_next_command(builder);
         } else {
-            let (name, limit) = (&desk.name, desk.queue_limit());
+            let (name, limit) = (&state.name, state.queue_limit());
             let text =
                 format!("{limit} commands wait for {name}, which is the limit; see `//cancel`");
             self.players.tell(&job.reply_to, Tone::Error, &text);
@@ -122,14 +123,14 @@ impl Game {
     }
 
     /// Starts a builder's next command, unless one is running.
-    fn advance(&mut self, builder: &Builder) {
+    fn start_next_command(&mut self, builder: &BuilderId) {
         let sessions = &mut self.sessions;
-        let Some(desk) = sessions.desks.get_mut(builder) else { return };
+        let Some(state) = sessions.builders.get_mut(builder) else { return };
         let uuid = match builder {
-            Builder::Player(id) => self.players.get(id).and_then(|it| uuid_of(it).ok()),
-            Builder::Minion(_) => None,
+            BuilderId::Player(id) => self.players.get(id).and_then(|it| uuid_of(it).ok()),
+            BuilderId::Minion(_) => None,
         };
-        let (name, dimension) = (desk.name.clone(), desk.place.dimension.clone());
+        let (name, dimension) = (state.name.clone(), state.place.dimension.clone());
         let guesses = sessions.guesses.clone();
         let open = move |editor: &Editor| {
             let session = Session::new(name, editor.world(), dimension, Seed::random())?;
@@ -138,7 +139,7 @@ impl Game {
                 None => Ok(session),
             }
         };
-        let (venue, sandboxes) = (self.venue.clone(), desk.sandboxes.lend());
+        let (venue, sandboxes) = (self.venue.clone(), state.sandboxes.handles());
         let prepare = move |session: Option<Session>, editor: &Editor| {
             let mut session = session.map_or_else(|| open(editor), Ok)?;
             session.venue = venue;
@@ -146,37 +147,37 @@ impl Game {
             Ok(session)
         };
         let (mailbox, builder) = (self.mailbox.clone(), builder.clone());
-        let on_finished = move |job| mailbox.post(move |game| game.finish(&builder, job));
-        if desk.queue.start_next(&sessions.runner, desk.standing.clone(), prepare, on_finished) {
-            desk.started_at = self.ticks;
+        let on_finished = move |job| mailbox.post(move |game| game.finish_command(&builder, job));
+        if state.queue.start_next(&sessions.runner, state.standing.clone(), prepare, on_finished) {
+            state.started_at = self.ticks;
         }
     }
 
-    fn finish(&mut self, builder: &Builder, job: FinishedJob<Sender>) {
-        let outcome = match self.sessions.desks.get_mut(builder) {
-            Some(desk) => desk.queue.finish(job),
+    fn finish_command(&mut self, builder: &BuilderId, job: FinishedJob<Sender>) {
+        let outcome = match self.sessions.builders.get_mut(builder) {
+            Some(state) => state.queue.finish(job),
             None => job.without_queue(),
         };
-        self.conclude(builder, outcome);
-        if let Builder::Player(id) = *builder {
+        self.apply_outcome(builder, outcome);
+        if let BuilderId::Player(id) = *builder {
             // A walking mould starts with the place where the player stands.
             moulds::record_move(&self.sessions, &mut self.players, id, None);
         }
-        self.advance(builder);
+        self.start_next_command(builder);
     }
 
     /// Acts on what a command did, and answers its sender.
-    fn conclude(&mut self, builder: &Builder, outcome: CommandOutcome<Sender>) {
+    fn apply_outcome(&mut self, builder: &BuilderId, outcome: CommandOutcome<Sender>) {
         let CommandOutcome { reply_to: sender, reply, request, moved } = outcome;
         let reply = match reply {
             Ok(reply) => reply,
             Err(error) => return self.players.tell_error(&sender, &error),
         };
         if let Some([from, to]) = moved {
-            self.follow(builder, &from, to);
+            self.move_builder(builder, &from, to);
         }
         if let Some(request) = request
-            && let Err(error) = self.carry_out(builder, &sender, request)
+            && let Err(error) = self.handle_request(builder, &sender, request)
         {
             return self.players.tell_error(&sender, &error);
         }
@@ -189,14 +190,15 @@ impl Game {
             .for_each(|warning| self.players.tell(&sender, Tone::Warning, warning));
     }
 
-    /// Takes a builder to where a command has moved them, with the commands given from the old place.
-    fn follow(&mut self, builder: &Builder, from: &Place, to: Place) {
-        let Some(desk) = self.sessions.desks.get_mut(builder) else { return };
-        desk.queue.relocate(from, &to);
-        if desk.place == *from {
-            desk.place.clone_from(&to);
+    /// Moves a builder, and the commands that they queued at the old place, to where a command has
+    /// put them.
+    fn move_builder(&mut self, builder: &BuilderId, from: &Place, to: Place) {
+        let Some(state) = self.sessions.builders.get_mut(builder) else { return };
+        state.queue.relocate(from, &to);
+        if state.place == *from {
+            state.place.clone_from(&to);
         }
-        if let Builder::Player(id) = *builder {
+        if let BuilderId::Player(id) = *builder {
             let [x, y, z] = to.position.to_array().map(f64::from);
             let look = Look { yaw: to.yaw as f32, pitch: to.pitch as f32 };
             self.move_to(id, to.dimension, Location { position: [x + 0.5, y, z + 0.5], look });

@@ -1,7 +1,7 @@
 //! What builders are shown of their sessions: progress, the outline and the status.
 
-use super::desk::Desk;
-use super::{Builder, Sessions};
+use super::builder_state::BuilderState;
+use super::{BuilderId, Sessions};
 use crate::player::Player;
 use crate::players::Players;
 use bytesize::ByteSize;
@@ -11,46 +11,47 @@ use chunkwright_world::Progress;
 use std::fmt;
 use tracing::info;
 
-/// The ticks between two pictures of the sidebar. Work that ends sooner shows none.
+/// The ticks between two updates of the sidebar. Work that ends sooner shows none.
 const SIDEBAR_TICKS: u64 = 3;
 /// The ticks between two lines of the log about one command.
 const LOG_TICKS: u64 = 40;
 /// Dust lasts for about this many ticks.
 const OUTLINE_TICKS: u64 = 10;
-const OUTLINE_SPECKS: usize = 256;
+const OUTLINE_PARTICLES: usize = 256;
 const OUTLINE_COLOR: u32 = 0xff_aa_00;
 const BAR_LENGTH: u64 = 40;
 
 /// Runs each tick.
 pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
-    for desk in sessions.desks.values() {
-        let age = desk.queue.running().map_or(0, |_| now - desk.started_at);
+    for state in sessions.builders.values() {
+        let age = state.queue.running().map_or(0, |_| now - state.started_at);
         if age > 0 && age.is_multiple_of(LOG_TICKS) {
-            info!("{}: {}", desk.name, desk.work());
+            info!("{}: {}", state.name, state.work());
         }
     }
     for (&id, player) in players.iter_mut() {
-        // Each player has other ticks, which evens out the load.
-        let (builder, ticks) = (Builder::Player(id), now + id.0 as u64);
+        // Players are updated in different ticks, which evens out the load.
+        let (builder, ticks) = (BuilderId::Player(id), now + id.0 as u64);
         if ticks.is_multiple_of(SIDEBAR_TICKS) {
-            let desks = sessions.desks.iter();
-            let theirs = desks.filter(|(it, desk)| **it == builder || desk.is_owned_by(&builder));
-            let lines = Vec::from_iter(theirs.flat_map(|(_, desk)| desk.bar(now)));
-            if let Some(desk) = sessions.desks.get_mut(&builder) {
-                desk.show_sidebar(player, &lines);
+            let builders = sessions.builders.iter();
+            let theirs =
+                builders.filter(|(it, state)| **it == builder || state.is_owned_by(&builder));
+            let lines = Vec::from_iter(theirs.flat_map(|(_, state)| state.bar(now)));
+            if let Some(state) = sessions.builders.get_mut(&builder) {
+                state.show_sidebar(player, &lines);
             }
         }
         if ticks.is_multiple_of(OUTLINE_TICKS)
             && !player.link.is_busy()
-            && let Some(desk) = sessions.desks.get(&builder)
+            && let Some(state) = sessions.builders.get(&builder)
         {
-            let points = desk.queue.snapshot().outline.near(player.block(), OUTLINE_SPECKS);
+            let points = state.queue.snapshot().outline.near(player.block(), OUTLINE_PARTICLES);
             points.into_iter().for_each(|at| player.packets.dust(at, OUTLINE_COLOR, 1.0));
         }
     }
 }
 
-impl Desk {
+impl BuilderState {
     /// The answer to `//status`.
     pub(super) fn status(&self) -> String {
         let mode = match self.standing.mode {
@@ -120,7 +121,7 @@ fn part_of(progress: &Progress, whole: u64) -> u64 {
 }
 
 /// The builder's name and place.
-impl fmt::Display for Desk {
+impl fmt::Display for BuilderState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Place { dimension, position, yaw, pitch } = &self.place;
         write!(

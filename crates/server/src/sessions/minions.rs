@@ -1,75 +1,83 @@
 //! Minions: builders without a player, which run commands for their owner.
 
-use super::desk::Desk;
-use super::{Builder, Sessions};
+use super::builder_state::BuilderState;
+use super::{BuilderId, Sessions};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Mode, Name, Permissions, counted};
 
 /// How many minions a player may have at once.
-const MINIONS: usize = 16;
+const MAX_MINIONS: usize = 16;
 
 /// The minions that a builder commands. The console commands all.
-pub(super) fn of(sessions: &Sessions, builder: &Builder) -> Vec<Builder> {
-    let is_console = *builder == Builder::console();
-    let obeys = |desk: &Desk| desk.is_owned_by(builder) || (is_console && desk.owner.is_some());
-    sessions.desks.iter().filter(|(_, it)| obeys(it)).map(|(it, _)| it.clone()).collect()
+pub(super) fn of(sessions: &Sessions, builder: &BuilderId) -> Vec<BuilderId> {
+    let is_console = *builder == BuilderId::console();
+    let obeys =
+        |state: &BuilderState| state.is_owned_by(builder) || (is_console && state.owner.is_some());
+    sessions.builders.iter().filter(|(_, it)| obeys(it)).map(|(it, _)| it.clone()).collect()
 }
 
 /// Closes a minion, if there is one, and tells its owner why.
-pub(super) fn dismiss(sessions: &mut Sessions, players: &mut Players, minion: &Builder, why: &str) {
-    let Some(desk) = sessions.desks.get(minion) else { return };
-    let sender = match desk.owner {
-        Some((Builder::Player(id), _)) => Sender::Player(id),
-        Some((Builder::Minion(_), _)) => Sender::Console,
+pub(super) fn dismiss(
+    sessions: &mut Sessions,
+    players: &mut Players,
+    minion: &BuilderId,
+    why: &str,
+) {
+    let Some(state) = sessions.builders.get(minion) else { return };
+    let sender = match state.owner {
+        Some((BuilderId::Player(id), _)) => Sender::Player(id),
+        Some((BuilderId::Minion(_), _)) => Sender::Console,
         None => return,
     };
-    players.tell(&sender, Tone::Warning, &format!("The minion {} is closed: {why}.", desk.name));
+    players.tell(&sender, Tone::Warning, &format!("The minion {} is closed: {why}.", state.name));
     close(sessions, minion);
 }
 
 /// Closes a minion, and returns how many of its commands that cancels.
-pub(super) fn close(sessions: &mut Sessions, minion: &Builder) -> usize {
+pub(super) fn close(sessions: &mut Sessions, minion: &BuilderId) -> usize {
     let cancelled = sessions.cancel(minion);
-    sessions.desks.remove(minion);
+    sessions.builders.remove(minion);
     cancelled
 }
 
 pub(super) fn create(
     sessions: &mut Sessions,
-    owner: &Builder,
+    owner: &BuilderId,
     name: Name,
 ) -> Result<String, CommandError> {
-    let refusal = if sessions.desks.values().any(|desk| desk.name == name) {
+    let refusal = if sessions.builders.values().any(|state| state.name == name) {
         format!("a builder `{name}` is here already")
     } else if sessions.config.lists(name.as_str()) {
         format!("`{name}` is a player's name in the config, which no minion can have")
-    } else if *owner != Builder::console() && of(sessions, owner).len() >= MINIONS {
-        format!("you have {MINIONS} minions, which is the limit")
+    } else if *owner != BuilderId::console() && of(sessions, owner).len() >= MAX_MINIONS {
+        format!("you have {MAX_MINIONS} minions, which is the limit")
     } else {
-        let Desk { standing, place, .. } = &sessions.desks[owner];
-        let mut desk = Desk::new(name.clone(), standing.clone(), place.clone());
-        desk.owner = Some((owner.clone(), Permissions::all()));
-        let (answer, minion) = (format!("Created the minion {desk}."), Builder::Minion(name));
-        sessions.desks.insert(minion.clone(), desk);
+        let BuilderState { standing, place, .. } = &sessions.builders[owner];
+        let mut state = BuilderState::new(name.clone(), standing.clone(), place.clone());
+        state.owner = Some((owner.clone(), Permissions::all()));
+        let (answer, minion) = (format!("Created the minion {state}."), BuilderId::Minion(name));
+        sessions.builders.insert(minion.clone(), state);
         review(sessions, &minion);
         return Ok(answer);
     };
     Err(CommandError::new(refusal))
 }
 
-pub(super) fn list(sessions: &Sessions, owner: &Builder) -> String {
+pub(super) fn list(sessions: &Sessions, owner: &BuilderId) -> String {
     let minions = of(sessions, owner);
-    let lines = minions.iter().map(|it| &sessions.desks[it]);
+    let lines = minions.iter().map(|it| &sessions.builders[it]);
     let title = format!("You command {}.", counted(minions.len() as u64, "minion"));
-    lines.fold(title, |text, desk| format!("{text}\n{desk}: {}", desk.work()))
+    lines.fold(title, |text, state| format!("{text}\n{state}: {}", state.work()))
 }
 
 /// Gives a minion its owner's budget, and those of their permissions that it is allowed.
-pub(super) fn review(sessions: &mut Sessions, minion: &Builder) {
-    let desks = &mut sessions.desks;
-    let Some((owner, allowed)) = desks.get(minion).and_then(|it| it.owner.as_ref()) else { return };
-    let Some(mut standing) = desks.get(owner).map(|it| it.standing.clone()) else { return };
+pub(super) fn review(sessions: &mut Sessions, minion: &BuilderId) {
+    let builders = &mut sessions.builders;
+    let Some((owner, allowed)) = builders.get(minion).and_then(|it| it.owner.as_ref()) else {
+        return;
+    };
+    let Some(mut standing) = builders.get(owner).map(|it| it.standing.clone()) else { return };
     (standing.mode, standing.permissions) = (Mode::Minion, allowed.within(&standing.permissions));
-    desks.get_mut(minion).into_iter().for_each(|desk| desk.stand(standing.clone()));
+    builders.get_mut(minion).into_iter().for_each(|state| state.set_standing(standing.clone()));
 }

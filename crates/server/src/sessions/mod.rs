@@ -1,28 +1,28 @@
 //! Builder sessions: players and minions running the commands of the shell.
 //!
-//! Each player and each minion has a [`Desk`] on the game thread, which holds its command queue.
-//! What only the server can do comes back from a command as a request, which the game carries out
-//! before the next command starts.
+//! Each player and each minion has a [`BuilderState`] on the game thread, which holds its command
+//! queue. What only the server can do comes back from a command as a request, which the game
+//! handles before the next command starts.
 
+mod builder_state;
 mod commands;
-mod desk;
 pub(crate) mod display;
 mod minions;
 pub(crate) mod moulds;
+pub(crate) mod privileges;
 mod requests;
 pub(crate) mod sandboxes;
-pub(crate) mod standing;
 mod wands;
 
 use crate::lists::Lists;
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
+use builder_state::BuilderState;
 use chunkwright_builder::{CommandError, CommandRunner, Guesses, Mode, Name, Place};
 use chunkwright_builder::{SessionsConfig, Standing, commands, counted};
 use chunkwright_edit::Editor;
 use chunkwright_world::DimensionId;
-use desk::Desk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use tracing::warn;
@@ -35,16 +35,16 @@ pub type ReadConfig = fn(&Editor) -> Result<SessionsConfig, CommandError>;
 pub(crate) struct Sessions {
     config: SessionsConfig,
     read_config: ReadConfig,
-    desks: BTreeMap<Builder, Desk>,
+    builders: BTreeMap<BuilderId, BuilderState>,
     guesses: Guesses,
     runner: CommandRunner,
 }
 
-/// Somebody who can have a session.
+/// Identifies a builder: a player or a minion.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Builder {
+enum BuilderId {
     Player(PlayerId),
-    /// The console is one too.
+    /// The console is a minion too.
     Minion(Name),
 }
 
@@ -52,17 +52,17 @@ impl Sessions {
     pub(crate) fn new(editor: Arc<Editor>) -> Self {
         let (dimension, position) = (DimensionId::overworld(), editor.world().spawn());
         let place = Place { dimension, position, yaw: 0.0, pitch: 0.0 };
-        let console = Desk::new(Name::console(), Standing::unlimited(Mode::Console), place);
+        let console = BuilderState::new(Name::console(), Standing::unlimited(Mode::Console), place);
         Self {
             config: SessionsConfig::default(),
             read_config: |_| Ok(SessionsConfig::default()),
-            desks: BTreeMap::from([(Builder::console(), console)]),
+            builders: BTreeMap::from([(BuilderId::console(), console)]),
             guesses: Guesses::default(),
             runner: CommandRunner::new(editor),
         }
     }
 
-    /// Takes the config before any player has joined, and the way to read it again.
+    /// Sets the config, and the function that reads it again. No player may have joined yet.
     pub(crate) fn configure(&mut self, config: SessionsConfig, read_config: ReadConfig) {
         (self.config, self.read_config) = (config, read_config);
     }
@@ -75,21 +75,21 @@ impl Sessions {
 
     /// Ends the session and the minions of a player who leaves.
     pub(crate) fn remove_player(&mut self, id: PlayerId) {
-        let builder = Builder::Player(id);
-        self.desks.retain(|it, desk| *it != builder && !desk.is_owned_by(&builder));
+        let builder = BuilderId::Player(id);
+        self.builders.retain(|it, state| *it != builder && !state.is_owned_by(&builder));
     }
 
     /// A player's UUID and name as a builder, unless they have zone bypass on.
-    pub(crate) fn held_to_zones(&self, player: &Player) -> Option<Result<[Name; 2], CommandError>> {
-        let is_free = self.of(player.id).is_some_and(Desk::bypasses_zones);
+    pub(crate) fn zone_identity(&self, player: &Player) -> Option<Result<[Name; 2], CommandError>> {
+        let is_free = self.of(player.id).is_some_and(BuilderState::bypasses_zones);
         (!is_free).then(|| Ok([uuid_of(player)?, name_of(player)?]))
     }
 
     /// Cancels all commands, and waits until none can change the world any more.
     pub(crate) fn close(&mut self) {
-        for desk in std::mem::take(&mut self.desks).into_values() {
-            if let count @ 1.. = desk.queue.unfinished() as u64 {
-                warn!("Stopping cancels {} of {}.", counted(count, "command"), desk.name);
+        for state in std::mem::take(&mut self.builders).into_values() {
+            if let count @ 1.. = state.queue.unfinished() as u64 {
+                warn!("Stopping cancels {} of {}.", counted(count, "command"), state.name);
             }
         }
         self.runner.wait_until_idle();
@@ -97,42 +97,42 @@ impl Sessions {
 
     /// Tells a client which commands its player may run.
     fn send_commands(&self, player: &mut Player) {
-        let desk = self.of(player.id);
-        let allowed = commands().filter(|it| desk.is_some_and(|desk| desk.standing.allows(it)));
+        let state = self.of(player.id);
+        let allowed = commands().filter(|it| state.is_some_and(|state| state.standing.allows(it)));
         let names = allowed.flat_map(|it| it.spellings()).filter_map(|it| it.strip_prefix('/'));
         player.packets.commands(&Vec::from_iter(BTreeSet::from_iter(names)));
-        player.offer_switcher();
+        player.update_mode_switcher();
     }
 
     /// Cancels a builder's commands, and says how many there were.
-    fn cancel(&mut self, builder: &Builder) -> usize {
-        let Some(desk) = self.desks.get_mut(builder) else { return 0 };
-        let (count, waiting) = (desk.queue.unfinished(), desk.queue.cancel_all());
+    fn cancel(&mut self, builder: &BuilderId) -> usize {
+        let Some(state) = self.builders.get_mut(builder) else { return 0 };
+        let (count, waiting) = (state.queue.unfinished(), state.queue.cancel_all());
         // An RCON client waits for an answer of its own.
         for job in waiting.iter().filter(|job| matches!(job.reply_to, Sender::Rcon(_))) {
-            job.reply_to.tell_outsider(Tone::Error, "cancelled before it began");
+            job.reply_to.tell_console(Tone::Error, "cancelled before it began");
         }
         count
     }
 
     /// The builder of this name, if `builder` may cancel their commands.
-    fn cancellable(&self, builder: &Builder, name: &Name) -> Result<Builder, CommandError> {
-        let found = self.desks.iter().rfind(|(_, desk)| desk.name == *name);
-        let (target, desk) =
+    fn cancellable(&self, builder: &BuilderId, name: &Name) -> Result<BuilderId, CommandError> {
+        let found = self.builders.iter().rfind(|(_, state)| state.name == *name);
+        let (target, state) =
             found.ok_or_else(|| CommandError::new(format!("no builder `{name}` is here")))?;
-        if target != builder && !desk.is_owned_by(builder) {
-            let standing = &self.desks[builder].standing;
+        if target != builder && !state.is_owned_by(builder) {
+            let standing = &self.builders[builder].standing;
             standing.require("chunkwright.others.cancel", "cancelling another builder's work")?;
         }
         Ok(target.clone())
     }
 
-    fn of(&self, id: PlayerId) -> Option<&Desk> {
-        self.desks.get(&Builder::Player(id))
+    fn of(&self, id: PlayerId) -> Option<&BuilderState> {
+        self.builders.get(&BuilderId::Player(id))
     }
 }
 
-impl Builder {
+impl BuilderId {
     fn console() -> Self {
         Self::Minion(Name::console())
     }
@@ -143,7 +143,7 @@ impl Builder {
     }
 }
 
-/// A proxy may send a name that none of ours can be.
+/// Falls back to the UUID, since a proxy may send a name that is not a valid builder name.
 fn name_of(player: &Player) -> Result<Name, CommandError> {
     player.profile.name.parse().or_else(|_| uuid_of(player))
 }

@@ -1,4 +1,4 @@
-//! Feeding the moulds that players record.
+//! Adding blocks to the moulds that players record.
 
 use super::Sessions;
 use crate::player::PlayerId;
@@ -8,7 +8,7 @@ use chunkwright_builder::{Activity, RECORDING_LIMIT, counted, swept};
 use chunkwright_geom::BlockPos;
 use chunkwright_world::DimensionId;
 
-/// Records the blocks that a player is in, and those on their way there if they came by one.
+/// Records the blocks that a player is in, and those that they passed on the way from `from`.
 pub(crate) fn record_move(
     sessions: &Sessions,
     players: &mut Players,
@@ -31,7 +31,7 @@ pub(crate) fn record(
     dimension: &DimensionId,
     blocks: impl IntoIterator<Item = BlockPos>,
 ) {
-    let recording = sessions.of(id).and_then(|desk| desk.queue.snapshot().recording.as_ref());
+    let recording = sessions.of(id).and_then(|state| state.queue.snapshot().recording.as_ref());
     let Some(recording) = recording.filter(|it| it.takes(activity, dimension)) else { return };
     recording.add(blocks);
     if !recording.has_room() {

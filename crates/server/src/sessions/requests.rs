@@ -1,6 +1,6 @@
 //! The parts of commands that only the server can carry out.
 
-use super::{Builder, minions, sandboxes, standing};
+use super::{BuilderId, minions, privileges, sandboxes};
 use crate::game::Game;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Mode, Name, Order, Request, counted};
@@ -9,37 +9,37 @@ use chunkwright_protocol::Item;
 type Result<T> = std::result::Result<T, CommandError>;
 
 impl Game {
-    pub(super) fn carry_out(
+    pub(super) fn handle_request(
         &mut self,
-        builder: &Builder,
+        builder: &BuilderId,
         sender: &Sender,
         request: Request,
     ) -> Result<()> {
-        let Some(desk) = self.sessions.desks.get(builder) else { return Ok(()) };
+        let Some(state) = self.sessions.builders.get(builder) else { return Ok(()) };
         let answer = match (request, builder) {
             (Request::Service(service), _) => return self.serve(sender, service),
-            (Request::Status, _) => desk.status(),
-            (Request::Open, &Builder::Player(id)) => {
-                let mut standing = desk.standing.clone();
+            (Request::Status, _) => state.status(),
+            (Request::Open, &BuilderId::Player(id)) => {
+                let mut standing = state.standing.clone();
                 standing.mode = Mode::Explicit;
-                standing::set(&mut self.sessions, &mut self.players, id, standing);
+                privileges::set(&mut self.sessions, &mut self.players, id, standing);
                 "Your builder session is open.".into()
             }
-            (Request::Close, &Builder::Player(id)) => {
-                let mut standing = desk.standing.clone();
+            (Request::Close, &BuilderId::Player(id)) => {
+                let mut standing = state.standing.clone();
                 standing.mode = Mode::Closed;
-                standing::set(&mut self.sessions, &mut self.players, id, standing);
-                standing::review(&mut self.sessions, &mut self.players, &self.lists, id);
+                privileges::set(&mut self.sessions, &mut self.players, id, standing);
+                privileges::review(&mut self.sessions, &mut self.players, &self.lists, id);
                 "Your builder session is closed.".into()
             }
-            (Request::Give(item), &Builder::Player(id)) => {
+            (Request::Give(item), &BuilderId::Player(id)) => {
                 if let Some(player) = self.players.get_mut(&id) {
                     player.inventory.pick(Item::new(item, 1));
                     player.inventory.send_with_hand(&mut player.packets);
                 }
                 return Ok(());
             }
-            (Request::Fly, &Builder::Player(id)) => {
+            (Request::Fly, &BuilderId::Player(id)) => {
                 if let Some(player) = self.players.get_mut(&id) {
                     player.abilities.is_flying = player.abilities.may_fly;
                     player.packets.abilities(player.abilities);
@@ -48,7 +48,7 @@ impl Game {
             }
             (
                 Request::Open | Request::Close | Request::Give(_) | Request::Fly,
-                Builder::Minion(_),
+                BuilderId::Minion(_),
             ) => {
                 return Err(CommandError::new("that is only for players"));
             }
@@ -82,7 +82,7 @@ impl Game {
         self.mailbox.offload_guarded(read, move |game, config| match config {
             Ok(config) => {
                 game.sessions.config = config;
-                standing::review_all(&mut game.sessions, &mut game.players, &game.lists);
+                privileges::review_all(&mut game.sessions, &mut game.players, &game.lists);
                 let text = "Reloaded the [sessions] and [zones] tables of the config.";
                 game.players.tell(&sender, Tone::Plain, text);
             }
@@ -90,11 +90,19 @@ impl Game {
         });
     }
 
-    fn order(&mut self, owner: &Builder, sender: &Sender, name: Name, order: Order) -> Result<()> {
-        let (minion, is_ours) = (Builder::Minion(name.clone()), minions::of(&self.sessions, owner));
-        let dimension = self.sessions.desks[owner].place.dimension.clone();
-        let desk = self.sessions.desks.get_mut(&minion).filter(|_| is_ours.contains(&minion));
-        let desk = desk.ok_or_else(|| CommandError::new(format!("you have no minion `{name}`")))?;
+    fn order(
+        &mut self,
+        owner: &BuilderId,
+        sender: &Sender,
+        name: Name,
+        order: Order,
+    ) -> Result<()> {
+        let (minion, is_ours) =
+            (BuilderId::Minion(name.clone()), minions::of(&self.sessions, owner));
+        let dimension = self.sessions.builders[owner].place.dimension.clone();
+        let state = self.sessions.builders.get_mut(&minion).filter(|_| is_ours.contains(&minion));
+        let state =
+            state.ok_or_else(|| CommandError::new(format!("you have no minion `{name}`")))?;
         let answer = match order {
             Order::Run(invocation) => {
                 self.submit(&minion, sender.clone(), Some(invocation));
@@ -107,17 +115,17 @@ impl Game {
                 }
             },
             Order::Go(position, [yaw, pitch]) => {
-                let place = &mut desk.place;
+                let place = &mut state.place;
                 (place.dimension, place.position) = (dimension, position);
                 (place.yaw, place.pitch) = (yaw.unwrap_or(place.yaw), pitch.unwrap_or(place.pitch));
-                format!("Moved the minion {desk}.")
+                format!("Moved the minion {state}.")
             }
             Order::Permit(node) => {
-                desk.owner.iter_mut().for_each(|(_, allowed)| allowed.add(node.clone()));
+                state.owner.iter_mut().for_each(|(_, allowed)| allowed.add(node.clone()));
                 minions::review(&mut self.sessions, &minion);
                 format!(
                     "The permissions of {name}: {}",
-                    self.sessions.desks[&minion].standing.permissions
+                    self.sessions.builders[&minion].standing.permissions
                 )
             }
         };

@@ -1,28 +1,28 @@
 //! Who owns which sandboxes, and who sees them.
 //!
-//! A sandbox lies on its owner's desk, and so ends with their session. What a player sees is worked
-//! out from the desks in each tick, so no ending has to announce itself.
+//! The owner's session owns a sandbox, so it ends with that session. What each player sees is
+//! recomputed in each tick, so nobody has to be notified when one ends.
 
-use super::desk::Desk;
-use super::{Builder, Sessions};
+use super::builder_state::BuilderState;
+use super::{BuilderId, Sessions};
 use crate::lists::Entry;
 use crate::player::Player;
 use crate::players::Players;
-use crate::scenery::Scenery;
 use crate::sender::{Sender, Tone};
+use crate::streaming::ChunkStreamer;
 use chunkwright_builder::{CommandError, Name, Sandboxes, Sharing, counted};
 use chunkwright_edit::Sandbox;
 use chunkwright_protocol::{GameMode, Profile};
 use std::collections::BTreeMap;
 
 /// How many shared sandboxes a builder may have at once.
-const SHARED: usize = 64;
+const MAX_SHARED: usize = 64;
 
 type Result<T> = std::result::Result<T, CommandError>;
 
 /// The sandboxes of one session.
 #[derive(Debug, Default)]
-pub(super) struct Holdings {
+pub(super) struct OwnedSandboxes {
     private: Sandbox,
     shared: BTreeMap<Name, Shared>,
 }
@@ -30,20 +30,20 @@ pub(super) struct Holdings {
 #[derive(Debug, Default)]
 pub(super) struct Shared {
     sandbox: Sandbox,
-    /// An invitation outlasts its guest's visit.
+    /// An invitation stays valid when its guest disconnects.
     guests: Vec<Profile>,
     is_breakable: bool,
 }
 
-impl Holdings {
-    /// For the session's commands to work in.
-    pub(super) fn lend(&self) -> Sandboxes {
+impl OwnedSandboxes {
+    /// Handles to the sandboxes, for the session's commands.
+    pub(super) fn handles(&self) -> Sandboxes {
         let shared = self.shared.iter().map(|(name, it)| (name.clone(), it.sandbox.clone()));
         Sandboxes { private: self.private.clone(), shared: shared.collect() }
     }
 
     fn get(&mut self, name: &Name) -> Result<&mut Shared> {
-        let unknown = self.lend().unknown(name);
+        let unknown = self.handles().unknown(name);
         self.shared.get_mut(name).ok_or(unknown)
     }
 }
@@ -53,7 +53,7 @@ impl Shared {
         self.guests.iter().any(|guest| guest.uuid == player.profile.uuid)
     }
 
-    fn describe(&self, name: &Name, owner: &Desk) -> String {
+    fn describe(&self, name: &Name, owner: &BuilderState) -> String {
         let size = counted(self.sandbox.size().blocks, "block");
         let breakable = if self.is_breakable { ", breakable" } else { "" };
         let guests = Vec::from_iter(self.guests.iter().map(|guest| &*guest.name));
@@ -62,12 +62,12 @@ impl Shared {
     }
 }
 
-/// Has each player see the sandboxes that are due to them, with their private one on top.
-pub(crate) fn show(sessions: &Sessions, players: &mut Players, scenery: &mut Scenery) {
+/// Shows each player the sandboxes that they own or are invited to, with their private one on top.
+pub(crate) fn show(sessions: &Sessions, players: &mut Players, streamer: &mut ChunkStreamer) {
     for id in players.ids() {
         let player = &players[&id];
         let shared = shared_with(sessions, player).map(|(_, shared)| &shared.sandbox);
-        let private = sessions.of(id).map(|desk| &desk.sandboxes.private);
+        let private = sessions.of(id).map(|state| &state.sandboxes.private);
         let sandboxes = shared.chain(private).cloned().collect();
         // In adventure mode a client does not even try to break a block.
         let mode = match breakable_by(sessions, player).next() {
@@ -75,7 +75,7 @@ pub(crate) fn show(sessions: &Sessions, players: &mut Players, scenery: &mut Sce
             None => GameMode::Adventure,
         };
         let Some(player) = players.get_mut(&id) else { continue };
-        scenery.look_through(player, sandboxes);
+        streamer.set_sandboxes(player, sandboxes);
         if player.is_visitor && player.mode != mode {
             player.mode = mode;
             players.show_mode(id);
@@ -95,28 +95,29 @@ pub(crate) fn breakable_by<'a>(
 pub(super) fn share(
     sessions: &mut Sessions,
     players: &mut Players,
-    builder: &Builder,
+    builder: &BuilderId,
     sharing: Sharing,
 ) -> Result<String> {
     Ok(match sharing {
         Sharing::Create(name) => {
-            if let Some((_, desk, ..)) = all_shared(sessions).find(|(.., known, _)| **known == name)
+            if let Some((_, state, ..)) =
+                all_shared(sessions).find(|(.., known, _)| **known == name)
             {
-                let taken = format!("{} has a sandbox `{name}` already", desk.name);
+                let taken = format!("{} has a sandbox `{name}` already", state.name);
                 return Err(CommandError::new(taken));
             }
             let shared = &mut owned_by(sessions, builder)?.shared;
-            if shared.len() >= SHARED {
-                let full = format!("you have {SHARED} shared sandboxes, which is the limit");
+            if shared.len() >= MAX_SHARED {
+                let full = format!("you have {MAX_SHARED} shared sandboxes, which is the limit");
                 return Err(CommandError::new(full));
             }
             shared.insert(name.clone(), Shared::default());
             format!("Created the sandbox {name}.")
         }
         Sharing::Delete(name) => {
-            let holdings = owned_by(sessions, builder)?;
-            holdings.get(&name)?;
-            holdings.shared.remove(&name);
+            let owned = owned_by(sessions, builder)?;
+            owned.get(&name)?;
+            owned.shared.remove(&name);
             format!("Deleted the sandbox {name}.")
         }
         Sharing::Invite(name, player) => invite(sessions, players, builder, &name, &player)?,
@@ -139,10 +140,10 @@ pub(super) fn share(
             let player = builder.player(players);
             let known = all_shared(sessions).filter(|(owner, .., shared)| {
                 *owner == builder
-                    || *builder == Builder::console()
+                    || *builder == BuilderId::console()
                     || player.is_some_and(|it| shared.has_guest(it))
             });
-            let lines = Vec::from_iter(known.map(|(_, desk, name, it)| it.describe(name, desk)));
+            let lines = Vec::from_iter(known.map(|(_, state, name, it)| it.describe(name, state)));
             if lines.is_empty() { "You have no shared sandbox.".into() } else { lines.join("\n") }
         }
     })
@@ -151,7 +152,7 @@ pub(super) fn share(
 fn invite(
     sessions: &mut Sessions,
     players: &mut Players,
-    owner: &Builder,
+    owner: &BuilderId,
     name: &Name,
     player: &str,
 ) -> Result<String> {
@@ -162,7 +163,7 @@ fn invite(
     let guests = &mut owned_by(sessions, owner)?.get(name)?.guests;
     if guests.iter().all(|known| known.uuid != guest.uuid) {
         guests.push(guest);
-        let host = &sessions.desks[owner].name;
+        let host = &sessions.builders[owner].name;
         let news = format!("{host} shows you the sandbox {name}. `//sandbox leave` ends that.");
         players.tell(&Sender::Player(id), Tone::Plain, &news);
     }
@@ -171,7 +172,7 @@ fn invite(
 
 fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -> Result<String> {
     let uuid = guest.map(|player| player.profile.uuid);
-    let all = sessions.desks.values_mut().flat_map(|desk| &mut desk.sandboxes.shared);
+    let all = sessions.builders.values_mut().flat_map(|state| &mut state.sandboxes.shared);
     let left = all.filter(|(name, _)| only.is_none_or(|only| only == *name)).filter_map(
         |(name, Shared { guests, .. })| {
             guests.remove(guests.iter().position(|guest| Some(guest.uuid) == uuid)?);
@@ -187,24 +188,26 @@ fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -
 }
 
 /// Every shared sandbox, with its owner and its name.
-fn all_shared(sessions: &Sessions) -> impl Iterator<Item = (&Builder, &Desk, &Name, &Shared)> {
-    sessions.desks.iter().flat_map(|(owner, desk)| {
-        desk.sandboxes.shared.iter().map(move |(name, shared)| (owner, desk, name, shared))
+fn all_shared(
+    sessions: &Sessions,
+) -> impl Iterator<Item = (&BuilderId, &BuilderState, &Name, &Shared)> {
+    sessions.builders.iter().flat_map(|(owner, state)| {
+        state.sandboxes.shared.iter().map(move |(name, shared)| (owner, state, name, shared))
     })
 }
 
-/// Those that a player owns or is invited to.
+/// The shared sandboxes that a player owns or is invited to.
 pub(super) fn shared_with<'a>(
     sessions: &'a Sessions,
     player: &Player,
 ) -> impl Iterator<Item = (&'a Name, &'a Shared)> {
     let seen = all_shared(sessions).filter(|(owner, .., shared)| {
-        **owner == Builder::Player(player.id) || shared.has_guest(player)
+        **owner == BuilderId::Player(player.id) || shared.has_guest(player)
     });
     seen.map(|(.., name, shared)| (name, shared))
 }
 
-fn owned_by<'a>(sessions: &'a mut Sessions, builder: &Builder) -> Result<&'a mut Holdings> {
-    let desk = sessions.desks.get_mut(builder);
-    desk.map(|desk| &mut desk.sandboxes).ok_or_else(|| CommandError::new("the session is over"))
+fn owned_by<'a>(sessions: &'a mut Sessions, builder: &BuilderId) -> Result<&'a mut OwnedSandboxes> {
+    let state = sessions.builders.get_mut(builder);
+    state.map(|state| &mut state.sandboxes).ok_or_else(|| CommandError::new("the session is over"))
 }

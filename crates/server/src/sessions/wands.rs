@@ -1,6 +1,6 @@
 //! Clicks with a wand, a brush or another tool.
 
-use super::desk::Desk;
+use super::builder_state::BuilderState;
 use crate::player::Player;
 use chunkwright_builder::{Body, Button, Deed, Invocation};
 use chunkwright_geom::BlockPos;
@@ -21,7 +21,11 @@ pub(super) struct WandClick {
 }
 
 /// `None` unless `play` is a click, and the item in the main hand is bound.
-pub(super) fn click(player: &mut Player, desk: &mut Desk, play: &Play) -> Option<WandClick> {
+pub(super) fn click(
+    player: &mut Player,
+    state: &mut BuilderState,
+    play: &Play,
+) -> Option<WandClick> {
     // A right click that changes nothing comes again for the other hand, and as a use of each
     // item. Those must not build either.
     let (button, hand, cells, sequence) = match *play {
@@ -37,27 +41,27 @@ pub(super) fn click(player: &mut Player, desk: &mut Desk, play: &Play) -> Option
         _ => return None,
     };
     let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
-    let (bindings, pos) = (&desk.queue.snapshot().bindings, clicked.unwrap_or_default());
-    let deed = item.and_then(|it| bindings.deed(&desk.standing, (it, button), pos))?;
-    // A use or a swing is a click into the air, unless it only trails one on a block: a use
-    // does so once, and swings for as long as the button is down.
+    let (bindings, pos) = (&state.queue.snapshot().bindings, clicked.unwrap_or_default());
+    let deed = item.and_then(|it| bindings.deed(&state.standing, (it, button), pos))?;
+    // A use or a swing is a click into the air, unless the client sent it as part of a click on a
+    // block. Such a click is followed by one use, or by swings for as long as the button is down.
     let from = Some(player.location);
     let is_echo = match *play {
         _ if hand == Hand::Off => true,
-        Play::Swing(_) => desk.clicked_from == from,
+        Play::Swing(_) => state.clicked_from == from,
         Play::Use { look, .. } => {
-            // It is newer than that of the last move.
+            // This look is newer than that of the last move.
             player.location.look = look;
-            desk.clicked_from.take() == from
+            state.clicked_from.take() == from
         }
         _ => {
-            desk.clicked_from = from;
+            state.clicked_from = from;
             false
         }
     };
     let invocation = match deed {
         Deed::Touch(it) => clicked.is_some_and(|pos| player.reaches(pos)).then_some(it),
-        Deed::Aim(it) => (desk.queue.waiting() < BACKLOG).then_some(it),
+        Deed::Aim(it) => (state.queue.waiting() < BACKLOG).then_some(it),
     };
     if let Play::Use { .. } = play {
         // The client may have put the wand on, or filled it with water.

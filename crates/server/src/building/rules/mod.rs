@@ -1,4 +1,4 @@
-//! The game's rules for building: what a click makes of the blocks around it. They only draw up a
+//! The game's rules for building: how a click changes the blocks around it. They only fill in a
 //! [`Plan`], and know nothing of players, chunks or threads.
 
 mod fluids;

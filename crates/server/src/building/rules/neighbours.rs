@@ -1,4 +1,4 @@
-//! How blocks follow a change next to them.
+//! How blocks react to a change next to them.
 
 use super::{Plan, facing, flag, is, name, with};
 use chunkwright_blocks::BlockState;
@@ -6,10 +6,10 @@ use chunkwright_geom::{BlockPos, Bounds, Direction};
 use std::collections::BTreeSet;
 
 impl Plan<'_> {
-    /// Joins the new blocks to their neighbours, and has those follow.
+    /// Connects the new blocks to their neighbours, and updates those.
     ///
-    /// A neighbour takes over only what the change itself brings about, so a fence that was given
-    /// an odd shape on purpose keeps its other arms.
+    /// A neighbour changes only on the side of the change, so a fence that was given an odd shape
+    /// on purpose keeps its other arms.
     pub(in crate::building) fn settle(&mut self) {
         let planned = self.changes.clone();
         let around = |pos| Bounds::new(pos, pos).grown(1).positions();

@@ -70,7 +70,7 @@ impl Spot<'_> {
         })
     }
 
-    /// The way that a block faces which stands by itself.
+    /// The direction that a free-standing block faces.
     fn front(&self, state: BlockState) -> Direction {
         let (face, heading, view) = (self.aim.face, self.aim.heading(), self.aim.directions()[0]);
         let clicked = self.plan.block(self.aim.pos);
@@ -131,7 +131,7 @@ impl Spot<'_> {
         Some(with(state, [("rotation", &*rotation), ("attached", flag(is_attached))]))
     }
 
-    /// Adds a side to what clings in the cell already.
+    /// Adds a side to the vine or lichen that is in the cell already.
     fn clinging(&self, state: BlockState) -> Option<BlockState> {
         let old = Some(self.plan.block(self.pos)).filter(|old| old.kind() == state.kind());
         let state = old.unwrap_or(state);

@@ -51,7 +51,7 @@ impl Plan<'_> {
         [pos].into_iter().chain(other).collect()
     }
 
-    /// Puts a block in place of one that gives way, and of that one's other part.
+    /// Puts a block in place of a replaceable one, and removes that one's other part.
     pub(super) fn put(&mut self, pos: BlockPos, state: BlockState) -> Option<()> {
         let is_wet = is_still_water(self.get(pos)?);
         self.remove(pos);

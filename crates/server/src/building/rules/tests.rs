@@ -5,7 +5,7 @@ use chunkwright_protocol::Item;
 
 /// Stone below y = 0, and no room from y = 8 up.
 #[derive(Default)]
-struct Yard(BTreeMap<BlockPos, BlockState>);
+struct TestWorld(BTreeMap<BlockPos, BlockState>);
 
 const FLOOR: [i32; 3] = [0, -1, 0];
 const HERE: [i32; 3] = [0, 0, 0];
@@ -26,7 +26,7 @@ fn looking(yaw: f32, pitch: f32, aim: Aim) -> Aim {
     Aim { look: Look { yaw, pitch }, ..aim }
 }
 
-impl Yard {
+impl TestWorld {
     fn with(blocks: &[([i32; 3], &str)]) -> Self {
         Self(blocks.iter().map(|&(pos, text)| (pos.into(), state(text))).collect())
     }
@@ -119,11 +119,11 @@ fn blocks_are_turned_as_in_the_game() {
         ("pointed_dripstone", ceiling, "pointed_dripstone[vertical_direction=down]"),
     ];
     for (block, aim, expected) in cases {
-        let mut yard = Yard::with(&[(ABOVE, "stone"), (EASTERN, "stone")]);
+        let mut yard = TestWorld::with(&[(ABOVE, "stone"), (EASTERN, "stone")]);
         assert_eq!(yard.place(block, aim), Some(HERE), "{block}");
         yard.has(HERE, expected);
     }
-    assert_eq!(Yard::with(&[([0, 5, 0], "stone")]).place("torch", aim([0, 5, 0], Down)), None);
+    assert_eq!(TestWorld::with(&[([0, 5, 0], "stone")]).place("torch", aim([0, 5, 0], Down)), None);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn every_block_can_be_placed_and_broken_without_a_trace() {
     let has_item = |kind: &BlockKind| Item::picked(*kind).and_then(|it| it.block()) == Some(*kind);
     for kind in BlockKind::all().filter(has_item) {
         let mut yard =
-            Yard::with(&[([1, 0, 0], "stone"), ([1, 1, 0], "stone"), ([0, 2, 0], "stone")]);
+            TestWorld::with(&[([1, 0, 0], "stone"), ([1, 1, 0], "stone"), ([0, 2, 0], "stone")]);
         let before = yard.0.clone();
         let pos = [aim(FLOOR, Up), aim([0, 2, 0], Down)]
             .iter()
@@ -146,7 +146,7 @@ fn every_block_can_be_placed_and_broken_without_a_trace() {
 
 #[test]
 fn slabs_snow_and_candles_stack() {
-    let mut yard = Yard::with(&[(HERE, "oak_slab[waterlogged=true]")]);
+    let mut yard = TestWorld::with(&[(HERE, "oak_slab[waterlogged=true]")]);
     assert_eq!(yard.place("stone_slab", aim(HERE, Up)), Some(ABOVE));
     assert_eq!(yard.place("oak_slab", aim(HERE, East)), Some(EASTERN));
     yard.place("oak_slab", aim(HERE, Up));
@@ -154,7 +154,7 @@ fn slabs_snow_and_candles_stack() {
     yard.place("oak_slab", Aim { cursor: [1.0, 0.9, 0.5], ..aim(HERE, East) });
     yard.has(EASTERN, "oak_slab[type=double]");
 
-    let mut yard = Yard::with(&[(FLOOR, "grass_block"), (EASTERN, "candle[candles=3]")]);
+    let mut yard = TestWorld::with(&[(FLOOR, "grass_block"), (EASTERN, "candle[candles=3]")]);
     yard.place("snow", aim(FLOOR, Up));
     yard.has(FLOOR, "grass_block[snowy=true]");
     for _ in 0..8 {
@@ -169,12 +169,12 @@ fn slabs_snow_and_candles_stack() {
 
 #[test]
 fn plants_and_water_give_way_and_water_stays() {
-    let mut yard = Yard::with(&[(HERE, "tall_grass"), (ABOVE, "tall_grass[half=upper]")]);
+    let mut yard = TestWorld::with(&[(HERE, "tall_grass"), (ABOVE, "tall_grass[half=upper]")]);
     assert_eq!(yard.place("stone", aim(HERE, South)), Some(HERE));
     yard.has(ABOVE, "air");
     assert_eq!(yard.place("dirt", aim(FLOOR, Up)), None);
 
-    let mut yard = Yard::with(&[(HERE, "water"), (EASTERN, "water[level=3]")]);
+    let mut yard = TestWorld::with(&[(HERE, "water"), (EASTERN, "water[level=3]")]);
     yard.place("oak_slab", aim(FLOOR, Up));
     yard.place("oak_slab", aim([1, -1, 0], Up));
     yard.has(HERE, "oak_slab[waterlogged=true]");
@@ -185,7 +185,7 @@ fn plants_and_water_give_way_and_water_stays() {
 
 #[test]
 fn buckets_fill_and_empty() {
-    let mut yard = Yard::default();
+    let mut yard = TestWorld::default();
     for (item, here, above) in [
         ("lava_bucket", "lava", "air"),
         ("bucket", "air", "air"),
@@ -198,7 +198,7 @@ fn buckets_fill_and_empty() {
         yard.has(HERE, here);
         yard.has(ABOVE, above);
     }
-    let mut yard = Yard::with(&[(HERE, "oak_slab")]);
+    let mut yard = TestWorld::with(&[(HERE, "oak_slab")]);
     yard.pour("water_bucket");
     yard.has(HERE, "oak_slab[waterlogged=true]");
     yard.pour("bucket");
@@ -207,7 +207,7 @@ fn buckets_fill_and_empty() {
 
 #[test]
 fn doors_and_beds_have_two_parts() {
-    let mut yard = Yard::default();
+    let mut yard = TestWorld::default();
     yard.place("oak_door", aim(FLOOR, Up));
     yard.place("oak_door", aim([1, -1, 0], Up));
     yard.has(EASTERN, "oak_door[hinge=right]");
@@ -220,7 +220,7 @@ fn doors_and_beds_have_two_parts() {
     assert!(!yard.operate(aim([4, 0, 0], South)));
     yard.has([4, 0, 0], "iron_door[hinge=right]");
 
-    let mut yard = Yard::with(&[([0, 6, 0], "stone"), ([1, 0, -1], "stone")]);
+    let mut yard = TestWorld::with(&[([0, 6, 0], "stone"), ([1, 0, -1], "stone")]);
     assert_eq!(yard.place("oak_door", aim([0, 6, 0], Up)), None);
     assert_eq!(yard.place("red_bed", aim([1, -1, 0], Up)), None);
     yard.place("red_bed", aim(FLOOR, Up));
@@ -231,7 +231,7 @@ fn doors_and_beds_have_two_parts() {
 
 #[test]
 fn gates_swing_away_and_levers_flip() {
-    let mut yard = Yard::with(&[(HERE, "oak_fence_gate[facing=south]"), (EASTERN, "lever")]);
+    let mut yard = TestWorld::with(&[(HERE, "oak_fence_gate[facing=south]"), (EASTERN, "lever")]);
     assert!(yard.operate(aim(HERE, South)) && yard.operate(aim(EASTERN, South)));
     yard.has(HERE, "oak_fence_gate[facing=north,open=true]");
     yard.has(EASTERN, "lever[powered=true]");
@@ -240,7 +240,7 @@ fn gates_swing_away_and_levers_flip() {
 
 #[test]
 fn chests_pair_up_and_part() {
-    let mut yard = Yard::with(&[(HERE, "chest[facing=south]")]);
+    let mut yard = TestWorld::with(&[(HERE, "chest[facing=south]")]);
     yard.place("chest", Aim { is_sneaking: true, ..aim([-1, -1, 0], Up) });
     yard.has(HERE, "chest[facing=south]");
     yard.remove([-1, 0, 0]);
@@ -255,14 +255,14 @@ fn chests_pair_up_and_part() {
 
 #[test]
 fn neighbours_join_and_part_on_the_changed_side_only() {
-    let mut yard = Yard::with(&[(EASTERN, "oak_fence[east=true]")]);
+    let mut yard = TestWorld::with(&[(EASTERN, "oak_fence[east=true]")]);
     yard.place("oak_fence", aim(FLOOR, Up));
     yard.has(HERE, "oak_fence[east=true]");
     yard.has(EASTERN, "oak_fence[east=true,west=true]");
     yard.remove(HERE);
     yard.has(EASTERN, "oak_fence[east=true]");
 
-    let mut yard = Yard::with(&[(HERE, "oak_stairs[facing=north]")]);
+    let mut yard = TestWorld::with(&[(HERE, "oak_stairs[facing=north]")]);
     yard.place("oak_stairs", looking(-90.0, 0.0, aim(HERE, North)));
     yard.has(HERE, "oak_stairs[facing=north,shape=outer_right]");
     yard.remove([0, 0, -1]);

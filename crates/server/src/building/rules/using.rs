@@ -1,10 +1,10 @@
-//! Doors, levers and the like. Redstone stands still, so nothing else follows them.
+//! Doors, levers and the like. Redstone is not simulated, so no other block reacts to them.
 
 use super::{Aim, Plan, facing, flag, is, name, with};
 use chunkwright_blocks::BlockState;
 
 impl Plan<'_> {
-    /// Works the clicked block, and says whether it is one that takes a click.
+    /// Operates the clicked block, and says whether it is one that reacts to a click.
     pub(in crate::building) fn operate(&mut self, aim: &Aim) -> bool {
         let state = self.block(aim.pos);
         let flipped = |key| (key, flag(state.get(key) != Some("true")));

@@ -1,7 +1,7 @@
 //! The blocks that hold items.
 
 use super::stacks;
-use crate::building::workplace::{Blocks, Changes};
+use crate::building::context::{Blocks, Changes};
 use crate::building::{Refusal, rules};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_convert::{Converter, Losses};
@@ -79,7 +79,7 @@ impl Container {
         Ok(Contents { title: name.unwrap_or_else(|| self.title()), slots, has_loot })
     }
 
-    /// Gives it these slots.
+    /// Writes these slots to the container's block entities.
     pub(super) fn write(
         &self,
         blocks: &Blocks<'_>,

@@ -1,7 +1,8 @@
-//! Stacks between a chunk of any version and a player, who holds them in the newest form.
+//! Converting item stacks between a chunk of any version and a player, who holds them in the newest
+//! form.
 //!
-//! Nothing is lost on the way. A slot that is not changed is not written. A stack that would not
-//! convert back exactly takes its saved form along, and one that a chunk cannot hold whole is refused.
+//! Nothing is lost. A slot that is not changed is not written. A stack that would not convert back
+//! exactly carries a copy of its saved form, and one that a chunk cannot hold whole is refused.
 
 use crate::building::Refusal;
 use chunkwright_blocks::DataVersion;
@@ -18,7 +19,7 @@ pub(super) fn read(data: &Compound, count: usize, version: DataVersion) -> Vec<O
     (0..count).map(|slot| taken(entry(data, slot)?.1, version)).collect()
 }
 
-/// Gives a block entity these slots, and says whether any was different.
+/// Writes these slots to a block entity, and says whether any changed.
 pub(super) fn write(
     data: &mut Compound,
     slots: &[Option<Item>],
@@ -56,7 +57,7 @@ fn entry(data: &Compound, slot: usize) -> Option<(usize, &Compound)> {
 
 fn taken(saved: &Compound, version: DataVersion) -> Option<Item> {
     let mut original = Item::from_nbt(saved)?;
-    // As one, so that stacks which differ only in their counts still merge.
+    // Converted with a count of 1, so that stacks which differ only in their counts still merge.
     let count = std::mem::replace(&mut original.count, 1);
     let one = original.to_nbt(version);
     let converted = Converter::new(version, NEWEST).item(one.clone(), &mut Losses::default());
@@ -85,8 +86,8 @@ fn stored(item: &Item, version: DataVersion) -> Result<Compound, Refusal> {
     let ((from, saved), mut losses) = (origin.unwrap_or((NEWEST, saved)), Losses::default());
     match Converter::new(from, version).item(saved, &mut losses) {
         Some(saved) if losses.is_empty() => Ok(saved),
-        Some(_) => Err(Refusal::lacking_data(version, item)),
-        None => Err(Refusal::Lacking { version, what: item.id().to_owned() }),
+        Some(_) => Err(Refusal::unsupported_data(version, item)),
+        None => Err(Refusal::Unsupported { version, what: item.id().to_owned() }),
     }
 }
 
@@ -137,7 +138,10 @@ mod tests {
 
         let glider = Item::new("stick", 1).with("glider", Compound::new());
         for item in [Item::new("mace", 1), glider] {
-            assert!(matches!(write(&mut data, &[Some(item)], old), Err(Refusal::Lacking { .. })));
+            assert!(matches!(
+                write(&mut data, &[Some(item)], old),
+                Err(Refusal::Unsupported { .. })
+            ));
         }
         let mut heap = chest(r#"{Slot:0b,id:"minecraft:dirt",count:1000}"#);
         assert!(matches!(write(&mut heap, &[None], NEWEST), Err(Refusal::Immovable(_))));

@@ -5,15 +5,15 @@
 //! be rolled back, and it can be written whenever no transfer is running.
 
 use super::Container;
-use super::clicks::Table;
+use super::clicks::Screen;
 use crate::building::Refusal;
-use crate::building::workplace::Workplace;
+use crate::building::context::BuildContext;
 use crate::game::Game;
-use crate::inventory::STORE;
+use crate::inventory::STORAGE;
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
+use crate::player_data::PlayerData;
 use crate::saving::save_world;
-use crate::visits::Visit;
 use chunkwright_edit::FileChange;
 use chunkwright_fs::Disk;
 use chunkwright_protocol::{Item, Uuid};
@@ -21,26 +21,27 @@ use std::sync::mpsc::Receiver;
 
 pub(super) struct Transfer {
     uuid: Uuid,
-    /// The player before it, without what is on this window's pointer.
-    visit: Visit,
+    /// The player's data before the transfer, without the item on this window's pointer.
+    data: PlayerData,
     /// Closes when no older version of the file waits to be written.
     earlier_writes: Receiver<()>,
     mailbox: Mailbox,
 }
 
 impl Transfer {
-    /// The player's next deed on another thread must [make](Self::make) it. `None` while a transfer
-    /// from another visit of theirs is running, since each would overwrite the other's file.
+    /// The player's next action on another thread must [make](Self::make) it. `None` while a
+    /// transfer from another connection of theirs is running, since each would overwrite the
+    /// other's file.
     pub(super) fn begin(game: &mut Game, id: PlayerId) -> Option<Self> {
         let Game { players, building, .. } = game;
         let uuid =
             building.uuid_of(id, players).filter(|&it| !building.is_transferring(it, players))?;
-        let visit = game.visits.current(uuid, Some(id), players, building)?;
+        let data = game.player_store.current(uuid, Some(id), players, building)?;
         building.of(id).is_transferring = true;
-        game.visits.invalidate(uuid);
+        game.player_store.invalidate(uuid);
         Some(Self {
             uuid,
-            visit,
+            data,
             earlier_writes: game.saver.barrier(),
             mailbox: game.mailbox.clone(),
         })
@@ -50,42 +51,42 @@ impl Transfer {
     /// out the player's slots. After an error nothing has moved.
     pub(super) fn make(
         self,
-        workplace: &Workplace,
+        context: &BuildContext,
         container: &Container,
-        rearrange: impl Fn(Vec<Option<Item>>) -> Table,
-    ) -> Result<Table, Refusal> {
+        rearrange: impl Fn(Vec<Option<Item>>) -> Screen,
+    ) -> Result<Screen, Refusal> {
         let _closed = self.earlier_writes.recv();
-        let editor = &workplace.editor;
-        let (path, checkpoint) = (Visit::path(editor.world(), self.uuid), editor.checkpoint());
-        let (table, attached) = workplace.change(container.pos(), |blocks, changes| {
-            let table = rearrange(container.read(blocks)?.slots);
-            container.write(blocks, &table.slots[..table.own()], changes)?;
+        let editor = &context.editor;
+        let (path, checkpoint) = (PlayerData::path(editor.world(), self.uuid), editor.checkpoint());
+        let (screen, attached) = context.change(container.pos(), |blocks, changes| {
+            let screen = rearrange(container.read(blocks)?.slots);
+            container.write(blocks, &screen.slots[..screen.own()], changes)?;
             if changes.block_entities.is_empty() {
-                return Ok((table, None));
+                return Ok((screen, None));
             }
-            let bytes = self.file_after(&table)?;
+            let bytes = self.file_after(&screen)?;
             changes.file = Some(FileChange::write_bytes(path.clone(), bytes.clone()));
-            Ok((table, Some(bytes)))
+            Ok((screen, Some(bytes)))
         })?;
         if attached.is_none() {
-            return Ok(table);
+            return Ok(screen);
         }
-        // If a save has failed, on any thread, the file shows whether it took this edit back.
+        // If a save has failed, on any thread, the file shows whether it rolled this edit back.
         let is_sure =
             save_world(editor, &self.mailbox).is_ok() && editor.checkpoint() == checkpoint;
         if is_sure || Disk::read(&path).is_ok_and(|bytes| bytes == attached) {
-            Ok(table)
+            Ok(screen)
         } else {
             Err(Refusal::Failed("the world could not be saved".into()))
         }
     }
 
-    fn file_after(&self, table: &Table) -> Result<Vec<u8>, Refusal> {
-        let visit = self.visit.amended(|inventory| {
-            let carried = &table.slots[table.own()..];
-            inventory.slots[STORE.start..][..carried.len()].clone_from_slice(carried);
-            inventory.spare.extend(table.pointer.item.clone());
+    fn file_after(&self, screen: &Screen) -> Result<Vec<u8>, Refusal> {
+        let data = self.data.with_inventory(|inventory| {
+            let carried = &screen.slots[screen.own()..];
+            inventory.slots[STORAGE.start..][..carried.len()].clone_from_slice(carried);
+            inventory.spare.extend(screen.pointer.item.clone());
         });
-        visit.encode().map_err(|cause| Refusal::Failed(cause.to_string()))
+        data.encode().map_err(|cause| Refusal::Failed(cause.to_string()))
     }
 }

@@ -13,7 +13,7 @@ const LARGEST_CARRIED: usize = 31 << 10;
 
 /// The slots of a window.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+pub(super) struct Screen {
     /// The window's own, the player's 27, the hotbar and the off hand.
     pub(super) slots: Vec<Option<Item>>,
     /// `None` for the player's inventory, whose own slots are those for crafting and armour.
@@ -26,7 +26,7 @@ pub(super) struct Table {
 pub(in crate::building) struct Pointer {
     pub(super) item: Option<Item>,
     /// The slots that it has been dragged over.
-    trail: Option<Vec<usize>>,
+    dragged_over: Option<Vec<usize>>,
 }
 
 impl Pointer {
@@ -35,18 +35,18 @@ impl Pointer {
     }
 
     pub(super) fn holding(item: Option<Item>) -> Self {
-        Self { item, trail: None }
+        Self { item, dragged_over: None }
     }
 }
 
-impl Table {
+impl Screen {
     pub(super) fn click(&mut self, Click { slot, button, kind, .. }: Click, is_creative: bool) {
-        let trail = self.pointer.trail.take();
+        let dragged_over = self.pointer.dragged_over.take();
         let target = usize::try_from(slot).ok().filter(|&slot| slot < self.shown().len());
         let all_or_one = |is_all| if is_all { u8::MAX } else { 1 };
         let is_holding = self.pointer.item.is_some();
         match (kind, target) {
-            (ClickKind::Drag, _) => self.drag(trail, target, button, is_creative),
+            (ClickKind::Drag, _) => self.drag(dragged_over, target, button, is_creative),
             (ClickKind::Plain, None) if slot == OUTSIDE => {
                 discard(&mut self.pointer.item, all_or_one(button == 0));
             }
@@ -139,32 +139,34 @@ impl Table {
     /// The button's low two bits are the stage, and the next two the mouse button.
     fn drag(
         &mut self,
-        trail: Option<Vec<usize>>,
+        dragged_over: Option<Vec<usize>>,
         slot: Option<usize>,
         button: u8,
         is_creative: bool,
     ) {
         let Some(held) = self.pointer.item.clone() else { return };
         let (is_even, is_cloning) = (button >> 2 == 0, button >> 2 == 2 && is_creative);
-        match (button & 3, trail) {
-            (0, _) => self.pointer.trail = Some(Vec::new()),
-            (1, Some(mut trail)) => {
-                let has_enough = is_cloning || trail.len() < held.count.into();
+        match (button & 3, dragged_over) {
+            (0, _) => self.pointer.dragged_over = Some(Vec::new()),
+            (1, Some(mut dragged_over)) => {
+                let has_enough = is_cloning || dragged_over.len() < held.count.into();
                 let slot = slot.filter(|&slot| {
                     let is_free = self.slots[slot].as_ref().is_none_or(|it| it.stacks_with(&held));
-                    is_free && self.room(slot, &self.pointer.item) > 0 && !trail.contains(&slot)
+                    is_free
+                        && self.room(slot, &self.pointer.item) > 0
+                        && !dragged_over.contains(&slot)
                 });
-                trail.extend(slot.filter(|_| has_enough));
-                self.pointer.trail = Some(trail);
+                dragged_over.extend(slot.filter(|_| has_enough));
+                self.pointer.dragged_over = Some(dragged_over);
             }
-            (2, Some(trail)) => {
-                for &slot in &trail {
+            (2, Some(dragged_over)) => {
+                for &slot in &dragged_over {
                     let room = self.room(slot, &self.pointer.item);
                     let there = &mut self.slots[slot];
                     if is_cloning {
                         fill(&mut Some(counted(&held, limit(&held))), there, u8::MAX, room);
                     } else {
-                        let share = if is_even { held.count / trail.len() as u8 } else { 1 };
+                        let share = if is_even { held.count / dragged_over.len() as u8 } else { 1 };
                         fill(&mut self.pointer.item, there, share, room);
                     }
                 }
@@ -198,7 +200,7 @@ impl Table {
     }
 }
 
-/// The most that make a stack. The game would refuse to load a larger one.
+/// The largest size of a stack. The game would refuse to load a larger one.
 fn limit(item: &Item) -> u8 {
     let stated = item.component("max_stack_size").and_then(|size| size.as_int());
     stated.map_or(item.max_stack(), |size| size.clamp(1, 99) as u8)
@@ -227,7 +229,7 @@ fn shift(from: &mut Option<Item>, to: &mut Option<Item>, count: u8) {
     }
 }
 
-/// Nothing lies about on this server, so only what can be had again can be dropped.
+/// This server has no dropped items, so dropping destroys. Only plain items can be dropped.
 fn discard(stack: &mut Option<Item>, count: u8) {
     if stack.as_ref().is_some_and(is_plain) {
         shift(stack, &mut None, count);

@@ -1,25 +1,25 @@
 use super::*;
 use ClickKind::{Collect, Drag, Plain, Shift, Swap};
 
-fn hopper(stacks: &[(usize, &str, u8)]) -> Table {
+fn hopper(stacks: &[(usize, &str, u8)]) -> Screen {
     let mut slots = vec![None; 5 + 37];
     stacks.iter().for_each(|&(slot, id, count)| slots[slot] = Some(Item::new(id, count)));
-    Table { slots, menu: Some(Menu::Hopper), pointer: Pointer::default() }
+    Screen { slots, menu: Some(Menu::Hopper), pointer: Pointer::default() }
 }
 
-fn play(table: &mut Table, clicks: &[(ClickKind, i16, u8)]) {
+fn play(screen: &mut Screen, clicks: &[(ClickKind, i16, u8)]) {
     for &(kind, slot, button) in clicks {
-        table.click(Click { window: 1, slot, button, kind }, true);
+        screen.click(Click { window: 1, slot, button, kind }, true);
     }
 }
 
 #[test]
 fn each_kind_of_click_does_as_in_the_game() {
     let check = |clicks: &[_], expected: &[_], held: u8| {
-        let mut table = hopper(&[(0, "stone", 11), (1, "stone", 60), (2, "egg", 3)]);
-        play(&mut table, clicks);
-        assert_eq!(table.slots, hopper(expected).slots, "{clicks:?}");
-        assert_eq!(table.pointer.item.map_or(0, |it| it.count), held, "{clicks:?}");
+        let mut screen = hopper(&[(0, "stone", 11), (1, "stone", 60), (2, "egg", 3)]);
+        play(&mut screen, clicks);
+        assert_eq!(screen.slots, hopper(expected).slots, "{clicks:?}");
+        assert_eq!(screen.pointer.item.map_or(0, |it| it.count), held, "{clicks:?}");
     };
     let (few, many, eggs) = ((0, "stone", 11), (1, "stone", 60), (2, "egg", 3));
     let take = (Plain, 0, 0);
@@ -42,11 +42,11 @@ fn each_kind_of_click_does_as_in_the_game() {
 
 #[test]
 fn a_stack_too_large_for_a_client_stays_in_its_container() {
-    let mut table = hopper(&[]);
-    table.slots[0] = Some(Item::new("stick", 1).with("mod:notes", "x".repeat(40_000)));
-    let before = table.slots.clone();
-    play(&mut table, &[(Shift, 0, 0), (Swap, 0, 0), (Plain, 0, 0), (Plain, 9, 0), (Plain, 0, 0)]);
-    assert_eq!(table.slots, before);
+    let mut screen = hopper(&[]);
+    screen.slots[0] = Some(Item::new("stick", 1).with("mod:notes", "x".repeat(40_000)));
+    let before = screen.slots.clone();
+    play(&mut screen, &[(Shift, 0, 0), (Swap, 0, 0), (Plain, 0, 0), (Plain, 9, 0), (Plain, 0, 0)]);
+    assert_eq!(screen.slots, before);
 }
 
 /// None of these items is plain, so not even dropping may lose one. Only cloning is left out.
@@ -58,9 +58,9 @@ fn clicks_neither_lose_nor_make_items() {
         Item::new("stone", 1).with("max_stack_size", 3),
         Item::new("shulker_box", 1).with("mod:seal", 1),
     ];
-    let totals = |table: &Table| {
+    let totals = |screen: &Screen| {
         kinds.each_ref().map(|kind| {
-            let all = table.slots.iter().chain([&table.pointer.item]).flatten();
+            let all = screen.slots.iter().chain([&screen.pointer.item]).flatten();
             let stacks = all.filter(|it| it.stacks_with(kind));
             let checked =
                 stacks.inspect(|it| assert!((1..=limit(it)).contains(&it.count), "{it:?}"));
@@ -70,14 +70,14 @@ fn clicks_neither_lose_nor_make_items() {
     let mut dice = fastrand::Rng::with_seed(7);
     let menus = [Menu::Rows(6), Menu::ShulkerBox, Menu::Furnace, Menu::BrewingStand];
     for menu in menus.map(Some).into_iter().chain([None]) {
-        let mut table = Table { slots: Vec::new(), menu, pointer: Pointer::default() };
-        for _ in 0..table.own() + 37 {
+        let mut screen = Screen { slots: Vec::new(), menu, pointer: Pointer::default() };
+        for _ in 0..screen.own() + 37 {
             let kind = &kinds[dice.usize(..kinds.len())];
-            table.slots.push(dice.bool().then(|| counted(kind, dice.u8(1..=limit(kind)))));
+            screen.slots.push(dice.bool().then(|| counted(kind, dice.u8(1..=limit(kind)))));
         }
-        let (expected, mut moves) = (totals(&table), 0);
+        let (expected, mut moves) = (totals(&screen), 0);
         for _ in 0..1000 {
-            let (before, size) = (table.slots.clone(), table.slots.len() as i16);
+            let (before, size) = (screen.slots.clone(), screen.slots.len() as i16);
             let kind =
                 dice.choice([Plain, Plain, Shift, Swap, ClickKind::Drop, Drag, Collect]).unwrap();
             let first = dice.choice([0, 4, 8]).unwrap();
@@ -87,13 +87,13 @@ fn clicks_neither_lose_nor_make_items() {
             };
             for button in buttons {
                 let slot = if dice.u8(..20) == 0 { OUTSIDE } else { dice.i16(-1..=size) };
-                table.click(Click { window: 1, slot, button, kind }, false);
+                screen.click(Click { window: 1, slot, button, kind }, false);
             }
             if dice.u8(..20) == 0 {
-                table.empty_pointer(0..table.own());
+                screen.empty_pointer(0..screen.own());
             }
-            assert_eq!(totals(&table), expected);
-            moves += usize::from(table.slots != before);
+            assert_eq!(totals(&screen), expected);
+            moves += usize::from(screen.slots != before);
         }
         assert!(moves > 200, "{moves} moves in {menu:?}");
     }

@@ -1,4 +1,4 @@
-//! What a chunk shows besides blocks, in the form that a client of one version reads.
+//! A chunk's block entities and decorations, converted for a client's version.
 
 use crate::building::menu_of;
 use chunkwright_blocks::DataVersion;
@@ -16,8 +16,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 const KINDS: [&str; 4] = ["item_frame", "glow_item_frame", "painting", "armor_stand"];
 
 /// How many decorations of a chunk are shown, and about how many bytes they may add to it.
-const MOST: usize = 1024;
-const BUDGET: usize = 1 << 20;
+const MAX_DECORATIONS: usize = 1024;
+const MAX_BYTES: usize = 1 << 20;
 
 /// Their entity ids lie from here to twice this, above those of players.
 const FIRST_ID: u32 = 1 << 29;
@@ -44,13 +44,14 @@ impl Decorations {
         let shown = entities.iter().filter(|(_, saved)| {
             saved.str("id").is_some_and(|id| KINDS.contains(&id.trim_start_matches("minecraft:")))
         });
-        let saved = Vec::from_iter(shown.take(MOST).map(|(version, it)| (version, it.clone())));
+        let saved =
+            Vec::from_iter(shown.take(MAX_DECORATIONS).map(|(version, it)| (version, it.clone())));
         let first = (FIRST_ID + issued.fetch_add(saved.len() as u32, Relaxed) % FIRST_ID) as i32;
         Ok(Self { ids: first..first + saved.len() as i32, saved })
     }
 
     pub(super) fn spawn(&self, packets: &mut Packets) {
-        let (client, limit) = (packets.version().data_version(), packets.bytes().len() + BUDGET);
+        let (client, limit) = (packets.version().data_version(), packets.bytes().len() + MAX_BYTES);
         for (id, (version, saved)) in self.ids.clone().zip(&self.saved) {
             let saved =
                 Converter::new(*version, client).entity(saved.clone(), &mut Losses::default());

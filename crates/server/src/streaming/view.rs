@@ -7,17 +7,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// How many batches may be on their way, as with the game's own server.
+/// How many batches may be unacknowledged, as with the game's own server.
 const UNANSWERED_BATCHES: u32 = 10;
 
 #[derive(Debug)]
-pub(crate) struct Sight {
+pub(crate) struct ChunkView {
     /// In chunks.
     pub(crate) distance: u8,
-    /// Those that the player sees, from the lowest up. Only the scenery changes them.
+    /// The sandboxes that the player sees, from the lowest up. Only the chunk streamer changes
+    /// them.
     pub(crate) sandboxes: Vec<Sandbox>,
     /// The centre and the distance that `near` is for.
-    view: Option<(ChunkPos, u8)>,
+    area: Option<(ChunkPos, u8)>,
     near: FxHashSet<ChunkPos>,
     /// The near chunks that the client holds.
     held: FxHashSet<ChunkPos>,
@@ -30,20 +31,20 @@ pub(crate) struct Sight {
 }
 
 /// How a move changed the near chunks.
-pub(super) struct Shift {
+pub(super) struct ViewChange {
     pub(super) entered: Vec<ChunkPos>,
     pub(super) left: Vec<ChunkPos>,
-    /// Those that left and that the client holds.
+    /// The chunks in `left` that the client holds.
     pub(super) unloaded: Vec<ChunkPos>,
 }
 
-impl Default for Sight {
+impl Default for ChunkView {
     fn default() -> Self {
         let (near, held, wanted, decorations) = Default::default();
         Self {
             distance: 2,
             sandboxes: Vec::new(),
-            view: None,
+            area: None,
             near,
             held,
             wanted,
@@ -54,7 +55,7 @@ impl Default for Sight {
     }
 }
 
-impl Sight {
+impl ChunkView {
     /// Whether the client holds a chunk.
     pub(crate) fn has(&self, chunk: ChunkPos) -> bool {
         self.held.contains(&chunk)
@@ -70,13 +71,14 @@ impl Sight {
     }
 
     /// `None` if the view is as it was.
-    pub(super) fn centre_on(&mut self, centre: ChunkPos) -> Option<Shift> {
-        if self.view.replace((centre, self.distance)) == self.view {
+    pub(super) fn centre_on(&mut self, centre: ChunkPos) -> Option<ViewChange> {
+        if self.area.replace((centre, self.distance)) == self.area {
             return None;
         }
-        // A client draws a chunk only if it has the neighbours too, so the circle has a rim.
-        let (distance, reach) = (i32::from(self.distance), i32::from(self.distance) + 1);
-        let square = (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| (x, z)));
+        // A client draws a chunk only if it has the neighbours too, so the circle is one chunk
+        // wider.
+        let (distance, radius) = (i32::from(self.distance), i32::from(self.distance) + 1);
+        let square = (-radius..=radius).flat_map(|z| (-radius..=radius).map(move |x| (x, z)));
         let gap = |offset: i32| (offset.abs() - 2).max(0).pow(2);
         let circle = square.filter(|&(x, z)| gap(x) + gap(z) < distance * distance);
         let near = circle.map(|(x, z)| centre.offset(x, z)).collect();
@@ -88,20 +90,26 @@ impl Sight {
         self.wanted.retain(|chunk| self.near.contains(chunk));
         self.wanted.extend(&entered);
         self.wanted.sort_by_key(|&chunk| rank(centre, chunk));
-        Some(Shift { entered, left, unloaded })
+        Some(ViewChange { entered, left, unloaded })
     }
 
-    /// Forgets all chunks, and gives those that were near.
+    /// Forgets all chunks, and returns those that were near.
     pub(super) fn clear(&mut self) -> FxHashSet<ChunkPos> {
-        self.view = None;
+        self.area = None;
         self.held.clear();
         self.wanted.clear();
         self.decorations.clear();
         std::mem::take(&mut self.near)
     }
 
-    /// Notes the entities that have come with a chunk, and takes away those that it had before.
-    pub(super) fn decorate(&mut self, chunk: ChunkPos, ids: Range<i32>, packets: &mut Packets) {
+    /// Records the entities that were sent with a chunk, and removes its earlier ones from the
+    /// client.
+    pub(super) fn set_decorations(
+        &mut self,
+        chunk: ChunkPos,
+        ids: Range<i32>,
+        packets: &mut Packets,
+    ) {
         if let Some(old) = self.decorations.remove(&chunk).filter(|old| *old != ids) {
             packets.remove_entities(&Vec::from_iter(old));
         }
@@ -110,9 +118,9 @@ impl Sight {
         }
     }
 
-    /// Has a near chunk sent again.
+    /// Queues a near chunk to be sent again.
     pub(super) fn want(&mut self, chunk: ChunkPos) {
-        if let Some((centre, _)) = self.view
+        if let Some((centre, _)) = self.area
             && let Err(place) =
                 self.wanted.binary_search_by_key(&rank(centre, chunk), |&it| rank(centre, it))
         {

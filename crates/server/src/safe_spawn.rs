@@ -9,12 +9,12 @@ use tracing::warn;
 
 /// How many blocks from the wanted place every column is tried.
 const NEARBY: i32 = 8;
-/// Failing that, the middles of at most this many chunks are, the nearest first.
+/// If none of those is safe, the centres of this many chunks are tried, the nearest first.
 const CHUNKS: usize = 2048;
 const HARMFUL: [&str; 5] = ["lava", "fire", "soul_fire", "powder_snow", "cactus"];
 
 /// Where players enter a dimension: the safe place nearest to the world's spawn, or outside the
-/// overworld to 0,64,0. If there is none, it is that block itself, and the flag says so.
+/// overworld to 0,64,0. If there is none, this returns that block itself and `true`.
 pub(crate) fn entrance(world: &World, dimension: &DimensionId) -> (Location, bool) {
     let is_overworld = *dimension == DimensionId::overworld();
     let wanted = if is_overworld { world.spawn() } else { [0, 64, 0].into() };
@@ -60,7 +60,7 @@ fn search(world: &World, dimension: &DimensionId, wanted: BlockPos) -> Result<Op
     first(&mut stored.into_iter().take(CHUNKS).map(middle))
 }
 
-/// Looks upward from inside the ground, lest it find a cave, and otherwise downward first.
+/// Searches upward first from inside the ground, to avoid caves, and otherwise downward first.
 fn in_column(view: &dyn View, from: BlockPos, avoids_bedrock: bool) -> Result<Option<BlockPos>> {
     let height = view.height();
     let at = |y| BlockPos { y, ..from };

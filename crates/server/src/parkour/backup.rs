@@ -1,18 +1,18 @@
-//! What a player gives up for a run, and gets back after it.
+//! The player state that is set aside for a run, and restored after it.
 
 use crate::player::{Player, PlayerId, WALK_SPEED};
+use crate::player_data::PlayerData;
 use crate::players::Players;
-use crate::visits::Visit;
 use chunkwright_protocol::{Abilities, GameMode, Location};
 use chunkwright_world::DimensionId;
 
 /// In blocks, along each axis.
-const ELBOW_ROOM: f64 = 2.0;
+const PUSH_DISTANCE: f64 = 2.0;
 
-/// A player as they were before their run. While there is one, it is what is saved of them.
+/// A player as they were before their run. During the run, this is what is saved to their file.
 #[derive(Debug)]
-pub(crate) struct Deposit {
-    pub(crate) visit: Visit,
+pub(crate) struct PlayerBackup {
+    pub(crate) data: PlayerData,
     abilities: Abilities,
 }
 
@@ -20,8 +20,9 @@ pub(crate) struct Deposit {
 /// glide on.
 pub(super) fn take(players: &mut Players, id: PlayerId) {
     let Some(player) = players.get_mut(&id).filter(|it| !it.is_running()) else { return };
-    player.deposit = Some(Deposit { visit: Visit::of(player), abilities: player.abilities });
-    player.take_mode(GameMode::Adventure);
+    player.backup =
+        Some(PlayerBackup { data: PlayerData::of(player), abilities: player.abilities });
+    player.set_mode(GameMode::Adventure);
     player.abilities.walk_speed = WALK_SPEED;
     player.inventory.slots.fill(None);
     player.inventory.spare.clear();
@@ -31,16 +32,16 @@ pub(super) fn take(players: &mut Players, id: PlayerId) {
 /// Restores all but the player's place, which it returns.
 pub(super) fn restore(players: &mut Players, id: PlayerId) -> Option<(DimensionId, Location)> {
     let player = players.get_mut(&id)?;
-    let Deposit { visit, abilities } = player.deposit.take()?;
-    let place = (visit.dimension.clone(), visit.location);
+    let PlayerBackup { data, abilities } = player.backup.take()?;
+    let place = (data.dimension.clone(), data.location);
     player.abilities = abilities;
     // An earlier command may have given them an item since.
     let gained = std::mem::take(&mut player.inventory);
-    visit.restore(player);
+    data.restore(player);
     player.inventory.spare.extend(gained.slots.into_iter().flatten().chain(gained.spare));
-    player.inventory.unpack();
+    player.inventory.fill_from_spare();
     // The permission to build may have changed meanwhile.
-    player.fit_mode();
+    player.apply_build_permission();
     send_state(players, id);
     Some(place)
 }
@@ -54,13 +55,13 @@ fn send_state(players: &mut Players, id: PlayerId) {
 
 impl Player {
     pub(crate) fn is_running(&self) -> bool {
-        self.deposit.is_some()
+        self.backup.is_some()
     }
 
-    /// Whether another player is near enough to push this one off a course. A client does that to
-    /// itself, so it must not be shown them.
-    pub(crate) fn is_jostled_by(&self, other: &Self) -> bool {
+    /// Whether another player is near enough to push this one off a course. The client computes
+    /// that push itself, so the other player must be hidden from it.
+    pub(crate) fn can_be_pushed_by(&self, other: &Self) -> bool {
         let mut gaps = self.location.position.iter().zip(other.location.position);
-        self.is_running() && gaps.all(|(own, others)| (own - others).abs() < ELBOW_ROOM)
+        self.is_running() && gaps.all(|(own, others)| (own - others).abs() < PUSH_DISTANCE)
     }
 }

@@ -13,46 +13,47 @@ use chunkwright_world::{ChunkCache, DimensionId, Progress, View, WorldView};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The dimension that a player was in when they clicked.
+/// What an action needs to know of its player, as it was when they clicked.
 #[derive(Clone, Debug)]
-pub(super) struct Workplace {
+pub(super) struct BuildContext {
     pub(super) editor: Arc<Editor>,
     pub(super) dimension: DimensionId,
     pub(super) builder: String,
-    /// Those that the player saw, from the lowest up.
+    /// The sandboxes that the player saw, from the lowest up.
     pub(super) sandboxes: Vec<Sandbox>,
     /// The player's UUID and name, unless they bypass the zones.
     grantee: Option<Result<[Name; 2], CommandError>>,
 }
 
-/// The blocks of a [`Workplace`]. What cannot be read is taken to be missing.
+/// The blocks of a [`BuildContext`]. A block that cannot be read is treated as missing.
 pub(super) struct Blocks<'a>(WorldView<'a>);
 
-/// What a deed writes.
+/// What an action writes.
 #[derive(Debug, Default)]
 pub(super) struct Changes {
     pub(super) blocks: BTreeMap<BlockPos, BlockState>,
     /// Each in the version of its chunk.
     pub(super) block_entities: BTreeMap<BlockPos, Compound>,
-    /// A container or a sign that it opens, which takes the right to change it.
+    /// A container or a sign that the action opens, which needs the right to change it.
     pub(super) opened: Option<BlockPos>,
     /// The player's file, which is saved or rolled back with the blocks.
     pub(super) file: Option<FileChange>,
 }
 
-impl Workplace {
+impl BuildContext {
     pub(super) fn of(player: &Player, game: &Game) -> Self {
         let (dimension, builder) = (player.dimension.clone(), player.profile.uuid.to_string());
         Self {
             editor: game.editor.clone(),
             dimension,
             builder,
-            sandboxes: player.sight.sandboxes.clone(),
-            grantee: game.sessions.held_to_zones(player),
+            sandboxes: player.view.sandboxes.clone(),
+            grantee: game.sessions.zone_identity(player),
         }
     }
 
-    /// The same place for a later deed, since which zone bypass may have been switched.
+    /// A context for a later action in the same dimension. Zone bypass may have been switched
+    /// since.
     pub(super) fn renewed(&self, player: &Player, game: &Game) -> Self {
         Self { dimension: self.dimension.clone(), ..Self::of(player, game) }
     }
@@ -64,7 +65,7 @@ impl Workplace {
         Ok(read(&Blocks(chunks.map_err(chunkwright_edit::Error::from)?.view())))
     }
 
-    /// Makes the changes that `decide` draws up, all or none: none if any lies outside the player's
+    /// Makes the changes that `decide` lists, all or none: none if any lies outside the player's
     /// zones. Nobody else can change the chunk of `near` or its neighbours in between.
     pub(super) fn change<T: Default>(
         &self,
@@ -143,7 +144,7 @@ impl Changes {
                 None if release.nearest(kind.default_state()).is_some() => state.to_string(),
                 _ => kind.to_string(),
             };
-            return Err(Refusal::Lacking { version, what });
+            return Err(Refusal::Unsupported { version, what });
         }
         // A client can make items that nest so deeply that the chunk could not be read again.
         for data in self.block_entities.values() {

@@ -1,8 +1,8 @@
-//! Making a chunk's packets, on a worker thread.
+//! Encoding a chunk's packets, on a worker thread.
 
 use super::Growth;
-use super::fittings::{self, Decorations};
-use super::tiles::Spot;
+use super::cache::CacheKey;
+use super::chunk_entities::{self, Decorations};
 use crate::broadcast::Broadcast;
 use crate::panics;
 use chunkwright_blocks::DataVersion;
@@ -20,24 +20,25 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use tracing::{error, warn};
 
-/// Light needs a chunk's neighbours, so each chunk is wanted nine times in quick succession.
+/// The size of the cache of parsed chunks. Light needs a chunk's neighbours, so each chunk is read
+/// nine times in quick succession.
 const OPEN_CHUNKS: NonZero<usize> = NonZero::new(1024).expect("not zero");
 
 #[derive(Debug)]
-pub(super) struct Painter {
+pub(super) struct ChunkEncoder {
     editor: Arc<Editor>,
     pub(super) growth: Growth,
     open: Mutex<LruCache<Opened, Option<Arc<Chunk>>>>,
-    /// How many entity ids decorations have had.
+    /// How many entity ids have been issued to decorations.
     issued: AtomicU32,
 }
 
 /// A chunk with the checksum of its record, so that it is never used once it is out of date.
 type Opened = (Key, u64);
 
-/// A whole chunk, for each version that a viewer has needed.
+/// The packets of a whole chunk, for each protocol version that a viewer has needed.
 #[derive(Debug, Default)]
-pub(super) struct Picture {
+pub(super) struct ChunkPackets {
     pub(super) packets: Broadcast,
     /// The ids of the entities in them.
     pub(super) decorations: Range<i32>,
@@ -46,8 +47,8 @@ pub(super) struct Picture {
 }
 
 #[derive(Debug)]
-pub(super) struct Order {
-    pub(super) spot: Spot,
+pub(super) struct EncodeRequest {
+    pub(super) cache_key: CacheKey,
     versions: Vec<Version>,
     /// The blocks to make updates for.
     pub(super) patch: ChunkMask,
@@ -55,70 +56,72 @@ pub(super) struct Order {
     light: u64,
 }
 
-impl Picture {
+impl ChunkPackets {
     pub(super) fn is_blank(&self) -> bool {
         self.packets.versions().next().is_none()
     }
 }
 
-impl Order {
+impl EncodeRequest {
     pub(super) fn new(
-        spot: Spot,
-        old: &Picture,
+        cache_key: CacheKey,
+        old: &ChunkPackets,
         also: Option<Version>,
         patch: Option<ChunkMask>,
     ) -> Self {
         let versions = old.packets.versions().chain(also).collect();
-        Self { spot, versions, patch: patch.unwrap_or_default(), light: old.light }
+        Self { cache_key, versions, patch: patch.unwrap_or_default(), light: old.light }
     }
 }
 
-impl Painter {
+impl ChunkEncoder {
     pub(super) fn new(growth: Growth, editor: Arc<Editor>) -> Self {
         Self { editor, growth, open: LruCache::new(OPEN_CHUNKS).into(), issued: 0.into() }
     }
 
-    /// The whole chunk, and the updates for those who hold its old picture. A chunk that makes this
-    /// panic is shown as air, so that it does not stop the server whenever a player comes near.
-    pub(super) fn paint(&self, order: &Order) -> (Picture, Broadcast) {
-        let (key, world) = (&order.spot.key, &Sandbox::view(self.editor.world(), &order.spot.lens));
+    /// The whole chunk, and the updates for the players who hold its old packets. A chunk that
+    /// makes this panic is shown as air, so that it does not stop the server whenever a player
+    /// comes near.
+    pub(super) fn encode_chunk(&self, request: &EncodeRequest) -> (ChunkPackets, Broadcast) {
+        let CacheKey { key, sandboxes } = &request.cache_key;
+        let world = &Sandbox::view(self.editor.world(), sandboxes);
         let encoded = panics::catch(|| {
-            self.growth.reach(key, &self.editor);
+            self.growth.generate_around(key, &self.editor);
             let chunk = self.shown(world, key);
             let around = key.neighbours().map(|key| self.chunk(world, &key).ok().flatten());
             let decorations = Decorations::read(world, key, &chunk, &self.issued);
             let decorations = decorations.inspect_err(|cause| warn!("{cause}")).unwrap_or_default();
             #[cfg(test)]
             assert_ne!(key.chunk, super::tests::PANICKING_CHUNK);
-            self.encode(order, &chunk, &around, decorations)
+            self.encode(request, &chunk, &around, decorations)
         });
         encoded.unwrap_or_else(|| {
             error!(
                 "chunk {} of {} is shown as air, after an internal error",
                 key.chunk, key.dimension
             );
-            self.encode(order, &self.blank(key), &[], Decorations::default())
+            self.encode(request, &self.blank(key), &[], Decorations::default())
         })
     }
 
-    /// Only the updates for an order's blocks.
-    pub(super) fn blocks(&self, order: &Order) -> Broadcast {
-        let Spot { key, lens } = &order.spot;
+    /// Only the updates for a request's blocks.
+    pub(super) fn blocks(&self, request: &EncodeRequest) -> Broadcast {
+        let CacheKey { key, sandboxes } = &request.cache_key;
         let updates = panics::catch(|| {
-            let chunk = self.shown(&Sandbox::view(self.editor.world(), lens), key);
-            Broadcast::of(&order.versions, |packets| patch(&chunk, &order.patch, packets))
+            let chunk = self.shown(&Sandbox::view(self.editor.world(), sandboxes), key);
+            Broadcast::of(&request.versions, |packets| patch(&chunk, &request.patch, packets))
         });
         updates.unwrap_or_default()
     }
 
     fn encode(
         &self,
-        order: &Order,
+        request: &EncodeRequest,
         chunk: &Arc<Chunk>,
         around: &[Option<Arc<Chunk>>],
         decorations: Decorations,
-    ) -> (Picture, Broadcast) {
-        let key = &order.spot.key;
+    ) -> (ChunkPackets, Broadcast) {
+        let key = &request.cache_key.key;
         let (pos, height) = (key.chunk, self.height(key));
         let section = |x: i32, z: i32, y: i32| {
             let pos = key.chunk.offset(x, z);
@@ -135,14 +138,14 @@ impl Painter {
         let sums =
             light.sky.iter().chain(&light.block).map(|it| checksum(it.nibbles()).to_le_bytes());
         let light = checksum(sums.collect::<Vec<_>>().as_flattened());
-        let updates = Broadcast::of(&order.versions, |packets| {
-            patch(chunk, &order.patch, packets);
-            if order.light != light && order.light != 0 {
+        let updates = Broadcast::of(&request.versions, |packets| {
+            patch(chunk, &request.patch, packets);
+            if request.light != light && request.light != 0 {
                 packets.light(pos, shown);
             }
         });
-        let packets = Broadcast::of(&order.versions, |packets| {
-            let block_entities = &fittings::block_entities(chunk, packets.version());
+        let packets = Broadcast::of(&request.versions, |packets| {
+            let block_entities = &chunk_entities::block_entities(chunk, packets.version());
             let (sections, biomes) = (&*sections, &*biomes);
             packets.chunk(&ChunkData {
                 pos,
@@ -154,7 +157,7 @@ impl Painter {
             });
             decorations.spawn(packets);
         });
-        (Picture { packets, decorations: decorations.ids, light }, updates)
+        (ChunkPackets { packets, decorations: decorations.ids, light }, updates)
     }
 
     /// A chunk that is missing or cannot be used is shown as air, so that a player can still move
@@ -173,7 +176,7 @@ impl Painter {
         height.expect("the game has asked for it at its start")
     }
 
-    /// The chunk as it is now, with all of its sections sound.
+    /// The chunk as it is now. Fails if any of its sections is corrupt.
     fn chunk(&self, world: &World, key: &Key) -> Result<Option<Arc<Chunk>>> {
         let Some(record) = world.store().read(key)? else { return Ok(None) };
         let opened = (key.clone(), checksum(record.as_bytes()));
@@ -199,7 +202,7 @@ fn patch(chunk: &Chunk, changed: &ChunkMask, packets: &mut Packets) {
     if !chunk.block_entities().keys().any(|&pos| changed.contains(pos)) {
         return;
     }
-    let block_entities = fittings::block_entities(chunk, packets.version());
+    let block_entities = chunk_entities::block_entities(chunk, packets.version());
     for (&pos, saved) in block_entities.iter().filter(|(pos, _)| changed.contains(**pos)) {
         packets.block_entity(pos, chunk.block(pos).unwrap_or_default(), saved);
     }

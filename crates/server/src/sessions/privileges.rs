@@ -1,6 +1,6 @@
-//! Keeping each session's standing in step with the config and the operators.
+//! Keeping each session's permissions in step with the config and the list of operators.
 
-use super::{Builder, Sessions, minions};
+use super::{BuilderId, Sessions, minions};
 use crate::lists::Lists;
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
@@ -10,18 +10,18 @@ use chunkwright_builder::{Mode, Standing};
 const EXPLICIT: &str = "chunkwright.session.explicit";
 const MINION: &str = "chunkwright.session.minion";
 
-/// Has every change to the operators or the config take hold, in open sessions too.
+/// Applies changes to the operators or the config to all players, in open sessions too.
 pub(crate) fn review_all(sessions: &mut Sessions, players: &mut Players, lists: &Lists) {
     players.ids().into_iter().for_each(|id| review(sessions, players, lists, id));
 }
 
-/// Gives a player, and their minions, the standing that is due to them now.
+/// Recomputes the permissions of a player and of their minions.
 pub(super) fn review(sessions: &mut Sessions, players: &mut Players, lists: &Lists, id: PlayerId) {
-    let (Some(player), Some(desk)) = (players.get(&id), sessions.of(id)) else {
+    let (Some(player), Some(state)) = (players.get(&id), sessions.of(id)) else {
         return;
     };
-    let (old, mut new) = (&desk.standing, sessions.configured_standing(player, lists));
-    // A session that was opened under another lock has not passed this one.
+    let (old, mut new) = (&state.standing, sessions.configured_standing(player, lists));
+    // If the lock has changed, an explicit session has to be opened again.
     if old.mode == Mode::Explicit && new.permissions.allows(EXPLICIT) && new.lock == old.lock {
         new.mode = Mode::Explicit;
     }
@@ -31,7 +31,7 @@ pub(super) fn review(sessions: &mut Sessions, players: &mut Players, lists: &Lis
     if is_cut_off {
         players.tell(&Sender::Player(id), Tone::Warning, "Your builder session has been closed.");
     }
-    for minion in minions::of(sessions, &Builder::Player(id)) {
+    for minion in minions::of(sessions, &BuilderId::Player(id)) {
         match keeps_minions {
             true => minions::review(sessions, &minion),
             false => minions::dismiss(sessions, players, &minion, "your permissions have changed"),
@@ -45,13 +45,13 @@ pub(super) fn set(
     id: PlayerId,
     standing: Standing,
 ) {
-    if let Some(desk) = sessions.desks.get_mut(&Builder::Player(id))
+    if let Some(state) = sessions.builders.get_mut(&BuilderId::Player(id))
         && let Some(player) = players.get_mut(&id)
     {
         player.permissions = standing.permissions.clone();
-        desk.stand(standing);
+        state.set_standing(standing);
     }
-    if players.get_mut(&id).is_some_and(Player::fit_mode) {
+    if players.get_mut(&id).is_some_and(Player::apply_build_permission) {
         players.show_mode(id);
     }
     players.get_mut(&id).into_iter().for_each(|player| sessions.send_commands(player));

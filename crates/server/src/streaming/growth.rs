@@ -1,7 +1,7 @@
-//! A world that Chunkwright made gets the chunks that players come near.
+//! Generating the missing chunks that players come near, in a world that Chunkwright made.
 //!
-//! A chunk is painted only once it and its neighbours are there. So new land never shows as a hole
-//! first, and its coming changes no picture.
+//! A chunk is encoded only once it and its neighbours exist. So new land never shows as a hole
+//! first, and generating it invalidates no cached packets.
 
 use crate::panics;
 use chunkwright_edit::{Change, Editor, Job, Result, isolated};
@@ -23,12 +23,12 @@ impl Growth {
         Self(landscape.into())
     }
 
-    pub(crate) fn made(change: &Change) -> bool {
+    pub(crate) fn is_source_of(change: &Change) -> bool {
         change.builder.as_deref() == Some(GROWER)
     }
 
-    /// Adds whichever of a chunk and its neighbours the world has no record of.
-    pub(super) fn reach(&self, key: &Key, editor: &Editor) {
+    /// Generates a chunk and its neighbours, where the world has no record of them.
+    pub(super) fn generate_around(&self, key: &Key, editor: &Editor) {
         let landscape = self.0.read();
         let is_overworld = key.dimension == DimensionId::overworld();
         let Some(landscape) = landscape.as_ref().filter(|_| is_overworld) else { return };

@@ -4,7 +4,7 @@ use chunkwright_testkit::wire::{Client, RELEASES};
 use parking_lot::RwLock;
 use std::sync::Arc;
 
-/// The painter panics on this one.
+/// The encoder panics on this chunk.
 pub(super) const PANICKING_CHUNK: ChunkPos = ChunkPos::new(100, 0);
 
 #[test]
@@ -19,15 +19,15 @@ fn a_chunk_whose_encoding_panics_is_sent_all_the_same() {
 
 #[test]
 fn any_other_panic_in_a_pool_stops_the_server_saved() {
-    saves_after_panic(|game| game.scenery.bulk.spawn(|| panic!("on purpose")));
-    saves_after_panic(|game| game.scenery.prompt.spawn(|| panic!("on purpose")));
+    saves_after_panic(|game| game.streamer.chunk_pool.spawn(|| panic!("on purpose")));
+    saves_after_panic(|game| game.streamer.update_pool.spawn(|| panic!("on purpose")));
 }
 
 #[test]
 fn a_player_whose_first_chunk_is_late_is_put_back_after_it() {
     let (server, lock) = (TestServer::start(), Arc::new(RwLock::new(())));
     let (pause, shared) = (lock.write(), lock.clone());
-    server.ask(|game| game.scenery.bulk.spawn_broadcast(move |_| drop(shared.read())));
+    server.ask(|game| game.streamer.chunk_pool.spawn_broadcast(move |_| drop(shared.read())));
     let mut ann = Client::hello(server.address, RELEASES[2], "Ann").unwrap();
     ann.play_until("set_health").unwrap();
     while server.ask(|game| game.players.values().all(|it| it.landing.is_none())) {

@@ -1,7 +1,7 @@
 //! The game thread's state for one builder.
 
-use super::Builder;
-use super::sandboxes::Holdings;
+use super::BuilderId;
+use super::sandboxes::OwnedSandboxes;
 use crate::sender::Sender;
 use chunkwright_builder::{Mode, Name, Permissions, Place, SessionQueue, Standing, commands};
 use chunkwright_protocol::Location;
@@ -13,31 +13,31 @@ const CONSOLE_QUEUE: usize = 10_000;
 
 /// All that the game thread keeps of a builder. Dropping it cancels the builder's work.
 #[derive(Debug)]
-pub(super) struct Desk {
+pub(super) struct BuilderState {
     pub(super) name: Name,
     pub(super) standing: Standing,
     /// Where a minion is. A player's follows them, with each command.
     pub(super) place: Place,
     /// A minion's owner, and what they have allowed it.
-    pub(super) owner: Option<(Builder, Permissions)>,
-    pub(super) sandboxes: Holdings,
+    pub(super) owner: Option<(BuilderId, Permissions)>,
+    pub(super) sandboxes: OwnedSandboxes,
     pub(super) queue: SessionQueue<Sender>,
     /// The tick in which the latest command started.
     pub(super) started_at: u64,
-    /// Whether the player's sidebar shows our progress.
+    /// Whether the player's sidebar is showing progress.
     pub(super) has_sidebar: bool,
     /// Where the player stood and looked at their last click on a block.
     pub(super) clicked_from: Option<Location>,
 }
 
-impl Desk {
+impl BuilderState {
     pub(super) fn new(name: Name, standing: Standing, place: Place) -> Self {
         Self {
             name,
             standing,
             place,
             owner: None,
-            sandboxes: Holdings::default(),
+            sandboxes: OwnedSandboxes::default(),
             queue: SessionQueue::default(),
             started_at: 0,
             has_sidebar: false,
@@ -45,7 +45,7 @@ impl Desk {
         }
     }
 
-    pub(super) fn is_owned_by(&self, builder: &Builder) -> bool {
+    pub(super) fn is_owned_by(&self, builder: &BuilderId) -> bool {
         self.owner.as_ref().is_some_and(|(owner, _)| owner == builder)
     }
 
@@ -56,17 +56,18 @@ impl Desk {
     /// Drops the selections, the wands and all else that ends with a session.
     pub(super) fn forget_session(&mut self) {
         self.queue.reset_session();
-        self.sandboxes = Holdings::default();
+        self.sandboxes = OwnedSandboxes::default();
     }
 
-    /// A running command may hold others, so it is cancelled when the right to any edit is lost.
-    pub(super) fn stand(&mut self, new: Standing) {
+    /// Cancels the running command if the right to it or to any edit is lost, since a command can
+    /// run other commands.
+    pub(super) fn set_standing(&mut self, new: Standing) {
         let running = self.queue.running().and_then(|running| running.command);
-        let mut at_stake = commands().filter(|command| command.edits()).chain(running);
-        if at_stake.any(|command| self.standing.allows(command) && !new.allows(command)) {
+        let mut affected = commands().filter(|command| command.edits()).chain(running);
+        if affected.any(|command| self.standing.allows(command) && !new.allows(command)) {
             self.queue.cancel_running();
         }
-        // This also voids a `//session start` that is on its way back from the old standing.
+        // This also discards a `//session start` that began under the old permissions.
         if new.mode == Mode::Closed && new != self.standing {
             self.forget_session();
         }
@@ -75,7 +76,7 @@ impl Desk {
 
     pub(super) fn queue_limit(&self) -> usize {
         let is_consoles =
-            self.standing.mode == Mode::Console || self.is_owned_by(&Builder::console());
+            self.standing.mode == Mode::Console || self.is_owned_by(&BuilderId::console());
         if is_consoles { CONSOLE_QUEUE } else { PLAYER_QUEUE }
     }
 }

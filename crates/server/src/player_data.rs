@@ -1,9 +1,9 @@
-//! What is kept of a player between visits, in `chunkwright/players/<uuid>.json`. The game's own
-//! player files are never touched.
+//! A player's saved place, game mode and inventory, in `chunkwright/players/<uuid>.json`. The
+//! game's own player files are never touched.
 
-use crate::footing;
 use crate::inventory::Inventory;
 use crate::player::Player;
+use crate::safe_spawn;
 use crate::travel::mode_name;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{CommandError, encode_stored, read_stored};
@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// How a player left, or how a new one starts.
+/// The state in which a player left, or in which a new one starts.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Visit {
+pub(crate) struct PlayerData {
     pub(crate) dimension: DimensionId,
     pub(crate) location: Location,
     mode: GameMode,
@@ -40,7 +40,7 @@ struct File {
     items: Vec<(usize, String)>,
 }
 
-impl Visit {
+impl PlayerData {
     /// Reads a player's file. Without one, or without its dimension, they start at the spawn.
     pub(crate) fn read(world: &World, uuid: Uuid) -> Result<Self, CommandError> {
         let file = read_stored::<File>(world, &file_name(uuid))?;
@@ -48,7 +48,7 @@ impl Visit {
         let Some((file, dimension)) = file.zip(dimension.filter(|it| world.dimension(it).is_ok()))
         else {
             let dimension = DimensionId::overworld();
-            let (location, is_flying) = footing::entrance(world, &dimension);
+            let (location, is_flying) = safe_spawn::entrance(world, &dimension);
             let (mode, items) = (GameMode::Creative, BTreeMap::new());
             return Ok(Self { dimension, location, mode, is_flying, held_slot: 0, items });
         };
@@ -68,12 +68,12 @@ impl Visit {
         })
     }
 
-    /// Gives a player all but their place.
+    /// Applies everything but the place to a player.
     pub(crate) fn restore(self, player: &mut Player) {
         player.abilities.is_flying = self.is_flying;
-        player.take_mode(self.mode);
+        player.set_mode(self.mode);
         player.inventory = self.inventory();
-        player.inventory.unpack();
+        player.inventory.fill_from_spare();
     }
 
     fn inventory(&self) -> Inventory {
@@ -84,11 +84,11 @@ impl Visit {
         inventory
     }
 
-    /// A player as they would leave now. One who is in a parkour run leaves as they were before it.
+    /// A player's current data. During a parkour run, that is their data from before the run.
     pub(crate) fn of(player: &Player) -> Self {
-        if let Some(deposit) = &player.deposit {
+        if let Some(backup) = &player.backup {
             let gained = numbered(&player.inventory).into_values();
-            return deposit.visit.amended(|it| it.spare.extend(gained));
+            return backup.data.with_inventory(|it| it.spare.extend(gained));
         }
         Self {
             dimension: player.dimension.clone(),
@@ -100,10 +100,10 @@ impl Visit {
         }
     }
 
-    /// The same with another inventory.
-    pub(crate) fn amended(&self, amend: impl FnOnce(&mut Inventory)) -> Self {
+    /// A copy with a changed inventory.
+    pub(crate) fn with_inventory(&self, change: impl FnOnce(&mut Inventory)) -> Self {
         let mut inventory = self.inventory();
-        amend(&mut inventory);
+        change(&mut inventory);
         Self { items: numbered(&inventory), dimension: self.dimension.clone(), ..*self }
     }
 
