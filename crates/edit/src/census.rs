@@ -1,7 +1,7 @@
 //! Counting and finding blocks.
 
 use crate::iterator::Visit;
-use crate::mask::Scene;
+use crate::mask::MaskContext;
 use crate::outcome::Tally;
 use crate::{BlockIterator, Editor, Job, Mask, Result, Selection, Skipped};
 use chunkwright_blocks::{Biome, BlockState};
@@ -136,8 +136,8 @@ pub(crate) fn survey(
 ) -> Result<Tally> {
     let around = ChunkCache::new(world, job.dimension)?;
     let visit = |Visit { key, chunk, selected, .. }: Visit<'_>| {
-        let scene = Scene::of(&around).at(key, chunk, false);
-        read(key, chunk, &scene.passing(mask, key.chunk, selected, job.seed)?)
+        let mask_context = MaskContext::of(&around).at(key, chunk, false);
+        read(key, chunk, &mask_context.passing(mask, key.chunk, selected, job.seed)?)
     };
     let blocks = BlockIterator::new(world, job.dimension, selection)?;
     let (_, tally) = blocks.visit(job.progress, |key| world.store().read(key), visit)?;

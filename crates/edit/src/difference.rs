@@ -1,7 +1,7 @@
 //! Making a recorded change again, cell by cell, in chunks that may hold something else by now.
 
 use crate::cassette::{Fingerprint, Frame, Frames, load};
-use crate::population::nearest_block;
+use crate::entity_buffer::nearest_block;
 use crate::replay::identity;
 use crate::transaction::Reporting;
 use crate::{Canvas, Result, Selection, Transaction};

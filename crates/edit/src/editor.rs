@@ -206,7 +206,7 @@ impl Editor {
         progress.check()?;
         let mut memory = self.journal.memory();
         if memory.epoch.rollbacks != epoch.rollbacks {
-            return Err(Error::Overtaken);
+            return Err(Error::StaleRead);
         }
         memory.enter_files(staged)?;
         Ok(memory)

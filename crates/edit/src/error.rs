@@ -92,7 +92,9 @@ pub enum Error {
     #[error("an earlier change could not be saved, and the world must be opened again")]
     Halted,
     #[error("the chunks changed while the edit was being made; run it again")]
-    Overtaken,
+    StaleRead,
+    #[error("another edit holds chunks that this one needs, so it starts again")]
+    LockConflict,
     #[error("cannot start a thread: {0}")]
     NoThread(std::io::Error),
 }

@@ -6,7 +6,7 @@
 
 use crate::cassette::{Cassette, Frames, load};
 use crate::difference::Difference;
-use crate::envelope::Envelope;
+use crate::file_format::FileFormat;
 use crate::zones::Edge;
 use crate::{Editor, Error, FileChange, Job, Outcome, Restrictions, Result, Transaction, isolated};
 use chunkwright_chunk::{ChunkMask, Layer};
@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 /// A leftover's file is this around its [`Label`], and then its cassette.
-const ENVELOPE: Envelope = Envelope { magic: *b"CWLEFTOV", version: 1 };
+const FORMAT: FileFormat = FileFormat { magic: *b"CWLEFTOV", version: 1 };
 
 /// How many bytes of a cassette are in memory at once while it is saved.
 const PIECE: usize = 1 << 20;
@@ -100,14 +100,13 @@ impl Transaction<'_> {
 impl Leftover {
     /// Reads the label of a stored one.
     pub fn open(path: &Path) -> Result<Self> {
-        let (label, cassette) = ENVELOPE.open(path)?;
+        let (label, cassette) = FORMAT.open(path)?;
         Ok(Self { label, cassette })
     }
 
     /// The change that stores it, in place of any file at `path`.
     pub fn stored_at(&self, path: PathBuf) -> FileChange {
-        let (head, size, cassette) =
-            (ENVELOPE.seal(&self.label), self.size(), self.cassette.clone());
+        let (head, size, cassette) = (FORMAT.seal(&self.label), self.size(), self.cassette.clone());
         FileChange::write(path, move |file| {
             file.write_at(&head, 0)?;
             (0..size).step_by(PIECE).try_for_each(|offset| {

@@ -97,7 +97,7 @@ impl<'a> Recorder<'a> {
             }
             let darken = |side| self.darken(key, load(side)?.as_ref());
             if key.layer != Layer::Terrain || now.is_none() || darken(&frame.before)? != now {
-                return Err(Error::Overtaken);
+                return Err(Error::StaleRead);
             }
             let after = self.put(darken(&frame.after)?.as_ref())?.or_else(|| frame.after.clone());
             Ok(Some((key.clone(), Frame { before: self.put(now.as_ref())?, after, ..*frame })))
@@ -108,7 +108,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Takes the light from the neighbours that the changes can reach, unless `is_settled` says
-    /// that theirs is right. Then notes the witnesses.
+    /// that theirs is right. Then records the checksums of the unchanged records around.
     pub(crate) fn finish(
         &mut self,
         progress: &Progress,
@@ -135,11 +135,12 @@ impl<'a> Recorder<'a> {
         });
         let beside: BTreeSet<_> =
             beside.filter(|it| !self.frames.changes.contains_key(it)).collect();
-        let witness = |key: Key| {
+        let checksum_of = |key: Key| {
             progress.check()?;
             Fingerprint::of_read(self.read(&key)).map(|print| (key, print))
         };
-        self.frames.witnesses = beside.into_par_iter().map(witness).collect::<Result<_>>()?;
+        self.frames.neighbour_checksums =
+            beside.into_par_iter().map(checksum_of).collect::<Result<_>>()?;
         Ok(())
     }
 
@@ -154,7 +155,7 @@ impl<'a> Recorder<'a> {
     }
 }
 
-/// Takes a chunk that has a fault for one that is not there.
+/// Treats a corrupt or unsupported chunk as missing.
 pub(crate) fn usable<T>(read: world::Result<Option<T>>) -> Result<Option<T>> {
     match read {
         Err(world::Error::Chunk(_)) => Ok(None),

@@ -160,12 +160,12 @@ impl ChunkLocks<'_> {
         wanted.add(state.claims.remove(place).1);
         *self.denied.lock() = Some(wanted);
         self.synchronizer.changed.notify_all();
-        Err(Error::Overtaken)
+        Err(Error::LockConflict)
     }
 
     /// Fails if the job has had to give way, and so must end to start again.
     pub(crate) fn check(&self) -> Result<()> {
-        if self.denied.lock().is_some() { Err(Error::Overtaken) } else { Ok(()) }
+        if self.denied.lock().is_some() { Err(Error::LockConflict) } else { Ok(()) }
     }
 
     fn claim(&self, chunks: Claim) -> Result<()> {

@@ -21,7 +21,7 @@ use chunkwright_chunk::{Layer, Record};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, DimensionId, Key, Progress, World};
-use confine::Confines;
+use confine::ZoneBounds;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use crate::dialect::{Database, Dialect};
 use crate::link::{Cause, SQLITE_FILE, is_missing, sqlite_url};
-use crate::waiting::Waiting;
+use crate::outbox::Outbox;
 use crate::{Error, finish, runtime};
 
 /// What is wrong with the waiting file and with SQLite's file in `folder`. Writes nothing, and asks
 /// no database server.
 pub fn check_files(folder: &Path) -> Vec<Error> {
     let database = check_sqlite(&folder.join(SQLITE_FILE));
-    [Waiting::read(folder).err(), database.err()].into_iter().flatten().collect()
+    [Outbox::read(folder).err(), database.err()].into_iter().flatten().collect()
 }
 
 fn check_sqlite(path: &Path) -> Result<(), Error> {

@@ -7,13 +7,13 @@
 
 mod board;
 mod check;
-mod clerk;
 mod config;
+mod db_worker;
 mod dialect;
 mod link;
+mod outbox;
 mod read;
 mod schema;
-mod waiting;
 mod write;
 
 use std::path::Path;
@@ -28,10 +28,10 @@ use uuid::Uuid;
 
 pub use board::{Board, Period};
 pub use check::check_files;
-use clerk::Request;
 pub use config::DatabaseConfig;
+use db_worker::Request;
 use link::Link;
-use waiting::{Change, Entry, Waiting};
+use outbox::{Change, Entry, Outbox};
 
 /// What went wrong, in words for an operator. It never holds the database's password.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -118,11 +118,11 @@ impl Records {
     /// Starts on the results that wait in `folder`, which is also where SQLite keeps its file. It
     /// creates nothing, and does not wait for the database. A folder serves one `Records` at a time.
     pub fn open(folder: &Path, config: &DatabaseConfig) -> Result<Self, Error> {
-        let (waiting, link) = (Waiting::read(folder)?, Link::new(folder, config));
+        let (outbox, link) = (Outbox::read(folder)?, Link::new(folder, config));
         let (requests, inbox) = unbounded_channel();
         let runtime = runtime()?;
         let thread = thread::Builder::new().name("records".into());
-        let thread = thread.spawn(move || finish(runtime, clerk::serve(inbox, waiting, link)));
+        let thread = thread.spawn(move || finish(runtime, db_worker::serve(inbox, outbox, link)));
         Ok(Self { requests, thread: Some(thread.map_err(cannot_start)?) })
     }
 
@@ -192,8 +192,8 @@ impl Drop for Records {
 /// [`Records::reset`] for a program that can wait up to 5 seconds. It leaves the waiting file as it
 /// is, so a [`Records`] may have the same folder open.
 pub fn reset(folder: &Path, config: &DatabaseConfig, name: &str) -> Result<Option<Player>, Error> {
-    let (waiting, link) = (Waiting::read(folder)?, Link::new(folder, config));
-    finish(runtime()?, link.reset(name, Timestamp::now(), waiting.latest_of(name)))
+    let (outbox, link) = (Outbox::read(folder)?, Link::new(folder, config));
+    finish(runtime()?, link.reset(name, Timestamp::now(), outbox.latest_of(name)))
 }
 
 fn runtime() -> Result<Runtime, Error> {

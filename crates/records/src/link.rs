@@ -13,7 +13,7 @@ use url::form_urlencoded::byte_serialize;
 
 use crate::config::Address;
 use crate::dialect::{Database, Dialect};
-use crate::waiting::Entry;
+use crate::outbox::Entry;
 use crate::{DatabaseConfig, Error, Player, Recorded, schema, write};
 
 /// How long somebody waits for an answer, the queue included.
@@ -79,15 +79,15 @@ impl Link {
         .await
     }
 
-    /// `waiting` is an entry of that player's, of whom the database may not have heard yet.
+    /// `outbox` is an entry of that player's, of whom the database may not have heard yet.
     pub(crate) async fn reset(
         &self,
         name: &str,
         at: Timestamp,
-        waiting: Option<&Entry>,
+        outbox: Option<&Entry>,
     ) -> Result<Option<Player>, Error> {
         self.patiently(async {
-            if let Some(entry) = waiting {
+            if let Some(entry) = outbox {
                 self.write(entry).await?;
             }
             self.ask(async |database| write::reset(database, name, at).await).await

@@ -9,8 +9,8 @@ use sqlx::Result;
 use crate::board::{ALL_TIME, Score};
 use crate::dialect::Database;
 use crate::dialect::Value::{Number, Text};
+use crate::outbox::{Change, Entry};
 use crate::read::{self, name_key, unsigned};
-use crate::waiting::{Change, Entry};
 use crate::{Board, Period, Player, Recorded};
 
 /// Writing an entry again changes nothing. A choice gives the default.

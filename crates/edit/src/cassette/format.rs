@@ -22,7 +22,7 @@ struct Table {
     insisted: bool,
     dimensions: Vec<String>,
     frames: Vec<(Place, [Option<Span>; 2], Effect)>,
-    witnesses: Vec<(Place, Fingerprint)>,
+    neighbour_checksums: Vec<(Place, Fingerprint)>,
 }
 
 /// A [`Key`], with its dimension as an index.
@@ -40,7 +40,7 @@ struct Span {
 impl Cassette {
     /// Ends the recording in `spool`. Records that lie elsewhere lie in the original's spool.
     pub(crate) fn seal(spool: Arc<Spool>, frames: Frames, insisted: bool) -> Result<Self> {
-        let keys = frames.changes.keys().chain(frames.witnesses.keys());
+        let keys = frames.changes.keys().chain(frames.neighbour_checksums.keys());
         let dimensions = Vec::from_iter(keys.map(|key| &key.dimension).collect::<BTreeSet<_>>());
         let place = |key: &Key| {
             (dimensions.partition_point(|&known| *known < key.dimension), key.layer, key.chunk)
@@ -59,7 +59,11 @@ impl Cassette {
             frames: (frames.changes.iter())
                 .map(|(key, it)| (place(key), [span(&it.before), span(&it.after)], it.effect))
                 .collect(),
-            witnesses: frames.witnesses.iter().map(|(key, &print)| (place(key), print)).collect(),
+            neighbour_checksums: frames
+                .neighbour_checksums
+                .iter()
+                .map(|(key, &print)| (place(key), print))
+                .collect(),
         };
         let mut bytes = postcard::to_stdvec(&table).expect("plain data serialises");
         let (size, sum) = (bytes.len() as u64, checksum(&bytes));
@@ -88,8 +92,8 @@ impl Cassette {
             let (before, after) = (before.map(extent).transpose()?, after.map(extent).transpose()?);
             frames.changes.insert(key(place)?, Frame { before, after, effect });
         }
-        for (place, fingerprint) in table.witnesses {
-            frames.witnesses.insert(key(place)?, fingerprint);
+        for (place, fingerprint) in table.neighbour_checksums {
+            frames.neighbour_checksums.insert(key(place)?, fingerprint);
         }
 
         let sides = frames.changes.values().flat_map(|frame| [&frame.before, &frame.after]);

@@ -15,7 +15,7 @@ pub(crate) struct Frames {
     pub(crate) changes: BTreeMap<Key, Frame>,
     /// Unchanged records beside the changed ones: neighbours, and points of interest. Old light is
     /// right only while these are as they were.
-    pub(crate) witnesses: BTreeMap<Key, Fingerprint>,
+    pub(crate) neighbour_checksums: BTreeMap<Key, Fingerprint>,
 }
 
 /// One record, before and after. `None` is "absent".
@@ -57,7 +57,7 @@ impl Frames {
     /// The same change, the other way round.
     pub(crate) fn reversed(&self) -> Self {
         let changes = self.changes.iter().map(|(key, frame)| (key.clone(), frame.reversed()));
-        Self { changes: changes.collect(), witnesses: self.witnesses.clone() }
+        Self { changes: changes.collect(), neighbour_checksums: self.neighbour_checksums.clone() }
     }
 
     /// Adds a frame that follows those that are here.
@@ -75,8 +75,8 @@ impl Frames {
     /// Adds a change that follows this one.
     pub(crate) fn append(&mut self, later: &Self) {
         later.changes.iter().for_each(|(key, frame)| self.push(key.clone(), frame.clone()));
-        for (key, &fingerprint) in &later.witnesses {
-            self.witnesses.entry(key.clone()).or_insert(fingerprint);
+        for (key, &fingerprint) in &later.neighbour_checksums {
+            self.neighbour_checksums.entry(key.clone()).or_insert(fingerprint);
         }
     }
 
@@ -126,7 +126,7 @@ impl Frames {
     /// What `key` held after this change, if that is known.
     pub(crate) fn left(&self, key: &Key) -> Option<Fingerprint> {
         let changed = self.changes.get(key).map(|frame| Fingerprint::of(&frame.after));
-        changed.or_else(|| self.witnesses.get(key).copied())
+        changed.or_else(|| self.neighbour_checksums.get(key).copied())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Including;
 use crate::census::survey;
-use crate::mask::Scene;
+use crate::mask::MaskContext;
 use crate::recorder::usable;
 use crate::{Editor, Job, Mask, Result, Selection, Skipped};
 use chunkwright_chunk::{Chunk, ChunkMask, Entities, Fault, Layer, Ticks, position_of};
@@ -80,7 +80,8 @@ impl Editor {
         let filtered = clip.rewritten(|chunk, Piece { sections, .. }| -> Result<()> {
             job.progress.check()?;
             let held = sections.iter().map(|(y, _, cells)| (*y, cells.clone())).collect();
-            let passed = Scene::of(&world).showing(&whole).passing(mask, chunk, &held, job.seed)?;
+            let passed =
+                MaskContext::of(&world).showing(&whole).passing(mask, chunk, &held, job.seed)?;
             sections.iter_mut().for_each(|(y, _, cells)| *cells = passed.section(*y).clone());
             Ok(())
         })?;

@@ -1,7 +1,7 @@
 //! A clip's entities, which may stand where it has no block, and so have passes of their own.
 
 use super::Row;
-use crate::population::nearest_block;
+use crate::entity_buffer::nearest_block;
 use crate::transaction::Reporting;
 use crate::{Result, Selection, Transaction};
 use chunkwright_chunk::entity::{block_of, uuid_of};

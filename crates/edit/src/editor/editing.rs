@@ -51,7 +51,7 @@ impl Editor {
         let queue = (listing == Listing::InHistory).then_some(job.builder);
         self.synchronizer.run(queue, job.progress, |locks| {
             let epoch = self.journal.begin()?;
-            let ((file, spool), base) = (self.journal.shelf.blank(), Frames::default());
+            let ((file, spool), base) = (self.journal.cassette_store.blank(), Frames::default());
             let mut recorder = Recorder::new(&self.world, &base, spool);
             if self.sandboxed.is_some() {
                 recorder.spool = Spool::new(Spill::Temporary);
@@ -98,9 +98,10 @@ impl Editor {
         }
         recorder.finish(job.progress, |_| false)?;
         let cassette = Cassette::seal(recorder.spool, recorder.frames, false)?;
-        check_room(&self.world, &self.journal.shelf, [&cassette.spool], &cassette.frames)?;
+        check_room(&self.world, &self.journal.cassette_store, [&cassette.spool], &cassette.frames)?;
         let mut memory = self.admit(epoch, job.progress, &files)?;
-        let original = memory.enter_cassette(&self.world, &self.journal.shelf, file, &cassette);
+        let original =
+            memory.enter_cassette(&self.world, &self.journal.cassette_store, file, &cassette);
         self.announce(Some(job.builder), &cassette.frames, strategy);
         if listing == Listing::Unlisted {
             memory.enter(job.builder, Step::Unlisted(original));

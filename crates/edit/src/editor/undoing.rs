@@ -41,7 +41,7 @@ impl Editor {
         }
         let epoch = self.journal.begin()?;
         let memory = self.journal.memory();
-        let spool = |address| memory.spool(&self.journal.shelf, address);
+        let spool = |address| memory.spool(&self.journal.cassette_store, address);
         let entries: Vec<_> = (memory.history.stacks(builder).next(way).take(count))
             .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
             .collect();
@@ -49,13 +49,13 @@ impl Editor {
         drop(memory);
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
-        let mut stranded = Vec::new();
+        let mut rescued = Vec::new();
         for (address, original, latest) in entries {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), insistence);
             locks.take(replay.chunks().into_iter(), Margin::Light)?;
-            let (file, spool) = self.journal.shelf.blank();
+            let (file, spool) = self.journal.cassette_store.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
             left_alone.check().map_err(Error::from)?;
@@ -63,7 +63,7 @@ impl Editor {
                 .iter()
                 .try_for_each(|permit| permit.admit(&recorder.frames, &self.world, progress))?;
             tally.add(left_alone);
-            stranded.extend(replay.stranded.finish(self.world.version())?);
+            rescued.extend(replay.rescued.finish(self.world.version())?);
             let insisted = insistence != Insistence::Spare;
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
             net.append(&cassette.frames);
@@ -71,13 +71,14 @@ impl Editor {
         }
         net.recount(&self.world, progress)?;
         let spools = played.iter().map(|(_, cassette, _)| &cassette.spool);
-        check_room(&self.world, &self.journal.shelf, spools, &net)?;
+        check_room(&self.world, &self.journal.cassette_store, spools, &net)?;
 
-        let files = keep(&stranded)?;
+        let files = keep(&rescued)?;
         let mut memory = self.admit(epoch, progress, &files)?;
         drop(pin);
         for &(file, ref cassette, original) in &played {
-            let cassette = memory.enter_cassette(&self.world, &self.journal.shelf, file, cassette);
+            let cassette =
+                memory.enter_cassette(&self.world, &self.journal.cassette_store, file, cassette);
             memory.enter(builder, Step::Played { way, cassette, original });
         }
         self.announce(Some(builder), &net, self.sync_threshold.for_frames(&net));

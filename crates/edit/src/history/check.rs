@@ -1,6 +1,6 @@
 //! Finding damage in a history, without playing it.
 
-use super::{Address, Entry, HistoryConfig, Shelf, StoredHistory};
+use super::{Address, CassetteStore, Entry, HistoryConfig, StoredHistory};
 use crate::cassette::Cassette;
 use crate::{Error, Result};
 use chunkwright_world::{Progress, World};
@@ -13,7 +13,7 @@ pub fn check_history(
     config: &HistoryConfig,
     progress: &Progress,
 ) -> Result<Vec<String>> {
-    let StoredHistory { history, shelf, .. } = match StoredHistory::read(world, config) {
+    let StoredHistory { history, cassette_store, .. } = match StoredHistory::read(world, config) {
         Ok(stored) => stored,
         Err(error) => return Ok(vec![error.to_string()]),
     };
@@ -22,7 +22,7 @@ pub fn check_history(
     for (builder, stacks) in &history.builders {
         for entry in stacks.entries() {
             progress.step()?;
-            if let Err((address, error)) = read_cassettes(&shelf, entry) {
+            if let Err((address, error)) = read_cassettes(&cassette_store, entry) {
                 failures.push((address, error, format!("`{}` by {builder}", entry.command)));
             }
         }
@@ -42,9 +42,13 @@ pub fn check_history(
 }
 
 /// An error comes with the address of the cassette that has it.
-fn read_cassettes(shelf: &Shelf, entry: &Entry) -> Result<(), (Address, Box<Error>)> {
+fn read_cassettes(
+    cassette_store: &CassetteStore,
+    entry: &Entry,
+) -> Result<(), (Address, Box<Error>)> {
     let open = |address, original| {
-        Cassette::open(shelf.spool(address), original).map_err(|error| (address, error.into()))
+        Cassette::open(cassette_store.spool(address), original)
+            .map_err(|error| (address, error.into()))
     };
     let original = open(entry.original, None)?;
     entry.latest.map_or(Ok(()), |latest| open(latest, Some(&original.spool)).map(drop))

@@ -1,6 +1,6 @@
 //! Freeing the room of cassettes that no history needs, where they share a file with others.
 
-use super::{Address, Shelf, UserHistory};
+use super::{Address, CassetteStore, UserHistory};
 use crate::Result;
 use std::collections::BTreeMap;
 
@@ -28,22 +28,27 @@ impl Compactor {
     pub(crate) fn copy(
         &mut self,
         history: &UserHistory,
-        shelf: &Shelf,
+        cassette_store: &CassetteStore,
     ) -> Result<BTreeMap<Address, Address>> {
         let mut moves = BTreeMap::new();
         if self.is_disabled {
             return Ok(moves);
         }
-        for file in self.files_to_rewrite(history, shelf) {
+        for file in self.files_to_rewrite(history, cassette_store) {
             let cassettes = Vec::from_iter(history.addresses().filter(|it| it.file == file));
-            let copies = shelf.copy_to_new_file(&cassettes);
-            let copies = copies.inspect_err(|_| shelf.remove(moves.values().map(|it| &it.file)))?;
+            let copies = cassette_store.copy_to_new_file(&cassettes);
+            let copies =
+                copies.inspect_err(|_| cassette_store.remove(moves.values().map(|it| &it.file)))?;
             moves.extend(cassettes.into_iter().zip(copies));
         }
         Ok(moves)
     }
 
-    fn files_to_rewrite(&mut self, history: &UserHistory, shelf: &Shelf) -> Vec<u64> {
+    fn files_to_rewrite(
+        &mut self,
+        history: &UserHistory,
+        cassette_store: &CassetteStore,
+    ) -> Vec<u64> {
         let mut needed = BTreeMap::<u64, u64>::new();
         history.addresses().for_each(|it| *needed.entry(it.file).or_default() += it.size);
         let allowed = (needed.values().sum::<u64>() / NEEDED_PER_UNUSED).max(MIN_UNUSED);
@@ -52,7 +57,7 @@ impl Compactor {
         let mut files = Vec::new();
         for (&file, &needed) in &needed {
             // A file that is missing or cut short is reported when it is played.
-            let measure = || shelf.file_size(file).unwrap_or(0);
+            let measure = || cassette_store.file_size(file).unwrap_or(0);
             let size = *self.file_sizes.entry(file).or_insert_with(measure);
             files.extend(
                 (size > needed).then(|| (file, size - needed, needed as f64 / size as f64)),

@@ -1,18 +1,18 @@
 //! User history: each builder's undo stack and redo stack, kept as one ordered log of events.
 
+mod cassette_store;
 mod check;
 mod compaction;
 mod config;
 mod log;
 mod room;
-mod shelf;
 
+pub(crate) use cassette_store::{Address, CassetteStore, Cassettes};
 pub use check::check_history;
 pub(crate) use compaction::Compactor;
 pub use config::HistoryConfig;
 pub(crate) use log::{Contents, Log};
 pub(crate) use room::check_room;
-pub(crate) use shelf::{Address, Cassettes, Shelf};
 
 use crate::Result;
 use bytesize::ByteSize;
@@ -226,7 +226,7 @@ pub(crate) struct StoredHistory {
     pub(crate) contents: Contents,
     /// What the committed events give.
     pub(crate) history: UserHistory,
-    pub(crate) shelf: Shelf,
+    pub(crate) cassette_store: CassetteStore,
 }
 
 impl StoredHistory {
@@ -236,11 +236,12 @@ impl StoredHistory {
         let (disk, folder) = (world.store().disk(), config.folder(world));
         let (log, contents) = Log::read(disk, &folder)?;
         let history = UserHistory::of(&contents.committed);
-        let shelf = Shelf::open(disk, folder, &history.files(), world.access() == Access::Read)?;
-        if !log.exists() && !shelf.was_empty() {
+        let cassette_store =
+            CassetteStore::open(disk, folder, &history.files(), world.access() == Access::Read)?;
+        if !log.exists() && !cassette_store.was_empty() {
             return Err(log.damaged("it is missing, though cassettes lie beside it"));
         }
-        Ok(Self { log, contents, history, shelf })
+        Ok(Self { log, contents, history, cassette_store })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Refusing a change that the disk has no room for, before any of it is saved.
 
-use super::Shelf;
+use super::CassetteStore;
 use crate::Result;
 use crate::cassette::Frames;
 use chunkwright_world::{Access, Spool, World};
@@ -13,7 +13,7 @@ const BLOCK: u64 = 4096;
 /// the history and of the world. A cassette that has outgrown memory has taken its room already.
 pub(crate) fn check_room<'a>(
     world: &World,
-    shelf: &Shelf,
+    cassette_store: &CassetteStore,
     cassettes: impl IntoIterator<Item = &'a Arc<Spool>>,
     net: &Frames,
 ) -> Result<()> {
@@ -24,9 +24,9 @@ pub(crate) fn check_room<'a>(
     let history = unwritten.map(|spool| spool.size()).sum::<u64>().next_multiple_of(BLOCK);
     let regions = world.store().room_to_flush(net.results())?;
     let (disk, root) = (world.store().disk(), world.folder().root());
-    if shelf.folder().starts_with(root) {
+    if cassette_store.folder().starts_with(root) {
         return Ok(disk.room(root)?.require(history + regions)?);
     }
-    disk.room(shelf.folder())?.require(history)?;
+    disk.room(cassette_store.folder())?.require(history)?;
     Ok(disk.room(root)?.require(regions)?)
 }

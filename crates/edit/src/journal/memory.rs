@@ -1,7 +1,7 @@
 //! The part of the journal that is in memory: the history, and the changes that are not saved yet.
 
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Address, Cassettes, Event, Shelf, Step, UserHistory};
+use crate::history::{Address, CassetteStore, Cassettes, Event, Step, UserHistory};
 use crate::own_files::{Backups, StagedFiles};
 use crate::{Error, Result};
 use chunkwright_world::{Spool, World};
@@ -88,7 +88,7 @@ impl Memory {
     pub(crate) fn enter_cassette(
         &mut self,
         world: &World,
-        shelf: &Shelf,
+        cassette_store: &CassetteStore,
         file: u64,
         cassette: &Cassette,
     ) -> Address {
@@ -96,7 +96,7 @@ impl Memory {
         let address = match (cassette.spool.is_in_memory(), unsaved.shared) {
             (false, _) => Address { file, start: 0, size },
             (true, None) => {
-                *unsaved.shared.insert(Address { file: shelf.new_file(), start: 0, size })
+                *unsaved.shared.insert(Address { file: cassette_store.new_file(), start: 0, size })
             }
             (true, Some(last)) => {
                 *unsaved.shared.insert(Address { start: last.start + last.size, size, ..last })
@@ -118,9 +118,9 @@ impl Memory {
     }
 
     /// The spool of a cassette, saved or not.
-    pub(crate) fn spool(&self, shelf: &Shelf, address: Address) -> Arc<Spool> {
+    pub(crate) fn spool(&self, cassette_store: &CassetteStore, address: Address) -> Arc<Spool> {
         let unsaved = self.unsaved.spools.get(&address).or_else(|| self.saving.get(&address));
-        unsaved.cloned().unwrap_or_else(|| shelf.spool(address))
+        unsaved.cloned().unwrap_or_else(|| cassette_store.spool(address))
     }
 
     pub(crate) fn is_due(&self) -> bool {

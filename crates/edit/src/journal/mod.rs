@@ -23,7 +23,7 @@ mod writer;
 pub(crate) use memory::{Epoch, Memory};
 
 use crate::cassette::Frames;
-use crate::history::{Shelf, StoredHistory};
+use crate::history::{CassetteStore, StoredHistory};
 use crate::own_files::Backups;
 use crate::{HistoryConfig, Result};
 use chunkwright_world::{Access, World};
@@ -35,7 +35,7 @@ use writer::Writer;
 pub(crate) struct Journal {
     writer: Mutex<Writer>,
     memory: Mutex<Memory>,
-    pub(crate) shelf: Shelf,
+    pub(crate) cassette_store: CassetteStore,
     /// Whether the log is known to be ready for events. This spares jobs the writer's lock.
     is_log_ready: AtomicBool,
     /// Raised under the writer's lock, but read without waiting for it.
@@ -45,7 +45,8 @@ pub(crate) struct Journal {
 impl Journal {
     /// Reads the history, and rolls back whatever was being saved when its program ended.
     pub(crate) fn open(world: &World, config: &HistoryConfig) -> Result<Self> {
-        let StoredHistory { log, contents, history, shelf } = StoredHistory::read(world, config)?;
+        let StoredHistory { log, contents, history, cassette_store } =
+            StoredHistory::read(world, config)?;
         let dry_run = world.access() == Access::Read;
         let mut backups = Backups::new(world.store().disk(), history.last_file_change);
         let writer = Writer::new(log, contents.committed.len(), history.clone());
@@ -54,16 +55,16 @@ impl Journal {
         }
         let mut notice = None;
         if contents.has_tail {
-            notice = writer.recover(world, &shelf, &contents.unfinished)?;
+            notice = writer.recover(world, &cassette_store, &contents.unfinished)?;
         }
         if !dry_run {
             backups.recover(&world.folder().own_folder())?;
-            shelf.sweep(&history.files())?;
+            cassette_store.sweep(&history.files())?;
         }
         let mut memory = Memory::new(history, backups);
         memory.notices.extend(notice);
         let (writer, memory, is_log_ready) = (writer.into(), memory.into(), dry_run.into());
-        Ok(Self { writer, memory, shelf, is_log_ready, failed_saves: 0.into() })
+        Ok(Self { writer, memory, cassette_store, is_log_ready, failed_saves: 0.into() })
     }
 
     /// The history and the unsaved changes. No save holds this for long, unless it fails.
@@ -86,7 +87,7 @@ impl Journal {
     pub(crate) fn save(&self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
         let mut writer = self.writer.lock();
         let _guard = HaltOnPanic(&self.memory);
-        let saved = writer.save(&self.memory, world, &self.shelf, rolled_back);
+        let saved = writer.save(&self.memory, world, &self.cassette_store, rolled_back);
         self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
         saved
     }

@@ -2,7 +2,9 @@
 
 use super::memory::{Batch, Memory};
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Compactor, Event, Log, Shelf, Step, UserHistory, check_room, describe};
+use crate::history::{
+    CassetteStore, Compactor, Event, Log, Step, UserHistory, check_room, describe,
+};
 use crate::{Error, Result, replay};
 use chunkwright_world::{Access, CacheSnapshot, World};
 use parking_lot::Mutex;
@@ -36,7 +38,7 @@ impl Writer {
         &mut self,
         memory: &Mutex<Memory>,
         world: &World,
-        shelf: &Shelf,
+        cassette_store: &CassetteStore,
         rolled_back: impl FnOnce(&Frames),
     ) -> Result<()> {
         let mut start = memory.lock();
@@ -50,7 +52,7 @@ impl Writer {
         }
         if world.access() == Access::Read {
             // A dry run only frees its memory. The store's cache is all that it ever changes.
-            return shelf.store(&batch.spools).inspect_err(|_| start.is_halted = true);
+            return cassette_store.store(&batch.spools).inspect_err(|_| start.is_halted = true);
         }
         start.saving.clone_from(&batch.spools);
         let records = world.store().snapshot();
@@ -58,9 +60,9 @@ impl Writer {
 
         let mut files = self.files.clone();
         files.extend(batch.spools.keys().map(|address| address.file));
-        let result = match self.write(world, shelf, &batch, records) {
+        let result = match self.write(world, cassette_store, &batch, records) {
             Ok(()) => {
-                self.after_commit(memory, shelf, &batch.events);
+                self.after_commit(memory, cassette_store, &batch.events);
                 Ok(())
             }
             Err(cause) => {
@@ -76,7 +78,7 @@ impl Writer {
             }
         };
         self.files = self.saved.files();
-        shelf.remove(files.difference(&self.files));
+        cassette_store.remove(files.difference(&self.files));
         result
     }
 
@@ -84,7 +86,7 @@ impl Writer {
     pub(super) fn recover(
         &self,
         world: &World,
-        shelf: &Shelf,
+        cassette_store: &CassetteStore,
         events: &[Event],
     ) -> Result<Option<String>> {
         let mut net = Frames::default();
@@ -93,11 +95,11 @@ impl Writer {
                 Step::Edited(entry) => (entry.original, None),
                 Step::Unlisted(cassette) => (*cassette, None),
                 Step::Played { cassette, original, .. } => {
-                    (*cassette, Some(shelf.spool(*original)))
+                    (*cassette, Some(cassette_store.spool(*original)))
                 }
                 Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => continue,
             };
-            match Cassette::open(shelf.spool(cassette), original.as_ref()) {
+            match Cassette::open(cassette_store.spool(cassette), original.as_ref()) {
                 Err(Error::DamagedCassette(cause)) => return Err(Error::Unrecoverable(cause)),
                 cassette => net.append(&cassette?.frames),
             }
@@ -122,29 +124,34 @@ impl Writer {
     fn write(
         &mut self,
         world: &World,
-        shelf: &Shelf,
+        cassette_store: &CassetteStore,
         batch: &Batch,
         records: CacheSnapshot<'_>,
     ) -> Result<()> {
         // Each edit has found room for itself, but not yet for all of them together.
-        check_room(world, shelf, batch.spools.values(), &batch.net)?;
+        check_room(world, cassette_store, batch.spools.values(), &batch.net)?;
         let (stored, flush) =
-            rayon::join(|| shelf.store(&batch.spools), || records.prepare_flush());
+            rayon::join(|| cassette_store.store(&batch.spools), || records.prepare_flush());
         let ((), flush) = (stored?, flush?);
-        shelf.release(&batch.spools);
+        cassette_store.release(&batch.spools);
         let length = self.log.append(&batch.events)?;
         flush.publish()?;
         self.log.commit(length)
     }
 
-    fn after_commit(&mut self, memory: &Mutex<Memory>, shelf: &Shelf, events: &[Event]) {
+    fn after_commit(
+        &mut self,
+        memory: &Mutex<Memory>,
+        cassette_store: &CassetteStore,
+        events: &[Event],
+    ) {
         events.iter().for_each(|event| self.saved.apply(event));
         self.logged_events += events.len();
         let mut end = memory.lock();
         end.saving.clear();
         end.backups.commit(self.saved.last_file_change);
         if end.may_move_cassettes()
-            && let Err(error) = self.compact(&mut end.history, shelf)
+            && let Err(error) = self.compact(&mut end.history, cassette_store)
         {
             // The log may name the copies or the originals, so both stay until the next opening.
             self.compactor.disable();
@@ -180,8 +187,8 @@ impl Writer {
     }
 
     /// Moves cassettes out of files that are mostly unused. The save then deletes those files.
-    fn compact(&mut self, entered: &mut UserHistory, shelf: &Shelf) -> Result<()> {
-        let moves = self.compactor.copy(&self.saved, shelf)?;
+    fn compact(&mut self, entered: &mut UserHistory, cassette_store: &CassetteStore) -> Result<()> {
+        let moves = self.compactor.copy(&self.saved, cassette_store)?;
         if !moves.is_empty() {
             let saved = self.saved.moved(&moves);
             self.rewrite_log(saved.summary())?;

@@ -3,11 +3,11 @@
 //! A mask is judged for all the selected blocks of a chunk at once. Each part of it is asked only
 //! about the blocks that can still matter, and asked once, however deep it lies.
 
+mod mask_context;
 mod patch;
-mod scene;
 
+pub(crate) use mask_context::MaskContext;
 pub(crate) use patch::Patch;
-pub(crate) use scene::Scene;
 
 use crate::{Result, Selection};
 use chunkwright_blocks::{Biome, BlockState, PartialState, Tag};
@@ -78,9 +78,9 @@ impl Mask {
         section: SectionPos,
         seed: Seed,
     ) -> Result<SectionMask> {
-        let scene = Scene::of(world);
-        let wanted = scene.readable(Patch::from_iter([(section, SectionMask::FULL)]))?;
-        Ok(self.sift(wanted, scene, seed)?.section(section).clone())
+        let mask_context = MaskContext::of(world);
+        let wanted = mask_context.readable(Patch::from_iter([(section, SectionMask::FULL)]))?;
+        Ok(self.sift(wanted, mask_context, seed)?.section(section).clone())
     }
 
     /// Whether it looks at blocks in other columns, and so in the chunks around.
@@ -105,25 +105,24 @@ impl Mask {
     }
 
     /// Those of the `wanted` blocks that pass.
-    fn sift(&self, wanted: Patch, scene: Scene<'_>, seed: Seed) -> Result<Patch> {
+    fn sift(&self, wanted: Patch, mask_context: MaskContext<'_>, seed: Seed) -> Result<Patch> {
         match self {
             Self::Any => Ok(wanted),
-            Self::Existing => scene.states(wanted, |state| !state.is_air()),
-            Self::Air => scene.states(wanted, BlockState::is_air),
-            Self::Solid => scene.states(wanted, BlockState::is_solid),
-            Self::FullCube => scene.states(wanted, BlockState::is_full_cube),
+            Self::Existing => mask_context.states(wanted, |state| !state.is_air()),
+            Self::Air => mask_context.states(wanted, BlockState::is_air),
+            Self::Solid => mask_context.states(wanted, BlockState::is_solid),
+            Self::FullCube => mask_context.states(wanted, BlockState::is_full_cube),
             Self::Surface => {
-                let existing = Self::Existing.sift(wanted, scene, seed)?;
-                Self::Air.sift_neighbours(&Direction::ALL, existing, scene, seed)
+                let existing = Self::Existing.sift(wanted, mask_context, seed)?;
+                Self::Air.sift_neighbours(&Direction::ALL, existing, mask_context, seed)
             }
             Self::Blocks(blocks) => {
-                scene.states(wanted, |state| blocks.iter().any(|block| block.matches(state)))
+                mask_context.states(wanted, |state| blocks.iter().any(|block| block.matches(state)))
             }
-            Self::Tag(tag) => scene.states(wanted, |state| tag.contains(state.kind())),
-            Self::Property { key, value, or_absent } => {
-                scene.states(wanted, |state| state.get(key).map_or(*or_absent, |it| it == value))
-            }
-            Self::Biomes(biomes) => scene.biomes(wanted, biomes),
+            Self::Tag(tag) => mask_context.states(wanted, |state| tag.contains(state.kind())),
+            Self::Property { key, value, or_absent } => mask_context
+                .states(wanted, |state| state.get(key).map_or(*or_absent, |it| it == value)),
+            Self::Biomes(biomes) => mask_context.biomes(wanted, biomes),
             Self::Chance(chance) => wanted.retain(|section, _| Ok(drawn(*chance, section, seed))),
             Self::Within(selection) => wanted.retain(|section, _| Ok(selection.mask(section))),
             Self::Formula(formula, frame) => {
@@ -133,19 +132,21 @@ impl Mask {
                     Ok(SectionMask::from_fn(|cell| cells.get(cell) && holds(section.block(cell))))
                 })
             }
-            Self::Above(mask) => mask.sift_neighbours(&[Direction::Down], wanted, scene, seed),
-            Self::Below(mask) => mask.sift_neighbours(&[Direction::Up], wanted, scene, seed),
-            Self::Beside(mask) => mask.sift_neighbours(&Direction::ALL, wanted, scene, seed),
+            Self::Above(mask) => {
+                mask.sift_neighbours(&[Direction::Down], wanted, mask_context, seed)
+            }
+            Self::Below(mask) => mask.sift_neighbours(&[Direction::Up], wanted, mask_context, seed),
+            Self::Beside(mask) => mask.sift_neighbours(&Direction::ALL, wanted, mask_context, seed),
             Self::Not(mask) => {
-                let passed = mask.sift(wanted.clone(), scene, seed)?;
+                let passed = mask.sift(wanted.clone(), mask_context, seed)?;
                 Ok(wanted.without(&passed))
             }
             Self::AllOf(masks) => (masks.iter().zip(0..))
-                .try_fold(wanted, |left, (mask, n)| mask.sift(left, scene, seed.derive(n))),
+                .try_fold(wanted, |left, (mask, n)| mask.sift(left, mask_context, seed.derive(n))),
             Self::AnyOf(masks) => {
                 let mut failed = wanted.clone();
                 for (mask, n) in masks.iter().zip(0..) {
-                    let passed = mask.sift(failed.clone(), scene, seed.derive(n))?;
+                    let passed = mask.sift(failed.clone(), mask_context, seed.derive(n))?;
                     failed = failed.without(&passed);
                 }
                 Ok(wanted.without(&failed))
@@ -158,12 +159,12 @@ impl Mask {
         &self,
         sides: &[Direction],
         wanted: Patch,
-        scene: Scene<'_>,
+        mask_context: MaskContext<'_>,
         seed: Seed,
     ) -> Result<Patch> {
-        let scene = scene.before_the_edit();
-        let neighbours = scene.readable(wanted.moved(sides.iter().copied()))?;
-        let passed = self.sift(neighbours, scene, seed)?;
+        let mask_context = mask_context.before_the_edit();
+        let neighbours = mask_context.readable(wanted.moved(sides.iter().copied()))?;
+        let passed = self.sift(neighbours, mask_context, seed)?;
         let reached = passed.moved(sides.iter().map(|side| side.opposite()));
         wanted.retain(|section, _| Ok(reached.section(section).clone()))
     }

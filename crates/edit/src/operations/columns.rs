@@ -72,9 +72,9 @@ pub(super) fn block_at(canvas: &Canvas<'_>, pos: BlockPos) -> Result<BlockState>
 
 /// Single blocks for one chunk, gathered so that they are written a section at a time.
 #[derive(Default)]
-pub(super) struct Strokes(BTreeMap<(i32, BlockState), Box<SectionMask>>);
+pub(super) struct BlockBatch(BTreeMap<(i32, BlockState), Box<SectionMask>>);
 
-impl Strokes {
+impl BlockBatch {
     /// Each position may be set once.
     pub(super) fn set(&mut self, pos: BlockPos, state: BlockState) {
         self.0.entry((pos.y >> 4, state)).or_default().set(pos.cell());

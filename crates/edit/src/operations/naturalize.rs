@@ -1,6 +1,6 @@
 //! `//naturalize`.
 
-use super::columns::{COLUMNS, Strokes, block_at, surface};
+use super::columns::{BlockBatch, COLUMNS, block_at, surface};
 use super::{block, is};
 use crate::{Result, Selection, Transaction};
 use chunkwright_geom::SectionMask;
@@ -11,7 +11,7 @@ pub fn naturalize(edit: &mut Transaction<'_>, selection: &Selection) -> Result<(
     let [grass, dirt, stone] = ["grass_block", "dirt", "stone"].map(block);
     let is_earth = |state| is(state, &["grass_block", "dirt", "stone"]);
     edit.paint(selection, |canvas| {
-        let mut soil = Strokes::default();
+        let mut soil = BlockBatch::default();
         let mut rock_below = [i32::MIN; COLUMNS];
         for top in surface(canvas, is_earth)? {
             for (depth, state) in (0..).zip([grass, dirt, dirt, dirt]) {

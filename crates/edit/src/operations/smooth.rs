@@ -1,6 +1,6 @@
 //! `//smooth`.
 
-use super::columns::{COLUMNS, Strokes, block_at, ceilings, highest, in_column};
+use super::columns::{BlockBatch, COLUMNS, block_at, ceilings, highest, in_column};
 use crate::transaction::Reporting;
 use crate::{Canvas, Mask, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
@@ -52,15 +52,15 @@ pub fn smooth(
     edit.paint(selection, |canvas| {
         let chunk = canvas.chunk().pos();
         let Some((old, new)) = old.get(&chunk).zip(new.get(&chunk)) else { return Ok(()) };
-        let mut strokes = Strokes::default();
+        let mut batch = BlockBatch::default();
         for column in 0..COLUMNS {
             if let Some((old, new)) = old[column].zip(new[column]).filter(|(old, new)| old != new) {
                 let foot = in_column(chunk, column, floor);
                 let heights = [old, new].map(|y| i32::from(y) - floor);
-                stretch(canvas, foot, heights, &mut strokes)?;
+                stretch(canvas, foot, heights, &mut batch)?;
             }
         }
-        strokes.paint(canvas)
+        batch.paint(canvas)
     })
 }
 
@@ -93,16 +93,16 @@ fn stretch(
     canvas: &Canvas<'_>,
     foot: BlockPos,
     [old, new]: [i32; 2],
-    strokes: &mut Strokes,
+    batch: &mut BlockBatch,
 ) -> Result<()> {
     let at = |height| foot.offset(0, height, 0);
     let has_data = |height| canvas.chunk().block_entities().contains_key(&at(height));
     for height in (0..=old.max(new)).filter(|&height| !has_data(height)) {
         let source = if height < new { height * old / new } else { old };
         if height > new {
-            strokes.set(at(height), BlockState::AIR);
+            batch.set(at(height), BlockState::AIR);
         } else if !has_data(source) {
-            strokes.set(at(height), block_at(canvas, at(source))?);
+            batch.set(at(height), block_at(canvas, at(source))?);
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! `/snow`, `/thaw` and `/green`, which reach only what lies open to the sky.
 
-use super::columns::{Strokes, block_at, surface};
+use super::columns::{BlockBatch, block_at, surface};
 use super::{block, is};
 use crate::{Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
@@ -54,14 +54,14 @@ fn on_surface(
     rule: impl Fn([BlockState; 3]) -> Changes + Sync,
 ) -> Result<()> {
     edit.paint(area, |canvas| {
-        let mut strokes = Strokes::default();
+        let mut batch = BlockBatch::default();
         for pos in surface(canvas, &covers)? {
             let places = [pos.step(Direction::Down), pos, pos.step(Direction::Up)];
             let [below, top, above] = places.map(|pos| block_at(canvas, pos));
             for (pos, state) in places.into_iter().zip(rule([below?, top?, above?])) {
-                state.into_iter().for_each(|state| strokes.set(pos, state));
+                state.into_iter().for_each(|state| batch.set(pos, state));
             }
         }
-        strokes.paint(canvas)
+        batch.paint(canvas)
     })
 }

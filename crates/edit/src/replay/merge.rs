@@ -1,6 +1,6 @@
 //! Taking back a play in a chunk that has changed since, position by position.
 
-use super::{Fate, Findings, Insistence, Replay};
+use super::{ChunkReplay, Insistence, Replay, UnchangedRecords};
 use crate::Result;
 use crate::cassette::{Effect, Frame, load};
 use crate::outcome::Tally;
@@ -21,7 +21,7 @@ struct Plan {
     /// To the later work that the latest play overwrote.
     displaced: ChunkMask,
     /// Such work that does not go back, as newer work has taken its place.
-    stranded: ChunkMask,
+    rescued: ChunkMask,
     conflicts: u32,
     /// Whether these are just the positions that the latest play changed.
     mirrors_play: bool,
@@ -35,9 +35,9 @@ impl Replay<'_> {
         &self,
         key: &Key,
         edit: &Frame,
-        found: &Findings<'_>,
+        found: &UnchangedRecords<'_>,
         tally: &mut Tally,
-    ) -> Result<Fate> {
+    ) -> Result<ChunkReplay> {
         let (recorder, problem) = (found.recorder, |fault| key.problem(fault));
         let open = |frame: &Frame| -> Result<Option<Sides>> {
             let side = |side| recorder.world.open_chunk(key, load(side)?.as_ref());
@@ -50,7 +50,7 @@ impl Replay<'_> {
         else {
             tally.skipped.conflict += u128::from(edit.effect.blocks);
             tally.note("chunks that are gone, which only --whole-chunks restores".into(), 1);
-            return Ok(Fate::default());
+            return Ok(ChunkReplay::default());
         };
         let played = self.played().changes.get(key);
         let latest = played.filter(|it| !it.is_same_as(edit)).map(open).transpose()?.flatten();
@@ -63,7 +63,7 @@ impl Replay<'_> {
         copy(&sides.before, &plan.edited, &mut writer, &mut losses).map_err(problem)?;
         if let Some(latest) = &latest {
             copy(&latest.before, &plan.displaced, &mut writer, &mut losses).map_err(problem)?;
-            self.stranded.keep(key, &latest.before, &plan.stranded)?;
+            self.rescued.keep(key, &latest.before, &plan.rescued)?;
         }
         if played.into_iter().chain([edit]).any(|frame| frame.effect.biomes > 0) {
             let biomes = plan_by(Chunk::biome_differences).map_err(problem)?;
@@ -80,10 +80,11 @@ impl Replay<'_> {
         tally.skipped.conflict += u128::from(plan.conflicts);
 
         let restored = played.filter(|_| plan.mirrors_play && found.untouched.contains(key));
-        let mut fate = Fate { restored: restored.map(|played| played.effect), frames: Vec::new() };
+        let mut chunk_replay =
+            ChunkReplay { restored: restored.map(|played| played.effect), frames: Vec::new() };
         if restored.is_none() {
             tally.losses.merge(losses);
-            fate.frames.push(match &new {
+            chunk_replay.frames.push(match &new {
                 Some(new) => {
                     let effect = Effect::of_rewritten(new, key.chunk);
                     recorder.frame(key, record.as_ref(), Some(&new.record), effect)?
@@ -100,7 +101,7 @@ impl Replay<'_> {
         }
         if let Some(new) = &new {
             let (exactly, is_replaced) = (restored.is_some(), |pos| writer.is_replaced(pos));
-            fate.frames.extend(self.settle_points(
+            chunk_replay.frames.extend(self.settle_points(
                 key,
                 exactly,
                 &new.changed,
@@ -108,7 +109,7 @@ impl Replay<'_> {
                 found,
             )?);
         }
-        Ok(fate)
+        Ok(chunk_replay)
     }
 }
 
@@ -136,8 +137,8 @@ impl Plan {
         let Some(latest) = latest else {
             let edited = still_held(&all, &edit.after)?;
             let (conflicts, mirrors_play) = (still_wrong(&all - &edited)?, edited == all);
-            let (displaced, stranded) = Default::default();
-            return Ok(Self { edited, displaced, stranded, conflicts, mirrors_play });
+            let (displaced, rescued) = Default::default();
+            return Ok(Self { edited, displaced, rescued, conflicts, mirrors_play });
         };
 
         let played = compare(&latest.before, &latest.after)?;
@@ -150,10 +151,10 @@ impl Plan {
         }
         let edited = still_held(&candidates, &edit.after)?;
         let displaced = still_held(&overwritten, &latest.after)?;
-        let stranded = &(&overwritten - &displaced) & &compare(now, &latest.before)?;
+        let rescued = &(&overwritten - &displaced) & &compare(now, &latest.before)?;
         let going_back = &edited | &displaced;
-        let conflicts = still_wrong(&(&all - &overwritten) - &edited)? + stranded.count();
-        Ok(Self { edited, displaced, stranded, conflicts, mirrors_play: going_back == played })
+        let conflicts = still_wrong(&(&all - &overwritten) - &edited)? + rescued.count();
+        Ok(Self { edited, displaced, rescued, conflicts, mirrors_play: going_back == played })
     }
 }
 

@@ -5,14 +5,14 @@
 //! opposite command can bring back whatever this one displaced.
 
 mod entities;
-mod findings;
 mod merge;
-mod stranded;
+mod rescued;
+mod unchanged_records;
 mod whole;
 
 pub(crate) use entities::identity;
 pub(crate) use merge::{copy, copy_biomes};
-pub use stranded::Rescue;
+pub use rescued::Rescue;
 
 use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
 use crate::history::Way;
@@ -24,13 +24,13 @@ use chunkwright_chunk::poi::Points;
 use chunkwright_chunk::{ChunkMask, Layer};
 use chunkwright_geom::BlockPos;
 use chunkwright_world::{self as world, Extent, Key, Progress, Spill, Spool, World};
-use findings::Findings;
 use rayon::prelude::*;
+use rescued::RescuedBlocks;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use stranded::Stranded;
+use unchanged_records::UnchangedRecords;
 
 /// What an undo or a redo does about later work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,13 +69,14 @@ pub(crate) struct Replay<'a> {
     /// In a rollback, the whole change, also the part that has not reached the world.
     unfinished: Option<&'a Frames>,
     insistence: Insistence,
-    pub(crate) stranded: Stranded,
+    pub(crate) rescued: RescuedBlocks,
 }
 
 /// What becomes of one chunk.
 #[derive(Default)]
-struct Fate {
-    /// Set if it gets its old terrain back. Whether with light depends on the fates around it.
+struct ChunkReplay {
+    /// Set if it gets its old terrain back. Old light is kept only if all neighbours are
+    /// restored or unchanged.
     restored: Option<Effect>,
     /// All other changes to it.
     frames: Vec<(Key, Frame)>,
@@ -94,8 +95,8 @@ impl<'a> Replay<'a> {
         };
         // Whole chunks come from the edit itself, unless there is displaced work to bring back.
         let latest = latest.filter(|it| it.insisted || insistence != Insistence::WholeChunks);
-        let (original, stranded) = (Some(&original.spool), Stranded::default());
-        Self { edit, latest, original, unfinished: None, insistence, stranded }
+        let (original, rescued) = (Some(&original.spool), RescuedBlocks::default());
+        Self { edit, latest, original, unfinished: None, insistence, rescued }
     }
 
     /// The chunks that it may write, apart from the light of their neighbours.
@@ -115,7 +116,7 @@ impl<'a> Replay<'a> {
         let terrain = self.edit.terrain().chain(self.played().terrain());
         let chunks: BTreeSet<_> = terrain.map(|(key, _)| key.clone()).collect();
         progress.expect(chunks.len());
-        let found = Findings::new(self.played(), recorder, progress)?;
+        let found = UnchangedRecords::new(self.played(), recorder, progress)?;
         let decide = |key| {
             progress.step()?;
             progress.spend(self.edit.changes.get(key).map_or(0, |it| it.effect.blocks.into()))?;
@@ -124,19 +125,19 @@ impl<'a> Replay<'a> {
                 Err(Error::World(world::Error::Chunk(problem))) => {
                     let blocks = self.edit.changes.get(key).map_or(0, |it| it.effect.blocks);
                     tally.unsupported(problem, blocks);
-                    Ok((Fate::default(), tally))
+                    Ok((ChunkReplay::default(), tally))
                 }
-                fate => Ok((fate?, tally)),
+                chunk_replay => Ok((chunk_replay?, tally)),
             }
         };
-        let fates: Vec<_> = chunks.par_iter().map(decide).collect::<Result<_>>()?;
+        let chunk_replays: Vec<_> = chunks.par_iter().map(decide).collect::<Result<_>>()?;
 
         let (mut tally, mut frames, mut restored) =
             (Tally::default(), Vec::new(), FxHashMap::default());
-        for (key, (fate, left_alone)) in chunks.iter().zip(fates) {
+        for (key, (chunk_replay, left_alone)) in chunks.iter().zip(chunk_replays) {
             tally.add(left_alone);
-            frames.extend(fate.frames);
-            restored.extend(fate.restored.map(|effect| (key, effect)));
+            frames.extend(chunk_replay.frames);
+            restored.extend(chunk_replay.restored.map(|effect| (key, effect)));
         }
         let is_as_before = |key: &Key| {
             restored.contains_key(key) || found.untouched.contains(key) && !chunks.contains(key)
@@ -165,19 +166,24 @@ impl<'a> Replay<'a> {
         self.latest.map_or(&self.edit, |latest| &latest.frames)
     }
 
-    fn decide(&self, key: &Key, found: &Findings<'_>, tally: &mut Tally) -> Result<Fate> {
+    fn decide(
+        &self,
+        key: &Key,
+        found: &UnchangedRecords<'_>,
+        tally: &mut Tally,
+    ) -> Result<ChunkReplay> {
         let played = self.played().changes.get(key);
         let untouched = played.filter(|_| found.untouched.contains(key));
         let Some(edit) = self.edit.changes.get(key).filter(|edit| edit.effect.is_real()) else {
             // The edit took only its light.
-            return Ok(Fate { restored: untouched.map(|it| it.effect), frames: Vec::new() });
+            return Ok(ChunkReplay { restored: untouched.map(|it| it.effect), frames: Vec::new() });
         };
         let goes_back_entire =
             |played: &&Frame| played.is_same_as(edit) || self.had_no_blocks(key, played, found);
-        let fate = match untouched.filter(goes_back_entire) {
+        let chunk_replay = match untouched.filter(goes_back_entire) {
             Some(played) if found.untouched.contains(&key.in_layer(Layer::Poi)) => {
                 let frames = Vec::from_iter(self.restore_points(key, found)?);
-                Fate { restored: Some(played.effect), frames }
+                ChunkReplay { restored: Some(played.effect), frames }
             }
             Some(played) => self.restore_whole(key, played, found, tally)?,
             None if self.insistence == Insistence::WholeChunks => {
@@ -186,11 +192,11 @@ impl<'a> Replay<'a> {
             None => self.merge(key, edit, found, tally)?,
         };
         tally.usable += 1;
-        Ok(fate)
+        Ok(chunk_replay)
     }
 
     /// Whether the latest play overwrote a missing or unfinished chunk, which no merge brings back.
-    fn had_no_blocks(&self, key: &Key, played: &Frame, found: &Findings<'_>) -> bool {
+    fn had_no_blocks(&self, key: &Key, played: &Frame, found: &UnchangedRecords<'_>) -> bool {
         let open = |record: Option<_>| found.recorder.world.open_chunk(key, record.as_ref());
         self.insistence == Insistence::Spare
             && self.latest.is_some_and(|it| it.insisted)
@@ -204,7 +210,7 @@ impl<'a> Replay<'a> {
         key: &Key,
         effect: Effect,
         keep_light: bool,
-        found: &Findings<'_>,
+        found: &UnchangedRecords<'_>,
     ) -> Result<(Key, Frame)> {
         let (recorder, played) = (found.recorder, self.played().changes.get(key));
         let (was_played, played) =
@@ -224,7 +230,11 @@ impl<'a> Replay<'a> {
     }
 
     /// The frame that gives a chunk its old points of interest, if the latest play changed them.
-    fn restore_points(&self, chunk: &Key, found: &Findings<'_>) -> Result<Option<(Key, Frame)>> {
+    fn restore_points(
+        &self,
+        chunk: &Key,
+        found: &UnchangedRecords<'_>,
+    ) -> Result<Option<(Key, Frame)>> {
         let key = chunk.in_layer(Layer::Poi);
         let restore = || self.restore(&key, Effect::default(), true, found);
         self.played().changes.contains_key(&key).then(restore).transpose()
@@ -238,7 +248,7 @@ impl<'a> Replay<'a> {
         exactly: bool,
         changed: &ChunkMask,
         is_replaced: impl Fn(BlockPos) -> bool,
-        found: &Findings<'_>,
+        found: &UnchangedRecords<'_>,
     ) -> Result<Option<(Key, Frame)>> {
         let key = chunk.in_layer(Layer::Poi);
         if exactly && found.untouched.contains(&key) {
@@ -284,7 +294,7 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, u128)
         original: None,
         unfinished: Some(change),
         insistence: Insistence::Spare,
-        stranded: Stranded::default(),
+        rescued: RescuedBlocks::default(),
     };
     let base = Frames::default();
     let mut recorder = Recorder::new(world, &base, Spool::new(Spill::Temporary));

@@ -1,6 +1,6 @@
 //! Restoring a chunk entire, over whatever it holds now.
 
-use super::{Fate, Findings, Replay};
+use super::{ChunkReplay, Replay, UnchangedRecords};
 use crate::Result;
 use crate::cassette::{Effect, Frame, load};
 use crate::outcome::Tally;
@@ -14,9 +14,9 @@ impl Replay<'_> {
         &self,
         key: &Key,
         played: &Frame,
-        found: &Findings<'_>,
+        found: &UnchangedRecords<'_>,
         tally: &mut Tally,
-    ) -> Result<Fate> {
+    ) -> Result<ChunkReplay> {
         let (recorder, record) = (found.recorder, found.recorder.read(key)?);
         let now = recorder.world.open_chunk(key, record.as_ref())?;
         let old = recorder.world.open_chunk(key, load(&played.before)?.as_ref())?;
@@ -30,15 +30,16 @@ impl Replay<'_> {
         let touched = now.as_ref().filter(|_| !found.untouched.contains(key));
         let amended =
             touched.map(|now| with_entities_of(now, to, key, tally)).transpose()?.flatten();
-        let mut fate = Fate { restored: amended.is_none().then_some(effect), frames: Vec::new() };
+        let mut chunk_replay =
+            ChunkReplay { restored: amended.is_none().then_some(effect), frames: Vec::new() };
         if let Some(lit) = amended {
             let dark = recorder.darken(key, Some(&lit))?.unwrap_or(lit);
-            fate.frames.push(recorder.frame(key, record.as_ref(), Some(&dark), effect)?);
+            chunk_replay.frames.push(recorder.frame(key, record.as_ref(), Some(&dark), effect)?);
         }
         let kind = |chunk: &Chunk, pos| chunk.block(pos).map(|state| state.kind());
         let is_replaced = |pos| kind(from, pos) != kind(to, pos);
-        fate.frames.extend(self.settle_points(key, true, &changed, is_replaced, found)?);
-        Ok(fate)
+        chunk_replay.frames.extend(self.settle_points(key, true, &changed, is_replaced, found)?);
+        Ok(chunk_replay)
     }
 }
 

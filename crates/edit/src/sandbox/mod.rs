@@ -45,11 +45,11 @@ struct Contents {
     state: RwLock<State>,
     /// Holds the records. Whoever changes the state holds this meanwhile.
     spool: Mutex<Arc<Spool>>,
-    merged: Mutex<LruCache<Merger, Option<Record>>>,
+    merged: Mutex<LruCache<MergeKey, Option<Record>>>,
 }
 
 /// A record that was merged: its key, and the checksums of the piece and of what lay beneath.
-type Merger = (Key, [Option<u64>; 4]);
+type MergeKey = (Key, [Option<u64>; 4]);
 
 #[derive(Debug, Default)]
 struct State {
@@ -122,12 +122,12 @@ impl Overlay for Contents {
             return piece.frame.after.map(|it| it.load()).transpose();
         }
         let [before, after, cells, _] = piece.extents().map(|it| Some(it.as_ref()?.checksum));
-        let merger = (key.clone(), [before, after, cells, sum]);
-        if let Some(merged) = self.merged.lock().get(&merger) {
+        let merge_key = (key.clone(), [before, after, cells, sum]);
+        if let Some(merged) = self.merged.lock().get(&merge_key) {
             return Ok(merged.clone());
         }
         let merged = piece.over(key, beneath)?;
-        self.merged.lock().put(merger, merged.clone());
+        self.merged.lock().put(merge_key, merged.clone());
         Ok(merged)
     }
 }

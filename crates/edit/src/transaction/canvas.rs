@@ -1,10 +1,10 @@
 //! One chunk during a pass.
 
-use super::Confines;
+use super::ZoneBounds;
 use crate::cassette::{Effect, Frame};
-use crate::mask::{Patch, Scene};
+use crate::entity_buffer::EntityBuffer;
+use crate::mask::{MaskContext, Patch};
 use crate::outcome::{Lacking, Tally};
-use crate::population::Population;
 use crate::recorder::Recorder;
 use crate::{Block, Mask, Result};
 use chunkwright_blocks::{Biome, DataVersion};
@@ -22,8 +22,8 @@ pub struct Canvas<'a> {
     pub(crate) key: &'a Key,
     pub(super) selected: &'a ChunkMask,
     pub(super) writable: &'a ChunkMask,
-    pub(super) confines: Option<&'a Confines>,
-    pub(super) scene: Scene<'a>,
+    pub(super) zone_bounds: Option<&'a ZoneBounds>,
+    pub(super) mask_context: MaskContext<'a>,
     pub(super) writer: ChunkWriter<'a>,
     pub(crate) tally: &'a mut Tally,
     /// The blocks that were placed with their connections left open.
@@ -31,7 +31,7 @@ pub struct Canvas<'a> {
     pub(crate) recorder: &'a Recorder<'a>,
     pub(crate) seed: Seed,
     /// Its entities, once they have been asked for.
-    pub(crate) population: Option<Population>,
+    pub(crate) entity_buffer: Option<EntityBuffer>,
     /// Where entities came or went.
     pub(crate) moves: Vec<BlockPos>,
 }
@@ -62,7 +62,7 @@ impl<'a> Canvas<'a> {
 
     /// The writable positions that pass `mask`. A changer may draw from the same seed.
     pub fn passing(&self, mask: &Mask, seed: Seed) -> Result<ChunkMask> {
-        self.scene.passing(mask, self.key.chunk, self.writable, seed)
+        self.mask_context.passing(mask, self.key.chunk, self.writable, seed)
     }
 
     /// The blocks of section `y` before this pass.
@@ -227,9 +227,9 @@ impl<'a> Canvas<'a> {
         let (key, chunk, recorder, selected) =
             (self.key, self.chunk(), self.recorder, self.selected);
         let to_join = Patch::of(key.chunk, &self.to_join);
-        let population = self.population.take();
-        if let Some(population) = &population {
-            self.writer.set_inline_entities(population.inline());
+        let entity_buffer = self.entity_buffer.take();
+        if let Some(entity_buffer) = &entity_buffer {
+            self.writer.set_inline_entities(entity_buffer.inline());
         }
         let new = match self.writer.finish() {
             Ok(new) => new,
@@ -240,9 +240,9 @@ impl<'a> Canvas<'a> {
             }
         };
         let mut frames = Vec::new();
-        if let Some(population) = population {
-            frames.extend(population.frame(recorder).transpose()?);
-            self.tally.entities.merge(population.counter);
+        if let Some(entity_buffer) = entity_buffer {
+            frames.extend(entity_buffer.frame(recorder).transpose()?);
+            self.tally.entities.merge(entity_buffer.counter);
         }
         let bounds = (self.moves.iter().map(|&pos| Bounds::new(pos, pos)))
             .chain(new.as_ref().and_then(|new| new.changed.bounds(chunk.pos())))

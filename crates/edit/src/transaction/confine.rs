@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 /// The zones that one pass may leave.
 #[derive(Debug)]
-pub(super) struct Confines {
+pub(super) struct ZoneBounds {
     area: Area,
     /// The box around its selection.
     reach: Bounds,
@@ -31,7 +31,7 @@ impl Transaction<'_> {
         blocks: &mut BlockIterator<'_>,
         selection: &Selection,
         reporting: Reporting,
-    ) -> Result<Option<Confines>> {
+    ) -> Result<Option<ZoneBounds>> {
         let (dimension, height) = (self.job.dimension, self.height()?);
         let Some((permit, bounds)) = self.restrictions.zones.as_ref().zip(selection.bounds())
         else {
@@ -47,18 +47,18 @@ impl Transaction<'_> {
         };
         let earlier = self.confined.iter().filter(|(it, _)| it == dimension);
         let earlier = earlier.map(|(_, selection)| selection.clone()).collect();
-        let confines = Confines { area, reach: bounds, earlier };
+        let zone_bounds = ZoneBounds { area, reach: bounds, earlier };
 
         let judge = |&chunk: &ChunkPos| -> Result<_> {
             self.job.progress.check()?;
-            if confines.hold_all_of(chunk.bounds(height)) {
+            if zone_bounds.hold_all_of(chunk.bounds(height)) {
                 return Ok((false, None));
             }
             let selected = blocks.positions_in(chunk);
-            let outside = confines.area.outside(chunk, &selected);
+            let outside = zone_bounds.area.outside(chunk, &selected);
             let barred = || Barred {
                 all: outside.count().into(),
-                unreported: confines.count(chunk, &outside).into(),
+                unreported: zone_bounds.count(chunk, &outside).into(),
             };
             Ok((!outside.is_empty(), (outside == selected).then(barred)))
         };
@@ -73,7 +73,7 @@ impl Transaction<'_> {
             }
             blocks.bar(verdicts.into_iter().map(|(_, barred)| barred));
         }
-        Ok(Some(confines))
+        Ok(Some(zone_bounds))
     }
 
     /// Whether the zones have kept any pass from anything.
@@ -123,7 +123,7 @@ impl Transaction<'_> {
     }
 }
 
-impl Confines {
+impl ZoneBounds {
     /// The selected positions of a chunk that lie inside, unless all do. The others are counted.
     pub(super) fn inside(
         &self,
@@ -162,7 +162,7 @@ impl Canvas<'_> {
         biome: Biome,
         cells: SectionMask,
     ) -> Result<SectionMask> {
-        let Some(Confines { area, .. }) = self.confines.filter(|_| !cells.is_empty()) else {
+        let Some(ZoneBounds { area, .. }) = self.zone_bounds.filter(|_| !cells.is_empty()) else {
             return Ok(cells);
         };
         let chunk = self.chunk();

@@ -1,9 +1,9 @@
 //! One pass: claiming its chunks, and painting each on a canvas.
 
 use super::canvas::Painted;
-use super::{Canvas, Confines, Transaction};
+use super::{Canvas, Transaction, ZoneBounds};
 use crate::iterator::Visit;
-use crate::mask::Scene;
+use crate::mask::MaskContext;
 use crate::synchronizer::Margin;
 use crate::{BlockIterator, Result, Selection};
 use chunkwright_chunk::{ChunkMask, ChunkWriter};
@@ -38,13 +38,13 @@ impl<'a> Transaction<'a> {
         reporting: Reporting,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (blocks, confines) = self.claim(selection, margin, reporting)?;
+        let (blocks, zone_bounds) = self.claim(selection, margin, reporting)?;
         let (before, changed) = (self.before()?, AtomicU64::new(0));
         let (painted, tally) = blocks.visit(
             self.job.progress,
             |key| self.recorder.read(key),
             |visit| {
-                let painted = self.paint_chunk(visit, &before, confines.as_ref(), &paint)?;
+                let painted = self.paint_chunk(visit, &before, zone_bounds.as_ref(), &paint)?;
                 let count = painted.frames.iter().map(|it| u64::from(it.1.effect.blocks)).sum();
                 self.restrictions.check(changed.fetch_add(count, Ordering::Relaxed) + count)?;
                 self.job.progress.spend(count)?;
@@ -70,46 +70,47 @@ impl<'a> Transaction<'a> {
         selection: &'s Selection,
         margin: Margin,
         reporting: Reporting,
-    ) -> Result<(BlockIterator<'s>, Option<Confines>)>
+    ) -> Result<(BlockIterator<'s>, Option<ZoneBounds>)>
     where
         'a: 's,
     {
         let mut blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
         blocks.strategy = self.setup.sync_threshold.for_selection(selection);
         self.strategy = self.strategy.max(blocks.strategy);
-        let confines = self.confine(&mut blocks, selection, reporting)?;
+        let zone_bounds = self.confine(&mut blocks, selection, reporting)?;
         let margin = self.restrictions.mask.iter().map(Margin::of).fold(margin, Margin::max);
         self.lock(blocks.chunks().iter().copied(), margin)?;
-        Ok((blocks, confines))
+        Ok((blocks, zone_bounds))
     }
 
     fn paint_chunk(
         &self,
         Visit { key, record, chunk, selected, tally }: Visit<'_>,
         before: &ChunkCache<'_>,
-        confines: Option<&Confines>,
+        zone_bounds: Option<&ZoneBounds>,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()>,
     ) -> Result<Painted> {
         let recorder = &self.recorder;
-        let scene = Scene::of(before).at(key, chunk, recorder.frames.changes.contains_key(key));
-        let inside = confines.and_then(|it| it.inside(chunk, selected, tally));
+        let mask_context =
+            MaskContext::of(before).at(key, chunk, recorder.frames.changes.contains_key(key));
+        let inside = zone_bounds.and_then(|it| it.inside(chunk, selected, tally));
         let inside = inside.as_ref().unwrap_or(selected);
         let allowed =
-            |mask| scene.before_the_edit().passing(mask, key.chunk, inside, self.job.seed);
+            |mask| mask_context.before_the_edit().passing(mask, key.chunk, inside, self.job.seed);
         let allowed = self.restrictions.mask.as_ref().map(allowed).transpose()?;
         let (writable, writer) = (allowed.as_ref().unwrap_or(inside), ChunkWriter::new(chunk));
         let mut canvas = Canvas {
             key,
             selected,
             writable,
-            confines,
-            scene,
+            zone_bounds,
+            mask_context,
             writer,
             tally,
             to_join: ChunkMask::default(),
             recorder,
             seed: self.setup.entity_seed,
-            population: None,
+            entity_buffer: None,
             moves: Vec::new(),
         };
         paint(&mut canvas)?;

@@ -1,7 +1,7 @@
-//! The file of a world's zones: an [`Envelope`] around a list of them.
+//! The file of a world's zones: a list of them, under a [`FileFormat`] header.
 
 use super::Zone;
-use crate::envelope::Envelope;
+use crate::file_format::FileFormat;
 use crate::{Result, Selection};
 use chunkwright_chunk::Record;
 use chunkwright_fs::Error as FileError;
@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(super) const NAME: &str = "zones.bin";
-const ENVELOPE: Envelope = Envelope { magic: *b"CWZONES\0", version: 1 };
+const FORMAT: FileFormat = FileFormat { magic: *b"CWZONES\0", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -74,14 +74,14 @@ pub(super) fn encode(zones: &BTreeMap<String, Zone>) -> Vec<u8> {
         builders: Cow::Borrowed(&zone.builders),
         form: Cow::Borrowed(&zone.form),
     });
-    ENVELOPE.seal(&Vec::from_iter(stored))
+    FORMAT.seal(&Vec::from_iter(stored))
 }
 
 pub(super) fn read(path: &Path) -> Result<BTreeMap<String, Zone>> {
     if !path.try_exists().map_err(FileError::io("read", path))? {
         return Ok(BTreeMap::new());
     }
-    let (stored, rest) = ENVELOPE.open::<Vec<Stored<'_>>>(path)?;
+    let (stored, rest) = FORMAT.open::<Vec<Stored<'_>>>(path)?;
     let zone = |Stored { name, dimension, builders, form }| {
         let zone = Zone::of(dimension.parse().ok()?, form.shape()?, form.into_owned())?;
         Some((name.into_owned(), Zone { builders: builders.into_owned(), ..zone }))

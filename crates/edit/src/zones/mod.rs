@@ -26,14 +26,14 @@ pub struct Zones(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    book: RwLock<Arc<Book>>,
+    snapshot: RwLock<Arc<ZoneSnapshot>>,
     /// Where changes go; nowhere in a dry run. Only those who make one wait for this lock.
     file: Mutex<Option<(Disk, PathBuf)>>,
 }
 
 /// The zones and the config at one moment.
 #[derive(Debug)]
-struct Book {
+struct ZoneSnapshot {
     zones: Arc<BTreeMap<String, Zone>>,
     config: ZonesConfig,
 }
@@ -58,25 +58,26 @@ impl Zones {
             Error::World(cause) => Error::UnreadableZones(cause),
             other => other,
         })?;
-        let book = Arc::new(Book { zones: zones.into(), config: ZonesConfig::default() });
+        let snapshot =
+            Arc::new(ZoneSnapshot { zones: zones.into(), config: ZonesConfig::default() });
         let file = (world.access() == Access::Write).then(|| (world.store().disk().clone(), path));
-        Ok(Self(Arc::new(Shared { book: book.into(), file: file.into() })))
+        Ok(Self(Arc::new(Shared { snapshot: snapshot.into(), file: file.into() })))
     }
 
     /// Takes the config's word on which dimensions are open.
     pub fn configure(&self, config: ZonesConfig) {
-        let mut book = self.0.book.write();
-        *book = Arc::new(Book { zones: book.zones.clone(), config });
+        let mut snapshot = self.0.snapshot.write();
+        *snapshot = Arc::new(ZoneSnapshot { zones: snapshot.zones.clone(), config });
     }
 
     /// All zones, by name.
     pub fn all(&self) -> Arc<BTreeMap<String, Zone>> {
-        self.book().zones.clone()
+        self.snapshot().zones.clone()
     }
 
     /// Whether every builder may change all of a dimension.
     pub fn is_open(&self, dimension: &DimensionId) -> bool {
-        self.book().is_open(dimension)
+        self.snapshot().is_open(dimension)
     }
 
     /// Changes the zones, on disk first. After an error they are as they were.
@@ -90,17 +91,17 @@ impl Zones {
         if let Some((disk, path)) = &*file {
             disk.replace(path, &file::encode(&zones)).map_err(Error::from)?;
         }
-        let mut book = self.0.book.write();
-        *book = Arc::new(Book { zones: zones.into(), config: book.config.clone() });
+        let mut snapshot = self.0.snapshot.write();
+        *snapshot = Arc::new(ZoneSnapshot { zones: zones.into(), config: snapshot.config.clone() });
         Ok(value)
     }
 
-    fn book(&self) -> Arc<Book> {
-        self.0.book.read().clone()
+    fn snapshot(&self) -> Arc<ZoneSnapshot> {
+        self.0.snapshot.read().clone()
     }
 }
 
-impl Book {
+impl ZoneSnapshot {
     fn is_open(&self, dimension: &DimensionId) -> bool {
         let has_none = || self.zones.values().all(|zone| zone.dimension != *dimension);
         self.config.opens(dimension).unwrap_or_else(has_none)

@@ -1,6 +1,6 @@
 //! One builder's right to write.
 
-use super::{Area, Book, Zone, Zones};
+use super::{Area, Zone, ZoneSnapshot, Zones};
 use crate::cassette::{Frames, load};
 use crate::difference::Difference;
 use crate::{Error, Result};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub struct Permit {
     zones: Zones,
     /// As it was when the permit was given.
-    book: Arc<Book>,
+    snapshot: Arc<ZoneSnapshot>,
     names: Arc<[String]>,
     pub(crate) edge: Edge,
 }
@@ -37,7 +37,7 @@ impl Zones {
     /// The permit of a builder who goes by these names.
     pub fn permit(&self, names: impl IntoIterator<Item = String>) -> Permit {
         let names = names.into_iter().collect();
-        Permit { zones: self.clone(), book: self.book(), names, edge: Edge::Skip }
+        Permit { zones: self.clone(), snapshot: self.snapshot(), names, edge: Edge::Skip }
     }
 }
 
@@ -50,7 +50,7 @@ impl Permit {
 
     /// What it allows of `room`, or `None` if that is all of it.
     pub(crate) fn area(&self, dimension: &DimensionId, room: Bounds) -> Option<Area> {
-        if self.book.is_open(dimension) {
+        if self.snapshot.is_open(dimension) {
             return None;
         }
         let is_ours = |zone: &&Zone| {
@@ -58,7 +58,7 @@ impl Permit {
                 && zone.dimension == *dimension
                 && self.names.iter().any(|name| zone.builders.contains(name))
         };
-        let ours = self.book.zones.values().filter(is_ours);
+        let ours = self.snapshot.zones.values().filter(is_ours);
         let parts = Vec::from_iter(ours.map(|zone| (zone.bounds, zone.shape.clone())));
         (!parts.iter().any(|(_, zone)| zone.covers(room))).then_some(Area(parts))
     }
@@ -70,7 +70,7 @@ impl Permit {
         world: &World,
         progress: &Progress,
     ) -> Result<()> {
-        if Arc::ptr_eq(&self.book, &self.zones.book()) {
+        if Arc::ptr_eq(&self.snapshot, &self.zones.snapshot()) {
             Ok(())
         } else {
             self.admit(frames, world, progress)
@@ -79,7 +79,7 @@ impl Permit {
 
     /// Refuses a change to any block, biome or entity outside the zones as they are now.
     pub(crate) fn admit(&self, frames: &Frames, world: &World, progress: &Progress) -> Result<()> {
-        let now = Self { book: self.zones.book(), ..self.clone() };
+        let now = Self { snapshot: self.zones.snapshot(), ..self.clone() };
         let real = (frames.changes.iter())
             .filter(|(key, frame)| key.layer == Layer::Entities || frame.effect.is_real());
         let chunks = BTreeSet::from_iter(real.map(|(key, _)| key.in_layer(Layer::Terrain)));

@@ -5,30 +5,30 @@
 //! dimension already. Only a search of the whole dimension can tell that, so one is made whenever an
 //! entity is to come back or is not where it was.
 
-mod traffic;
+mod entity_diff;
 
-pub(crate) use traffic::identity;
+pub(crate) use entity_diff::identity;
 
 use super::{Insistence, Replay};
 use crate::cassette::Effect;
+use crate::entity_buffer::EntityBuffer;
 use crate::outcome::Tally;
-use crate::population::Population;
 use crate::recorder::{Recorder, usable};
 use crate::synchronizer::{ChunkLocks, Margin};
 use crate::{Error, Result};
 use chunkwright_chunk::{ChunkWriter, Layer};
 use chunkwright_geom::Seed;
 use chunkwright_world::{self as world, DimensionId, Key, Progress};
+use entity_diff::{EntityDiff, StoredEntity, alone, remove, stored_entities};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
-use traffic::{Resident, Traffic, alone, remove, residents};
 
 /// What is still to be done in one chunk.
 #[derive(Default)]
-struct Errand {
+struct EntityMoves {
     leaving: FxHashSet<(Layer, u128)>,
-    returning: Vec<Resident>,
+    returning: Vec<StoredEntity>,
 }
 
 impl Replay<'_> {
@@ -41,36 +41,36 @@ impl Replay<'_> {
     ) -> Result<()> {
         let keys = self.edit.changes.keys().chain(self.played().changes.keys());
         for dimension in keys.map(|key| &key.dimension).collect::<BTreeSet<_>>() {
-            let traffic = |frames| Traffic::of(frames, dimension, recorder.world);
-            let mut played = traffic(self.unfinished.unwrap_or(self.played()))?;
+            let entity_diff = |frames| EntityDiff::of(frames, dimension, recorder.world);
+            let mut played = entity_diff(self.unfinished.unwrap_or(self.played()))?;
             if self.insistence != Insistence::Spare && self.latest.is_some() {
-                let edit = traffic(&self.edit)?;
+                let edit = entity_diff(&self.edit)?;
                 played.went.extend(edit.went);
                 played.came.extend(edit.came);
             }
-            let so_far = traffic(&recorder.frames)?;
+            let so_far = entity_diff(&recorder.frames)?;
             if played.went.is_empty() && played.came.is_empty() && so_far.came.is_empty() {
                 so_far.count(&mut tally.entities);
                 continue;
             }
             let found = search(dimension, &played, &so_far, recorder, progress)?;
-            let errands = plan(played, &so_far, &found, tally);
-            if errands.is_empty() {
+            let moves_by_chunk = plan(played, &so_far, &found, tally);
+            if moves_by_chunk.is_empty() {
                 so_far.count(&mut tally.entities);
                 continue;
             }
             if let Some(locks) = locks {
-                locks.take(errands.keys().cloned(), Margin::Light)?;
+                locks.take(moves_by_chunk.keys().cloned(), Margin::Light)?;
             }
-            for (key, errand) in errands {
-                match run(&key, errand, recorder, tally) {
+            for (key, moves) in moves_by_chunk {
+                match run(&key, moves, recorder, tally) {
                     Err(Error::World(world::Error::Chunk(problem))) => {
                         tally.unsupported(problem, 0);
                     }
                     done => done?,
                 }
             }
-            Traffic::of(&recorder.frames, dimension, recorder.world)?.count(&mut tally.entities);
+            EntityDiff::of(&recorder.frames, dimension, recorder.world)?.count(&mut tally.entities);
         }
         Ok(())
     }
@@ -79,32 +79,32 @@ impl Replay<'_> {
 /// The entities in the world that are, or carry, any of those that came or went.
 fn search(
     dimension: &DimensionId,
-    played: &Traffic,
-    so_far: &Traffic,
+    played: &EntityDiff,
+    so_far: &EntityDiff,
     recorder: &Recorder<'_>,
     progress: &Progress,
-) -> Result<Vec<Resident>> {
+) -> Result<Vec<StoredEntity>> {
     let all = || played.came.iter().chain(&played.went).chain(&so_far.came);
     let wanted = identities(all());
-    let look_in = |keys: BTreeSet<Key>| -> Result<Vec<Resident>> {
+    let look_in = |keys: BTreeSet<Key>| -> Result<Vec<StoredEntity>> {
         progress.expect(keys.len());
         let found = keys.par_iter().map(|key| {
             progress.step()?;
-            let mut here = residents(recorder.world, key, recorder.read(key))?;
-            here.retain(|resident| resident.members().any(|(id, _)| wanted.contains(&id)));
+            let mut here = stored_entities(recorder.world, key, recorder.read(key))?;
+            here.retain(|stored| stored.members().any(|(id, _)| wanted.contains(&id)));
             Ok(here)
         });
         Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     };
     if played.went.is_empty() && so_far.came.is_empty() {
-        let near = look_in(all().map(|resident| resident.key.clone()).collect())?;
+        let near = look_in(all().map(|stored| stored.key.clone()).collect())?;
         if wanted.is_subset(&identities(near.iter().chain(&so_far.went))) {
             return Ok(near);
         }
     }
     let mut keys = recorder.keys(dimension, Layer::Entities)?;
     // The game never moves an entity from its own layer back into the terrain.
-    if all().any(|resident| resident.key.layer == Layer::Terrain) {
+    if all().any(|stored| stored.key.layer == Layer::Terrain) {
         keys.extend(recorder.keys(dimension, Layer::Terrain)?);
     }
     look_in(keys)
@@ -112,22 +112,27 @@ fn search(
 
 /// What leaves and what returns, so that each entity ends up in the dimension once or not at all.
 fn plan(
-    played: Traffic,
-    so_far: &Traffic,
-    found: &[Resident],
+    played: EntityDiff,
+    so_far: &EntityDiff,
+    found: &[StoredEntity],
     tally: &mut Tally,
-) -> BTreeMap<Key, Errand> {
+) -> BTreeMap<Key, EntityMoves> {
     let added = identities(played.came.iter());
-    let removed: FxHashMap<_, _> = played.went.iter().rev().flat_map(Resident::members).collect();
+    let removed: FxHashMap<_, _> =
+        played.went.iter().rev().flat_map(StoredEntity::members).collect();
     let is_back: FxHashSet<_> =
         so_far.came.iter().flat_map(|it| it.members().map(|(id, _)| (&it.key, id))).collect();
     let sightings = found.iter().flat_map(|it| it.members().map(|(id, data)| (&it.key, id, data)));
     let (restored, others): (Vec<_>, Vec<_>) =
         sightings.partition(|&(key, id, _)| is_back.contains(&(key, id)));
 
-    let mut errands = BTreeMap::<Key, Errand>::new();
+    let mut moves_by_chunk = BTreeMap::<Key, EntityMoves>::new();
     let mut dismiss = |key: &Key, id| {
-        errands.entry(key.in_layer(Layer::Terrain)).or_default().leaving.insert((key.layer, id));
+        moves_by_chunk
+            .entry(key.in_layer(Layer::Terrain))
+            .or_default()
+            .leaving
+            .insert((key.layer, id));
     };
     let mut present = FxHashSet::default();
     for (key, id, data) in others {
@@ -147,37 +152,42 @@ fn plan(
     }
     present.extend(is_back.iter().map(|(_, id)| id));
 
-    for Resident { key, version, data } in played.went {
+    for StoredEntity { key, version, data } in played.went {
         let mut missing = vec![data];
         remove(&mut missing, &|member| present.contains(&identity(member)));
         for data in missing {
-            let resident = Resident { key: key.clone(), version, data };
-            present.extend(resident.members().map(|(id, _)| id));
-            errands.entry(key.in_layer(Layer::Terrain)).or_default().returning.push(resident);
+            let stored = StoredEntity { key: key.clone(), version, data };
+            present.extend(stored.members().map(|(id, _)| id));
+            moves_by_chunk.entry(key.in_layer(Layer::Terrain)).or_default().returning.push(stored);
         }
     }
-    errands
+    moves_by_chunk
 }
 
-fn run(key: &Key, errand: Errand, recorder: &mut Recorder<'_>, tally: &mut Tally) -> Result<()> {
+fn run(
+    key: &Key,
+    moves: EntityMoves,
+    recorder: &mut Recorder<'_>,
+    tally: &mut Tally,
+) -> Result<()> {
     let record = usable(recorder.read(key))?;
     let chunk = usable(recorder.world.open_chunk(key, record.as_ref()))?;
-    let mut population = Population::read(recorder, key, chunk.as_ref())?;
-    for (layer, list) in population.entities.lists_mut() {
-        remove(list, &|data| errand.leaving.contains(&(layer, identity(data))));
+    let mut entity_buffer = EntityBuffer::read(recorder, key, chunk.as_ref())?;
+    for (layer, list) in entity_buffer.entities.lists_mut() {
+        remove(list, &|data| moves.leaving.contains(&(layer, identity(data))));
     }
-    if population.entities.entrance().is_none() {
+    if entity_buffer.entities.entrance().is_none() {
         let text = "entities not restored, as their chunk is gone or damaged";
-        tally.note(text.into(), errand.returning.len() as u64);
+        tally.note(text.into(), moves.returning.len() as u64);
     }
-    for Resident { data, version, .. } in errand.returning {
-        population.add(data, version, Seed(0), &mut tally.losses);
+    for StoredEntity { data, version, .. } in moves.returning {
+        entity_buffer.add(data, version, Seed(0), &mut tally.losses);
     }
 
-    let mut frames = Vec::from_iter(population.frame(recorder).transpose()?);
+    let mut frames = Vec::from_iter(entity_buffer.frame(recorder).transpose()?);
     if let Some(chunk) = &chunk {
         let mut writer = ChunkWriter::new(chunk);
-        writer.set_inline_entities(population.inline());
+        writer.set_inline_entities(entity_buffer.inline());
         if let Some(new) = writer.finish().map_err(|cause| key.refusal(cause))? {
             let effect = Effect::of_rewritten(&new, key.chunk);
             frames.push(recorder.frame(key, record.as_ref(), Some(&new.record), effect)?);
@@ -188,6 +198,6 @@ fn run(key: &Key, errand: Errand, recorder: &mut Recorder<'_>, tally: &mut Tally
     Ok(())
 }
 
-fn identities<'a>(residents: impl Iterator<Item = &'a Resident>) -> FxHashSet<u128> {
-    residents.flat_map(Resident::members).map(|(id, _)| id).collect()
+fn identities<'a>(stored_entities: impl Iterator<Item = &'a StoredEntity>) -> FxHashSet<u128> {
+    stored_entities.flat_map(StoredEntity::members).map(|(id, _)| id).collect()
 }

@@ -45,10 +45,10 @@ pub(crate) fn grow(
     let columns = pos.bounds(Height::new(0, 0));
     for start in judge.reaching(columns) {
         if let Verdict::Build(claim) = judge.verdict(start)?
-            && claim.standing.area.intersection(columns).is_some()
+            && claim.built.area.intersection(columns).is_some()
         {
             claim.placed.shares.get(&pos).into_iter().for_each(|it| share.add(it));
-            claim.standing.note(&mut notes.facts);
+            claim.built.note(&mut notes.facts);
         }
     }
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::memory::{Standing, is_decided};
+use super::memory::{BuiltSite, is_decided};
 use super::{obstacles, seed_of};
 use crate::sites::list::{Entry, SiteList};
 use crate::sites::placed::{BuildError, Placed, Seating};
@@ -45,14 +45,14 @@ pub(super) enum Verdict<'a> {
 
 pub(super) struct Claim<'a> {
     pub entry: &'a Entry,
-    pub standing: Standing,
+    pub built: BuiltSite,
     pub placed: Placed,
     /// Whether a generator has built a part of it already.
     is_begun: bool,
 }
 
 /// A verdict that takes no other claim into account, and the columns that it may need.
-type Bid<'a> = (Verdict<'a>, Vec<Bounds>);
+type Candidate<'a> = (Verdict<'a>, Vec<Bounds>);
 
 pub(super) struct Judge<'a> {
     world: &'a World,
@@ -62,7 +62,7 @@ pub(super) struct Judge<'a> {
     seed: Seed,
     /// The longest sides of any site.
     sides: [i32; 2],
-    bids: Mutex<FxHashMap<ChunkPos, Bid<'a>>>,
+    candidates: Mutex<FxHashMap<ChunkPos, Candidate<'a>>>,
     verdicts: Mutex<FxHashMap<ChunkPos, Verdict<'a>>>,
 }
 
@@ -75,22 +75,22 @@ impl<'a> Judge<'a> {
     ) -> Self {
         let sides =
             [0, 1].map(|axis| list.entries.iter().map(|it| it.site.sides[axis]).fold(1, i32::max));
-        let (bids, verdicts) = Default::default();
-        Self { world, dimension, list, land, seed: seed_of(world), sides, bids, verdicts }
+        let (candidates, verdicts) = Default::default();
+        Self { world, dimension, list, land, seed: seed_of(world), sides, candidates, verdicts }
     }
 
     /// Does the slow part for these chunks, on all threads.
     pub(super) fn prepare(&self, chunks: &[ChunkPos], progress: &Progress) -> Result<()> {
         chunks
             .par_iter()
-            .try_for_each(|&chunk| progress.step().and_then(|()| self.bid(chunk).map(drop)))
+            .try_for_each(|&chunk| progress.step().and_then(|()| self.candidate(chunk).map(drop)))
     }
 
     pub(super) fn verdict(&self, chunk: ChunkPos) -> Result<Verdict<'a>> {
         remembered(&self.verdicts, chunk, || {
-            let (mut verdict, _) = self.bid(chunk)?;
+            let (mut verdict, _) = self.candidate(chunk)?;
             let area = match &verdict {
-                Verdict::Build(claim) if !claim.is_begun => claim.standing.area,
+                Verdict::Build(claim) if !claim.is_begun => claim.built.area,
                 _ => return Ok(verdict),
             };
             let mut rivals =
@@ -98,7 +98,7 @@ impl<'a> Judge<'a> {
             // The highest are the likeliest to be built, which ends the search.
             rivals.sort_by_key(|&rival| Reverse(self.rank(rival)));
             for rival in rivals {
-                if self.bid(rival)?.1.iter().any(|&other| overlap(area, other)) {
+                if self.candidate(rival)?.1.iter().any(|&other| overlap(area, other)) {
                     match self.verdict(rival)? {
                         Verdict::Build(_) => return Ok(Verdict::Nothing),
                         Verdict::Wait | Verdict::Ungenerated => verdict = Verdict::Wait,
@@ -122,8 +122,8 @@ impl<'a> Judge<'a> {
         (self.seed.at_chunk(chunk), chunk)
     }
 
-    fn bid(&self, chunk: ChunkPos) -> Result<Bid<'a>> {
-        remembered(&self.bids, chunk, || {
+    fn candidate(&self, chunk: ChunkPos) -> Result<Candidate<'a>> {
+        remembered(&self.candidates, chunk, || {
             let (notes, centre) = (self.notes(chunk)?, centre(chunk));
             let open = self.list.drawn(self.seed, chunk).filter(|it| !is_decided(it, &notes));
             let open = Vec::from_iter(open);
@@ -147,8 +147,8 @@ impl<'a> Judge<'a> {
 
     fn claim(&self, entry: &'a Entry, corner: BlockPos, mut plot: Plot) -> Result<Verdict<'a>> {
         let (site, area) = (&entry.site, entry.site.area(corner));
-        let standing = Standing { entry: entry.id, area };
-        let Some(is_begun) = self.vacancy(standing)? else { return Ok(Verdict::Nothing) };
+        let built = BuiltSite { entry: entry.id, area };
+        let Some(is_begun) = self.vacancy(built)? else { return Ok(Verdict::Nothing) };
         // A chunk that is too old for one of the blocks is as good as missing.
         let takes = |chunk: &Arc<Chunk>| {
             let release = chunk.version().release();
@@ -178,16 +178,16 @@ impl<'a> Judge<'a> {
                 return Ok(Verdict::Inhabited);
             }
         }
-        Ok(Verdict::Build(Arc::new(Claim { entry, standing, placed, is_begun })))
+        Ok(Verdict::Build(Arc::new(Claim { entry, built, placed, is_begun })))
     }
 
     /// `None` if the site's columns are taken, and otherwise whether a generator has begun it.
-    fn vacancy(&self, site: Standing) -> Result<Option<bool>> {
+    fn vacancy(&self, site: BuiltSite) -> Result<Option<bool>> {
         let (is_generator, mut is_begun) = (matches!(self.land, Land::Bare(_)), false);
         for chunk in site.area.chunks() {
             // A chunk is stored together with its notes, so this comes first.
             let is_made = is_generator && self.world.store().read(&self.key(chunk))?.is_some();
-            match Standing::all(&self.notes(chunk)?).find(|it| overlap(it.area, site.area)) {
+            match BuiltSite::all(&self.notes(chunk)?).find(|it| overlap(it.area, site.area)) {
                 Some(other) if is_generator && other == site => is_begun = true,
                 None if !is_made => {}
                 _ => return Ok(None),

@@ -13,13 +13,13 @@ use crate::sites::list::Entry;
 
 /// A site in the world.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Standing {
+pub(super) struct BuiltSite {
     pub entry: u64,
     /// Its columns, as a layer at y = 0.
     pub area: Bounds,
 }
 
-impl Standing {
+impl BuiltSite {
     pub(super) fn all(notes: &Notes) -> impl Iterator<Item = Self> {
         let sites = notes.facts.iter().filter(|(name, _)| name.as_bytes().starts_with(b"site "));
         sites.filter_map(|(_, fact)| {

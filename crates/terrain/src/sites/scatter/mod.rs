@@ -64,10 +64,10 @@ pub fn populate(
                     for (&pos, share) in &claim.placed.shares {
                         shares.entry(pos).or_default().add(share);
                     }
-                    for pos in claim.standing.area.chunks() {
-                        claim.standing.note(notes.entry(pos).or_default());
+                    for pos in claim.built.area.chunks() {
+                        claim.built.note(notes.entry(pos).or_default());
                     }
-                    let first = claim.standing.area.min.with(Axis::Y, claim.placed.first_layer);
+                    let first = claim.built.area.min.with(Axis::Y, claim.placed.first_layer);
                     report.built.push((claim.entry.name.clone(), first));
                 }
                 Verdict::Wait => report.waiting += 1,

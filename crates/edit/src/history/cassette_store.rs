@@ -25,7 +25,7 @@ pub(crate) struct Address {
 pub(crate) type Cassettes = BTreeMap<Address, Arc<Spool>>;
 
 #[derive(Debug)]
-pub(crate) struct Shelf {
+pub(crate) struct CassetteStore {
     disk: Disk,
     folder: PathBuf,
     /// Takes the new cassettes of a dry run.
@@ -42,7 +42,7 @@ struct Temporary {
     shared: Arc<Spool>,
 }
 
-impl Shelf {
+impl CassetteStore {
     /// New files are numbered past those that are there and those that are `needed`.
     pub(crate) fn open(
         disk: &Disk,

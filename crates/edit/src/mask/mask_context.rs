@@ -10,7 +10,7 @@ use chunkwright_world::{ChunkCache, Key};
 
 /// The chunk that is being judged, and the world around it as it was before the edit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct MaskContext<'a> {
     before: &'a ChunkCache<'a>,
     here: Option<(&'a Key, &'a Chunk)>,
     /// Whether an earlier pass has changed the chunk here.
@@ -19,17 +19,17 @@ pub(crate) struct Scene<'a> {
     clip: Option<&'a Placement>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> MaskContext<'a> {
     pub(crate) fn of(before: &'a ChunkCache<'a>) -> Self {
         Self { before, here: None, is_edited: false, clip: None }
     }
 
-    /// The scene of a clip with air around it.
+    /// Shows a clip, with air around it, in place of the world.
     pub(crate) fn showing(self, clip: &'a Placement) -> Self {
         Self { clip: Some(clip), ..self }
     }
 
-    /// The scene with a chunk that is open already. Its faults are errors, unlike its neighbours'.
+    /// Adds the chunk that is being tested, which is open already. Its faults are errors, unlike its neighbours'.
     pub(crate) fn at(self, key: &'a Key, chunk: &'a Chunk, is_edited: bool) -> Self {
         Self { here: Some((key, chunk)), is_edited, ..self }
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// What a replay finds in the world.
-pub(super) struct Findings<'a> {
+pub(super) struct UnchangedRecords<'a> {
     pub(super) recorder: &'a Recorder<'a>,
     /// The records that are byte for byte as the latest play left them.
     pub(super) identical: FxHashSet<&'a Key>,
@@ -17,41 +17,42 @@ pub(super) struct Findings<'a> {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum RecordMatch {
     Different,
     SameNbt,
     Identical,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> UnchangedRecords<'a> {
     pub(super) fn new(
         played: &'a Frames,
         recorder: &'a Recorder<'a>,
         progress: &Progress,
     ) -> Result<Self> {
-        let keys: Vec<_> = played.changes.keys().chain(played.witnesses.keys()).collect();
+        let keys: Vec<_> = played.changes.keys().chain(played.neighbour_checksums.keys()).collect();
         let compare = |key: &&Key| {
             progress.check()?;
             compare(key, played, recorder)
         };
         let found: Vec<_> = keys.par_iter().map(compare).collect::<Result<_>>()?;
-        let at_least = |least: Likeness| {
+        let at_least = |least: RecordMatch| {
             keys.iter().zip(&found).filter(|(_, found)| **found >= least).map(|it| *it.0).collect()
         };
-        let (identical, untouched) = (at_least(Likeness::Identical), at_least(Likeness::SameNbt));
+        let (identical, untouched) =
+            (at_least(RecordMatch::Identical), at_least(RecordMatch::SameNbt));
         Ok(Self { recorder, identical, untouched })
     }
 }
 
-fn compare(key: &Key, played: &Frames, recorder: &Recorder<'_>) -> Result<Likeness> {
+fn compare(key: &Key, played: &Frames, recorder: &Recorder<'_>) -> Result<RecordMatch> {
     if Some(Fingerprint::of_read(recorder.read(key))?) == played.left(key) {
-        return Ok(Likeness::Identical);
+        return Ok(RecordMatch::Identical);
     }
     let left = played.changes.get(key).map(|frame| load(&frame.after)).transpose()?.flatten();
     Ok(match left.zip(usable(recorder.read(key))?) {
         Some((left, now)) if now.inflate().is_ok_and(|now| Ok(now) == left.inflate()) => {
-            Likeness::SameNbt
+            RecordMatch::SameNbt
         }
-        _ => Likeness::Different,
+        _ => RecordMatch::Different,
     })
 }

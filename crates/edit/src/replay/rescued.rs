@@ -1,4 +1,4 @@
-//! Work that an insisting play overwrote, and that the opposite play cannot bring back because
+//! Work that a forced undo or redo overwrote, and that the opposite command cannot bring back because
 //! newer work stands in its place. The history is about to forget it, so it goes into a clip.
 
 use crate::Result;
@@ -17,9 +17,9 @@ use std::sync::Arc;
 pub type Rescue = (DimensionId, Arc<Clip>);
 
 #[derive(Default)]
-pub(crate) struct Stranded(Mutex<BTreeMap<DimensionId, ClipWriter>>);
+pub(crate) struct RescuedBlocks(Mutex<BTreeMap<DimensionId, ClipWriter>>);
 
-impl Stranded {
+impl RescuedBlocks {
     /// Keeps what `chunk` holds at `positions`.
     pub(super) fn keep(&self, key: &Key, chunk: &Chunk, positions: &ChunkMask) -> Result<()> {
         if positions.is_empty() {

@@ -48,12 +48,12 @@ struct File<T> {
     entries: Vec<T>,
 }
 
-pub(crate) struct Waiting {
+pub(crate) struct Outbox {
     path: PathBuf,
     pub(crate) entries: BTreeMap<Key, Entry>,
 }
 
-impl Waiting {
+impl Outbox {
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("parkour-waiting.json");
         let json = Disk::read_text(&path).map_err(|cause| Error(cause.to_string()))?;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 impl<'a> Canvas<'a> {
     /// All the chunk's entities with the changes so far, each with the version that it is in.
     pub fn entities(&mut self) -> Result<impl Iterator<Item = (DataVersion, &Compound)>> {
-        Ok(self.population()?.0.entities.iter())
+        Ok(self.entity_buffer()?.0.entities.iter())
     }
 
     /// Adds an entity of the version `from`, whose `Pos` must be writable, and says whether it did.
@@ -30,8 +30,8 @@ impl<'a> Canvas<'a> {
             return Ok(false);
         };
         let seed = self.seed;
-        let (population, tally) = self.population()?;
-        let is_added = population.add(data, from, seed, &mut tally.losses);
+        let (entity_buffer, tally) = self.entity_buffer()?;
+        let is_added = entity_buffer.add(data, from, seed, &mut tally.losses);
         self.moves.extend(is_added.then_some(pos));
         Ok(is_added)
     }
@@ -40,7 +40,7 @@ impl<'a> Canvas<'a> {
     /// says how many it picked.
     pub fn remove_entities(&mut self, mut goes: impl FnMut(&Compound) -> bool) -> Result<usize> {
         let (may_change, mut gone) = (self.entity_filter(), Vec::new());
-        let Population { entities, counter, .. } = self.population()?.0;
+        let EntityBuffer { entities, counter, .. } = self.entity_buffer()?.0;
         for (_, list) in entities.lists_mut() {
             list.retain(|data| {
                 let pos = entity::block_of(data).filter(|&pos| may_change(pos) && goes(data));
@@ -67,12 +67,12 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn population(&mut self) -> Result<(&mut Population, &mut Tally)> {
-        let population = match self.population.take() {
-            Some(population) => population,
-            None => Population::read(self.recorder, self.key, Some(self.chunk()))?,
+    fn entity_buffer(&mut self) -> Result<(&mut EntityBuffer, &mut Tally)> {
+        let entity_buffer = match self.entity_buffer.take() {
+            Some(entity_buffer) => entity_buffer,
+            None => EntityBuffer::read(self.recorder, self.key, Some(self.chunk()))?,
         };
-        Ok((self.population.insert(population), self.tally))
+        Ok((self.entity_buffer.insert(entity_buffer), self.tally))
     }
 }
 
@@ -84,7 +84,7 @@ pub(crate) fn nearest_block(pos: BlockPos, height: Height) -> BlockPos {
 
 /// The entities of one chunk while they change.
 #[derive(Debug)]
-pub(crate) struct Population {
+pub(crate) struct EntityBuffer {
     pub(crate) entities: Entities,
     pub(crate) counter: EntityCounter,
     /// Where the `entities` layer has them, and what it held.
@@ -95,7 +95,7 @@ pub(crate) struct Population {
     uuids: FxHashSet<u128>,
 }
 
-impl Population {
+impl EntityBuffer {
     /// `chunk` is the terrain at `key`, if that is finished.
     pub(crate) fn read(recorder: &Recorder<'_>, key: &Key, chunk: Option<&Chunk>) -> Result<Self> {
         let key = key.in_layer(Layer::Entities);

@@ -13,12 +13,12 @@ use std::sync::Arc;
 const HEADER: usize = 28;
 
 /// One sort of file.
-pub(crate) struct Envelope {
+pub(crate) struct FileFormat {
     pub(crate) magic: [u8; 8],
     pub(crate) version: u32,
 }
 
-impl Envelope {
+impl FileFormat {
     pub(crate) fn seal(&self, value: &impl Serialize) -> Vec<u8> {
         let body = postcard::to_stdvec(value).expect("plain data serialises");
         let [size, sum] = [body.len() as u64, checksum(&body)].map(u64::to_le_bytes);

@@ -16,25 +16,25 @@ use rustc_hash::FxHashMap;
 /// The entities that are in a record on one side of its frame, and not just so on the other. One
 /// that moved or changed both went and came.
 #[derive(Default)]
-pub(super) struct Traffic {
-    pub(super) went: Vec<Resident>,
-    pub(super) came: Vec<Resident>,
+pub(super) struct EntityDiff {
+    pub(super) went: Vec<StoredEntity>,
+    pub(super) came: Vec<StoredEntity>,
 }
 
 /// An entity with its passengers, in a record.
-pub(super) struct Resident {
+pub(super) struct StoredEntity {
     pub(super) key: Key,
     pub(super) version: DataVersion,
     pub(super) data: Compound,
 }
 
-impl Traffic {
+impl EntityDiff {
     pub(super) fn of(frames: &Frames, dimension: &DimensionId, world: &World) -> Result<Self> {
         let changes = frames.changes.par_iter().filter(|(key, frame)| {
             key.dimension == *dimension && (key.layer == Layer::Entities || frame.effect.otherwise)
         });
         let compare = changes.map(|(key, frame)| {
-            let side = |side: &Option<Extent>| residents(world, key, load(side));
+            let side = |side: &Option<Extent>| stored_entities(world, key, load(side));
             let (before, after) = (side(&frame.before)?, side(&frame.after)?);
             Ok(Self { went: without(&before, &after), came: without(&after, &before) })
         });
@@ -51,7 +51,7 @@ impl Traffic {
     }
 }
 
-impl Resident {
+impl StoredEntity {
     /// It and each of its passengers.
     pub(super) fn members(&self) -> impl Iterator<Item = (u128, &Compound)> {
         entity::with_passengers(&self.data).into_iter().map(|member| (identity(member), member))
@@ -59,11 +59,11 @@ impl Resident {
 }
 
 /// The entities of a record of either layer. One that is damaged has none.
-pub(super) fn residents(
+pub(super) fn stored_entities(
     world: &World,
     key: &Key,
     read: world::Result<Option<Record>>,
-) -> Result<Vec<Resident>> {
+) -> Result<Vec<StoredEntity>> {
     let opened = read.and_then(|record| {
         let entities = match key.layer {
             Layer::Terrain => {
@@ -76,7 +76,7 @@ pub(super) fn residents(
     let entities = usable(opened)?;
     let all = entities.iter().flat_map(Entities::iter);
     Ok(all
-        .map(|(version, data)| Resident { key: key.clone(), version, data: data.clone() })
+        .map(|(version, data)| StoredEntity { key: key.clone(), version, data: data.clone() })
         .collect())
 }
 
@@ -119,14 +119,14 @@ fn stays(
 }
 
 /// Those of one side that the other side lacks, or has in another state.
-fn without(ours: &[Resident], theirs: &[Resident]) -> Vec<Resident> {
-    let theirs: FxHashMap<_, _> = theirs.iter().flat_map(Resident::members).collect();
+fn without(ours: &[StoredEntity], theirs: &[StoredEntity]) -> Vec<StoredEntity> {
+    let theirs: FxHashMap<_, _> = theirs.iter().flat_map(StoredEntity::members).collect();
     let is_there =
         |data: &Compound| theirs.get(&identity(data)).is_some_and(|it| alone(it) == alone(data));
-    let rest = ours.iter().flat_map(|Resident { key, version, data }| {
+    let rest = ours.iter().flat_map(|StoredEntity { key, version, data }| {
         let mut list = vec![data.clone()];
         remove(&mut list, &is_there);
-        list.into_iter().map(|data| Resident { key: key.clone(), version: *version, data })
+        list.into_iter().map(|data| StoredEntity { key: key.clone(), version: *version, data })
     });
     rest.collect()
 }

@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use crate::link::Link;
-use crate::waiting::{Entry, Key, Waiting};
+use crate::outbox::{Entry, Key, Outbox};
 use crate::{Board, Error, Player, Profile, Recorded, Standing, read};
 
 /// How long closing waits for a database that seems to work.
@@ -32,48 +32,49 @@ pub(crate) enum Request {
     Close,
 }
 
-struct Clerk {
+struct DbWorker {
     link: Rc<Link>,
-    waiting: Waiting,
-    /// Whether the file differs from `waiting` in a way that matters. An entry that stays there
+    outbox: Outbox,
+    /// Whether the file differs from `outbox` in a way that matters. An entry that stays there
     /// after it was written does not, since it has a receipt.
     is_unsaved: bool,
     cannot_save: bool,
     deliveries: JoinSet<Key>,
 }
 
-pub(crate) async fn serve(mut inbox: UnboundedReceiver<Request>, waiting: Waiting, link: Link) {
+pub(crate) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox, link: Link) {
     let (link, mut deliveries) = (Rc::new(link), JoinSet::new());
-    for entry in waiting.entries.values() {
+    for entry in outbox.entries.values() {
         deliveries.spawn_local(deliver(link.clone(), entry.clone(), Box::new(drop)));
     }
-    let mut clerk = Clerk { link, waiting, is_unsaved: false, cannot_save: false, deliveries };
+    let mut db_worker =
+        DbWorker { link, outbox, is_unsaved: false, cannot_save: false, deliveries };
     loop {
         // All that came during the last save shares the next.
         let mut requests = Vec::new();
         tokio::select! {
             _ = inbox.recv_many(&mut requests, usize::MAX) => {}
-            Some(Ok(key)) = clerk.deliveries.join_next() => {
-                clerk.waiting.entries.remove(&key);
-                clerk.is_unsaved |= clerk.waiting.entries.is_empty();
+            Some(Ok(key)) = db_worker.deliveries.join_next() => {
+                db_worker.outbox.entries.remove(&key);
+                db_worker.is_unsaved |= db_worker.outbox.entries.is_empty();
             }
-            () = sleep(PAUSE_IN_OUTAGE), if clerk.cannot_save => {}
+            () = sleep(PAUSE_IN_OUTAGE), if db_worker.cannot_save => {}
         }
         let is_closing = matches!(requests.last(), Some(Request::Close));
-        requests.into_iter().for_each(|request| clerk.take(request));
-        clerk.save();
+        requests.into_iter().for_each(|request| db_worker.take(request));
+        db_worker.save();
         if is_closing {
-            return clerk.close().await;
+            return db_worker.close().await;
         }
     }
 }
 
-impl Clerk {
+impl DbWorker {
     fn take(&mut self, request: Request) {
         let link = self.link.clone();
         match request {
             Request::Keep(entry, done) => {
-                self.waiting.entries.insert(entry.key(), entry.clone());
+                self.outbox.entries.insert(entry.key(), entry.clone());
                 self.is_unsaved = true;
                 self.deliveries.spawn_local(deliver(link, entry, done));
             }
@@ -88,7 +89,7 @@ impl Clerk {
                 });
             }
             Request::Reset(name, at, answer) => {
-                let latest = self.waiting.latest_of(&name).cloned();
+                let latest = self.outbox.latest_of(&name).cloned();
                 spawn_local(async move { answer(link.reset(&name, at, latest.as_ref()).await) });
             }
             Request::Close => {}
@@ -99,7 +100,7 @@ impl Clerk {
         if !self.is_unsaved {
             return;
         }
-        let saved = self.waiting.save();
+        let saved = self.outbox.save();
         if let Err(error) = &saved
             && !self.cannot_save
         {
@@ -116,14 +117,14 @@ impl Clerk {
                 && let Some(delivered) = self.deliveries.join_next().await
             {
                 if let Ok(key) = delivered {
-                    self.waiting.entries.remove(&key);
+                    self.outbox.entries.remove(&key);
                     self.is_unsaved = true;
                 }
             }
         })
         .await;
         self.save();
-        match self.waiting.entries.len() {
+        match self.outbox.entries.len() {
             0 => {}
             n if self.cannot_save => tracing::error!("Parkour results that may be lost: {n}"),
             n => tracing::info!("Parkour results that wait for the next start: {n}"),
