@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something was refused or failed. It prints as the cause, and then the remedy if there is one.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error(transparent)]
+#[error("{0}")]
 pub struct Error(pub(crate) CommandError);
 
 impl Error {

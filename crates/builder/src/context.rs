@@ -13,31 +13,35 @@ use crate::sandboxes::Which;
 use crate::{Command, Invocation, Name, Reply, Request, Session};
 
 /// The session and the world, for the length of one command.
-pub(crate) struct Context<'a> {
+#[derive(Debug)]
+pub struct Context<'a> {
+    /// The session of the builder who runs the command.
     pub session: &'a mut Session,
+    /// The editor of the world, or of the sandbox that the command runs in.
     pub editor: &'a Editor,
+    /// Reports how far the command has come, and cancels it.
     pub progress: &'a Progress,
-    pub command: &'static Command,
+    pub(crate) command: &'static Command,
     /// The whole line as it was typed, which the history shows.
-    pub line: &'a str,
+    pub(crate) line: &'a str,
     /// The sandbox that `editor` looks through and writes to, if any.
-    pub sandbox: Option<&'a Which>,
+    pub(crate) sandbox: Option<&'a Which>,
 }
 
 impl Context<'_> {
     /// Runs a command, which may be one that stands in another. Every command passes here, so
     /// this is where permissions are enforced.
     pub(crate) fn run(&mut self, invocation: Invocation) -> Result<Reply> {
-        self.session.standing.check(invocation.command)?;
-        if self.sandbox.is_some() && !invocation.command.runs_in_sandbox() {
-            let name = invocation.command.name();
+        self.session.standing.check(invocation.command())?;
+        if self.sandbox.is_some() && !invocation.command().runs_in_sandbox() {
+            let name = invocation.command().name();
             return Err(CommandError::new(format!("`{name}` does not run in a sandbox")).help(
                 "a sandbox takes the commands that change or read blocks. It has no history, but \
                  `//sandbox clear` empties it",
             ));
         }
-        self.command = invocation.command;
-        self.warning_of_namespaces(|cx| (invocation.action)(cx)?(cx))
+        self.command = invocation.command();
+        self.warning_of_namespaces(|cx| invocation.run(cx))
     }
 
     /// Words a change to the world's files: `done` as a rule, and in a dry run, which makes none,

@@ -6,7 +6,8 @@ use chunkwright_world::Progress;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::language::kind;
+use crate::language::args::Value;
+use crate::language::kind::{self, Kind};
 use crate::{Reply, Session, commands};
 
 impl Session {
@@ -22,12 +23,12 @@ impl Session {
 
     /// Reads a mask as a command would.
     pub fn mask(&mut self, text: &str, editor: &Editor) -> Result<Mask> {
-        kind::mask().read_all(text, &self.context(text, editor, &Progress::default()))
+        self.read(&kind::mask(), text, editor)
     }
 
     /// Reads a changer as a command would.
     pub fn changer(&mut self, text: &str, editor: &Editor) -> Result<Changer> {
-        kind::changer().read_all(text, &self.context(text, editor, &Progress::default()))
+        self.read(&kind::changer(), text, editor)
     }
 
     /// Makes one edit, which the history calls `label`, under all that restricts a command.
@@ -39,6 +40,11 @@ impl Session {
         work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
     ) -> Result<Reply> {
         self.context(label, editor, progress).warning_of_namespaces(|cx| cx.edit(work))
+    }
+
+    fn read<T: Value>(&mut self, kind: &Kind<T>, text: &str, editor: &Editor) -> Result<T> {
+        let resolve = kind.read_all(text, editor.world().version())?;
+        resolve(&self.context(text, editor, &Progress::default()))
     }
 
     /// A program's own work counts as a `//set`.

@@ -73,7 +73,7 @@ impl Bindings {
             }
         };
         let (Deed::Touch(invocation) | Deed::Aim(invocation)) = &deed;
-        standing.allows(invocation.command).then_some(deed)
+        standing.allows(invocation.command()).then_some(deed)
     }
 
     pub(crate) fn bind_axe(&mut self) {

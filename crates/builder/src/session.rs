@@ -131,7 +131,7 @@ impl Session {
         editor: &Editor,
         progress: &Progress,
     ) -> Result<Reply> {
-        let (command, line) = (invocation.command, &invocation.line.clone());
+        let (command, line) = (invocation.command(), &invocation.line().to_owned());
         let mut context = Context { session: self, editor, progress, command, line, sandbox: None };
         isolated(|| context.run(invocation))
     }

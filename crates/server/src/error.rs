@@ -1,6 +1,7 @@
 //! Why a server does not start, or does not stop cleanly.
 
 use crate::ListenAddress;
+use chunkwright_builder::CommandError;
 use std::io;
 use std::net::SocketAddr;
 
@@ -26,8 +27,8 @@ pub enum Error {
     Panicked,
     #[error("an internal error has cut the last save short; the last seconds may be gone")]
     SavePanicked,
-    #[error(transparent)]
-    File(#[from] chunkwright_builder::CommandError),
+    #[error("{0}")]
+    File(CommandError),
     #[error(transparent)]
     Landscape(#[from] chunkwright_terrain::LandscapeError),
     #[error(transparent)]
@@ -38,4 +39,10 @@ pub enum Error {
     World(#[from] chunkwright_world::Error),
     #[error(transparent)]
     Edit(#[from] chunkwright_edit::Error),
+}
+
+impl From<CommandError> for Error {
+    fn from(error: CommandError) -> Self {
+        Self::File(error)
+    }
 }

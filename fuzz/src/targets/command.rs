@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use chunkwright_builder::{CommandError, Setup, commands, complete, parse};
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::Progress;
@@ -26,7 +26,7 @@ fn run(input: &[u8]) -> Result<()> {
     let points_at_words = |error: &CommandError| {
         assert!(error.span.clone().is_none_or(|span| line.get(span).is_some()));
     };
-    let command = parse(line, version).inspect_err(points_at_words)?;
+    let command = parse(line, version).inspect_err(points_at_words).map_err(Error::msg)?;
     if CONFINED.contains(&&*command.command().name()) && !line.contains("--") {
         let editor = &dry_run(&flat_world("command"))?;
         let reply = selecting("console", editor)?.run(command, editor, &Progress::default());

@@ -96,9 +96,18 @@ fn dry_run(path: &Path) -> anyhow::Result<Editor> {
 /// A session that has selected a few blocks of a [`flat_world`].
 fn selecting(name: &str, editor: &Editor) -> anyhow::Result<Session> {
     let world = editor.world();
-    let mut session = Session::new(name.parse()?, world, DimensionId::overworld(), Seed::new(1))?;
-    session.run(parse("//pos 1,-62,1 2,-60,3", world.version())?, editor, &Progress::default())?;
+    let session = name
+        .parse()
+        .and_then(|name| Session::new(name, world, DimensionId::overworld(), Seed::new(1)));
+    let mut session = session.map_err(anyhow::Error::msg)?;
+    run_line(&mut session, "//pos 1,-62,1 2,-60,3", editor)?;
     Ok(session)
+}
+
+fn run_line(session: &mut Session, line: &str, editor: &Editor) -> anyhow::Result<()> {
+    let command = parse(line, editor.world().version());
+    let reply = command.and_then(|command| session.run(command, editor, &Progress::default()));
+    reply.map(drop).map_err(anyhow::Error::msg)
 }
 
 /// Reads what a paste would, as the clip is and turned.

@@ -3,12 +3,10 @@
 //! The input is its list of zones or, after a separator, the cells of a single zone.
 
 use anyhow::Result;
-use chunkwright_builder::parse;
 use chunkwright_chunk::Record;
 use chunkwright_geom::Bounds;
-use chunkwright_world::Progress;
 
-use super::{SEPARATOR, dry_run, encoded, flat_world, measures, selecting, write};
+use super::{SEPARATOR, dry_run, encoded, flat_world, measures, run_line, selecting, write};
 use crate::Target;
 
 pub(super) const TARGET: Target = Target::new("zones", run, || {
@@ -32,7 +30,7 @@ fn run(input: &[u8]) -> Result<()> {
     let editor = &dry_run(&path)?;
     let mut session = selecting("ada", editor)?;
     for line in ["//zone list", "//set stone"] {
-        session.run(parse(line, editor.world().version())?, editor, &Progress::default())?;
+        run_line(&mut session, line, editor)?;
     }
     Ok(())
 }

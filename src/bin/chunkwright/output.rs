@@ -166,10 +166,8 @@ impl Failure {
     }
 }
 
-impl<E: std::error::Error + 'static> From<E> for Failure {
+impl<E: Into<CommandError>> From<E> for Failure {
     fn from(error: E) -> Self {
-        let command_error = (&error as &dyn std::error::Error).downcast_ref().cloned();
-        let error = command_error.unwrap_or_else(|| CommandError::caused_by(&error));
-        Self { error: Box::new(error), line: None, fields: Map::new() }
+        Self { error: Box::new(error.into()), line: None, fields: Map::new() }
     }
 }

@@ -40,6 +40,12 @@ fn is_script_name(Line { text, origin }: &Line) -> bool {
     origin.is_none() && (has_extension || Path::new(text).is_file())
 }
 
+/// Whether a save has failed, which also takes back all edits since the previous save.
+fn is_failed_save(error: &CommandError) -> bool {
+    use chunkwright_edit::Error::{NotRolledBack, RolledBack};
+    matches!(error.downcast_ref(), Some(RolledBack(_) | NotRolledBack { .. }))
+}
+
 impl Runner {
     /// Checks the syntax of all lines, then runs them up to the first that fails. Gives the
     /// number of those that changed a block.
@@ -73,7 +79,7 @@ impl Runner {
                     edits += usize::from(reply.changed > Some(0));
                     unsaved.push((line, reply));
                 }
-                Err(error) if error.is_failed_save => {
+                Err(error) if is_failed_save(&error) => {
                     let first = unsaved.first().map_or(line, |&(first, _)| first);
                     return Err(Failure::of(first, error));
                 }

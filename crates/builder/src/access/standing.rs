@@ -37,7 +37,8 @@ pub enum Mode {
 
 /// Who can run a command, if they hold its permission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Needs {
+pub enum Needs {
+    /// Anybody, anywhere.
     Nothing,
     /// Any open session.
     Session,

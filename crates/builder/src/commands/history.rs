@@ -171,12 +171,12 @@ impl RescuedClips {
             return Ok(Self::default());
         }
         const CAUSE: &str = "newer work stands where overwritten work";
-        let refused = |error: CommandError| CommandError {
-            message: format!(
+        let refused = |mut error: CommandError| {
+            error.message = format!(
                 "{CAUSE} would come back, and that cannot be kept as a clip, so nothing was changed: {}",
                 error.message
-            ),
-            ..error
+            );
+            error
         };
         let names = cx.free_clip_names("overwritten", rescued.len()).map_err(refused)?;
         let clips = Vec::from_iter(names.iter().zip(rescued.iter().map(|(_, clip)| clip)));

@@ -53,7 +53,11 @@ pub use arena::cleared;
 
 use std::sync::LazyLock;
 
-use crate::language::{Command, Group};
+use chunkwright_blocks::DataVersion;
+
+use crate::error::Result;
+use crate::language::{Command, Group, Invocation, Names, Registry};
+use crate::{Completions, Mode, Setup, Standing};
 
 static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     vec![
@@ -95,11 +99,33 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
 
 /// Every command.
 pub fn commands() -> impl Iterator<Item = &'static Command> {
-    groups().iter().flat_map(|group| &group.commands)
+    Registry::new(&GROUPS).commands()
 }
 
-pub(crate) fn groups() -> &'static [Group] {
-    &GROUPS
+/// As [`Registry::parse`], with every command.
+pub fn parse(line: &str, version: DataVersion) -> Result<Invocation> {
+    Registry::new(&GROUPS).parse(line, version)
+}
+
+/// As [`complete_for`], in the shell.
+pub fn complete(line: &str, version: DataVersion, names: &Names, parkour: &Setup) -> Completions {
+    complete_for(&Standing::unlimited(Mode::Shell), line, version, names, parkour)
+}
+
+/// As [`Registry::complete`], with every command.
+pub fn complete_for(
+    standing: &Standing,
+    line: &str,
+    version: DataVersion,
+    names: &Names,
+    parkour: &Setup,
+) -> Completions {
+    Registry::new(&GROUPS).complete(standing, line, version, names, parkour)
+}
+
+/// The reference page of all commands, in Markdown.
+pub fn reference() -> String {
+    Registry::new(&GROUPS).reference()
 }
 
 #[cfg(test)]
@@ -115,7 +141,7 @@ mod tests {
             let lines =
                 command.example().iter().flat_map(|&line| [Some(line), inner(line)]).flatten();
             let mut parsed = lines.filter_map(|line| crate::parse(line, DataVersion::NEWEST).ok());
-            assert!(parsed.any(|line| std::ptr::eq(line.command, command)), "{}", command.name());
+            assert!(parsed.any(|line| std::ptr::eq(line.command(), command)), "{}", command.name());
         }
     }
 }

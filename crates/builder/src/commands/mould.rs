@@ -11,7 +11,7 @@ use crate::access::Needs;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, flag, located, optional, required};
-use crate::language::kind::{self, Hint, Kind};
+use crate::language::kind::{self, Domain, Hint, Kind};
 use crate::language::{Command, Group};
 use crate::selections::Draft;
 use crate::{Activity, Name, Recording, Reply};
@@ -145,8 +145,8 @@ fn new_name() -> Args<Name> {
 
 /// The name of a finished selection.
 fn finished() -> Kind<Selection> {
-    Kind::late(Hint::Selection, |words| {
-        let name: Name = words.next().text.parse()?;
+    Kind::late(Hint::Custom(Domain::Selection), |words| {
+        let name: Name = words.next_word().text.parse()?;
         Ok(Box::new(move |cx| cx.session.selections.finished(&name)))
     })
 }

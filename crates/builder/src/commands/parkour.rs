@@ -8,7 +8,7 @@ use crate::access::Needs;
 use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::{defaulted, required};
-use crate::language::kind::{self, Hint};
+use crate::language::kind::{self, Domain};
 use crate::language::{About, Command, Group};
 use crate::{Play, Reply, Service};
 
@@ -35,7 +35,7 @@ fn runs() -> [Command; 4] {
         named("/parkour join")
             .summary("Starts a run in an arena.")
             .example(&["/parkour join cloud-1"])
-            .runs(required("arena", id(Hint::OpenArena), "An open one"), |cx, arena| {
+            .runs(required("arena", id(Domain::OpenArena), "An open one"), |cx, arena| {
                 play(cx, Play::Join(Some(arena)))
             }),
         named("/parkour leave")
@@ -51,8 +51,8 @@ fn runs() -> [Command; 4] {
 
 fn choices() -> [Command; 3] {
     let difficulty =
-        required("id", id(Hint::Difficulty), "easy, normal, hard, or the server's own");
-    let theme = required("id", id(Hint::Theme), "See `/parkour themes`");
+        required("id", id(Domain::Difficulty), "easy, normal, hard, or the server's own");
+    let theme = required("id", id(Domain::Theme), "See `/parkour themes`");
     [
         named("/parkour difficulty")
             .summary("Chooses how far the jumps of your next runs are.")

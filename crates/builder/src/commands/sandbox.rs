@@ -5,7 +5,7 @@ use crate::access::Needs;
 use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::{Args, optional, required};
-use crate::language::kind::{self, Hint, Kind};
+use crate::language::kind::{self, Domain, Hint, Kind};
 use crate::language::{About, Command, Group};
 use crate::sandboxes::Which;
 use crate::{Invocation, Name, Reply, Request, Sharing};
@@ -41,7 +41,7 @@ fn for_owners(name: &'static str) -> About {
 }
 
 fn name() -> Args<Name> {
-    required("name", kind::name_of(Hint::Sandbox), "The shared sandbox")
+    required("name", kind::name_of(Domain::Sandbox), "The shared sandbox")
 }
 
 fn ask(cx: &mut Context<'_>, sharing: Sharing) -> Result<Reply> {
@@ -141,7 +141,7 @@ fn delete() -> Command {
 fn leave() -> Command {
     let name = optional(
         "name",
-        kind::name_of(Hint::Sandbox),
+        kind::name_of(Domain::Sandbox),
         "The shared sandbox; if left out, all of them",
     );
     Command::named("//sandbox leave", "")

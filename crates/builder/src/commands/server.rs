@@ -138,7 +138,7 @@ fn reload() -> Command {
 
 /// The rest of the line, so that no part of a password is ever quoted in an error.
 fn secret() -> Kind<String> {
-    Kind::words(Hint::Secret, |words| {
+    Kind::words(Hint::Rest, |words| {
         Ok(Vec::from_iter(words.rest().iter().map(|word| word.text)).join(" "))
     })
 }

@@ -1,5 +1,7 @@
 //! Commands about the builder: moving, and help.
 
+use chunkwright_command::args::registry;
+use chunkwright_command::help;
 use chunkwright_geom::BlockPos;
 
 use super::shared::page;
@@ -8,7 +10,7 @@ use crate::access::Needs;
 use crate::context::Context;
 use crate::language::args::{Args, optional, required, switch};
 use crate::language::kind::{self, Hint, Kind, within_limit};
-use crate::language::{Command, Group, help};
+use crate::language::{Command, Group};
 use crate::session::Place;
 
 pub(super) fn group() -> Group {
@@ -49,7 +51,7 @@ pub(super) fn view() -> (Args<Option<f64>>, Args<Option<f64>>) {
 /// Degrees, or after `~` a turn from the builder's view.
 fn angle(most: f64, turned: fn(&Place, f64) -> f64) -> Kind<f64> {
     Kind::late(Hint::Number, move |words| {
-        let word = words.next();
+        let word = words.next_word();
         let (is_relative, degrees) = match word.strip_prefix("~") {
             Some(by) if by.text.is_empty() => (true, 0.0),
             by => (by.is_some(), kind::read_number(by.unwrap_or(word), &(-most..=most))?),
@@ -125,8 +127,11 @@ fn help() -> Command {
         .only(Needs::Nothing)
         .summary("Lists the commands that you may run, or explains one.")
         .example(&["//help replace"])
-        .runs((topic, all, page()), |cx, (topic, _, page)| {
-            let text = topic.unwrap_or_else(|| help::overview(&cx.session.standing));
+        .runs((topic, all, page(), registry()), |cx, (topic, _, page, registry)| {
+            let text = topic.unwrap_or_else(|| {
+                let allowed = help::overview(registry, |it| cx.session.standing.allows(it));
+                allowed + "`//help <command>` says more."
+            });
             Ok(Reply::new(page.of(&Vec::from_iter(text.lines()))?))
         })
 }

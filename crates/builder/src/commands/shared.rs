@@ -95,7 +95,8 @@ pub(super) fn this_block() -> Args<BlockPos> {
 
 /// Where a command builds: the builder's block, or pos1 after `/toggleplace`.
 pub(super) fn placement() -> Args<BlockPos> {
-    ().into_args().then(|cx, ()| cx.session.placement())
+    let no_words: Args<()> = ().into_args();
+    no_words.then(|cx, ()| cx.session.placement())
 }
 
 /// What a command places.

@@ -106,7 +106,7 @@ struct Site {
 fn site(name: &'static str, about: &'static str) -> Args<Site> {
     let sizes = Kind::words(Hint::Number, |words| {
         let side = 1..=terrain::FOOTPRINT_LIMIT.into();
-        let mut size = |range| match words.next() {
+        let mut size = |range| match words.next_word() {
             word if word.text.is_empty() => Err(word.error("there must be three sizes, or none")),
             word => kind::read_number::<u32>(word, range),
         };

@@ -67,7 +67,7 @@ fn spawn() -> Command {
 }
 
 fn world() -> Command {
-    let dimension = Kind::word(Hint::WORLD, |word| {
+    let dimension = Kind::word(Hint::OneOf(kind::DIMENSIONS), |word| {
         word.text.parse::<DimensionId>().map_err(|error| word.error(error.to_string()))
     });
     let dimension = required("dimension", dimension, "overworld, nether, end, or a namespaced id");

@@ -13,7 +13,7 @@ use crate::access::{Roster, Stored};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional, required, switch};
-use crate::language::kind::{self, Hint};
+use crate::language::kind::{self, Domain};
 use crate::language::{About, Command, Group};
 use crate::reply::counted;
 use crate::selections::Draft;
@@ -30,7 +30,7 @@ fn named(name: &'static str) -> About {
 
 /// The name of a zone that exists.
 fn zone() -> Args<Name> {
-    located(required("zone", kind::name_of(Hint::Zone), "The zone")).then(|cx, (name, words)| {
+    located(required("zone", kind::name_of(Domain::Zone), "The zone")).then(|cx, (name, words)| {
         let all = cx.editor.zones().all();
         if all.contains_key(name.as_str()) { Ok(name) } else { Err(unknown(&name, &all).at(words)) }
     })
@@ -43,7 +43,7 @@ fn unknown(name: &Name, zones: &BTreeMap<String, Zone>) -> CommandError {
 }
 
 fn builder() -> Args<Name> {
-    let kind = kind::name_of(Hint::Player);
+    let kind = kind::name_of(Domain::Player);
     required("builder", kind, "A player's name or UUID, a minion, or a session of the shell")
 }
 
@@ -116,7 +116,7 @@ fn list() -> Command {
 fn show() -> Command {
     let name = optional(
         "zone",
-        kind::name_of(Hint::Zone),
+        kind::name_of(Domain::Zone),
         "The zone; if left out, those that you stand in",
     );
     let select = switch("-s", "Select it too, so that a player sees its outline");

@@ -1,13 +1,12 @@
 //! What `/arena set` takes: a piece, and a value of that piece's kind.
 
+use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_parkour::{Heading, Piece, world_name};
 use chunkwright_world::DimensionId;
 
 use super::args::ready;
-use super::kind::{self, Hint, Kind};
-use super::parameter::WORLDS;
-use super::words::Word;
+use super::kind::{self, Domain, Hint, Kind};
 use crate::error::{CommandError, Result};
 
 /// A new value for a piece of an arena.
@@ -27,8 +26,8 @@ const BOX: &str = "box";
 const HERE: &str = "here";
 
 pub(crate) fn setting() -> Kind<Setting> {
-    Kind::late(Hint::Setting, |words| {
-        let typed = words.next();
+    Kind::late(Hint::Custom(Domain::Setting), |words| {
+        let typed = words.next_word();
         if typed.is(BOX) {
             return Ok(Box::new(|cx| {
                 let selections = &cx.session.selections;
@@ -47,7 +46,7 @@ pub(crate) fn setting() -> Kind<Setting> {
         };
         let setting = match piece {
             Piece::Start | Piece::CornerOne | Piece::CornerTwo if value.is(HERE) => {
-                words.next();
+                words.next_word();
                 return Ok(Box::new(move |cx| {
                     let underfoot = kind::within_limit(cx.session.place.position.offset(0, -1, 0))?;
                     Ok(Setting::Position(piece, underfoot, true))
@@ -58,7 +57,7 @@ pub(crate) fn setting() -> Kind<Setting> {
                 return Ok(Box::new(move |cx| Ok(Setting::Position(piece, position(cx)?, false))));
             }
             Piece::Heading if value.is(HERE) => {
-                words.next();
+                words.next_word();
                 return Ok(Box::new(|cx| {
                     Ok(Setting::Heading(Heading::facing(cx.session.place.yaw)))
                 }));
@@ -74,7 +73,7 @@ pub(crate) fn setting() -> Kind<Setting> {
             Piece::Difficulty => Setting::Difficulty(value.text.into()),
             Piece::Theme => Setting::Theme(value.text.into()),
         };
-        words.next();
+        words.next_word();
         Ok(ready(setting))
     })
 }
@@ -84,12 +83,12 @@ pub(crate) fn setting() -> Kind<Setting> {
 pub(crate) fn read_world(word: Word<'_>) -> Result<String> {
     let name = world_name(word.text);
     let is_id = name.contains(':') && name.parse::<DimensionId>().is_ok();
-    if is_id || WORLDS.contains(&&*name) {
+    if is_id || kind::DIMENSIONS.contains(&&*name) {
         return Ok(name);
     }
     Err(word
         .error(format!("`{}` is not a world", word.text))
-        .suggest(word.text, WORLDS.iter().copied())
+        .suggest(word.text, kind::DIMENSIONS.iter().copied())
         .help("give overworld, nether, end or an id such as mymod:caves"))
 }
 
@@ -101,10 +100,10 @@ pub(super) fn piece_names() -> impl Iterator<Item = &'static str> {
 /// What Tab offers after a piece.
 pub(super) fn value_hint(piece: Piece) -> Hint {
     match piece {
-        Piece::World => Hint::WORLD,
+        Piece::World => Hint::OneOf(kind::DIMENSIONS),
         Piece::Heading => Hint::OneOf(&["north", "east", "south", "west", HERE]),
-        Piece::Difficulty => Hint::Difficulty,
-        Piece::Theme => Hint::Theme,
+        Piece::Difficulty => Hint::Custom(Domain::Difficulty),
+        Piece::Theme => Hint::Custom(Domain::Theme),
         Piece::Enabled => Hint::OneOf(&["true", "false"]),
         Piece::Start | Piece::CornerOne | Piece::CornerTwo => Hint::OneOf(&[HERE]),
     }

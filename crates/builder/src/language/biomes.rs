@@ -1,16 +1,16 @@
 //! Biomes as they are typed and shown.
 
 use chunkwright_blocks::{Biome, DataVersion, bare};
+use chunkwright_command::words::Word;
 
 use super::args::ready_and_checked;
-use super::kind::{Hint, Kind};
-use super::words::Word;
+use super::kind::{Domain, Hint, Kind};
 use crate::error::Result;
 
 /// A biome of the world's version, or one in a mod's or data pack's namespace.
 pub(crate) fn biome() -> Kind<Biome> {
-    Kind::late(Hint::Biome, |words| {
-        let biome = read_biome(words.next(), words.version())?;
+    Kind::late(Hint::Custom(Domain::Biome), |words| {
+        let biome = read_biome(words.next_word(), words.version())?;
         Ok(ready_and_checked(biome, vec![biome.to_string()]))
     })
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use chunkwright_blocks::{BlockKind, BlockState, DataVersion, PartialState, Tag};
+use chunkwright_command::words::Word;
 use chunkwright_edit::{
     Amendment, Block, Changer, ClipPattern, RandomList, RandomStates, Repeating, WeightedList,
 };
@@ -12,9 +13,8 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Value, snbt};
 
 use super::inscriptions::{entries, read_inscribed};
-use super::kind::{Hint, Kind, SPAN, read_number};
+use super::kind::{Domain, Hint, Kind, SPAN, read_number};
 use super::lenders::Lender;
-use super::words::Word;
 use crate::Name;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -23,8 +23,8 @@ const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
 
 /// What to place, in WorldEdit's notation for patterns.
 pub(crate) fn changer() -> Kind<Changer> {
-    Kind::late(Hint::Blocks(CHANGER_KEYWORDS), |words| {
-        let (word, version) = (words.next(), words.version());
+    Kind::late(Hint::Custom(Domain::Blocks(CHANGER_KEYWORDS)), |words| {
+        let (word, version) = (words.next_word(), words.version());
         read_changer(word, version, None)?;
         // It is read once more when `hand` and its like have a meaning.
         let (text, start) = (word.text.to_owned(), word.start);

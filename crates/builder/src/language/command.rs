@@ -1,86 +1,84 @@
 //! The record that is a command.
 
-use std::fmt;
+use std::ops::Deref;
 
-use chunkwright_blocks::DataVersion;
+use chunkwright_command::{Definition, Description};
 
-use super::args::{Args, Input, Signature, ready};
-use super::parameter::Parameter;
-use crate::Reply;
+use super::args::Signature;
+use super::grammar::EditorLanguage;
 use crate::access::Needs;
 use crate::context::Context;
 use crate::error::Result;
+use crate::reply::Reply;
 
-/// All that there is to know about one command.
+/// Words in the names of commands that are no edits, yet change the world or destroy something.
+const DESTRUCTIVE: &[&str] = &[
+    "ban",
+    "clear",
+    "clearclipboard",
+    "clearhistory",
+    "close",
+    "delete",
+    "deop",
+    "drop",
+    "kick",
+    "op",
+    "redo",
+    "remove",
+    "reset",
+    "revoke",
+    "stop",
+    "undo",
+];
+
+/// A command's [`Definition`], and the rules for where and how it runs.
 #[derive(Debug)]
 pub struct Command {
-    pub(super) about: About,
-    pub(super) args: Args<Action>,
+    definition: Definition<EditorLanguage>,
+    about: About,
 }
-
-/// A command with its arguments read, waiting for a session to run in.
-type Action = Box<dyn FnOnce(&mut Context<'_>) -> Result<Reply> + Send>;
 
 /// A command without its arguments and handler, which [`About::runs`] adds.
 #[derive(Debug)]
-pub(crate) struct About {
-    /// For each word of the name, its spellings. The first is the one that is shown.
-    pub(super) words: Vec<Vec<&'static str>>,
-    pub(super) summary: &'static str,
-    pub(super) permission: &'static str,
-    pub(super) example: &'static [&'static str],
-    pub(super) edits: bool,
+pub struct About {
+    name: &'static str,
+    summary: &'static str,
+    permission: &'static str,
+    example: &'static [&'static str],
+    edits: bool,
     runs_in_sandbox: bool,
     needs: Needs,
     is_urgent: bool,
 }
 
-/// Commands that stand together in the help, and in one file.
-#[derive(Debug)]
-pub(crate) struct Group {
-    pub title: &'static str,
-    pub commands: Vec<Command>,
+impl Deref for Command {
+    type Target = Definition<EditorLanguage>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.definition
+    }
 }
 
 impl Command {
-    /// Begins a record. Spaces part the words of `name`, and `|` each word's aliases, as in
+    /// Begins a record. Spaces separate the words of `name`, and `|` each word's aliases, as in
     /// `/schematic|/schem list|ls`. `permission` is the node under `chunkwright.`, or empty
     /// if everybody may run it.
-    pub(crate) fn named(name: &'static str, permission: &'static str) -> About {
-        let words = name.split(' ').map(|word| word.split('|').collect()).collect();
-        let needs = Needs::Session;
+    pub fn named(name: &'static str, permission: &'static str) -> About {
         About {
-            words,
+            name,
             summary: "",
             permission,
             example: &[],
             edits: false,
             runs_in_sandbox: false,
-            needs,
+            needs: Needs::Session,
             is_urgent: false,
         }
     }
 
-    /// Its name, such as `//set` or `//sel list`.
-    pub fn name(&self) -> String {
-        self.about.words.iter().map(|spellings| spellings[0]).collect::<Vec<_>>().join(" ")
-    }
-
-    /// The spellings of its name's first word.
-    pub fn spellings(&self) -> &[&'static str] {
-        &self.about.words[0]
-    }
-
-    /// The permission that it needs, unless everybody may run it.
-    pub fn permission(&self) -> Option<String> {
-        Some(self.about.permission)
-            .filter(|it| !it.is_empty())
-            .map(|it| format!("chunkwright.{it}"))
-    }
-
     /// Whether it works only on a server.
     pub fn needs_server(&self) -> bool {
-        !matches!(self.about.needs, Needs::Nothing | Needs::Session)
+        self.about.needs_server()
     }
 
     /// Whether it works only in an open session.
@@ -116,102 +114,72 @@ impl Command {
     /// What every example takes for granted: a selection, with stone in it and the builder on top.
     pub const EXAMPLE_SETUP: &'static [&'static str] =
         &["//pos1 -8,-60,-8", "//pos2 8,-57,8", "//set stone", "//pos2 8,-50,8", "//tp 0,-56,0"];
-
-    pub(super) fn parameters(&self) -> &[Parameter] {
-        &self.args.parameters
-    }
 }
 
 impl About {
     /// What the command does, in whole sentences.
-    pub(crate) fn summary(self, summary: &'static str) -> Self {
+    pub fn summary(self, summary: &'static str) -> Self {
         Self { summary, ..self }
     }
 
     /// Lines that show the command's use. Tests run them.
-    pub(crate) fn example(self, example: &'static [&'static str]) -> Self {
+    pub fn example(self, example: &'static [&'static str]) -> Self {
         Self { example, ..self }
     }
 
     /// Marks a command that changes the world. Tests prove that its example is undone exactly.
-    pub(crate) fn edits(self) -> Self {
+    pub fn edits(self) -> Self {
         Self { edits: true, ..self }.in_sandbox()
     }
 
     /// Lets `//sandbox` run a command that makes no edit. It must leave nothing on the disk.
-    pub(crate) fn in_sandbox(self) -> Self {
+    pub fn in_sandbox(self) -> Self {
         Self { runs_in_sandbox: true, ..self }
     }
 
     /// Keeps a command that [edits](Self::edits) out of sandboxes.
-    pub(crate) fn never_in_sandbox(self) -> Self {
+    pub fn never_in_sandbox(self) -> Self {
         Self { runs_in_sandbox: false, ..self }
     }
 
     /// Says who can run it.
-    pub(crate) fn only(self, needs: Needs) -> Self {
+    pub fn only(self, needs: Needs) -> Self {
         Self { needs, ..self }
     }
 
     /// Marks a command that [does not wait](Command::is_urgent).
-    pub(crate) fn urgent(self) -> Self {
+    pub fn urgent(self) -> Self {
         Self { is_urgent: true, ..self }
     }
 
     /// Ends the record with its arguments, one or a tuple of them, and the handler that gets their
     /// values in the same shape.
-    pub(crate) fn runs<S: Signature>(
+    pub fn runs<S: Signature<EditorLanguage>>(
         self,
         signature: S,
         handler: fn(&mut Context<'_>, S::Value) -> Result<Reply>,
     ) -> Command {
-        let args = signature
-            .into_args()
-            .then(move |_, value| -> Result<Action> { Ok(Box::new(move |cx| handler(cx, value))) });
-        Command { about: self, args }
-    }
-}
-
-/// A command whose syntax is right, ready to run once.
-pub struct Invocation {
-    pub(crate) command: &'static Command,
-    /// The line as it was typed, for the history.
-    pub(crate) line: String,
-    pub(crate) action: super::args::Late<Action>,
-}
-
-impl Invocation {
-    /// The command that it runs.
-    pub fn command(&self) -> &'static Command {
-        self.command
+        let description = Description {
+            name: self.name,
+            summary: self.summary,
+            restriction: self.needs_server().then_some("Only on a server."),
+            permission: (!self.permission.is_empty())
+                .then(|| format!("chunkwright.{}", self.permission)),
+            example: self.example,
+            is_destructive: self.is_destructive(),
+        };
+        Command {
+            definition: Definition::<EditorLanguage>::new(description, signature, handler),
+            about: self,
+        }
     }
 
-    /// One that nobody has typed, such as a click with a tool.
-    pub(crate) fn of(
-        command: &'static Command,
-        handler: impl FnOnce(&mut Context<'_>) -> Result<Reply> + Send + 'static,
-    ) -> Self {
-        Self { command, line: command.name(), action: ready::<Action>(Box::new(handler)) }
+    fn needs_server(&self) -> bool {
+        !matches!(self.needs, Needs::Nothing | Needs::Session)
     }
 
-    pub(super) fn read(command: &'static Command, mut input: Input<'_>) -> Result<Self> {
-        let action = command.args.read(&mut input)?;
-        Ok(Self { command, line: input.finish()?.trim().to_owned(), action })
+    fn is_destructive(&self) -> bool {
+        let last_word = self.name.rsplit(' ').next().and_then(|word| word.split('|').next());
+        self.edits || last_word.is_some_and(|it| DESTRUCTIVE.contains(&it.trim_start_matches('/')))
     }
-}
-
-impl fmt::Debug for Invocation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Invocation").field(&self.line).finish()
-    }
-}
-
-/// What reading a line needs to know.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Source<'a> {
-    pub line: &'a str,
-    /// Decides which blocks exist.
-    pub version: DataVersion,
-    /// How many commands this one stands in.
-    pub depth: usize,
 }

@@ -1,10 +1,10 @@
 //! WorldEdit's directions: by the compass, or from the builder's view.
 
+use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, Direction};
 
 use super::kind::{Hint, Kind};
 use super::position::Coordinates;
-use super::words::Word;
 use crate::error::Result;
 use crate::session::Place;
 
@@ -28,7 +28,7 @@ const NAMES: [(&str, Heading); 11] = [
 /// A direction, or the start of one. Its usual default is `me`.
 pub(crate) fn direction() -> Kind<Direction> {
     Kind::late(Hint::Word, |words| {
-        let heading = Heading::read(words.next())?;
+        let heading = Heading::read(words.next_word())?;
         Ok(Box::new(move |cx| Ok(heading.seen_from(&cx.session.place))))
     })
 }
@@ -36,7 +36,7 @@ pub(crate) fn direction() -> Kind<Direction> {
 /// Any number of [`direction`]s, with commas between.
 pub(crate) fn directions() -> Kind<Vec<Direction>> {
     Kind::late(Hint::Word, |words| {
-        let headings = words.next().split(',')?.into_iter().map(Heading::read);
+        let headings = words.next_word().split(',')?.into_iter().map(Heading::read);
         let headings = headings.collect::<Result<Vec<_>>>()?;
         Ok(Box::new(move |cx| {
             Ok(headings.iter().map(|heading| heading.seen_from(&cx.session.place)).collect())
@@ -48,7 +48,7 @@ pub(crate) fn directions() -> Kind<Vec<Direction>> {
 /// follows the view is diagonal when the view is.
 pub(crate) fn offset() -> Kind<BlockPos> {
     Kind::late(Hint::Word, |words| {
-        let word = words.next();
+        let word = words.next_word();
         if let Some(step) = diagonal(word) {
             return Ok(Box::new(move |_| Ok(step)));
         }

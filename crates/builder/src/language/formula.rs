@@ -1,9 +1,9 @@
 //! Expressions as they are typed.
 
+use chunkwright_command::words::Word;
 use chunkwright_geom::formula::Formula;
 
 use super::kind::{Hint, Kind};
-use super::words::Word;
 use crate::error::{CommandError, Result};
 
 /// The variables of an expression about a block.
@@ -11,7 +11,7 @@ pub(crate) const COORDINATES: &[&str] = &["x", "y", "z"];
 
 /// The rest of the line, as an expression in these variables.
 pub(crate) fn formula(inputs: &'static [&'static str]) -> Kind<Formula> {
-    Kind::words(Hint::Formula, move |words| {
+    Kind::words(Hint::Rest, move |words| {
         // Spaces stand in for quotes and flags, so that each word keeps its place.
         let mut text = String::new();
         for word in words.rest() {

@@ -1,12 +1,12 @@
 //! Blocks with text after a bar: `oak_sign|first|second`, `spawner|squid`, `player_head|name`.
 
 use chunkwright_blocks::DataVersion;
+use chunkwright_command::words::Word;
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_edit::Block;
 use chunkwright_nbt::compound;
 
 use super::blocks::read_state;
-use super::words::Word;
 use crate::error::Result;
 
 const LINES: usize = 4;

@@ -1,10 +1,10 @@
 //! `hand`, `offhand` and `pos1`, which stand for the block that is there.
 
 use chunkwright_blocks::{BlockKind, BlockState, PartialState};
+use chunkwright_command::words::Word;
 use chunkwright_edit::{Block, Changer};
 
 use super::blocks::{any_state, read_properties};
-use super::words::Word;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::selections::Draft;

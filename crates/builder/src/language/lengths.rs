@@ -1,9 +1,9 @@
 //! Radii, heights and thicknesses, each within its limit.
 
+use chunkwright_command::words::Word;
 use chunkwright_geom::{LENGTH_LIMIT, RADIUS_LIMIT, SHELL_LIMIT, ShapeError};
 
 use super::kind::{self, Hint, Kind};
-use super::words::Word;
 use crate::error::{CommandError, Result};
 
 /// One radius, which may be fractional.

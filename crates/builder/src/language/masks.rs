@@ -1,6 +1,7 @@
 //! Masks as they are typed.
 
 use chunkwright_blocks::{Biome, DataVersion};
+use chunkwright_command::words::{MAX_DEPTH, Word};
 use chunkwright_edit::Mask;
 use chunkwright_geom::formula::Frame;
 
@@ -8,9 +9,8 @@ use super::args::{Late, ready, ready_and_checked};
 use super::biomes::read_biomes;
 use super::blocks::{read_properties, read_state, read_tag, refuse_keyword, split_data};
 use super::formula::{COORDINATES, read_formula};
-use super::kind::{Hint, Kind, read_number};
+use super::kind::{Domain, Hint, Kind, read_number};
 use super::lenders::Lender;
-use super::words::{MAX_DEPTH, Word};
 use crate::Name;
 use crate::error::Result;
 
@@ -35,13 +35,15 @@ type Operator = fn(Box<Mask>) -> Mask;
 
 /// Which blocks to act on, in WorldEdit's notation.
 pub(crate) fn mask() -> Kind<Mask> {
-    Kind::late(Hint::Blocks(KEYWORDS), |words| read_mask(words.next(), words.version()))
+    Kind::late(Hint::Custom(Domain::Blocks(KEYWORDS)), |words| {
+        read_mask(words.next_word(), words.version())
+    })
 }
 
 /// A mask, or the bare names of biomes.
 pub(crate) fn mask_or_biomes() -> Kind<Mask> {
-    Kind::late(Hint::Biome, |words| {
-        let (word, version) = (words.next(), words.version());
+    Kind::late(Hint::Custom(Domain::Biome), |words| {
+        let (word, version) = (words.next_word(), words.version());
         // A name in a mod's namespace could be either, and is taken for a biome's.
         match read_biomes(word, version) {
             Ok(biomes) => Ok(of_biomes(biomes)),

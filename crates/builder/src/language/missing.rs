@@ -1,6 +1,7 @@
 //! Commands that builders know from elsewhere, and that are not in the table.
 
-use super::words::Word;
+use chunkwright_command::words::Word;
+
 use crate::error::CommandError;
 
 /// Names with commas between, each spelt as in a record, and our command for the same purpose.

@@ -1,4 +1,5 @@
-//! The command language: from a line of text to something that can run.
+//! The editor's command language: its record of a command, and its kinds of argument, such as
+//! positions, masks and changers. The parser itself is in `chunkwright_command`.
 
 pub(crate) mod arena_setting;
 pub(crate) mod args;
@@ -7,8 +8,9 @@ mod blocks;
 mod command;
 mod complete;
 mod direction;
+mod domain;
 pub(crate) mod formula;
-pub(crate) mod help;
+mod grammar;
 mod inscriptions;
 pub(crate) mod kind;
 mod lenders;
@@ -16,16 +18,17 @@ pub(crate) mod lengths;
 mod masks;
 mod missing;
 pub(crate) mod namespaces;
-mod parameter;
-mod parse;
 mod position;
+mod registry;
 mod spaces;
-mod suggest;
-mod words;
 
-pub(crate) use command::{About, Group};
-pub use command::{Command, Invocation};
-pub use complete::{Completions, Names, complete, complete_for};
-pub use help::reference;
-pub use parse::{parse, script_lines};
-pub(crate) use words::Word;
+pub(crate) use chunkwright_command::words::Word;
+pub use chunkwright_command::{Completions, script_lines};
+pub(crate) use command::About;
+pub use command::Command;
+pub use complete::Names;
+pub(crate) use grammar::Group;
+pub use grammar::Invocation;
+pub(crate) use registry::Registry;
+
+pub use crate::commands::{complete, complete_for, parse, reference};

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
+use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 
-use super::kind::{Hint, Kind};
-use super::words::Word;
+use super::kind::{Domain, Hint, Kind};
 use crate::error::{CommandError, Result};
 use crate::session::Place;
 
@@ -23,10 +23,10 @@ pub(super) struct Coordinates([(Base, f64); 3]);
 
 /// `x,y,z` or `x y z`. Decimals are floored.
 pub(crate) fn position() -> Kind<BlockPos> {
-    Kind::late(Hint::Position, |words| {
+    Kind::late(Hint::Custom(Domain::Position), |words| {
         let mut parts = Vec::new();
         while parts.len() < 3 && !words.is_empty() {
-            parts.extend(words.next().split(',')?);
+            parts.extend(words.next_word().split(',')?);
             // The comma may have a space after it.
             parts.pop_if(|part| part.text.is_empty());
         }

@@ -3,23 +3,42 @@
 use std::ops::Range;
 
 use chunkwright_blocks::{BlockKind, DataVersion};
-
-use super::words::Word;
+use chunkwright_command::CommandError;
+use chunkwright_command::words::{self, Word};
 
 /// The most words in the name of a block or biome.
 const LONGEST_NAME: usize = 5;
 
 /// Neighbouring words that were probably meant as one.
 #[derive(Debug)]
-pub(super) struct SplitWord {
+struct SplitWord {
     /// Their bytes in the line.
-    pub span: Range<usize>,
+    span: Range<usize>,
     /// What to write there.
-    pub joined: String,
+    joined: String,
+}
+
+/// The remedy, if a space within an argument is the cause of `error`.
+pub(super) fn explain_spaces(
+    line: &str,
+    version: DataVersion,
+    error: &CommandError,
+    parses: impl Fn(&str) -> bool,
+) -> Option<String> {
+    /// Each one that is tried costs a parse of the line.
+    const MOST_TRIED: usize = 4;
+    let (words, fault) = (words::split(line).ok()?, error.span.clone()?);
+    let is_cause = |SplitWord { span, joined }: &SplitWord| {
+        let mended = || [&line[..span.start], joined, &line[span.end..]].concat();
+        (span.start..=span.end).contains(&fault.start) || parses(&mended())
+    };
+    let split =
+        split_words(words.get(1..)?, version).into_iter().take(MOST_TRIED).find(is_cause)?;
+    Some(format!("a space ends an argument, so write `{}`", split.joined))
 }
 
 /// Each run of two or more words that reads as one.
-pub(super) fn split_words(words: &[Word<'_>], version: DataVersion) -> Vec<SplitWord> {
+fn split_words(words: &[Word<'_>], version: DataVersion) -> Vec<SplitWord> {
     // What belongs between each word and the next, if not a space.
     let mut joints = Vec::from_iter(words.windows(2).map(|pair| {
         let is_unfinished = pair[0].text.ends_with([',', '%']);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Command, CommandError, Name, Reply, Session, commands, parse};
+use chunkwright_builder::{CommandError, Name, Reply, Session, commands, parse};
 use chunkwright_chunk::{Layer, Record};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::Seed;
@@ -134,7 +134,7 @@ fn every_command_is_listed_as_long_or_as_quick() {
     let long = LONG.iter().map(|it| parse(last(it), DataVersion::NEWEST).unwrap().command());
     let long = Vec::from_iter(long.map(std::ptr::from_ref));
     let mut listed = Vec::from_iter(QUICK.split(", ").chain(DELEGATING.split(", ")));
-    for name in commands().filter(|&it| !long.contains(&std::ptr::from_ref(it))).map(Command::name)
+    for name in commands().filter(|&it| !long.contains(&std::ptr::from_ref(it))).map(|it| it.name())
     {
         let place = listed.iter().position(|&it| it == name);
         listed.remove(place.unwrap_or_else(|| panic!("add `{name}` to LONG or to QUICK")));

@@ -9,7 +9,7 @@ use crate::error::{CommandError, Result};
 use crate::language::Command;
 use crate::language::arena_setting::{Setting, read_world, setting};
 use crate::language::args::{optional, required};
-use crate::language::kind::{Hint, Kind};
+use crate::language::kind::{self, Hint, Kind};
 use crate::venue::Setup;
 
 pub(super) fn create() -> Command {
@@ -18,7 +18,7 @@ pub(super) fn create() -> Command {
         Ok(id.ok_or_else(|| BadId(word.text.into()))?)
     });
     let name = required("name", name, "1 to 32 of `a-z 0-9 _ -`");
-    let world = Kind::word(Hint::WORLD, read_world);
+    let world = Kind::word(Hint::OneOf(kind::DIMENSIONS), read_world);
     let world = optional("world", world, "Its dimension; if left out, the one that you are in");
     named("/arena|/uxmparkour create")
         .summary("Makes an arena, which is incomplete and shut.")

@@ -13,7 +13,7 @@ use crate::access::Needs;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, required};
-use crate::language::kind::{Hint, Kind};
+use crate::language::kind::{Domain, Hint, Kind};
 use crate::language::{About, Command, Group};
 use crate::settings::read_config;
 use crate::venue::{Setup, flaw};
@@ -31,12 +31,12 @@ fn named(name: &'static str) -> About {
     Command::named(name, "parkour.admin").only(Needs::Nothing)
 }
 
-pub(super) fn id(hint: Hint) -> Kind<Id> {
-    Kind::word(hint, |word| Ok(word.text.parse()?))
+pub(super) fn id(domain: Domain) -> Kind<Id> {
+    Kind::word(Hint::Custom(domain), |word| Ok(word.text.parse()?))
 }
 
 fn name() -> Args<Id> {
-    required("name", id(Hint::Arena), "The arena")
+    required("name", id(Domain::Arena), "The arena")
 }
 
 fn reload() -> Command {

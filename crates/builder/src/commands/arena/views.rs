@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::Command;
 use crate::language::args::{flag, optional};
-use crate::language::kind::{self, Hint, Kind};
+use crate::language::kind::{self, Domain, Hint, Kind};
 use crate::venue::{Setup, dimension_of};
 use crate::{Place, Reply, Service, counted};
 
@@ -59,7 +59,8 @@ pub(super) fn course() -> Command {
             seed.ok_or_else(|| CommandError::new("`--seed` is missing").help("add `--seed 1`"))
         });
     let jumps = flag("--jumps", "n", kind::number(0..=MAX_JUMPS), "At most so many, not 100");
-    let difficulty = flag("--difficulty", "id", id(Hint::Difficulty), "This one, not the arena's");
+    let difficulty =
+        flag("--difficulty", "id", id(Domain::Difficulty), "This one, not the arena's");
     named("/arena|/uxmparkour course")
         .summary("Prints the course of a player who never falls. The arena need not be open.")
         .example(&[
@@ -114,7 +115,7 @@ pub(super) fn tp() -> Command {
 }
 
 pub(super) fn editor() -> Command {
-    let name = optional("name", id(Hint::Arena), "The arena; if left out, a list of all");
+    let name = optional("name", id(Domain::Arena), "The arena; if left out, a list of all");
     let page = flag("-p", "page", kind::number(1..=1_000_000), "That page of the list");
     named("/arena|/uxmparkour edit")
         .only(Needs::Player)

@@ -1,4 +1,4 @@
-//! Cuts a line into words that remember where they stood.
+//! Splits a line into words that know their position in it.
 
 use std::ops::Range;
 
@@ -7,11 +7,11 @@ use crate::error::{CommandError, Result};
 const MAX_CHARACTERS: usize = 32_767;
 
 /// How deep brackets, and commands within commands, may nest.
-pub(super) const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 
 /// A word of a command, or a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Word<'a> {
+pub struct Word<'a> {
     /// Without the quotes, if it had any.
     pub text: &'a str,
     /// The offset of `text` in the line.
@@ -20,11 +20,11 @@ pub(crate) struct Word<'a> {
     pub quoted: bool,
 }
 
-/// The words of a line. White space parts them, except in brackets and in a quoted word.
+/// The words of a line. White space separates them, except in brackets and in a quoted word.
 ///
-/// A quoted word ends at the first like quote that white space follows. It has no escapes, so a
+/// A quoted word ends at the first matching quote that white space follows. It has no escapes, so a
 /// Windows path is written as it is.
-pub(super) fn split(line: &str) -> Result<Vec<Word<'_>>> {
+pub fn split(line: &str) -> Result<Vec<Word<'_>>> {
     let length = line.chars().count();
     if length > MAX_CHARACTERS {
         return Err(CommandError::new(format!(
@@ -36,7 +36,7 @@ pub(super) fn split(line: &str) -> Result<Vec<Word<'_>>> {
 }
 
 /// The well-formed words at the start of a line, and what is left from the first that is not.
-pub(super) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<(Word<'_>, CommandError)>) {
+pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<(Word<'_>, CommandError)>) {
     let mut words = Vec::new();
     let mut rest = Word::new(line).trim_start();
     while !rest.text.is_empty() {
@@ -52,43 +52,46 @@ pub(super) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<(Word<'_>, C
 }
 
 impl<'a> Word<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    /// A word at the start of a line.
+    pub fn new(text: &'a str) -> Self {
         Self { text, start: 0, quoted: false }
     }
 
-    pub(crate) fn span(self) -> Range<usize> {
+    /// Its bytes in the line.
+    pub fn span(self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
 
     /// An error that points at this word.
-    pub(crate) fn error(self, message: impl Into<String>) -> CommandError {
+    pub fn error(self, message: impl Into<String>) -> CommandError {
         CommandError::new(message).at(self.span())
     }
 
     /// Whether it is that keyword, in any case.
-    pub(crate) fn is(self, keyword: &str) -> bool {
+    pub fn is(self, keyword: &str) -> bool {
         self.text.eq_ignore_ascii_case(keyword)
     }
 
-    pub(crate) fn split_at(self, index: usize) -> (Self, Self) {
+    /// The parts before and from a byte offset in its text.
+    pub fn split_at(self, index: usize) -> (Self, Self) {
         let (before, after) = self.text.split_at(index);
         (Self { text: before, ..self }, Self { text: after, start: self.start + index, ..self })
     }
 
     /// What follows `prefix`, in any case.
-    pub(crate) fn strip_prefix(self, prefix: &str) -> Option<Self> {
+    pub fn strip_prefix(self, prefix: &str) -> Option<Self> {
         let found = self.text.get(..prefix.len())?.eq_ignore_ascii_case(prefix);
         found.then(|| self.split_at(prefix.len()).1)
     }
 
     /// What lies in the square brackets of `name[...]`.
-    pub(crate) fn bracketed(self, name: &str) -> Option<Self> {
+    pub fn bracketed(self, name: &str) -> Option<Self> {
         let inside = self.strip_prefix(name)?.strip_prefix("[")?;
         Some(Self { text: inside.text.strip_suffix(']')?, ..inside })
     }
 
     /// The two sides of the first `separator` outside brackets.
-    pub(crate) fn split_once(self, separator: char) -> Result<Option<(Self, Self)>> {
+    pub fn split_once(self, separator: char) -> Result<Option<(Self, Self)>> {
         Ok(self.find(|c| c == separator)?.map(|index| {
             let (before, after) = self.split_at(index);
             (before.trim(), after.split_at(separator.len_utf8()).1.trim())
@@ -96,7 +99,7 @@ impl<'a> Word<'a> {
     }
 
     /// The parts between each `separator` outside brackets.
-    pub(crate) fn split(mut self, separator: char) -> Result<Vec<Self>> {
+    pub fn split(mut self, separator: char) -> Result<Vec<Self>> {
         let mut parts = Vec::new();
         while let Some((part, rest)) = self.split_once(separator)? {
             parts.push(part);
@@ -110,7 +113,8 @@ impl<'a> Word<'a> {
         self.split_at(self.text.len() - self.text.trim_start().len()).1
     }
 
-    pub(super) fn trim(self) -> Self {
+    /// Without white space at either end.
+    pub fn trim(self) -> Self {
         Self { text: self.text.trim(), ..self.trim_start() }
     }
 
@@ -127,7 +131,7 @@ impl<'a> Word<'a> {
     }
 
     /// The first wanted character outside brackets. In brackets, strings are quoted as in SNBT.
-    pub(super) fn find(self, wanted: impl Fn(char) -> bool) -> Result<Option<usize>> {
+    pub fn find(self, wanted: impl Fn(char) -> bool) -> Result<Option<usize>> {
         let at = |index: usize| self.split_at(index).1.split_at(1).0;
         let mut open: Vec<(usize, char)> = Vec::new();
         let mut characters = self.text.char_indices();

@@ -4,11 +4,11 @@ use std::fmt;
 
 /// An argument or a flag of a command.
 #[derive(Clone, Debug)]
-pub(crate) struct Parameter {
+pub(crate) struct Parameter<D> {
     /// `mask` for an argument; `-a` or `--sel` for a flag.
     pub name: &'static str,
     pub form: Form,
-    pub hint: Hint,
+    pub hint: Hint<D>,
     pub about: &'static str,
 }
 
@@ -24,60 +24,43 @@ pub(crate) enum Form {
 }
 
 /// What sort of words a parameter takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hint {
+#[derive(Clone, Copy, Debug)]
+pub enum Hint<D> {
     /// One word that cannot be completed.
     Word,
     /// One of these words.
     OneOf(&'static [&'static str]),
+    /// A number.
     Number,
-    /// One word or three.
-    Position,
-    Selection,
-    Zone,
-    /// A shared one.
-    Sandbox,
-    /// A changer or a mask, which may also start with one of these.
-    Blocks(&'static [&'static str]),
-    Biome,
-    /// The rest of the line, which is an expression.
-    Formula,
-    Arena,
-    OpenArena,
-    Difficulty,
-    Theme,
-    /// A piece of an arena, and then its value.
-    Setting,
-    /// The name of a player.
-    Player,
-    /// The rest of the line, as it was typed.
+    /// All remaining words, even those that look like flags.
+    Rest,
+    /// The rest of the line, in which brackets and quotes need not be closed.
     Text,
-    /// The rest of the line, which is a password.
-    Secret,
     /// The rest of the line, which is a command or the name of one.
     Command,
+    /// A value of one of the application's [domains](crate::Language::Domain).
+    Custom(D),
 }
 
-impl Parameter {
+impl<D> Parameter<D> {
     pub(crate) fn is_flag(&self) -> bool {
         matches!(self.form, Form::Switch | Form::Valued(_))
     }
 }
 
-/// The game's own dimensions.
-pub(super) const WORLDS: &[&str] = &["overworld", "nether", "end"];
-
-impl Hint {
-    pub(crate) const WORLD: Self = Self::OneOf(WORLDS);
+impl<D> Hint<D> {
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Self::Number)
+    }
 
     /// Whether it takes every word that is left, even those that look like flags.
-    pub(crate) fn takes_the_rest(self) -> bool {
-        matches!(self, Self::Command | Self::Formula | Self::Secret | Self::Text)
+    pub(crate) fn takes_the_rest(&self) -> bool {
+        matches!(self, Self::Command | Self::Rest | Self::Text)
     }
 }
 
 /// As it stands in a usage line.
-impl fmt::Display for Parameter {
+impl<D> fmt::Display for Parameter<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.form {
             Form::Required => write!(f, "<{}>", self.name),

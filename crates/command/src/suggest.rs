@@ -1,39 +1,19 @@
 //! Which commands may be offered for a name that does not exist.
 
-use super::command::Command;
-
-/// Words in the names of commands that are no edits, yet change the world or destroy something.
-const DESTRUCTIVE: &[&str] = &[
-    "ban",
-    "clear",
-    "clearclipboard",
-    "clearhistory",
-    "close",
-    "delete",
-    "deop",
-    "drop",
-    "kick",
-    "op",
-    "redo",
-    "remove",
-    "reset",
-    "revoke",
-    "stop",
-    "undo",
-];
+use crate::definition::Definition;
+use crate::language::Language;
 
 /// The spellings of word `index` of these commands that may be offered for `typed`.
 ///
 /// A name that is only similar may belong to another intent, as `/kill` and `//fill` do. So a
 /// command that can do harm is offered only for an evident typo of its name.
-pub(super) fn candidates(
+pub(crate) fn candidates<L: Language>(
     typed: &str,
-    commands: &[&'static Command],
+    commands: &[&'static L::Command],
     index: usize,
 ) -> Vec<&'static str> {
-    let spellings =
-        |command: &'static Command| command.about.words.get(index).into_iter().flatten();
-    let harmful = commands.iter().copied().filter(|command| is_harmful(command, index));
+    let spellings = |command: &'static L::Command| command.words.get(index).into_iter().flatten();
+    let harmful = commands.iter().copied().filter(|command| is_harmful::<L>(command, index));
     let harmful = Vec::from_iter(harmful.flat_map(spellings));
     let typed = bare(typed).to_ascii_lowercase();
     let is_safe = |name: &&&str| !harmful.contains(name) || is_typo(&typed, bare(name));
@@ -41,9 +21,8 @@ pub(super) fn candidates(
 }
 
 /// Whether the words of its name up to `index` are enough to do harm.
-fn is_harmful(command: &Command, index: usize) -> bool {
-    let words = &command.about.words;
-    words.len() == index + 1 && (command.edits() || DESTRUCTIVE.contains(&bare(words[index][0])))
+fn is_harmful<L: Language>(command: &Definition<L>, index: usize) -> bool {
+    command.words.len() == index + 1 && command.description.is_destructive
 }
 
 /// Whether two letters are swapped or one is doubled, or a long name is off by one letter.

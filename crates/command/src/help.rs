@@ -1,25 +1,18 @@
-//! `//help` and the reference page, both written from the records.
+//! The help and the reference page, both generated from the commands' definitions.
 
-use super::command::Command;
-use super::kind::{Hint, Kind};
-use super::parameter::{Form, Parameter};
-use super::parse::{best_named, family};
-use crate::Standing;
-use crate::commands::groups;
+use crate::definition::Definition;
+use crate::kind::Kind;
+use crate::language::Language;
+use crate::parameter::{Form, Hint, Parameter};
+use crate::registry::{Registry, best_named};
 
-/// The reference page of all commands, in Markdown.
-pub fn reference() -> String {
-    let mut page = format!(
-        "# Commands\n\n\
-         <!-- Written from the command table. To refresh it: SNAPSHOTS=overwrite cargo test docs -->\n\n\
-         `<x>` must be given and `[x]` may be. [language.md](language.md) explains positions and blocks, and [patterns.md](patterns.md) changers, masks and expressions.\n\
-         The examples work in a world made by `chunkwright new WORLD --terrain flat`, after these lines:\n\n{}",
-        fenced(Command::EXAMPLE_SETUP)
-    );
-    for group in groups() {
+/// A section for each group and each command, in Markdown.
+pub fn reference<L: Language>(registry: Registry<L>) -> String {
+    let mut page = String::new();
+    for group in registry.groups {
         page += &format!("\n## {}\n", group.title);
         for command in &group.commands {
-            page += &format!("\n### `{}`\n\n{}", command.usage(), command.description());
+            page += &format!("\n### `{}`\n\n{}", command.usage(), command.describe());
             page.extend(command.permission().map(|it| format!(" Permission: `{it}`.")));
             page += "\n\n";
             for parameter in command.parameters() {
@@ -34,32 +27,36 @@ pub fn reference() -> String {
     page
 }
 
-fn fenced(lines: &[&str]) -> String {
+/// Lines as a Markdown code block.
+pub fn fenced(lines: &[&str]) -> String {
     format!("```text\n{}\n```\n", lines.join("\n"))
 }
 
-/// The name and summary of each command that `standing` allows.
-pub(crate) fn overview(standing: &Standing) -> String {
-    let width = crate::commands().map(|command| command.name().len()).max().unwrap_or(0);
+/// The name and summary of each command that `allows` accepts, a line for each.
+pub fn overview<L: Language>(
+    registry: Registry<L>,
+    allows: impl Fn(&L::Command) -> bool,
+) -> String {
+    let width = registry.commands().map(|command| command.name().len()).max().unwrap_or(0);
     let mut text = String::new();
-    for group in groups() {
-        let mut allowed = group.commands.iter().filter(|it| standing.allows(it)).peekable();
+    for group in registry.groups {
+        let mut allowed = group.commands.iter().filter(|it| allows(it)).peekable();
         text.extend(allowed.peek().map(|_| format!("{}\n", group.title)));
         for command in allowed {
-            let first_sentence = command.about.summary.split(". ").next().unwrap_or_default();
+            let first_sentence = command.description.summary.split(". ").next().unwrap_or_default();
             text +=
                 &format!("  {:width$}  {}\n", command.name(), first_sentence.trim_end_matches('.'));
         }
     }
-    text + "`//help <command>` says more."
+    text
 }
 
 /// The name of a command, or the first word of several, as the help for them.
-pub(crate) fn topic() -> Kind<String> {
-    Kind::words(Hint::Command, |words| {
-        let (head, rest) = (words.next(), words.rest());
-        let mut commands = family(head, rest)?;
-        let named = best_named(&commands, rest);
+pub fn topic<L: Language>() -> Kind<L, String> {
+    Kind::<L, _>::words(Hint::Command, |words| {
+        let (head, rest) = (words.next_word(), words.rest());
+        let mut commands = words.source.registry.family(head, rest)?;
+        let named = best_named::<L>(&commands, rest);
         if !rest.is_empty() && !named.is_empty() {
             commands = named.into_iter().map(|(command, _)| command).collect();
         }
@@ -67,9 +64,9 @@ pub(crate) fn topic() -> Kind<String> {
     })
 }
 
-impl Command {
+impl<L: Language> Definition<L> {
     /// Its name with its arguments and flags.
-    pub(super) fn usage(&self) -> String {
+    pub(crate) fn usage(&self) -> String {
         let (flags, arguments): (Vec<_>, Vec<_>) =
             self.parameters().iter().partition(|p| p.is_flag());
         arguments
@@ -78,19 +75,19 @@ impl Command {
             .fold(self.name(), |line, parameter| format!("{line} {parameter}"))
     }
 
-    fn description(&self) -> String {
-        let aliases = self.about.words.iter().flat_map(|spellings| &spellings[1..]);
+    fn describe(&self) -> String {
+        let aliases = self.words.iter().flat_map(|spellings| &spellings[1..]);
         let aliases: Vec<_> = aliases.map(|alias| format!("`{alias}`")).collect();
-        let place = if self.needs_server() { " Only on a server." } else { "" };
+        let place = self.description.restriction.map(|it| format!(" {it}")).unwrap_or_default();
         match aliases[..] {
-            [] => format!("{}{place}", self.about.summary),
-            _ => format!("{}{place} Also spelt {}.", self.about.summary, aliases.join(", ")),
+            [] => format!("{}{place}", self.description.summary),
+            _ => format!("{}{place} Also spelt {}.", self.description.summary, aliases.join(", ")),
         }
     }
 
     fn help(&self) -> String {
         let width = self.parameters().iter().map(|p| p.name.len()).max().unwrap_or(0);
-        let mut lines = vec![self.usage(), self.description()];
+        let mut lines = vec![self.usage(), self.describe()];
         lines.extend(
             self.parameters().iter().map(|p| format!("  {:width$}  {}", p.name, explain(p))),
         );
@@ -100,7 +97,7 @@ impl Command {
     }
 }
 
-fn explain(parameter: &Parameter) -> String {
+fn explain<D>(parameter: &Parameter<D>) -> String {
     match parameter.form {
         Form::Optional(Some(default)) => format!("{} (default: `{default}`)", parameter.about),
         _ => parameter.about.to_owned(),

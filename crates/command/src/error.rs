@@ -1,0 +1,93 @@
+//! Why a command was refused or failed.
+
+use std::error::Error;
+use std::fmt;
+use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+/// The result of parsing or running a command.
+pub type Result<T> = std::result::Result<T, CommandError>;
+
+/// Why a command was refused or failed.
+///
+/// `?` converts any [`Error`] into it. That is why it does not implement [`Error`] itself.
+#[derive(Clone, Debug)]
+pub struct CommandError {
+    /// The cause.
+    pub message: String,
+    /// The bytes of the command's line that are at fault, if it is about particular words.
+    pub span: Option<Range<usize>>,
+    /// What to do about it.
+    pub help: Option<String>,
+    source: Option<Arc<dyn Error + Send + Sync>>,
+}
+
+impl CommandError {
+    /// An error about no word in particular.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None, help: None, source: None }
+    }
+
+    /// An error of a lower crate, with each of its causes.
+    pub fn caused_by(error: &dyn Error) -> Self {
+        let causes = std::iter::successors(Some(error), |&error| error.source());
+        Self::new(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+
+    /// The error that it was converted from, if that is an `E`.
+    pub fn downcast_ref<E: Error + 'static>(&self) -> Option<&E> {
+        self.source.as_ref()?.downcast_ref()
+    }
+
+    /// Points at these bytes, unless it already points at something.
+    pub fn at(mut self, span: Range<usize>) -> Self {
+        self.span.get_or_insert(span);
+        self
+    }
+
+    /// Adds a remedy, unless it already has one.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.get_or_insert(help.into());
+        self
+    }
+
+    /// Suggests the name that is nearest to what was typed, if any is near.
+    pub fn suggest<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let bare = |name: &str| name.trim_start_matches(['/', '-']).to_lowercase();
+        let typed = bare(typed);
+        let distances = names.into_iter().map(|n| (strsim::osa_distance(&typed, &bare(n)), n));
+        // A name that keeps nothing of what was typed is not near it.
+        let most = typed.len().div_ceil(3).min(typed.len().saturating_sub(1));
+        match distances.min_by_key(|&(distance, _)| distance) {
+            Some((distance, name)) if distance <= most => {
+                self.help(format!("did you mean `{name}`?"))
+            }
+            _ => self,
+        }
+    }
+}
+
+impl fmt::Display for CommandError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl<E: Error + Send + Sync + 'static> From<E> for CommandError {
+    fn from(error: E) -> Self {
+        let described = Self::caused_by(&error);
+        Self { source: Some(Arc::new(error)), ..described }
+    }
+}
+
+impl From<CommandError> for Box<dyn Error + Send + Sync> {
+    fn from(error: CommandError) -> Self {
+        error.to_string().into()
+    }
+}
+
+// The source is never changed, so a panic cannot leave it inconsistent.
+impl UnwindSafe for CommandError {}
+impl RefUnwindSafe for CommandError {}

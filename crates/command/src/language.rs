@@ -1,0 +1,29 @@
+//! The types that an application supplies.
+
+use std::fmt::Debug;
+use std::ops::Deref;
+
+use crate::definition::Definition;
+use crate::error::Result;
+use crate::words::Word;
+
+/// The types that an application's commands work with. Implement it for a unit struct.
+pub trait Language: Copy + Debug + 'static {
+    /// A [`Definition`], with whatever else the application records about a command.
+    type Command: Deref<Target = Definition<Self>> + Debug + Sync;
+    /// What a handler works with.
+    type Context<'a>;
+    /// What a handler returns.
+    type Reply;
+    /// All that parsing knows besides the line. It decides which names are valid.
+    type Version: Copy + Debug;
+    /// The application's own sorts of value, which its [`Completer`](crate::Completer) completes.
+    type Domain: Copy + Debug + Send + Sync;
+
+    /// The help for an unknown command that resembles no other.
+    const UNKNOWN_COMMAND_HELP: &'static str;
+
+    /// Fails if the words name a command of another program, to say so in place of a suggestion.
+    /// The first `matched` of them name a registered command.
+    fn refuse_foreign(head: Word<'_>, rest: &[Word<'_>], matched: usize) -> Result<()>;
+}

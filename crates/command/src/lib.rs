@@ -1,0 +1,34 @@
+//! Words, arguments, parsing, help and completion, over a [`Registry`] of commands. Knows no
+//! command, session or editor: a [`Language`] supplies those types.
+//!
+//! A command is declared once, as a [`Definition`] with typed [`args`]. Its parser, its help and its
+//! completions all come from that, so they cannot disagree.
+//!
+//! A line goes through two steps, so that a whole script can be checked before any of it runs:
+//!
+//! 1. [`Registry::parse`] checks the syntax, and gives an [`Invocation`].
+//! 2. [`Invocation::run`] resolves the arguments in a context, and calls the handler.
+//!
+//! Either step may give a [`CommandError`], which points at the words that it is about.
+
+pub mod args;
+mod complete;
+mod definition;
+mod error;
+mod flags;
+pub mod help;
+pub mod kind;
+mod language;
+mod parameter;
+mod registry;
+mod script;
+mod suggest;
+pub mod words;
+
+pub use complete::{Candidates, Completer, Completions};
+pub use definition::{Definition, Description, Invocation};
+pub use error::{CommandError, Result};
+pub use language::Language;
+pub use parameter::Hint;
+pub use registry::{Group, Registry};
+pub use script::script_lines;
