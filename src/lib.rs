@@ -56,6 +56,8 @@
 
 // Only for the program in this package, which is a crate of its own.
 #[doc(hidden)]
+pub mod commands;
+#[doc(hidden)]
 pub mod config;
 mod edit;
 mod error;

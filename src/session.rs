@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use chunkwright_builder::{self as builder, parse};
+use chunkwright_builder as builder;
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::ChunkCache;
 
+use crate::commands::registry;
 use crate::saving::Checkpoints;
 use crate::{Changer, Edit, Error, Mask, Position, Result, Selection, View, World};
 
@@ -52,7 +53,7 @@ impl<'w> Session<'w> {
 
     /// Runs one command of the shell, such as `//undo 2`.
     pub fn run(&mut self, line: &str) -> Result<Reply> {
-        let command = parse(line, self.editor.world().version()).map_err(Error)?;
+        let command = registry().parse(line, self.editor.world().version()).map_err(Error)?;
         let Progress(progress) = std::mem::take(&mut self.progress);
         self.checkpoints.before_work(self.editor);
         self.builder.run(command, self.editor, &progress).map(Reply::of).map_err(Error)

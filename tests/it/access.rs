@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use chunkwright::commands::registry;
 use chunkwright::config::Config;
-use chunkwright_builder::{Body, Button, Deed, Session, parse};
-use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing, commands, complete_for};
+use chunkwright_builder::{Body, Button, Deed, Reply, Request, Session};
+use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing};
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Access, DimensionId, Progress};
@@ -36,10 +37,14 @@ impl<'a> Player<'a> {
     }
 
     fn run(&mut self, line: &str) -> Result<String, String> {
-        let invocation = parse(line, self.1.world().version()).unwrap();
+        self.reply(line).map(|reply| reply.message)
+    }
+
+    fn reply(&mut self, line: &str) -> Result<Reply, String> {
+        let invocation = registry().parse(line, self.1.world().version()).unwrap();
         let reply = self.0.run(invocation, self.1, &Progress::default());
         self.1.save().unwrap();
-        reply.map(|reply| reply.message).map_err(|error| error.to_string())
+        reply.map_err(|error| error.to_string())
     }
 
     #[track_caller]
@@ -119,15 +124,15 @@ fn the_config_in_the_docs_does_what_it_says() {
 #[test]
 fn a_visitor_is_offered_only_what_changes_nothing() {
     let visitor = config("").standing("cy", "", false);
-    let allowed = commands().filter(|it| visitor.allows(it)).map(|it| it.name());
+    let allowed = registry().commands().filter(|it| visitor.allows(it)).map(|it| it.name());
     let (games, others): (Vec<_>, Vec<_>) = allowed.partition(|it| it.starts_with("/parkour"));
     assert_eq!(games.len(), 9, "{games:?}");
     assert_eq!(
         others,
         ["//sandbox leave", "//sandbox list", "//help", "//status", "//cancel", "/spawn", "/list"]
     );
-    let (version, parkour) = (chunkwright_blocks::DataVersion::NEWEST, Default::default());
-    let offered = |line| complete_for(&visitor, line, version, &Default::default(), &parkour);
+    let version = chunkwright_blocks::DataVersion::NEWEST;
+    let offered = |line| registry().complete(&visitor, line, version, &Default::default());
     assert_eq!(offered("//s").candidates, ["sandbox", "spawn", "status"]);
     assert!(offered("//set sto").candidates.is_empty());
 }
@@ -226,8 +231,7 @@ fn a_password_in_the_first_format_opens_a_session() {
     let editor = open(&world);
     let standing = config("sessions.lock = 'own'").standing("Ann", ANN, true);
     let mut ann = Player::join(&editor, "Ann", ANN, standing);
-    ann.does(&["//session start tulip"]);
-    assert!(ann.0.take_request().is_some());
+    assert!(matches!(ann.reply("//session start tulip").unwrap().request, Some(Request::Open)));
 }
 
 #[test]
@@ -243,9 +247,8 @@ fn a_password_is_kept_only_as_a_hash_and_changed_only_from_an_open_session() {
         ann.fails(line, "needs a builder session");
     }
     ann.fails("//session start", "locked");
-    assert!(ann.0.take_request().is_none());
-    ann.does(&["//session start -x --tulip"]);
-    assert!(ann.0.take_request().is_some());
+    let reply = ann.reply("//session start -x --tulip").unwrap();
+    assert!(matches!(reply.request, Some(Request::Open)));
     let stored = fs::read_to_string(world.path().join("chunkwright/passwords.json")).unwrap();
     let stored: serde_json::Value = serde_json::from_str(&stored).unwrap();
     assert!(stored["players"]["ann"].as_str().unwrap().starts_with("$argon2id$"));
@@ -353,7 +356,7 @@ fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
     ann.0.situate(standing.clone(), place, Some(body));
     ann.does(&["/brush sphere sand 0"]);
     for _ in 0..33 {
-        let deed = ann.0.bindings().deed(&standing, (stick, Button::Right), block);
+        let deed = ann.0.bindings().deed(registry(), &standing, (stick, Button::Right), block);
         let Some(Deed::Aim(stroke)) = deed else { panic!("{deed:?}") };
         ann.0.run(stroke, &editor, &Progress::default()).unwrap();
     }

@@ -1,6 +1,7 @@
 //! What holds for every command in the table, and what the commands that place blocks place.
 
-use chunkwright_builder::{Command, commands};
+use chunkwright::commands::registry;
+use chunkwright_builder::Command;
 use chunkwright_testkit::{Tree, nbt};
 use serde_json::json;
 
@@ -8,7 +9,7 @@ use crate::support::{World, message};
 
 #[test]
 fn every_example_works_and_every_edit_is_undone_and_redone_exactly() {
-    for command in commands() {
+    for command in registry().commands() {
         let (name, example) = (command.name(), command.example());
         if example.is_empty() || command.needs_server() {
             assert!(!command.edits(), "`{name}` edits, so it needs an example");
@@ -35,10 +36,11 @@ fn every_example_works_and_every_edit_is_undone_and_redone_exactly() {
 #[test]
 fn help_knows_every_command() {
     let world = World::flat();
-    let topics: Vec<_> = commands().map(|command| format!("//help {}", command.name())).collect();
+    let topics: Vec<_> =
+        registry().commands().map(|command| format!("//help {}", command.name())).collect();
     let overview = world.last(&["help"]);
     let replies = world.edit(&topics.iter().map(String::as_str).collect::<Vec<_>>());
-    for (command, reply) in commands().zip(&replies) {
+    for (command, reply) in registry().commands().zip(&replies) {
         assert!(message(reply).contains(&command.name()), "{reply}");
         assert!(message(&overview).contains(&command.name()) || command.needs_server());
     }

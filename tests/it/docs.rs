@@ -25,7 +25,8 @@ pub(crate) fn blocks(name: &str, language: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn the_reference_page_is_that_of_the_command_table() {
-    let (path, reference) = (page("docs/commands.md"), chunkwright_builder::reference());
+    let (path, reference) =
+        (page("docs/commands.md"), chunkwright::commands::registry().reference());
     if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
         fs::write(&path, &reference).unwrap();
     }

@@ -14,6 +14,7 @@ mod errors;
 mod file_systems;
 mod habits;
 mod inspect;
+mod language;
 mod later_work;
 mod library;
 mod light;

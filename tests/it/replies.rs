@@ -1,6 +1,7 @@
 //! A reply tells what happened, and claims nothing that did not.
 
-use chunkwright_builder::{Command, commands};
+use chunkwright::commands::registry;
+use chunkwright_builder::Command;
 use chunkwright_testkit::{Layer, Tree, nbt};
 use serde_json::{Value, json};
 
@@ -154,7 +155,8 @@ fn no_reply_in_a_dry_run_claims_a_change_to_a_file() {
         ": set ",
     ];
     let world = World::flat();
-    let examples = commands().filter(|it| !it.edits() && !it.needs_server()).map(Command::example);
+    let examples =
+        registry().commands().filter(|it| !it.edits() && !it.needs_server()).map(Command::example);
     for example in examples {
         for line in world.edit(&[&["--dry-run"], Command::EXAMPLE_SETUP, example].concat()) {
             let line = line.to_string();

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Command, commands, parse};
+use chunkwright_builder::Command;
 use chunkwright_geom::Seed;
 use chunkwright_testkit::SUPPORTED_WORLDS;
 use chunkwright_testkit::fastnbt::{self, IntArray};
@@ -40,7 +41,8 @@ fn assert_alike(ours: &Path, theirs: &World) {
 
 #[test]
 fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
-    let writing = commands().filter(|it| it.edits() && it.runs_in_sandbox() && !it.needs_server());
+    let writing =
+        registry().commands().filter(|it| it.edits() && it.runs_in_sandbox() && !it.needs_server());
     // That one needs a real edit before it, and has the next test.
     for command in writing.filter(|it| it.name() != "//leftovers apply") {
         eprintln!("{}", command.name());
@@ -49,7 +51,8 @@ fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
         let (bytes, before) = (files(world.path()), world.snapshot());
         let setup = ["--seed=1"].iter().chain(Command::EXAMPLE_SETUP).map(|&it| it.to_owned());
         let boxed = command.example().iter().map(|&line| {
-            let fits = parse(line, DataVersion::NEWEST).unwrap().command().runs_in_sandbox();
+            let fits =
+                registry().parse(line, DataVersion::NEWEST).unwrap().command().runs_in_sandbox();
             format!("{}{line}", if fits { "//sandbox " } else { "" })
         });
         let mut lines = Vec::from_iter(setup.clone().chain(boxed));

@@ -1,6 +1,6 @@
 //! Selections of every shape, and the commands that adjust them.
 
-use chunkwright_builder::commands;
+use chunkwright::commands::registry;
 use chunkwright_builder::{Name, Session, Wand};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Access, DimensionId};
@@ -106,7 +106,10 @@ fn a_wand_of_another_shape_starts_afresh_and_says_so() {
 #[test]
 fn every_wand_is_a_command() {
     for wand in Wand::all() {
-        assert!(commands().any(|it| it.name() == format!("//{}", wand.name())), "{wand:?}");
+        assert!(
+            registry().commands().any(|it| it.name() == format!("//{}", wand.name())),
+            "{wand:?}"
+        );
     }
 }
 

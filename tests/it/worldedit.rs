@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::parse;
 use chunkwright_geom::{BlockPos, Bounds};
 
 use crate::support::World;
@@ -145,11 +145,11 @@ fn every_name_of_worldedits_is_known_or_said_to_be_missing() {
     let Ok(table) = fs::read_to_string(corpus.join("../facts/worldedit-commands.tsv")) else {
         return chunkwright_testkit::skip("WorldEdit's list of commands is not beside the corpus");
     };
-    let help = |name: &str| parse(&format!("help {name}"), DataVersion::NEWEST).err();
+    let help = |name: &str| registry().parse(&format!("help {name}"), DataVersion::NEWEST).err();
     let rows = table.lines().skip(1).flat_map(|row| row.split('\t').take(2));
     let mut faults = Vec::new();
     for name in rows.flat_map(|names| names.split('|')).filter(|name| !name.is_empty()) {
-        let Some(error) = parse(name, DataVersion::NEWEST).err() else { continue };
+        let Some(error) = registry().parse(name, DataVersion::NEWEST).err() else { continue };
         let remedy = error.help.as_deref().unwrap_or_default();
         let is_fine = match remedy.strip_prefix("the nearest is ") {
             Some(nearest) => help(nearest.trim_matches('`')).is_none(),
@@ -172,7 +172,7 @@ fn a_missing_command_says_why_and_names_the_nearest() {
         ("//sel poly", "`//sel poly` is a WorldEdit command that Chunkwright lacks"),
         ("//help /br gravity", "`/br gravity` is a WorldEdit command that Chunkwright lacks"),
     ] {
-        let error = parse(line, DataVersion::NEWEST).unwrap_err().to_string();
+        let error = registry().parse(line, DataVersion::NEWEST).unwrap_err().to_string();
         assert!(error.starts_with(says), "{error}");
     }
 }

@@ -10,20 +10,13 @@ use chunkwright_world::{Progress, World};
 use crate::access::{Passwords, Roster, Stored};
 use crate::clipboard::read_pose;
 use crate::error::{CommandError, Result};
-use crate::venue::Venue;
 
-/// Reads all clips, leftovers, arenas, names and passwords, and gives an error for each file that
+/// Reads all clips, leftovers, names and passwords, and gives an error for each file that
 /// cannot be used. Writes nothing.
 pub fn check_files(world: &World, progress: &Progress) -> Result<Vec<CommandError>> {
     let mut errors = Vec::new();
     errors.extend(Roster::read(world).err());
     errors.extend(Passwords::read(world).err());
-    match Venue::default().load(world) {
-        Ok(setup) => {
-            errors.extend(setup.file.problems().iter().map(|it| CommandError::new(it.to_string())));
-        }
-        Err(error) => errors.push(error),
-    }
     for kind in ["clips", "leftovers"] {
         match files_of_builders(&world.folder().own_folder().join(kind)) {
             Ok(paths) => {

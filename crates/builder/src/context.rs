@@ -10,7 +10,7 @@ use chunkwright_world::{Access, Progress, World};
 use crate::access::{Roster, Stored};
 use crate::error::{CommandError, Result};
 use crate::sandboxes::Which;
-use crate::{Command, Invocation, Name, Reply, Request, Session};
+use crate::{Command, Invocation, Name, Reply, Session};
 
 /// The session and the world, for the length of one command.
 #[derive(Debug)]
@@ -46,14 +46,8 @@ impl Context<'_> {
 
     /// Words a change to the world's files: `done` as a rule, and in a dry run, which makes none,
     /// `planned`. For example "Saved" and "Would save".
-    pub(crate) fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
+    pub fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
         if self.editor.world().access() == Access::Write { done } else { planned }
-    }
-
-    /// Leaves the rest of the command, and its reply, to the server.
-    pub(crate) fn ask(&mut self, request: Request) -> Reply {
-        self.session.request = Some(request);
-        Reply::default()
     }
 
     /// The error to give if the world has no trace of a builder with this name or UUID.

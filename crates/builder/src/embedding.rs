@@ -1,5 +1,7 @@
 //! What a program can do with a session besides running lines of text.
 
+use std::sync::LazyLock;
+
 use chunkwright_edit::{Changer, Editor, Mask, Selection, Transaction};
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
@@ -8,7 +10,11 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::Value;
 use crate::language::kind::{self, Kind};
-use crate::{Reply, Session, commands};
+use crate::{Command, Reply, Session};
+
+/// What a program's own work runs as. Nobody can type it.
+static PROGRAM_EDIT: LazyLock<Command> =
+    LazyLock::new(|| Command::named("edit", "").edits().runs((), |_, ()| Ok(Reply::default())));
 
 impl Session {
     /// Draws all later seeds from this one.
@@ -47,14 +53,13 @@ impl Session {
         resolve(&self.context(text, editor, &Progress::default()))
     }
 
-    /// A program's own work counts as a `//set`.
     fn context<'a>(
         &'a mut self,
         line: &'a str,
         editor: &'a Editor,
         progress: &'a Progress,
     ) -> Context<'a> {
-        let command = commands().find(|it| it.name() == "//set").expect("the table has it");
+        let command = &*PROGRAM_EDIT;
         Context { session: self, editor, progress, command, line, sandbox: None }
     }
 }

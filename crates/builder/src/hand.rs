@@ -10,7 +10,7 @@ use chunkwright_geom::BlockPos;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::tool::Tool;
-use crate::{Invocation, Standing, Wand, parse};
+use crate::{Invocation, Registry, Standing, Wand};
 
 /// The item that `//wand` gives.
 pub(crate) const AXE: &str = "minecraft:wooden_axe";
@@ -61,6 +61,7 @@ impl Bindings {
     /// What a click on `pos` with this item stands for, if the player may do that.
     pub fn deed(
         &self,
+        registry: Registry,
         standing: &Standing,
         (item, button): (&str, Button),
         pos: BlockPos,
@@ -69,7 +70,8 @@ impl Bindings {
             Some(tool) => tool.deed(button, pos)?,
             None => {
                 let wand = self.wands.get(&(item.to_owned(), button)).filter(|_| self.is_on)?;
-                Deed::Touch(parse(&format!("//{} {pos}", wand.name()), DataVersion::NEWEST).ok()?)
+                let line = format!("//{} {pos}", wand.name());
+                Deed::Touch(registry.parse(&line, DataVersion::NEWEST).ok()?)
             }
         };
         let (Deed::Touch(invocation) | Deed::Aim(invocation)) = &deed;

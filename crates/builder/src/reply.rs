@@ -5,9 +5,10 @@ use std::fmt;
 use chunkwright_edit::{Census, EntityChanges, Outcome, Skipped};
 use chunkwright_geom::BlockPos;
 
+use crate::request::Request;
+
 /// What a command that worked has to say. The message holds every figure too.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
+#[derive(Debug, Default)]
 pub struct Reply {
     /// Text for a person, of one line or more.
     pub message: String,
@@ -31,10 +32,13 @@ pub struct Reply {
     pub exhausted: Option<bool>,
     /// Whether what it reports is lost unless the editor is saved.
     pub needs_save: bool,
+    /// What it leaves for the server to do.
+    pub request: Option<Request>,
 }
 
 impl Reply {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// A reply that is only a message.
+    pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
     }
 
@@ -65,6 +69,13 @@ impl Reply {
     /// Puts a sentence before the message.
     pub(crate) fn after(self, sentence: impl fmt::Display) -> Self {
         Self { message: format!("{sentence} {}", self.message), ..self }
+    }
+}
+
+/// Leaves the rest of the command, and its answer, to the server.
+impl From<Request> for Reply {
+    fn from(request: Request) -> Self {
+        Self { request: Some(request), ..Self::default() }
     }
 }
 

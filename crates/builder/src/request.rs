@@ -1,8 +1,10 @@
 //! What a command leaves for the server to do.
 
+use std::any::Any;
+
 use chunkwright_geom::BlockPos;
 
-use crate::{Invocation, Name, Node, Service};
+use crate::{Invocation, Name, Node};
 
 /// The part of a command that only a server can carry out. The permission has been checked.
 #[derive(Debug)]
@@ -21,8 +23,6 @@ pub enum Request {
     Give(&'static str),
     /// Have the player fly.
     Fly,
-    /// Do something that concerns no session.
-    Service(Service),
     /// Make a minion. Its name is free.
     CreateMinion(Name),
     /// List the builder's minions.
@@ -31,6 +31,8 @@ pub enum Request {
     Minion(Name, Order),
     /// Do something about shared sandboxes.
     Sandbox(Sharing),
+    /// Carry out a command that another crate has registered. That crate defines the value's type.
+    Extension(Box<dyn Any + Send>),
 }
 
 /// What is asked about shared sandboxes. A text that stands for a player is a name or a UUID.

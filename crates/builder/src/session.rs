@@ -7,13 +7,13 @@ use chunkwright_world::{DimensionId, Progress, World};
 use crate::access::{Roster, permit};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::extensions::Extensions;
 use crate::files::Files;
 use crate::language::kind::within_limit;
 use crate::language::namespaces::Namespaces;
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
-use crate::venue::Venue;
-use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Request, Standing, Wand};
+use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Standing, Wand};
 use crate::{Body, Recording};
 
 /// A builder at work: a name, a place, selections and a seed. The history is the editor's, and is
@@ -35,15 +35,14 @@ pub struct Session {
     pub(crate) bypasses_zones: bool,
     pub(crate) files: Files,
     pub(crate) namespaces: Namespaces,
-    /// The parkour arenas. A server puts its own here.
-    pub venue: Venue,
+    /// What the commands of other crates keep for this session.
+    pub extensions: Extensions,
     pub(crate) sandboxes: Sandboxes,
     pub(crate) body: Option<Body>,
     pub(crate) recording: Option<Recording>,
     pub(crate) bindings: Bindings,
     pub(crate) shows_outline: bool,
     pub(crate) guesses: Guesses,
-    pub(crate) request: Option<Request>,
     pub(crate) seed: Seed,
     /// How many seeds have been drawn from `seed`.
     pub(crate) draws: u64,
@@ -82,14 +81,13 @@ impl Session {
             restrictions: Restrictions::default(),
             files: Files::default(),
             namespaces: Namespaces::default(),
-            venue: Venue::default(),
+            extensions: Extensions::default(),
             sandboxes: Sandboxes::default(),
             body: None,
             recording: None,
             bindings: Bindings::default(),
             shows_outline: true,
             guesses: Guesses::default(),
-            request: None,
             seed,
             draws: 0,
         })
@@ -167,9 +165,9 @@ impl Session {
         &self.place
     }
 
-    /// What the last command left for the server to do.
-    pub fn take_request(&mut self) -> Option<Request> {
-        self.request.take()
+    /// What the builder may do.
+    pub fn standing(&self) -> &Standing {
+        &self.standing
     }
 
     /// What a player's clicks do.

@@ -5,7 +5,7 @@
 use crate::game::Game;
 use crate::menu::{Button, Page, ROW};
 use crate::player::Player;
-use chunkwright_builder::{Setup, dimension_of};
+use chunkwright_arena::{ArenaSet, dimension_of};
 use chunkwright_parkour::{Arena, Catalogue, Heading, Id, Piece, State};
 use std::collections::BTreeMap;
 
@@ -14,12 +14,12 @@ const PER_PAGE: usize = 5 * ROW;
 
 /// A page of the list of arenas, counted from 1.
 pub(crate) fn list_menu(page: usize) -> impl Fn(&Game, &Player) -> Option<Page> {
-    move |game, _| Some(list(game.venue.current().file.arenas(), page))
+    move |game, _| Some(list(game.arenas.current().file.arenas(), page))
 }
 
 pub(crate) fn arena_menu(name: Id) -> impl Fn(&Game, &Player) -> Option<Page> {
     move |game, player| {
-        let setup = game.venue.current();
+        let setup = game.arenas.current();
         let arena = setup.file.get(&name)?;
         let is_there =
             dimension_of(arena, game.editor.world()).is_ok_and(|it| it == player.dimension);
@@ -50,7 +50,11 @@ fn list(arenas: &[Arena], page: usize) -> Page {
 }
 
 /// `stranger` is the player, if they are in another world than the arena.
-fn pieces(arena: &Arena, Setup { config, file, .. }: &Setup, stranger: Option<&Player>) -> Page {
+fn pieces(
+    arena: &Arena,
+    ArenaSet { config, file, .. }: &ArenaSet,
+    stranger: Option<&Player>,
+) -> Page {
     let name = &arena.name;
     let piece = |item, piece: Piece, advice, value: &str| {
         let shown = arena.value(piece).unwrap_or_else(|| "not set".into());

@@ -12,7 +12,8 @@ use crate::saving::Saver;
 use crate::sessions::{Sessions, display, sandboxes};
 use crate::streaming::ChunkStreamer;
 use crate::{Error, ServerConfig, visibility};
-use chunkwright_builder::{Stored, Venue};
+use chunkwright_arena::ArenaRegistry;
+use chunkwright_builder::{Registry, Stored};
 use chunkwright_edit::Editor;
 use chunkwright_protocol::{Dimension, Sky, Version};
 use chunkwright_records::DatabaseConfig;
@@ -39,7 +40,7 @@ pub(crate) struct Game {
     pub(crate) players: Players,
     pub(crate) lists: Lists,
     /// The parkour arenas and settings, which all sessions share.
-    pub(crate) venue: Venue,
+    pub(crate) arenas: ArenaRegistry,
     pub(crate) parkour: Parkour,
     pub(crate) menus: Menus,
     pub(crate) streamer: ChunkStreamer,
@@ -60,22 +61,23 @@ pub(crate) struct Game {
 impl Game {
     pub(crate) fn new(
         editor: Arc<Editor>,
+        registry: Registry,
         config: ServerConfig,
         database: &DatabaseConfig,
         mailbox: Mailbox,
         inbox: Receiver<Task>,
     ) -> Result<Self, Error> {
         config.check()?;
-        let (venue, world) =
-            (Venue::with_sounds(|it| Version::NEWEST.has_sound(it)), editor.world());
-        venue.load(world)?.warnings(world).iter().for_each(|it| tracing::warn!("{it}"));
+        let (arenas, world) =
+            (ArenaRegistry::with_sounds(|it| Version::NEWEST.has_sound(it)), editor.world());
+        arenas.load(world)?.warnings(world).iter().for_each(|it| tracing::warn!("{it}"));
         Ok(Self {
-            venue,
+            arenas,
             parkour: Parkour::start(editor.clone(), database, mailbox.clone())?,
             menus: Menus::default(),
             dimensions: dimensions(editor.world())?,
             streamer: ChunkStreamer::new(editor.clone(), mailbox.clone())?,
-            sessions: Sessions::new(editor.clone()),
+            sessions: Sessions::new(editor.clone(), registry),
             lists: Lists::read(editor.world())?,
             player_store: PlayerStore::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),

@@ -1,12 +1,14 @@
-//! The commands that run the server.
+//! Carries out the requests of the server's own commands.
 
 use crate::arena_editor;
 use crate::game::Game;
 use crate::lists::Entry;
 use crate::player::Player;
+use crate::request::{PlayerList, ServerRequest};
 use crate::sender::{Sender, Tone};
 use crate::sessions::privileges;
-use chunkwright_builder::{CommandError, Listing, Service, counted};
+use chunkwright_arena::ArenaRequest;
+use chunkwright_builder::{CommandError, counted};
 use chunkwright_protocol::{Color, GameMode, Text};
 use tracing::info;
 
@@ -14,16 +16,16 @@ type Result<T> = std::result::Result<T, CommandError>;
 
 impl Game {
     /// Carries out a command whose permission has been checked, and answers it.
-    pub(crate) fn serve(&mut self, sender: &Sender, service: Service) -> Result<()> {
-        let answer = match service {
-            Service::Add(listing, player, reason) => {
+    pub(crate) fn serve(&mut self, sender: &Sender, request: ServerRequest) -> Result<()> {
+        let answer = match request {
+            ServerRequest::Add(listing, player, reason) => {
                 let mut entry = self.entry(&player);
                 entry.reason = reason;
                 let answer = format!("Added {entry} to the {}.", title(listing));
                 self.lists.add(listing, entry);
                 return self.enforce_lists(sender, answer);
             }
-            Service::Remove(listing, player) => {
+            ServerRequest::Remove(listing, player) => {
                 // An online player may have the name of an entry that belongs to somebody else.
                 let meant = [self.entry(&player), Entry::called(&player)];
                 if meant.map(|entry| self.lists.remove(listing, &entry)) == [false; 2] {
@@ -35,11 +37,11 @@ impl Game {
                 let answer = format!("Removed {player} from the {}.", title(listing));
                 return self.enforce_lists(sender, answer);
             }
-            Service::Whitelist(is_on) => {
+            ServerRequest::Whitelist(is_on) => {
                 self.lists.whitelist_is_on = is_on;
                 return self.enforce_lists(sender, self.whitelist_state());
             }
-            Service::Save => {
+            ServerRequest::Save => {
                 self.player_store.save_all(&self.players, &self.building, &self.saver);
                 self.saver.save_then(
                     sender,
@@ -48,53 +50,55 @@ impl Game {
                 );
                 return Ok(());
             }
-            Service::Show(listing) => self.show_list(listing),
-            Service::Kick(player, reason) => {
+            ServerRequest::Show(listing) => self.show_list(listing),
+            ServerRequest::Kick(player, reason) => {
                 let Player { id, profile, .. } = self.players.named(&player)?;
                 let (id, answer) = (*id, format!("Kicked {}.", profile.name));
                 self.remove(id, reason.as_deref().unwrap_or("An operator has sent you away."));
                 answer
             }
-            Service::Players => {
+            ServerRequest::Players => {
                 let names = Vec::from_iter(self.players.values().map(|it| &*it.profile.name));
                 let (count, most) = (names.len(), self.config.max_players);
                 // Tools that watch a server over RCON know the game's own wording.
                 format!("There are {count} of a max of {most} players online: {}", names.join(", "))
             }
-            Service::Say(words) => {
+            ServerRequest::Say(words) => {
                 let line = format!("[{}] {words}", self.players.name_of(sender));
                 info!("{line}");
                 self.players.broadcast(&Text::new(&line).color(Color::LightPurple));
                 return Ok(());
             }
-            Service::Stop => {
+            ServerRequest::Stop => {
                 self.stop();
                 "Stopping the server.".into()
             }
-            Service::Load(seconds) => {
+            ServerRequest::Load(seconds) => {
                 let chunks = counted(self.streamer.loaded() as u64, "chunk");
                 format!("{} Loaded: {chunks}.", self.load.report(seconds))
             }
-            Service::Teleport(player, to) => {
+            ServerRequest::Teleport(player, to) => {
                 return self.travel(self.players.target(sender, player)?, to, sender);
             }
-            Service::EditArenas(page) => {
+            ServerRequest::Arena(ArenaRequest::EditList(page)) => {
                 self.open_menu(self.players.target(sender, None)?, arena_editor::list_menu(page));
                 return Ok(());
             }
-            Service::EditArena(name) => {
+            ServerRequest::Arena(ArenaRequest::Edit(name)) => {
                 self.open_menu(self.players.target(sender, None)?, arena_editor::arena_menu(name));
                 return Ok(());
             }
-            Service::GameMode(player, number) => self
+            ServerRequest::GameMode(player, number) => self
                 .set_mode(self.players.target(sender, player)?, GameMode::ALL[usize::from(number)]),
-            Service::ResetScores(player) => {
+            ServerRequest::Arena(ArenaRequest::ResetScores(player)) => {
                 self.parkour.scores.reset(sender.clone(), player);
                 return Ok(());
             }
-            Service::Parkour(play) => return self.play_parkour(sender, play),
-            Service::Time(ticks) => self.set_time(ticks),
-            Service::Speed(factor) => self.set_speed(self.players.target(sender, None)?, factor),
+            ServerRequest::Parkour(play) => return self.play_parkour(sender, play),
+            ServerRequest::Time(ticks) => self.set_time(ticks),
+            ServerRequest::Speed(factor) => {
+                self.set_speed(self.players.target(sender, None)?, factor)
+            }
         };
         self.players.tell(sender, Tone::Plain, &answer);
         Ok(())
@@ -120,7 +124,7 @@ impl Game {
         Ok(())
     }
 
-    fn show_list(&self, listing: Listing) -> String {
+    fn show_list(&self, listing: PlayerList) -> String {
         let describe = |entry: &Entry| match &entry.reason {
             Some(reason) => format!("{entry} ({reason})"),
             None => entry.to_string(),
@@ -128,7 +132,7 @@ impl Game {
         let entries = Vec::from_iter(self.lists.entries(listing).map(describe));
         let entries = if entries.is_empty() { "nobody".into() } else { entries.join(", ") };
         let line = format!("In the {}: {entries}.", title(listing));
-        if listing == Listing::Whitelist {
+        if listing == PlayerList::Whitelist {
             format!("{line} {}", self.whitelist_state())
         } else {
             line
@@ -140,10 +144,10 @@ impl Game {
     }
 }
 
-fn title(listing: Listing) -> &'static str {
+fn title(listing: PlayerList) -> &'static str {
     match listing {
-        Listing::Operators => "operators",
-        Listing::Whitelist => "whitelist",
-        Listing::Bans => "bans",
+        PlayerList::Operators => "operators",
+        PlayerList::Whitelist => "whitelist",
+        PlayerList::Bans => "bans",
     }
 }

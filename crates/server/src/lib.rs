@@ -10,6 +10,7 @@ mod arena_editor;
 mod broadcast;
 mod building;
 mod check;
+pub mod commands;
 mod config;
 mod error;
 mod game;
@@ -28,6 +29,7 @@ mod player_data;
 mod player_store;
 mod players;
 mod presence;
+mod request;
 mod safe_spawn;
 mod saving;
 mod sender;
@@ -44,7 +46,7 @@ pub use config::{EditConfig, ServerConfig};
 pub use error::Error;
 pub use sessions::ReadConfig;
 
-use chunkwright_builder::SessionsConfig;
+use chunkwright_builder::{Registry, SessionsConfig};
 use chunkwright_edit::Editor;
 use chunkwright_records::DatabaseConfig;
 use game::Game;
@@ -65,9 +67,11 @@ pub struct Server {
 pub struct Remote(Mailbox);
 
 impl Server {
-    /// Binds the address that `config` gives.
+    /// Binds the address that `config` gives. Players and the console can run the commands of
+    /// `registry`.
     pub fn bind(
         mut editor: Editor,
+        registry: Registry,
         config: ServerConfig,
         edit: EditConfig,
         database: &DatabaseConfig,
@@ -85,7 +89,7 @@ impl Server {
                 game.streamer.on_change(change, &mut game.players);
             });
         });
-        let game = Game::new(Arc::new(editor), config, database, mailbox, inbox)?;
+        let game = Game::new(Arc::new(editor), registry, config, database, mailbox, inbox)?;
         Ok(Self { network: net::Network::bind(&game)?, game })
     }
 

@@ -3,7 +3,8 @@
 //! The server never looks a name up. So an offline player is listed by name, and the entry takes
 //! the UUID of the first player to log in under that name.
 
-use chunkwright_builder::{CommandError, Listing, Stored};
+use crate::request::PlayerList;
+use chunkwright_builder::{CommandError, Stored};
 use chunkwright_protocol::{Profile, Uuid};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -38,7 +39,7 @@ impl Stored for Lists {
 
 impl Lists {
     pub(crate) fn is_operator(&self, profile: &Profile) -> bool {
-        self.entries(Listing::Operators).any(|entry| entry.is(profile))
+        self.entries(PlayerList::Operators).any(|entry| entry.is(profile))
     }
 
     /// Whether a player may be on the server. The error is what they are told.
@@ -74,17 +75,17 @@ impl Lists {
     }
 
     /// Replaces any entry for the same player.
-    pub(crate) fn add(&mut self, listing: Listing, entry: Entry) {
+    pub(crate) fn add(&mut self, listing: PlayerList, entry: Entry) {
         self.remove(listing, &entry);
         self.list(listing).push(entry);
     }
 
     /// Removes the entries with that UUID or name, and says whether there were any.
-    pub(crate) fn remove(&mut self, listing: Listing, player: &Entry) -> bool {
+    pub(crate) fn remove(&mut self, listing: PlayerList, player: &Entry) -> bool {
         let was_listed = self.entries(listing).any(|entry| entry.matches(player));
         self.list(listing).retain(|entry| !entry.matches(player));
         self.temporary_operators
-            .retain(|entry| listing != Listing::Operators || !entry.matches(player));
+            .retain(|entry| listing != PlayerList::Operators || !entry.matches(player));
         was_listed
     }
 
@@ -95,11 +96,11 @@ impl Lists {
         Entry { reason: None, ..known.cloned().unwrap_or(player) }
     }
 
-    pub(crate) fn entries(&self, listing: Listing) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self, listing: PlayerList) -> impl Iterator<Item = &Entry> {
         let (stored, temporary) = match listing {
-            Listing::Operators => (&self.operators, &self.temporary_operators[..]),
-            Listing::Whitelist => (&self.whitelist, &[][..]),
-            Listing::Bans => (&self.bans, &[][..]),
+            PlayerList::Operators => (&self.operators, &self.temporary_operators[..]),
+            PlayerList::Whitelist => (&self.whitelist, &[][..]),
+            PlayerList::Bans => (&self.bans, &[][..]),
         };
         stored.iter().chain(temporary)
     }
@@ -108,11 +109,11 @@ impl Lists {
         chunkwright_builder::write_stored(world, Self::FILE, self)
     }
 
-    fn list(&mut self, listing: Listing) -> &mut Vec<Entry> {
+    fn list(&mut self, listing: PlayerList) -> &mut Vec<Entry> {
         match listing {
-            Listing::Operators => &mut self.operators,
-            Listing::Whitelist => &mut self.whitelist,
-            Listing::Bans => &mut self.bans,
+            PlayerList::Operators => &mut self.operators,
+            PlayerList::Whitelist => &mut self.whitelist,
+            PlayerList::Bans => &mut self.bans,
         }
     }
 }
@@ -163,14 +164,14 @@ mod tests {
         let player =
             |uuid, name: &str| Profile { uuid: Uuid::from_u128(uuid), ..Profile::offline(name) };
         let mut lists = Lists::default();
-        lists.add(Listing::Operators, Entry::called("ANN"));
+        lists.add(PlayerList::Operators, Entry::called("ANN"));
         assert!(
             lists.update_entries(&player(1, "Ann")) && !lists.update_entries(&player(1, "Ann"))
         );
         assert!(!lists.update_entries(&player(2, "Ann")) && !lists.is_operator(&player(2, "Ann")));
         assert!(lists.update_entries(&player(1, "Anna")) && lists.is_operator(&player(1, "Anna")));
-        assert!(!lists.remove(Listing::Operators, &Entry::called("Ann")));
-        assert!(lists.remove(Listing::Operators, &Entry::called("anna")));
+        assert!(!lists.remove(PlayerList::Operators, &Entry::called("Ann")));
+        assert!(lists.remove(PlayerList::Operators, &Entry::called("anna")));
         assert!(!lists.is_operator(&player(1, "Anna")));
     }
 }

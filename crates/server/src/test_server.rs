@@ -3,6 +3,7 @@
 use crate::game::Game;
 use crate::mailbox::Mailbox;
 use crate::{EditConfig, Error, Server, ServerConfig};
+use chunkwright_builder::{Group, Registry};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_terrain::{NewWorld, Terrain};
@@ -10,8 +11,10 @@ use chunkwright_testkit::wire::{Player, RELEASES};
 use chunkwright_testkit::{Dimension, TempDir, files};
 use chunkwright_world::Progress;
 use std::net::SocketAddr;
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 use std::thread::{self, JoinHandle};
+
+static GROUPS: LazyLock<[Group; 1]> = LazyLock::new(|| [crate::commands::travel_group()]);
 
 /// Offline, on a flat world, with Ann as its operator.
 pub(crate) struct TestServer {
@@ -30,8 +33,13 @@ impl TestServer {
         let bind = "127.0.0.1:0".parse().unwrap();
         let config =
             ServerConfig { bind, offline: true, view_distance: 2, ..ServerConfig::default() };
-        let server =
-            Server::bind(editor, config, EditConfig::default(), &DatabaseConfig::default());
+        let server = Server::bind(
+            editor,
+            Registry::new(&*GROUPS),
+            config,
+            EditConfig::default(),
+            &DatabaseConfig::default(),
+        );
         let mut server = server.unwrap();
         server.add_operator("Ann");
         let (address, mailbox) = (server.address(), server.game.mailbox.clone());

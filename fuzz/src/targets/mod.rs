@@ -17,7 +17,8 @@ mod zones;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chunkwright_builder::{Session, parse};
+use chunkwright::commands::registry;
+use chunkwright_builder::Session;
 use chunkwright_chunk::checksum;
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_edit::{Editor, HistoryConfig};
@@ -105,7 +106,7 @@ fn selecting(name: &str, editor: &Editor) -> anyhow::Result<Session> {
 }
 
 fn run_line(session: &mut Session, line: &str, editor: &Editor) -> anyhow::Result<()> {
-    let command = parse(line, editor.world().version());
+    let command = registry().parse(line, editor.world().version());
     let reply = command.and_then(|command| session.run(command, editor, &Progress::default()));
     reply.map(drop).map_err(anyhow::Error::msg)
 }

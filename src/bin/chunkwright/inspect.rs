@@ -154,6 +154,7 @@ fn check_own_files(
         chunkwright_edit::check_history(world, &config.history, progress)?,
         texts(Zones::open(world).err()),
         texts(chunkwright_builder::check_files(world, progress)?),
+        texts(chunkwright_arena::check_files(world)),
         texts(landscape),
         texts(chunkwright_server::check_files(world)),
         texts(chunkwright_records::check_files(&world.folder().own_folder())),

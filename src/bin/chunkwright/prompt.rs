@@ -1,10 +1,9 @@
 //! The prompt, with history and tab completion.
 
-use std::sync::Arc;
-
+use chunkwright::commands::registry;
+use chunkwright_arena::ArenaRegistry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Completions, Setup};
-use chunkwright_builder::{Names, script_lines};
+use chunkwright_builder::{Completions, Mode, Names, Standing, script_lines};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -28,11 +27,13 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
     loop {
         let selections = runner.session.selection_names().cloned().collect();
         let zones = runner.editor.zones().all().keys().cloned().collect();
-        let (names, world) =
+        let (mut names, world) =
             (Names { selections, zones, ..Names::default() }, runner.editor.world());
+        let arenas = ArenaRegistry::of(&mut runner.session);
         // `/arena` says what is wrong with its files.
-        let parkour = runner.session.venue.load(world).unwrap_or_default();
-        reader.set_helper(Some(Vocabulary { version: world.version(), names, parkour }));
+        let _ = arenas.load(world);
+        names.extensions.insert(arenas);
+        reader.set_helper(Some(Vocabulary { version: world.version(), names }));
         let typed = match reader.readline(&prompt) {
             Ok(typed)
                 if !["exit", "quit"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word)) =>
@@ -73,7 +74,6 @@ fn may_hold_a_password(typed: &str) -> bool {
 struct Vocabulary {
     version: DataVersion,
     names: Names,
-    parkour: Arc<Setup>,
 }
 
 impl Completer for Vocabulary {
@@ -85,11 +85,11 @@ impl Completer for Vocabulary {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let Completions { start, candidates } = chunkwright_builder::complete(
+        let Completions { start, candidates } = registry().complete(
+            &Standing::unlimited(Mode::Shell),
             &line[..cursor],
             self.version,
             &self.names,
-            &self.parkour,
         );
         Ok((start, candidates))
     }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use chunkwright_builder::{CommandError, Reply, Session, parse, script_lines};
+use chunkwright::commands::registry;
+use chunkwright_builder::{CommandError, Reply, Session, script_lines};
 use chunkwright_edit::Editor;
 
 use crate::monitor;
@@ -52,8 +53,9 @@ impl Runner {
     pub(crate) fn run(&mut self, lines: &[Line], output: &mut Output) -> Result<usize, Failure> {
         let version = self.editor.world().version();
         let parsed = lines.iter().enumerate().map(|(index, line)| {
-            parse(&line.text, version).map_err(|mut error| {
-                if let Some(whole) = rejoined(lines, index).filter(|it| parse(it, version).is_ok())
+            registry().parse(&line.text, version).map_err(|mut error| {
+                if let Some(whole) =
+                    rejoined(lines, index).filter(|it| registry().parse(it, version).is_ok())
                 {
                     error.help = Some(format!("each command is one argument: write \"{whole}\""));
                 } else if is_script_name(line) {

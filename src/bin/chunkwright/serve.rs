@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, BufRead};
 
+use chunkwright::commands::registry;
 use chunkwright::config::Config;
 use chunkwright_builder::script_lines;
 use chunkwright_server::{Remote, Server};
@@ -25,7 +26,8 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let editor = config.editor(world)?;
     config.server.bind = options.bind.clone().unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
-    let mut server = Server::bind(editor, config.server, config.edit, &config.database)?;
+    let mut server =
+        Server::bind(editor, registry(), config.server, config.edit, &config.database)?;
     options.operators.iter().for_each(|name| server.add_operator(name));
     server.permit(config.sessions, |editor| {
         let config = Config::of(editor.world())?;

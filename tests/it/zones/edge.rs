@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::thread;
 
-use chunkwright_builder::{Command, commands};
+use chunkwright::commands::registry;
+use chunkwright_builder::Command;
 use chunkwright_geom::Bounds;
 use chunkwright_testkit::{Layer, Tree, Value, nbt};
 
@@ -158,7 +159,8 @@ fn cross(lines: &[&str]) {
 fn no_command_changes_anything_outside_and_its_leftover_completes_it() {
     // One changes no block, and the example of the other brings a zone of its own.
     let is_apart = |it: &Command| ["//fixlighting", "//leftovers apply"].contains(&&*it.name());
-    let table = commands().filter(|it| it.edits() && !is_apart(it)).map(Command::example);
+    let table =
+        registry().commands().filter(|it| it.edits() && !is_apart(it)).map(Command::example);
     let cases = Vec::from_iter(table.chain(MORE.iter().copied()));
     thread::scope(|scope| {
         for some in cases.chunks(16) {

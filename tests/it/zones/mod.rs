@@ -6,7 +6,8 @@ mod leftovers;
 use std::fs;
 use std::path::Path;
 
-use chunkwright_builder::{Session, parse};
+use chunkwright::commands::registry;
+use chunkwright_builder::Session;
 use chunkwright_geom::Seed;
 use chunkwright_testkit::files;
 use chunkwright_world::{Access, DimensionId, Progress};
@@ -254,7 +255,8 @@ fn sessions_of_the_library_follow_the_config_and_each_other() {
             .unwrap()
     });
     let run = |session: &mut Session, lines: &[&str]| {
-        let parsed = lines.iter().map(|line| parse(line, editor.world().version()).unwrap());
+        let parsed =
+            lines.iter().map(|line| registry().parse(line, editor.world().version()).unwrap());
         let replies = parsed.map(|it| session.run(it, &editor, &Progress::default()).unwrap());
         Vec::from_iter(replies).pop().unwrap().changed
     };

@@ -15,6 +15,5 @@ pub use passwords::Guesses;
 pub(crate) use passwords::{Holder, Passwords};
 pub use permissions::{Node, Permissions};
 pub(crate) use roster::Roster;
-pub(crate) use standing::Needs;
-pub use standing::{Mode, Standing};
+pub use standing::{Mode, Needs, Standing};
 pub use stored::{Stored, encode_stored, read_stored, write_stored};

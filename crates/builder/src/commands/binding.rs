@@ -38,8 +38,8 @@ fn wand() -> Command {
                     );
                 }
                 cx.session.bindings.bind_axe();
-                cx.session.request = Some(Request::Give(AXE));
-                return Ok(Reply::new("Left click sets pos1, and right click sets pos2."));
+                let reply = Reply::new("Left click sets pos1, and right click sets pos2.");
+                return Ok(Reply { request: Some(Request::Give(AXE)), ..reply });
             };
             let binding = (cx.held()?, button.unwrap_or(Button::Right));
             let reply = Reply::new(describe((&binding, &wand)));

@@ -5,7 +5,7 @@ use crate::access::{Needs, Roster};
 use crate::language::args::{Args, optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{About, Command, Group};
-use crate::{Mode, Name, Node, Order, Request};
+use crate::{Mode, Name, Node, Order, Reply, Request};
 
 pub(super) fn group() -> Group {
     Group {
@@ -34,7 +34,7 @@ fn create() -> Command {
         .runs(minion(), |cx, name| {
             let owner = (cx.session.standing.mode != Mode::Console).then(|| cx.session.key());
             Roster::claim(cx.editor.world(), &name, owner, cx.has_work(&name))?;
-            Ok(cx.ask(Request::CreateMinion(name)))
+            Ok(Reply::from(Request::CreateMinion(name)))
         })
 }
 
@@ -42,14 +42,14 @@ fn close() -> Command {
     named("//minion close")
         .summary("Ends a minion's session, and cancels its work. Its history and clips stay.")
         .example(&["//minion close digger"])
-        .runs(minion(), |cx, name| Ok(cx.ask(Request::Minion(name, Order::Close))))
+        .runs(minion(), |_, name| Ok(Reply::from(Request::Minion(name, Order::Close))))
 }
 
 fn list() -> Command {
     named("//minion list")
         .summary("Lists your minions. The console sees and commands everybody's.")
         .example(&["//minion list"])
-        .runs((), |cx, ()| Ok(cx.ask(Request::ListMinions)))
+        .runs((), |_, ()| Ok(Reply::from(Request::ListMinions)))
 }
 
 fn tp() -> Command {
@@ -66,7 +66,7 @@ fn tp() -> Command {
                     Order::Go(here.position, [yaw.or(Some(here.yaw)), pitch.or(Some(here.pitch))])
                 }
             };
-            Ok(cx.ask(Request::Minion(name, order)))
+            Ok(Reply::from(Request::Minion(name, order)))
         })
 }
 
@@ -77,7 +77,7 @@ fn grant() -> Command {
         .runs((minion(), node()), |cx, (name, node)| {
             let standing = &cx.session.standing;
             node.exact().map_or(Ok(()), |it| standing.require(it, "granting it"))?;
-            Ok(cx.ask(Request::Minion(name, Order::Permit(node))))
+            Ok(Reply::from(Request::Minion(name, Order::Permit(node))))
         })
 }
 
@@ -85,8 +85,8 @@ fn revoke() -> Command {
     named("//minion revoke")
         .summary("Takes a permission from a minion.")
         .example(&["//minion revoke digger chunkwright.*"])
-        .runs((minion(), node()), |cx, (name, node)| {
-            Ok(cx.ask(Request::Minion(name, Order::Permit(node.taken_away()))))
+        .runs((minion(), node()), |_, (name, node)| {
+            Ok(Reply::from(Request::Minion(name, Order::Permit(node.taken_away()))))
         })
 }
 
@@ -94,7 +94,7 @@ fn run() -> Command {
     named("//minion run")
         .summary("Has a minion run a command, beside your own.")
         .example(&["//minion run digger //sphere air 5"])
-        .runs((minion(), required("command", kind::command(), "Any command")), |cx, (name, it)| {
-            Ok(cx.ask(Request::Minion(name, Order::Run(it))))
+        .runs((minion(), required("command", kind::command(), "Any command")), |_, (name, it)| {
+            Ok(Reply::from(Request::Minion(name, Order::Run(it))))
         })
 }

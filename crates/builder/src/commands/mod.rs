@@ -1,4 +1,4 @@
-//! The command table: a file for each group, and in it a function for each command.
+//! The editor's commands: a file for each group, and in it a function for each command.
 //!
 //! To add a command, write its record and name it in its file's `group()`:
 //!
@@ -14,7 +14,6 @@
 //! `region.rs` has short ones to follow.
 
 mod adjust;
-mod arena;
 mod binding;
 mod biome;
 mod brush;
@@ -24,13 +23,11 @@ mod cuboid;
 mod expression;
 mod generation;
 mod history;
-mod hosting;
 mod leftovers;
 mod light;
 mod minion;
 mod mould;
 mod navigation;
-mod parkour;
 mod pictures;
 mod region;
 mod restrictions;
@@ -44,22 +41,17 @@ mod settling;
 mod shared;
 mod site;
 mod terrain;
-mod travel;
 mod utility;
 mod wands;
 mod zone;
 
-pub use arena::cleared;
+pub use session::{go, pose, stand};
+pub use shared::player;
 
-use std::sync::LazyLock;
+use crate::language::Group;
 
-use chunkwright_blocks::DataVersion;
-
-use crate::error::Result;
-use crate::language::{Command, Group, Invocation, Names, Registry};
-use crate::{Completions, Mode, Setup, Standing};
-
-static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+/// The commands that select, change and inspect blocks, in the order of the help.
+pub fn editing_groups() -> Vec<Group> {
     vec![
         selection::group(),
         wands::group(),
@@ -80,8 +72,12 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         pictures::group(),
         terrain::group(),
         site::group(),
-        parkour::group(),
-        arena::group(),
+    ]
+}
+
+/// The commands for the builder's history, zones, sandboxes, session, tools and position.
+pub fn session_groups() -> Vec<Group> {
+    vec![
         history::group(),
         zone::group(),
         leftovers::group(),
@@ -92,56 +88,5 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         binding::group(),
         brush::group(),
         navigation::group(),
-        travel::group(),
-        hosting::group(),
     ]
-});
-
-/// Every command.
-pub fn commands() -> impl Iterator<Item = &'static Command> {
-    Registry::new(&GROUPS).commands()
-}
-
-/// As [`Registry::parse`], with every command.
-pub fn parse(line: &str, version: DataVersion) -> Result<Invocation> {
-    Registry::new(&GROUPS).parse(line, version)
-}
-
-/// As [`complete_for`], in the shell.
-pub fn complete(line: &str, version: DataVersion, names: &Names, parkour: &Setup) -> Completions {
-    complete_for(&Standing::unlimited(Mode::Shell), line, version, names, parkour)
-}
-
-/// As [`Registry::complete`], with every command.
-pub fn complete_for(
-    standing: &Standing,
-    line: &str,
-    version: DataVersion,
-    names: &Names,
-    parkour: &Setup,
-) -> Completions {
-    Registry::new(&GROUPS).complete(standing, line, version, names, parkour)
-}
-
-/// The reference page of all commands, in Markdown.
-pub fn reference() -> String {
-    Registry::new(&GROUPS).reference()
-}
-
-#[cfg(test)]
-mod tests {
-    use chunkwright_blocks::DataVersion;
-
-    /// A name or alias that hides another command's would show here.
-    #[test]
-    fn each_example_reaches_its_own_command() {
-        for command in super::commands().filter(|command| !command.example().is_empty()) {
-            // `//at x,y,z` only says where the rest of a line runs.
-            let inner = |line: &'static str| Some(line.strip_prefix("//at ")?.split_once(' ')?.1);
-            let lines =
-                command.example().iter().flat_map(|&line| [Some(line), inner(line)]).flatten();
-            let mut parsed = lines.filter_map(|line| crate::parse(line, DataVersion::NEWEST).ok());
-            assert!(parsed.any(|line| std::ptr::eq(line.command(), command)), "{}", command.name());
-        }
-    }
 }

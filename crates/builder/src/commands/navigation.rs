@@ -159,8 +159,8 @@ fn flies() -> Args<bool> {
 /// Takes the builder to a place in the air, and keeps them there.
 fn hover(cx: &mut Context<'_>, feet: BlockPos, flies: bool) -> Result<Reply> {
     if flies {
-        cx.session.request = cx.session.body.as_ref().map(|_| Request::Fly);
-        return Ok(arrive(cx, feet));
+        let request = cx.session.body.as_ref().map(|_| Request::Fly);
+        return Ok(Reply { request, ..arrive(cx, feet) });
     }
     let floor = feet.offset(0, -1, 0);
     let glass = BlockKind::named("glass").map_or(BlockState::AIR, BlockKind::default_state);

@@ -2,7 +2,6 @@
 
 use super::shared::player;
 use crate::access::Needs;
-use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::{Args, optional, required};
 use crate::language::kind::{self, Domain, Hint, Kind};
@@ -44,8 +43,8 @@ fn name() -> Args<Name> {
     required("name", kind::name_of(Domain::Sandbox), "The shared sandbox")
 }
 
-fn ask(cx: &mut Context<'_>, sharing: Sharing) -> Result<Reply> {
-    Ok(cx.ask(Request::Sandbox(sharing)))
+fn ask(sharing: Sharing) -> Result<Reply> {
+    Ok(Reply::from(Request::Sandbox(sharing)))
 }
 
 fn sandbox() -> Command {
@@ -81,7 +80,7 @@ fn create() -> Command {
     for_owners("//sandbox create")
         .summary("Makes a shared sandbox, which lasts as long as your session.")
         .example(&["//sandbox create spleef"])
-        .runs(name(), |cx, name| ask(cx, Sharing::Create(name)))
+        .runs(name(), |_, name| ask(Sharing::Create(name)))
 }
 
 fn within() -> Command {
@@ -113,14 +112,14 @@ fn invite() -> Command {
     for_owners("//sandbox invite")
         .summary("Shows a shared sandbox of yours to a player, who needs no builder session.")
         .example(&["//sandbox invite spleef Ann"])
-        .runs((name(), player()), |cx, (name, player)| ask(cx, Sharing::Invite(name, player)))
+        .runs((name(), player()), |_, (name, player)| ask(Sharing::Invite(name, player)))
 }
 
 fn kick() -> Command {
     for_owners("//sandbox kick")
         .summary("Takes an invitation back.")
         .example(&["//sandbox kick spleef Ann"])
-        .runs((name(), player()), |cx, (name, player)| ask(cx, Sharing::Kick(name, player)))
+        .runs((name(), player()), |_, (name, player)| ask(Sharing::Kick(name, player)))
 }
 
 fn breakable() -> Command {
@@ -128,14 +127,14 @@ fn breakable() -> Command {
     for_owners("//sandbox breakable")
         .summary("Lets all who see a shared sandbox of yours break its blocks, or stops that.")
         .example(&["//sandbox breakable spleef on"])
-        .runs((name(), on), |cx, (name, on)| ask(cx, Sharing::Breakable(name, on)))
+        .runs((name(), on), |_, (name, on)| ask(Sharing::Breakable(name, on)))
 }
 
 fn delete() -> Command {
     for_owners("//sandbox delete")
         .summary("Ends a shared sandbox of yours.")
         .example(&["//sandbox delete spleef"])
-        .runs(name(), |cx, name| ask(cx, Sharing::Delete(name)))
+        .runs(name(), |_, name| ask(Sharing::Delete(name)))
 }
 
 fn leave() -> Command {
@@ -148,7 +147,7 @@ fn leave() -> Command {
         .only(Needs::Player)
         .summary("Leaves a sandbox that you were invited to.")
         .example(&["//sandbox leave spleef"])
-        .runs(name, |cx, name| ask(cx, Sharing::Leave(name)))
+        .runs(name, |_, name| ask(Sharing::Leave(name)))
 }
 
 fn list() -> Command {
@@ -156,5 +155,5 @@ fn list() -> Command {
         .only(Needs::Server)
         .summary("Lists the shared sandboxes that you own or are invited to. The console sees all.")
         .example(&["//sandbox list"])
-        .runs((), |cx, ()| ask(cx, Sharing::List))
+        .runs((), |_, ()| ask(Sharing::List))
 }

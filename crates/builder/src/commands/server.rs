@@ -34,7 +34,7 @@ fn start() -> Command {
                 return Err(CommandError::new("your session is open already"));
             }
             let (holder, remedy) = match session.standing.lock {
-                Lock::None => return Ok(cx.ask(Request::Open)),
+                Lock::None => return Ok(Reply::from(Request::Open)),
                 Lock::Own => {
                     (Holder::Player(session.key()), "choose one with `//session password`")
                 }
@@ -49,7 +49,7 @@ fn start() -> Command {
             })?;
             let is_right = || Passwords::matches(world, holder, &guess);
             session.guesses.judge(session.key(), cx.progress, is_right)?;
-            Ok(cx.ask(Request::Open))
+            Ok(Reply::from(Request::Open))
         })
 }
 
@@ -60,7 +60,7 @@ fn close() -> Command {
         .example(&["//session close"])
         .runs((), |cx, ()| match cx.session.standing.mode {
             Mode::Implicit => Err(CommandError::new("an implicit session lasts until you leave")),
-            _ => Ok(cx.ask(Request::Close)),
+            _ => Ok(Reply::from(Request::Close)),
         })
 }
 
@@ -111,7 +111,7 @@ fn status() -> Command {
         .urgent()
         .summary("Shows your session: its mode, place, permissions, budget and work.")
         .example(&["//status"])
-        .runs((), |cx, ()| Ok(cx.ask(Request::Status)))
+        .runs((), |_, ()| Ok(Reply::from(Request::Status)))
 }
 
 fn cancel() -> Command {
@@ -121,10 +121,9 @@ fn cancel() -> Command {
         .urgent()
         .summary("Stops your running command, which then changes nothing, and those behind it.")
         .example(&["//cancel"])
-        .runs(
-            optional("builder", kind::name(), about),
-            |cx, name| Ok(cx.ask(Request::Cancel(name))),
-        )
+        .runs(optional("builder", kind::name(), about), |_, name| {
+            Ok(Reply::from(Request::Cancel(name)))
+        })
 }
 
 fn reload() -> Command {
@@ -133,7 +132,7 @@ fn reload() -> Command {
         .urgent()
         .summary("Reads the permissions, budgets, lock and open dimensions from the config again.")
         .example(&["/reload"])
-        .runs((), |cx, ()| Ok(cx.ask(Request::Reload)))
+        .runs((), |_, ()| Ok(Reply::from(Request::Reload)))
 }
 
 /// The rest of the line, so that no part of a password is ever quoted in an error.

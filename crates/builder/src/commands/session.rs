@@ -25,16 +25,13 @@ fn tp() -> Command {
 }
 
 /// A position, a yaw and a pitch.
-pub(super) fn pose() -> (Args<BlockPos>, Args<Option<f64>>, Args<Option<f64>>) {
+pub fn pose() -> (Args<BlockPos>, Args<Option<f64>>, Args<Option<f64>>) {
     let (yaw, pitch) = view();
     (required("position", kind::position(), "The block to stand in"), yaw, pitch)
 }
 
-pub(super) fn stand(
-    cx: &mut Context<'_>,
-    position: BlockPos,
-    [yaw, pitch]: [Option<f64>; 2],
-) -> Reply {
+/// Moves the builder within their dimension, and turns them by the angles that are given.
+pub fn stand(cx: &mut Context<'_>, position: BlockPos, [yaw, pitch]: [Option<f64>; 2]) -> Reply {
     let old = cx.session.place.clone();
     let (yaw, pitch) = (yaw.unwrap_or(old.yaw), pitch.unwrap_or(old.pitch));
     go(cx, Place { position, yaw, pitch, ..old })
@@ -84,7 +81,8 @@ fn tp_player() -> Command {
         })
 }
 
-pub(super) fn go(cx: &mut Context<'_>, place: Place) -> Reply {
+/// Moves the builder, and says where they are.
+pub fn go(cx: &mut Context<'_>, place: Place) -> Reply {
     let Place { dimension, position, yaw, pitch } = &place;
     let reply = Reply::new(format!(
         "You are at {position} in {dimension}, with yaw {yaw:.0} and pitch {pitch:.0}."

@@ -6,11 +6,11 @@ use chunkwright_clip::Placement;
 use chunkwright_edit::{Changer, Selection};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, Shell};
 
+use crate::Name;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, located, optional, required, switch};
 use crate::language::{kind, lengths};
-use crate::{Name, Reply, Request, Service};
 
 /// The finished selection that a command acts on, or its shell.
 pub(super) fn selection() -> Args<Selection> {
@@ -145,11 +145,6 @@ pub(super) fn clip_name() -> Args<Name> {
 }
 
 /// The player whom a server's command is about.
-pub(super) fn player() -> Args<String> {
+pub fn player() -> Args<String> {
     required("player", kind::player(), "A name or UUID")
-}
-
-/// Leaves a command to the server.
-pub(super) fn serve(cx: &mut Context<'_>, service: Service) -> Result<Reply> {
-    Ok(cx.ask(Request::Service(service)))
 }

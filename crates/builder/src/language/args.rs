@@ -1,25 +1,25 @@
 //! Typed arguments and flags, for the editor's commands.
 
 use chunkwright_command::args;
-pub(crate) use chunkwright_command::args::{
+pub use chunkwright_command::args::{
     Signature, Value, defaulted, flag, located, optional, required,
 };
 
 use super::grammar::EditorLanguage;
 
 /// Some arguments and flags, which give a `T`.
-pub(crate) type Args<T> = args::Args<EditorLanguage, T>;
+pub type Args<T> = args::Args<EditorLanguage, T>;
 
 /// A value that may depend on the session.
-pub(crate) type Late<T> = args::Late<EditorLanguage, T>;
+pub type Late<T> = args::Late<EditorLanguage, T>;
 
 /// A flag without a value: `-a`, which combines with others as in `-ae`, or `--force`.
-pub(crate) fn switch(name: &'static str, about: &'static str) -> Args<bool> {
+pub fn switch(name: &'static str, about: &'static str) -> Args<bool> {
     args::switch(name, about)
 }
 
 /// A [`Late`] value that is already known.
-pub(crate) fn ready<T: Value>(value: T) -> Late<T> {
+pub fn ready<T: Value>(value: T) -> Late<T> {
     args::ready::<EditorLanguage, T>(value)
 }
 

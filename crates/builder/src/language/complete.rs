@@ -3,37 +3,20 @@
 use chunkwright_blocks::{DataVersion, Tag};
 use chunkwright_command::words::Word;
 use chunkwright_command::{Candidates, Completer};
-use chunkwright_parkour::Piece;
 
-use super::arena_setting::{piece_names, value_hint};
 use super::biomes::biome_names;
 use super::command::Command;
-use super::domain::{Domain, Hint};
+use super::domain::{Domain, Names};
 use super::grammar::EditorLanguage;
 use super::position::coordinate;
 use crate::access::Standing;
 use crate::name::Name;
-use crate::venue::Setup;
-
-/// The names that a builder may mean.
-#[derive(Clone, Debug, Default)]
-pub struct Names {
-    /// Of the session's selections.
-    pub selections: Vec<Name>,
-    /// Of the world's zones.
-    pub zones: Vec<String>,
-    /// Of the shared sandboxes that the builder sees.
-    pub sandboxes: Vec<Name>,
-    /// Of the players who are there.
-    pub players: Vec<String>,
-}
 
 /// The commands, blocks and names that one builder is offered.
 pub(super) struct Vocabulary<'a> {
     pub standing: &'a Standing,
     pub version: DataVersion,
     pub names: &'a Names,
-    pub parkour: &'a Setup,
 }
 
 impl Completer<EditorLanguage> for Vocabulary<'_> {
@@ -43,13 +26,9 @@ impl Completer<EditorLanguage> for Vocabulary<'_> {
 
     fn offer(&self, domain: Domain, before: &[Word<'_>], last: Word<'_>, to: &mut Candidates) {
         let mut search = Search { vocabulary: self, last, candidates: to };
-        match (domain, before) {
-            (_, []) => search.value(domain),
-            (Domain::Setting, [piece]) => match Piece::named(piece.text).map(value_hint) {
-                Some(Hint::OneOf(words)) => search.offer(last, words),
-                Some(Hint::Custom(domain)) => search.value(domain),
-                _ => {}
-            },
+        match domain {
+            Domain::Extension(list) => search.offer(last, list(self.names, before)),
+            _ if before.is_empty() => search.value(domain),
             _ => {}
         }
     }
@@ -71,19 +50,13 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn value(&mut self, domain: Domain) {
-        let Setup { config, file, open } = self.vocabulary.parkour;
-        let Names { selections, zones, sandboxes, players } = self.vocabulary.names;
+        let Names { selections, zones, sandboxes, players, .. } = self.vocabulary.names;
         match domain {
             Domain::Selection => self.offer(self.last, selections.iter().map(Name::as_str)),
             Domain::Zone => self.offer(self.last, zones),
             Domain::Sandbox => self.offer(self.last, sandboxes.iter().map(Name::as_str)),
-            Domain::Arena => self.offer(self.last, file.arenas().iter().map(|it| it.name.as_str())),
-            Domain::OpenArena => self.offer(self.last, open.iter().map(|it| it.0.name.as_str())),
-            Domain::Difficulty => self.offer(self.last, config.difficulties.names()),
-            Domain::Theme => self.offer(self.last, config.themes.names()),
-            Domain::Setting => self.offer(self.last, piece_names()),
             Domain::Player => self.offer(self.last, players),
-            Domain::Position => {}
+            Domain::Position | Domain::Extension(_) => {}
             Domain::Blocks(keywords) => self.entry(keywords),
             Domain::Biome => {
                 let typed = self.after_last(&[',', '$']);

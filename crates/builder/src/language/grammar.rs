@@ -29,7 +29,7 @@ impl chunkwright_command::Language for EditorLanguage {
 }
 
 /// Commands that are listed together in the help, and declared in one file.
-pub(crate) type Group = chunkwright_command::Group<EditorLanguage>;
+pub type Group = chunkwright_command::Group<EditorLanguage>;
 
 /// A command whose syntax is right, ready to run once.
 pub type Invocation = chunkwright_command::Invocation<EditorLanguage>;

@@ -6,30 +6,29 @@ use std::str::FromStr;
 
 use chunkwright_blocks::BlockState;
 use chunkwright_command::kind;
-pub(crate) use chunkwright_command::kind::{read_command, read_number, repeated};
+pub use chunkwright_command::kind::{read_command, read_number, repeated};
 use chunkwright_geom::COORDINATE_LIMIT;
 
 use super::args::{Value, ready_and_checked};
 pub(crate) use super::blocks::changer;
 pub(crate) use super::direction::{direction, directions, offset};
-pub(crate) use super::domain::{Domain, Hint};
+pub use super::domain::{Domain, Hint};
 use super::grammar::{EditorLanguage, Invocation};
 pub(crate) use super::masks::{mask, mask_or_biomes};
-pub(crate) use super::position::position;
-pub use super::position::within_limit;
+pub use super::position::{position, within_limit};
 use crate::name::Name;
 
 /// From one edge of the world to the other.
 pub(crate) const SPAN: i32 = 2 * COORDINATE_LIMIT;
 
 /// The game's own dimensions.
-pub(crate) const DIMENSIONS: &[&str] = &["overworld", "nether", "end"];
+pub const DIMENSIONS: &[&str] = &["overworld", "nether", "end"];
 
 /// How to read a `T` from one or more words.
-pub(crate) type Kind<T> = kind::Kind<EditorLanguage, T>;
+pub type Kind<T> = kind::Kind<EditorLanguage, T>;
 
 /// A number in a range: whole, unless `T` is a float.
-pub(crate) fn number<T>(range: RangeInclusive<T>) -> Kind<T>
+pub fn number<T>(range: RangeInclusive<T>) -> Kind<T>
 where
     T: FromStr + PartialOrd + Display + Sync + Value,
 {
@@ -37,7 +36,7 @@ where
 }
 
 /// One of a few words, in any case.
-pub(crate) fn keyword<T: Value + Copy + Sync>(choices: &'static [(&'static str, T)]) -> Kind<T> {
+pub fn keyword<T: Value + Copy + Sync>(choices: &'static [(&'static str, T)]) -> Kind<T> {
     kind::keyword(choices)
 }
 
@@ -55,7 +54,7 @@ pub(crate) fn name() -> Kind<Name> {
 }
 
 /// The name of a player, who need not have been seen, or a UUID.
-pub(crate) fn player() -> Kind<String> {
+pub fn player() -> Kind<String> {
     Kind::word(Hint::Custom(Domain::Player), |word| {
         let text = word.text;
         let is_name = (1..=16).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_graphic());
@@ -69,7 +68,7 @@ pub(crate) fn player() -> Kind<String> {
 }
 
 /// The rest of the line as it was typed, up to the length of a line of chat.
-pub(crate) fn text() -> Kind<String> {
+pub fn text() -> Kind<String> {
     kind::text(256)
 }
 

@@ -22,7 +22,7 @@ pub(super) enum Base {
 pub(super) struct Coordinates([(Base, f64); 3]);
 
 /// `x,y,z` or `x y z`. Decimals are floored.
-pub(crate) fn position() -> Kind<BlockPos> {
+pub fn position() -> Kind<BlockPos> {
     Kind::late(Hint::Custom(Domain::Position), |words| {
         let mut parts = Vec::new();
         while parts.len() < 3 && !words.is_empty() {

@@ -4,30 +4,30 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_command::{Completions, help};
 
 use super::command::Command;
-use super::complete::{Names, Vocabulary};
+use super::complete::Vocabulary;
+use super::domain::Names;
 use super::grammar::{EditorLanguage, Group, Invocation};
 use super::spaces::explain_spaces;
 use crate::access::Standing;
 use crate::error::Result;
-use crate::venue::Setup;
 
 /// All the commands that a program knows. It is cheap to copy.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Registry(chunkwright_command::Registry<EditorLanguage>);
+pub struct Registry(chunkwright_command::Registry<EditorLanguage>);
 
 impl Registry {
     /// The order is that of the help. Where commands share a name, the first that fits a line wins.
-    pub(crate) fn new(groups: &'static [Group]) -> Self {
+    pub fn new(groups: &'static [Group]) -> Self {
         Self(chunkwright_command::Registry::new(groups))
     }
 
     /// Every command.
-    pub(crate) fn commands(self) -> impl Iterator<Item = &'static Command> {
+    pub fn commands(self) -> impl Iterator<Item = &'static Command> {
         self.0.commands()
     }
 
     /// Reads one command and checks all of its syntax, with the blocks that `version` has.
-    pub(crate) fn parse(self, line: &str, version: DataVersion) -> Result<Invocation> {
+    pub fn parse(self, line: &str, version: DataVersion) -> Result<Invocation> {
         self.0.parse(line, version).map_err(|mut error| {
             let parses = |line: &str| self.0.parse(line, version).is_ok();
             error.help = explain_spaces(line, version, &error, parses).or(error.help);
@@ -37,19 +37,18 @@ impl Registry {
 
     /// Completes the last word of `line`, with the commands that `standing` allows, the blocks of
     /// `version` and these names.
-    pub(crate) fn complete(
+    pub fn complete(
         self,
         standing: &Standing,
         line: &str,
         version: DataVersion,
         names: &Names,
-        parkour: &Setup,
     ) -> Completions {
-        self.0.complete(line, &Vocabulary { standing, version, names, parkour })
+        self.0.complete(line, &Vocabulary { standing, version, names })
     }
 
     /// The reference page of all commands, in Markdown.
-    pub(crate) fn reference(self) -> String {
+    pub fn reference(self) -> String {
         let introduction = format!(
             "# Commands\n\n\
              <!-- Written from the command table. To refresh it: SNAPSHOTS=overwrite cargo test docs -->\n\n\

@@ -7,7 +7,7 @@ use chunkwright_world::Progress;
 use super::runner::JobId;
 use crate::error::Result;
 use crate::{Bindings, Body, Invocation, Name, Outline, Place, Recording, Reply};
-use crate::{Request, Session, Standing};
+use crate::{Session, Standing};
 
 /// A command, with the builder's place and body at the time when it was given.
 #[derive(Debug)]
@@ -37,10 +37,8 @@ pub struct FinishedJob<T> {
 pub struct CommandOutcome<T> {
     /// That of the job.
     pub reply_to: T,
-    /// What the command says.
+    /// What the command says, and what it leaves for the front to do.
     pub reply: Result<Reply>,
-    /// What the command left for the front to do.
-    pub request: Option<Request>,
     /// From where and to where the command moved the builder.
     pub moved: Option<[Place; 2]>,
 }
@@ -74,7 +72,7 @@ impl<T> CommandJob<T> {
         session.situate(standing, place, body);
         let run = |invocation| session.run(invocation, editor, &Progress::default());
         let reply = invocation.map_or(Ok(Reply::default()), run);
-        CommandOutcome { reply_to, reply, request: session.take_request(), moved: None }
+        CommandOutcome { reply_to, reply, moved: None }
     }
 }
 
@@ -87,7 +85,7 @@ impl<T> FinishedJob<T> {
 
 impl<T> CommandOutcome<T> {
     pub(super) fn of(reply_to: T, reply: Result<Reply>) -> Self {
-        Self { reply_to, reply, request: None, moved: None }
+        Self { reply_to, reply, moved: None }
     }
 
     /// Drops what the front has yet to do. An edit that was cancelled too late is still reported.
@@ -95,7 +93,8 @@ impl<T> CommandOutcome<T> {
         if self.reply.as_ref().is_ok_and(|reply| reply.changed.is_some()) {
             self.moved = None;
         }
-        if self.request.is_none() && self.moved.is_none() {
+        let has_request = self.reply.as_ref().is_ok_and(|reply| reply.request.is_some());
+        if !has_request && self.moved.is_none() {
             return self;
         }
         Self::of(self.reply_to, Err(chunkwright_world::Error::Cancelled.into()))

@@ -68,9 +68,8 @@ impl CommandRunner {
         };
         spawn_isolated(self.threads_per_job, work, move |result| {
             let (session, snapshot, outcome) = match result.map_err(error_of).flatten() {
-                Ok((snapshot, mut session, reply, moved)) => {
-                    let request = session.take_request();
-                    (Some(session), snapshot, CommandOutcome { reply_to, reply, request, moved })
+                Ok((snapshot, session, reply, moved)) => {
+                    (Some(session), snapshot, CommandOutcome { reply_to, reply, moved })
                 }
                 Err(error) => {
                     (None, SessionSnapshot::default(), CommandOutcome::of(reply_to, Err(error)))

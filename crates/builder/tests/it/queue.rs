@@ -1,16 +1,20 @@
 //! A session's commands, run in order off the caller's thread.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail the test by panicking")]
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, LazyLock};
 
+use chunkwright_builder::commands::{editing_groups, session_groups};
 use chunkwright_builder::{CommandJob, CommandOutcome, CommandRunner, FinishedJob, SessionQueue};
-use chunkwright_builder::{Mode, Name, Place, Session, Standing, parse};
+use chunkwright_builder::{Group, Mode, Name, Place, Registry, Session, Standing};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_terrain::{NewWorld, Terrain};
 use chunkwright_world::{Access, ChunkCache, DimensionId, Error, Progress, View, World};
 use tempfile::TempDir;
+
+static GROUPS: LazyLock<Vec<Group>> =
+    LazyLock::new(|| editing_groups().into_iter().chain(session_groups()).collect());
 
 /// Each job's `reply_to` is its line.
 type Queue = SessionQueue<&'static str>;
@@ -153,7 +157,7 @@ impl Front {
     fn job(&self, line: &'static str) -> CommandJob<&'static str> {
         let (world, dimension) = (self.editor.world(), DimensionId::overworld());
         let place = Place { dimension, position: world.spawn(), yaw: 0.0, pitch: 0.0 };
-        let invocation = Some(parse(line, world.version()).unwrap());
+        let invocation = Some(Registry::new(&GROUPS).parse(line, world.version()).unwrap());
         CommandJob { reply_to: line, invocation, place, body: None }
     }
 

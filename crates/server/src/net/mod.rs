@@ -15,6 +15,7 @@ pub(crate) use login::Arrival;
 use crate::Error;
 use crate::game::Game;
 use crate::mailbox::Mailbox;
+use chunkwright_builder::Registry;
 use chunkwright_edit::Editor;
 use chunkwright_protocol::Dimension;
 use connection::Connection;
@@ -52,6 +53,7 @@ pub(crate) struct Network {
 struct NetContext {
     mailbox: Mailbox,
     editor: Arc<Editor>,
+    registry: Registry,
     identification: Identification,
     dimensions: Arc<[Dimension]>,
     login_timeout: Duration,
@@ -77,6 +79,7 @@ impl Network {
         let context = Arc::new(NetContext {
             mailbox: game.mailbox.clone(),
             editor: game.editor.clone(),
+            registry: game.sessions.registry,
             identification: Identification::new(config)?,
             dimensions: game.dimensions.clone(),
             login_timeout: Duration::from_secs(config.login_timeout.into()),

@@ -6,7 +6,6 @@ use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, LINGER, Link, NetContext};
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::sender::Sender;
-use chunkwright_builder::parse;
 use chunkwright_protocol::{Packets, Play, Serverbound, State};
 use std::convert::Infallible;
 use std::time::Duration;
@@ -107,8 +106,9 @@ async fn listen(
 
 /// Parsing a long command can be slow, and must delay only its sender.
 async fn command(id: PlayerId, line: String, context: &NetContext) -> Result<(), Dropped> {
-    let version = context.editor.world().version();
-    let parsed = tokio::task::spawn_blocking(move || parse(&format!("/{line}"), version)).await;
+    let (registry, version) = (context.registry, context.editor.world().version());
+    let parsed =
+        tokio::task::spawn_blocking(move || registry.parse(&format!("/{line}"), version)).await;
     let parsed = parsed.map_err(|_| Dropped::Closed)?;
     context.mailbox.post(move |game| game.run_command(Sender::Player(id), parsed));
     Ok(())

@@ -16,8 +16,9 @@ use crate::mailbox::Mailbox;
 use crate::menu::{Button, Page};
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
+use crate::request::ParkourRequest;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{CommandError, Play};
+use chunkwright_builder::CommandError;
 use chunkwright_edit::Editor;
 use chunkwright_parkour::{Id, Theme};
 use chunkwright_records::{Choice, DatabaseConfig, Records};
@@ -98,16 +99,16 @@ impl Parkour {
 
 impl Game {
     /// Carries out a `/parkour` command, and answers it.
-    pub(crate) fn play_parkour(&mut self, sender: &Sender, play: Play) -> Result<()> {
+    pub(crate) fn play_parkour(&mut self, sender: &Sender, play: ParkourRequest) -> Result<()> {
         let id = match (sender, &play) {
             (Sender::Player(id), _) => *id,
-            (_, &Play::Top(board, period)) => {
+            (_, &ParkourRequest::Top(board, period)) => {
                 self.parkour.scores.show_top(sender.clone(), board, period);
                 return Ok(());
             }
             _ => return Err(CommandError::new("that is only for players")),
         };
-        let setup = self.venue.current();
+        let setup = self.arenas.current();
         let Some((participant, player)) =
             self.parkour.participants.get_mut(&id).zip(self.players.get(&id))
         else {
@@ -119,14 +120,16 @@ impl Game {
         }
         participant.cooldown_end = cooldown_end;
         match play {
-            Play::Join(arena) => self.join_arena(id, arena.as_ref())?,
-            Play::Restart => {
+            ParkourRequest::Join(arena) => self.join_arena(id, arena.as_ref())?,
+            ParkourRequest::Restart => {
                 let arena = participant.arena.clone().ok_or_else(no_run)?;
                 self.join_arena(id, Some(&arena))?;
             }
-            Play::Leave if !self.parkour.runners.contains_key(&id) => return Err(no_run()),
-            Play::Leave => self.leave_run(id),
-            Play::Difficulty(name) => {
+            ParkourRequest::Leave if !self.parkour.runners.contains_key(&id) => {
+                return Err(no_run());
+            }
+            ParkourRequest::Leave => self.leave_run(id),
+            ParkourRequest::Difficulty(name) => {
                 let (name, _) = setup.config.difficulties.get(name.as_str())?;
                 let answer = self.parkour.scores.choose(
                     player,
@@ -135,7 +138,7 @@ impl Game {
                 );
                 self.players.tell(sender, Tone::Plain, &answer);
             }
-            Play::Theme(name) => {
+            ParkourRequest::Theme(name) => {
                 let (name, _) = setup.config.themes.get(name.as_str())?;
                 let answer = self.parkour.scores.choose(
                     player,
@@ -144,9 +147,13 @@ impl Game {
                 );
                 self.players.tell(sender, Tone::Plain, &answer);
             }
-            Play::Themes => self.open_menu(id, |game, player| Some(theme_page(game, player))),
-            Play::Stats => self.parkour.scores.show_stats(player),
-            Play::Top(board, period) => self.parkour.scores.show_top(sender.clone(), board, period),
+            ParkourRequest::Themes => {
+                self.open_menu(id, |game, player| Some(theme_page(game, player)));
+            }
+            ParkourRequest::Stats => self.parkour.scores.show_stats(player),
+            ParkourRequest::Top(board, period) => {
+                self.parkour.scores.show_top(sender.clone(), board, period);
+            }
         }
         Ok(())
     }
@@ -165,7 +172,7 @@ fn theme_page(game: &Game, player: &Player) -> Page {
             .runs(format!("/parkour theme {name}"))
             .closes()
     };
-    let buttons = game.venue.current().config.themes.iter().map(button).enumerate().collect();
+    let buttons = game.arenas.current().config.themes.iter().map(button).enumerate().collect();
     Page { title: "Themes".into(), buttons }
 }
 

@@ -7,7 +7,8 @@ use crate::players::Players;
 use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::streaming::ChunkStreamer;
-use chunkwright_builder::{CommandError, Setup};
+use chunkwright_arena::ArenaSet;
+use chunkwright_builder::CommandError;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
 use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
@@ -25,7 +26,7 @@ const TITLE_TICKS: [i32; 3] = [2, 25, 8];
 #[derive(Debug)]
 pub(super) struct Runner {
     run: Run,
-    setup: Arc<Setup>,
+    setup: Arc<ArenaSet>,
     arena: Id,
     dimension: DimensionId,
     start: BlockPos,
@@ -36,7 +37,7 @@ pub(super) struct Runner {
 impl Game {
     /// Starts a run in the named arena, or in the first open one. It replaces a run in progress.
     pub(super) fn join_arena(&mut self, id: PlayerId, name: Option<&Id>) -> Result<()> {
-        let setup = self.venue.current();
+        let setup = self.arenas.current();
         let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
         let found = setup.open.iter().find(|it| is_meant(&it.0)).cloned();
         let Some((arena, dimension, layout)) = found else {
@@ -84,7 +85,7 @@ impl Game {
     fn begin_run(
         &mut self,
         id: PlayerId,
-        setup: Arc<Setup>,
+        setup: Arc<ArenaSet>,
         arena: &Arena,
         dimension: DimensionId,
         layout: Layout,

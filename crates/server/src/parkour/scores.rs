@@ -6,7 +6,8 @@ use crate::mailbox::Mailbox;
 use crate::player::Player;
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{cleared, counted};
+use chunkwright_arena::reset_message;
+use chunkwright_builder::counted;
 use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded};
 use chunkwright_records::{Records, Standing};
 use std::time::SystemTime;
@@ -106,7 +107,7 @@ impl Scores {
         let asked = name.clone();
         let answer = self.on_game_thread(move |game, found: Result<_, records::Error>| match found
             .map_err(Into::into)
-            .and_then(|found| cleared(&asked, found))
+            .and_then(|found| reset_message(&asked, found))
         {
             Ok(text) => game.players.tell(&sender, Tone::Plain, &text),
             Err(error) => game.players.tell_error(&sender, &error),

@@ -3,7 +3,8 @@
 use super::BuilderId;
 use super::sandboxes::OwnedSandboxes;
 use crate::sender::Sender;
-use chunkwright_builder::{Mode, Name, Permissions, Place, SessionQueue, Standing, commands};
+use chunkwright_builder::Registry;
+use chunkwright_builder::{Mode, Name, Permissions, Place, SessionQueue, Standing};
 use chunkwright_protocol::Location;
 
 /// How many commands may wait for a player, or for a player's minion.
@@ -61,9 +62,9 @@ impl BuilderState {
 
     /// Cancels the running command if the right to it or to any edit is lost, since a command can
     /// run other commands.
-    pub(super) fn set_standing(&mut self, new: Standing) {
+    pub(super) fn set_standing(&mut self, new: Standing, registry: Registry) {
         let running = self.queue.running().and_then(|running| running.command);
-        let mut affected = commands().filter(|command| command.edits()).chain(running);
+        let mut affected = registry.commands().filter(|command| command.edits()).chain(running);
         if affected.any(|command| self.standing.allows(command) && !new.allows(command)) {
             self.queue.cancel_running();
         }

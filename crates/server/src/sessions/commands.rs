@@ -6,7 +6,7 @@ use crate::game::Game;
 use crate::player::PlayerId;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, CommandJob, CommandOutcome, FinishedJob, Invocation};
-use chunkwright_builder::{Names, Place, Session, complete_for, parse};
+use chunkwright_builder::{Names, Place, Session};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_protocol::{Location, Look, Play};
@@ -36,7 +36,7 @@ impl Game {
 
     /// Runs a line as it was typed: a player's has all its slashes.
     pub(crate) fn command(&mut self, sender: Sender, line: &str) {
-        self.run_command(sender, parse(line, self.editor.world().version()));
+        self.run_command(sender, self.sessions.registry.parse(line, self.editor.world().version()));
     }
 
     /// Runs a builder command in its sender's session, and answers when it is done.
@@ -53,9 +53,10 @@ impl Game {
 
     /// Handles a click if the item in the main hand is bound, and says whether it did.
     pub(crate) fn click_with_wand(&mut self, id: PlayerId, play: &Play) -> bool {
-        let builder = BuilderId::Player(id);
+        let (builder, registry) = (BuilderId::Player(id), self.sessions.registry);
         let clicker = self.players.get_mut(&id).zip(self.sessions.builders.get_mut(&builder));
-        let Some(click) = clicker.and_then(|(player, state)| wands::click(player, state, play))
+        let Some(click) =
+            clicker.and_then(|(player, state)| wands::click(player, state, play, registry))
         else {
             return false;
         };
@@ -74,14 +75,16 @@ impl Game {
             return;
         }
         let shared = sandboxes::shared_with(&self.sessions, player);
-        let names = Names {
+        let mut names = Names {
             selections: state.queue.snapshot().selections.clone(),
             zones: self.editor.zones().all().keys().cloned().collect(),
             sandboxes: shared.map(|it| it.0.clone()).collect(),
             players: self.players.values().map(|it| it.profile.name.to_string()).collect(),
+            ..Names::default()
         };
+        names.extensions.insert(self.arenas.clone());
         let version = self.editor.world().version();
-        let found = complete_for(&state.standing, line, version, &names, &self.venue.current());
+        let found = self.sessions.registry.complete(&state.standing, line, version, &names);
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.suggestions(question, line, found.start, &found.candidates);
     }
@@ -139,10 +142,10 @@ impl Game {
                 None => Ok(session),
             }
         };
-        let (venue, sandboxes) = (self.venue.clone(), state.sandboxes.handles());
+        let (arenas, sandboxes) = (self.arenas.clone(), state.sandboxes.handles());
         let prepare = move |session: Option<Session>, editor: &Editor| {
             let mut session = session.map_or_else(|| open(editor), Ok)?;
-            session.venue = venue;
+            session.extensions.insert(arenas);
             session.use_sandboxes(sandboxes);
             Ok(session)
         };
@@ -168,7 +171,7 @@ impl Game {
 
     /// Acts on what a command did, and answers its sender.
     fn apply_outcome(&mut self, builder: &BuilderId, outcome: CommandOutcome<Sender>) {
-        let CommandOutcome { reply_to: sender, reply, request, moved } = outcome;
+        let CommandOutcome { reply_to: sender, reply, moved } = outcome;
         let reply = match reply {
             Ok(reply) => reply,
             Err(error) => return self.players.tell_error(&sender, &error),
@@ -176,7 +179,7 @@ impl Game {
         if let Some([from, to]) = moved {
             self.move_builder(builder, &from, to);
         }
-        if let Some(request) = request
+        if let Some(request) = reply.request
             && let Err(error) = self.handle_request(builder, &sender, request)
         {
             return self.players.tell_error(&sender, &error);

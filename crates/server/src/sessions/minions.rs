@@ -79,5 +79,8 @@ pub(super) fn review(sessions: &mut Sessions, minion: &BuilderId) {
     };
     let Some(mut standing) = builders.get(owner).map(|it| it.standing.clone()) else { return };
     (standing.mode, standing.permissions) = (Mode::Minion, allowed.within(&standing.permissions));
-    builders.get_mut(minion).into_iter().for_each(|state| state.set_standing(standing.clone()));
+    builders
+        .get_mut(minion)
+        .into_iter()
+        .for_each(|state| state.set_standing(standing.clone(), sessions.registry));
 }

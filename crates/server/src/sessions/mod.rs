@@ -19,8 +19,8 @@ use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
 use builder_state::BuilderState;
-use chunkwright_builder::{CommandError, CommandRunner, Guesses, Mode, Name, Place};
-use chunkwright_builder::{SessionsConfig, Standing, commands, counted};
+use chunkwright_builder::{CommandError, CommandRunner, Guesses, Mode, Name, Place, Registry};
+use chunkwright_builder::{SessionsConfig, Standing, counted};
 use chunkwright_edit::Editor;
 use chunkwright_world::DimensionId;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +33,8 @@ pub type ReadConfig = fn(&Editor) -> Result<SessionsConfig, CommandError>;
 /// Every builder on the server.
 #[derive(Debug)]
 pub(crate) struct Sessions {
+    /// The commands that they may type.
+    pub(crate) registry: Registry,
     config: SessionsConfig,
     read_config: ReadConfig,
     builders: BTreeMap<BuilderId, BuilderState>,
@@ -49,11 +51,12 @@ enum BuilderId {
 }
 
 impl Sessions {
-    pub(crate) fn new(editor: Arc<Editor>) -> Self {
+    pub(crate) fn new(editor: Arc<Editor>, registry: Registry) -> Self {
         let (dimension, position) = (DimensionId::overworld(), editor.world().spawn());
         let place = Place { dimension, position, yaw: 0.0, pitch: 0.0 };
         let console = BuilderState::new(Name::console(), Standing::unlimited(Mode::Console), place);
         Self {
+            registry,
             config: SessionsConfig::default(),
             read_config: |_| Ok(SessionsConfig::default()),
             builders: BTreeMap::from([(BuilderId::console(), console)]),
@@ -98,7 +101,10 @@ impl Sessions {
     /// Tells a client which commands its player may run.
     fn send_commands(&self, player: &mut Player) {
         let state = self.of(player.id);
-        let allowed = commands().filter(|it| state.is_some_and(|state| state.standing.allows(it)));
+        let allowed = self
+            .registry
+            .commands()
+            .filter(|it| state.is_some_and(|state| state.standing.allows(it)));
         let names = allowed.flat_map(|it| it.spellings()).filter_map(|it| it.strip_prefix('/'));
         player.packets.commands(&Vec::from_iter(BTreeSet::from_iter(names)));
         player.update_mode_switcher();

@@ -49,7 +49,7 @@ pub(super) fn set(
         && let Some(player) = players.get_mut(&id)
     {
         player.permissions = standing.permissions.clone();
-        state.set_standing(standing);
+        state.set_standing(standing, sessions.registry);
     }
     if players.get_mut(&id).is_some_and(Player::apply_build_permission) {
         players.show_mode(id);

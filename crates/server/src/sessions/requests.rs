@@ -2,6 +2,7 @@
 
 use super::{BuilderId, minions, privileges, sandboxes};
 use crate::game::Game;
+use crate::request::ServerRequest;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Mode, Name, Order, Request, counted};
 use chunkwright_protocol::Item;
@@ -17,7 +18,9 @@ impl Game {
     ) -> Result<()> {
         let Some(state) = self.sessions.builders.get(builder) else { return Ok(()) };
         let answer = match (request, builder) {
-            (Request::Service(service), _) => return self.serve(sender, service),
+            (Request::Extension(value), _) => {
+                return self.serve(sender, ServerRequest::downcast(value)?);
+            }
             (Request::Status, _) => state.status(),
             (Request::Open, &BuilderId::Player(id)) => {
                 let mut standing = state.standing.clone();

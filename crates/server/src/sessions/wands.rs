@@ -2,7 +2,7 @@
 
 use super::builder_state::BuilderState;
 use crate::player::Player;
-use chunkwright_builder::{Body, Button, Deed, Invocation};
+use chunkwright_builder::{Body, Button, Deed, Invocation, Registry};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Action, Hand, Item, Play};
 
@@ -25,6 +25,7 @@ pub(super) fn click(
     player: &mut Player,
     state: &mut BuilderState,
     play: &Play,
+    registry: Registry,
 ) -> Option<WandClick> {
     // A right click that changes nothing comes again for the other hand, and as a use of each
     // item. Those must not build either.
@@ -42,7 +43,7 @@ pub(super) fn click(
     };
     let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
     let (bindings, pos) = (&state.queue.snapshot().bindings, clicked.unwrap_or_default());
-    let deed = item.and_then(|it| bindings.deed(&state.standing, (it, button), pos))?;
+    let deed = item.and_then(|it| bindings.deed(registry, &state.standing, (it, button), pos))?;
     // A use or a swing is a click into the air, unless the client sent it as part of a click on a
     // block. Such a click is followed by one use, or by swings for as long as the button is down.
     let from = Some(player.location);

@@ -1,15 +1,21 @@
 //! Tab completion.
 
+use chunkwright::commands::registry;
+use chunkwright_arena::ArenaRegistry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Names, Setup, complete};
-use chunkwright_parkour::ArenaFile;
+use chunkwright_builder::{Mode, Names, Standing};
+use chunkwright_world::Access;
+
+use crate::support::World;
 
 #[test]
 fn the_last_word_is_completed_by_what_may_stand_there() {
     let (selections, zones) = (vec!["Roof".parse().unwrap()], vec!["plot".to_owned()]);
-    let names = Names { selections, zones, ..Names::default() };
-    let file = ArenaFile::parse("arenas.sky {}".into(), &Default::default()).unwrap();
-    let parkour = Setup { file, ..Setup::default() };
+    let mut names = Names { selections, zones, ..Names::default() };
+    let (world, arenas) = (World::flat(), ArenaRegistry::default());
+    world.edit(&["/arena create sky"]);
+    arenas.load(&chunkwright_world::World::open(world.path(), Access::Read).unwrap()).unwrap();
+    names.extensions.insert(arenas);
     for (line, expected) in [
         ("//cubo", &["//cuboid"][..]),
         ("CLEARH", &["clearhistory"]),
@@ -41,7 +47,12 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
         ("arena set sky theme wo", &["arena set sky theme wood", "arena set sky theme wool"]),
         ("arena course sky --difficulty h", &["arena course sky --difficulty hard"]),
     ] {
-        let found = complete(line, DataVersion::NEWEST, &names, &parkour);
+        let found = registry().complete(
+            &Standing::unlimited(Mode::Shell),
+            line,
+            DataVersion::NEWEST,
+            &names,
+        );
         let lines: Vec<_> =
             found.candidates.iter().map(|word| format!("{}{word}", &line[..found.start])).collect();
         assert_eq!(lines, expected);
@@ -50,8 +61,11 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
 
 #[test]
 fn only_the_blocks_of_the_version_are_offered() {
-    let candidates =
-        |version| complete("set tuf", version, &Names::default(), &Setup::default()).candidates;
+    let candidates = |version| {
+        registry()
+            .complete(&Standing::unlimited(Mode::Shell), "set tuf", version, &Names::default())
+            .candidates
+    };
     assert!(candidates(DataVersion::OLDEST).is_empty());
     assert!(candidates(DataVersion::NEWEST).contains(&"tuff".to_owned()));
 }

@@ -3,24 +3,23 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use chunkwright_builder::{Session, read_config};
+use chunkwright_command::{CommandError, Result};
 use chunkwright_fs::Disk;
 use chunkwright_geom::Height;
 use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State, Unplayable};
 use chunkwright_world::{Access, DimensionId, World};
 use parking_lot::Mutex;
 
-use crate::error::{CommandError, Result};
-use crate::settings::read_config;
-
-/// The way to a world's [`Setup`]. Clones share it, as a server and all its sessions do.
+/// Loads and saves a world's [`ArenaSet`]. Clones share it, as a server and all its sessions do.
 #[derive(Clone, Debug, Default)]
-pub struct Venue(Arc<Shared>);
+pub struct ArenaRegistry(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
     /// `None` until the files have been read. It is never locked while a disk works.
-    setup: Mutex<Option<Arc<Setup>>>,
-    /// Held from reading the files until the new setup is in place. In a dry run, it keeps the
+    arenas: Mutex<Option<Arc<ArenaSet>>>,
+    /// Held from reading the files until the new set is in place. In a dry run, it keeps the
     /// text that would have been saved.
     unsaved: Mutex<Option<String>>,
     /// Only a server knows the game's sounds.
@@ -29,7 +28,7 @@ struct Shared {
 
 /// The arenas and the parkour tables of the config, at one moment.
 #[derive(Debug, Default)]
-pub struct Setup {
+pub struct ArenaSet {
     /// The difficulties, the themes and the rules of a run.
     pub config: Config,
     /// `arenas.conf`.
@@ -38,25 +37,30 @@ pub struct Setup {
     pub open: Vec<(Arena, DimensionId, Layout)>,
 }
 
-impl Venue {
+impl ArenaRegistry {
     /// One that refuses a config which names a sound that the game lacks.
     pub fn with_sounds(has_sound: fn(&str) -> bool) -> Self {
         Self(Arc::new(Shared { has_sound: Some(has_sound), ..Shared::default() }))
     }
 
-    /// The setup as last read, without touching the disk.
-    pub fn current(&self) -> Arc<Setup> {
-        self.0.setup.lock().clone().unwrap_or_default()
+    /// That of a session. A server stores its own in each session's extensions.
+    pub fn of(session: &mut Session) -> Self {
+        session.extensions.get_or_default::<Self>().clone()
     }
 
-    /// The setup, which is read if it never has been.
-    pub fn load(&self, world: &World) -> Result<Arc<Setup>> {
-        let known = self.0.setup.lock().clone();
+    /// The arenas as last read, without touching the disk.
+    pub fn current(&self) -> Arc<ArenaSet> {
+        self.0.arenas.lock().clone().unwrap_or_default()
+    }
+
+    /// The arenas, which are read on first use.
+    pub fn load(&self, world: &World) -> Result<Arc<ArenaSet>> {
+        let known = self.0.arenas.lock().clone();
         known.map_or_else(|| self.reload(world), Ok)
     }
 
-    /// Reads both files again. If either cannot be used, the old setup stays.
-    pub(crate) fn reload(&self, world: &World) -> Result<Arc<Setup>> {
+    /// Reads both files again. If either cannot be used, the old set stays.
+    pub(crate) fn reload(&self, world: &World) -> Result<Arc<ArenaSet>> {
         let unsaved = self.0.unsaved.lock();
         let config: Config = read_config(world)?;
         if let Some(sound) =
@@ -67,7 +71,7 @@ impl Venue {
             return Err(CommandError::new(message));
         }
         let file = read_arenas(world, unsaved.as_deref(), &config)?;
-        Ok(self.publish(Setup::new(config, file, world)))
+        Ok(self.publish(ArenaSet::new(config, file, world)))
     }
 
     /// Saves what `change` makes of the arenas. It gets them as the file has them now, so that no
@@ -75,29 +79,29 @@ impl Venue {
     pub(crate) fn change<T>(
         &self,
         world: &World,
-        change: impl FnOnce(&Setup) -> Result<(ArenaFile, T)>,
+        change: impl FnOnce(&ArenaSet) -> Result<(ArenaFile, T)>,
     ) -> Result<T> {
         self.load(world)?;
         let mut unsaved = self.0.unsaved.lock();
         let config = self.current().config.clone();
         let file = read_arenas(world, unsaved.as_deref(), &config)?;
-        let old = Setup::new(config, file, world);
+        let old = ArenaSet::new(config, file, world);
         let (file, value) = change(&old)?;
         match world.access() {
             _ if file.text() == old.file.text() => {}
             Access::Write => world.store().disk().replace(&path(world), file.text().as_bytes())?,
             Access::Read => *unsaved = Some(file.text().into()),
         }
-        self.publish(Setup::new(old.config, file, world));
+        self.publish(ArenaSet::new(old.config, file, world));
         Ok(value)
     }
 
-    fn publish(&self, setup: Setup) -> Arc<Setup> {
-        self.0.setup.lock().insert(Arc::new(setup)).clone()
+    fn publish(&self, arenas: ArenaSet) -> Arc<ArenaSet> {
+        self.0.arenas.lock().insert(Arc::new(arenas)).clone()
     }
 }
 
-impl Setup {
+impl ArenaSet {
     fn new(config: Config, file: ArenaFile, world: &World) -> Self {
         let site =
             |it: &Arena| Some((it.clone(), dimension_of(it, world).ok()?, it.layout().ok()?));
@@ -109,6 +113,16 @@ impl Setup {
     pub fn warnings(&self, world: &World) -> Vec<String> {
         let problems = self.file.problems().iter().map(ToString::to_string);
         problems.chain(self.file.arenas().iter().filter_map(|it| flaw(it, world))).collect()
+    }
+}
+
+/// Reads `arenas.conf`, and gives an error for each part that cannot be used. Writes nothing.
+pub fn check_files(world: &World) -> Vec<CommandError> {
+    match ArenaRegistry::default().load(world) {
+        Ok(arenas) => {
+            arenas.file.problems().iter().map(|it| CommandError::new(it.to_string())).collect()
+        }
+        Err(error) => vec![error],
     }
 }
 

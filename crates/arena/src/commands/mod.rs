@@ -3,23 +3,23 @@
 mod changes;
 mod views;
 
+use chunkwright_builder::commands::player;
+use chunkwright_builder::language::args::{Args, required};
+use chunkwright_builder::{
+    About, Command, Context, Group, Mode, Needs, Reply, counted, read_config,
+};
+use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, ArenaFile, Id};
 use chunkwright_records::{DatabaseConfig, Player};
 use chunkwright_world::Access;
 use serde::Deserialize;
 
-use super::shared::{player, serve};
-use crate::access::Needs;
-use crate::context::Context;
-use crate::error::{CommandError, Result};
-use crate::language::args::{Args, required};
-use crate::language::kind::{Domain, Hint, Kind};
-use crate::language::{About, Command, Group};
-use crate::settings::read_config;
-use crate::venue::{Setup, flaw};
-use crate::{Mode, Reply, Service, counted};
+use crate::kinds;
+use crate::registry::{ArenaRegistry, ArenaSet, flaw};
+use crate::request::ArenaRequest;
 
-pub(super) fn group() -> Group {
+/// The `/arena` commands.
+pub fn group() -> Group {
     let mut commands = vec![changes::create(), changes::set()];
     commands.extend(changes::switches());
     commands.extend([views::list(), views::show(), views::course(), views::tp(), views::editor()]);
@@ -31,12 +31,8 @@ fn named(name: &'static str) -> About {
     Command::named(name, "parkour.admin").only(Needs::Nothing)
 }
 
-pub(super) fn id(domain: Domain) -> Kind<Id> {
-    Kind::word(Hint::Custom(domain), |word| Ok(word.text.parse()?))
-}
-
 fn name() -> Args<Id> {
-    required("name", id(Domain::Arena), "The arena")
+    required("name", kinds::arena(), "The arena")
 }
 
 fn reload() -> Command {
@@ -45,15 +41,15 @@ fn reload() -> Command {
         .example(&["/arena reload"])
         .runs((), |cx, ()| {
             let world = cx.editor.world();
-            let reloaded = cx.session.venue.reload(world);
-            let setup = reloaded.map_err(|error| error.help("the old config stays"))?;
+            let reloaded = ArenaRegistry::of(cx.session).reload(world);
+            let arenas = reloaded.map_err(|error| error.help("the old config stays"))?;
             let message = format!(
                 "Reloaded {}, {} difficulties and {} themes.",
-                counted(setup.file.arenas().len() as u64, "arena"),
-                setup.config.difficulties.iter().count(),
-                setup.config.themes.iter().count(),
+                counted(arenas.file.arenas().len() as u64, "arena"),
+                arenas.config.difficulties.iter().count(),
+                arenas.config.themes.iter().count(),
             );
-            Ok(Reply { warnings: setup.warnings(world), ..Reply::new(message) })
+            Ok(Reply { warnings: arenas.warnings(world), ..Reply::new(message) })
         })
 }
 
@@ -66,8 +62,8 @@ fn reset() -> Command {
     named("/arena|/uxmparkour reset")
         .summary("Clears a player's parkour scores, on every server that shares the database.")
         .runs(player(), |cx, player| {
-            if cx.session.standing.mode != Mode::Shell {
-                return serve(cx, Service::ResetScores(player));
+            if cx.session.standing().mode != Mode::Shell {
+                return Ok(ArenaRequest::ResetScores(player).into());
             }
             let world = cx.editor.world();
             if world.access() == Access::Read {
@@ -76,21 +72,21 @@ fn reset() -> Command {
             let Tables { database } = read_config(world)?;
             let found =
                 chunkwright_records::reset(&world.folder().own_folder(), &database, &player)?;
-            cleared(&player, found).map(Reply::new)
+            reset_message(&player, found).map(Reply::new)
         })
 }
 
 /// The answer to `/arena reset`, given whom the records have found under that name.
-pub fn cleared(name: &str, found: Option<Player>) -> Result<String> {
+pub fn reset_message(name: &str, found: Option<Player>) -> Result<String> {
     let found = found.ok_or_else(|| CommandError::new(format!("{name} has no parkour records")))?;
     Ok(format!("Cleared the scores of {}.", found.name))
 }
 
-fn find<'a>(setup: &'a Setup, name: &Id) -> Result<&'a Arena> {
-    refuse_unreadable(&setup.file, name)?;
-    setup.file.get(name).ok_or_else(|| {
+fn find<'a>(arenas: &'a ArenaSet, name: &Id) -> Result<&'a Arena> {
+    refuse_unreadable(&arenas.file, name)?;
+    arenas.file.get(name).ok_or_else(|| {
         CommandError::new(format!("there is no arena `{name}`"))
-            .suggest(name.as_str(), setup.file.arenas().iter().map(|it| it.name.as_str()))
+            .suggest(name.as_str(), arenas.file.arenas().iter().map(|it| it.name.as_str()))
             .help("`/arena list` names them")
     })
 }

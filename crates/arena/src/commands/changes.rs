@@ -1,16 +1,14 @@
 //! The commands that change `arenas.conf`.
 
+use chunkwright_builder::language::args::{optional, required};
+use chunkwright_builder::language::kind::{self, Hint, Kind};
+use chunkwright_builder::{Command, Context, Reply};
+use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, BadId, Id, Piece, State};
 
 use super::{about, find, name, named, refuse_unreadable};
-use crate::Reply;
-use crate::context::Context;
-use crate::error::{CommandError, Result};
-use crate::language::Command;
-use crate::language::arena_setting::{Setting, read_world, setting};
-use crate::language::args::{optional, required};
-use crate::language::kind::{self, Hint, Kind};
-use crate::venue::Setup;
+use crate::registry::{ArenaRegistry, ArenaSet};
+use crate::setting::{Setting, read_world, setting};
 
 pub(super) fn create() -> Command {
     let name = Kind::word(Hint::Word, |word| {
@@ -24,15 +22,20 @@ pub(super) fn create() -> Command {
         .summary("Makes an arena, which is incomplete and shut.")
         .example(&["/arena create sky"])
         .runs((name, world), |cx, (name, world)| {
-            let here = cx.session.place.dimension.as_str();
+            let here = cx.session.place().dimension.as_str();
             let arena = Arena::new(name.clone(), world.as_deref().unwrap_or(here));
-            cx.session.venue.change(cx.editor.world(), |Setup { config, file, .. }| {
-                if file.get(&name).is_some() {
-                    return Err(CommandError::new(format!("there is an arena `{name}` already")));
-                }
-                refuse_unreadable(file, &name)?;
-                Ok((file.with(&arena, config)?, ()))
-            })?;
+            ArenaRegistry::of(cx.session).change(
+                cx.editor.world(),
+                |ArenaSet { config, file, .. }| {
+                    if file.get(&name).is_some() {
+                        return Err(CommandError::new(format!(
+                            "there is an arena `{name}` already"
+                        )));
+                    }
+                    refuse_unreadable(file, &name)?;
+                    Ok((file.with(&arena, config)?, ()))
+                },
+            )?;
             let advice = "Set its box, start and heading with `/arena set`.";
             let created = cx.unless_dry_run("Created", "Would create");
             Ok(about(
@@ -76,11 +79,11 @@ pub(super) fn switches() -> [Command; 2] {
     ]
 }
 
-fn apply(cx: &Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
-    let (arena, message) = cx.session.venue.change(cx.editor.world(), |setup| {
-        let old = find(setup, name)?;
+fn apply(cx: &mut Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
+    let (arena, message) = ArenaRegistry::of(cx.session).change(cx.editor.world(), |arenas| {
+        let old = find(arenas, name)?;
         let mut new = old.clone();
-        let pieces = put(cx, setup, &mut new, setting)?;
+        let pieces = put(cx, arenas, &mut new, setting)?;
         let value = |&it: &Piece| Some(format!("{} to {}", it.key(), new.value(it)?));
         let (is, set) =
             (cx.unless_dry_run("is", "would be"), cx.unless_dry_run("set", "would set"));
@@ -101,14 +104,19 @@ fn apply(cx: &Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
             }
             _ => {}
         }
-        Ok((setup.file.with(&new, &setup.config)?, (new, message)))
+        Ok((arenas.file.with(&new, &arenas.config)?, (new, message)))
     })?;
     Ok(about(cx, &arena, message))
 }
 
 /// Changes an arena, and gives the pieces that were set.
-fn put(cx: &Context<'_>, setup: &Setup, arena: &mut Arena, setting: Setting) -> Result<Vec<Piece>> {
-    let (name, here) = (arena.name.clone(), &cx.session.place.dimension);
+fn put(
+    cx: &Context<'_>,
+    arenas: &ArenaSet,
+    arena: &mut Arena,
+    setting: Setting,
+) -> Result<Vec<Piece>> {
+    let (name, here) = (arena.name.clone(), &cx.session.place().dimension);
     if matches!(setting, Setting::Box(_) | Setting::Position(.., true))
         && arena.world.parse().ok().as_ref() != Some(here)
     {
@@ -143,11 +151,11 @@ fn put(cx: &Context<'_>, setup: &Setup, arena: &mut Arena, setting: Setting) -> 
             Piece::Heading
         }
         Setting::Difficulty(id) => {
-            arena.difficulty = Some(setup.config.difficulties.get(&id)?.0.clone());
+            arena.difficulty = Some(arenas.config.difficulties.get(&id)?.0.clone());
             Piece::Difficulty
         }
         Setting::Theme(id) => {
-            arena.theme = Some(setup.config.themes.get(&id)?.0.clone());
+            arena.theme = Some(arenas.config.themes.get(&id)?.0.clone());
             Piece::Theme
         }
     };
@@ -159,11 +167,11 @@ pub(super) fn delete() -> Command {
         .summary("Deletes an arena. Runs in progress go on.")
         .example(&["/arena create sky", "/arena delete sky"])
         .runs(name(), |cx, name| {
-            cx.session.venue.change(cx.editor.world(), |setup| {
-                find(setup, &name)?;
+            ArenaRegistry::of(cx.session).change(cx.editor.world(), |arenas| {
+                find(arenas, &name)?;
                 let deleted = cx.unless_dry_run("Deleted", "Would delete");
                 let reply = Reply::new(format!("{deleted} the arena {name}."));
-                Ok((setup.file.without(&name, &setup.config)?, reply))
+                Ok((arenas.file.without(&name, &arenas.config)?, reply))
             })
         })
 }

@@ -1,13 +1,15 @@
 //! What `/arena set` takes: a piece, and a value of that piece's kind.
 
-use chunkwright_command::words::Word;
+use chunkwright_builder::Names;
+use chunkwright_builder::language::Word;
+use chunkwright_builder::language::args::ready;
+use chunkwright_builder::language::kind::{self, Domain, Hint, Kind};
+use chunkwright_command::{CommandError, Result};
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_parkour::{Heading, Piece, world_name};
 use chunkwright_world::DimensionId;
 
-use super::args::ready;
-use super::kind::{self, Domain, Hint, Kind};
-use crate::error::{CommandError, Result};
+use crate::kinds::{arenas_of, strings};
 
 /// A new value for a piece of an arena.
 #[derive(Clone, Debug)]
@@ -26,12 +28,11 @@ const BOX: &str = "box";
 const HERE: &str = "here";
 
 pub(crate) fn setting() -> Kind<Setting> {
-    Kind::late(Hint::Custom(Domain::Setting), |words| {
+    Kind::late(Hint::Custom(Domain::Extension(candidates)), |words| {
         let typed = words.next_word();
         if typed.is(BOX) {
             return Ok(Box::new(|cx| {
-                let selections = &cx.session.selections;
-                let bounds = selections.finished(&selections.current)?.bounds();
+                let bounds = cx.session.selection()?.bounds();
                 bounds.map(Setting::Box).ok_or(CommandError::new("the selection holds no blocks"))
             }));
         }
@@ -48,7 +49,8 @@ pub(crate) fn setting() -> Kind<Setting> {
             Piece::Start | Piece::CornerOne | Piece::CornerTwo if value.is(HERE) => {
                 words.next_word();
                 return Ok(Box::new(move |cx| {
-                    let underfoot = kind::within_limit(cx.session.place.position.offset(0, -1, 0))?;
+                    let underfoot =
+                        kind::within_limit(cx.session.place().position.offset(0, -1, 0))?;
                     Ok(Setting::Position(piece, underfoot, true))
                 }));
             }
@@ -59,7 +61,7 @@ pub(crate) fn setting() -> Kind<Setting> {
             Piece::Heading if value.is(HERE) => {
                 words.next_word();
                 return Ok(Box::new(|cx| {
-                    Ok(Setting::Heading(Heading::facing(cx.session.place.yaw)))
+                    Ok(Setting::Heading(Heading::facing(cx.session.place().yaw)))
                 }));
             }
             Piece::Enabled => {
@@ -78,7 +80,7 @@ pub(crate) fn setting() -> Kind<Setting> {
     })
 }
 
-/// A world for an arena. It may be missing, but a slip of the finger is not taken for an id, since a
+/// A world for an arena. It may be missing, but a typo is not taken for an id, since a
 /// change of world drops every position.
 pub(crate) fn read_world(word: Word<'_>) -> Result<String> {
     let name = world_name(word.text);
@@ -93,18 +95,24 @@ pub(crate) fn read_world(word: Word<'_>) -> Result<String> {
 }
 
 /// The words that a setting can start with.
-pub(super) fn piece_names() -> impl Iterator<Item = &'static str> {
+fn piece_names() -> impl Iterator<Item = &'static str> {
     Piece::ALL.into_iter().map(Piece::key).chain([BOX])
 }
 
-/// What Tab offers after a piece.
-pub(super) fn value_hint(piece: Piece) -> Hint {
+/// What Tab offers: a piece, and then a value for it.
+fn candidates(names: &Names, before: &[Word<'_>]) -> Vec<String> {
+    let piece = match before {
+        [] => return strings(piece_names()),
+        [piece] => Piece::named(piece.text),
+        _ => None,
+    };
     match piece {
-        Piece::World => Hint::OneOf(kind::DIMENSIONS),
-        Piece::Heading => Hint::OneOf(&["north", "east", "south", "west", HERE]),
-        Piece::Difficulty => Hint::Custom(Domain::Difficulty),
-        Piece::Theme => Hint::Custom(Domain::Theme),
-        Piece::Enabled => Hint::OneOf(&["true", "false"]),
-        Piece::Start | Piece::CornerOne | Piece::CornerTwo => Hint::OneOf(&[HERE]),
+        Some(Piece::World) => strings(kind::DIMENSIONS),
+        Some(Piece::Heading) => strings(["north", "east", "south", "west", HERE]),
+        Some(Piece::Difficulty) => strings(arenas_of(names).config.difficulties.names()),
+        Some(Piece::Theme) => strings(arenas_of(names).config.themes.names()),
+        Some(Piece::Enabled) => strings(["true", "false"]),
+        Some(Piece::Start | Piece::CornerOne | Piece::CornerTwo) => strings([HERE]),
+        None => Vec::new(),
     }
 }

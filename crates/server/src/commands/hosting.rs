@@ -1,13 +1,14 @@
 //! Running a server.
 
-use super::shared::{player, serve};
-use crate::access::Needs;
-use crate::language::args::{defaulted, optional, required};
-use crate::language::kind::{self, Kind};
-use crate::language::{About, Command, Group};
-use crate::{Listing, Service};
+use super::request;
+use crate::request::{PlayerList, ServerRequest};
+use chunkwright_builder::commands::player;
+use chunkwright_builder::language::args::{defaulted, optional, required};
+use chunkwright_builder::language::kind::{self, Kind};
+use chunkwright_builder::{About, Command, Group, Needs};
 
-pub(super) fn group() -> Group {
+/// The commands that run a server.
+pub fn group() -> Group {
     let mut commands = vec![list(), say(), kick(), save(), stop(), tps()];
     commands.extend(operators().into_iter().chain(bans()).chain(whitelist()));
     Group { title: "Running a server", commands }
@@ -21,15 +22,15 @@ fn list() -> Command {
     at_once("/list", "")
         .summary("Names the players who are here.")
         .example(&["/list"])
-        .runs((), |cx, ()| serve(cx, Service::Players))
+        .runs((), |_, ()| request(ServerRequest::Players))
 }
 
 fn say() -> Command {
     at_once("/say", "server.say")
         .summary("Tells everybody.")
         .example(&["/say Don't go: we restart at 5 :)"])
-        .runs(required("message", kind::text(), "The rest of the line"), |cx, message| {
-            serve(cx, Service::Say(message))
+        .runs(required("message", kind::text(), "The rest of the line"), |_, message| {
+            request(ServerRequest::Say(message))
         })
 }
 
@@ -38,7 +39,9 @@ fn kick() -> Command {
     at_once("/kick", "server.kick")
         .summary("Sends a player away.")
         .example(&["/kick Bob Time for bed"])
-        .runs((player(), reason), |cx, (player, reason)| serve(cx, Service::Kick(player, reason)))
+        .runs((player(), reason), |_, (player, reason)| {
+            request(ServerRequest::Kick(player, reason))
+        })
 }
 
 fn save() -> Command {
@@ -46,8 +49,8 @@ fn save() -> Command {
         .only(Needs::Server)
         .summary("Saves the world and the players' places now.")
         .example(&["/save-all"])
-        .runs(optional("flush", flush(), "Means nothing: every save is flushed"), |cx, _| {
-            serve(cx, Service::Save)
+        .runs(optional("flush", flush(), "Means nothing: every save is flushed"), |_, _| {
+            request(ServerRequest::Save)
         })
 }
 
@@ -61,7 +64,7 @@ fn stop() -> Command {
         .only(Needs::Server)
         .summary("Saves and stops, after your own earlier commands. Others' are cancelled.")
         .example(&["/stop"])
-        .runs((), |cx, ()| serve(cx, Service::Stop))
+        .runs((), |_, ()| request(ServerRequest::Stop))
 }
 
 fn tps() -> Command {
@@ -69,69 +72,69 @@ fn tps() -> Command {
     at_once("/tps", "server.tps")
         .summary("Shows how long the ticks took, and how many chunks are loaded.")
         .example(&["/tps 10"])
-        .runs(seconds, |cx, seconds| serve(cx, Service::Load(seconds)))
+        .runs(seconds, |_, seconds| request(ServerRequest::Load(seconds)))
 }
 
 fn operators() -> [Command; 3] {
-    const LIST: Listing = Listing::Operators;
+    const LIST: PlayerList = PlayerList::Operators;
     [
         at_once("/op", "server.op")
             .summary("Makes a player an operator, who holds every permission.")
             .example(&["/op Ann"])
-            .runs(player(), |cx, player| serve(cx, Service::Add(LIST, player, None))),
+            .runs(player(), |_, player| request(ServerRequest::Add(LIST, player, None))),
         at_once("/deop", "server.op")
             .summary("Takes a player off the operators.")
             .example(&["/deop Ann"])
-            .runs(player(), |cx, player| serve(cx, Service::Remove(LIST, player))),
+            .runs(player(), |_, player| request(ServerRequest::Remove(LIST, player))),
         at_once("/oplist", "server.op")
             .summary("Lists the operators.")
             .example(&["/oplist"])
-            .runs((), |cx, ()| serve(cx, Service::Show(LIST))),
+            .runs((), |_, ()| request(ServerRequest::Show(LIST))),
     ]
 }
 
 fn bans() -> [Command; 3] {
-    const LIST: Listing = Listing::Bans;
+    const LIST: PlayerList = PlayerList::Bans;
     let reason = optional("reason", kind::text(), "What they are told");
     [
         at_once("/ban", "server.ban")
             .summary("Sends a player away, and keeps them out.")
             .example(&["/ban Bob Lava on the roof"])
-            .runs((player(), reason), |cx, (who, why)| serve(cx, Service::Add(LIST, who, why))),
+            .runs((player(), reason), |_, (who, why)| request(ServerRequest::Add(LIST, who, why))),
         at_once("/pardon|/unban", "server.ban")
             .summary("Lifts a ban.")
             .example(&["/pardon Bob"])
-            .runs(player(), |cx, player| serve(cx, Service::Remove(LIST, player))),
+            .runs(player(), |_, player| request(ServerRequest::Remove(LIST, player))),
         at_once("/banlist", "server.ban")
             .summary("Lists the bans.")
             .example(&["/banlist"])
-            .runs((), |cx, ()| serve(cx, Service::Show(LIST))),
+            .runs((), |_, ()| request(ServerRequest::Show(LIST))),
     ]
 }
 
 fn whitelist() -> [Command; 5] {
-    const LIST: Listing = Listing::Whitelist;
+    const LIST: PlayerList = PlayerList::Whitelist;
     let named = |name| at_once(name, "server.whitelist");
     [
         named("/whitelist on")
             .summary("Lets in only listed players and operators, and sends the others away.")
             .example(&["/whitelist on"])
-            .runs((), |cx, ()| serve(cx, Service::Whitelist(true))),
+            .runs((), |_, ()| request(ServerRequest::Whitelist(true))),
         named("/whitelist off")
             .summary("Lets in all who are not banned.")
             .example(&["/whitelist off"])
-            .runs((), |cx, ()| serve(cx, Service::Whitelist(false))),
+            .runs((), |_, ()| request(ServerRequest::Whitelist(false))),
         named("/whitelist add")
             .summary("Puts a player on the whitelist.")
             .example(&["/whitelist add Ann"])
-            .runs(player(), |cx, player| serve(cx, Service::Add(LIST, player, None))),
+            .runs(player(), |_, player| request(ServerRequest::Add(LIST, player, None))),
         named("/whitelist remove")
             .summary("Takes a player off the whitelist.")
             .example(&["/whitelist remove Ann"])
-            .runs(player(), |cx, player| serve(cx, Service::Remove(LIST, player))),
+            .runs(player(), |_, player| request(ServerRequest::Remove(LIST, player))),
         named("/whitelist list")
             .summary("Shows the whitelist.")
             .example(&["/whitelist list"])
-            .runs((), |cx, ()| serve(cx, Service::Show(LIST))),
+            .runs((), |_, ()| request(ServerRequest::Show(LIST))),
     ]
 }

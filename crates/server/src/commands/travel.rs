@@ -1,18 +1,15 @@
 //! Getting about on a server.
 
+use super::{Result, request};
+use crate::request::{Destination, ServerRequest};
+use chunkwright_builder::commands::{player, pose, stand};
+use chunkwright_builder::language::args::{defaulted, optional, required};
+use chunkwright_builder::language::kind::{self, Hint, Kind};
+use chunkwright_builder::{Command, Group, Mode, Needs, Reply};
 use chunkwright_world::DimensionId;
 
-use super::session::{pose, stand};
-use super::shared::{player, serve};
-use crate::access::Needs;
-use crate::context::Context;
-use crate::error::Result;
-use crate::language::args::{defaulted, optional, required};
-use crate::language::kind::{self, Hint, Kind};
-use crate::language::{Command, Group};
-use crate::{Destination, Mode, Reply, Service};
-
-pub(super) fn group() -> Group {
+/// The commands that move players, and set their game mode, speed and time of day.
+pub fn group() -> Group {
     let mut commands = Vec::from(teleports());
     commands.extend([spawn(), world(), gamemode(), speed(), time()]);
     Group { title: "Getting about on a server", commands }
@@ -28,33 +25,33 @@ fn teleports() -> [Command; 4] {
             .urgent()
             .summary("Moves you at once, even while your commands run.")
             .example(&["/tp 10 -60 10"])
-            .runs(pose(), |cx, (position, yaw, pitch)| match cx.session.standing.mode {
+            .runs(pose(), |cx, (position, yaw, pitch)| match cx.session.standing().mode {
                 Mode::Shell => Ok(stand(cx, position, [yaw, pitch])),
-                _ => go(cx, Destination::Block(position, [yaw, pitch])),
+                _ => go(Destination::Block(position, [yaw, pitch])),
             }),
         named("navigation.tp", Needs::Player)
             .urgent()
             .summary("Takes you to another player.")
             .example(&["/tp Ann"])
-            .runs(target(), |cx, target| go(cx, Destination::Player(target))),
+            .runs(target(), |_, target| go(Destination::Player(target))),
         named("others.tp", Needs::Server)
             .summary("Moves a player within their dimension, after your earlier commands.")
             .example(&["/tp Bob 10 -60 10"])
-            .runs((player(), position, yaw, pitch), |cx, (player, position, yaw, pitch)| {
+            .runs((player(), position, yaw, pitch), |_, (player, position, yaw, pitch)| {
                 let to = Destination::Block(position, [yaw, pitch]);
-                serve(cx, Service::Teleport(Some(player), to))
+                request(ServerRequest::Teleport(Some(player), to))
             }),
         named("others.tp", Needs::Server)
             .summary("Takes one player to another, after your earlier commands.")
             .example(&["/tp Bob Ann"])
-            .runs((player(), target()), |cx, (player, target)| {
-                serve(cx, Service::Teleport(Some(player), Destination::Player(target)))
+            .runs((player(), target()), |_, (player, target)| {
+                request(ServerRequest::Teleport(Some(player), Destination::Player(target)))
             }),
     ]
 }
 
-fn go(cx: &mut Context<'_>, to: Destination) -> Result<Reply> {
-    serve(cx, Service::Teleport(None, to))
+fn go(to: Destination) -> Result<Reply> {
+    request(ServerRequest::Teleport(None, to))
 }
 
 fn spawn() -> Command {
@@ -63,7 +60,7 @@ fn spawn() -> Command {
         .urgent()
         .summary("Takes you to the world's spawn.")
         .example(&["/spawn"])
-        .runs((), |cx, ()| go(cx, Destination::Entrance(DimensionId::overworld())))
+        .runs((), |_, ()| go(Destination::Entrance(DimensionId::overworld())))
 }
 
 fn world() -> Command {
@@ -78,7 +75,7 @@ fn world() -> Command {
         .example(&["/world nether"])
         .runs(dimension, |cx, dimension| {
             cx.editor.world().dimension(&dimension)?;
-            go(cx, Destination::Entrance(dimension))
+            go(Destination::Entrance(dimension))
         })
 }
 
@@ -96,9 +93,9 @@ fn gamemode() -> Command {
         .runs((mode, player), |cx, (mode, player)| {
             if player.is_some() {
                 let deed = "changing another player's game mode";
-                cx.session.standing.require("chunkwright.others.gamemode", deed)?;
+                cx.session.standing().require("chunkwright.others.gamemode", deed)?;
             }
-            serve(cx, Service::GameMode(player, mode))
+            request(ServerRequest::GameMode(player, mode))
         })
 }
 
@@ -109,7 +106,7 @@ fn speed() -> Command {
         .urgent()
         .summary("Sets how fast you walk and fly, until you leave.")
         .example(&["/speed 3"])
-        .runs(factor, |cx, factor| serve(cx, Service::Speed(factor)))
+        .runs(factor, |_, factor| request(ServerRequest::Speed(factor)))
 }
 
 fn time() -> Command {
@@ -127,5 +124,5 @@ fn time() -> Command {
         .urgent()
         .summary("Sets the time of day that all players see. It stands still, and is not saved.")
         .example(&["/time set night"])
-        .runs((set, time), |cx, (_, ticks)| serve(cx, Service::Time(ticks)))
+        .runs((set, time), |_, (_, ticks)| request(ServerRequest::Time(ticks)))
 }

@@ -1,20 +1,23 @@
 //! What the commands that run a server, and move its players, ask of it.
 
+use chunkwright_arena::ArenaRequest;
+use chunkwright_builder::CommandError;
 use chunkwright_geom::BlockPos;
 use chunkwright_parkour::Id;
 use chunkwright_records::{Board, Period};
 use chunkwright_world::DimensionId;
+use std::any::Any;
 
-/// A [`Request`](crate::Request) that concerns no builder session. A text that stands for a player
+/// A request that concerns no builder session. A text that stands for a player
 /// is a name or a UUID, and `None` in its place is whoever asks.
 #[derive(Debug)]
-pub enum Service {
+pub(crate) enum ServerRequest {
     /// Put a player on a list, with the reason for a ban.
-    Add(Listing, String, Option<String>),
+    Add(PlayerList, String, Option<String>),
     /// Take a player off a list.
-    Remove(Listing, String),
+    Remove(PlayerList, String),
     /// Show a list.
-    Show(Listing),
+    Show(PlayerList),
     /// Switch the whitelist on or off.
     Whitelist(bool),
     /// Send a player away, with a reason.
@@ -37,19 +40,24 @@ pub enum Service {
     Time(i64),
     /// Multiply the usual speeds of whoever asks.
     Speed(f32),
-    /// Show whoever asks this page of the arena editor's list.
-    EditArenas(usize),
-    /// Show them an arena's pieces.
-    EditArena(Id),
-    /// Clear a player's parkour scores.
-    ResetScores(String),
+    /// Do what an `/arena` command asks.
+    Arena(ArenaRequest),
     /// Do what a `/parkour` command asks.
-    Parkour(Play),
+    Parkour(ParkourRequest),
+}
+
+impl ServerRequest {
+    /// The request in a [`Request::Extension`](chunkwright_builder::Request::Extension).
+    pub(crate) fn downcast(value: Box<dyn Any + Send>) -> Result<Self, CommandError> {
+        let own = value.downcast().map(|request| *request);
+        own.or_else(|value| value.downcast().map(|request| Self::Arena(*request)))
+            .map_err(|_| CommandError::new("this server cannot carry out that command"))
+    }
 }
 
 /// What a visitor asks of parkour.
 #[derive(Debug)]
-pub enum Play {
+pub(crate) enum ParkourRequest {
     /// Start a run in this arena, or in the first that is open.
     Join(Option<Id>),
     /// End the run.
@@ -70,7 +78,7 @@ pub enum Play {
 
 /// One of a server's lists of players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Listing {
+pub(crate) enum PlayerList {
     /// Those who hold every permission.
     Operators,
     /// Those who may join while it is on.
@@ -81,7 +89,7 @@ pub enum Listing {
 
 /// Where a player is sent.
 #[derive(Debug)]
-pub enum Destination {
+pub(crate) enum Destination {
     /// A block of their dimension, with a yaw and a pitch where they are given.
     Block(BlockPos, [Option<f64>; 2]),
     /// Another player.

@@ -1,10 +1,10 @@
 //! What an error offers as a remedy.
 
+use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::parse;
 
 fn error(line: &str) -> String {
-    parse(line, DataVersion::NEWEST).expect_err(line).to_string()
+    registry().parse(line, DataVersion::NEWEST).expect_err(line).to_string()
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! Every command that can work long stops when it is cancelled. Work is measured in chunks read.
-#![allow(clippy::unwrap_used, reason = "a test's helpers fail the test by panicking")]
 
 use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
+use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{CommandError, Name, Reply, Session, commands, parse};
+use chunkwright_builder::{CommandError, Name, Reply, Session};
 use chunkwright_chunk::{Layer, Record};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::Seed;
 use chunkwright_terrain::{NewWorld, Terrain};
+use chunkwright_testkit::TempDir;
 use chunkwright_world::{Access, DimensionId, Error, Key, Overlay, Progress, World};
 use parking_lot::Mutex;
 
@@ -131,10 +132,14 @@ const DELEGATING: &str = "//sandbox in, //minion run, /brush clipboard";
 #[test]
 fn every_command_is_listed_as_long_or_as_quick() {
     let last = |script: &'static str| script.rsplit("; ").next().unwrap();
-    let long = LONG.iter().map(|it| parse(last(it), DataVersion::NEWEST).unwrap().command());
+    let long =
+        LONG.iter().map(|it| registry().parse(last(it), DataVersion::NEWEST).unwrap().command());
     let long = Vec::from_iter(long.map(std::ptr::from_ref));
     let mut listed = Vec::from_iter(QUICK.split(", ").chain(DELEGATING.split(", ")));
-    for name in commands().filter(|&it| !long.contains(&std::ptr::from_ref(it))).map(|it| it.name())
+    for name in registry()
+        .commands()
+        .filter(|&it| !long.contains(&std::ptr::from_ref(it)))
+        .map(|it| it.name())
     {
         let place = listed.iter().position(|&it| it == name);
         listed.remove(place.unwrap_or_else(|| panic!("add `{name}` to LONG or to QUICK")));
@@ -169,8 +174,8 @@ fn long_commands_stop_soon_after_they_are_cancelled() {
 }
 
 /// A superflat of 8x8 chunks, with a list of sites.
-fn flat_world() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
+fn flat_world() -> TempDir {
+    let folder = TempDir::new().unwrap();
     let flat = NewWorld { terrain: Terrain::Flat, radius: 4, ..NewWorld::DEFAULT };
     flat.create(folder.path(), &Progress::default()).unwrap();
     let sites = folder.path().join("chunkwright/sites");
@@ -197,7 +202,11 @@ impl Rig {
     }
 
     fn run(&mut self, line: &str, progress: &Progress) -> Result<Reply, CommandError> {
-        self.session.run(parse(line, self.editor.world().version())?, &self.editor, progress)
+        self.session.run(
+            registry().parse(line, self.editor.world().version())?,
+            &self.editor,
+            progress,
+        )
     }
 }
 

@@ -1,18 +1,15 @@
 //! Playing parkour, which every visitor may.
 
+use super::{Result, request};
+use crate::request::{ParkourRequest, ServerRequest};
+use chunkwright_arena::kinds;
+use chunkwright_builder::language::args::{defaulted, required};
+use chunkwright_builder::language::kind;
+use chunkwright_builder::{About, Command, Group, Needs, Reply};
 use chunkwright_records::{Board, Period};
 
-use super::arena::id;
-use super::shared::serve;
-use crate::access::Needs;
-use crate::context::Context;
-use crate::error::Result;
-use crate::language::args::{defaulted, required};
-use crate::language::kind::{self, Domain};
-use crate::language::{About, Command, Group};
-use crate::{Play, Reply, Service};
-
-pub(super) fn group() -> Group {
+/// The `/parkour` commands.
+pub fn group() -> Group {
     let mut commands = Vec::from(runs());
     commands.extend(choices().into_iter().chain([stats(), top()]));
     Group { title: "Playing parkour", commands }
@@ -22,8 +19,8 @@ fn named(name: &'static str) -> About {
     Command::named(name, "").only(Needs::Player).urgent()
 }
 
-fn play(cx: &mut Context<'_>, play: Play) -> Result<Reply> {
-    serve(cx, Service::Parkour(play))
+fn play(play: ParkourRequest) -> Result<Reply> {
+    request(ServerRequest::Parkour(play))
 }
 
 fn runs() -> [Command; 4] {
@@ -31,41 +28,40 @@ fn runs() -> [Command; 4] {
         named("/parkour")
             .summary("Starts a run in the first open arena.")
             .example(&["/parkour"])
-            .runs((), |cx, ()| play(cx, Play::Join(None))),
+            .runs((), |_, ()| play(ParkourRequest::Join(None))),
         named("/parkour join")
             .summary("Starts a run in an arena.")
             .example(&["/parkour join cloud-1"])
-            .runs(required("arena", id(Domain::OpenArena), "An open one"), |cx, arena| {
-                play(cx, Play::Join(Some(arena)))
+            .runs(required("arena", kinds::open_arena(), "An open one"), |_, arena| {
+                play(ParkourRequest::Join(Some(arena)))
             }),
         named("/parkour leave")
             .summary("Ends your run, and takes you back.")
             .example(&["/parkour leave"])
-            .runs((), |cx, ()| play(cx, Play::Leave)),
+            .runs((), |_, ()| play(ParkourRequest::Leave)),
         named("/parkour restart")
             .summary("Starts anew in the arena of your latest run.")
             .example(&["/parkour restart"])
-            .runs((), |cx, ()| play(cx, Play::Restart)),
+            .runs((), |_, ()| play(ParkourRequest::Restart)),
     ]
 }
 
 fn choices() -> [Command; 3] {
-    let difficulty =
-        required("id", id(Domain::Difficulty), "easy, normal, hard, or the server's own");
-    let theme = required("id", id(Domain::Theme), "See `/parkour themes`");
+    let difficulty = required("id", kinds::difficulty(), "easy, normal, hard, or the server's own");
+    let theme = required("id", kinds::theme(), "See `/parkour themes`");
     [
         named("/parkour difficulty")
             .summary("Chooses how far the jumps of your next runs are.")
             .example(&["/parkour difficulty hard"])
-            .runs(difficulty, |cx, id| play(cx, Play::Difficulty(id))),
+            .runs(difficulty, |_, id| play(ParkourRequest::Difficulty(id))),
         named("/parkour theme")
             .summary("Chooses the blocks of your next runs.")
             .example(&["/parkour theme wool"])
-            .runs(theme, |cx, id| play(cx, Play::Theme(id))),
+            .runs(theme, |_, id| play(ParkourRequest::Theme(id))),
         named("/parkour themes")
             .summary("Shows the themes in a menu, to choose from.")
             .example(&["/parkour themes"])
-            .runs((), |cx, ()| play(cx, Play::Themes)),
+            .runs((), |_, ()| play(ParkourRequest::Themes)),
     ]
 }
 
@@ -73,7 +69,7 @@ fn stats() -> Command {
     named("/parkour stats")
         .summary("Shows your best, your jumps and runs, and your choices.")
         .example(&["/parkour stats"])
-        .runs((), |cx, ()| play(cx, Play::Stats))
+        .runs((), |_, ()| play(ParkourRequest::Stats))
 }
 
 fn top() -> Command {
@@ -89,5 +85,5 @@ fn top() -> Command {
         .only(Needs::Server)
         .summary("Shows the first ten of a board.")
         .example(&["/parkour top jumps weekly"])
-        .runs((board, period), |cx, (board, period)| play(cx, Play::Top(board, period)))
+        .runs((board, period), |_, (board, period)| play(ParkourRequest::Top(board, period)))
 }

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
+use chunkwright_builder::commands::go;
+use chunkwright_builder::language::args::{flag, optional};
+use chunkwright_builder::language::kind::{self, Hint, Kind};
+use chunkwright_builder::{Command, Context, Needs, Place, Reply, counted};
+use chunkwright_command::{CommandError, Result};
 use chunkwright_geom::Seed;
 use chunkwright_parkour::{Course, Id, Piece};
 
-use super::{about, find, id, name, named};
-use crate::access::Needs;
-use crate::commands::session::go;
-use crate::commands::shared::serve;
-use crate::context::Context;
-use crate::error::{CommandError, Result};
-use crate::language::Command;
-use crate::language::args::{flag, optional};
-use crate::language::kind::{self, Domain, Hint, Kind};
-use crate::venue::{Setup, dimension_of};
-use crate::{Place, Reply, Service, counted};
+use super::{about, find, name, named};
+use crate::kinds;
+use crate::registry::{ArenaRegistry, ArenaSet, dimension_of};
+use crate::request::ArenaRequest;
 
 const DEFAULT_JUMPS: usize = 100;
 const MAX_JUMPS: usize = 100_000;
@@ -25,11 +23,11 @@ pub(super) fn list() -> Command {
         .summary("Lists the arenas in their order, each as incomplete, shut or open.")
         .example(&["/arena list"])
         .runs((), |cx, ()| {
-            let setup = load(cx)?;
-            let arenas = setup.file.arenas();
-            let rows = String::from_iter(arenas.iter().map(|it| format!("\n{it}")));
-            let title = format!("This world has {}.", counted(arenas.len() as u64, "arena"));
-            Ok(Reply { warnings: setup.warnings(cx.editor.world()), ..Reply::new(title + &rows) })
+            let arenas = load(cx)?;
+            let all = arenas.file.arenas();
+            let rows = String::from_iter(all.iter().map(|it| format!("\n{it}")));
+            let title = format!("This world has {}.", counted(all.len() as u64, "arena"));
+            Ok(Reply { warnings: arenas.warnings(cx.editor.world()), ..Reply::new(title + &rows) })
         })
 }
 
@@ -38,8 +36,8 @@ pub(super) fn show() -> Command {
         .summary("Shows an arena's pieces.")
         .example(&["/arena create sky", "/arena show sky"])
         .runs(name(), |cx, name| {
-            let setup = load(cx)?;
-            let arena = find(&setup, &name)?;
+            let arenas = load(cx)?;
+            let arena = find(&arenas, &name)?;
             let row = |piece: Piece| {
                 format!("\n{}: {}", piece.key(), arena.value(piece).as_deref().unwrap_or("not set"))
             };
@@ -59,8 +57,7 @@ pub(super) fn course() -> Command {
             seed.ok_or_else(|| CommandError::new("`--seed` is missing").help("add `--seed 1`"))
         });
     let jumps = flag("--jumps", "n", kind::number(0..=MAX_JUMPS), "At most so many, not 100");
-    let difficulty =
-        flag("--difficulty", "id", id(Domain::Difficulty), "This one, not the arena's");
+    let difficulty = flag("--difficulty", "id", kinds::difficulty(), "This one, not the arena's");
     named("/arena|/uxmparkour course")
         .summary("Prints the course of a player who never falls. The arena need not be open.")
         .example(&[
@@ -71,8 +68,8 @@ pub(super) fn course() -> Command {
             "/arena course sky --seed 7 --jumps 10",
         ])
         .runs((name(), seed, jumps, difficulty), |cx, (name, seed, jumps, difficulty)| {
-            let (setup, most) = (load(cx)?, jumps.unwrap_or(DEFAULT_JUMPS));
-            let (arena, config) = (find(&setup, &name)?, &setup.config);
+            let (arenas, most) = (load(cx)?, jumps.unwrap_or(DEFAULT_JUMPS));
+            let (arena, config) = (find(&arenas, &name)?, &arenas.config);
             let layout = arena
                 .layout()
                 .map_err(|why| CommandError::new(format!("`{name}` has no course: {why}")))?;
@@ -103,33 +100,33 @@ pub(super) fn tp() -> Command {
         .summary("Takes you to above an arena's start, looking along its heading.")
         .example(&["/arena create sky", "/arena set sky start 0 -50 0", "/arena tp sky"])
         .runs(name(), |cx, name| {
-            let setup = load(cx)?;
-            let arena = find(&setup, &name)?;
+            let arenas = load(cx)?;
+            let arena = find(&arenas, &name)?;
             let dimension = dimension_of(arena, cx.editor.world())?;
             let start = arena
                 .start
                 .ok_or_else(|| CommandError::new(format!("`{name}` has no start yet")))?;
-            let yaw = arena.heading.map_or(cx.session.place.yaw, |it| it.yaw().into());
+            let yaw = arena.heading.map_or(cx.session.place().yaw, |it| it.yaw().into());
             Ok(go(cx, Place { dimension, position: start.offset(0, 1, 0), yaw, pitch: 0.0 }))
         })
 }
 
 pub(super) fn editor() -> Command {
-    let name = optional("name", id(Domain::Arena), "The arena; if left out, a list of all");
+    let name = optional("name", kinds::arena(), "The arena; if left out, a list of all");
     let page = flag("-p", "page", kind::number(1..=1_000_000), "That page of the list");
     named("/arena|/uxmparkour edit")
         .only(Needs::Player)
         .summary("Opens the editor, a chest menu.")
         .example(&["/arena edit"])
         .runs((name, page), |cx, (name, page)| {
-            let service = match name {
-                Some(name) => Service::EditArena(find(&*load(cx)?, &name)?.name.clone()),
-                None => Service::EditArenas(page.unwrap_or(1)),
+            let request = match name {
+                Some(name) => ArenaRequest::Edit(find(&*load(cx)?, &name)?.name.clone()),
+                None => ArenaRequest::EditList(page.unwrap_or(1)),
             };
-            serve(cx, service)
+            Ok(request.into())
         })
 }
 
-fn load(cx: &Context<'_>) -> Result<Arc<Setup>> {
-    cx.session.venue.load(cx.editor.world())
+fn load(cx: &mut Context<'_>) -> Result<Arc<ArenaSet>> {
+    ArenaRegistry::of(cx.session).load(cx.editor.world())
 }
