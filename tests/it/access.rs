@@ -124,7 +124,8 @@ fn the_config_in_the_docs_does_what_it_says() {
 #[test]
 fn a_visitor_is_offered_only_what_changes_nothing() {
     let visitor = config("").standing("cy", "", false);
-    let allowed = registry().commands().filter(|it| visitor.allows(it)).map(|it| it.name());
+    let allowed =
+        registry().commands().filter(|it| it.is_allowed_for(&visitor)).map(|it| it.name());
     let (games, others): (Vec<_>, Vec<_>) = allowed.partition(|it| it.starts_with("/parkour"));
     assert_eq!(games.len(), 9, "{games:?}");
     assert_eq!(

@@ -1,9 +1,9 @@
 //! What `/arena set` takes: a piece, and a value of that piece's kind.
 
-use chunkwright_builder::Names;
 use chunkwright_builder::language::Word;
 use chunkwright_builder::language::args::ready;
 use chunkwright_builder::language::kind::{self, Domain, Hint, Kind};
+use chunkwright_builder::{Names, within_limit};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_parkour::{Heading, Piece, world_name};
@@ -49,8 +49,7 @@ pub(crate) fn setting() -> Kind<Setting> {
             Piece::Start | Piece::CornerOne | Piece::CornerTwo if value.is(HERE) => {
                 words.next_word();
                 return Ok(Box::new(move |cx| {
-                    let underfoot =
-                        kind::within_limit(cx.session.place().position.offset(0, -1, 0))?;
+                    let underfoot = within_limit(cx.session.place().position.offset(0, -1, 0))?;
                     Ok(Setting::Position(piece, underfoot, true))
                 }));
             }

@@ -32,7 +32,7 @@ impl Context<'_> {
     /// Runs a command, which may be one that stands in another. Every command passes here, so
     /// this is where permissions are enforced.
     pub(crate) fn run(&mut self, invocation: Invocation) -> Result<Reply> {
-        self.session.standing.check(invocation.command())?;
+        invocation.command().check_access(&self.session.standing)?;
         if self.sandbox.is_some() && !invocation.command().runs_in_sandbox() {
             let name = invocation.command().name();
             return Err(CommandError::new(format!("`{name}` does not run in a sandbox")).help(

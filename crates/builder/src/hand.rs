@@ -75,7 +75,7 @@ impl Bindings {
             }
         };
         let (Deed::Touch(invocation) | Deed::Aim(invocation)) = &deed;
-        standing.allows(invocation.command()).then_some(deed)
+        invocation.command().is_allowed_for(standing).then_some(deed)
     }
 
     pub(crate) fn bind_axe(&mut self) {

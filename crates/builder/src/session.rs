@@ -1,7 +1,7 @@
 //! One builder's state between commands.
 
 use chunkwright_edit::{Editor, Permit, Restrictions, isolated};
-use chunkwright_geom::{BlockPos, Seed, view_vector};
+use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{DimensionId, Progress, World};
 
 use crate::access::{Roster, permit};
@@ -9,8 +9,8 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::extensions::Extensions;
 use crate::files::Files;
-use crate::language::kind::within_limit;
 use crate::language::namespaces::Namespaces;
+use crate::place::{Place, within_limit};
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
 use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Standing, Wand};
@@ -46,19 +46,6 @@ pub struct Session {
     pub(crate) seed: Seed,
     /// How many seeds have been drawn from `seed`.
     pub(crate) draws: u64,
-}
-
-/// Where a builder stands and looks.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Place {
-    /// The dimension.
-    pub dimension: DimensionId,
-    /// The block that the feet are in.
-    pub position: BlockPos,
-    /// Degrees clockwise from south.
-    pub yaw: f64,
-    /// Degrees below the horizon.
-    pub pitch: f64,
 }
 
 impl Session {
@@ -202,21 +189,5 @@ impl Session {
     pub(crate) fn draw_seed(&mut self) -> Seed {
         self.draws += 1;
         self.seed.derive(self.draws)
-    }
-}
-
-impl Place {
-    /// The block that lies so far to the left, up and ahead in the view, from the centre of the
-    /// builder's block.
-    pub(crate) fn in_view(&self, [left, up, ahead]: [f64; 3]) -> BlockPos {
-        let leftward = view_vector(self.yaw - 90.0, 0.0);
-        let upward = view_vector(self.yaw, self.pitch - 90.0);
-        let along = |i: usize| left * leftward[i] + up * upward[i] + ahead * self.view()[i];
-        self.position + BlockPos::containing([0, 1, 2].map(|axis| 0.5 + along(axis)))
-    }
-
-    /// The unit vector along which the builder looks.
-    pub(crate) fn view(&self) -> [f64; 3] {
-        view_vector(self.yaw, self.pitch)
     }
 }

@@ -8,7 +8,7 @@ use chunkwright_geom::{BlockPos, Bounds, Shape, figure};
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::language::kind::within_limit;
+use crate::place::within_limit;
 use crate::sandboxes::Which;
 use crate::{Button, Command, Deed, Invocation, Reply, Wand};
 

@@ -1,7 +1,6 @@
 //! Whether a session may run a command.
 
 use super::{Budget, Lock, Permissions};
-use crate::Command;
 use crate::error::{CommandError, Result};
 
 /// What a session may do just now.
@@ -60,20 +59,15 @@ impl Standing {
         Self { mode, permissions: Permissions::all(), budget: Budget::default(), lock: Lock::None }
     }
 
-    /// Whether it may run a command.
-    pub fn allows(&self, command: &Command) -> bool {
-        self.check(command).is_ok()
-    }
-
-    /// Says why it may not run a command, if so.
-    pub(crate) fn check(&self, command: &Command) -> Result<()> {
+    /// Says why it may not run the command of this name, permission and needs, if so.
+    pub(crate) fn check(&self, name: &str, permission: Option<&str>, needs: Needs) -> Result<()> {
         use Mode::{Closed, Console, Minion, Shell};
         use Needs::{Authority, Hand, Player, Server, ServerSession, Session};
-        let refusal = |why| CommandError::new(format!("`{}` {why}", command.name()));
-        if let Some(permission) = command.permission().filter(|it| !self.permissions.allows(it)) {
+        let refusal = |why| CommandError::new(format!("`{name}` {why}"));
+        if let Some(permission) = permission.filter(|it| !self.permissions.allows(it)) {
             return Err(refusal(&*format!("needs the permission {permission}")));
         }
-        match (command.needs(), self.mode) {
+        match (needs, self.mode) {
             (Server | ServerSession | Authority | Player | Hand, Shell) => {
                 Err(refusal("works only on a server"))
             }

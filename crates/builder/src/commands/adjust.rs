@@ -8,8 +8,9 @@ use super::shared::{selection_name, shell};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, defaulted, located, required, switch};
-use crate::language::kind::{self, SPAN};
+use crate::language::kind;
 use crate::language::{Command, Group};
+use crate::place::SPAN;
 use crate::selections::{Draft, Sides};
 use crate::{Name, Reply};
 

@@ -6,8 +6,9 @@ use super::shared::{box_of, selection_name};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{flag, located, optional, required, switch};
-use crate::language::kind::{self, Hint, Kind, SPAN, within_limit};
+use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group, Word};
+use crate::place::{SPAN, within_limit};
 use crate::selections::{Cuboid, Draft};
 use crate::{Name, Reply, Wand};
 

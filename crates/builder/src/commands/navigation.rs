@@ -8,8 +8,9 @@ use chunkwright_world::{View, WorldView};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, defaulted, required, switch};
-use crate::language::kind::{self, within_limit};
+use crate::language::kind;
 use crate::language::{Command, Group};
+use crate::place::within_limit;
 use crate::sight::SIGHT;
 use crate::{Reply, Request, counted};
 

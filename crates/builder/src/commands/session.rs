@@ -9,9 +9,9 @@ use crate::Reply;
 use crate::access::Needs;
 use crate::context::Context;
 use crate::language::args::{Args, optional, required, switch};
-use crate::language::kind::{self, Hint, Kind, within_limit};
+use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
-use crate::session::Place;
+use crate::place::{Place, within_limit};
 
 pub(super) fn group() -> Group {
     Group { title: "Session", commands: vec![tp(), tp_player(), at(), toggleplace(), help()] }
@@ -127,7 +127,8 @@ fn help() -> Command {
         .example(&["//help replace"])
         .runs((topic, all, page(), registry()), |cx, (topic, _, page, registry)| {
             let text = topic.unwrap_or_else(|| {
-                let allowed = help::overview(registry, |it| cx.session.standing.allows(it));
+                let allowed =
+                    help::overview(registry, |it| it.is_allowed_for(&cx.session.standing));
                 allowed + "`//help <command>` says more."
             });
             Ok(Reply::new(page.of(&Vec::from_iter(text.lines()))?))

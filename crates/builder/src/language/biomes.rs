@@ -4,7 +4,8 @@ use chunkwright_blocks::{Biome, DataVersion, bare};
 use chunkwright_command::words::Word;
 
 use super::args::ready_and_checked;
-use super::kind::{Domain, Hint, Kind};
+use super::domain::{Domain, Hint};
+use super::grammar::Kind;
 use crate::error::Result;
 
 /// A biome of the world's version, or one in a mod's or data pack's namespace.

@@ -1,10 +1,11 @@
-//! Blocks and changers as they are typed.
+//! Changers as they are typed.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use chunkwright_blocks::{BlockKind, BlockState, DataVersion, PartialState, Tag};
+use chunkwright_blocks::{BlockState, DataVersion, PartialState};
+use chunkwright_command::kind::read_number;
 use chunkwright_command::words::Word;
 use chunkwright_edit::{
     Amendment, Block, Changer, ClipPattern, RandomList, RandomStates, Repeating, WeightedList,
@@ -12,12 +13,15 @@ use chunkwright_edit::{
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Value, snbt};
 
+use super::domain::{Domain, Hint};
+use super::grammar::Kind;
 use super::inscriptions::{entries, read_inscribed};
-use super::kind::{Domain, Hint, Kind, SPAN, read_number};
 use super::lenders::Lender;
+use super::states::{any_state, read_properties, read_state, read_tag, refuse_keyword, split_data};
 use crate::Name;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::place::SPAN;
 
 const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
 
@@ -164,55 +168,8 @@ fn read_members(
     changer.ok_or_else(|| name.error(format!("{version} has no block of the tag `{}`", name.text)))
 }
 
-/// A block as if only its name were typed, if the version has it.
-pub(super) fn any_state(kind: BlockKind, version: DataVersion) -> Option<PartialState> {
-    let release = version.release();
-    let block = release.parse(release.write(kind.default_state())?.name).ok()?;
-    (block.state().kind() == kind).then_some(block)
-}
-
 fn any_of(blocks: Vec<PartialState>, place: impl Fn(PartialState) -> Changer) -> Option<Changer> {
     RandomList::new(blocks.into_iter().map(place).collect()).map(Changer::Random)
-}
-
-pub(super) fn read_tag(word: Word<'_>) -> Result<Tag> {
-    Tag::named(&word.text.to_ascii_lowercase()).ok_or_else(|| {
-        word.error(format!("there is no block tag `{}`", word.text))
-            .suggest(word.text, Tag::names())
-    })
-}
-
-/// `[key=value,...]`, for any block. They are not checked further, since they may be a mod's.
-pub(super) fn read_properties(word: Word<'_>) -> Result<Vec<(String, String)>> {
-    let is_name = |part: Word<'_>| {
-        !part.text.is_empty() && part.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    let pair = |item: Word<'_>| match item.split_once('=')? {
-        Some((key, value)) if is_name(key) && is_name(value) => {
-            Ok((key.text.to_ascii_lowercase(), value.text.to_ascii_lowercase()))
-        }
-        _ => Err(item.error(format!("expected `key=value`, not `{}`", item.text))),
-    };
-    let list = word.bracketed("").ok_or_else(|| word.error("expected `[key=value]`"))?;
-    list.split(',')?.into_iter().map(pair).collect()
-}
-
-pub(super) fn refuse_keyword(word: Word<'_>, what: &str, keywords: &[&str]) -> Result<()> {
-    if !word.text.starts_with('#') {
-        return Ok(());
-    }
-    let error = word.error(format!("`{}` is not a {what}", word.text));
-    let error = suggest_tag(error, &word.text[1..]);
-    Err(error.suggest(word.text.split('[').next().unwrap_or_default(), keywords.iter().copied()))
-}
-
-/// Says how to write the tag of this name, if there is one.
-fn suggest_tag(error: CommandError, name: &str) -> CommandError {
-    let name = name.to_ascii_lowercase();
-    match Tag::named(&name) {
-        Some(_) => error.help(format!("for the blocks of that tag, write `##{name}`")),
-        None => error,
-    }
 }
 
 fn read_block(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
@@ -232,11 +189,6 @@ fn read_block(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
     }
 }
 
-pub(super) fn split_data(word: Word<'_>) -> (Word<'_>, Option<Word<'_>>) {
-    let parts = word.text.find('{').map(|index| word.split_at(index));
-    parts.map_or((word, None), |(state, data)| (state, Some(data)))
-}
-
 /// As [`read_state`], and with a context it also checks the namespace.
 fn read_checked(
     word: Word<'_>,
@@ -246,13 +198,6 @@ fn read_checked(
     let block = read_state(word, version)?;
     cx.map(|cx| cx.check_namespace(block.state().kind().name())).transpose()?;
     Ok(block)
-}
-
-pub(super) fn read_state(word: Word<'_>, version: DataVersion) -> Result<PartialState> {
-    version.release().parse(word.text).map_err(|error| {
-        let span = word.start + error.range.start..word.start + error.range.end;
-        suggest_tag(CommandError::new(error.to_string()).at(span), word.text)
-    })
 }
 
 fn read_offset(word: Word<'_>) -> Result<BlockPos> {

@@ -6,7 +6,7 @@ use chunkwright_command::{Definition, Description};
 
 use super::args::Signature;
 use super::grammar::EditorLanguage;
-use crate::access::Needs;
+use crate::access::{Needs, Standing};
 use crate::context::Context;
 use crate::error::Result;
 use crate::reply::Reply;
@@ -92,8 +92,14 @@ impl Command {
         self.about.is_urgent
     }
 
-    pub(crate) fn needs(&self) -> Needs {
-        self.about.needs
+    /// Whether a session of this standing may run it.
+    pub fn is_allowed_for(&self, standing: &Standing) -> bool {
+        self.check_access(standing).is_ok()
+    }
+
+    /// Says why a session of this standing may not run it, if so.
+    pub(crate) fn check_access(&self, standing: &Standing) -> Result<()> {
+        standing.check(&self.name(), self.permission(), self.about.needs)
     }
 
     /// Whether it changes the world, as an edit that can be undone.

@@ -21,7 +21,7 @@ pub(super) struct Vocabulary<'a> {
 
 impl Completer<EditorLanguage> for Vocabulary<'_> {
     fn allows(&self, command: &Command) -> bool {
-        self.standing.allows(command)
+        command.is_allowed_for(self.standing)
     }
 
     fn offer(&self, domain: Domain, before: &[Word<'_>], last: Word<'_>, to: &mut Candidates) {

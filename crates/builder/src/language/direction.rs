@@ -3,10 +3,11 @@
 use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, Direction};
 
-use super::kind::{Hint, Kind};
+use super::domain::Hint;
+use super::grammar::Kind;
 use super::position::Coordinates;
 use crate::error::Result;
-use crate::session::Place;
+use crate::place::Place;
 
 /// A view steeper than this many degrees is up or down.
 const STEEP: f64 = 67.5;

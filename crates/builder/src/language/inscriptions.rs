@@ -6,7 +6,7 @@ use chunkwright_convert::{Converter, Losses};
 use chunkwright_edit::Block;
 use chunkwright_nbt::compound;
 
-use super::blocks::read_state;
+use super::states::read_state;
 use crate::error::Result;
 
 const LINES: usize = 4;

@@ -7,25 +7,19 @@ use std::str::FromStr;
 use chunkwright_blocks::BlockState;
 use chunkwright_command::kind;
 pub use chunkwright_command::kind::{read_command, read_number, repeated};
-use chunkwright_geom::COORDINATE_LIMIT;
 
 use super::args::{Value, ready_and_checked};
 pub(crate) use super::blocks::changer;
 pub(crate) use super::direction::{direction, directions, offset};
 pub use super::domain::{Domain, Hint};
-use super::grammar::{EditorLanguage, Invocation};
+use super::grammar::Invocation;
+pub use super::grammar::Kind;
 pub(crate) use super::masks::{mask, mask_or_biomes};
-pub use super::position::{position, within_limit};
+pub use super::position::position;
 use crate::name::Name;
-
-/// From one edge of the world to the other.
-pub(crate) const SPAN: i32 = 2 * COORDINATE_LIMIT;
 
 /// The game's own dimensions.
 pub const DIMENSIONS: &[&str] = &["overworld", "nether", "end"];
-
-/// How to read a `T` from one or more words.
-pub type Kind<T> = kind::Kind<EditorLanguage, T>;
 
 /// A number in a range: whole, unless `T` is a float.
 pub fn number<T>(range: RangeInclusive<T>) -> Kind<T>
@@ -43,7 +37,7 @@ pub fn keyword<T: Value + Copy + Sync>(choices: &'static [(&'static str, T)]) ->
 /// One block with its properties, and nothing else.
 pub(crate) fn block() -> Kind<BlockState> {
     Kind::late(Hint::Custom(Domain::Blocks(&[])), |words| {
-        let state = super::blocks::read_state(words.next_word(), words.version())?.state();
+        let state = super::states::read_state(words.next_word(), words.version())?.state();
         Ok(ready_and_checked(state, vec![state.kind().name().to_owned()]))
     })
 }

@@ -4,7 +4,7 @@ use chunkwright_blocks::{BlockKind, BlockState, PartialState};
 use chunkwright_command::words::Word;
 use chunkwright_edit::{Block, Changer};
 
-use super::blocks::{any_state, read_properties};
+use super::states::{any_state, read_properties};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::selections::Draft;

@@ -1,16 +1,18 @@
 //! Masks as they are typed.
 
 use chunkwright_blocks::{Biome, DataVersion};
+use chunkwright_command::kind::read_number;
 use chunkwright_command::words::{MAX_DEPTH, Word};
 use chunkwright_edit::Mask;
 use chunkwright_geom::formula::Frame;
 
 use super::args::{Late, ready, ready_and_checked};
 use super::biomes::read_biomes;
-use super::blocks::{read_properties, read_state, read_tag, refuse_keyword, split_data};
+use super::domain::{Domain, Hint};
 use super::formula::{COORDINATES, read_formula};
-use super::kind::{Domain, Hint, Kind, read_number};
+use super::grammar::Kind;
 use super::lenders::Lender;
+use super::states::{read_properties, read_state, read_tag, refuse_keyword, split_data};
 use crate::Name;
 use crate::error::Result;
 

@@ -20,6 +20,7 @@ pub(crate) mod namespaces;
 mod position;
 mod registry;
 mod spaces;
+mod states;
 
 pub use chunkwright_command::words::Word;
 pub use command::{About, Command};

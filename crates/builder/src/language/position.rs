@@ -1,13 +1,12 @@
 //! Positions: plain, from the builder with `~`, or along the builder's view with `^`.
 
-use std::fmt::Display;
-
 use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 
-use super::kind::{Domain, Hint, Kind};
+use super::domain::{Domain, Hint};
+use super::grammar::Kind;
 use crate::error::{CommandError, Result};
-use crate::session::Place;
+use crate::place::{Place, past_limit, within_limit};
 
 /// What a coordinate counts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,16 +78,4 @@ pub(super) fn coordinate(word: Word<'_>) -> Result<(Base, f64)> {
         return Err(past_limit(word.text).at(word.span()));
     }
     Ok((base, number))
-}
-
-/// Refuses a position past the edge of the world.
-pub fn within_limit(pos: BlockPos) -> Result<BlockPos> {
-    let inside = pos.to_array().iter().all(|c| (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(c));
-    if inside { Ok(pos) } else { Err(past_limit(pos)) }
-}
-
-fn past_limit(what: impl Display) -> CommandError {
-    CommandError::new(format!(
-        "{what} is past the limit for coordinates, which is {COORDINATE_LIMIT}"
-    ))
 }

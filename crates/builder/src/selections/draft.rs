@@ -10,7 +10,7 @@ use chunkwright_geom::{
 
 use crate::counted;
 use crate::error::Result;
-use crate::language::kind::within_limit;
+use crate::place::within_limit;
 
 /// A shape that wands are still giving its parameters to.
 #[derive(Clone, Debug)]

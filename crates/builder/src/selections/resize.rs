@@ -6,7 +6,7 @@ use chunkwright_geom::{
 
 use super::{Cuboid, Draft};
 use crate::error::{CommandError, Result};
-use crate::language::kind::within_limit;
+use crate::place::within_limit;
 
 /// How far each side moves outward.
 #[derive(Clone, Copy, Debug, Default)]

@@ -65,7 +65,7 @@ impl BuilderState {
     pub(super) fn set_standing(&mut self, new: Standing, registry: Registry) {
         let running = self.queue.running().and_then(|running| running.command);
         let mut affected = registry.commands().filter(|command| command.edits()).chain(running);
-        if affected.any(|command| self.standing.allows(command) && !new.allows(command)) {
+        if affected.any(|it| it.is_allowed_for(&self.standing) && !it.is_allowed_for(&new)) {
             self.queue.cancel_running();
         }
         // This also discards a `//session start` that began under the old permissions.

@@ -104,7 +104,7 @@ impl Sessions {
         let allowed = self
             .registry
             .commands()
-            .filter(|it| state.is_some_and(|state| state.standing.allows(it)));
+            .filter(|it| state.is_some_and(|state| it.is_allowed_for(&state.standing)));
         let names = allowed.flat_map(|it| it.spellings()).filter_map(|it| it.strip_prefix('/'));
         player.packets.commands(&Vec::from_iter(BTreeSet::from_iter(names)));
         player.update_mode_switcher();

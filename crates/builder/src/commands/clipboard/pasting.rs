@@ -13,8 +13,9 @@ use crate::commands::settling::{Settling, settling};
 use crate::commands::shared::{clip_name, selection_name};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::language::Command;
 use crate::language::args::{Signature, switch};
-use crate::language::{Command, kind};
+use crate::place::within_limit;
 use crate::selections::Draft;
 use crate::{Name, Reply};
 
@@ -39,7 +40,7 @@ pub(super) fn paste() -> Command {
                 let whole = Placement::new(clip.clone(), pose.transform, at);
                 let bounds = whole.bounds().or(whole.extent());
                 let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds no blocks"))?;
-                kind::within_limit(bounds.min).and(kind::within_limit(bounds.max))?;
+                within_limit(bounds.min).and(within_limit(bounds.max))?;
                 if only_select && settling.is_some() {
                     return Err(CommandError::new("-n does not go with --settle"));
                 }

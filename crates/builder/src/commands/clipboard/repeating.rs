@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::{Args, defaulted, switch};
 use crate::language::{Command, kind};
+use crate::place::{SPAN, within_limit};
 
 /// More copies than this are a slip of the finger.
 const MOST_COPIES: u32 = 100_000;
@@ -20,7 +21,7 @@ fn offset() -> Args<BlockPos> {
 }
 
 pub(super) fn direct_move() -> Command {
-    let count = defaulted("count", kind::number(1..=kind::SPAN), "1", "How many steps");
+    let count = defaulted("count", kind::number(1..=SPAN), "1", "How many steps");
     let follow = switch("-s", "Move the selection too");
     Command::named("//move", "region.move")
         .summary("Moves the selected blocks at once. The clip stays as it is.")
@@ -65,7 +66,7 @@ fn repeat(
     let (selection, name) = (chosen.selection(cx)?, chosen.name);
     let whole_way = scaled(step, [count as i32; 3]);
     if let Some(last) = selection.bounds().map(|bounds| bounds.shifted(whole_way)) {
-        kind::within_limit(last.min).and(kind::within_limit(last.max))?;
+        within_limit(last.min).and(within_limit(last.max))?;
     }
     let shifted =
         follow.then(|| cx.session.selections.get(&name)?.shifted(whole_way)).transpose()?;

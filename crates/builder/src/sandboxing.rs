@@ -1,0 +1,62 @@
+//! Running commands in a builder's sandboxes.
+
+use chunkwright_edit::Sandbox;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::language::Invocation;
+use crate::leftovers::is_missed;
+use crate::reply::Reply;
+use crate::sandboxes::Which;
+
+impl Context<'_> {
+    /// Runs a command that sees the world through a sandbox, and whose edits go there.
+    pub(crate) fn run_in_sandbox(
+        &mut self,
+        which: &Which,
+        invocation: Invocation,
+    ) -> Result<Reply> {
+        let all = &self.session.sandboxes;
+        let sandbox = all.get(which)?;
+        let others = all.shared.values().chain([&all.private]).filter(|it| **it != sandbox);
+        let editor = &self.editor.in_sandbox(&sandbox, others.map(Sandbox::size).sum());
+        let Self { progress, command, line, .. } = *self;
+        let (session, sandbox) = (&mut *self.session, Some(which));
+        let reply =
+            Context { session, editor, progress, command, line, sandbox }.run(invocation)?;
+        Ok(Reply { needs_save: false, ..reply.after(format!("In {which}:")) })
+    }
+
+    pub(crate) fn clear_sandbox(&mut self, which: &Which) -> Result<Reply> {
+        self.editor.clear_sandbox(&self.session.sandboxes.get(which)?, self.progress)?;
+        Ok(Reply::new(format!("Cleared {which}.")))
+    }
+
+    /// Makes a sandbox real, and empties it once all its blocks are on disk.
+    pub(crate) fn commit_sandbox(&mut self, which: &Which) -> Result<Reply> {
+        let sandbox = self.session.sandboxes.get(which)?;
+        // The mask has had its say when the sandbox was filled.
+        let mask = self.session.restrictions.mask.take();
+        let (editor, mut is_rest_kept) = (self.editor, true);
+        let commit = || {
+            self.transact(
+                |_, edit| Ok(edit.apply_sandbox(&sandbox)?),
+                |cx, edit, remains| is_rest_kept = cx.attach_leftover(edit, remains, None),
+            )
+        };
+        let made = editor.durably(commit, |_| true);
+        self.session.restrictions.mask = mask;
+        let mut outcome = made?;
+        let news = match sandbox.is_empty() {
+            true => format!("There is nothing in {which}."),
+            false => format!("Committed {which}."),
+        };
+        if is_missed(outcome.skipped) || !is_rest_kept {
+            outcome.warnings.push(format!("{which} stays as it is, since a part was left out"));
+        } else {
+            // The edit is made, so this is past cancelling.
+            self.editor.clear_sandbox(&sandbox, &Default::default())?;
+        }
+        Ok(Reply::from(outcome).after(news))
+    }
+}
