@@ -78,6 +78,29 @@ fn a_kill_at_any_moment_leaves_the_change_whole_or_absent() {
     }
 }
 
+/// A kill at a random moment may miss the save, so these are placed at each of its syncs.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kill_inside_a_save_leaves_the_change_whole_or_absent() {
+    let Some(strace) = chunkwright_testkit::program("strace") else { return };
+    let mut seesaw = Seesaw::new();
+    for change in [UNDO, EDIT] {
+        let (was_edited, mut rollbacks) = (seesaw.is_edited, 0);
+        for nth in 1..100 {
+            let edit = seesaw.world.command("edit", &[&["--threads=1"], change].concat());
+            let mut traced = std::process::Command::new(&strace);
+            traced.args(["-f", "-e", &format!("inject=fdatasync:signal=KILL:when={nth}")]);
+            traced.arg(edit.get_program()).args(edit.get_args()).output().unwrap();
+            rollbacks += u32::from(seesaw.settle());
+            if seesaw.is_edited != was_edited {
+                break;
+            }
+        }
+        assert_ne!(seesaw.is_edited, was_edited);
+        assert!(rollbacks > 0, "no kill landed between the log's batch and its commit");
+    }
+}
+
 #[test]
 fn a_change_cut_off_after_any_of_its_files_is_reported_and_rolled_back() {
     let mut seesaw = Seesaw::new();

@@ -5,6 +5,7 @@ use crate::cassette::{Cassette, Frames};
 use crate::history::{
     CassetteStore, Compactor, Event, Log, Step, UserHistory, check_room, describe,
 };
+use crate::outcome::Tally;
 use crate::{Error, Result, replay};
 use chunkwright_world::{Access, CacheSnapshot, World};
 use parking_lot::Mutex;
@@ -104,15 +105,18 @@ impl Writer {
                 cassette => net.append(&cassette?.frames),
             }
         }
-        let spared = self.roll_back(world, &net)?;
+        let left_alone = self.roll_back(world, &net)?;
         let mut changes = events.iter().filter_map(describe);
         let Some(first) = changes.next() else { return Ok(None) };
         let mut notice = format!("an unfinished edit was rolled back: {first}");
         if let more @ 1.. = changes.count() {
             notice += &format!(" and {more} more");
         }
-        if spared > 0 {
+        if let spared @ 1.. = left_alone.skipped.conflict {
             notice += &format!("; {spared} positions hold other blocks by now, and were spared");
+        }
+        if left_alone.skipped.unsupported > 0 {
+            notice += &format!("; but not everywhere: {}", left_alone.warnings().join("; "));
         }
         if world.access() == Access::Read {
             notice += " (in this dry run only)";
@@ -174,16 +178,16 @@ impl Writer {
         Ok(())
     }
 
-    /// Takes back as much of `net` as has reached the world. Gives the count of conflicts.
-    fn roll_back(&self, world: &World, net: &Frames) -> Result<u128> {
-        let (frames, spared) = replay::roll_back(world, net)?;
+    /// Rolls back as much of `net` as has reached the world, and says what it left alone.
+    fn roll_back(&self, world: &World, net: &Frames) -> Result<Tally> {
+        let (frames, left_alone) = replay::roll_back(world, net)?;
         world.store().put(frames.results());
         if world.access() == Access::Write {
             world.store().forget_unchanged();
             world.store().snapshot().prepare_flush()?.publish()?;
             self.log.drop_tail()?;
         }
-        Ok(spared)
+        Ok(left_alone)
     }
 
     /// Moves cassettes out of files that are mostly unused. The save then deletes those files.

@@ -276,9 +276,9 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// The frames that take back a change of which any part may have reached the world, and the count
-/// of positions that later work keeps.
-pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, u128)> {
+/// The frames that take back a change of which any part may have reached the world, and what they
+/// leave alone.
+pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally)> {
     // The cassettes go after a rollback, so what it skipped in such a file would be lost for good.
     world.check_region_files(change.changes.keys()).map_err(Error::UnreadableRegion)?;
     let mut reached = change.clone();
@@ -299,5 +299,5 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, u128)
     let base = Frames::default();
     let mut recorder = Recorder::new(world, &base, Spool::new(Spill::Temporary));
     let tally = replay.record(&mut recorder, None, &Progress::default())?;
-    Ok((recorder.frames, tally.skipped.conflict))
+    Ok((recorder.frames, tally))
 }

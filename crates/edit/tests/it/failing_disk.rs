@@ -235,6 +235,17 @@ fn a_rollback_spares_later_work() {
 }
 
 #[test]
+fn a_rollback_names_a_damaged_chunk_that_it_must_skip() {
+    let [edit, _] = Case::ordinary();
+    let dir = edit.crashes().pop().unwrap();
+    // This file holds one chunk, whose compressed data starts five bytes into the third sector.
+    tamper(dir.path().join("region/r.-1.0.mca"), |bytes| bytes[2 * SECTOR + 5..][..8].fill(0));
+    let notice = Session::open(&dir).take_notices().concat();
+    assert!(notice.contains("not everywhere: chunk -1,0"), "{notice}");
+    assert_eq!(Dimension::open(&dir).block([0, 0, 0]), AIR);
+}
+
+#[test]
 fn an_unfinished_edit_is_named_and_only_a_writer_rolls_it_back() {
     let [edit, _] = Case::ordinary();
     let dir = edit.crashes().pop().unwrap();
