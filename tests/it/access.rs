@@ -4,8 +4,8 @@ use std::fs;
 
 use chunkwright::commands::registry;
 use chunkwright::config::Config;
-use chunkwright_builder::{Body, Button, Deed, Reply, Request, Session};
-use chunkwright_builder::{Guesses, Mode, SessionsConfig, Standing};
+use chunkwright_builder::{Body, Button, ClickAction, Reply, Request, Session};
+use chunkwright_builder::{LoginThrottle, Mode, Privileges, SessionsConfig};
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Access, DimensionId, Progress};
@@ -24,16 +24,17 @@ fn config(text: &str) -> SessionsConfig {
 struct Player<'a>(Session, &'a Editor);
 
 impl<'a> Player<'a> {
-    fn join(editor: &'a Editor, name: &str, uuid: &str, standing: Standing) -> Self {
+    fn join(editor: &'a Editor, name: &str, uuid: &str, privileges: Privileges) -> Self {
         let (world, uuid) = (editor.world(), uuid.parse().unwrap());
         let session = Session::new(name.parse().unwrap(), world, DimensionId::overworld(), Seed(0));
-        let mut session = session.unwrap().of_player(&uuid, world, Guesses::default()).unwrap();
-        session.situate(standing, session.place().clone(), None);
+        let mut session =
+            session.unwrap().of_player(&uuid, world, LoginThrottle::default()).unwrap();
+        session.situate(privileges, session.place().clone(), None);
         Self(session, editor)
     }
 
     fn operator(editor: &'a Editor, name: &str, uuid: &str) -> Self {
-        Self::join(editor, name, uuid, config("").standing(name, uuid, true))
+        Self::join(editor, name, uuid, config("").privileges(name, uuid, true))
     }
 
     fn run(&mut self, line: &str) -> Result<String, String> {
@@ -78,10 +79,10 @@ fn the_last_node_that_covers_a_permission_decides() {
         ("Bob", BOB, false, [true, true, true, false, false]),
         ("Bob", BOB, true, [true; 5]),
     ] {
-        let held = config.standing(name, uuid, is_operator).permissions;
+        let held = config.privileges(name, uuid, is_operator).permissions;
         assert_eq!(nodes.map(|it| held.allows(&format!("chunkwright.{it}"))), wanted, "{name}");
     }
-    assert!(!config.standing("Cy", "", false).permissions.allows("chunkwright.selections"));
+    assert!(!config.privileges("Cy", "", false).permissions.allows("chunkwright.selections"));
 }
 
 #[test]
@@ -93,7 +94,7 @@ fn under_a_lock_only_the_node_itself_opens_a_session_on_joining() {
     {
         let config = config(&format!("[sessions]\nlock = '{lock}'\n{players}"));
         let modes = [("ann", false), ("cy", true), ("bob", false), ("cy", false)]
-            .map(|(name, is_operator)| config.standing(name, "", is_operator).mode);
+            .map(|(name, is_operator)| config.privileges(name, "", is_operator).mode);
         assert_eq!(modes, [others, others, Mode::Implicit, Mode::Closed], "{lock}");
     }
 }
@@ -114,7 +115,8 @@ fn mistakes_in_the_config_are_named() {
 #[test]
 fn the_config_in_the_docs_does_what_it_says() {
     let config = config(&crate::docs::blocks("docs/sessions.md", "toml")[0].join("\n"));
-    let [ann, operator] = [false, true].map(|is_operator| config.standing("Ann", ANN, is_operator));
+    let [ann, operator] =
+        [false, true].map(|is_operator| config.privileges("Ann", ANN, is_operator));
     let nodes = ["region.set", "others.history", "schematic.delete"];
     let held = nodes.map(|it| ann.permissions.allows(&format!("chunkwright.{it}")));
     assert_eq!((ann.mode, held), (Mode::Implicit, [true, false, false]));
@@ -123,7 +125,7 @@ fn the_config_in_the_docs_does_what_it_says() {
 
 #[test]
 fn a_visitor_is_offered_only_what_changes_nothing() {
-    let visitor = config("").standing("cy", "", false);
+    let visitor = config("").privileges("cy", "", false);
     let allowed =
         registry().commands().filter(|it| it.is_allowed_for(&visitor)).map(|it| it.name());
     let (games, others): (Vec<_>, Vec<_>) = allowed.partition(|it| it.starts_with("/parkour"));
@@ -147,7 +149,7 @@ fn permissions_budgets_and_folders_hold_inside_other_commands_too() {
     let world = World::flat();
     world.configure("history.keep-days = 0");
     let editor = open(&world);
-    let mut ann = Player::join(&editor, "Ann", ANN, config.standing("Ann", ANN, false));
+    let mut ann = Player::join(&editor, "Ann", ANN, config.privileges("Ann", ANN, false));
     ann.does(&CORNERS);
     ann.fails("//at 0,0,0 //at 1,1,1 //walls stone", "chunkwright.region.walls");
     for line in ["//undo 1 console", "//redo bob", "//at 0,0,0 //history bob"] {
@@ -230,8 +232,8 @@ fn a_password_in_the_first_format_opens_a_session() {
     let sample = format!(r#"{{"version": 1, "global": null, "players": {{"ann": "{HASH}"}}}}"#);
     fs::write(world.path().join("chunkwright/passwords.json"), sample).unwrap();
     let editor = open(&world);
-    let standing = config("sessions.lock = 'own'").standing("Ann", ANN, true);
-    let mut ann = Player::join(&editor, "Ann", ANN, standing);
+    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true);
+    let mut ann = Player::join(&editor, "Ann", ANN, privileges);
     assert!(matches!(ann.reply("//session start tulip").unwrap().request, Some(Request::Open)));
 }
 
@@ -239,8 +241,8 @@ fn a_password_in_the_first_format_opens_a_session() {
 fn a_password_is_kept_only_as_a_hash_and_changed_only_from_an_open_session() {
     let world = World::flat();
     let editor = open(&world);
-    let standing = config("sessions.lock = 'own'").standing("Ann", ANN, true);
-    let mut ann = Player::join(&editor, "Ann", ANN, standing);
+    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true);
+    let mut ann = Player::join(&editor, "Ann", ANN, privileges);
     ann.fails("//session start -x", "no password is set");
     ann.does(&["//session password -x  --tulip"]);
     ann.fails("//session password other", "open your session first");
@@ -318,7 +320,7 @@ fn bypass_ends_with_its_permission_and_a_budget_bounds_the_leftovers() {
         [("max-blocks = 7", "sand", 0), ("history-size = 999", "dirt", 0), ("", "clay", 1)]
     {
         let group = format!("[sessions.groups.default]\npermissions = ['*', '-zone.*']\n{budget}");
-        ann.0.situate(config(&group).standing("Ann", ANN, false), ann.0.place().clone(), None);
+        ann.0.situate(config(&group).privileges("Ann", ANN, false), ann.0.place().clone(), None);
         assert!(ann.does(&[&format!("//set {block}")]).contains("Changed 4 blocks. Skipped 4"));
         assert!(ann.does(&["//leftovers list"]).starts_with(&format!("You have {count} ")));
     }
@@ -350,15 +352,16 @@ fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
     let editor = open(&world);
     let mut ann = Player::operator(&editor, "Ann", ANN);
     ann.does(&[CORNERS[0], CORNERS[1], "//set stone", "//tp 5,-50,5 0 90"]);
-    let (standing, place) = (config("").standing("Ann", ANN, true), ann.0.place().clone());
+    let (privileges, place) = (config("").privileges("Ann", ANN, true), ann.0.place().clone());
     let (block, eyes, stick) = (place.position, [5.5, -48.4, 5.5], "minecraft:stick");
     let body =
         Body { block, eyes, held: Some(stick.into()), held_blocks: [None; 2], may_fly: true };
-    ann.0.situate(standing.clone(), place, Some(body));
+    ann.0.situate(privileges.clone(), place, Some(body));
     ann.does(&["/brush sphere sand 0"]);
     for _ in 0..33 {
-        let deed = ann.0.bindings().deed(registry(), &standing, (stick, Button::Right), block);
-        let Some(Deed::Aim(stroke)) = deed else { panic!("{deed:?}") };
+        let action =
+            ann.0.bindings().action(registry(), &privileges, (stick, Button::Right), block);
+        let Some(ClickAction::Aim(stroke)) = action else { panic!("{action:?}") };
         ann.0.run(stroke, &editor, &Progress::default()).unwrap();
     }
     let list = ann.does(&["//leftovers list"]);

@@ -124,7 +124,7 @@ impl Context<'_> {
 
     /// Refuses new clips that, with the others, would pass the budget.
     fn check_budget(&self, new: &[(&Name, &Arc<Clip>)]) -> Result<()> {
-        let Some(budget) = self.session.standing.budget.clips_size else { return Ok(()) };
+        let Some(budget) = self.session.privileges.budget.clips_size else { return Ok(()) };
         let mut size =
             new.iter().map(|(_, clip)| clip.file_size()).sum::<std::result::Result<u64, _>>()?;
         for other in self.clip_names()?.iter().filter(|&it| new.iter().all(|(name, _)| *name != it))

@@ -1,7 +1,7 @@
 //! What a command's handler works with.
 
 use chunkwright_edit::{
-    BiomeCensus, Census, Changer, Editor, FileChange, Filtered, Job, Mask, Outcome, Remains,
+    BiomeCensus, Census, Changer, Editor, FileChange, Filtered, Job, LeftoverResult, Mask, Outcome,
     Restrictions, Selection, Stacks, Transaction,
 };
 use chunkwright_geom::{Height, Seed};
@@ -9,7 +9,7 @@ use chunkwright_world::{Access, Progress, World};
 
 use crate::access::{Roster, Stored};
 use crate::error::{CommandError, Result};
-use crate::sandboxes::Which;
+use crate::sandboxes::SandboxId;
 use crate::{Command, Invocation, Name, Reply, Session};
 
 /// The session and the world, for the length of one command.
@@ -25,14 +25,14 @@ pub struct Context<'a> {
     /// The whole line as it was typed, which the history shows.
     pub(crate) line: &'a str,
     /// The sandbox that `editor` looks through and writes to, if any.
-    pub(crate) sandbox: Option<&'a Which>,
+    pub(crate) sandbox: Option<&'a SandboxId>,
 }
 
 impl Context<'_> {
     /// Runs a command, which may be one that stands in another. Every command passes here, so
     /// this is where permissions are enforced.
     pub(crate) fn run(&mut self, invocation: Invocation) -> Result<Reply> {
-        invocation.command().check_access(&self.session.standing)?;
+        invocation.command().check_access(&self.session.privileges)?;
         if self.sandbox.is_some() && !invocation.command().runs_in_sandbox() {
             let name = invocation.command().name();
             return Err(CommandError::new(format!("`{name}` does not run in a sandbox")).help(
@@ -110,7 +110,7 @@ impl Context<'_> {
     pub(crate) fn transact(
         &mut self,
         mut work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
-        mut conclude: impl FnMut(&Self, &mut Transaction<'_>, Remains<CommandError>),
+        mut conclude: impl FnMut(&Self, &mut Transaction<'_>, LeftoverResult<CommandError>),
     ) -> Result<Outcome> {
         let (seed, mut files) = (self.session.draw_seed(), Vec::new());
         let (job, restrictions) = (self.job(seed), self.restrictions());
@@ -159,7 +159,7 @@ impl Context<'_> {
 
     /// What holds for any edit that the builder makes now.
     pub(crate) fn restrictions(&self) -> Restrictions {
-        let budget = self.session.standing.budget;
+        let budget = self.session.privileges.budget;
         Restrictions {
             budget: budget.max_blocks,
             history_size: budget.history_size,

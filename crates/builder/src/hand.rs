@@ -10,7 +10,7 @@ use chunkwright_geom::BlockPos;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::tool::Tool;
-use crate::{Invocation, Registry, Standing, Wand};
+use crate::{Invocation, Privileges, Registry, Wand};
 
 /// The item that `//wand` gives.
 pub(crate) const AXE: &str = "minecraft:wooden_axe";
@@ -41,7 +41,7 @@ pub enum Button {
 
 /// What a click stands for, if it is not the game's own.
 #[derive(Debug)]
-pub enum Deed {
+pub enum ClickAction {
     /// A command about the clicked block.
     Touch(Invocation),
     /// A command that follows the view, and so needs no block within reach.
@@ -59,23 +59,23 @@ pub struct Bindings {
 
 impl Bindings {
     /// What a click on `pos` with this item stands for, if the player may do that.
-    pub fn deed(
+    pub fn action(
         &self,
         registry: Registry,
-        standing: &Standing,
+        privileges: &Privileges,
         (item, button): (&str, Button),
         pos: BlockPos,
-    ) -> Option<Deed> {
-        let deed = match self.tools.get(item) {
-            Some(tool) => tool.deed(button, pos)?,
+    ) -> Option<ClickAction> {
+        let action = match self.tools.get(item) {
+            Some(tool) => tool.action(button, pos)?,
             None => {
                 let wand = self.wands.get(&(item.to_owned(), button)).filter(|_| self.is_on)?;
                 let line = format!("//{} {pos}", wand.name());
-                Deed::Touch(registry.parse(&line, DataVersion::NEWEST).ok()?)
+                ClickAction::Touch(registry.parse(&line, DataVersion::NEWEST).ok()?)
             }
         };
-        let (Deed::Touch(invocation) | Deed::Aim(invocation)) = &deed;
-        invocation.command().is_allowed_for(standing).then_some(deed)
+        let (ClickAction::Touch(invocation) | ClickAction::Aim(invocation)) = &action;
+        invocation.command().is_allowed_for(privileges).then_some(action)
     }
 
     pub(crate) fn bind_axe(&mut self) {

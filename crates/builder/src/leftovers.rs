@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chunkwright_edit::{Error, FileChange, Leftover, Remains, Skipped, Transaction};
+use chunkwright_edit::{Error, FileChange, Leftover, LeftoverResult, Skipped, Transaction};
 
 use crate::Name;
 use crate::clipboard::escaped;
@@ -27,7 +27,7 @@ impl Context<'_> {
     pub(crate) fn attach_leftover(
         &self,
         edit: &mut Transaction<'_>,
-        remains: Remains<CommandError>,
+        remains: LeftoverResult<CommandError>,
         id: Option<u64>,
     ) -> bool {
         let Some(leftover) = remains.transpose() else { return true };
@@ -103,7 +103,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn room_for_leftovers(&self) -> u64 {
-        self.session.standing.budget.history_size.map_or(ROOM, |budget| budget.min(ROOM))
+        self.session.privileges.budget.history_size.map_or(ROOM, |budget| budget.min(ROOM))
     }
 
     fn leftover_path(&self, id: u64) -> PathBuf {

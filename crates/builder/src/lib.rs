@@ -8,7 +8,7 @@
 //!
 //! Either step may give a [`CommandError`], which knows the words that it is about.
 //!
-//! A session's [`Standing`] decides what it may run. A command that concerns a server has a
+//! A session's [`Privileges`] decide what it may run. A command that concerns a server has a
 //! [`Request`] in its reply, for that server to carry out.
 //!
 //! A front that must not wait for commands runs them through a [`SessionQueue`].
@@ -43,14 +43,16 @@ mod settings;
 mod sight;
 mod tool;
 
-pub use access::{Budget, Guesses, Lock, Mode, Needs, Node, Permissions, SessionsConfig, Standing};
+pub use access::{
+    Budget, Lock, LoginThrottle, Mode, Needs, Node, Permissions, Privileges, SessionsConfig,
+};
 pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_stored};
 pub use check::check_files;
 pub use chunkwright_command::{Completions, script_lines};
 pub use context::Context;
 pub use error::CommandError;
 pub use extensions::Extensions;
-pub use hand::{Bindings, Body, Button, Deed};
+pub use hand::{Bindings, Body, Button, ClickAction};
 pub use language::{About, Command, Group, Invocation, Names, Registry};
 pub use name::Name;
 pub use place::{Place, within_limit};

@@ -19,7 +19,7 @@ pub struct Sandboxes {
 
 /// One of a builder's sandboxes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Which {
+pub(crate) enum SandboxId {
     Private,
     Shared(Name),
 }
@@ -32,15 +32,17 @@ impl Sandboxes {
             .help("`//sandbox create` makes one")
     }
 
-    pub(crate) fn get(&self, which: &Which) -> Result<Sandbox> {
+    pub(crate) fn get(&self, which: &SandboxId) -> Result<Sandbox> {
         match which {
-            Which::Private => Ok(self.private.clone()),
-            Which::Shared(name) => self.shared.get(name).cloned().ok_or_else(|| self.unknown(name)),
+            SandboxId::Private => Ok(self.private.clone()),
+            SandboxId::Shared(name) => {
+                self.shared.get(name).cloned().ok_or_else(|| self.unknown(name))
+            }
         }
     }
 }
 
-impl fmt::Display for Which {
+impl fmt::Display for SandboxId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Private => f.write_str("your sandbox"),

@@ -7,13 +7,13 @@ use crate::error::Result;
 use crate::language::Invocation;
 use crate::leftovers::is_missed;
 use crate::reply::Reply;
-use crate::sandboxes::Which;
+use crate::sandboxes::SandboxId;
 
 impl Context<'_> {
     /// Runs a command that sees the world through a sandbox, and whose edits go there.
     pub(crate) fn run_in_sandbox(
         &mut self,
-        which: &Which,
+        which: &SandboxId,
         invocation: Invocation,
     ) -> Result<Reply> {
         let all = &self.session.sandboxes;
@@ -27,13 +27,13 @@ impl Context<'_> {
         Ok(Reply { needs_save: false, ..reply.after(format!("In {which}:")) })
     }
 
-    pub(crate) fn clear_sandbox(&mut self, which: &Which) -> Result<Reply> {
+    pub(crate) fn clear_sandbox(&mut self, which: &SandboxId) -> Result<Reply> {
         self.editor.clear_sandbox(&self.session.sandboxes.get(which)?, self.progress)?;
         Ok(Reply::new(format!("Cleared {which}.")))
     }
 
     /// Makes a sandbox real, and empties it once all its blocks are on disk.
-    pub(crate) fn commit_sandbox(&mut self, which: &Which) -> Result<Reply> {
+    pub(crate) fn commit_sandbox(&mut self, which: &SandboxId) -> Result<Reply> {
         let sandbox = self.session.sandboxes.get(which)?;
         // The mask has had its say when the sandbox was filled.
         let mask = self.session.restrictions.mask.take();

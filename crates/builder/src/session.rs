@@ -13,7 +13,7 @@ use crate::language::namespaces::Namespaces;
 use crate::place::{Place, within_limit};
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
-use crate::{Bindings, Guesses, Invocation, Mode, Name, Outline, Reply, Standing, Wand};
+use crate::{Bindings, Invocation, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
 use crate::{Body, Recording};
 
 /// A builder at work: a name, a place, selections and a seed. The history is the editor's, and is
@@ -24,7 +24,7 @@ pub struct Session {
     key: Name,
     /// A player's.
     uuid: Option<Name>,
-    pub(crate) standing: Standing,
+    pub(crate) privileges: Privileges,
     pub(crate) place: Place,
     pub(crate) selections: Selections,
     /// Whether commands build at pos1, not where the builder stands.
@@ -42,7 +42,7 @@ pub struct Session {
     pub(crate) recording: Option<Recording>,
     pub(crate) bindings: Bindings,
     pub(crate) shows_outline: bool,
-    pub(crate) guesses: Guesses,
+    pub(crate) login_throttle: LoginThrottle,
     pub(crate) seed: Seed,
     /// How many seeds have been drawn from `seed`.
     pub(crate) draws: u64,
@@ -61,7 +61,7 @@ impl Session {
             uuid,
             bypasses_zones: name == Name::console(),
             name,
-            standing: Standing::unlimited(Mode::Shell),
+            privileges: Privileges::unlimited(Mode::Shell),
             place,
             selections: Selections::new(),
             places_at_pos1: false,
@@ -74,7 +74,7 @@ impl Session {
             recording: None,
             bindings: Bindings::default(),
             shows_outline: true,
-            guesses: Guesses::default(),
+            login_throttle: LoginThrottle::default(),
             seed,
             draws: 0,
         })
@@ -90,16 +90,22 @@ impl Session {
 
     /// Makes a new session that of the player with this UUID, and notes in the world that they go
     /// by its name.
-    pub fn of_player(mut self, uuid: &Name, world: &World, guesses: Guesses) -> Result<Self> {
-        (self.key, self.guesses) = (Roster::welcome(world, uuid, &self.name)?, guesses);
+    pub fn of_player(
+        mut self,
+        uuid: &Name,
+        world: &World,
+        login_throttle: LoginThrottle,
+    ) -> Result<Self> {
+        (self.key, self.login_throttle) =
+            (Roster::welcome(world, uuid, &self.name)?, login_throttle);
         (self.uuid, self.bypasses_zones) = (Some(uuid.clone()), false);
         Ok(self)
     }
 
     /// Takes what a server knows before each command: what the builder may do, where they are,
     /// and a player's body.
-    pub fn situate(&mut self, standing: Standing, place: Place, body: Option<Body>) {
-        (self.standing, self.place, self.body) = (standing, place, body);
+    pub fn situate(&mut self, privileges: Privileges, place: Place, body: Option<Body>) {
+        (self.privileges, self.place, self.body) = (privileges, place, body);
         self.collect_recording();
     }
 
@@ -143,7 +149,7 @@ impl Session {
 
     /// Where the builder may write just now. `None` is anywhere.
     pub(crate) fn permit(&self, editor: &Editor) -> Option<Permit> {
-        let is_free = self.bypasses_zones && self.standing.may_bypass_zones();
+        let is_free = self.bypasses_zones && self.privileges.may_bypass_zones();
         (!is_free).then(|| permit(editor, &self.key, self.uuid.as_ref()))
     }
 
@@ -153,8 +159,8 @@ impl Session {
     }
 
     /// What the builder may do.
-    pub fn standing(&self) -> &Standing {
-        &self.standing
+    pub fn privileges(&self) -> &Privileges {
+        &self.privileges
     }
 
     /// What a player's clicks do.

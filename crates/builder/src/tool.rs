@@ -9,8 +9,8 @@ use chunkwright_geom::{BlockPos, Bounds, Shape, figure};
 use crate::context::Context;
 use crate::error::Result;
 use crate::place::within_limit;
-use crate::sandboxes::Which;
-use crate::{Button, Command, Deed, Invocation, Reply, Wand};
+use crate::sandboxes::SandboxId;
+use crate::{Button, ClickAction, Command, Invocation, Reply, Wand};
 
 /// How many more layers the smoothing brush takes in above its cube, lest it cut a slope short.
 const HEADROOM: i32 = 10;
@@ -27,7 +27,7 @@ pub(crate) struct Tool {
     pub command: &'static Command,
     pub purpose: Purpose,
     /// The sandbox that it was bound in, which it sees and writes to.
-    pub sandbox: Option<Which>,
+    pub sandbox: Option<SandboxId>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub(crate) enum Purpose {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Brush {
-    pub tip: Tip,
+    pub tip: BrushEffect,
     /// Which blocks may change.
     pub mask: Option<Mask>,
     /// With one, a stroke that meets no block lands this far away.
@@ -49,7 +49,7 @@ pub(crate) struct Brush {
 
 /// What a brush does where it lands.
 #[derive(Clone, Debug)]
-pub(crate) enum Tip {
+pub(crate) enum BrushEffect {
     /// A sphere or, with a height, a cylinder.
     Round {
         changer: Changer,
@@ -68,19 +68,19 @@ pub(crate) enum Tip {
 
 impl Tool {
     /// What a click on `pos` stands for.
-    pub(crate) fn deed(self: &Arc<Self>, button: Button, pos: BlockPos) -> Option<Deed> {
-        let deed = match (&self.purpose, button) {
+    pub(crate) fn action(self: &Arc<Self>, button: Button, pos: BlockPos) -> Option<ClickAction> {
+        let action = match (&self.purpose, button) {
             (Purpose::Brush(_) | Purpose::Info, Button::Left) => return None,
-            (Purpose::Brush(_) | Purpose::FarWand, _) => Deed::Aim,
-            (Purpose::Info | Purpose::Replacer(_), _) => Deed::Touch,
+            (Purpose::Brush(_) | Purpose::FarWand, _) => ClickAction::Aim,
+            (Purpose::Info | Purpose::Replacer(_), _) => ClickAction::Touch,
         };
         let tool = self.clone();
         let click = Invocation::of(self.command, move |cx| tool.click(cx, button, pos));
         let sandbox = self.sandbox.clone();
-        Some(deed(Invocation::of(self.command, move |cx| {
+        Some(action(Invocation::of(self.command, move |cx| {
             let Some(which) = sandbox else { return cx.run(click).map(hushed) };
-            let node = if which == Which::Private { "use" } else { "share" };
-            cx.session.standing.require(&format!("chunkwright.sandbox.{node}"), "this tool")?;
+            let node = if which == SandboxId::Private { "use" } else { "share" };
+            cx.session.privileges.require(&format!("chunkwright.sandbox.{node}"), "this tool")?;
             cx.run_in_sandbox(&which, click).map(hushed)
         })))
     }
@@ -149,7 +149,7 @@ impl Brush {
     }
 }
 
-impl Tip {
+impl BrushEffect {
     fn paint(&self, cx: &mut Context<'_>, at: BlockPos) -> Result<Reply> {
         match *self {
             Self::Round { ref changer, radius, height, hollow } => {

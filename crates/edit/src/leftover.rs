@@ -46,7 +46,7 @@ pub struct Label {
 }
 
 /// An edit's leftover, if it has any, or why that could not be worked out.
-pub type Remains<E> = Result<Option<Leftover>, E>;
+pub type LeftoverResult<E> = Result<Option<Leftover>, E>;
 
 impl Editor {
     /// Makes an edit under `restrictions`, and works out what their zones keep it from doing. That
@@ -61,7 +61,7 @@ impl Editor {
         restrictions: &Restrictions,
         room: u64,
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
-        mut conclude: impl FnMut(&mut Transaction<'_>, Remains<E>),
+        mut conclude: impl FnMut(&mut Transaction<'_>, LeftoverResult<E>),
     ) -> Result<Outcome, E> {
         let mut crosses = false;
         let inside = self.edit(job, |edit| {

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use crate::link::Link;
 use crate::outbox::{Entry, Key, Outbox};
-use crate::{Board, Error, Player, Profile, Recorded, Standing, read};
+use crate::{Board, BoardRow, Error, Player, Profile, Recorded, read};
 
 /// How long closing waits for a database that seems to work.
 const GRACE: Duration = Duration::from_secs(1);
@@ -27,7 +27,7 @@ type Answer<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 pub(crate) enum Request {
     Keep(Entry, Done),
     Profile(Uuid, Answer<Profile>),
-    Top(Board, String, u32, Answer<Vec<Standing>>),
+    Top(Board, String, u32, Answer<Vec<BoardRow>>),
     Reset(String, Timestamp, Answer<Option<Player>>),
     Close,
 }

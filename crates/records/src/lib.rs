@@ -95,7 +95,7 @@ pub struct Profile {
 
 /// A line of a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Standing {
+pub struct BoardRow {
     /// Who holds it.
     pub player: Player,
     /// Always above 0.
@@ -154,7 +154,7 @@ impl Records {
         period: Period,
         at: SystemTime,
         limit: u32,
-        answer: impl FnOnce(Result<Vec<Standing>, Error>) + Send + 'static,
+        answer: impl FnOnce(Result<Vec<BoardRow>, Error>) + Send + 'static,
     ) {
         self.send(Request::Top(board, period.span(timestamp(at)), limit, Box::new(answer)));
     }

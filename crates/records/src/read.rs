@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::board::ALL_TIME;
 use crate::dialect::Database;
 use crate::dialect::Value::{Number, Text};
-use crate::{Board, Player, Profile, Standing};
+use crate::{Board, BoardRow, Player, Profile};
 
 pub(crate) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile> {
     type Row = (String, Option<String>, Option<String>, Option<String>, Option<i64>);
@@ -30,13 +30,13 @@ pub(crate) async fn top(
     board: Board,
     span: &str,
     limit: u32,
-) -> Result<Vec<Standing>> {
+) -> Result<Vec<BoardRow>> {
     let sql = "SELECT id, name, score FROM parkour_scores JOIN parkour_players ON id = player
                WHERE span = ? AND board = ? ORDER BY score DESC, since, player LIMIT ?";
     let values = [Text(span), Text(board.name()), Number(limit.into())];
     let rows = database.rows::<(String, String, i64)>(sql, &values).await?;
     let standing =
-        |(id, name, score)| Ok(Standing { player: player(id, name)?, score: unsigned(score)? });
+        |(id, name, score)| Ok(BoardRow { player: player(id, name)?, score: unsigned(score)? });
     rows.into_iter().map(standing).collect()
 }
 

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use chunkwright_chunk::checksum;
-use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
-use chunkwright_edit::{Error, Play, Way};
+use chunkwright_edit::ConflictPolicy::{Force, Spare, WholeChunks};
+use chunkwright_edit::{Error, ReplayOptions, Way};
 use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::Progress;
 
@@ -55,9 +55,9 @@ fn run(input: &[u8]) -> Result<()> {
     for entry in editor.history("ada").undo {
         let _ = (entry.time(), entry.size());
     }
-    let insistence = [Spare, Force, WholeChunks][input.len() % 3];
+    let policy = [Spare, Force, WholeChunks][input.len() % 3];
     for (way, count) in [(Way::Undo, 2), (Way::Redo, 3)] {
-        let play = Play { way, count, insistence, zones: None };
+        let play = ReplayOptions { way, count, policy, zones: None };
         editor.replay("ada", play, progress, |_| Ok::<_, Error>(Vec::new()))?;
     }
     Ok(())

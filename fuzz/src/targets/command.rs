@@ -2,7 +2,7 @@
 
 use anyhow::{Error, Result};
 use chunkwright::commands::registry;
-use chunkwright_builder::{CommandError, Mode, Standing};
+use chunkwright_builder::{CommandError, Mode, Privileges};
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::Progress;
 
@@ -20,8 +20,12 @@ const CONFINED: [&str; 5] = ["//set", "//replace", "//count", "//generate", "//d
 
 fn run(input: &[u8]) -> Result<()> {
     let (line, version) = (&*String::from_utf8_lossy(input), NewWorld::DEFAULT.version);
-    let completions =
-        registry().complete(&Standing::unlimited(Mode::Shell), line, version, &Default::default());
+    let completions = registry().complete(
+        &Privileges::unlimited(Mode::Shell),
+        line,
+        version,
+        &Default::default(),
+    );
     assert!(line.is_char_boundary(completions.start));
     let points_at_words = |error: &CommandError| {
         assert!(error.span.clone().is_none_or(|span| line.get(span).is_some()));

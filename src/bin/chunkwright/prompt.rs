@@ -3,7 +3,7 @@
 use chunkwright::commands::registry;
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Completions, Mode, Names, Standing, script_lines};
+use chunkwright_builder::{Completions, Mode, Names, Privileges, script_lines};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -86,7 +86,7 @@ impl Completer for Vocabulary {
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let Completions { start, candidates } = registry().complete(
-            &Standing::unlimited(Mode::Shell),
+            &Privileges::unlimited(Mode::Shell),
             &line[..cursor],
             self.version,
             &self.names,

@@ -3,7 +3,7 @@
 use chunkwright::commands::registry;
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Mode, Names, Standing};
+use chunkwright_builder::{Mode, Names, Privileges};
 use chunkwright_world::Access;
 
 use crate::support::World;
@@ -48,7 +48,7 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
         ("arena course sky --difficulty h", &["arena course sky --difficulty hard"]),
     ] {
         let found = registry().complete(
-            &Standing::unlimited(Mode::Shell),
+            &Privileges::unlimited(Mode::Shell),
             line,
             DataVersion::NEWEST,
             &names,
@@ -63,7 +63,7 @@ fn the_last_word_is_completed_by_what_may_stand_there() {
 fn only_the_blocks_of_the_version_are_offered() {
     let candidates = |version| {
         registry()
-            .complete(&Standing::unlimited(Mode::Shell), "set tuf", version, &Names::default())
+            .complete(&Privileges::unlimited(Mode::Shell), "set tuf", version, &Names::default())
             .candidates
     };
     assert!(candidates(DataVersion::OLDEST).is_empty());

@@ -2,12 +2,12 @@
 
 use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{Mode, Standing};
+use chunkwright_builder::{Mode, Privileges};
 
 #[test]
 fn every_example_survives_a_cut_or_a_stray_character_anywhere() {
     let data = r#"//set 2%chest[facing=east]{a:["é",1b]},stone --sel=a"#;
-    let shell = Standing::unlimited(Mode::Shell);
+    let shell = Privileges::unlimited(Mode::Shell);
     for example in registry().commands().flat_map(|command| command.example()).chain([&data]) {
         for (index, _) in example.char_indices() {
             let (before, after) = example.split_at(index);

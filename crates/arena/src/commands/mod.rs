@@ -62,7 +62,7 @@ fn reset() -> Command {
     named("/arena|/uxmparkour reset")
         .summary("Clears a player's parkour scores, on every server that shares the database.")
         .runs(player(), |cx, player| {
-            if cx.session.standing().mode != Mode::Shell {
+            if cx.session.privileges().mode != Mode::Shell {
                 return Ok(ArenaRequest::ResetScores(player).into());
             }
             let world = cx.editor.world();

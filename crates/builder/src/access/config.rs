@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytesize::ByteSize;
 use serde::Deserialize;
 
-use super::{Mode, Node, Permissions, Standing};
+use super::{Mode, Node, Permissions, Privileges};
 
 /// The group of every player.
 const DEFAULT: &str = "default";
@@ -72,8 +72,8 @@ pub struct Budget {
 }
 
 impl SessionsConfig {
-    /// The standing of a player who has not started an explicit session.
-    pub fn standing(&self, name: &str, uuid: &str, is_operator: bool) -> Standing {
+    /// The privileges of a player who has not started an explicit session.
+    pub fn privileges(&self, name: &str, uuid: &str, is_operator: bool) -> Privileges {
         let Table { lock, groups, .. } = &self.0;
         let members = Vec::from_iter([name, uuid].into_iter().filter_map(|it| self.member(it)));
         let names = [DEFAULT].into_iter().chain(is_operator.then_some(OPERATORS));
@@ -97,7 +97,7 @@ impl SessionsConfig {
             clips_size: limit(|it| Some(it.clips_size?.as_u64())),
         };
         let mode = if is_implicit { Mode::Implicit } else { Mode::Closed };
-        Standing { mode, permissions, budget, lock: *lock }
+        Privileges { mode, permissions, budget, lock: *lock }
     }
 
     /// Whether it has an entry for a player of that name.

@@ -2,7 +2,7 @@
 
 use chunkwright_edit::{Editor, Permit};
 
-use super::{Roster, Standing};
+use super::{Privileges, Roster};
 use crate::Name;
 use crate::error::Result;
 
@@ -21,7 +21,7 @@ pub fn permit_of_player(editor: &Editor, uuid: &Name, name: &Name) -> Result<Per
     Ok(permit(editor, &key, Some(uuid)))
 }
 
-impl Standing {
+impl Privileges {
     /// Whether `//zone bypass on` has any effect.
     pub fn may_bypass_zones(&self) -> bool {
         self.permissions.allows("chunkwright.zone.bypass")

@@ -83,7 +83,7 @@ fn failed(cause: impl std::fmt::Display) -> CommandError {
 
 /// The wrong guesses of a server's players, which joining anew does not wipe. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub struct Guesses(Arc<Mutex<BTreeMap<Name, Streak>>>);
+pub struct LoginThrottle(Arc<Mutex<BTreeMap<Name, Streak>>>);
 
 #[derive(Clone, Copy, Debug)]
 struct Streak {
@@ -91,7 +91,7 @@ struct Streak {
     wait: Duration,
 }
 
-impl Guesses {
+impl LoginThrottle {
     /// Judges a player's guess once it is their turn. Each wrong one doubles the wait for the next.
     pub(crate) fn judge(
         &self,
@@ -133,13 +133,14 @@ mod tests {
 
     #[test]
     fn each_guess_doubles_the_wait_for_that_player_alone() {
-        let (guesses, ann, mut now) = (Guesses::default(), "ann".parse().unwrap(), Instant::now());
+        let (login_throttle, ann, mut now) =
+            (LoginThrottle::default(), "ann".parse().unwrap(), Instant::now());
         for seconds in [1, 2, 4, 8, 16, 32, 60, 60] {
             let wait = Duration::from_secs(seconds);
-            assert_eq!(guesses.take_turn(&ann, now), Some(wait));
-            assert_eq!(guesses.take_turn(&ann, now + wait / 2), None);
+            assert_eq!(login_throttle.take_turn(&ann, now), Some(wait));
+            assert_eq!(login_throttle.take_turn(&ann, now + wait / 2), None);
             now += wait;
         }
-        assert_eq!(guesses.take_turn(&Name::console(), now), Some(Duration::from_secs(1)));
+        assert_eq!(login_throttle.take_turn(&Name::console(), now), Some(Duration::from_secs(1)));
     }
 }

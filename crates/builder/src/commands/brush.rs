@@ -15,7 +15,7 @@ use crate::error::{CommandError, Result};
 use crate::language::args::{Args, defaulted, flag, optional, required, switch};
 use crate::language::{About, Command, Group, kind, lengths};
 use crate::sight::SIGHT;
-use crate::tool::{Brush, Purpose, Tip, Tool};
+use crate::tool::{Brush, BrushEffect, Purpose, Tool};
 
 pub(super) fn group() -> Group {
     let brushes = [sphere(), cylinder(), smooth(), clipboard()];
@@ -45,7 +45,7 @@ fn sphere() -> Command {
     in_hand("/brush|/br|//brush|//br sphere|s", "brush.sphere", &["/brush sphere stone 3"])
         .summary("Makes the item in your hand a brush that builds a sphere where you look.")
         .runs((changer(), radius(), hollow()), |cx, (changer, radius, hollow)| {
-            bind_brush(cx, Tip::Round { changer, radius, height: None, hollow })
+            bind_brush(cx, BrushEffect::Round { changer, radius, height: None, hollow })
         })
 }
 
@@ -54,7 +54,7 @@ fn cylinder() -> Command {
     in_hand("/brush|/br|//brush|//br cylinder|cyl|c", "brush.cylinder", &["/brush cyl sand 4 2"])
         .summary("Makes the item in your hand a brush that builds a cylinder where you look.")
         .runs((changer(), radius(), height, hollow()), |cx, (changer, radius, height, hollow)| {
-            bind_brush(cx, Tip::Round { changer, radius, height: Some(height), hollow })
+            bind_brush(cx, BrushEffect::Round { changer, radius, height: Some(height), hollow })
         })
 }
 
@@ -64,7 +64,7 @@ fn smooth() -> Command {
     in_hand("/brush|/br|//brush|//br smooth", "brush.smooth", &["/brush smooth 5 2 grass_block"])
         .summary("Makes the item in your hand a brush that smooths the ground where you look.")
         .runs((radius(), iterations, ground), |cx, (radius, iterations, ground)| {
-            bind_brush(cx, Tip::Smooth { radius, iterations, ground })
+            bind_brush(cx, BrushEffect::Smooth { radius, iterations, ground })
         })
 }
 
@@ -94,7 +94,10 @@ fn clipboard() -> Command {
             }
             let including = Including { entities, biomes };
             let options = Paste { including, skip_air, skip_unknown: false };
-            bind_brush(cx, Tip::Clip(place(clip).shifted(BlockPos::default() - middle), options))
+            bind_brush(
+                cx,
+                BrushEffect::Clip(place(clip).shifted(BlockPos::default() - middle), options),
+            )
         })
 }
 
@@ -123,7 +126,7 @@ fn material() -> Command {
         .summary("Sets what the brush in your hand places.")
         .runs(changer(), |cx, new| {
             adjust(cx, |brush| {
-                let Tip::Round { changer, .. } = &mut brush.tip else {
+                let BrushEffect::Round { changer, .. } = &mut brush.tip else {
                     return Err(CommandError::new("only spheres and cylinders have a material"));
                 };
                 *changer = new;
@@ -137,7 +140,8 @@ fn size() -> Command {
         .summary("Sets the radius of the brush in your hand.")
         .runs(required("radius", lengths::radius(), "In blocks"), |cx, new| {
             adjust(cx, |brush| {
-                let (Tip::Round { radius, .. } | Tip::Smooth { radius, .. }) = &mut brush.tip
+                let (BrushEffect::Round { radius, .. } | BrushEffect::Smooth { radius, .. }) =
+                    &mut brush.tip
                 else {
                     return Err(CommandError::new("this brush has the size of its clip"));
                 };
@@ -208,7 +212,7 @@ fn bind(cx: &mut Context<'_>, purpose: Purpose) -> Result<Reply> {
 }
 
 /// As in WorldEdit, a new brush keeps the mask and the range of the one that it replaces.
-fn bind_brush(cx: &mut Context<'_>, tip: Tip) -> Result<Reply> {
+fn bind_brush(cx: &mut Context<'_>, tip: BrushEffect) -> Result<Reply> {
     let (mask, range) = held_brush(cx).map_or((None, None), |(_, old)| (old.mask, old.range));
     bind(cx, Purpose::Brush(Brush { tip, mask, range }))
 }

@@ -3,7 +3,9 @@
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
-use chunkwright_edit::{Entry, FileChange, Insistence, Play, Replayed, Rescue, Stacks, Way};
+use chunkwright_edit::{
+    ConflictPolicy, Entry, FileChange, ReplayOptions, Replayed, Rescue, Stacks, Way,
+};
 use jiff::ZonedDateTime;
 
 use crate::access::Roster;
@@ -23,24 +25,24 @@ fn undo() -> Command {
     Command::named("//undo|/undo", "history.undo")
         .summary("Takes back your last edits. Later work is spared, unless you insist.")
         .example(&["//set glass", "//undo"])
-        .runs((how_many(), builder(), insistence()), |cx, asked| replay(cx, Way::Undo, asked))
+        .runs((how_many(), builder(), policy()), |cx, asked| replay(cx, Way::Undo, asked))
 }
 
 fn redo() -> Command {
     Command::named("//redo|/redo", "history.redo")
         .summary("Makes undone edits again, with the very same blocks.")
         .example(&["//set glass,stone", "//undo", "//redo"])
-        .runs((how_many(), builder(), insistence()), |cx, asked| replay(cx, Way::Redo, asked))
+        .runs((how_many(), builder(), policy()), |cx, asked| replay(cx, Way::Redo, asked))
 }
 
 /// The zones that count are those of whoever asks, also for another builder's edits.
 fn replay(
     cx: &mut Context<'_>,
     way: Way,
-    (count, Whose { builder, key }, insistence): (usize, Whose, Insistence),
+    (count, HistoryOwner { builder, key }, policy): (usize, HistoryOwner, ConflictPolicy),
 ) -> Result<Reply> {
     let permit = cx.session.permit(cx.editor);
-    let play = Play { way, count, insistence, zones: permit.as_ref() };
+    let play = ReplayOptions { way, count, policy, zones: permit.as_ref() };
     let mut kept = RescuedClips::default();
     let (editor, progress) = (cx.editor, cx.progress);
     let mut replayed = editor.replay(key.as_str(), play, progress, |rescued| {
@@ -60,7 +62,7 @@ fn history() -> Command {
     Command::named("//history", "history.list")
         .summary("Lists the edits that can be undone and redone.")
         .example(&["//history"])
-        .runs(builder(), |cx, Whose { builder, key }| {
+        .runs(builder(), |cx, HistoryOwner { builder, key }| {
             let Stacks { undo, redo } = cx.editor.history(key.as_str());
             let done = undo.iter().map(|entry| describe(entry, ""));
             let undone = redo.iter().rev().map(|entry| describe(entry, " (undone)"));
@@ -105,34 +107,36 @@ fn how_many() -> Args<usize> {
 }
 
 /// A builder as named, and the key of their history.
-struct Whose {
+struct HistoryOwner {
     builder: Name,
     key: Name,
 }
 
-fn builder() -> Args<Whose> {
+fn builder() -> Args<HistoryOwner> {
     let about = "Whose edits; if left out, yours. Another's need `chunkwright.others.history`";
     optional("builder", kind::name(), about).then(|cx, name| {
         let (own, own_key) = (cx.session.name(), cx.session.key());
         let Some(builder) = name else {
-            return Ok(Whose { builder: own.clone(), key: own_key.clone() });
+            return Ok(HistoryOwner { builder: own.clone(), key: own_key.clone() });
         };
         let key = Roster::key(cx.editor.world(), &builder)?;
         if key != *own_key {
-            cx.session.standing.require("chunkwright.others.history", "naming another builder")?;
+            cx.session
+                .privileges
+                .require("chunkwright.others.history", "naming another builder")?;
         }
-        cx.unknown_builder(&builder)?.map_or(Ok(Whose { builder, key }), Err)
+        cx.unknown_builder(&builder)?.map_or(Ok(HistoryOwner { builder, key }), Err)
     })
 }
 
-fn insistence() -> Args<Insistence> {
+fn policy() -> Args<ConflictPolicy> {
     let force = switch("--force", "Overwrite later work at every position that the edit changed");
     let whole = switch("--whole-chunks", "Restore the edit's chunks entire");
     (force, whole).into_args().then(|_, flags| {
         Ok(match flags {
-            (_, true) => Insistence::WholeChunks,
-            (true, false) => Insistence::Force,
-            (false, false) => Insistence::Spare,
+            (_, true) => ConflictPolicy::WholeChunks,
+            (true, false) => ConflictPolicy::Force,
+            (false, false) => ConflictPolicy::Spare,
         })
     })
 }

@@ -32,7 +32,7 @@ fn create() -> Command {
         .summary("Makes a minion where you stand, with your permissions and your budget.")
         .example(&["//minion create digger"])
         .runs(minion(), |cx, name| {
-            let owner = (cx.session.standing.mode != Mode::Console).then(|| cx.session.key());
+            let owner = (cx.session.privileges.mode != Mode::Console).then(|| cx.session.key());
             Roster::claim(cx.editor.world(), &name, owner, cx.has_work(&name))?;
             Ok(Reply::from(Request::CreateMinion(name)))
         })
@@ -75,8 +75,8 @@ fn grant() -> Command {
         .summary("Gives a minion a permission. It never holds more than you do.")
         .example(&["//minion grant digger chunkwright.region.*"])
         .runs((minion(), node()), |cx, (name, node)| {
-            let standing = &cx.session.standing;
-            node.exact().map_or(Ok(()), |it| standing.require(it, "granting it"))?;
+            let privileges = &cx.session.privileges;
+            node.exact().map_or(Ok(()), |it| privileges.require(it, "granting it"))?;
             Ok(Reply::from(Request::Minion(name, Order::Permit(node))))
         })
 }

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::language::args::{Args, optional, required};
 use crate::language::kind::{self, Domain, Hint, Kind};
 use crate::language::{About, Command, Group};
-use crate::sandboxes::Which;
+use crate::sandboxes::SandboxId;
 use crate::{Invocation, Name, Reply, Request, Sharing};
 
 pub(super) fn group() -> Group {
@@ -29,7 +29,7 @@ pub(super) fn group() -> Group {
 }
 
 /// What `//sandbox in` does to a shared sandbox.
-enum Deed {
+enum SandboxAction {
     Clear,
     Commit,
     Run(Invocation),
@@ -56,7 +56,7 @@ fn sandbox() -> Command {
         )
         .example(&["//sandbox set snow_block", "//sandbox count snow_block"])
         .runs(required("command", kind::command(), about), |cx, command| {
-            cx.run_in_sandbox(&Which::Private, command)
+            cx.run_in_sandbox(&SandboxId::Private, command)
         })
 }
 
@@ -64,7 +64,7 @@ fn clear() -> Command {
     Command::named("//sandbox clear", "sandbox.use")
         .summary("Empties your sandbox, so that you see the real world again.")
         .example(&["//sandbox set glass", "//sandbox clear"])
-        .runs((), |cx, ()| cx.clear_sandbox(&Which::Private))
+        .runs((), |cx, ()| cx.clear_sandbox(&SandboxId::Private))
 }
 
 fn commit() -> Command {
@@ -73,7 +73,7 @@ fn commit() -> Command {
         .edits()
         .never_in_sandbox()
         .example(&["//sandbox set glass", "//sandbox commit"])
-        .runs((), |cx, ()| cx.commit_sandbox(&Which::Private))
+        .runs((), |cx, ()| cx.commit_sandbox(&SandboxId::Private))
 }
 
 fn create() -> Command {
@@ -84,26 +84,26 @@ fn create() -> Command {
 }
 
 fn within() -> Command {
-    let deed = Kind::words(Hint::Command, |words| {
+    let action = Kind::words(Hint::Command, |words| {
         let mut rest = *words;
-        let deed = match rest.rest() {
-            [word] if word.is("clear") => Deed::Clear,
-            [word] if word.is("commit") => Deed::Commit,
-            _ => return kind::read_command(words).map(Deed::Run),
+        let action = match rest.rest() {
+            [word] if word.is("clear") => SandboxAction::Clear,
+            [word] if word.is("commit") => SandboxAction::Commit,
+            _ => return kind::read_command(words).map(SandboxAction::Run),
         };
         *words = rest;
-        Ok(deed)
+        Ok(action)
     });
-    let deed = required("command", deed, "As for `//sandbox`, or `clear` or `commit`");
+    let action = required("command", action, "As for `//sandbox`, or `clear` or `commit`");
     for_owners("//sandbox in")
         .summary("Runs a command in a shared sandbox of yours, or clears or commits it.")
         .example(&["//sandbox in spleef set snow_block", "//sandbox in spleef clear"])
-        .runs((name(), deed), |cx, (name, deed)| {
-            let which = Which::Shared(name);
-            match deed {
-                Deed::Clear => cx.clear_sandbox(&which),
-                Deed::Commit => cx.commit_sandbox(&which),
-                Deed::Run(command) => cx.run_in_sandbox(&which, command),
+        .runs((name(), action), |cx, (name, action)| {
+            let which = SandboxId::Shared(name);
+            match action {
+                SandboxAction::Clear => cx.clear_sandbox(&which),
+                SandboxAction::Commit => cx.commit_sandbox(&which),
+                SandboxAction::Run(command) => cx.run_in_sandbox(&which, command),
             }
         })
 }

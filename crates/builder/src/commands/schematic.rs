@@ -85,7 +85,7 @@ fn save() -> Command {
                         .help("`-f` replaces it"));
                 }
                 cx.session
-                    .standing
+                    .privileges
                     .require("chunkwright.schematic.delete", "replacing a schematic")?;
             }
             let ((clip, pose), world) = (cx.clip(&name)?, cx.editor.world());

@@ -30,10 +30,10 @@ fn start() -> Command {
         .example(&["//session start"])
         .runs(optional("password", secret(), "Needed if sessions are locked"), |cx, guess| {
             let (world, session) = (cx.editor.world(), &*cx.session);
-            if session.standing.mode != Mode::Closed {
+            if session.privileges.mode != Mode::Closed {
                 return Err(CommandError::new("your session is open already"));
             }
-            let (holder, remedy) = match session.standing.lock {
+            let (holder, remedy) = match session.privileges.lock {
                 Lock::None => return Ok(Reply::from(Request::Open)),
                 Lock::Own => {
                     (Holder::Player(session.key()), "choose one with `//session password`")
@@ -48,7 +48,7 @@ fn start() -> Command {
                 CommandError::new("sessions are locked").help("use `//session start <password>`")
             })?;
             let is_right = || Passwords::matches(world, holder, &guess);
-            session.guesses.judge(session.key(), cx.progress, is_right)?;
+            session.login_throttle.judge(session.key(), cx.progress, is_right)?;
             Ok(Reply::from(Request::Open))
         })
 }
@@ -58,7 +58,7 @@ fn close() -> Command {
         .only(Needs::Hand)
         .summary("Closes your session. Its selections and wands go; your history and clips stay.")
         .example(&["//session close"])
-        .runs((), |cx, ()| match cx.session.standing.mode {
+        .runs((), |cx, ()| match cx.session.privileges.mode {
             Mode::Implicit => Err(CommandError::new("an implicit session lasts until you leave")),
             _ => Ok(Reply::from(Request::Close)),
         })
@@ -71,7 +71,7 @@ fn password() -> Command {
         .example(&["//session password correct horse"])
         .runs(required("password", secret(), "The rest of the line"), |cx, password| {
             let (world, holder) = (cx.editor.world(), Holder::Player(cx.session.key()));
-            if cx.session.standing.mode == Mode::Closed && Passwords::is_set(world, holder)? {
+            if cx.session.privileges.mode == Mode::Closed && Passwords::is_set(world, holder)? {
                 return Err(CommandError::new("you have a password already")
                     .help("to change it, open your session first"));
             }

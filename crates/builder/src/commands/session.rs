@@ -128,7 +128,7 @@ fn help() -> Command {
         .runs((topic, all, page(), registry()), |cx, (topic, _, page, registry)| {
             let text = topic.unwrap_or_else(|| {
                 let allowed =
-                    help::overview(registry, |it| it.is_allowed_for(&cx.session.standing));
+                    help::overview(registry, |it| it.is_allowed_for(&cx.session.privileges));
                 allowed + "`//help <command>` says more."
             });
             Ok(Reply::new(page.of(&Vec::from_iter(text.lines()))?))

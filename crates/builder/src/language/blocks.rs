@@ -13,10 +13,10 @@ use chunkwright_edit::{
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Value, snbt};
 
+use super::block_sources::BlockSource;
 use super::domain::{Domain, Hint};
 use super::grammar::Kind;
 use super::inscriptions::{entries, read_inscribed};
-use super::lenders::Lender;
 use super::states::{any_state, read_properties, read_state, read_tag, refuse_keyword, split_data};
 use crate::Name;
 use crate::context::Context;
@@ -84,8 +84,8 @@ fn read_list<N: FromStr + PartialOrd + Display>(
 
 /// A changer that can stand in a list.
 fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
-    if let Some(lender) = Lender::read(word)? {
-        let changer = cx.map_or(Ok(BlockState::AIR.into()), |cx| lender.changer(cx));
+    if let Some(block_source) = BlockSource::read(word)? {
+        let changer = cx.map_or(Ok(BlockState::AIR.into()), |cx| block_source.changer(cx));
         return changer.map_err(|error| error.at(word.span()));
     }
     if let Some(list) = word.bracketed("#repeat") {
@@ -129,8 +129,8 @@ fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
     if word.text.starts_with('[') {
         return Ok(Changer::Amended(Amendment::Properties(read_properties(word)?)));
     }
-    if let Some((lender, cx)) = Lender::read(word)?.zip(cx) {
-        return Ok(of_kind(lender.kind(cx).map_err(|error| error.at(word.span()))?, None));
+    if let Some((block_source, cx)) = BlockSource::read(word)?.zip(cx) {
+        return Ok(of_kind(block_source.kind(cx).map_err(|error| error.at(word.span()))?, None));
     }
     if let Some(list) = word.bracketed("#repeat") {
         return read_repeating(list, |entry| read_amended(entry, version, cx));

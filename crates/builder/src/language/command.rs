@@ -6,7 +6,7 @@ use chunkwright_command::{Definition, Description};
 
 use super::args::Signature;
 use super::grammar::EditorLanguage;
-use crate::access::{Needs, Standing};
+use crate::access::{Needs, Privileges};
 use crate::context::Context;
 use crate::error::Result;
 use crate::reply::Reply;
@@ -87,19 +87,19 @@ impl Command {
     }
 
     /// Whether a server runs it at once, ahead of the builder's waiting commands. Such a command
-    /// takes no time, and uses nothing of its session but the standing.
+    /// takes no time, and uses nothing of its session but the privileges.
     pub fn is_urgent(&self) -> bool {
         self.about.is_urgent
     }
 
-    /// Whether a session of this standing may run it.
-    pub fn is_allowed_for(&self, standing: &Standing) -> bool {
-        self.check_access(standing).is_ok()
+    /// Whether a session with these privileges may run it.
+    pub fn is_allowed_for(&self, privileges: &Privileges) -> bool {
+        self.check_access(privileges).is_ok()
     }
 
-    /// Says why a session of this standing may not run it, if so.
-    pub(crate) fn check_access(&self, standing: &Standing) -> Result<()> {
-        standing.check(&self.name(), self.permission(), self.about.needs)
+    /// Says why a session with these privileges may not run it, if so.
+    pub(crate) fn check_access(&self, privileges: &Privileges) -> Result<()> {
+        privileges.check(&self.name(), self.permission(), self.about.needs)
     }
 
     /// Whether it changes the world, as an edit that can be undone.

@@ -9,19 +9,19 @@ use super::command::Command;
 use super::domain::{Domain, Names};
 use super::grammar::EditorLanguage;
 use super::position::coordinate;
-use crate::access::Standing;
+use crate::access::Privileges;
 use crate::name::Name;
 
 /// The commands, blocks and names that one builder is offered.
 pub(super) struct Vocabulary<'a> {
-    pub standing: &'a Standing,
+    pub privileges: &'a Privileges,
     pub version: DataVersion,
     pub names: &'a Names,
 }
 
 impl Completer<EditorLanguage> for Vocabulary<'_> {
     fn allows(&self, command: &Command) -> bool {
-        command.is_allowed_for(self.standing)
+        command.is_allowed_for(self.privileges)
     }
 
     fn offer(&self, domain: Domain, before: &[Word<'_>], last: Word<'_>, to: &mut Candidates) {

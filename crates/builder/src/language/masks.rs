@@ -8,10 +8,10 @@ use chunkwright_geom::formula::Frame;
 
 use super::args::{Late, ready, ready_and_checked};
 use super::biomes::read_biomes;
+use super::block_sources::BlockSource;
 use super::domain::{Domain, Hint};
 use super::formula::{COORDINATES, read_formula};
 use super::grammar::Kind;
-use super::lenders::Lender;
 use super::states::{read_properties, read_state, read_tag, refuse_keyword, split_data};
 use crate::Name;
 use crate::error::Result;
@@ -129,8 +129,8 @@ fn read_entry(word: Word<'_>) -> Result<Option<Late<Mask>>> {
         let strict = list.strip_prefix("=");
         let property = |(key, value)| Mask::Property { key, value, or_absent: strict.is_none() };
         Mask::AllOf(read_properties(strict.unwrap_or(list))?.into_iter().map(property).collect())
-    } else if let Some(lender) = Lender::read(word)? {
-        return Ok(Some(Box::new(move |cx| Ok(Mask::Blocks(vec![lender.kind(cx)?])))));
+    } else if let Some(block_source) = BlockSource::read(word)? {
+        return Ok(Some(Box::new(move |cx| Ok(Mask::Blocks(vec![block_source.kind(cx)?])))));
     } else if let Some(name) = word.bracketed("#sel") {
         let parsed: Result<Name> = name.text.parse();
         return Ok(Some(within(Some(parsed.map_err(|error| error.at(name.span()))?), name)));

@@ -3,6 +3,7 @@
 
 pub mod args;
 pub(crate) mod biomes;
+mod block_sources;
 mod blocks;
 mod command;
 mod complete;
@@ -12,7 +13,6 @@ pub(crate) mod formula;
 mod grammar;
 mod inscriptions;
 pub mod kind;
-mod lenders;
 pub(crate) mod lengths;
 mod masks;
 mod missing;

@@ -8,7 +8,7 @@ use super::complete::Vocabulary;
 use super::domain::Names;
 use super::grammar::{EditorLanguage, Group, Invocation};
 use super::spaces::explain_spaces;
-use crate::access::Standing;
+use crate::access::Privileges;
 use crate::error::Result;
 
 /// All the commands that a program knows. It is cheap to copy.
@@ -35,16 +35,16 @@ impl Registry {
         })
     }
 
-    /// Completes the last word of `line`, with the commands that `standing` allows, the blocks of
+    /// Completes the last word of `line`, with the commands that `privileges` allows, the blocks of
     /// `version` and these names.
     pub fn complete(
         self,
-        standing: &Standing,
+        privileges: &Privileges,
         line: &str,
         version: DataVersion,
         names: &Names,
     ) -> Completions {
-        self.0.complete(line, &Vocabulary { standing, version, names })
+        self.0.complete(line, &Vocabulary { privileges, version, names })
     }
 
     /// The reference page of all commands, in Markdown.

@@ -7,7 +7,7 @@ use chunkwright_world::Progress;
 use super::runner::JobId;
 use crate::error::Result;
 use crate::{Bindings, Body, Invocation, Name, Outline, Place, Recording, Reply};
-use crate::{Session, Standing};
+use crate::{Privileges, Session};
 
 /// A command, with the builder's place and body at the time when it was given.
 #[derive(Debug)]
@@ -61,7 +61,7 @@ pub struct SessionSnapshot {
 impl<T> CommandJob<T> {
     /// Runs an [urgent](crate::Command::is_urgent) command without a queue, and waits for it. Such
     /// a command is quick, reads no file and needs no session state, so it gets a new session.
-    pub fn run_urgent(self, standing: Standing, editor: &Editor) -> CommandOutcome<T> {
+    pub fn run_urgent(self, privileges: Privileges, editor: &Editor) -> CommandOutcome<T> {
         let Self { reply_to, invocation, place, body } = self;
         let session =
             Session::new(Name::console(), editor.world(), place.dimension.clone(), Seed::random());
@@ -69,7 +69,7 @@ impl<T> CommandJob<T> {
             Ok(session) => session,
             Err(error) => return CommandOutcome::of(reply_to, Err(error)),
         };
-        session.situate(standing, place, body);
+        session.situate(privileges, place, body);
         let run = |invocation| session.run(invocation, editor, &Progress::default());
         let reply = invocation.map_or(Ok(Reply::default()), run);
         CommandOutcome { reply_to, reply, moved: None }

@@ -13,7 +13,7 @@ use chunkwright_edit::Editor;
 use chunkwright_world::Progress;
 
 use crate::error::Result;
-use crate::{Command, Invocation, Place, Session, Standing};
+use crate::{Command, Invocation, Place, Privileges, Session};
 use runner::JobId;
 
 /// One session, and the commands that wait for it. `T` says where a command's reply goes.
@@ -62,7 +62,7 @@ impl<T> SessionQueue<T> {
 
     /// Starts the first waiting job unless one is running, and says whether it did.
     ///
-    /// `standing` gives the job's permissions and its speed limit. `prepare` runs first, on the
+    /// `privileges` gives the job's permissions and its speed limit. `prepare` runs first, on the
     /// worker, so it may read files. It gets the session if there is one, and else opens it.
     ///
     /// `on_finished` is called exactly once for a started job, even if that panics. An edit is on
@@ -71,7 +71,7 @@ impl<T> SessionQueue<T> {
     pub fn start_next(
         &mut self,
         runner: &CommandRunner,
-        standing: Standing,
+        privileges: Privileges,
         prepare: impl FnOnce(Option<Session>, &Editor) -> Result<Session> + Send + 'static,
         on_finished: impl FnOnce(FinishedJob<T>) + Send + 'static,
     ) -> bool
@@ -79,12 +79,12 @@ impl<T> SessionQueue<T> {
         T: Send + 'static,
     {
         let Some(job) = self.waiting.pop_front_if(|_| self.running.is_none()) else { return false };
-        let pace = standing.budget.blocks_per_tick.and_then(NonZero::new);
+        let pace = privileges.budget.blocks_per_tick.and_then(NonZero::new);
         let progress = pace.map_or_else(Progress::default, Progress::paced);
         let (command, session) =
             (job.invocation.as_ref().map(Invocation::command), self.session.take());
         let prepare = move |editor: &Editor| prepare(session, editor);
-        let id = runner.start(job, standing, progress.clone(), prepare, on_finished);
+        let id = runner.start(job, privileges, progress.clone(), prepare, on_finished);
         self.running = Some(RunningJob { command, progress, id, is_session_reset: false });
         true
     }

@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::{CommandJob, CommandOutcome, FinishedJob, SessionSnapshot};
 use crate::error::{CommandError, Result};
-use crate::{Reply, Session, Standing};
+use crate::{Privileges, Reply, Session};
 
 /// Runs the jobs of any number of [`SessionQueue`](super::SessionQueue)s on one editor.
 ///
@@ -51,7 +51,7 @@ impl CommandRunner {
     pub(super) fn start<T: Send + 'static>(
         &self,
         CommandJob { reply_to, invocation, place, body }: CommandJob<T>,
-        standing: Standing,
+        privileges: Privileges,
         progress: Progress,
         prepare: impl FnOnce(&Editor) -> Result<Session> + Send + 'static,
         on_finished: impl FnOnce(FinishedJob<T>) + Send + 'static,
@@ -59,7 +59,7 @@ impl CommandRunner {
         let (id, editor, active) = (JobId::next(), self.editor.clone(), self.active.add());
         let work = move || -> Result<_> {
             let mut session = prepare(&editor)?;
-            session.situate(standing, place.clone(), body);
+            session.situate(privileges, place.clone(), body);
             let reply = invocation.map_or(Ok(Reply::default()), |invocation| {
                 editor.durably(|| session.run(invocation, &editor, &progress), |it| it.needs_save)
             });

@@ -30,11 +30,11 @@ pub struct Recording {
     pub(crate) name: Name,
     activity: Activity,
     dimension: DimensionId,
-    tape: Arc<Mutex<Tape>>,
+    tape: Arc<Mutex<RecordedCells>>,
 }
 
 #[derive(Debug, Default)]
-struct Tape {
+struct RecordedCells {
     blocks: Mould,
     count: u32,
     /// Those of the blocks that the selection has yet to get.

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use chunkwright_builder::commands::{editing_groups, session_groups};
 use chunkwright_builder::{CommandJob, CommandOutcome, CommandRunner, FinishedJob, SessionQueue};
-use chunkwright_builder::{Group, Mode, Name, Place, Registry, Session, Standing};
+use chunkwright_builder::{Group, Mode, Name, Place, Privileges, Registry, Session};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_terrain::{NewWorld, Terrain};
@@ -179,8 +179,9 @@ impl Front {
             session.map_or_else(|| Session::new(name, editor.world(), dimension, Seed::new(1)), Ok)
         };
         let (sender, finished) = mpsc::channel();
-        let (standing, send) = (Standing::unlimited(Mode::Shell), move |it| drop(sender.send(it)));
-        queue.start_next(&self.runner, standing, prepare, send).then_some(finished)
+        let (privileges, send) =
+            (Privileges::unlimited(Mode::Shell), move |it| drop(sender.send(it)));
+        queue.start_next(&self.runner, privileges, prepare, send).then_some(finished)
     }
 
     /// Starts the next job, which waits until the sender is dropped.

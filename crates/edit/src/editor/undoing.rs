@@ -5,9 +5,9 @@ use crate::cassette::{Cassette, Frames};
 use crate::history::{Step, check_room};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
-use crate::replay::{Play, Replay};
+use crate::replay::{Replay, ReplayOptions};
 use crate::synchronizer::{ChunkLocks, Margin};
-use crate::{Error, FileChange, Insistence, Replayed, Rescue, Result, isolated};
+use crate::{ConflictPolicy, Error, FileChange, Replayed, Rescue, Result, isolated};
 use chunkwright_world::Progress;
 
 impl Editor {
@@ -18,7 +18,7 @@ impl Editor {
     pub fn replay<E: From<Error> + Send>(
         &self,
         builder: &str,
-        play: Play<'_>,
+        play: ReplayOptions<'_>,
         progress: &Progress,
         mut keep: impl FnMut(&[Rescue]) -> Result<Vec<FileChange>, E> + Send,
     ) -> Result<Replayed, E> {
@@ -30,7 +30,7 @@ impl Editor {
     fn play<E: From<Error>>(
         &self,
         builder: &str,
-        Play { way, count, insistence, zones }: Play<'_>,
+        ReplayOptions { way, count, policy, zones }: ReplayOptions<'_>,
         locks: &ChunkLocks<'_>,
         progress: &Progress,
         keep: impl FnOnce(&[Rescue]) -> Result<Vec<FileChange>, E>,
@@ -53,7 +53,7 @@ impl Editor {
         for (address, original, latest) in entries {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
-            let replay = Replay::new(way, &original, latest.as_ref(), insistence);
+            let replay = Replay::new(way, &original, latest.as_ref(), policy);
             locks.take(replay.chunks().into_iter(), Margin::Light)?;
             let (file, spool) = self.journal.cassette_store.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
@@ -64,7 +64,7 @@ impl Editor {
                 .try_for_each(|permit| permit.admit(&recorder.frames, &self.world, progress))?;
             tally.add(left_alone);
             rescued.extend(replay.rescued.finish(self.world.version())?);
-            let insisted = insistence != Insistence::Spare;
+            let insisted = policy != ConflictPolicy::Spare;
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
             net.append(&cassette.frames);
             played.push((file, cassette, address));

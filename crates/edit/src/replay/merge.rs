@@ -1,6 +1,6 @@
 //! Taking back a play in a chunk that has changed since, position by position.
 
-use super::{ChunkReplay, Insistence, Replay, UnchangedRecords};
+use super::{ChunkReplay, ConflictPolicy, Replay, UnchangedRecords};
 use crate::Result;
 use crate::cassette::{Effect, Frame, load};
 use crate::outcome::Tally;
@@ -54,7 +54,7 @@ impl Replay<'_> {
         };
         let played = self.played().changes.get(key);
         let latest = played.filter(|it| !it.is_same_as(edit)).map(open).transpose()?.flatten();
-        let forced = self.insistence != Insistence::Spare;
+        let forced = self.policy != ConflictPolicy::Spare;
         let plan_by = |compare| Plan::new(&now, &sides, latest.as_ref(), forced, compare);
         let mut plan = plan_by(Chunk::differences as Compare).map_err(problem)?;
 

@@ -35,7 +35,7 @@ use unchanged_records::UnchangedRecords;
 /// What an undo or a redo does about later work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Insistence {
+pub enum ConflictPolicy {
     /// Leaves it, and counts it as conflicts.
     #[default]
     Spare,
@@ -47,13 +47,13 @@ pub enum Insistence {
 
 /// What an undo or a redo is asked to do.
 #[derive(Clone, Copy, Debug)]
-pub struct Play<'a> {
+pub struct ReplayOptions<'a> {
     /// Which of the two it is.
     pub way: Way,
     /// How many edits it plays, at most.
     pub count: usize,
     /// What it does about later work.
-    pub insistence: Insistence,
+    pub policy: ConflictPolicy,
     /// It is refused whole if it would change anything that this does not allow.
     pub zones: Option<&'a Permit>,
 }
@@ -68,7 +68,7 @@ pub(crate) struct Replay<'a> {
     original: Option<&'a Arc<Spool>>,
     /// In a rollback, the whole change, also the part that has not reached the world.
     unfinished: Option<&'a Frames>,
-    insistence: Insistence,
+    policy: ConflictPolicy,
     pub(crate) rescued: RescuedBlocks,
 }
 
@@ -87,16 +87,16 @@ impl<'a> Replay<'a> {
         way: Way,
         original: &'a Cassette,
         latest: Option<&'a Cassette>,
-        insistence: Insistence,
+        policy: ConflictPolicy,
     ) -> Self {
         let edit = match way {
             Way::Undo => Cow::Borrowed(&original.frames),
             Way::Redo => Cow::Owned(original.frames.reversed()),
         };
         // Whole chunks come from the edit itself, unless there is displaced work to bring back.
-        let latest = latest.filter(|it| it.insisted || insistence != Insistence::WholeChunks);
+        let latest = latest.filter(|it| it.insisted || policy != ConflictPolicy::WholeChunks);
         let (original, rescued) = (Some(&original.spool), RescuedBlocks::default());
-        Self { edit, latest, original, unfinished: None, insistence, rescued }
+        Self { edit, latest, original, unfinished: None, policy, rescued }
     }
 
     /// The chunks that it may write, apart from the light of their neighbours.
@@ -186,7 +186,7 @@ impl<'a> Replay<'a> {
                 ChunkReplay { restored: Some(played.effect), frames }
             }
             Some(played) => self.restore_whole(key, played, found, tally)?,
-            None if self.insistence == Insistence::WholeChunks => {
+            None if self.policy == ConflictPolicy::WholeChunks => {
                 self.restore_whole(key, played.unwrap_or(edit), found, tally)?
             }
             None => self.merge(key, edit, found, tally)?,
@@ -198,7 +198,7 @@ impl<'a> Replay<'a> {
     /// Whether the latest play overwrote a missing or unfinished chunk, which no merge brings back.
     fn had_no_blocks(&self, key: &Key, played: &Frame, found: &UnchangedRecords<'_>) -> bool {
         let open = |record: Option<_>| found.recorder.world.open_chunk(key, record.as_ref());
-        self.insistence == Insistence::Spare
+        self.policy == ConflictPolicy::Spare
             && self.latest.is_some_and(|it| it.insisted)
             && matches!(load(&played.before).and_then(open), Ok(None))
     }
@@ -293,7 +293,7 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally
         latest: None,
         original: None,
         unfinished: Some(change),
-        insistence: Insistence::Spare,
+        policy: ConflictPolicy::Spare,
         rescued: RescuedBlocks::default(),
     };
     let base = Frames::default();

@@ -3,7 +3,7 @@
 use crate::masks::{overworld, three_chunks};
 use crate::session::{BUILDER, Session, cuboid};
 use chunkwright_blocks::{Biome, DataVersion};
-use chunkwright_edit::{Insistence, Mask, Outcome};
+use chunkwright_edit::{ConflictPolicy, Mask, Outcome};
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_testkit::{Dimension, Layer, SUPPORTED_WORLDS, Tree, Value};
 use chunkwright_testkit::{copy_world, differences, snapshot};
@@ -77,7 +77,7 @@ fn a_biome_is_written_in_each_version_and_nothing_else_is_touched() {
         let others = differences(&old, &new).into_iter().filter(|it| !it.contains("iomes"));
         assert_eq!(others.collect::<Vec<_>>(), [""; 0], "{name}");
 
-        assert_eq!(session.back(Insistence::Spare).biomes, outcome.biomes, "{name}");
+        assert_eq!(session.back(ConflictPolicy::Spare).biomes, outcome.biomes, "{name}");
         assert_eq!(differences(&old, &read()), [""; 0], "{name}");
     }
 }
@@ -111,27 +111,27 @@ fn an_old_chunk_keeps_a_mods_number_and_lacks_newer_biomes() {
             edit.change(&area.into(), &Mask::Any, &crate::session::block("gold_block"))
         })
         .unwrap();
-    session.back(Insistence::Spare);
+    session.back(ConflictPolicy::Spare);
     assert_eq!(ids(), ["999", "17", "999"]);
 }
 
 #[test]
 fn undo_and_redo_spare_later_biomes_unless_forced() {
     const MODDED: &str = "terralith:moonlight_grove";
-    for (insistence, undone, conflict) in
-        [(Insistence::Spare, MODDED, 64), (Insistence::Force, "plains", 0)]
+    for (policy, undone, conflict) in
+        [(ConflictPolicy::Spare, MODDED, 64), (ConflictPolicy::Force, "plains", 0)]
     {
         let (_dir, session) = three_chunks();
         let row = || [-16, -12, -8].map(|x| biome_at(&session, BlockPos::new(x, 0, -1)));
         set(&session, BUILDER, cuboid([-16, 0, -1], [-9, 0, -1]), "desert");
         set(&session, "bob", cuboid([-12, 0, -1], [-5, 0, -1]), MODDED);
 
-        assert_eq!(session.back(insistence).skipped.conflict, conflict);
+        assert_eq!(session.back(policy).skipped.conflict, conflict);
         assert_eq!(row(), ["plains", undone, MODDED].map(Biome::named));
         // A block that is placed now makes the redo merge too.
         let stone = crate::session::block("stone");
         session.change("bob", cuboid([-1; 3], [-1; 3]), &Mask::Any, &stone).unwrap();
-        session.forward(Insistence::Spare);
+        session.forward(ConflictPolicy::Spare);
         assert_eq!(row(), ["desert", MODDED, MODDED].map(Biome::named));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::session::{BUILDER, Session, block, chest_of, cuboid, spot};
 use crate::worlds::*;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::Mask;
 use chunkwright_geom::ChunkPos;
 use chunkwright_testkit::{Dimension, Layer, Tree, Value, copy_world, nbt, snapshot};

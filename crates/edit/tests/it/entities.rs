@@ -4,7 +4,7 @@ use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
 use crate::worlds::*;
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::entity;
-use chunkwright_edit::Insistence::{self, Force, Spare, WholeChunks};
+use chunkwright_edit::ConflictPolicy::{self, Force, Spare, WholeChunks};
 use chunkwright_edit::{EntityChanges, HistoryConfig, Mask, Outcome, Result};
 use chunkwright_fs::Disk;
 use chunkwright_nbt::{Compound, snbt};
@@ -15,7 +15,7 @@ use chunkwright_world::{Access, ChunkCache, DimensionId, Progress};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const GOLD: &str = "minecraft:gold_block";
-const INSISTENCES: [Insistence; 3] = [Spare, Force, WholeChunks];
+const POLICIES: [ConflictPolicy; 3] = [Spare, Force, WholeChunks];
 /// Each test's chunks lie in a row. The last is far from the others.
 const ROW: [i32; 3] = [0, 1, 40];
 
@@ -129,18 +129,18 @@ fn swap(session: &Session, number: i32) -> Result<Outcome> {
     session.save().map(|()| outcome)
 }
 
-fn in_every_case(test: impl Fn(Farm, Insistence)) {
-    for (era, insistence) in
-        [Era::Inline, Era::Separate].into_iter().flat_map(|era| INSISTENCES.map(|it| (era, it)))
+fn in_every_case(test: impl Fn(Farm, ConflictPolicy)) {
+    for (era, policy) in
+        [Era::Inline, Era::Separate].into_iter().flat_map(|era| POLICIES.map(|it| (era, it)))
     {
-        println!("{era:?}, {insistence:?}");
-        test(Farm::new(era), insistence);
+        println!("{era:?}, {policy:?}");
+        test(Farm::new(era), policy);
     }
 }
 
 #[test]
 fn undo_and_redo_give_back_the_very_nbt() {
-    in_every_case(|farm, insistence| {
+    in_every_case(|farm, policy| {
         let (before, session) = (snapshot(&farm.0), farm.session());
         let swapped = EntityChanges { added: 1, removed: 1, changed: 0 };
         assert_eq!(swap(&session, 2).unwrap().entities, swapped);
@@ -150,10 +150,10 @@ fn undo_and_redo_give_back_the_very_nbt() {
         );
         let after = snapshot(&farm.0);
         for _ in 0..2 {
-            let outcome = session.back(insistence);
+            let outcome = session.back(policy);
             assert_eq!((outcome.entities, outcome.warnings), (swapped, vec![]));
             before.assert_same(&snapshot(&farm.0));
-            session.forward(insistence);
+            session.forward(policy);
             after.assert_same(&snapshot(&farm.0));
         }
     });
@@ -161,27 +161,27 @@ fn undo_and_redo_give_back_the_very_nbt() {
 
 #[test]
 fn undo_finds_an_entity_that_has_wandered_and_spares_the_others() {
-    in_every_case(|farm, insistence| {
+    in_every_case(|farm, policy| {
         swap(&farm.session(), 2).unwrap();
         [(2, 40), (7, 0), (8, 1), (9, 40)]
             .into_iter()
             .for_each(|(number, to)| farm.lead(number, to));
-        farm.session().back(insistence);
+        farm.session().back(policy);
         assert_eq!(farm.census(), [(1, 0), (7, 0), (8, 1), (9, 40)]);
         farm.lead(1, 1);
         farm.session().forward(Spare);
         assert_eq!(farm.census(), [(2, 40), (7, 0), (8, 1), (9, 40)]);
-        farm.session().back(insistence);
+        farm.session().back(policy);
         assert_eq!(Vec::from_iter(farm.census().iter().map(|it| it.0)), [1, 7, 8, 9]);
     });
 }
 
 #[test]
 fn an_entity_that_is_in_the_world_already_does_not_come_back() {
-    in_every_case(|farm, insistence| {
+    in_every_case(|farm, policy| {
         swap(&farm.session(), 2).unwrap();
         farm.lead(1, 40);
-        let outcome = farm.session().back(insistence);
+        let outcome = farm.session().back(policy);
         assert_eq!(farm.census(), [(1, 40)]);
         assert_eq!(outcome.entities, EntityChanges { added: 0, removed: 1, changed: 0 });
         assert_eq!(
@@ -193,11 +193,11 @@ fn an_entity_that_is_in_the_world_already_does_not_come_back() {
 
 #[test]
 fn an_entity_that_was_moved_goes_home() {
-    in_every_case(|farm, insistence| {
+    in_every_case(|farm, policy| {
         let moved = EntityChanges { added: 0, removed: 0, changed: 1 };
         assert_eq!(swap(&farm.session(), 1).unwrap().entities, moved);
         farm.lead(1, 40);
-        assert_eq!(farm.session().back(insistence).entities, moved);
+        assert_eq!(farm.session().back(policy).entities, moved);
         assert_eq!(farm.census(), [(1, 0)]);
     });
 }
@@ -217,7 +217,7 @@ fn a_rider_and_its_mount_are_told_apart() {
 
 #[test]
 fn entities_go_back_into_a_chunk_that_the_game_has_upgraded() {
-    for insistence in INSISTENCES {
+    for policy in POLICIES {
         let farm = Farm::new(Era::Inline);
         let mut named = cow(1, 0);
         put(&mut named, "CustomName", nbt!(r#"{"text":"Daisy"}"#));
@@ -226,11 +226,11 @@ fn entities_go_back_into_a_chunk_that_the_game_has_upgraded() {
         farm.lead(7, 0);
         farm.upgrade();
         farm.lead(2, 40);
-        farm.session().back(insistence);
-        assert_eq!(farm.census(), [(1, 0), (7, 0)], "{insistence:?}");
+        farm.session().back(policy);
+        assert_eq!(farm.census(), [(1, 0), (7, 0)], "{policy:?}");
         assert_eq!(farm.kept(0)[1].at("CustomName"), Some(&nbt!("Daisy")));
         farm.session().forward(Spare);
-        assert_eq!(farm.census(), [(2, 40), (7, 0)], "{insistence:?}");
+        assert_eq!(farm.census(), [(2, 40), (7, 0)], "{policy:?}");
     }
 }
 

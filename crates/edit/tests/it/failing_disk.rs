@@ -2,7 +2,7 @@
 
 use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
 use crate::worlds::*;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{Error, HistoryConfig, Mask, Result, unfinished_edits};
 use chunkwright_fs::{Disk, Operation};
 use chunkwright_geom::Bounds;

@@ -4,7 +4,7 @@ use crate::failing_disk::Failure;
 use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot, was_cancelled};
 use crate::worlds::*;
 use bytesize::ByteSize;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{Error, HistoryConfig, Mask, Result};
 use chunkwright_fs::Disk;
 use chunkwright_testkit::{Dimension, Layer, TempDir, copy_folder, files, snapshot};

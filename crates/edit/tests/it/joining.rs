@@ -3,7 +3,7 @@
 use crate::masks::{mix, overworld, three_chunks};
 use crate::session::{BUILDER, Session, block, cuboid, state};
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_edit::{Changer, Insistence, Outcome, Skipped};
+use chunkwright_edit::{Changer, ConflictPolicy, Outcome, Skipped};
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_testkit::{Dimension, snapshot};
 use chunkwright_world::{Progress, View};
@@ -46,7 +46,7 @@ fn a_neighbour_in_another_chunk_joins_back_on_that_side_alone() {
     let blocks = blocks_in(&session, cuboid([-1, -64, -1], [0, -64, -1]));
     assert_eq!(blocks[&[-1, -64, -1].into()], state("oak_fence[north=true,east=true]"));
     assert_eq!(blocks[&[0, -64, -1].into()], state("oak_fence[west=true]"));
-    session.back(Insistence::Spare);
+    session.back(ConflictPolicy::Spare);
     before.assert_same(&snapshot(&dir));
 }
 

@@ -2,7 +2,7 @@
 
 use crate::session::{Session, block, chest_of, cuboid, spot};
 use crate::worlds::*;
-use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
+use chunkwright_edit::ConflictPolicy::{Force, Spare, WholeChunks};
 use chunkwright_edit::{Mask, Outcome};
 use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, nbt, snapshot};
 
@@ -55,10 +55,10 @@ fn undo_and_redo_spare_later_work_and_count_it() {
 
 #[test]
 fn insisting_overwrites_later_work_and_redo_brings_it_back() {
-    for (insistence, changed, beside) in [(Force, 100, GOLD), (WholeChunks, 101, AIR)] {
+    for (policy, changed, beside) in [(Force, 100, GOLD), (WholeChunks, 101, AIR)] {
         for dir in [false, true].map(worked_on) {
             let before = snapshot(&dir);
-            assert_eq!(counts(Session::open(&dir).back(insistence)), (changed, 0));
+            assert_eq!(counts(Session::open(&dir).back(policy)), (changed, 0));
             assert_blocks(&dir, STONE, [STONE, STONE, beside]);
             assert_eq!(counts(Session::open(&dir).forward(Spare)), (changed, 0));
             before.assert_same(&snapshot(&dir));

@@ -3,7 +3,7 @@
 use crate::session::{BUILDER, Session, block, cuboid, spot, was_cancelled};
 use crate::worlds::*;
 use chunkwright_chunk::Chunk;
-use chunkwright_edit::{Change, Error, Insistence, Job, Mask, Result, Strategy, Transaction};
+use chunkwright_edit::{Change, ConflictPolicy, Error, Job, Mask, Result, Strategy, Transaction};
 use chunkwright_fs::{Disk, Operation};
 use chunkwright_geom::{ChunkPos, Height, Seed};
 use chunkwright_testkit::{Dimension, snapshot};
@@ -33,7 +33,7 @@ fn the_threshold_picks_the_strategy_and_both_give_the_same_chunks() {
             let (session, changes) = live(Session::open(&dir), most);
             session.set(cuboid([0, 0, 0], [9, 1, 9]), "glass");
             let after = snapshot(&dir);
-            session.back(Insistence::Spare);
+            session.back(ConflictPolicy::Spare);
             let changes = Vec::from_iter(changes.try_iter());
             assert_eq!(changes.len(), 2);
             for change in changes {
@@ -81,7 +81,7 @@ fn building_by_hand_is_saved_but_not_undone() {
 
     let session = Session::open(&dir);
     assert_eq!(session.history(BUILDER).undo.len(), 1);
-    assert_eq!(session.back(Insistence::Spare).skipped.conflict, 1);
+    assert_eq!(session.back(ConflictPolicy::Spare).skipped.conflict, 1);
     let game = Dimension::open(&dir);
     assert_eq!([game.block([0, 0, 0]), game.block([1, 0, 0])], [STONE, AIR]);
 }
@@ -145,6 +145,6 @@ fn each_listener_hears_of_each_change() {
     let (session, first) = live(Session::open(&dir), 200);
     let (session, second) = live(session, 200);
     session.set(spot([0; 3]), STONE);
-    session.back(Insistence::Spare);
+    session.back(ConflictPolicy::Spare);
     assert_eq!([first, second].map(|changes| changes.try_iter().count()), [2, 2]);
 }

@@ -3,7 +3,7 @@
 use crate::session::{Session, block, chest_of, cuboid, on_threads, state};
 use crate::worlds::{AIR, CHEST, STONE, flat};
 use chunkwright_blocks::DataVersion;
-use chunkwright_edit::Insistence::{self, Force, Spare, WholeChunks};
+use chunkwright_edit::ConflictPolicy::{self, Force, Spare, WholeChunks};
 use chunkwright_edit::{Changer, Mask, RandomList, Repeating, WeightedList};
 use chunkwright_geom::{BlockPos, Bounds, Seed};
 use chunkwright_testkit::{Dimension, TempDir, Tree, snapshot};
@@ -61,22 +61,22 @@ fn play(seed: u64) {
             }
             way @ 3..8 => {
                 let count = dice.pick(&[1, 1, 2, 3]);
-                let insistence = dice.pick(&[Spare, Spare, Force, WholeChunks]);
+                let policy = dice.pick(&[Spare, Spare, Force, WholeChunks]);
                 let progress = &Progress::default();
                 let (from, to, replayed) = match way {
-                    3..6 => (done, undone, session.undo(builder, count, insistence, progress)),
-                    _ => (undone, done, session.redo(builder, count, insistence, progress)),
+                    3..6 => (done, undone, session.undo(builder, count, policy, progress)),
+                    _ => (undone, done, session.redo(builder, count, policy, progress)),
                 };
                 let (edits, mut conflicts) = (count.min(from.len()), 0);
                 for mut entry in from.drain(from.len() - edits..).rev() {
-                    conflicts += entry.play(&mut blocks, insistence);
+                    conflicts += entry.play(&mut blocks, policy);
                     to.push(entry);
                 }
                 let replayed = replayed.unwrap();
                 assert_eq!(
                     (replayed.edits, replayed.outcome.changed, replayed.outcome.skipped.conflict),
                     (edits, changed(&old, &blocks), conflicts),
-                    "{place}, {insistence:?}"
+                    "{place}, {policy:?}"
                 );
             }
             8 => session.save().unwrap(),
@@ -117,7 +117,7 @@ struct Play {
 
 impl Entry {
     /// Gives the count of conflicts.
-    fn play(&mut self, blocks: &mut Blocks, insistence: Insistence) -> u128 {
+    fn play(&mut self, blocks: &mut Blocks, policy: ConflictPolicy) -> u128 {
         let differing = AREA.positions().enumerate().filter(|&(n, _)| self.from[n] != self.to[n]);
         let edited = BTreeSet::from_iter(differing.map(|(_, pos)| pos.chunk()));
         let (found, left) =
@@ -129,7 +129,7 @@ impl Entry {
             let (from, to, found, left) = (self.from[n], self.to[n], found[n], left[n]);
             let (is_ours, target) = if !edited.contains(&pos.chunk()) {
                 continue;
-            } else if insistence == WholeChunks {
+            } else if policy == WholeChunks {
                 (true, if insisted { found } else { to })
             } else if found != to && found != left {
                 (*now == left, found)
@@ -138,15 +138,14 @@ impl Entry {
             } else {
                 continue;
             };
-            if is_ours || insistence == Force {
+            if is_ours || policy == Force {
                 *now = target;
             } else if *now != target {
                 conflicts += 1;
             }
         }
         std::mem::swap(&mut self.from, &mut self.to);
-        self.latest =
-            Some(Play { found: start, left: blocks.clone(), insisted: insistence != Spare });
+        self.latest = Some(Play { found: start, left: blocks.clone(), insisted: policy != Spare });
         conflicts
     }
 }

@@ -1,7 +1,7 @@
 //! An edit, an undo and a redo in each world of the corpus.
 
 use crate::session::{Session, cuboid};
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_testkit::{Dimension, SUPPORTED_WORLDS, TOO_OLD_WORLDS};
 use chunkwright_testkit::{copy_world, files, snapshot};
 use chunkwright_world::{Access, World};

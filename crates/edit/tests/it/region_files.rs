@@ -5,7 +5,7 @@ mod zeroed_headers;
 use crate::session::{Session, block, cuboid, spot, state};
 use crate::worlds::*;
 use chunkwright_blocks::BlockKind;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{Changer, RandomList, Repeating};
 use chunkwright_testkit::{Dimension, Layer, Tree, Value, nbt};
 use chunkwright_testkit::{copy_world, files, snapshot, upgrade_to_26_3};

@@ -3,7 +3,7 @@
 use crate::failing_disk::open_on;
 use crate::session::{BUILDER, Session, block, cuboid, on_threads};
 use crate::worlds::*;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{FileChange, Mask};
 use chunkwright_fs::Disk;
 use chunkwright_testkit::{Dimension, TempDir, copy_folder, snapshot};

@@ -2,8 +2,8 @@
 
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_edit::{
-    Block, Changer, Editor, Error, HistoryConfig, Insistence, Job, Mask, Outcome, Play, Replayed,
-    Result, Transaction, Way,
+    Block, Changer, ConflictPolicy, Editor, Error, HistoryConfig, Job, Mask, Outcome,
+    ReplayOptions, Replayed, Result, Transaction, Way,
 };
 use chunkwright_fs::Disk;
 use chunkwright_geom::{Bounds, Seed};
@@ -67,12 +67,12 @@ impl Session {
         &self,
         builder: &str,
         count: usize,
-        insistence: Insistence,
+        policy: ConflictPolicy,
         progress: &Progress,
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            Play { way: Way::Undo, count, insistence, zones: None },
+            ReplayOptions { way: Way::Undo, count, policy, zones: None },
             progress,
             |_| Ok(Vec::new()),
         )
@@ -83,34 +83,34 @@ impl Session {
         &self,
         builder: &str,
         count: usize,
-        insistence: Insistence,
+        policy: ConflictPolicy,
         progress: &Progress,
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            Play { way: Way::Redo, count, insistence, zones: None },
+            ReplayOptions { way: Way::Redo, count, policy, zones: None },
             progress,
             |_| Ok(Vec::new()),
         )
     }
 
-    pub(crate) fn try_back(&self, count: usize, insistence: Insistence) -> Result<Replayed> {
-        let replayed = self.undo(BUILDER, count, insistence, &Progress::default())?;
+    pub(crate) fn try_back(&self, count: usize, policy: ConflictPolicy) -> Result<Replayed> {
+        let replayed = self.undo(BUILDER, count, policy, &Progress::default())?;
         self.save().map(|()| replayed)
     }
 
     /// Undoes one edit, and saves.
     #[track_caller]
-    pub(crate) fn back(&self, insistence: Insistence) -> Outcome {
-        let replayed = self.try_back(1, insistence).unwrap();
+    pub(crate) fn back(&self, policy: ConflictPolicy) -> Outcome {
+        let replayed = self.try_back(1, policy).unwrap();
         assert_eq!(replayed.edits, 1);
         replayed.outcome
     }
 
     /// Redoes one edit, and saves.
     #[track_caller]
-    pub(crate) fn forward(&self, insistence: Insistence) -> Outcome {
-        let replayed = self.redo(BUILDER, 1, insistence, &Progress::default()).unwrap();
+    pub(crate) fn forward(&self, policy: ConflictPolicy) -> Outcome {
+        let replayed = self.redo(BUILDER, 1, policy, &Progress::default()).unwrap();
         assert_eq!(replayed.edits, 1);
         self.save().unwrap();
         replayed.outcome

@@ -6,7 +6,7 @@
 
 use crate::session::{BUILDER, Session, block, chest_of, cuboid, spot};
 use crate::worlds::*;
-use chunkwright_edit::Insistence::{Force, Spare};
+use chunkwright_edit::ConflictPolicy::{Force, Spare};
 use chunkwright_edit::{FileChange, Mask, Transaction};
 use chunkwright_testkit::{Dimension, Layer, Tree, copy_folder, files};
 use chunkwright_world::Progress;

@@ -3,7 +3,7 @@
 use crate::session::{BUILDER, Session, block, cuboid, spot, state, was_cancelled};
 use crate::worlds::*;
 use chunkwright_blocks::BlockState;
-use chunkwright_edit::Insistence::Spare;
+use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::operations::{Liquid, Reach, fix_liquid};
 use chunkwright_edit::{Mask, Outcome, Result};
 use chunkwright_geom::Bounds;

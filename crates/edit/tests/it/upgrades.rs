@@ -4,7 +4,7 @@ use crate::session::{BUILDER, Session, chest_of, cuboid, spot, state};
 use crate::worlds::*;
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::Ticks;
-use chunkwright_edit::Insistence::{Spare, WholeChunks};
+use chunkwright_edit::ConflictPolicy::{Spare, WholeChunks};
 use chunkwright_geom::{BlockPos, SectionMask};
 use chunkwright_nbt::{Value as Tag, compound};
 use chunkwright_testkit::{Dimension, Layer, TempDir, Tree, nbt, snapshot};

@@ -3,7 +3,7 @@
 use crate::session::{BUILDER, Session, block, cuboid};
 use crate::worlds::flat;
 use chunkwright_blocks::Biome;
-use chunkwright_edit::{Error, Job, Mask, Remains, Restrictions, Transaction, Zone};
+use chunkwright_edit::{Error, Job, LeftoverResult, Mask, Restrictions, Transaction, Zone};
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_testkit::{Dimension, copy_world, snapshot};
 use chunkwright_world::{DimensionId, Progress};
@@ -54,7 +54,7 @@ fn chunks_outside_are_not_locked_and_an_edit_inside_runs_once() {
             session.change("bob", far, &Mask::Any, &block("dirt")).map(drop)
         };
         let mut blocks = None;
-        let conclude = |_: &mut Transaction<'_>, remains: Remains<Error>| {
+        let conclude = |_: &mut Transaction<'_>, remains: LeftoverResult<Error>| {
             blocks = remains.unwrap().map(|it| it.label.blocks);
         };
         session.edit_with_leftover(&job, &restrictions, u64::MAX, work, conclude).unwrap();

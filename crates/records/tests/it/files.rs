@@ -45,7 +45,7 @@ fn the_files_of_version_1_open() {
     assert_eq!(server.scores(&ann), (7, 10, 2));
     assert_eq!(server.profile(&ann).difficulty.as_deref(), Some("hard"));
     assert_eq!(server.profile(&cy).theme.as_deref(), Some("wool"));
-    let top = [(cy, 12), (ann, 7), (bo, 7)].map(|(player, score)| Standing { player, score });
+    let top = [(cy, 12), (ann, 7), (bo, 7)].map(|(player, score)| BoardRow { player, score });
     for period in Period::ALL {
         assert_eq!(server.top(Board::Best, period, NEW_YEAR, 10), top);
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::UNIX_EPOCH;
 
-use chunkwright_records::{Board, Period, Player, Run, Standing};
+use chunkwright_records::{Board, BoardRow, Period, Player, Run};
 use fastrand::Rng;
 
 use crate::site::{NEW_YEAR, Server, player, time};
@@ -52,11 +52,11 @@ impl Model {
         }
     }
 
-    fn top(&self, board: Board, period: Period, at: u64) -> Vec<Standing> {
+    fn top(&self, board: Board, period: Period, at: u64) -> Vec<BoardRow> {
         let mut all: Vec<_> = players().map(|p| (self.score(&p, board, period, at), p)).collect();
         all.retain(|&((score, _), _)| score > 0);
         all.sort_by_key(|&((score, since), _)| (Reverse(score), since));
-        all.into_iter().map(|((score, _), player)| Standing { player, score }).collect()
+        all.into_iter().map(|((score, _), player)| BoardRow { player, score }).collect()
     }
 
     /// Replays a player's runs in the order of time, and gives the score and when it last grew.

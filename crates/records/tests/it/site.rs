@@ -144,7 +144,7 @@ impl Server {
         (best, jumps, runs)
     }
 
-    pub(crate) fn top(&self, board: Board, period: Period, at: u64, limit: u32) -> Vec<Standing> {
+    pub(crate) fn top(&self, board: Board, period: Period, at: u64, limit: u32) -> Vec<BoardRow> {
         until(|| answer(|reply| self.records.top(board, period, time(at), limit, reply)).ok())
     }
 

@@ -126,7 +126,7 @@ fn a_reset_clears_scores_and_voids_runs_that_wait(site: &mut Site) {
     assert_eq!(server.record(late), Recorded { personal_best: false, best: 0 });
     assert_eq!(server.scores(&ann), (0, 0, 0));
     assert_eq!(server.profile(&ann).difficulty.as_deref(), Some("easy"));
-    let others = [Standing { player: namesake.clone(), score: 3 }];
+    let others = [BoardRow { player: namesake.clone(), score: 3 }];
     assert_eq!(server.top(Board::Jumps, Period::AllTime, 0, 10), others);
     assert_eq!(server.record(ran(&ann, 2)), Recorded { personal_best: true, best: 2 });
     assert_eq!(server.reset(&namesake.id.to_string()).as_ref(), Some(&namesake));

@@ -25,7 +25,7 @@ fn teleports() -> [Command; 4] {
             .urgent()
             .summary("Moves you at once, even while your commands run.")
             .example(&["/tp 10 -60 10"])
-            .runs(pose(), |cx, (position, yaw, pitch)| match cx.session.standing().mode {
+            .runs(pose(), |cx, (position, yaw, pitch)| match cx.session.privileges().mode {
                 Mode::Shell => Ok(stand(cx, position, [yaw, pitch])),
                 _ => go(Destination::Block(position, [yaw, pitch])),
             }),
@@ -92,8 +92,8 @@ fn gamemode() -> Command {
         .example(&["/gamemode spectator"])
         .runs((mode, player), |cx, (mode, player)| {
             if player.is_some() {
-                let deed = "changing another player's game mode";
-                cx.session.standing().require("chunkwright.others.gamemode", deed)?;
+                let action = "changing another player's game mode";
+                cx.session.privileges().require("chunkwright.others.gamemode", action)?;
             }
             request(ServerRequest::GameMode(player, mode))
         })

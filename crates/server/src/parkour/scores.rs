@@ -9,7 +9,7 @@ use crate::sender::{Sender, Tone};
 use chunkwright_arena::reset_message;
 use chunkwright_builder::counted;
 use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded};
-use chunkwright_records::{Records, Standing};
+use chunkwright_records::{BoardRow, Records};
 use std::time::SystemTime;
 
 /// How many lines of a board are shown.
@@ -97,7 +97,7 @@ impl Scores {
     }
 
     pub(super) fn show_top(&self, sender: Sender, board: Board, period: Period) {
-        let answer = self.on_game_thread(move |game, standings: Result<Vec<Standing>, _>| {
+        let answer = self.on_game_thread(move |game, standings: Result<Vec<BoardRow>, _>| {
             report(&mut game.players, &sender, standings.map(|it| table(board, period, &it)));
         });
         self.records.top(board, period, SystemTime::now(), PLACES, answer);
@@ -149,7 +149,7 @@ fn stats(Profile { best, jumps, runs, difficulty, theme, .. }: Profile) -> Strin
     )
 }
 
-fn table(board: Board, period: Period, standings: &[Standing]) -> String {
+fn table(board: Board, period: Period, standings: &[BoardRow]) -> String {
     let title = format!("The board {}, {}:", board.name(), period.name());
     if standings.is_empty() {
         return format!("{title} nobody yet.");

@@ -4,7 +4,7 @@ use super::BuilderId;
 use super::sandboxes::OwnedSandboxes;
 use crate::sender::Sender;
 use chunkwright_builder::Registry;
-use chunkwright_builder::{Mode, Name, Permissions, Place, SessionQueue, Standing};
+use chunkwright_builder::{Mode, Name, Permissions, Place, Privileges, SessionQueue};
 use chunkwright_protocol::Location;
 
 /// How many commands may wait for a player, or for a player's minion.
@@ -16,7 +16,7 @@ const CONSOLE_QUEUE: usize = 10_000;
 #[derive(Debug)]
 pub(super) struct BuilderState {
     pub(super) name: Name,
-    pub(super) standing: Standing,
+    pub(super) privileges: Privileges,
     /// Where a minion is. A player's follows them, with each command.
     pub(super) place: Place,
     /// A minion's owner, and what they have allowed it.
@@ -32,10 +32,10 @@ pub(super) struct BuilderState {
 }
 
 impl BuilderState {
-    pub(super) fn new(name: Name, standing: Standing, place: Place) -> Self {
+    pub(super) fn new(name: Name, privileges: Privileges, place: Place) -> Self {
         Self {
             name,
-            standing,
+            privileges,
             place,
             owner: None,
             sandboxes: OwnedSandboxes::default(),
@@ -51,7 +51,7 @@ impl BuilderState {
     }
 
     pub(super) fn bypasses_zones(&self) -> bool {
-        self.queue.snapshot().bypasses_zones && self.standing.may_bypass_zones()
+        self.queue.snapshot().bypasses_zones && self.privileges.may_bypass_zones()
     }
 
     /// Drops the selections, the wands and all else that ends with a session.
@@ -62,22 +62,22 @@ impl BuilderState {
 
     /// Cancels the running command if the right to it or to any edit is lost, since a command can
     /// run other commands.
-    pub(super) fn set_standing(&mut self, new: Standing, registry: Registry) {
+    pub(super) fn set_standing(&mut self, new: Privileges, registry: Registry) {
         let running = self.queue.running().and_then(|running| running.command);
         let mut affected = registry.commands().filter(|command| command.edits()).chain(running);
-        if affected.any(|it| it.is_allowed_for(&self.standing) && !it.is_allowed_for(&new)) {
+        if affected.any(|it| it.is_allowed_for(&self.privileges) && !it.is_allowed_for(&new)) {
             self.queue.cancel_running();
         }
         // This also discards a `//session start` that began under the old permissions.
-        if new.mode == Mode::Closed && new != self.standing {
+        if new.mode == Mode::Closed && new != self.privileges {
             self.forget_session();
         }
-        self.standing = new;
+        self.privileges = new;
     }
 
     pub(super) fn queue_limit(&self) -> usize {
         let is_consoles =
-            self.standing.mode == Mode::Console || self.is_owned_by(&BuilderId::console());
+            self.privileges.mode == Mode::Console || self.is_owned_by(&BuilderId::console());
         if is_consoles { CONSOLE_QUEUE } else { PLAYER_QUEUE }
     }
 }

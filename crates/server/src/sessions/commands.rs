@@ -18,13 +18,13 @@ impl Game {
     /// Creates the builder state of a player who has joined.
     pub(crate) fn add_builder(&mut self, id: PlayerId) {
         let Some(player) = self.players.get(&id) else { return };
-        let (Ok(name), standing) =
+        let (Ok(name), privileges) =
             (name_of(player), self.sessions.configured_standing(player, &self.lists))
         else {
             return;
         };
         let (builder, state) =
-            (BuilderId::Player(id), BuilderState::new(name, standing, place_of(player)));
+            (BuilderId::Player(id), BuilderState::new(name, privileges, place_of(player)));
         let (same_name, why) =
             (BuilderId::Minion(state.name.clone()), "a player of that name has joined");
         minions::dismiss(&mut self.sessions, &mut self.players, &same_name, why);
@@ -84,7 +84,7 @@ impl Game {
         };
         names.extensions.insert(self.arenas.clone());
         let version = self.editor.world().version();
-        let found = self.sessions.registry.complete(&state.standing, line, version, &names);
+        let found = self.sessions.registry.complete(&state.privileges, line, version, &names);
         let Some(player) = self.players.get_mut(&id) else { return };
         player.packets.suggestions(question, line, found.start, &found.candidates);
     }
@@ -112,7 +112,7 @@ impl Game {
         let is_urgent = invocation.as_ref().is_some_and(|it| it.command().is_urgent());
         let job = CommandJob { reply_to: sender, invocation, place: state.place.clone(), body };
         if is_urgent {
-            let outcome = job.run_urgent(state.standing.clone(), &self.editor);
+            let outcome = job.run_urgent(state.privileges.clone(), &self.editor);
             self.apply_outcome(builder, outcome);
         } else if state.queue.waiting() < state.queue_limit() {
             state.queue.push(job);
@@ -134,11 +134,11 @@ impl Game {
             BuilderId::Minion(_) => None,
         };
         let (name, dimension) = (state.name.clone(), state.place.dimension.clone());
-        let guesses = sessions.guesses.clone();
+        let login_throttle = sessions.login_throttle.clone();
         let open = move |editor: &Editor| {
             let session = Session::new(name, editor.world(), dimension, Seed::random())?;
             match uuid {
-                Some(uuid) => session.of_player(&uuid, editor.world(), guesses),
+                Some(uuid) => session.of_player(&uuid, editor.world(), login_throttle),
                 None => Ok(session),
             }
         };
@@ -151,7 +151,8 @@ impl Game {
         };
         let (mailbox, builder) = (self.mailbox.clone(), builder.clone());
         let on_finished = move |job| mailbox.post(move |game| game.finish_command(&builder, job));
-        if state.queue.start_next(&sessions.runner, state.standing.clone(), prepare, on_finished) {
+        if state.queue.start_next(&sessions.runner, state.privileges.clone(), prepare, on_finished)
+        {
             state.started_at = self.ticks;
         }
     }

@@ -54,13 +54,13 @@ pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
 impl BuilderState {
     /// The answer to `//status`.
     pub(super) fn status(&self) -> String {
-        let mode = match self.standing.mode {
+        let mode = match self.privileges.mode {
             Mode::Implicit => "an implicit session",
             Mode::Explicit => "an explicit session",
             Mode::Closed => "no session",
             Mode::Shell | Mode::Console | Mode::Minion => "a minion session",
         };
-        let budget = self.standing.budget;
+        let budget = self.privileges.budget;
         let limits = [
             budget.blocks_per_tick.map(|it| format!("{} a tick", counted(it, "block"))),
             budget.max_blocks.map(|it| format!("{} an edit", counted(it, "block"))),
@@ -70,7 +70,7 @@ impl BuilderState {
         let limits = Vec::from_iter(limits.into_iter().flatten()).join(", ");
         format!(
             "{self}, has {mode}.\nPermissions: {}\nZone bypass: {}\nBudget: {}\nWork: {}",
-            self.standing.permissions,
+            self.privileges.permissions,
             if self.bypasses_zones() { "on" } else { "off" },
             if limits.is_empty() { "no limit" } else { &limits },
             self.work(),

@@ -53,8 +53,8 @@ pub(super) fn create(
     } else if *owner != BuilderId::console() && of(sessions, owner).len() >= MAX_MINIONS {
         format!("you have {MAX_MINIONS} minions, which is the limit")
     } else {
-        let BuilderState { standing, place, .. } = &sessions.builders[owner];
-        let mut state = BuilderState::new(name.clone(), standing.clone(), place.clone());
+        let BuilderState { privileges, place, .. } = &sessions.builders[owner];
+        let mut state = BuilderState::new(name.clone(), privileges.clone(), place.clone());
         state.owner = Some((owner.clone(), Permissions::all()));
         let (answer, minion) = (format!("Created the minion {state}."), BuilderId::Minion(name));
         sessions.builders.insert(minion.clone(), state);
@@ -77,10 +77,11 @@ pub(super) fn review(sessions: &mut Sessions, minion: &BuilderId) {
     let Some((owner, allowed)) = builders.get(minion).and_then(|it| it.owner.as_ref()) else {
         return;
     };
-    let Some(mut standing) = builders.get(owner).map(|it| it.standing.clone()) else { return };
-    (standing.mode, standing.permissions) = (Mode::Minion, allowed.within(&standing.permissions));
+    let Some(mut privileges) = builders.get(owner).map(|it| it.privileges.clone()) else { return };
+    (privileges.mode, privileges.permissions) =
+        (Mode::Minion, allowed.within(&privileges.permissions));
     builders
         .get_mut(minion)
         .into_iter()
-        .for_each(|state| state.set_standing(standing.clone(), sessions.registry));
+        .for_each(|state| state.set_standing(privileges.clone(), sessions.registry));
 }

@@ -19,8 +19,10 @@ use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
 use builder_state::BuilderState;
-use chunkwright_builder::{CommandError, CommandRunner, Guesses, Mode, Name, Place, Registry};
-use chunkwright_builder::{SessionsConfig, Standing, counted};
+use chunkwright_builder::{
+    CommandError, CommandRunner, LoginThrottle, Mode, Name, Place, Registry,
+};
+use chunkwright_builder::{Privileges, SessionsConfig, counted};
 use chunkwright_edit::Editor;
 use chunkwright_world::DimensionId;
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,7 +40,7 @@ pub(crate) struct Sessions {
     config: SessionsConfig,
     read_config: ReadConfig,
     builders: BTreeMap<BuilderId, BuilderState>,
-    guesses: Guesses,
+    login_throttle: LoginThrottle,
     runner: CommandRunner,
 }
 
@@ -54,13 +56,14 @@ impl Sessions {
     pub(crate) fn new(editor: Arc<Editor>, registry: Registry) -> Self {
         let (dimension, position) = (DimensionId::overworld(), editor.world().spawn());
         let place = Place { dimension, position, yaw: 0.0, pitch: 0.0 };
-        let console = BuilderState::new(Name::console(), Standing::unlimited(Mode::Console), place);
+        let console =
+            BuilderState::new(Name::console(), Privileges::unlimited(Mode::Console), place);
         Self {
             registry,
             config: SessionsConfig::default(),
             read_config: |_| Ok(SessionsConfig::default()),
             builders: BTreeMap::from([(BuilderId::console(), console)]),
-            guesses: Guesses::default(),
+            login_throttle: LoginThrottle::default(),
             runner: CommandRunner::new(editor),
         }
     }
@@ -70,10 +73,10 @@ impl Sessions {
         (self.config, self.read_config) = (config, read_config);
     }
 
-    /// The standing of a player who has not opened an explicit session.
-    pub(crate) fn configured_standing(&self, player: &Player, lists: &Lists) -> Standing {
+    /// The privileges of a player who has not opened an explicit session.
+    pub(crate) fn configured_standing(&self, player: &Player, lists: &Lists) -> Privileges {
         let profile = &player.profile;
-        self.config.standing(&profile.name, &profile.uuid.to_string(), lists.is_operator(profile))
+        self.config.privileges(&profile.name, &profile.uuid.to_string(), lists.is_operator(profile))
     }
 
     /// Ends the session and the minions of a player who leaves.
@@ -104,7 +107,7 @@ impl Sessions {
         let allowed = self
             .registry
             .commands()
-            .filter(|it| state.is_some_and(|state| it.is_allowed_for(&state.standing)));
+            .filter(|it| state.is_some_and(|state| it.is_allowed_for(&state.privileges)));
         let names = allowed.flat_map(|it| it.spellings()).filter_map(|it| it.strip_prefix('/'));
         player.packets.commands(&Vec::from_iter(BTreeSet::from_iter(names)));
         player.update_mode_switcher();
@@ -127,8 +130,8 @@ impl Sessions {
         let (target, state) =
             found.ok_or_else(|| CommandError::new(format!("no builder `{name}` is here")))?;
         if target != builder && !state.is_owned_by(builder) {
-            let standing = &self.builders[builder].standing;
-            standing.require("chunkwright.others.cancel", "cancelling another builder's work")?;
+            let privileges = &self.builders[builder].privileges;
+            privileges.require("chunkwright.others.cancel", "cancelling another builder's work")?;
         }
         Ok(target.clone())
     }

@@ -5,7 +5,7 @@ use crate::lists::Lists;
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{Mode, Standing};
+use chunkwright_builder::{Mode, Privileges};
 
 const EXPLICIT: &str = "chunkwright.session.explicit";
 const MINION: &str = "chunkwright.session.minion";
@@ -20,7 +20,7 @@ pub(super) fn review(sessions: &mut Sessions, players: &mut Players, lists: &Lis
     let (Some(player), Some(state)) = (players.get(&id), sessions.of(id)) else {
         return;
     };
-    let (old, mut new) = (&state.standing, sessions.configured_standing(player, lists));
+    let (old, mut new) = (&state.privileges, sessions.configured_standing(player, lists));
     // If the lock has changed, an explicit session has to be opened again.
     if old.mode == Mode::Explicit && new.permissions.allows(EXPLICIT) && new.lock == old.lock {
         new.mode = Mode::Explicit;
@@ -43,13 +43,13 @@ pub(super) fn set(
     sessions: &mut Sessions,
     players: &mut Players,
     id: PlayerId,
-    standing: Standing,
+    privileges: Privileges,
 ) {
     if let Some(state) = sessions.builders.get_mut(&BuilderId::Player(id))
         && let Some(player) = players.get_mut(&id)
     {
-        player.permissions = standing.permissions.clone();
-        state.set_standing(standing, sessions.registry);
+        player.permissions = privileges.permissions.clone();
+        state.set_standing(privileges, sessions.registry);
     }
     if players.get_mut(&id).is_some_and(Player::apply_build_permission) {
         players.show_mode(id);

@@ -23,15 +23,15 @@ impl Game {
             }
             (Request::Status, _) => state.status(),
             (Request::Open, &BuilderId::Player(id)) => {
-                let mut standing = state.standing.clone();
-                standing.mode = Mode::Explicit;
-                privileges::set(&mut self.sessions, &mut self.players, id, standing);
+                let mut privileges = state.privileges.clone();
+                privileges.mode = Mode::Explicit;
+                privileges::set(&mut self.sessions, &mut self.players, id, privileges);
                 "Your builder session is open.".into()
             }
             (Request::Close, &BuilderId::Player(id)) => {
-                let mut standing = state.standing.clone();
-                standing.mode = Mode::Closed;
-                privileges::set(&mut self.sessions, &mut self.players, id, standing);
+                let mut privileges = state.privileges.clone();
+                privileges.mode = Mode::Closed;
+                privileges::set(&mut self.sessions, &mut self.players, id, privileges);
                 privileges::review(&mut self.sessions, &mut self.players, &self.lists, id);
                 "Your builder session is closed.".into()
             }
@@ -128,7 +128,7 @@ impl Game {
                 minions::review(&mut self.sessions, &minion);
                 format!(
                     "The permissions of {name}: {}",
-                    self.sessions.builders[&minion].standing.permissions
+                    self.sessions.builders[&minion].privileges.permissions
                 )
             }
         };

@@ -2,7 +2,7 @@
 
 use super::builder_state::BuilderState;
 use crate::player::Player;
-use chunkwright_builder::{Body, Button, Deed, Invocation, Registry};
+use chunkwright_builder::{Body, Button, ClickAction, Invocation, Registry};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Action, Hand, Item, Play};
 
@@ -43,7 +43,8 @@ pub(super) fn click(
     };
     let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
     let (bindings, pos) = (&state.queue.snapshot().bindings, clicked.unwrap_or_default());
-    let deed = item.and_then(|it| bindings.deed(registry, &state.standing, (it, button), pos))?;
+    let action =
+        item.and_then(|it| bindings.action(registry, &state.privileges, (it, button), pos))?;
     // A use or a swing is a click into the air, unless the client sent it as part of a click on a
     // block. Such a click is followed by one use, or by swings for as long as the button is down.
     let from = Some(player.location);
@@ -60,9 +61,9 @@ pub(super) fn click(
             false
         }
     };
-    let invocation = match deed {
-        Deed::Touch(it) => clicked.is_some_and(|pos| player.reaches(pos)).then_some(it),
-        Deed::Aim(it) => (state.queue.waiting() < BACKLOG).then_some(it),
+    let invocation = match action {
+        ClickAction::Touch(it) => clicked.is_some_and(|pos| player.reaches(pos)).then_some(it),
+        ClickAction::Aim(it) => (state.queue.waiting() < BACKLOG).then_some(it),
     };
     if let Play::Use { .. } = play {
         // The client may have put the wand on, or filled it with water.

@@ -9,7 +9,7 @@ mod entity_diff;
 
 pub(crate) use entity_diff::identity;
 
-use super::{Insistence, Replay};
+use super::{ConflictPolicy, Replay};
 use crate::cassette::Effect;
 use crate::entity_buffer::EntityBuffer;
 use crate::outcome::Tally;
@@ -43,7 +43,7 @@ impl Replay<'_> {
         for dimension in keys.map(|key| &key.dimension).collect::<BTreeSet<_>>() {
             let entity_diff = |frames| EntityDiff::of(frames, dimension, recorder.world);
             let mut played = entity_diff(self.unfinished.unwrap_or(self.played()))?;
-            if self.insistence != Insistence::Spare && self.latest.is_some() {
+            if self.policy != ConflictPolicy::Spare && self.latest.is_some() {
                 let edit = entity_diff(&self.edit)?;
                 played.went.extend(edit.went);
                 played.came.extend(edit.came);

@@ -3,7 +3,7 @@
 use crate::session::{BUILDER, Session, block, cuboid, spot};
 use crate::worlds::*;
 use chunkwright_chunk::Record;
-use chunkwright_edit::Insistence::{Force, Spare, WholeChunks};
+use chunkwright_edit::ConflictPolicy::{Force, Spare, WholeChunks};
 use chunkwright_geom::ChunkPos;
 use chunkwright_testkit::TempDir;
 use chunkwright_world::{DimensionId, Key, Progress};
@@ -48,9 +48,9 @@ fn no_kind_of_undo_writes_to_it_and_each_keeps_its_entry() {
     let dir = flat(-1..=1);
     Session::open(&dir).set(spot([24, 0, 24]), STONE);
     let zeroed = zero_header(&dir);
-    for insistence in [Spare, Force, WholeChunks] {
+    for policy in [Spare, Force, WholeChunks] {
         let session = Session::open(&dir);
-        let error = session.try_back(1, insistence).unwrap_err().to_string();
+        let error = session.try_back(1, policy).unwrap_err().to_string();
         assert!(error.contains("header is zeroed"), "{error}");
         assert!(fs::read(dir.path().join(REGION)).unwrap() == zeroed);
         assert_eq!(session.history(BUILDER).undo.len(), 1);

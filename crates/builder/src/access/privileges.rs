@@ -6,7 +6,7 @@ use crate::error::{CommandError, Result};
 /// What a session may do just now.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Standing {
+pub struct Privileges {
     /// Whose it is, and whether it is open.
     pub mode: Mode,
     /// Which commands it may run.
@@ -53,7 +53,7 @@ pub enum Needs {
     Hand,
 }
 
-impl Standing {
+impl Privileges {
     /// Every permission, and no limit.
     pub fn unlimited(mode: Mode) -> Self {
         Self { mode, permissions: Permissions::all(), budget: Budget::default(), lock: Lock::None }
@@ -82,10 +82,10 @@ impl Standing {
     }
 
     /// Refuses what needs a further permission, which is spelt in full.
-    pub fn require(&self, permission: &str, deed: &str) -> Result<()> {
+    pub fn require(&self, permission: &str, action: &str) -> Result<()> {
         if self.permissions.allows(permission) {
             return Ok(());
         }
-        Err(CommandError::new(format!("{deed} needs the permission {permission}")))
+        Err(CommandError::new(format!("{action} needs the permission {permission}")))
     }
 }

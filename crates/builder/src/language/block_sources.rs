@@ -11,7 +11,7 @@ use crate::selections::Draft;
 
 /// One of these words, with the properties typed after it, as in `hand[facing=east]`.
 #[derive(Clone, Debug)]
-pub(super) struct Lender {
+pub(super) struct BlockSource {
     place: Place,
     properties: Vec<(String, String)>,
 }
@@ -24,7 +24,7 @@ enum Place {
     Pos1,
 }
 
-impl Lender {
+impl BlockSource {
     /// `None` if `word` is something else.
     pub(super) fn read(word: Word<'_>) -> Result<Option<Self>> {
         let (name, list) = word.split_at(word.text.find('[').unwrap_or(word.text.len()));
