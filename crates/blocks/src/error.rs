@@ -13,7 +13,8 @@ pub struct BlockError {
 
 /// A question that offers the name nearest to a mistyped word, or nothing if none is near.
 pub(crate) fn suggestion<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = names.into_iter().map(|name| {
+    // A word of thrice the length is not near, and comparing a very long one would take seconds.
+    let scored = names.into_iter().filter(|name| word.len() < 3 * name.len()).map(|name| {
         // Of two names that are as many slips away, the one that starts alike is likelier.
         let slips = strsim::normalized_damerau_levenshtein(word, name);
         (slips + strsim::jaro_winkler(word, name) / 4.0, name)

@@ -56,9 +56,11 @@ impl CommandError {
     pub fn suggest<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         let bare = |name: &str| name.trim_start_matches(['/', '-']).to_lowercase();
         let typed = bare(typed);
-        let distances = names.into_iter().map(|n| (strsim::osa_distance(&typed, &bare(n)), n));
         // A name that keeps nothing of what was typed is not near it.
         let most = typed.len().div_ceil(3).min(typed.len().saturating_sub(1));
+        // Comparing a very long word with every name would take seconds.
+        let names = names.into_iter().filter(|name| typed.len() <= name.len() + most);
+        let distances = names.map(|n| (strsim::osa_distance(&typed, &bare(n)), n));
         match distances.min_by_key(|&(distance, _)| distance) {
             Some((distance, name)) if distance <= most => {
                 self.help(format!("did you mean `{name}`?"))

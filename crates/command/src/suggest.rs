@@ -27,6 +27,9 @@ fn is_harmful<L: Language>(command: &Definition<L>, index: usize) -> bool {
 
 /// Whether two letters are swapped or one is doubled, or a long name is off by one letter.
 fn is_typo(typed: &str, name: &str) -> bool {
+    if typed.len().abs_diff(name.len()) > 1 {
+        return false;
+    }
     let is_swap = strsim::levenshtein(typed, name) == 2;
     let is_doubling = typed.len() > name.len() && without_repeats(typed) == without_repeats(name);
     let is_long = name.len() > 5 || name.len() == 5 && typed.len() == 4;
