@@ -72,14 +72,13 @@ impl Editor {
     ///
     /// It is called on the job's thread while other changes wait, so it must be quick and must not
     /// use this editor.
-    /// From now on a job of at most `sync_threshold` blocks a chunk is [`Strategy::Synchronous`].
-    pub fn go_live(
-        &mut self,
-        sync_threshold: u32,
-        listener: impl Fn(Change) + Send + Sync + 'static,
-    ) {
+    pub fn add_listener(&mut self, listener: impl Fn(Change) + Send + Sync + 'static) {
         self.listeners.0.push(Arc::new(listener));
-        self.sync_threshold = SyncThreshold(Some(sync_threshold));
+    }
+
+    /// Makes each job of at most this many blocks a chunk [`Strategy::Synchronous`].
+    pub fn set_sync_threshold(&mut self, blocks: u32) {
+        self.sync_threshold = SyncThreshold(Some(blocks));
     }
 
     pub(crate) fn announce(&self, builder: Option<&str>, frames: &Frames, strategy: Strategy) {

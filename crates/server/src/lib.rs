@@ -78,7 +78,8 @@ impl Server {
     ) -> Result<Self, Error> {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
-        editor.go_live(edit.sync_threshold, move |change| {
+        editor.set_sync_threshold(edit.sync_threshold);
+        editor.add_listener(move |change| {
             if streaming::Growth::is_source_of(&change) {
                 return;
             }

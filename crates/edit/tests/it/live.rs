@@ -15,7 +15,8 @@ use std::{io, num::NonZero, thread};
 
 fn live(mut session: Session, threshold: u32) -> (Session, Receiver<Change>) {
     let (sender, changes) = channel();
-    session.0.go_live(threshold, move |change| sender.send(change).unwrap());
+    session.0.set_sync_threshold(threshold);
+    session.0.add_listener(move |change| sender.send(change).unwrap());
     (session, changes)
 }
 
