@@ -60,8 +60,13 @@ fn the_demo_builds_and_can_be_run_again_and_undone_as_it_says() {
     let folder = TempDir::new().unwrap();
     let run = |arguments: &[&str]| Run::of(chunkwright().args(arguments).current_dir(&folder)).ok();
     let world = folder.path().join("chunkwright-demo");
-    run(&["demo"]);
-    assert_eq!(Dimension::overworld(&world).block([-5, 141, -3]), "minecraft:gold_block");
+    let printed = run(&["demo"]).stdout;
+    assert!(
+        printed.contains("3. Top the tower with WorldEdit's shapes.\n     //at ~,~26,~ //cyl"),
+        "{printed}"
+    );
+    assert!(!printed.contains("Selection") && !printed.contains("Changed 0"), "{printed}");
+    assert!(Dimension::overworld(&world).block([-5, 130, -3]).ends_with("copper"));
     let [before, after] = ["before.png", "after.png"].map(|it| fs::read(world.join(it)).unwrap());
     assert!(before != after);
     assert!(run(&["edit", "chunkwright-demo", "/arena list"]).stdout.contains("cloud (open)"));

@@ -2,6 +2,7 @@
 
 mod cli;
 mod create;
+mod demo;
 mod edit;
 mod inspect;
 mod monitor;
@@ -32,7 +33,7 @@ fn main() -> ExitCode {
 
 fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
     match action {
-        Action::Demo { dir } => create::demo(&dir, output),
+        Action::Demo { dir } => demo::demo(&dir, output),
         Action::New(options) => create::new(&options, output),
         Action::Info(options) => inspect::info(&options.world, output),
         Action::Check(options) => inspect::check(&options.world, output),

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 #[derive(Debug)]
 pub(crate) struct Output {
     json: bool,
+    shows_replies: bool,
     /// Warnings that wait for a JSON line to stand in.
     warnings: Vec<String>,
     /// Why standard output stopped taking lines. The work goes on, so that no script is cut short.
@@ -36,7 +37,7 @@ pub(crate) struct Line {
 
 impl Output {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, warnings: Vec::new(), broken: None }
+        Self { json, shows_replies: true, warnings: Vec::new(), broken: None }
     }
 
     /// A command's reply.
@@ -59,7 +60,17 @@ impl Output {
         put("course", reply.course.map(|all| all.iter().map(|it| json!(it.to_array())).collect()));
         put("exhausted", reply.exhausted.map(Value::from));
         self.warn(reply.warnings);
-        self.success(&reply.message, fields);
+        if self.shows_replies {
+            self.success(&reply.message, fields);
+        }
+    }
+
+    /// Runs `work`, and shows only the warnings of its commands' replies.
+    pub(crate) fn without_replies<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.shows_replies = false;
+        let result = work(self);
+        self.shows_replies = true;
+        result
     }
 
     /// A message, with the keys that its JSON line has beside the usual ones.

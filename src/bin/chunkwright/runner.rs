@@ -16,6 +16,15 @@ pub(crate) struct Runner {
     pub session: Session,
 }
 
+/// What a run of commands has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    /// The commands that changed a block.
+    pub edits: usize,
+    /// The sum of the blocks that each changed.
+    pub blocks: u64,
+}
+
 /// The commands of a script called `name`.
 pub(crate) fn lines_of(name: &str, script: &str) -> Vec<Line> {
     let line = |(number, text): (usize, &str)| Line {
@@ -48,9 +57,8 @@ fn is_failed_save(error: &CommandError) -> bool {
 }
 
 impl Runner {
-    /// Checks the syntax of all lines, then runs them up to the first that fails. Gives the
-    /// number of those that changed a block.
-    pub(crate) fn run(&mut self, lines: &[Line], output: &mut Output) -> Result<usize, Failure> {
+    /// Checks the syntax of all lines, then runs them up to the first that fails.
+    pub(crate) fn run(&mut self, lines: &[Line], output: &mut Output) -> Result<Totals, Failure> {
         let version = self.editor.world().version();
         let parsed = lines.iter().enumerate().map(|(index, line)| {
             registry().parse(&line.text, version).map_err(|mut error| {
@@ -68,7 +76,7 @@ impl Runner {
 
         // Syncing is the dearest part of a small edit, so edits share a save.
         let mut unsaved = Vec::new();
-        let mut edits = 0;
+        let mut totals = Totals::default();
         for (line, invocation) in lines.iter().zip(invocations) {
             let result = if monitor::take_interrupt() {
                 Err(CommandError::new("cancelled by Ctrl-C before this command"))
@@ -78,7 +86,8 @@ impl Runner {
             match result {
                 Ok(reply) if !reply.needs_save && unsaved.is_empty() => output.reply(reply),
                 Ok(reply) => {
-                    edits += usize::from(reply.changed > Some(0));
+                    totals.edits += usize::from(reply.changed > Some(0));
+                    totals.blocks += reply.changed.unwrap_or(0);
                     unsaved.push((line, reply));
                 }
                 Err(error) if is_failed_save(&error) => {
@@ -98,7 +107,7 @@ impl Runner {
             }
         }
         self.save(unsaved, output)?;
-        Ok(edits)
+        Ok(totals)
     }
 
     /// A save that fails takes back all that it covers, so the first of those commands has failed.
