@@ -41,7 +41,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends postgresql mariadb-server
+          sudo apt-get install --yes --no-install-recommends postgresql mariadb-server strace
       # The corpus of real worlds is not ours to publish. With CI set, the tests that need it would
       # fail; without, they say that they skipped.
       - run: env -u CI cargo xtask test
