@@ -87,7 +87,7 @@ impl Context<'_> {
         let change = [self.pose_file(name, pose)];
         // The pose of a clip from a sandbox must not reach the older clip on the disk.
         if self.session.files.has_stand_in(&self.clip_path(name, EXTENSION)) {
-            return self.follow_files(&self.editor.world().through(Vec::new()), &change);
+            return self.session.files.follow(&self.editor.world().through(Vec::new()), &change);
         }
         self.change_files(&change)
     }

@@ -5,7 +5,7 @@ use chunkwright_edit::{
     Restrictions, Selection, Stacks, Transaction,
 };
 use chunkwright_geom::{Height, Seed};
-use chunkwright_world::{Access, Progress, World};
+use chunkwright_world::{Access, Progress};
 
 use crate::access::{Roster, Stored};
 use crate::error::{CommandError, Result};
@@ -127,34 +127,14 @@ impl Context<'_> {
                 files = edit.attached().to_vec();
             })
         }?;
-        self.follow_files(self.editor.world(), &files)?;
+        self.session.files.follow(self.editor.world(), &files)?;
         Ok(outcome)
     }
 
     /// Changes files of the builder's outside any edit.
     pub(crate) fn change_files(&mut self, changes: &[FileChange]) -> Result<()> {
         self.editor.change_files(changes)?;
-        self.follow_files(self.editor.world(), changes)
-    }
-
-    /// Has the session see changes that the editor of `world` was given. An editor that only reads
-    /// has left them out, so they go to the session's temporary files.
-    pub(crate) fn follow_files(&mut self, world: &World, changes: &[FileChange]) -> Result<()> {
-        let files = &mut self.session.files;
-        for change in changes {
-            match (world.access(), change.contents()) {
-                // This only drops any stand-in.
-                (Access::Write, _) => drop(files.target(world, change.path())?),
-                (Access::Read, None) => files.remove(world, change.path())?,
-                (Access::Read, Some(fill)) => {
-                    world
-                        .store()
-                        .disk()
-                        .replace_with(&files.target(world, change.path())?, fill)?;
-                }
-            }
-        }
-        Ok(())
+        self.session.files.follow(self.editor.world(), changes)
     }
 
     /// What holds for any edit that the builder makes now.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chunkwright_edit::FileChange;
 use chunkwright_fs::{Disk, Error as FileError, ScratchFolder, expand_home};
 use chunkwright_world::{Access, World};
 use tempfile::TempDir;
@@ -64,6 +65,22 @@ impl Files {
                 self.stand_ins.remove(path);
             }
             Access::Read => drop(self.stand_ins.insert(path.to_owned(), None)),
+        }
+        Ok(())
+    }
+
+    /// Takes note of changes that the editor of `world` was given. An editor that only reads has
+    /// left them out, so they go to the temporary folder.
+    pub(crate) fn follow(&mut self, world: &World, changes: &[FileChange]) -> Result<()> {
+        for change in changes {
+            let path = change.path();
+            match (world.access(), change.contents()) {
+                (Access::Write, _) => drop(self.stand_ins.remove(path)),
+                (Access::Read, None) => self.remove(world, path)?,
+                (Access::Read, Some(fill)) => {
+                    world.store().disk().replace_with(&self.target(world, path)?, fill)?;
+                }
+            }
         }
         Ok(())
     }

@@ -125,8 +125,7 @@ impl Editor {
     pub fn clear_history(&self, builder: &str) -> Result<usize> {
         self.check_real()?;
         self.synchronizer.run(Some(builder), &Progress::default(), |_| {
-            let Stacks { undo, redo } = self.history(builder);
-            let count = undo.len() + redo.len();
+            let count = self.journal.memory().history.stacks(builder).entries().count();
             if count > 0 {
                 self.journal.begin()?;
                 self.journal.memory().enter(builder, Step::Replaced(Stacks::default()));

@@ -7,8 +7,8 @@
 //! never saved, and a rollback or the next opening puts it back.
 
 use crate::Result;
-use chunkwright_fs::{Disk, DiskFile, Error as FileError};
-use chunkwright_world::{self as world};
+use chunkwright_fs::{Disk, DiskFile, Error as FileError, folder_of};
+use chunkwright_world as world;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -242,7 +242,7 @@ impl Backup {
     }
 
     fn folder(&self) -> &Path {
-        self.target.parent().unwrap_or(&self.target)
+        folder_of(&self.target)
     }
 }
 

@@ -2,9 +2,7 @@
 
 use crate::{Error, Result};
 use chunkwright_chunk::{Record, checksum};
-use chunkwright_fs::GrowingFile;
-use chunkwright_fs::{Disk, DiskFile, Room};
-use chunkwright_fs::{Error as FileError, folder_of};
+use chunkwright_fs::{Disk, DiskFile, Error as FileError, GrowingFile, Room, folder_of};
 use parking_lot::RwLock;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -7,8 +7,7 @@ use crate::{
 };
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, ChunkWriter, Fault, Record};
-use chunkwright_fs::Disk;
-use chunkwright_fs::SessionLock;
+use chunkwright_fs::{Disk, SessionLock};
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use rayon::prelude::*;
 use std::collections::BTreeSet;

@@ -49,7 +49,7 @@ fn replay(
         kept = RescuedClips::of(cx, rescued)?;
         Ok::<_, CommandError>(kept.files.clone())
     })?;
-    cx.follow_files(cx.editor.world(), &kept.files)?;
+    cx.session.files.follow(cx.editor.world(), &kept.files)?;
     replayed.outcome.warnings.extend(kept.warnings);
     let words = match way {
         Way::Undo => ["undo", "Undid", "redo"],

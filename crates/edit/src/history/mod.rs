@@ -215,7 +215,7 @@ impl Stacks {
         .count()
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.undo.iter().chain(&self.redo)
     }
 }

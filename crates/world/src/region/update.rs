@@ -9,9 +9,7 @@ use super::{
 };
 use crate::{Extent, Result};
 use chunkwright_chunk::{Layer, Record};
-use chunkwright_fs::GrowingFile;
-use chunkwright_fs::{Disk, DiskFile};
-use chunkwright_fs::{Error as FileError, folder_of};
+use chunkwright_fs::{Disk, DiskFile, Error as FileError, GrowingFile, folder_of};
 use chunkwright_geom::RegionPos;
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -8,7 +8,7 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Entities, Layer, Record};
 use chunkwright_chunk::{checksum, entity};
 use chunkwright_nbt::{Compound, List, Value};
-use chunkwright_world::{self as world};
+use chunkwright_world as world;
 use chunkwright_world::{DimensionId, Extent, Key, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
