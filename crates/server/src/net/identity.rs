@@ -63,7 +63,11 @@ impl Identification {
 }
 
 fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().timeout_global(Some(TIMEOUT)).build().into()
+    #[expect(deprecated, reason = "ring has no post-quantum ciphers, but builds much faster")]
+    let ciphers = rustls::crypto::ring::default_provider();
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers.into());
+    let config = ureq::Agent::config_builder().tls_config(tls.build());
+    config.timeout_global(Some(TIMEOUT)).build().into()
 }
 
 /// Turns encryption on, and returns the hash that the client has sent to the session server.
