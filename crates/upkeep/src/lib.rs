@@ -1,0 +1,1 @@
+//! Looking after a world: chunk queries, searching, importing, restoring, pruning and repair.
