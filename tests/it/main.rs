@@ -40,5 +40,6 @@ mod soak;
 mod support;
 mod terrain;
 mod threads;
+mod upkeep;
 mod worldedit;
 mod zones;

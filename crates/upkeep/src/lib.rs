@@ -1,1 +1,10 @@
 //! Looking after a world: chunk queries, searching, importing, restoring, pruning and repair.
+
+pub mod backup;
+pub mod chunks;
+pub mod entities;
+pub mod find;
+pub mod level;
+pub mod prune;
+pub mod query;
+pub mod repair;

@@ -14,16 +14,22 @@
 //! `region.rs` has short ones to follow.
 
 mod adjust;
+mod backups;
 mod binding;
 mod biome;
 mod brush;
 mod building;
+mod chunk_selection;
+mod chunks;
 mod clipboard;
 mod cuboid;
+mod entities;
 mod expression;
+mod find;
 mod generation;
 mod history;
 mod leftovers;
+mod level;
 mod light;
 mod minion;
 mod mould;
@@ -72,6 +78,12 @@ pub fn editing_groups() -> Vec<Group> {
         pictures::group(),
         terrain::group(),
         site::group(),
+        chunk_selection::group(),
+        chunks::group(),
+        backups::group(),
+        find::group(),
+        entities::group(),
+        level::group(),
     ]
 }
 

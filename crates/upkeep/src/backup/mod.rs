@@ -1,0 +1,1 @@
+//! Other worlds and zips of them: importing, restoring, comparing and exporting.

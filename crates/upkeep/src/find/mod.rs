@@ -1,0 +1,1 @@
+//! Searching a world for blocks, items, entities, text and builds.

@@ -1,0 +1,1 @@
+//! Choosing the chunks that a world can do without.

@@ -1,0 +1,1 @@
+//! Selecting chunks by query, and their CSV files.
