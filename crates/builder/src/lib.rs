@@ -50,7 +50,7 @@ pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_sto
 pub use check::check_files;
 pub use chunkwright_command::{Completions, script_lines};
 pub use context::Context;
-pub use error::CommandError;
+pub use error::{CommandError, ErrorKind, error_kind, failure_json};
 pub use extensions::Extensions;
 pub use hand::{Bindings, Body, Button, ClickAction};
 pub use language::{About, Command, Group, Invocation, Names, Registry};
@@ -59,7 +59,7 @@ pub use place::{Place, within_limit};
 pub use queue::{CommandJob, CommandOutcome, CommandRunner, FinishedJob, RunningJob};
 pub use queue::{SessionQueue, SessionSnapshot};
 pub use recording::{Activity, RECORDING_LIMIT, Recording, swept};
-pub use reply::{Reply, counted};
+pub use reply::{Reply, Row, ToJson, counted};
 pub use request::{Order, Request, Sharing};
 pub use sandboxes::Sandboxes;
 pub use selections::{Outline, Wand};

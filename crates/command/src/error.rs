@@ -9,6 +9,45 @@ use std::sync::Arc;
 /// The result of parsing or running a command.
 pub type Result<T> = std::result::Result<T, CommandError>;
 
+/// The sort of a failure, for programs to act on. The names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The command cannot be parsed, so it would fail whatever the session's state.
+    Syntax,
+    /// The command does not fit the session or the world: it needs a selection, say, or names a
+    /// clip that does not exist.
+    Invalid,
+    /// The builder may not do this, or not here.
+    Permission,
+    /// The work is larger than a limit or a budget allows.
+    Limit,
+    /// The work was cancelled.
+    Cancelled,
+    /// Another program or edit is in the way. Trying again later may work.
+    Busy,
+    /// A chunk or a file is damaged, or has a format or version that cannot be used.
+    Data,
+    /// The system refused something, such as reading or writing a file.
+    Io,
+}
+
+impl ErrorKind {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Invalid => "invalid",
+            Self::Permission => "permission",
+            Self::Limit => "limit",
+            Self::Cancelled => "cancelled",
+            Self::Busy => "busy",
+            Self::Data => "data",
+            Self::Io => "io",
+        }
+    }
+}
+
 /// Why a command was refused or failed.
 ///
 /// `?` converts any [`Error`] into it. That is why it does not implement [`Error`] itself.
@@ -20,13 +59,15 @@ pub struct CommandError {
     pub span: Option<Range<usize>>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Its kind, if it was given one. Otherwise its [`causes`](Self::causes) decide.
+    pub kind: Option<ErrorKind>,
     source: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 impl CommandError {
     /// An error about no word in particular.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, help: None, source: None }
+        Self { message: message.into(), span: None, help: None, kind: None, source: None }
     }
 
     /// An error of a lower crate, with each of its causes.
@@ -38,6 +79,18 @@ impl CommandError {
     /// The error that it was converted from, if that is an `E`.
     pub fn downcast_ref<E: Error + 'static>(&self) -> Option<&E> {
         self.source.as_ref()?.downcast_ref()
+    }
+
+    /// The error that it was converted from, and then each cause of that.
+    pub fn causes(&self) -> impl Iterator<Item = &(dyn Error + 'static)> {
+        let first = self.source.as_deref().map(|error| error as &(dyn Error + 'static));
+        std::iter::successors(first, |&error| error.source())
+    }
+
+    /// Gives it a kind, unless it already has one.
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.kind.get_or_insert(kind);
+        self
     }
 
     /// Points at these bytes, unless it already points at something.

@@ -27,7 +27,7 @@ pub mod words;
 
 pub use complete::{Candidates, Completer, Completions};
 pub use definition::{Definition, Description, Invocation};
-pub use error::{CommandError, Result};
+pub use error::{CommandError, ErrorKind, Result};
 pub use language::Language;
 pub use parameter::Hint;
 pub use registry::{Group, Registry};

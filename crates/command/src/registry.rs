@@ -2,7 +2,7 @@
 
 use crate::args::Input;
 use crate::definition::Invocation;
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 use crate::flags::Separated;
 use crate::kind::Source;
 use crate::language::Language;
@@ -38,8 +38,10 @@ impl<L: Language> Registry<L> {
 
     /// Reads one command and checks all of its syntax.
     pub fn parse(self, line: &str, version: L::Version) -> Result<Invocation<L>> {
-        let words = words::split(line).or_else(|error| self.ending_in_text(line).ok_or(error))?;
-        self.parse_words(&words, Source { line, version, registry: self, depth: 0 })
+        let source = Source { line, version, registry: self, depth: 0 };
+        let words = words::split(line).or_else(|error| self.ending_in_text(line).ok_or(error));
+        let invocation = words.and_then(|words| self.parse_words(&words, source));
+        invocation.map_err(|error| error.of_kind(ErrorKind::Syntax))
     }
 
     /// The words of a command that ends in free text, where brackets and quotes need not be closed.

@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use chunkwright_builder::{CommandError, Reply};
-use serde_json::{Map, Value, json};
+use chunkwright_builder::{CommandError, Reply, failure_json};
+use serde_json::{Map, Value};
 
 /// Standard output and standard error.
 #[derive(Debug)]
@@ -41,27 +41,12 @@ impl Output {
     }
 
     /// A command's reply.
-    pub(crate) fn reply(&mut self, reply: Reply) {
-        let mut fields = Map::new();
-        let mut put =
-            |key: &str, value: Option<Value>| fields.extend(value.map(|v| (key.into(), v)));
-        put("changed", reply.changed.map(Value::from));
-        put("biomes", reply.biomes.map(Value::from));
-        let entities = reply.entities;
-        put(
-            "entities",
-            entities
-                .map(|it| json!({"added": it.added, "removed": it.removed, "changed": it.changed})),
-        );
-        let reasons = reply.skipped.map(|skipped| skipped.reasons());
-        put("skipped", reasons.map(|all| all.map(|(why, n)| (why, count(n))).collect()));
-        put("count", reply.count.map(count));
-        put("position", reply.position.map(|pos| json!(pos.map(|pos| pos.to_array()))));
-        put("course", reply.course.map(|all| all.iter().map(|it| json!(it.to_array())).collect()));
-        put("exhausted", reply.exhausted.map(Value::from));
-        self.warn(reply.warnings);
-        if self.shows_replies {
-            self.success(&reply.message, fields);
+    pub(crate) fn reply(&mut self, mut reply: Reply) {
+        self.warn(std::mem::take(&mut reply.warnings));
+        match (self.shows_replies, self.json) {
+            (false, _) => {}
+            (true, true) => self.object(reply.json()),
+            (true, false) => self.line(&reply.message),
         }
     }
 
@@ -75,16 +60,12 @@ impl Output {
 
     /// A message, with the keys that its JSON line has beside the usual ones.
     pub(crate) fn success(&mut self, message: &str, fields: Map<String, Value>) {
-        if self.json {
-            self.object(true, message, fields);
-        } else {
-            self.line(message);
-        }
+        self.reply(Reply { extra: fields, ..Reply::new(message) });
     }
 
     pub(crate) fn failure(&mut self, failure: Failure) {
         if self.json {
-            self.object(false, &failure.render(&Renderer::plain()), failure.fields);
+            self.object(failure.json());
         } else {
             to_stderr(&failure.render(&Renderer::styled()));
         }
@@ -121,8 +102,7 @@ impl Output {
         if done && lost.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 
-    fn object(&mut self, ok: bool, message: &str, mut fields: Map<String, Value>) {
-        fields.extend([("ok".into(), ok.into()), ("message".into(), message.into())]);
+    fn object(&mut self, mut fields: Map<String, Value>) {
         if !self.warnings.is_empty() {
             fields.insert("warnings".into(), std::mem::take(&mut self.warnings).into());
         }
@@ -135,11 +115,6 @@ impl Output {
             to_stderr(&Renderer::styled().render(&[title]));
         }
     }
-}
-
-/// A count past 64 bits, which only a selection far taller than any world has, loses precision.
-fn count(n: u128) -> Value {
-    u64::try_from(n).map_or_else(|_| (n as f64).into(), Value::from)
 }
 
 /// Colours are kept only for a terminal that wants them.
@@ -160,6 +135,17 @@ impl Failure {
 
     pub(crate) fn with_fields(self, fields: Map<String, Value>) -> Self {
         Self { fields, ..self }
+    }
+
+    /// Its JSON line, whose message is the text that a person would have seen.
+    fn json(&self) -> Map<String, Value> {
+        let command = self.line.as_ref().map(|Line { text, origin }| {
+            (origin.as_ref().map_or(1, |&(_, number)| number), text.as_str())
+        });
+        let mut object = self.fields.clone();
+        object.extend(failure_json(&self.error, command));
+        object.insert("message".into(), self.render(&Renderer::plain()).into());
+        object
     }
 
     fn render(&self, renderer: &Renderer) -> String {

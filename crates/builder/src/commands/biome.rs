@@ -5,13 +5,13 @@ use chunkwright_edit::{Mask, Selection};
 use chunkwright_geom::Bounds;
 
 use super::shared::{page, selection_name, shell};
-use crate::Reply;
 use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::{Args, Signature, required, switch};
 use crate::language::biomes::{biome, biome_names, spell_biome};
 use crate::language::{Command, Group, kind};
 use crate::reply::{counted, describe};
+use crate::{Reply, Row};
 
 pub(super) fn group() -> Group {
     Group { title: "Biomes", commands: vec![set(), replace(), info(), list()] }
@@ -63,7 +63,8 @@ fn list() -> Command {
         .summary("Lists the game's own biomes in the world's version.")
         .example(&["/biomelist -p 2"])
         .runs(page(), |cx, page| {
-            Ok(Reply::new(page.of(&Vec::from_iter(biome_names(cx.editor.world().version())))?))
+            let names = biome_names(cx.editor.world().version());
+            page.list(Reply::default(), names.map(|name| Row::new(name).with("biome", name)))
         })
 }
 

@@ -6,11 +6,11 @@ use chunkwright_clip::Placement;
 use chunkwright_edit::{Changer, Selection};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, Shell};
 
-use crate::Name;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, located, optional, required, switch};
 use crate::language::{kind, lengths};
+use crate::{Name, Reply, Row};
 
 /// The finished selection that a command acts on, or its shell.
 pub(super) fn selection() -> Args<Selection> {
@@ -126,6 +126,21 @@ pub(super) fn page() -> Args<Page> {
 }
 
 impl Page {
+    const LINES: usize = 10;
+
+    /// Makes a reply a listing. Its message gets this page of the rows, and its JSON all of them.
+    pub(super) fn list(self, reply: Reply, rows: impl IntoIterator<Item = Row>) -> Result<Reply> {
+        let Self(Some(page)) = self else { return Ok(reply.listing(rows)) };
+        let rows = Vec::from_iter(rows);
+        let pages = rows.len().div_ceil(Self::LINES).max(1);
+        if page > pages {
+            let message = format!("there is no page {page}; the list has {pages}");
+            return Err(CommandError::new(message));
+        }
+        let reply = reply.listing_part(rows, (page - 1) * Self::LINES..page * Self::LINES);
+        Ok(reply.line(format!("Page {page} of {pages}.")).with("page", page).with("pages", pages))
+    }
+
     /// Its part of these lines.
     pub(super) fn of(self, lines: &[impl std::borrow::Borrow<str>]) -> Result<String> {
         let Self(Some(page)) = self else { return Ok(lines.join("\n")) };

@@ -1,13 +1,20 @@
 //! What a command that worked has to say.
 
+mod json;
+mod row;
+
 use std::fmt;
+use std::ops::Range;
 
 use chunkwright_edit::{Census, EntityChanges, Outcome, Skipped};
-use chunkwright_geom::BlockPos;
+use chunkwright_geom::{BlockPos, Bounds};
+use serde_json::{Map, Value};
 
+pub use self::json::ToJson;
+pub use self::row::Row;
 use crate::request::Request;
 
-/// What a command that worked has to say. The message holds every figure too.
+/// What a command that worked has to say. Whatever its message tells, it also has as values.
 #[derive(Debug, Default)]
 pub struct Reply {
     /// Text for a person, of one line or more.
@@ -30,6 +37,18 @@ pub struct Reply {
     pub course: Option<Vec<BlockPos>>,
     /// For `/arena course`: whether no further jump fitted.
     pub exhausted: Option<bool>,
+    /// For a listing: all of its items, also if the message shows only some.
+    pub rows: Option<Vec<Row>>,
+    /// The box around what was selected, measured or changed.
+    pub bounds: Option<Bounds>,
+    /// For a command that calculates or looks up one thing: the result.
+    pub value: Option<Value>,
+    /// For a command on whole chunks: how many were selected or changed.
+    pub chunks: Option<u64>,
+    /// For an edit: the number of its entry in the history.
+    pub entry: Option<u64>,
+    /// The values that only this command has, by their JSON keys. See [`with`](Self::with).
+    pub extra: Map<String, Value>,
     /// Whether what it reports is lost unless the editor is saved.
     pub needs_save: bool,
     /// What it leaves for the server to do.
@@ -40,6 +59,75 @@ impl Reply {
     /// A reply that is only a message.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
+    }
+
+    /// Adds a value for which there is no field, under a JSON key in `snake_case`.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: impl ToJson) -> Self {
+        self.extra.insert(key.into(), value.to_json());
+        self
+    }
+
+    /// Makes it a listing. The text of each row becomes a line below the message, which may be
+    /// empty.
+    #[must_use]
+    pub fn listing(self, rows: impl IntoIterator<Item = Row>) -> Self {
+        self.listing_part(rows, 0..usize::MAX)
+    }
+
+    /// As [`listing`](Self::listing), but the message gets only the rows with these indices.
+    #[must_use]
+    pub fn listing_part(self, rows: impl IntoIterator<Item = Row>, shown: Range<usize>) -> Self {
+        let rows = Vec::from_iter(rows);
+        let shown = rows.iter().take(shown.end).skip(shown.start);
+        let reply = shown.fold(self, |reply, row| reply.line(&row.text));
+        Self { rows: Some(rows), ..reply }
+    }
+
+    /// Adds a line to the message.
+    #[must_use]
+    pub fn line(mut self, line: impl AsRef<str>) -> Self {
+        if !self.message.is_empty() {
+            self.message.push('\n');
+        }
+        self.message.push_str(line.as_ref());
+        self
+    }
+
+    /// All of its values, by their JSON keys.
+    pub fn data(&self) -> Map<String, Value> {
+        fn json(value: Option<impl ToJson>) -> Option<Value> {
+            value.map(|value| value.to_json())
+        }
+        let fields = [
+            ("changed", json(self.changed)),
+            ("biomes", json(self.biomes)),
+            ("entities", json(self.entities)),
+            ("skipped", json(self.skipped)),
+            ("count", json(self.count)),
+            ("position", json(self.position)),
+            ("course", json(self.course.as_ref())),
+            ("exhausted", json(self.exhausted)),
+            ("rows", json(self.rows.as_ref())),
+            ("bounds", json(self.bounds)),
+            ("value", json(self.value.as_ref())),
+            ("chunks", json(self.chunks)),
+            ("entry", json(self.entry)),
+        ];
+        let mut data = self.extra.clone();
+        data.extend(fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))));
+        data
+    }
+
+    /// The whole reply as a JSON object: its [`data`](Self::data), `ok`, `message` and `warnings`.
+    pub fn json(&self) -> Map<String, Value> {
+        let mut object = self.data();
+        object.insert("ok".into(), true.into());
+        object.insert("message".into(), self.message.to_json());
+        if !self.warnings.is_empty() {
+            object.insert("warnings".into(), self.warnings.to_json());
+        }
+        object
     }
 
     /// The reply to an edit of biomes, which gives their count even if it is 0.
