@@ -151,6 +151,12 @@ impl Editor {
         isolated(|| self.journal.save(&self.world, rolled_back))
     }
 
+    /// Runs `work` while the world's files hold only whole edits. Saves wait for it, so it must be
+    /// brief, and must neither save nor edit.
+    pub fn between_saves<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.journal.between_saves(work)
+    }
+
     /// Marks the present, for [`save_since`](Self::save_since).
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { failed_saves: self.journal.failed_saves() }

@@ -1,6 +1,7 @@
 //! Changing files through one type, so that tests can watch each operation and make it fail.
 
-use crate::{Error, Result, platform};
+use crate::snapshot::Snapshots;
+use crate::{Error, FileSnapshot, Result, platform};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +15,7 @@ const DRAFT_SUFFIX: &str = ".chunkwright-draft";
 pub struct Disk {
     watcher: Option<Arc<Watcher>>,
     quota: Option<u64>,
+    snapshots: Snapshots,
 }
 
 type Watcher = dyn Fn(Operation, &Path) -> io::Result<()> + Send + Sync;
@@ -48,12 +50,20 @@ impl Disk {
     pub fn watched(
         watcher: impl Fn(Operation, &Path) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { watcher: Some(Arc::new(watcher)), quota: None }
+        Self { watcher: Some(Arc::new(watcher)), ..Self::default() }
     }
 
     /// A disk that never reports more room than this.
     pub fn with_quota(bytes: u64) -> Self {
-        Self { watcher: None, quota: Some(bytes) }
+        Self { quota: Some(bytes), ..Self::default() }
+    }
+
+    /// Keeps these files readable as they are now, whatever this disk and its clones do to them.
+    pub fn snapshot<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Arc<FileSnapshot>> {
+        self.snapshots.take(paths)
     }
 
     /// Measures the free space on the disk that holds, or would hold, `folder`.
@@ -99,6 +109,7 @@ impl Disk {
 
     /// Moves a file or folder within one file system. That is durable once the folders are synced.
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
+        self.snapshots.preserve(from);
         self.run(Operation::Rename, to, || platform::rename(from, to))
     }
 
@@ -195,6 +206,9 @@ impl Disk {
     }
 
     fn permit(&self, operation: Operation, path: &Path) -> io::Result<()> {
+        if operation != Operation::Sync {
+            self.snapshots.preserve(path);
+        }
         self.watcher.as_ref().map_or(Ok(()), |watcher| watcher(operation, path))
     }
 

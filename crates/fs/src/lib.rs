@@ -11,6 +11,7 @@ mod home;
 mod lock;
 mod platform;
 mod scratch;
+mod snapshot;
 
 pub use disk::{Disk, DiskFile, Operation, Room, folder_of};
 pub use error::{Error, Result};
@@ -19,3 +20,4 @@ pub use home::expand_home;
 pub use lock::SessionLock;
 pub use platform::{allow_many_files, sync_all};
 pub use scratch::ScratchFolder;
+pub use snapshot::FileSnapshot;

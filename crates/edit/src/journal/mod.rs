@@ -92,6 +92,12 @@ impl Journal {
         saved
     }
 
+    /// Runs `work` while no save runs.
+    pub(crate) fn between_saves<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _no_save = self.writer.lock();
+        work()
+    }
+
     pub(crate) fn failed_saves(&self) -> u64 {
         self.failed_saves.load(SeqCst)
     }
