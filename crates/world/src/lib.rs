@@ -18,6 +18,7 @@ pub use error::{Error, Problem, Result};
 pub use folder::{DimensionId, WorldFolder};
 pub use notes::Notes;
 pub use progress::Progress;
+pub use region::{CompactRegion, position_of as region_of_file};
 pub use spool::{Extent, Spill, Spool};
 pub use store::{CacheSnapshot, Flush, Key, Overlay, Store};
 pub use survey::{Depth, Survey};

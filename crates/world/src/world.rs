@@ -55,25 +55,28 @@ impl World {
 
     /// Opens a world whose files change through `disk`.
     pub fn open_on(disk: Disk, path: &Path, access: Access) -> Result<Self> {
-        let folder = WorldFolder::find(path)?;
-        let paths = folder.dimensions().iter().map(|it| (it.id.clone(), it.path.clone())).collect();
-        let dimensions: Arc<[_]> = (folder.dimensions().iter())
-            .map(|it| Dimension { id: it.id.clone(), declared: it.height, height: OnceLock::new() })
-            .collect();
+        let Self { folder, dimensions, store, .. } = Self::of_any_version(WorldFolder::find(path)?);
         // A world that is refused must not even gain a lock file, so the lock comes second.
         let version = match folder.level() {
             Some(level) => Fault::check(Some(level.version)).map_err(Error::Unsupported)?,
-            None => {
-                let store = Store::new(disk.clone(), Clone::clone(&paths), folder.own_folder());
-                newest_version(&store, &dimensions)?.ok_or(Error::Empty(path.to_owned()))?
-            }
+            None => newest_version(&store, &dimensions)?.ok_or(Error::Empty(path.to_owned()))?,
         };
         let locks = match access {
             Access::Read => Ok(Vec::new()),
             Access::Write => folder.lock_files().iter().map(|it| SessionLock::take(it)).collect(),
         };
-        let store = Store::new(disk, paths, folder.own_folder());
-        Ok(Self { folder: folder.into(), version, dimensions, store, locks: locks? })
+        Ok(Self { store: store_of(disk, &folder), folder, version, dimensions, locks: locks? })
+    }
+
+    /// A world that is only read, and so may be too old or too new to edit. It reads no chunk yet:
+    /// without `level.dat` its [version](Self::version) is 0.
+    pub fn of_any_version(folder: WorldFolder) -> Self {
+        let dimensions = (folder.dimensions().iter())
+            .map(|it| Dimension { id: it.id.clone(), declared: it.height, height: OnceLock::new() })
+            .collect();
+        let version = folder.level().map_or(DataVersion(0), |level| level.version);
+        let store = store_of(Disk::default(), &folder);
+        Self { folder: folder.into(), version, dimensions, store, locks: Vec::new() }
     }
 
     /// The same world, only to be read, and through these overlays, of which the last is on top.
@@ -231,6 +234,11 @@ impl Dimension {
         }
         Ok(survey)
     }
+}
+
+fn store_of(disk: Disk, folder: &WorldFolder) -> Store {
+    let paths = folder.dimensions().iter().map(|it| (it.id.clone(), it.path.clone()));
+    Store::new(disk, paths.collect(), folder.own_folder())
 }
 
 /// The newest version among the finished chunks. If there are none, fails with the fault of the

@@ -1,7 +1,9 @@
 //! Region files: 32x32 chunks behind a header that says which sectors each one has.
 
+mod compact;
 mod update;
 
+pub use compact::CompactRegion;
 pub(crate) use update::Update;
 
 use crate::{Error, Result};
@@ -206,7 +208,7 @@ impl Region {
 }
 
 /// The region that a file holds, going by its name.
-pub(crate) fn position_of(path: &Path) -> Option<RegionPos> {
+pub fn position_of(path: &Path) -> Option<RegionPos> {
     let name = path.file_name()?.to_str()?;
     let (x, z) = name.strip_prefix("r.")?.strip_suffix(".mca")?.split_once('.')?;
     let within_reach = |text: &str| text.parse().ok().filter(|n: &i32| n.unsigned_abs() < 1 << 20);
