@@ -1,7 +1,11 @@
 //! The table of world positions that entities, block entities and items store.
 //!
 //! It covers every game version, and knows nothing of clips: whatever moves blocks describes the
-//! move as a [`Relocation`] and calls [`relocate`].
+//! move as a [`Relocation`] and calls [`relocate`]. A [`ChunkMove`] adds the fields of whole chunks.
+
+mod chunk;
+
+pub use chunk::ChunkMove;
 
 use chunkwright_blocks::bare;
 use chunkwright_geom::BlockPos;
