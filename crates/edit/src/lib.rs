@@ -41,6 +41,7 @@ mod sandbox;
 mod selection;
 mod synchronizer;
 mod thread_pools;
+mod touched_chunks;
 mod transaction;
 mod zones;
 
@@ -64,5 +65,6 @@ pub use restrictions::Restrictions;
 pub use sandbox::{Sandbox, SandboxSize};
 pub use selection::Selection;
 pub use thread_pools::{SpawnError, isolated, spawn_isolated};
+pub use touched_chunks::{TouchedChunks, stored_chunks};
 pub use transaction::{Canvas, Transaction};
 pub use zones::{Permit, Zone, Zones, ZonesConfig};

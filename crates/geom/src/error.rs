@@ -14,6 +14,9 @@ pub const SHELL_LIMIT: u32 = 64;
 /// The most sections that one shape may add to a mould.
 pub const MOULD_LIMIT: usize = 1 << 21;
 
+/// The most regions in which a selection of chunks may have any. That is up to 67 million chunks.
+pub const REGION_LIMIT: usize = 1 << 16;
+
 /// Why a shape cannot be made or changed. Whatever was being changed stays as it was.
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 #[non_exhaustive]
@@ -48,6 +51,9 @@ pub enum ShapeError {
     /// A shape is past [`MOULD_LIMIT`].
     #[error("the selection is past a mould's limit of {MOULD_LIMIT} sections of 16x16x16 blocks")]
     MouldTooLarge,
+    /// A set of chunks is past [`REGION_LIMIT`].
+    #[error("the chunks are past the limit of {REGION_LIMIT} regions of 32x32 chunks")]
+    TooManyRegions,
 }
 
 /// Checks one radius, so that an error can point at the word that gave it.

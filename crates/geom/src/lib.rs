@@ -6,12 +6,15 @@
 //!
 //! - Selections: [`Bounds`] is the cuboid, and [`EllipsoidDraft`] and [`FrustumDraft`] take the wands
 //!   of the round shapes. A [`Mould`] is any set of blocks, and a [`Shell`] the border of any shape.
+//!   A [`ChunkSet`] is any set of chunks, and [`ChunkColumns`] are its blocks.
 //! - [`figure`] has the shapes of WorldEdit's generation commands, and [`formula`] its expressions.
 //! - A [`Turn`] or [`Transform`] turns a clip.
 //!
 //! All results are the same on every platform: trigonometry goes through `libm`, and [`Seed`] hashes.
 
 mod bounds;
+mod chunk_columns;
+mod chunk_set;
 mod direction;
 mod ellipsoid;
 mod error;
@@ -29,9 +32,13 @@ mod transform;
 mod turn;
 
 pub use bounds::{Bounds, Height};
+pub use chunk_columns::ChunkColumns;
+pub use chunk_set::ChunkSet;
 pub use direction::{Axis, Direction};
 pub use ellipsoid::{Ellipsoid, EllipsoidDraft, EllipsoidWand};
-pub use error::{LENGTH_LIMIT, MOULD_LIMIT, RADIUS_LIMIT, SHELL_LIMIT, ShapeError, check_radius};
+pub use error::{
+    LENGTH_LIMIT, MOULD_LIMIT, RADIUS_LIMIT, REGION_LIMIT, SHELL_LIMIT, ShapeError, check_radius,
+};
 pub use frustum::{End, Frustum, FrustumDraft, FrustumWand, SemiAxis};
 pub use mask::SectionMask;
 pub use mould::Mould;

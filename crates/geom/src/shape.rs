@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::{Axis, BlockPos, Bounds, SectionMask, SectionPos};
+use crate::{Axis, BlockPos, Bounds, ChunkSet, SectionMask, SectionPos};
 
 /// A set of blocks that can be asked a section at a time.
 pub trait Shape: Debug + Send + Sync {
@@ -38,6 +38,11 @@ pub trait Shape: Debug + Send + Sync {
 
     /// The box, if the shape is a cuboid. A cuboid's margin keeps square corners.
     fn as_cuboid(&self) -> Option<Bounds> {
+        None
+    }
+
+    /// The chunks, if the shape is a set of chunks.
+    fn as_chunks(&self) -> Option<&ChunkSet> {
         None
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use chunkwright_edit::Selection;
 use chunkwright_geom::{
-    BlockPos, Bounds, EllipsoidDraft, End, FrustumDraft, Mould, Shape, ShapeError,
+    BlockPos, Bounds, ChunkColumns, ChunkSet, EllipsoidDraft, End, FrustumDraft, Height, Mould,
+    Shape, ShapeError,
 };
 
 use crate::counted;
@@ -19,6 +20,7 @@ pub(crate) enum Draft {
     Frustum(FrustumDraft),
     Ellipsoid(EllipsoidDraft),
     Mould(Arc<Mould>),
+    Chunks(Arc<ChunkColumns>),
 }
 
 /// The smallest box that holds both corners.
@@ -34,7 +36,12 @@ impl Draft {
         Self::Cuboid(Cuboid { pos1: Some(bounds.min), pos2: Some(bounds.max) })
     }
 
-    /// The same finished shape, moved.
+    /// Whole chunks of a dimension of that height.
+    pub(crate) fn of_chunks(chunks: ChunkSet, height: Height) -> Self {
+        Self::Chunks(Arc::new(ChunkColumns::new(chunks, height)))
+    }
+
+    /// The same finished shape, moved. Chunks that leave the grid of chunks become a mould.
     pub(crate) fn shifted(&self, by: BlockPos) -> Result<Self> {
         if let Some(Bounds { min, max }) = self.finish()?.bounds() {
             within_limit(min + by).and(within_limit(max + by))?;
@@ -47,6 +54,16 @@ impl Draft {
             Self::Frustum(frustum) => frustum.shift(by),
             Self::Ellipsoid(ellipsoid) => ellipsoid.shift(by),
             Self::Mould(mould) => *mould = Arc::new(mould.shifted(by)),
+            Self::Chunks(columns) if (by.x | by.z) & 15 == 0 => {
+                let Height { min_y, max_y } = columns.height();
+                let height = Height::new(min_y.saturating_add(by.y), max_y.saturating_add(by.y));
+                moved = Self::of_chunks(columns.chunks().shifted(by.x >> 4, by.z >> 4), height);
+            }
+            Self::Chunks(columns) => {
+                let mut mould = Mould::new();
+                mould.unite(&**columns)?;
+                moved = Self::Mould(Arc::new(mould.shifted(by)));
+            }
         }
         Ok(moved)
     }
@@ -57,7 +74,7 @@ impl Draft {
             Self::Cuboid(cuboid) => cuboid.pos1,
             Self::Frustum(frustum) => frustum.centre(End::Base).ok(),
             Self::Ellipsoid(ellipsoid) => ellipsoid.centre(),
-            Self::Mould(_) => None,
+            Self::Mould(_) | Self::Chunks(_) => None,
         }
     }
 
@@ -71,6 +88,7 @@ impl Draft {
             Self::Frustum(frustum) => Selection::new(frustum.finish()?),
             Self::Ellipsoid(ellipsoid) => Selection::new(ellipsoid.finish()?),
             Self::Mould(mould) => Selection::from(mould.clone() as Arc<dyn Shape>),
+            Self::Chunks(columns) => Selection::from(columns.clone() as Arc<dyn Shape>),
         })
     }
 
@@ -80,6 +98,7 @@ impl Draft {
             Self::Frustum(_) => "frustum",
             Self::Ellipsoid(_) => "ellipsoid",
             Self::Mould(_) => "mould",
+            Self::Chunks(_) => "chunk selection",
         }
     }
 }
@@ -103,6 +122,7 @@ impl fmt::Display for Draft {
                 write!(f, "center {}, radii {}", shown(ellipsoid.centre()), shown(radii))
             }
             Self::Mould(mould) => f.write_str(&counted(mould.count(), "block")),
+            Self::Chunks(columns) => f.write_str(&counted(columns.chunks().len(), "chunk")),
         }
     }
 }

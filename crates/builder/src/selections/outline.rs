@@ -1,6 +1,8 @@
 //! The points with which a selection is drawn.
 
-use chunkwright_geom::{Axis, BlockPos, Bounds, Shape};
+use std::sync::Arc;
+
+use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkColumns, ChunkSet, Height, Shape};
 
 use super::{Cuboid, Draft};
 
@@ -15,6 +17,8 @@ const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 pub struct Outline {
     /// A box is drawn by its edges. They may be too long to list.
     cuboid: Option<Bounds>,
+    /// Chunks are drawn by their outer borders, at the height of the viewer.
+    chunks: Option<Arc<ChunkColumns>>,
     /// Any other shape is drawn by the blocks on the rims of a few cuts through it.
     rims: Vec<BlockPos>,
 }
@@ -22,14 +26,17 @@ pub struct Outline {
 impl Outline {
     /// An unfinished selection shows the block that it has so far.
     pub(crate) fn of(draft: &Draft) -> Self {
+        if let Draft::Chunks(columns) = draft {
+            return Self { chunks: Some(columns.clone()), ..Self::default() };
+        }
         let Ok(shape) = draft.finish() else {
             let block = match draft {
                 Draft::Cuboid(Cuboid { pos1: None, pos2 }) => *pos2,
                 _ => draft.anchor(),
             };
-            return Self { cuboid: block.map(|it| Bounds::new(it, it)), rims: Vec::new() };
+            return Self { cuboid: block.map(|it| Bounds::new(it, it)), ..Self::default() };
         };
-        let mut outline = Self { cuboid: shape.as_cuboid(), rims: Vec::new() };
+        let mut outline = Self { cuboid: shape.as_cuboid(), ..Self::default() };
         if let Some(bounds) = shape.bounds().filter(|_| outline.cuboid.is_none()) {
             for axis in AXES {
                 let [low, high] = [bounds.min, bounds.max].map(|it| it.along(axis));
@@ -50,6 +57,8 @@ impl Outline {
         let blocks = self.rims.iter().filter(|&&pos| sight.contains(pos));
         let centres = blocks.map(|pos| pos.to_array().map(|it| f64::from(it) + 0.5));
         let edges = self.cuboid.into_iter().flat_map(edges);
+        let edges =
+            edges.chain(self.chunks.iter().flat_map(|it| borders(it.chunks(), sight, viewer.y)));
         let corners = edges.filter_map(|edge| edge.intersection(sight)).flat_map(Bounds::positions);
         let points = Vec::from_iter(centres.chain(corners.map(|it| it.to_array().map(f64::from))));
         let step = points.len().div_ceil(most.max(1)).max(1);
@@ -65,6 +74,17 @@ fn edges(Bounds { min, max }: Bounds) -> impl Iterator<Item = Bounds> {
         let start = min.with(first, ends[edge & 1].along(first));
         let start = start.with(second, ends[edge >> 1 & 1].along(second));
         Bounds::new(start, start.with(along, ends[1].along(along)))
+    })
+}
+
+/// The rows of block corners at height `y` that separate a chunk of the set from one outside it.
+fn borders(chunks: &ChunkSet, sight: Bounds, y: i32) -> impl Iterator<Item = Bounds> {
+    sight.chunks().flat_map(move |chunk| {
+        let corner = chunk.bounds(Height::new(y, y)).min;
+        let sides = [(chunk.offset(-1, 0), [0, 16]), (chunk.offset(0, -1), [16, 0])].into_iter();
+        sides
+            .filter(move |&(beside, _)| chunks.contains(beside) != chunks.contains(chunk))
+            .map(move |(_, [x, z])| Bounds::new(corner, corner.offset(x, 0, z)))
     })
 }
 

@@ -79,7 +79,7 @@ impl Rounded {
             Draft::Ellipsoid(ellipsoid) => {
                 Self { ends: [ellipsoid.centre()?; 2], radii: ellipsoid.radii()?.map(Some) }
             }
-            Draft::Mould(_) => return None,
+            Draft::Mould(_) | Draft::Chunks(_) => return None,
         })
     }
 

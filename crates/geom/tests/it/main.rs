@@ -1,6 +1,7 @@
 //! The geometry against plain block-by-block models.
 #![cfg(test)]
 
+mod chunk_sets;
 mod ellipsoid;
 mod figures;
 mod formula;
