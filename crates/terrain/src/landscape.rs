@@ -88,6 +88,11 @@ impl Landscape {
         sites::grow(world, &self.sites, pos, |writer| self.generate(writer))
     }
 
+    /// Its kind of land.
+    pub fn terrain(&self) -> Terrain {
+        self.settings.terrain
+    }
+
     /// Where players first appear: on dry ground, under the open sky.
     pub fn spawn(&self) -> BlockPos {
         match (&self.land, self.settings.terrain) {
