@@ -46,7 +46,7 @@ impl DimensionId {
     }
 
     /// Takes an id as the game's files have it, where `end` is no short form.
-    pub(super) fn stored(text: &str) -> Option<Self> {
+    pub fn stored(text: &str) -> Option<Self> {
         let (namespace, path) = text.split_once(':').unwrap_or(("minecraft", text));
         let is_valid = is_part(namespace) && path.split('/').all(is_part);
         is_valid.then(|| Self(format!("{namespace}:{path}").into()))

@@ -14,21 +14,31 @@ use super::{FolderError, Result};
 /// No more of a file is inflated than of a chunk.
 const MAX_INFLATED: u64 = 256 << 20;
 
-/// Reads a `.dat` file, which is gzipped NBT.
-pub(super) fn read_dat(path: &Path) -> Result<Option<Compound>> {
-    let Some(packed) = read(path)? else { return Ok(None) };
-    let nbt = inflated(GzDecoder::new(&*packed))
+/// Reads a `.dat` file, which is gzipped NBT. `None` if there is no such file.
+pub fn read_dat(path: &Path) -> Result<Option<Compound>> {
+    read(path)?.map(|packed| parse_dat(path, &packed)).transpose()
+}
+
+/// Parses the bytes of a `.dat` file. `path` is for the error.
+pub fn parse_dat(path: &Path, packed: &[u8]) -> Result<Compound> {
+    let nbt = inflated(GzDecoder::new(packed))
         .map_err(|cause| FolderError::damaged(path, format!("it does not inflate ({cause})")))?;
-    Compound::from_bytes(&nbt).map(Some).map_err(|cause| FolderError::damaged(path, cause))
+    Compound::from_bytes(&nbt).map_err(|cause| FolderError::damaged(path, cause))
+}
+
+/// The bytes of a `.dat` file with this content.
+pub fn dat_bytes(root: &Compound) -> Vec<u8> {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    gzip.write_all(&root.to_bytes()).and_then(|()| gzip.finish()).expect("memory can be written")
 }
 
 /// Writes and syncs a `.dat` file that does not exist yet.
 pub(super) fn create_dat(path: &Path, root: &Compound) -> Result<()> {
     let write = || {
         fs::create_dir_all(path.with_file_name(""))?;
-        let mut gzip = GzEncoder::new(File::create_new(path)?, Compression::default());
-        gzip.write_all(&root.to_bytes())?;
-        chunkwright_fs::sync_all(&gzip.finish()?)
+        let mut file = File::create_new(path)?;
+        file.write_all(&dat_bytes(root))?;
+        chunkwright_fs::sync_all(&file)
     };
     write().map_err(|cause| FolderError::io(path, cause))
 }

@@ -33,7 +33,11 @@ pub(super) struct LevelDat {
 
 impl LevelDat {
     pub(super) fn read(root: &Path) -> Result<Option<Self>> {
-        Ok(read_wrapped(&root.join("level.dat"), "Data")?.map(|data| Self { data }))
+        Self::read_from(&root.join("level.dat"))
+    }
+
+    pub(super) fn read_from(path: &Path) -> Result<Option<Self>> {
+        Ok(read_wrapped(path, "Data")?.map(|data| Self { data }))
     }
 
     pub(super) fn level(&self, root: &Path) -> Result<Level> {
@@ -42,14 +46,14 @@ impl LevelDat {
             name: self.data.str("LevelName").unwrap_or_default().into_owned(),
             version: self.version(),
             seed: settings.int("seed").or(self.data.int("RandomSeed")).unwrap_or(0),
-            spawn: self.spawn().unwrap_or(BlockPos::new(0, 64, 0)),
+            spawn: position_in(&self.data, "spawn").unwrap_or(BlockPos::new(0, 64, 0)),
             data_packs: self.data_packs(),
             game_time: self.data.int("Time").unwrap_or(0),
         })
     }
 
     pub(super) fn version(&self) -> DataVersion {
-        DataVersion(self.int("DataVersion").unwrap_or(0))
+        DataVersion(self.data.int("DataVersion").and_then(|it| it.try_into().ok()).unwrap_or(0))
     }
 
     /// The game drops this key when it saves.
@@ -77,18 +81,14 @@ impl LevelDat {
         let names = enabled.into_iter().flat_map(|list| list.iter()).filter_map(Value::as_str);
         names.map(String::from).collect()
     }
+}
 
-    fn spawn(&self) -> Option<BlockPos> {
-        match self.data.compound("spawn") {
-            Some(spawn) => Some(BlockPos::from(*spawn.get("pos")?.as_int_array()?.first_chunk()?)),
-            None => {
-                Some(BlockPos::new(self.int("SpawnX")?, self.int("SpawnY")?, self.int("SpawnZ")?))
-            }
-        }
-    }
-
-    fn int(&self, key: &str) -> Option<i32> {
-        self.data.int(key)?.try_into().ok()
+/// A spawn point: `pos` in the compound under `key`, or in older files `SpawnX` and its like.
+pub(super) fn position_in(holder: &Compound, key: &str) -> Option<BlockPos> {
+    let int = |key| holder.int(key)?.try_into().ok();
+    match holder.compound(key) {
+        Some(spawn) => Some(BlockPos::from(*spawn.get("pos")?.as_int_array()?.first_chunk()?)),
+        None => Some(BlockPos::new(int("SpawnX")?, int("SpawnY")?, int("SpawnZ")?)),
     }
 }
 

@@ -21,8 +21,9 @@ use chunkwright_geom::Height;
 pub use create::{Generator, NewLevel, create};
 pub use dimension_id::{BadDimensionId, DimensionId};
 pub use error::FolderError;
+pub use files::{dat_bytes, parse_dat, read_dat};
 pub use level::Level;
-pub use player::SavedPlayer;
+pub use player::{PlayerData, PlayerFile, SavedPlayer};
 
 use layout::Layout;
 use level::LevelDat;
@@ -60,6 +61,27 @@ impl WorldFolder {
     pub fn find(path: impl AsRef<Path>) -> Result<Self> {
         let root = search::world_root(path.as_ref())?;
         let dat = LevelDat::read(&root)?;
+        Self::described_by(root, dat)
+    }
+
+    /// As [`find`](Self::find), but a `level.dat` that is missing or damaged is no error. The facts
+    /// then come from `level.dat_old`, or else the world is taken to have no level.
+    pub fn find_damaged(path: impl AsRef<Path>) -> Result<Self> {
+        let root = search::world_root(path.as_ref())?;
+        for name in ["level.dat", "level.dat_old"] {
+            let found = LevelDat::read_from(&root.join(name)).and_then(|dat| {
+                dat.map(|dat| Self::described_by(root.clone(), Some(dat))).transpose()
+            });
+            match found {
+                Ok(Some(folder)) => return Ok(folder),
+                Ok(None) | Err(FolderError::Damaged { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Self::described_by(root, None)
+    }
+
+    fn described_by(root: PathBuf, dat: Option<LevelDat>) -> Result<Self> {
         let layout = Layout::of(&root, dat.as_ref());
         let siblings = layout.siblings(&root);
         let level = dat.as_ref().map(|dat| dat.level(&root)).transpose()?;
@@ -92,15 +114,32 @@ impl WorldFolder {
         &self.dimensions
     }
 
-    /// The `session.lock` files that a game with this world open would hold. They may not exist yet.
-    pub fn lock_files(&self) -> Vec<PathBuf> {
-        let folders = [&self.root].into_iter().chain(&self.siblings);
-        folders.map(|folder| folder.join("session.lock")).collect()
+    /// The root, and Bukkit's folders of the nether and the End. Each has a `level.dat` of its own.
+    pub fn level_folders(&self) -> impl Iterator<Item = &Path> {
+        [&self.root].into_iter().chain(&self.siblings).map(PathBuf::as_path)
     }
 
-    /// Where a player, given by name or UUID, was last saved. With no name it is the player of a
+    /// The `session.lock` files that a game with this world open would hold. They may not exist yet.
+    pub fn lock_files(&self) -> Vec<PathBuf> {
+        self.level_folders().map(|folder| folder.join("session.lock")).collect()
+    }
+
+    /// Every player that the game has saved, in the order of their UUIDs. None of their files is
+    /// read yet.
+    pub fn players(&self) -> Result<Vec<PlayerFile>> {
+        player::list(&self.root)
+    }
+
+    /// The file of a player, given by name or UUID. With no name it is the player of a
     /// single-player world, or a server's only one.
-    pub fn player(&self, name: Option<&str>) -> Result<SavedPlayer> {
+    pub fn player_file(&self, name: Option<&str>) -> Result<PlayerFile> {
         player::find(&self.root, name)
+    }
+
+    /// Where a player, given as for [`player_file`](Self::player_file), was last saved.
+    pub fn player(&self, name: Option<&str>) -> Result<SavedPlayer> {
+        let file = self.player_file(name)?;
+        let cause = "it does not say where the player is";
+        file.read()?.place.ok_or_else(|| FolderError::damaged(&file.path, cause))
     }
 }

@@ -1,14 +1,44 @@
-//! Where players were last saved.
+//! The players that the game has saved in a world.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use chunkwright_chunk::entity::offline_uuid;
+use chunkwright_blocks::DataVersion;
+use chunkwright_chunk::entity::{offline_uuid, uuid_of};
+use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Value};
 use uuid::Uuid;
 
-use super::level::LevelDat;
+use super::level::{LevelDat, position_in};
 use super::{DimensionId, FolderError, Result, files};
+
+/// The file in which the game keeps a player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerFile {
+    /// The player's UUID.
+    pub uuid: Uuid,
+    /// The file that the game would load. Until 1.21.11 that is `level.dat` for the host.
+    pub path: PathBuf,
+    /// Whether this is the player of a single-player world.
+    pub is_host: bool,
+    /// The player's name in `usercache.json`.
+    pub cached_name: Option<String>,
+}
+
+/// What a [`PlayerFile`] holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayerData {
+    /// All of the player's tags.
+    pub nbt: Compound,
+    /// The name in `usercache.json`, or else the one that Bukkit saved.
+    pub name: Option<String>,
+    /// The game version that saved the player.
+    pub version: Option<DataVersion>,
+    /// Where the player is.
+    pub place: Option<SavedPlayer>,
+    /// The player's bed, respawn anchor or `/spawnpoint`.
+    pub respawn: Option<(DimensionId, BlockPos)>,
+}
 
 /// Where a player stood and looked when the game last saved.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,106 +53,124 @@ pub struct SavedPlayer {
     pub dimension: DimensionId,
 }
 
-pub(super) fn find(root: &Path, name: Option<&str>) -> Result<SavedPlayer> {
-    let players = Players::of(root)?;
-    let uuid = match name {
-        Some(name) => players.named(name),
-        None => players.only(),
-    };
-    let Some(uuid) = uuid else {
-        let known = players.known();
-        return Err(match name {
-            _ if known.is_empty() => FolderError::NoPlayers,
-            Some(name) => FolderError::UnknownPlayer { name: name.to_owned(), known },
-            None => FolderError::SeveralPlayers(known),
-        });
-    };
-    let path = &players.files[&uuid];
-    let player = read_player(path)?.as_ref().and_then(SavedPlayer::from_nbt);
-    player.ok_or_else(|| FolderError::damaged(path, "it does not say where the player is"))
-}
+impl PlayerFile {
+    /// Reads the file from the disk.
+    pub fn read(&self) -> Result<PlayerData> {
+        Ok(self.data(files::read_dat(&self.path)?.unwrap_or_default()))
+    }
 
-/// The saved players of a world.
-struct Players {
-    files: BTreeMap<Uuid, PathBuf>,
-    /// The player of a single-player world.
-    owner: Option<Uuid>,
-    /// The names in `usercache.json`, the latest first.
-    cached_names: Vec<(Uuid, String)>,
-}
-
-impl Players {
-    fn of(root: &Path) -> Result<Self> {
-        let mut saved = BTreeMap::new();
-        for folder in [root.join("playerdata"), root.join("players").join("data")] {
-            saved.extend(files::names(&folder)?.into_iter().filter_map(|name| {
-                Some((Uuid::try_parse(name.strip_suffix(".dat")?).ok()?, folder.join(name)))
-            }));
+    /// The player in `root`, which is the whole content of the file.
+    pub fn data(&self, root: Compound) -> PlayerData {
+        let in_level = root.compound("Data").and_then(|data| data.compound("Player"));
+        let nbt = in_level.cloned().unwrap_or(root);
+        let bukkit_name = || Some(nbt.compound("bukkit")?.str("lastKnownName")?.into_owned());
+        PlayerData {
+            name: self.cached_name.clone().or_else(bukkit_name),
+            version: nbt.int("DataVersion").and_then(|it| it.try_into().ok()).map(DataVersion),
+            place: SavedPlayer::from_nbt(&nbt),
+            respawn: respawn_point(&nbt),
+            nbt,
         }
-        let data = LevelDat::read(root)?.map(|dat| dat.data).unwrap_or_default();
-        // Paper writes an empty `Player`. Where there is a real one, the game prefers it to the file.
-        let owner = match data.compound("Player").filter(|player| player.contains("Pos")) {
-            Some(player) => {
-                let uuid = player_uuid(player).unwrap_or_default();
-                saved.insert(uuid, root.join("level.dat"));
-                Some(uuid)
-            }
-            None => data.get("singleplayer_uuid").and_then(uuid_from_ints),
-        };
-        Ok(Self { files: saved, owner, cached_names: cached_names(root).unwrap_or_default() })
-    }
-
-    fn only(&self) -> Option<Uuid> {
-        let owner = self.owner.filter(|uuid| self.files.contains_key(uuid));
-        owner.or(self.files.keys().next().copied().filter(|_| self.files.len() == 1))
-    }
-
-    /// Tries the cheap ways first: the last reads every player's file.
-    fn named(&self, name: &str) -> Option<Uuid> {
-        let matches = |known: &str| known.eq_ignore_ascii_case(name);
-        let cached = self.cached_names.iter().filter(|(_, known)| matches(known));
-        let mut guesses = (Uuid::try_parse(name).into_iter())
-            .chain(cached.map(|&(uuid, _)| uuid))
-            .chain([offline_uuid(name)]);
-        guesses.find(|uuid| self.files.contains_key(uuid)).or_else(|| {
-            self.files.keys().copied().find(|uuid| self.name(uuid).is_some_and(|n| matches(&n)))
-        })
-    }
-
-    fn known(&self) -> Vec<String> {
-        let name = |uuid| self.name(uuid).unwrap_or_else(|| uuid.to_string());
-        let mut names = Vec::from_iter(self.files.keys().map(name));
-        names.sort_unstable();
-        names
     }
 
     /// A damaged file has no name, and does not stand in the way of finding another player.
-    fn name(&self, uuid: &Uuid) -> Option<String> {
-        if let Some((_, name)) = self.cached_names.iter().find(|(known, _)| known == uuid) {
-            return Some(name.clone());
-        }
-        let player = read_player(&self.files[uuid]).ok()??;
-        Some(player.compound("bukkit")?.str("lastKnownName")?.into_owned())
+    fn name(&self) -> Option<String> {
+        self.cached_name.clone().or_else(|| self.read().ok()?.name)
     }
+}
+
+impl PlayerData {
+    /// The player's name, or their UUID if that is not known.
+    pub fn label(&self, file: &PlayerFile) -> String {
+        self.name.clone().unwrap_or_else(|| file.uuid.to_string())
+    }
+}
+
+/// Every saved player, in the order of their UUIDs.
+pub(super) fn list(root: &Path) -> Result<Vec<PlayerFile>> {
+    let mut paths = BTreeMap::new();
+    for folder in [root.join("playerdata"), root.join("players").join("data")] {
+        paths.extend(files::names(&folder)?.into_iter().filter_map(|name| {
+            Some((Uuid::try_parse(name.strip_suffix(".dat")?).ok()?, folder.join(name)))
+        }));
+    }
+    let data = LevelDat::read(root)?.map(|dat| dat.data).unwrap_or_default();
+    // Paper writes an empty `Player`. Where there is a real one, the game prefers it to the file.
+    let host = match data.compound("Player").filter(|player| player.contains("Pos")) {
+        Some(player) => {
+            let uuid = Uuid::from_u128(uuid_of(player).unwrap_or_default());
+            paths.insert(uuid, root.join("level.dat"));
+            Some(uuid)
+        }
+        None => data.get("singleplayer_uuid").and_then(uuid_from_ints),
+    };
+    // The cache has the latest name first, and in a map the last entry wins.
+    let mut names = BTreeMap::from_iter(cached_names(root).unwrap_or_default().into_iter().rev());
+    let file = |(uuid, path)| PlayerFile {
+        uuid,
+        path,
+        is_host: host == Some(uuid),
+        cached_name: names.remove(&uuid),
+    };
+    Ok(paths.into_iter().map(file).collect())
+}
+
+/// The player with this name or UUID. With neither, the host or the only one.
+pub(super) fn find(root: &Path, name: Option<&str>) -> Result<PlayerFile> {
+    let players = list(root)?;
+    let found = match name {
+        Some(name) => named(root, &players, name),
+        None => {
+            players.iter().find(|it| it.is_host).or(players.first().filter(|_| players.len() == 1))
+        }
+    };
+    found.cloned().ok_or_else(|| {
+        let label = |file: &PlayerFile| file.name().unwrap_or_else(|| file.uuid.to_string());
+        let mut known = Vec::from_iter(players.iter().map(label));
+        known.sort_unstable();
+        match name {
+            _ if known.is_empty() => FolderError::NoPlayers,
+            Some(name) => FolderError::UnknownPlayer { name: name.to_owned(), known },
+            None => FolderError::SeveralPlayers(known),
+        }
+    })
+}
+
+/// Tries the cheap ways first: the last reads every player's file.
+fn named<'a>(root: &Path, players: &'a [PlayerFile], name: &str) -> Option<&'a PlayerFile> {
+    let matches = |known: &str| known.eq_ignore_ascii_case(name);
+    let cached = cached_names(root).into_iter().flatten().filter(|(_, known)| matches(known));
+    let mut guesses = (Uuid::try_parse(name).into_iter())
+        .chain(cached.map(|(uuid, _)| uuid))
+        .chain([offline_uuid(name)]);
+    guesses
+        .find_map(|uuid| players.iter().find(|file| file.uuid == uuid))
+        .or_else(|| players.iter().find(|file| file.name().is_some_and(|it| matches(&it))))
 }
 
 impl SavedPlayer {
     fn from_nbt(player: &Compound) -> Option<Self> {
         let [yaw, pitch] = numbers(player, "Rotation").unwrap_or_default();
-        let dimension = match player.get("Dimension") {
-            Some(Value::String(id)) => DimensionId::stored(&id.to_str())?,
-            number => DimensionId::numbered(number.and_then(Value::as_int).unwrap_or(0)),
-        };
-        let position = numbers(player, "Pos")?;
+        let (position, dimension) = (numbers(player, "Pos")?, dimension(player.get("Dimension"))?);
         Some(Self { position, yaw: yaw as f32, pitch: pitch as f32, dimension })
     }
 }
 
-/// Reads a player's own file, or the player inside `level.dat`.
-fn read_player(path: &Path) -> Result<Option<Compound>> {
-    Ok(files::read_dat(path)?.map(|root| {
-        root.compound("Data").and_then(|data| data.compound("Player")).cloned().unwrap_or(root)
-    }))
+/// The `respawn` compound replaced `SpawnX` and its like in 1.21.5.
+fn respawn_point(player: &Compound) -> Option<(DimensionId, BlockPos)> {
+    let id = match player.compound("respawn") {
+        Some(respawn) => respawn.get("dimension"),
+        None => player.get("SpawnDimension"),
+    };
+    Some((dimension(id)?, position_in(player, "respawn")?))
+}
+
+/// An id from 1.16, and a number before. A missing one is the overworld.
+fn dimension(stored: Option<&Value>) -> Option<DimensionId> {
+    match stored {
+        Some(Value::String(id)) => DimensionId::stored(&id.to_str()),
+        number => Some(DimensionId::numbered(number.and_then(Value::as_int).unwrap_or(0))),
+    }
 }
 
 fn numbers<const N: usize>(player: &Compound, key: &str) -> Option<[f64; N]> {
@@ -141,14 +189,6 @@ fn cached_names(root: &Path) -> Option<Vec<(Uuid, String)>> {
         Some((Uuid::try_parse(entry["uuid"].as_str()?).ok()?, entry["name"].as_str()?.to_owned()))
     });
     Some(entries.collect())
-}
-
-/// Four ints from 1.16, and two longs before.
-fn player_uuid(player: &Compound) -> Option<Uuid> {
-    player.get("UUID").and_then(uuid_from_ints).or_else(|| {
-        let half = |key| player.int(key).map(i64::cast_unsigned);
-        Some(Uuid::from_u64_pair(half("UUIDMost")?, half("UUIDLeast")?))
-    })
 }
 
 fn uuid_from_ints(value: &Value) -> Option<Uuid> {

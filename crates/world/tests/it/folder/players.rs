@@ -1,5 +1,6 @@
 //! Saved players, by each way of naming them.
 
+use chunkwright_geom::BlockPos;
 use chunkwright_world::folder::{DimensionId, WorldFolder};
 
 use super::folder_of;
@@ -60,4 +61,27 @@ fn a_world_without_players_says_so() {
     let dir = folder_of(&[("region/", "")]);
     let error = WorldFolder::find(&dir).unwrap().player(None).unwrap_err();
     assert_eq!(error.to_string(), "no player has been saved in this world");
+}
+
+#[test]
+fn all_players_are_listed_with_their_respawn_points_in_either_form() {
+    let file = |uuid| format!("world/playerdata/{uuid}.dat");
+    let dir = folder_of(&[
+        ("usercache.json", &format!(r#"[{{"name":"Alex","uuid":"{ALEX}"}}]"#)),
+        ("world/level.dat", "{Data:{Player:{UUID:[I;0,1,-1,2],Pos:[1d,0d,0d]}}}"),
+        (&file(ALEX), "{SpawnX:9,SpawnY:9,SpawnZ:9}"),
+        (&file(STEVE), "{SpawnX:1,SpawnY:2,SpawnZ:3,SpawnDimension:'minecraft:the_nether'}"),
+        (&file(NOTCH), "{respawn:{pos:[I;4,5,6]}}"),
+    ]);
+    let players = WorldFolder::find(&dir).unwrap().players().unwrap();
+    let rows = Vec::from_iter(players.iter().map(|file| {
+        let data = file.read().unwrap();
+        (data.label(file), file.is_host, data.respawn)
+    }));
+    let expected = [
+        (STEVE.to_owned(), false, Some((DimensionId::nether(), BlockPos::new(1, 2, 3)))),
+        ("Alex".to_owned(), true, None),
+        (NOTCH.to_owned(), false, Some((DimensionId::overworld(), BlockPos::new(4, 5, 6)))),
+    ];
+    assert_eq!(rows, expected);
 }
