@@ -2,7 +2,7 @@
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
-use chunkwright_nbt::{Compound, Value};
+use chunkwright_nbt::{Compound, List, Value};
 use md5::{Digest, Md5};
 
 /// Two longs become four ints.
@@ -39,6 +39,32 @@ pub fn set_uuid(entity: &mut Compound, uuid: u128, version: DataVersion) {
 pub fn with_passengers(entity: &Compound) -> Vec<&Compound> {
     let passengers = entity.list("Passengers").into_iter().flat_map(|list| list.compounds());
     [entity].into_iter().chain(passengers.flat_map(with_passengers)).collect()
+}
+
+/// Removes entities, also riding ones. Whoever rode a removed one stays, on foot.
+pub fn remove(list: &mut Vec<Compound>, goes: &impl Fn(&Compound) -> bool) {
+    let mut dismounted = Vec::new();
+    list.retain_mut(|data| stays(data, goes, &mut dismounted));
+    list.extend(dismounted);
+}
+
+fn stays(
+    data: &mut Compound,
+    goes: &impl Fn(&Compound) -> bool,
+    dismounted: &mut Vec<Compound>,
+) -> bool {
+    let is_going = goes(data);
+    let Some(passengers) = data.list_mut("Passengers").filter(|it| !it.is_empty()) else {
+        return !is_going;
+    };
+    passengers.retain_mut(|it| it.as_compound_mut().is_none_or(|it| stays(it, goes, dismounted)));
+    if is_going {
+        dismounted.extend(passengers.compounds_mut().map(std::mem::take));
+    }
+    if data.get("Passengers") == Some(&Value::List(List::new())) {
+        data.remove("Passengers");
+    }
+    !is_going
 }
 
 /// The UUID that a server with `online-mode=false` gives a name.

@@ -118,9 +118,9 @@ pub(crate) fn set_bed(entity: &mut Compound, point: [f64; 3]) {
     BED.set(entity, BlockPos::containing(point));
 }
 
-/// Puts an entity from a schematic at `point`. Tools leave every other position in it as it was
-/// in some world, so the block that it hangs in is worked out anew.
-pub(crate) fn put(entity: &mut Compound, version: DataVersion, mut point: [f64; 3]) {
+/// Puts an entity from a schematic or a command at `point`. Tools leave every other position in it
+/// as it was in some world, so the block that it hangs in is worked out anew.
+pub fn put(entity: &mut Compound, version: DataVersion, mut point: [f64; 3]) {
     // Up to 1.7 the direction had other names, and `Dir` has north and south the other way round.
     let old = [entity.remove("Direction"), entity.remove("Dir")].map(|it| it?.as_int());
     if ANCHOR.get(entity).is_some() {

@@ -50,3 +50,4 @@ pub use losses::Losses;
 pub use retype::{is_blank_tag, retype_block_entity};
 pub use sign::{sign, sign_lines};
 pub use state::{read_state, write_state};
+pub use text::{click_commands, plain_text};

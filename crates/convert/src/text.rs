@@ -1,6 +1,7 @@
 //! Text: plain at first, then JSON in a string, and NBT from 1.21.5.
 
 use crate::step::{Crossing, Step};
+use chunkwright_blocks::DataVersion;
 use chunkwright_nbt::{Compound, Kind, List, Text, Value, compound};
 use serde_json::{Map, Value as Json};
 
@@ -60,7 +61,36 @@ pub(crate) fn plain(text: &Value, is_json: bool) -> String {
             other => other.to_string(),
         }
     }
-    words(&text.as_str().filter(|_| is_json).map_or_else(|| to_json(text), |it| lenient(&it)))
+    words(&read(text, is_json))
+}
+
+/// The words of a text that this version stored, without its style.
+pub fn plain_text(text: &Value, version: DataVersion) -> String {
+    plain(text, version.0 < NBT_TEXT)
+}
+
+/// The commands that a click on a text of this version runs or suggests.
+pub fn click_commands(text: &Value, version: DataVersion) -> Vec<String> {
+    fn collect(json: &Json, commands: &mut Vec<String>) {
+        match json {
+            Json::Array(parts) => parts.iter().for_each(|part| collect(part, commands)),
+            Json::Object(part) => {
+                if json["action"].as_str().is_some_and(|action| action.ends_with("_command")) {
+                    let command = json["command"].as_str().or(json["value"].as_str());
+                    commands.extend(command.map(str::to_owned));
+                }
+                part.values().for_each(|inner| collect(inner, commands));
+            }
+            _ => {}
+        }
+    }
+    let mut commands = Vec::new();
+    collect(&read(text, version.0 < NBT_TEXT), &mut commands);
+    commands
+}
+
+fn read(text: &Value, is_json: bool) -> Json {
+    text.as_str().filter(|_| is_json).map_or_else(|| to_json(text), |it| lenient(&it))
 }
 
 /// A JSON text, in the short form that the game saves.
@@ -193,7 +223,7 @@ fn to_nbt(json: Json) -> Value {
 }
 
 fn to_json(value: &Value) -> Json {
-    match unwrapped(value) {
+    match value.unwrapped() {
         Value::Byte(flag) => (*flag != 0).into(),
         Value::String(text) => text.to_str().into(),
         Value::List(parts) => parts.iter().map(to_json).collect(),
@@ -213,11 +243,7 @@ pub(crate) fn wrap_if_mixed(list: &mut List) {
 }
 
 pub(crate) fn unwrap_all(list: &mut List) {
-    for element in list.iter_mut().filter(|element| !std::ptr::eq(unwrapped(element), *element)) {
-        *element = unwrapped(element).clone();
+    for element in list.iter_mut().filter(|element| !std::ptr::eq(element.unwrapped(), *element)) {
+        *element = element.unwrapped().clone();
     }
-}
-
-fn unwrapped(value: &Value) -> &Value {
-    value.as_compound().filter(|it| it.len() == 1).and_then(|it| it.get("")).unwrap_or(value)
 }

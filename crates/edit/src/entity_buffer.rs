@@ -8,7 +8,7 @@ use crate::{Canvas, Result};
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, Entities, Layer, Record, checksum, entity};
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_geom::{Axis, BlockPos, Height, Seed};
+use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Height, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::Key;
 use rustc_hash::FxHashSet;
@@ -53,6 +53,41 @@ impl<'a> Canvas<'a> {
         }
         self.moves.extend(&gone);
         Ok(gone.len())
+    }
+
+    /// Hands `replace` each entity whose [anchor](Self::entity_anchor) is writable, with its passengers
+    /// inside and with its version. The entities that it returns take that one's place; `None` keeps it.
+    pub fn replace_entities(
+        &mut self,
+        mut replace: impl FnMut(DataVersion, &Compound) -> Option<Vec<Compound>>,
+    ) -> Result<()> {
+        let (chunk, writable, mut places) = (self.chunk(), self.writable(), Vec::new());
+        let EntityBuffer { entities, counter, .. } = self.entity_buffer()?.0;
+        let mut versions = Vec::from_iter(entities.iter().map(|(version, _)| version)).into_iter();
+        for (_, list) in entities.lists_mut() {
+            for (old, version) in std::mem::take(list).into_iter().zip(&mut versions) {
+                let anchor = Self::entity_anchor(&old, chunk.pos(), chunk.height());
+                let Some(new) = writable.contains(anchor).then(|| replace(version, &old)).flatten()
+                else {
+                    list.push(old);
+                    continue;
+                };
+                places.push(anchor);
+                counter.removed(&old);
+                new.iter().for_each(|entity| counter.added(entity));
+                list.extend(new);
+            }
+        }
+        self.moves.extend(places);
+        Ok(())
+    }
+
+    /// The block nearest to an entity in the chunk that stores it. An entity has one even if it
+    /// lies outside that chunk or has no position.
+    pub fn entity_anchor(data: &Compound, chunk: ChunkPos, height: Height) -> BlockPos {
+        let Bounds { min, max } = chunk.bounds(height);
+        let BlockPos { x, y, z } = entity::block_of(data).unwrap_or(min);
+        BlockPos::new(x.clamp(min.x, max.x), y.clamp(min.y, max.y), z.clamp(min.z, max.z))
     }
 
     /// Whether the [nearest block](nearest_block) to an entity at `pos` is writable.

@@ -29,7 +29,7 @@ impl Selection {
 
     /// Whether it takes an entity at `pos`. One above or below the world is also taken by a
     /// selection that reaches from the lowest to the highest block of its column.
-    pub(crate) fn holds_entity_at(&self, pos: BlockPos, height: Height) -> bool {
+    pub fn holds_entity_at(&self, pos: BlockPos, height: Height) -> bool {
         let is_outside = !height.contains(pos.y) && pos.y.unsigned_abs() <= COORDINATE_LIMIT as u32;
         let holds_layer = |y| self.contains(pos.with(Axis::Y, y));
         self.contains(pos) || is_outside && holds_layer(height.min_y) && holds_layer(height.max_y)

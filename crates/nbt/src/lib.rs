@@ -27,6 +27,7 @@ mod compound;
 mod error;
 mod kind;
 mod list;
+mod pattern;
 mod reader;
 pub mod snbt;
 mod text;

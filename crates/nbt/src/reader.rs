@@ -126,6 +126,21 @@ impl<'a> Reader<'a> {
         self.compound_within(MAX_DEPTH)
     }
 
+    /// Reads a list, and gives those of its compounds whose stored bytes pass `test`. Only they
+    /// become trees.
+    pub fn compounds_where(&mut self, test: impl Fn(&[u8]) -> bool) -> Result<Vec<Compound>> {
+        let ((kind, len), mut passed) = (self.list()?, Vec::new());
+        for _ in 0..len {
+            let mut element = self.clone();
+            self.skip(kind)?;
+            let bytes = &element.rest[..element.rest.len() - self.rest.len()];
+            if kind == Kind::Compound && test(bytes) {
+                passed.push(element.compound()?);
+            }
+        }
+        Ok(passed)
+    }
+
     /// Inlined into the two loops below, so that only lists and compounds cost a call.
     #[inline(always)]
     fn skip_within(&mut self, kind: Kind, levels: usize) -> Result<()> {

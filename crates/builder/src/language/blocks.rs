@@ -11,16 +11,18 @@ use chunkwright_edit::{
     Amendment, Block, Changer, ClipPattern, RandomList, RandomStates, Repeating, WeightedList,
 };
 use chunkwright_geom::BlockPos;
-use chunkwright_nbt::{Value, snbt};
 
 use super::block_sources::BlockSource;
 use super::domain::{Domain, Hint};
 use super::grammar::Kind;
 use super::inscriptions::{entries, read_inscribed};
-use super::states::{any_state, read_properties, read_state, read_tag, refuse_keyword, split_data};
+use super::states::{
+    any_state, check_holds_data, read_data, read_properties, read_state, read_tag, refuse_keyword,
+    split_data,
+};
 use crate::Name;
 use crate::context::Context;
-use crate::error::{CommandError, Result};
+use crate::error::Result;
 use crate::place::SPAN;
 
 const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
@@ -176,17 +178,8 @@ fn read_block(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
     let (name, data) = split_data(word);
     let block = read_checked(name, version, cx)?;
     let (state, Some(data)) = (block.state(), data) else { return Ok(block.into()) };
-    if state.is_vanilla() && version.release().block_entity(state).is_none() {
-        return Err(data.error(format!("`{}` has no block entity to hold data", name.text)));
-    }
-    match snbt::parse(data.text) {
-        Ok(Value::Compound(data)) => Ok(Changer::Simple(Block { state, data: Some(data) })),
-        Ok(_) => Err(data.error("a block's data is written `{key:value}`")),
-        Err(error) => {
-            let offset = data.start + error.offset;
-            Err(CommandError::new(format!("wrong block data: {error}")).at(offset..offset))
-        }
-    }
+    check_holds_data(state, name, data, version)?;
+    Ok(Changer::Simple(Block { state, data: Some(read_data(data, "block")?) }))
 }
 
 /// As [`read_state`], and with a context it also checks the namespace.

@@ -12,7 +12,9 @@ use super::block_sources::BlockSource;
 use super::domain::{Domain, Hint};
 use super::formula::{COORDINATES, read_formula};
 use super::grammar::Kind;
-use super::states::{read_properties, read_state, read_tag, refuse_keyword, split_data};
+use super::states::{
+    check_holds_data, read_data, read_properties, read_state, read_tag, refuse_keyword, split_data,
+};
 use crate::Name;
 use crate::error::Result;
 
@@ -79,10 +81,12 @@ fn read_list(mut rest: Word<'_>, version: DataVersion, depth: usize) -> Result<L
             break;
         }
         let (entry, after) = rest.split_once(',')?.map_or((rest, None), |(a, b)| (a, Some(b)));
-        match (read_entry(entry)?, split_data(entry)) {
-            (Some(mask), _) => masks.push(mask),
-            (None, (_, Some(data))) => return Err(data.error("a mask cannot match a block's data")),
-            (None, (state, None)) => blocks.push(read_state(state, version)?),
+        match split_data(entry) {
+            (subject, Some(data)) => masks.push(read_with_data(subject, data, version)?),
+            (_, None) => match read_entry(entry)? {
+                Some(mask) => masks.push(mask),
+                None => blocks.push(read_state(entry, version)?),
+            },
         }
         let Some(after) = after else { break };
         rest = after;
@@ -92,6 +96,22 @@ fn read_list(mut rest: Word<'_>, version: DataVersion, depth: usize) -> Result<L
         masks.insert(0, ready_and_checked(Mask::Blocks(blocks), names));
     }
     Ok(combine(masks, Mask::AnyOf))
+}
+
+/// An entry that is followed by a pattern for its block entity, or such a pattern alone.
+fn read_with_data(subject: Word<'_>, data: Word<'_>, version: DataVersion) -> Result<Late<Mask>> {
+    let blocks = if subject.text.is_empty() {
+        ready(Mask::Any)
+    } else if let Some(mask) = read_entry(subject)? {
+        mask
+    } else {
+        let block = read_state(subject, version)?;
+        check_holds_data(block.state(), subject, data, version)?;
+        let name = block.state().kind().name().to_owned();
+        ready_and_checked(Mask::Blocks(vec![block]), vec![name])
+    };
+    let pattern = ready(Mask::Data(read_data(data, "block")?, version));
+    Ok(combine(vec![blocks, pattern], Mask::AllOf))
 }
 
 /// The mask, if `word` starts with a mark that takes all the rest of the list.

@@ -1,7 +1,8 @@
 //! Block states, properties and tags, as changers and masks both spell them.
 
-use chunkwright_blocks::{BlockKind, DataVersion, PartialState, Tag};
+use chunkwright_blocks::{BlockKind, BlockState, DataVersion, PartialState, Tag};
 use chunkwright_command::words::Word;
+use chunkwright_nbt::{Compound, Value, snbt};
 
 use crate::error::{CommandError, Result};
 
@@ -22,6 +23,31 @@ pub(super) fn any_state(kind: BlockKind, version: DataVersion) -> Option<Partial
 pub(super) fn split_data(word: Word<'_>) -> (Word<'_>, Option<Word<'_>>) {
     let parts = word.text.find('{').map(|index| word.split_at(index));
     parts.map_or((word, None), |(state, data)| (state, Some(data)))
+}
+
+/// A compound in SNBT. `owner` is the word for what it describes, such as `block`.
+pub(crate) fn read_data(word: Word<'_>, owner: &str) -> Result<Compound> {
+    match snbt::parse(word.text) {
+        Ok(Value::Compound(data)) => Ok(data),
+        Ok(_) => Err(word.error(format!("{owner} data is written `{{key:value}}`"))),
+        Err(error) => {
+            let offset = word.start + error.offset;
+            Err(CommandError::new(format!("wrong {owner} data: {error}")).at(offset..offset))
+        }
+    }
+}
+
+/// Refuses the `data` that was typed after the `name` of a block that has no block entity.
+pub(super) fn check_holds_data(
+    state: BlockState,
+    name: Word<'_>,
+    data: Word<'_>,
+    version: DataVersion,
+) -> Result<()> {
+    if state.is_vanilla() && version.release().block_entity(state).is_none() {
+        return Err(data.error(format!("`{}` has no block entity to hold data", name.text)));
+    }
+    Ok(())
 }
 
 pub(super) fn read_tag(word: Word<'_>) -> Result<Tag> {

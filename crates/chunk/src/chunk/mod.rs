@@ -82,7 +82,8 @@ impl Chunk {
         Self::from_nbt(record.inflate()?, pos, dimension)
     }
 
-    fn from_nbt(
+    /// As [`open`](Self::open), for a record that is already inflated.
+    pub fn from_nbt(
         nbt: Vec<u8>,
         pos: ChunkPos,
         dimension: Option<Height>,
@@ -135,6 +136,14 @@ impl Chunk {
         Ok(self.unpacked(y)?.map_or(&AIR, |unpacked| &unpacked.blocks))
     }
 
+    /// The states that section `y` may hold. This is much cheaper than decoding its blocks.
+    pub fn palette(&self, y: i32) -> Result<Vec<BlockState>, Fault> {
+        match self.stored(y).and_then(|section| section.packed.as_ref()) {
+            Some(packed) => packed.palette(&self.nbt, self.version),
+            None => Ok(vec![BlockState::AIR]),
+        }
+    }
+
     /// The block at a position in this chunk.
     pub fn block(&self, pos: BlockPos) -> Result<BlockState, Fault> {
         Ok(self.section(pos.y >> 4)?.get(pos.cell()))
@@ -146,6 +155,16 @@ impl Chunk {
             let placed = |entry| Some((position_of(&entry).filter(|&at| self.holds(at))?, entry));
             self.list(self.keys().block_entities).into_iter().filter_map(placed).collect()
         })
+    }
+
+    /// The entries of its list of block entities whose stored bytes pass `test`.
+    pub fn block_entities_where(&self, test: impl Fn(&[u8]) -> bool) -> Vec<Compound> {
+        self.list_where(self.keys().block_entities, test)
+    }
+
+    /// Those of its [own entities](Self::inline_entities) whose stored bytes pass `test`.
+    pub fn inline_entities_where(&self, test: impl Fn(&[u8]) -> bool) -> Vec<Compound> {
+        self.list_where(self.keys().entities, test)
     }
 
     /// Its scheduled ticks.
@@ -205,8 +224,13 @@ impl Chunk {
 
     /// The compounds in one of its lists.
     fn list(&self, name: &str) -> Vec<Compound> {
-        let Some(Value::List(mut list)) = self.tag(name) else { return Vec::new() };
-        list.compounds_mut().map(std::mem::take).collect()
+        self.list_where(name, |_| true)
+    }
+
+    fn list_where(&self, name: &str, test: impl Fn(&[u8]) -> bool) -> Vec<Compound> {
+        let list = outline::find(&self.tags, &self.nbt, name).filter(|tag| tag.kind == Kind::List);
+        // The outline has passed over every tag, so each one decodes.
+        list.and_then(|tag| tag.reader(&self.nbt).compounds_where(test).ok()).unwrap_or_default()
     }
 
     /// The positions that the entries of one of its lists name, found without decoding the rest.

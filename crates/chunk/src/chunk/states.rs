@@ -75,10 +75,16 @@ impl Packed {
         Ok(Some(Self { entry_kind, entries, first_entry: reader.position(), data }))
     }
 
+    pub(super) fn palette(
+        &self,
+        nbt: &[u8],
+        version: DataVersion,
+    ) -> Result<Vec<BlockState>, Fault> {
+        Ok(self.spellings(nbt, version)?.into_iter().map(|(state, _)| state).collect())
+    }
+
     pub(super) fn unpack(&self, nbt: &[u8], version: DataVersion) -> Result<Unpacked, Fault> {
-        let spellings = KNOWN.with_borrow_mut(|known| {
-            self.read_palette(nbt, version, known.entry((version, self.entry_kind)).or_default())
-        })?;
+        let spellings = self.spellings(nbt, version)?;
         let palette: Vec<_> = spellings.iter().map(|(state, _)| *state).collect();
         let blocks = if let [only] = palette[..] {
             Section::uniform(only)
@@ -93,6 +99,16 @@ impl Packed {
             Section::new(&palette, cells)
         };
         Ok(Unpacked { blocks, spellings, entry_kind: self.entry_kind })
+    }
+
+    fn spellings(
+        &self,
+        nbt: &[u8],
+        version: DataVersion,
+    ) -> Result<Vec<(BlockState, Range<usize>)>, Fault> {
+        KNOWN.with_borrow_mut(|known| {
+            self.read_palette(nbt, version, known.entry((version, self.entry_kind)).or_default())
+        })
     }
 
     fn read_palette(

@@ -2,10 +2,12 @@
 
 use super::{Mask, Patch};
 use crate::Result;
-use chunkwright_blocks::{Biome, BlockState};
+use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{Chunk, ChunkMask, Fault, Section};
-use chunkwright_clip::Placement;
+use chunkwright_clip::{Placement, Role};
+use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
+use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, Key};
 
 impl Mask {
@@ -72,6 +74,45 @@ impl<'a> MaskContext<'a> {
             let mut blocks = Section::uniform(BlockState::AIR);
             blocks.overlay(&clip.section(section)?, &clip.mask(section));
             Ok(blocks.matching(&test))
+        })
+    }
+
+    /// The blocks whose block entity matches a pattern that is written for `version`.
+    pub(super) fn data(
+        self,
+        wanted: Patch,
+        pattern: &Compound,
+        version: DataVersion,
+    ) -> Result<Patch> {
+        let matches = |data: &Compound, state, stored_in| {
+            let converter = Converter::new(stored_in, version);
+            if converter.is_identity() {
+                return data.matches(pattern);
+            }
+            let converted = converter.block_entity(state, data.clone(), &mut Losses::default());
+            converted.is_some_and(|data| data.matches(pattern))
+        };
+        let Some(clip) = self.clip else {
+            return self.sift(wanted, |chunk, y| {
+                let mut passed = SectionMask::EMPTY;
+                for (pos, data) in chunk.block_entities().iter().filter(|it| it.0.y >> 4 == y) {
+                    if matches(data, chunk.block(*pos)?, chunk.version()) {
+                        passed.set(pos.cell());
+                    }
+                }
+                Ok(passed)
+            });
+        };
+        wanted.retain(|section, _| {
+            let (blocks, mut passed) = (clip.section(section)?, SectionMask::EMPTY);
+            let extras = clip.extras(section.bounds())?;
+            for (pos, extra) in extras.iter().filter(|it| it.1.role == Role::BlockEntity) {
+                let state = blocks.get(pos.cell());
+                if matches(&clip.block_entity(extra, state), state, extra.version()) {
+                    passed.set(pos.cell());
+                }
+            }
+            Ok(passed)
         })
     }
 

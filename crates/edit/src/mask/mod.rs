@@ -10,10 +10,12 @@ pub(crate) use mask_context::MaskContext;
 pub(crate) use patch::Patch;
 
 use crate::{Result, Selection};
-use chunkwright_blocks::{Biome, BlockState, PartialState, Tag};
+use chunkwright_blocks::{Biome, BlockState, DataVersion, PartialState, Tag};
+use chunkwright_chunk::{Chunk, ChunkMask};
 use chunkwright_geom::formula::{Formula, Frame};
 use chunkwright_geom::{Direction, SECTION_VOLUME, SectionMask, SectionPos, Seed};
-use chunkwright_world::ChunkCache;
+use chunkwright_nbt::Compound;
+use chunkwright_world::{ChunkCache, Key};
 
 /// A test on blocks.
 ///
@@ -47,6 +49,9 @@ pub enum Mask {
         /// Whether a block that lacks the property passes too.
         or_absent: bool,
     },
+    /// The blocks whose block entity [matches](Compound::matches) a pattern. Data of another version
+    /// is first converted to the pattern's, as the game would on loading it.
+    Data(Compound, DataVersion),
     /// The blocks in any of these biomes.
     Biomes(Vec<Biome>),
     /// Each block with this chance, from 0 to 1.
@@ -83,6 +88,57 @@ impl Mask {
         Ok(self.sift(wanted, mask_context, seed)?.section(section).clone())
     }
 
+    /// Those of these positions in the chunk at `key` that pass. `world` gives the chunks around.
+    pub fn passing(
+        &self,
+        world: &ChunkCache<'_>,
+        (key, chunk): (&Key, &Chunk),
+        positions: &ChunkMask,
+        seed: Seed,
+    ) -> Result<ChunkMask> {
+        MaskContext::of(world).at(key, chunk, false).passing(self, key.chunk, positions, seed)
+    }
+
+    /// Whether a block in this state passes, or `None` if that depends on more than its state.
+    pub fn verdict(&self, state: BlockState) -> Option<bool> {
+        // One verdict that is `decisive` settles a list.
+        let of_list = |masks: &[Self], decisive: bool| {
+            let mut verdict = Some(!decisive);
+            for mask in masks {
+                match mask.verdict(state) {
+                    Some(own) if own == decisive => return Some(decisive),
+                    Some(_) => {}
+                    None => verdict = None,
+                }
+            }
+            verdict
+        };
+        match self {
+            Self::Any => Some(true),
+            Self::Existing => Some(!state.is_air()),
+            Self::Air => Some(state.is_air()),
+            Self::Solid => Some(state.is_solid()),
+            Self::FullCube => Some(state.is_full_cube()),
+            Self::Blocks(blocks) => Some(blocks.iter().any(|block| block.matches(state))),
+            Self::Tag(tag) => Some(tag.contains(state.kind())),
+            Self::Property { key, value, or_absent } => {
+                Some(state.get(key).map_or(*or_absent, |it| it == value))
+            }
+            Self::Not(mask) => mask.verdict(state).map(|passes| !passes),
+            Self::AllOf(masks) => of_list(masks, false),
+            Self::AnyOf(masks) => of_list(masks, true),
+            Self::Surface
+            | Self::Data(..)
+            | Self::Biomes(_)
+            | Self::Chance(_)
+            | Self::Within(_)
+            | Self::Formula(..)
+            | Self::Above(_)
+            | Self::Below(_)
+            | Self::Beside(_) => None,
+        }
+    }
+
     /// Whether it looks at blocks in other columns, and so in the chunks around.
     pub(crate) fn reads_neighbours(&self) -> bool {
         match self {
@@ -97,6 +153,7 @@ impl Mask {
             | Self::Blocks(_)
             | Self::Tag(_)
             | Self::Property { .. }
+            | Self::Data(..)
             | Self::Biomes(_)
             | Self::Chance(_)
             | Self::Within(_)
@@ -108,20 +165,20 @@ impl Mask {
     fn sift(&self, wanted: Patch, mask_context: MaskContext<'_>, seed: Seed) -> Result<Patch> {
         match self {
             Self::Any => Ok(wanted),
-            Self::Existing => mask_context.states(wanted, |state| !state.is_air()),
-            Self::Air => mask_context.states(wanted, BlockState::is_air),
-            Self::Solid => mask_context.states(wanted, BlockState::is_solid),
-            Self::FullCube => mask_context.states(wanted, BlockState::is_full_cube),
+            Self::Existing
+            | Self::Air
+            | Self::Solid
+            | Self::FullCube
+            | Self::Blocks(_)
+            | Self::Tag(_)
+            | Self::Property { .. } => {
+                mask_context.states(wanted, |state| self.verdict(state) == Some(true))
+            }
             Self::Surface => {
                 let existing = Self::Existing.sift(wanted, mask_context, seed)?;
                 Self::Air.sift_neighbours(&Direction::ALL, existing, mask_context, seed)
             }
-            Self::Blocks(blocks) => {
-                mask_context.states(wanted, |state| blocks.iter().any(|block| block.matches(state)))
-            }
-            Self::Tag(tag) => mask_context.states(wanted, |state| tag.contains(state.kind())),
-            Self::Property { key, value, or_absent } => mask_context
-                .states(wanted, |state| state.get(key).map_or(*or_absent, |it| it == value)),
+            Self::Data(pattern, version) => mask_context.data(wanted, pattern, *version),
             Self::Biomes(biomes) => mask_context.biomes(wanted, biomes),
             Self::Chance(chance) => wanted.retain(|section, _| Ok(drawn(*chance, section, seed))),
             Self::Within(selection) => wanted.retain(|section, _| Ok(selection.mask(section))),

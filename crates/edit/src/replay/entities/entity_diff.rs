@@ -7,7 +7,7 @@ use crate::recorder::usable;
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Entities, Layer, Record};
 use chunkwright_chunk::{checksum, entity};
-use chunkwright_nbt::{Compound, List, Value};
+use chunkwright_nbt::Compound;
 use chunkwright_world as world;
 use chunkwright_world::{DimensionId, Extent, Key, World};
 use rayon::prelude::*;
@@ -92,32 +92,6 @@ pub(super) fn alone(data: &Compound) -> Compound {
     alone
 }
 
-/// Removes entities, also riding ones. Whoever rode a removed one stays, on foot.
-pub(super) fn remove(list: &mut Vec<Compound>, goes: &impl Fn(&Compound) -> bool) {
-    let mut dismounted = Vec::new();
-    list.retain_mut(|data| stays(data, goes, &mut dismounted));
-    list.extend(dismounted);
-}
-
-fn stays(
-    data: &mut Compound,
-    goes: &impl Fn(&Compound) -> bool,
-    dismounted: &mut Vec<Compound>,
-) -> bool {
-    let is_going = goes(data);
-    let Some(passengers) = data.list_mut("Passengers").filter(|it| !it.is_empty()) else {
-        return !is_going;
-    };
-    passengers.retain_mut(|it| it.as_compound_mut().is_none_or(|it| stays(it, goes, dismounted)));
-    if is_going {
-        dismounted.extend(passengers.compounds_mut().map(std::mem::take));
-    }
-    if data.get("Passengers") == Some(&Value::List(List::new())) {
-        data.remove("Passengers");
-    }
-    !is_going
-}
-
 /// Those of one side that the other side lacks, or has in another state.
 fn without(ours: &[StoredEntity], theirs: &[StoredEntity]) -> Vec<StoredEntity> {
     let theirs: FxHashMap<_, _> = theirs.iter().flat_map(StoredEntity::members).collect();
@@ -125,7 +99,7 @@ fn without(ours: &[StoredEntity], theirs: &[StoredEntity]) -> Vec<StoredEntity> 
         |data: &Compound| theirs.get(&identity(data)).is_some_and(|it| alone(it) == alone(data));
     let rest = ours.iter().flat_map(|StoredEntity { key, version, data }| {
         let mut list = vec![data.clone()];
-        remove(&mut list, &is_there);
+        entity::remove(&mut list, &is_there);
         list.into_iter().map(|data| StoredEntity { key: key.clone(), version: *version, data })
     });
     rest.collect()
