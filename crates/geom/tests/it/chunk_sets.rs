@@ -42,7 +42,7 @@ proptest! {
     }
 
     #[test]
-    fn rectangles_and_growth_cross_regions(a in chunk(70), b in chunk(70), seeds in chunks(70, 6), n in 0..40) {
+    fn rectangles_and_growth_cross_regions(a in chunk(70), b in chunk(70), seeds in chunks(70, 6), n in 0..40_i32) {
         assert_eq!(ChunkSet::rectangle(a, b).unwrap(), square(a, b).collect());
         let grown = seeds.iter().flat_map(|it| square(it.offset(-n, -n), it.offset(n, n)));
         assert_eq!(set(&seeds).grown(n as u32).unwrap(), grown.collect());
