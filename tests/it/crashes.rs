@@ -177,7 +177,7 @@ impl World {
     /// Makes a change, and hands `inspect` a copy of the world as a kill would have left it before
     /// and after each region file was switched. Gives the number of those files.
     fn cut_off(&self, change: &[&str], inspect: impl Fn(Self)) -> usize {
-        const LOG_HEADER: usize = 28;
+        const LOG_HEADER: usize = 36;
         let log = Path::new("chunkwright/history/log");
         // A world has no log before its first edit.
         if !self.path().join(log).exists() {

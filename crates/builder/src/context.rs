@@ -2,7 +2,7 @@
 
 use chunkwright_edit::{
     BiomeCensus, Census, Changer, Editor, FileChange, Filtered, Job, LeftoverResult, Mask, Outcome,
-    Restrictions, Selection, Stacks, Transaction,
+    Restrictions, Selection, Transaction,
 };
 use chunkwright_geom::{Height, Seed};
 use chunkwright_world::{Access, Progress};
@@ -69,9 +69,8 @@ impl Context<'_> {
 
     /// Whether anything is kept under a builder's key.
     pub(crate) fn has_work(&self, key: &Name) -> bool {
-        let Stacks { undo, redo } = self.editor.history(key.as_str());
         let zones = self.editor.zones().all();
-        !(undo.is_empty() && redo.is_empty())
+        self.editor.has_history(key.as_str())
             || self.has_clips(key)
             || self.leftovers_of(key).exists()
             || zones.values().any(|zone| zone.builders.contains(key.as_str()))

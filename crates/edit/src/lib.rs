@@ -53,7 +53,9 @@ pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{Checkpoint, Editor, Job};
 pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
-pub use history::{Entry, HistoryConfig, Stacks, Way, check_history, unfinished_edits};
+pub use history::{
+    Entry, EntryFilter, HistoryConfig, Stacks, Way, check_history, unfinished_edits,
+};
 pub use iterator::BlockIterator;
 pub use leftover::{Label, Leftover, LeftoverResult};
 pub use live::{Change, Strategy};

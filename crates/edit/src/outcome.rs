@@ -2,9 +2,11 @@
 
 use crate::cassette::Frames;
 use crate::entity_changes::{EntityChanges, EntityCounter};
+use crate::history::Entry;
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{Layer, Unusable};
 use chunkwright_convert::Losses;
+use chunkwright_geom::Bounds;
 use chunkwright_world::Problem;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
@@ -21,6 +23,10 @@ pub struct Outcome {
     pub entities: EntityChanges,
     /// The selected positions that were left alone.
     pub skipped: Skipped,
+    /// The box around the positions that the edit changed. For an undo or a redo, that of its edits.
+    pub bounds: Option<Bounds>,
+    /// For an edit that entered the history: the number of its entry.
+    pub entry: Option<u64>,
     /// What the builder should know.
     pub warnings: Vec<String>,
 }
@@ -31,6 +37,8 @@ pub struct Outcome {
 pub struct Replayed {
     /// How many edits were undone or redone, which is fewer than asked if the stack ran out.
     pub edits: usize,
+    /// Their entries, in the order in which they were played.
+    pub entries: Vec<Entry>,
     /// Their effect together.
     pub outcome: Outcome,
 }
@@ -208,6 +216,8 @@ impl Tally {
             biomes,
             entities: self.entities.changes(),
             skipped: self.skipped,
+            bounds: None,
+            entry: None,
             warnings: self.warnings(),
         }
     }

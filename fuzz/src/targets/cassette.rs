@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use chunkwright_chunk::checksum;
 use chunkwright_edit::ConflictPolicy::{Force, Spare, WholeChunks};
-use chunkwright_edit::{Error, ReplayOptions, Way};
+use chunkwright_edit::{EntryFilter, Error, ReplayOptions, Way};
 use chunkwright_testkit::{TempDir, copy_folder};
 use chunkwright_world::Progress;
 
@@ -57,7 +57,7 @@ fn run(input: &[u8]) -> Result<()> {
     }
     let policy = [Spare, Force, WholeChunks][input.len() % 3];
     for (way, count) in [(Way::Undo, 2), (Way::Redo, 3)] {
-        let play = ReplayOptions { way, count, policy, zones: None };
+        let play = ReplayOptions { way, entries: EntryFilter::Latest(count), policy, zones: None };
         editor.replay("ada", play, progress, |_| Ok::<_, Error>(Vec::new()))?;
     }
     Ok(())

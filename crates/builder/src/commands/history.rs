@@ -1,74 +1,130 @@
 //! Undo, redo and the list of edits.
 
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytesize::ByteSize;
 use chunkwright_edit::{
-    ConflictPolicy, Entry, FileChange, ReplayOptions, Replayed, Rescue, Stacks, Way,
+    ConflictPolicy, Entry, EntryFilter, Error as EditError, FileChange, ReplayOptions, Replayed,
+    Rescue, Stacks, Way,
 };
-use jiff::ZonedDateTime;
+use chunkwright_upkeep::query::parse_duration;
+use jiff::{Timestamp, ZonedDateTime};
 
 use crate::access::Roster;
 use crate::clipboard::Pose;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
-use crate::language::args::{Args, Signature, defaulted, optional, switch};
-use crate::language::{Command, Group, kind};
-use crate::reply::counted;
-use crate::{Name, Reply};
+use crate::language::args::{Args, Signature, flag, located, optional, switch};
+use crate::language::kind::{self, Hint, Kind};
+use crate::language::{Command, Group};
+use crate::name::Name;
+use crate::reply::{Reply, Row, counted};
 
 pub(super) fn group() -> Group {
     Group { title: "History", commands: vec![undo(), redo(), history(), clear_history()] }
 }
 
 fn undo() -> Command {
+    let since = Kind::word(Hint::Word, |word| Ok(parse_duration(word.text)?));
+    let about = "All edits made within this time, such as `30s`, `10m` or `1d12h`";
+    let since = flag("--since", "time", since, about);
+    let which = located((how_many(), entry(), since).into_args()).then(|_, (asked, words)| {
+        let (count, entry, since) = asked;
+        let start = since.map(|ago| SystemTime::now().checked_sub(ago).unwrap_or(UNIX_EPOCH));
+        only_one([count, entry, start.map(EntryFilter::Since)]).map_err(|error| error.at(words))
+    });
     Command::named("//undo|/undo", "history.undo")
         .summary("Takes back your last edits. Later work is spared, unless you insist.")
         .example(&["//set glass", "//undo"])
-        .runs((how_many(), builder(), policy()), |cx, asked| replay(cx, Way::Undo, asked))
+        .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Undo, asked))
 }
 
 fn redo() -> Command {
+    let which = located((how_many(), entry()).into_args())
+        .then(|_, (asked, words)| only_one(asked.into()).map_err(|error| error.at(words)));
     Command::named("//redo|/redo", "history.redo")
         .summary("Makes undone edits again, with the very same blocks.")
         .example(&["//set glass,stone", "//undo", "//redo"])
-        .runs((how_many(), builder(), policy()), |cx, asked| replay(cx, Way::Redo, asked))
+        .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Redo, asked))
+}
+
+fn how_many() -> Args<Option<EntryFilter>> {
+    optional("n", kind::number(1..=1_000_000), "How many edits; if left out, one")
+        .then(|_, count| Ok(count.map(EntryFilter::Latest)))
+}
+
+fn entry() -> Args<Option<EntryFilter>> {
+    let about = "Only the edit that has this number in `//history`";
+    flag("--entry", "number", kind::number(1..=u64::MAX), about)
+        .then(|_, number| Ok(number.map(EntryFilter::Number)))
+}
+
+/// The one way to choose edits that was given, or else the latest edit.
+fn only_one<const N: usize>(filters: [Option<EntryFilter>; N]) -> Result<EntryFilter> {
+    match Vec::from_iter(filters.into_iter().flatten())[..] {
+        [] => Ok(EntryFilter::Latest(1)),
+        [filter] => Ok(filter),
+        _ => Err(CommandError::new("choose the edits in one way only: by count, entry or time")),
+    }
 }
 
 /// The zones that count are those of whoever asks, also for another builder's edits.
 fn replay(
     cx: &mut Context<'_>,
     way: Way,
-    (count, HistoryOwner { builder, key }, policy): (usize, HistoryOwner, ConflictPolicy),
+    (entries, owner, policy): (EntryFilter, HistoryOwner, ConflictPolicy),
 ) -> Result<Reply> {
     let permit = cx.session.permit(cx.editor);
-    let play = ReplayOptions { way, count, policy, zones: permit.as_ref() };
+    let play = ReplayOptions { way, entries, policy, zones: permit.as_ref() };
     let mut kept = RescuedClips::default();
     let (editor, progress) = (cx.editor, cx.progress);
-    let mut replayed = editor.replay(key.as_str(), play, progress, |rescued| {
+    let replayed = editor.replay(owner.key.as_str(), play, progress, |rescued| {
         kept = RescuedClips::of(cx, rescued)?;
         Ok::<_, CommandError>(kept.files.clone())
+    });
+    let mut replayed = replayed.map_err(|error| match error.downcast_ref() {
+        Some(&EditError::NoEntry(number)) => no_entry(cx, &owner, number),
+        _ => error,
     })?;
     cx.session.files.follow(cx.editor.world(), &kept.files)?;
     replayed.outcome.warnings.extend(kept.warnings);
-    let words = match way {
-        Way::Undo => ["undo", "Undid", "redo"],
-        Way::Redo => ["redo", "Redid", "undo"],
-    };
-    Ok(report(cx, replayed, &builder, words))
+    Ok(report(cx, replayed, &owner.builder, play))
+}
+
+/// Says why an entry is not on the stack that it was to be taken from.
+fn no_entry(
+    cx: &Context<'_>,
+    HistoryOwner { builder, key }: &HistoryOwner,
+    number: u64,
+) -> CommandError {
+    let Stacks { undo, redo } = cx.editor.history(key.as_str());
+    let holds = |stack: &[Entry]| stack.iter().any(|entry| entry.number == number);
+    if holds(&redo) {
+        CommandError::new(format!("entry {number} is undone already"))
+    } else if holds(&undo) {
+        CommandError::new(format!("entry {number} has not been undone"))
+    } else {
+        CommandError::new(format!("the history of {builder} has no entry {number}"))
+            .help("`//history` lists the entries. For another builder's, add that builder's name")
+    }
 }
 
 fn history() -> Command {
     Command::named("//history", "history.list")
-        .summary("Lists the edits that can be undone and redone.")
+        .summary("Lists the edits that can be undone and redone, each with its entry number.")
         .example(&["//history"])
         .runs(builder(), |cx, HistoryOwner { builder, key }| {
             let Stacks { undo, redo } = cx.editor.history(key.as_str());
-            let done = undo.iter().map(|entry| describe(entry, ""));
-            let undone = redo.iter().rev().map(|entry| describe(entry, " (undone)"));
+            let done = undo.iter().map(|entry| (entry, false));
+            let mut entries = Vec::from_iter(done.chain(redo.iter().map(|entry| (entry, true))));
+            entries.sort_by_key(|(entry, _)| entry.number);
             let (to_undo, to_redo) = (counted(undo.len() as u64, "edit"), redo.len());
             let title = format!("{builder} has {to_undo} to undo and {to_redo} to redo.");
-            Ok(Reply::new(done.chain(undone).fold(title, |text, line| text + "\n" + &line)))
+            Ok(Reply::new(title)
+                .with("builder", builder)
+                .with("to_undo", undo.len())
+                .with("to_redo", to_redo)
+                .listing(entries.into_iter().map(|(entry, is_undone)| row(entry, is_undone))))
         })
 }
 
@@ -76,18 +132,28 @@ pub(super) fn local_time(time: SystemTime) -> String {
     ZonedDateTime::try_from(time).map(|time| time.strftime("%F %T").to_string()).unwrap_or_default()
 }
 
-fn describe(entry: &Entry, state: &str) -> String {
-    let Entry { command, dimension, changed, bounds, .. } = entry;
+fn row(entry: &Entry, is_undone: bool) -> Row {
+    let Entry { number, command, dimension, changed, bounds, .. } = entry;
     // Only blocks are counted in an entry, and an edit may change nothing but biomes or entities.
     let blocks = (*changed > 0).then(|| format!(" {}", counted(*changed, "block")));
-    let bounds = bounds.map(|bounds| format!(" from {} to {}", bounds.min, bounds.max));
-    format!(
-        "{}  {command}{state}:{}{} in {dimension}, {}",
+    let extent = bounds.map(|bounds| format!(" from {} to {}", bounds.min, bounds.max));
+    let text = format!(
+        "{number}  {}  {command}{}:{}{} in {dimension}, {}",
         local_time(entry.time()),
+        if is_undone { " (undone)" } else { "" },
         blocks.unwrap_or_default(),
-        bounds.unwrap_or_default(),
+        extent.unwrap_or_default(),
         ByteSize(entry.size()),
-    )
+    );
+    Row::new(text)
+        .with("entry", number)
+        .with("command", command)
+        .with("time", Timestamp::try_from(entry.time()).ok())
+        .with("dimension", dimension)
+        .with("changed", changed)
+        .with("bounds", bounds)
+        .with("bytes", entry.size())
+        .with("undone", is_undone)
 }
 
 fn clear_history() -> Command {
@@ -98,12 +164,8 @@ fn clear_history() -> Command {
             let count = cx.editor.clear_history(cx.session.key().as_str())?;
             let forgot = cx.unless_dry_run("Forgot", "Would forget");
             let message = format!("{forgot} {}.", counted(count as u64, "edit"));
-            Ok(Reply { needs_save: true, ..Reply::new(message) })
+            Ok(Reply { needs_save: true, ..Reply::new(message).with("edits", count) })
         })
-}
-
-fn how_many() -> Args<usize> {
-    defaulted("n", kind::number(1..=1_000_000), "1", "How many edits")
 }
 
 /// A builder as named, and the key of their history.
@@ -143,23 +205,47 @@ fn policy() -> Args<ConflictPolicy> {
 
 fn report(
     cx: &Context<'_>,
-    Replayed { edits, outcome, .. }: Replayed,
+    Replayed { entries, outcome, .. }: Replayed,
     builder: &Name,
-    [verb, did, opposite]: [&str; 3],
+    play: ReplayOptions<'_>,
 ) -> Reply {
-    let has_conflicts = outcome.skipped.conflict > 0;
-    let mut reply = Reply::from(outcome);
-    if edits == 0 {
-        return Reply { message: format!("There is nothing to {verb} for {builder}."), ..reply };
-    }
+    let [verb, did, opposite] = match play.way {
+        Way::Undo => ["undo", "Undid", "redo"],
+        Way::Redo => ["redo", "Redid", "undo"],
+    };
+    let (has_conflicts, edits) = (outcome.skipped.conflict > 0, entries.len());
+    let mut reply = Reply {
+        entry: entries.last().map(|entry| entry.number),
+        rows: Some(entries.iter().map(|entry| row(entry, play.way == Way::Undo)).collect()),
+        ..Reply::from(outcome).with("builder", builder).with("edits", edits)
+    };
+    let (done, which) = match (play.entries, &entries[..]) {
+        (EntryFilter::Since(_), []) => {
+            let message = format!("There is nothing to {verb} for {builder} in that time.");
+            return Reply { message, ..reply };
+        }
+        (_, []) => {
+            return Reply {
+                message: format!("There is nothing to {verb} for {builder}."),
+                ..reply
+            };
+        }
+        (EntryFilter::Number(number), [entry]) => {
+            (format!("entry {number} ({})", entry.command), format!("--entry {number}"))
+        }
+        // A redone entry goes back to its place, which need not be the top of the stack.
+        (_, [entry]) if play.way == Way::Redo => {
+            (counted(1_u8, "edit"), format!("--entry {}", entry.number))
+        }
+        _ => (counted(edits as u64, "edit"), edits.to_string()),
+    };
     if has_conflicts {
-        let own = cx.session.name();
-        let again = if builder == own { format!("{edits}") } else { format!("{edits} {builder}") };
+        let again = if builder == cx.session.name() { which } else { format!("{which} {builder}") };
         reply.message += &format!(
             " To overwrite that work: `//{opposite} {again}`, then `//{verb} {again} --force`."
         );
     }
-    reply.after(format_args!("{did} {}.", counted(edits as u64, "edit")))
+    reply.after(format_args!("{did} {done}."))
 }
 
 /// New clips that hold overwritten work which cannot come back, and what to tell the builder.

@@ -2,7 +2,7 @@
 
 use super::{Editor, Job};
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Step, check_room};
+use crate::history::{Retention, Step, check_room};
 use crate::journal::Epoch;
 use crate::recorder::Recorder;
 use crate::sandbox::Written;
@@ -58,8 +58,7 @@ impl Editor {
                 recorder.written = Some(Written::default());
             }
             // New UUIDs differ between a builder's edits, even in runs with the same seed.
-            let earlier_edits = self.journal.memory().history.stacks(job.builder).undo.len();
-            let entity_seed = job.seed.derive(earlier_edits as u64);
+            let entity_seed = job.seed.derive(self.journal.memory().history.last_entry);
             let setup = Setup { locks, sync_threshold: self.sync_threshold, entity_seed };
             let mut transaction = Transaction::new(*job, setup, recorder);
             work(&mut transaction)?;
@@ -82,7 +81,7 @@ impl Editor {
         }
         let files = std::mem::take(&mut transaction.files);
         let (mut recorder, tally, bounds) = transaction.finish()?;
-        let outcome = tally.outcome(&recorder.frames);
+        let mut outcome = Outcome { bounds, ..tally.outcome(&recorder.frames) };
         if recorder.frames.changes.is_empty() {
             if !files.is_empty() {
                 drop(self.admit(epoch, job.progress, &files)?);
@@ -108,6 +107,7 @@ impl Editor {
             return Ok(outcome);
         }
         let entry = Entry {
+            number: memory.history.last_entry + 1,
             made: UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             command: job.command.to_owned(),
             dimension: job.dimension.to_string(),
@@ -116,17 +116,9 @@ impl Editor {
             original,
             latest: None,
         };
-        memory.enter(job.builder, Step::Edited(entry));
-        if let count @ 1.. =
-            memory.history.stacks(job.builder).excess(max_size, self.config.keep_days)
-        {
-            memory.enter(job.builder, Step::Pruned(count));
-            memory.notices.push(format!(
-                "the history of {} has passed its limit ({max_size}, by history.max-size or a budget), so its oldest {} gone",
-                job.builder,
-                if count == 1 { "edit has".to_owned() } else { format!("{count} edits have") },
-            ));
-        }
+        outcome.entry = Some(entry.number);
+        let retention = Retention { max_size, keep_days: self.config.keep_days };
+        memory.enter_entry(job.builder, entry, retention);
         Ok(outcome)
     }
 }

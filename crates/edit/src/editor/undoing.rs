@@ -7,11 +7,18 @@ use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Replay, ReplayOptions};
 use crate::synchronizer::{ChunkLocks, Margin};
-use crate::{ConflictPolicy, Error, FileChange, Replayed, Rescue, Result, isolated};
+use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, isolated};
+use chunkwright_geom::Bounds;
 use chunkwright_world::Progress;
 
 impl Editor {
-    /// Undoes or redoes a builder's latest edits: as many as `play` asks for, or as there are.
+    /// Whether a builder has anything to undo or redo.
+    pub fn has_history(&self, builder: &str) -> bool {
+        self.journal.memory().history.stacks(builder).entries().next().is_some()
+    }
+
+    /// Undoes or redoes the edits of a builder that `play` selects. To an entry that is not at the
+    /// top of its stack, the builder's own later edits are later work like any other.
     ///
     /// `keep` is given any overwritten work that the history is about to forget, and gives files
     /// that hold it. They are saved with the undo or redo, which is refused if they cannot be.
@@ -30,19 +37,22 @@ impl Editor {
     fn play<E: From<Error>>(
         &self,
         builder: &str,
-        ReplayOptions { way, count, policy, zones }: ReplayOptions<'_>,
+        ReplayOptions { way, entries: filter, policy, zones }: ReplayOptions<'_>,
         locks: &ChunkLocks<'_>,
         progress: &Progress,
         keep: impl FnOnce(&[Rescue]) -> Result<Vec<FileChange>, E>,
     ) -> Result<Replayed, E> {
         self.check_real()?;
-        if self.journal.memory().history.stacks(builder).next(way).next().is_none() {
+        self.journal.memory().check_not_atomic()?;
+        if self.journal.memory().history.stacks(builder).select(way, filter)?.is_empty() {
             return Ok(Replayed::default());
         }
         let epoch = self.journal.begin()?;
         let memory = self.journal.memory();
         let spool = |address| memory.spool(&self.journal.cassette_store, address);
-        let entries: Vec<_> = (memory.history.stacks(builder).next(way).take(count))
+        let entries = memory.history.stacks(builder).select(way, filter)?;
+        let entries = Vec::from_iter(entries.into_iter().cloned());
+        let cassettes: Vec<_> = (entries.iter())
             .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
             .collect();
         let pin = memory.pin_cassettes();
@@ -50,7 +60,7 @@ impl Editor {
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
         let mut rescued = Vec::new();
-        for (address, original, latest) in entries {
+        for (address, original, latest) in cassettes {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), policy);
@@ -82,6 +92,8 @@ impl Editor {
             memory.enter(builder, Step::Played { way, cassette, original });
         }
         self.announce(Some(builder), &net, self.sync_threshold.for_frames(&net));
-        Ok(Replayed { edits: played.len(), outcome: tally.outcome(&net) })
+        let bounds = entries.iter().filter_map(|entry| entry.bounds).reduce(Bounds::union);
+        let outcome = Outcome { bounds, ..tally.outcome(&net) };
+        Ok(Replayed { edits: played.len(), entries, outcome })
     }
 }

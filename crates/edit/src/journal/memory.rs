@@ -1,10 +1,12 @@
 //! The part of the journal that is in memory: the history, and the changes that are not saved yet.
 
 use crate::cassette::{Cassette, Frames};
-use crate::history::{Address, CassetteStore, Cassettes, Event, Step, UserHistory};
+use crate::history::{
+    Address, CassetteStore, Cassettes, Entry, EntryGroup, Event, Retention, Step, UserHistory,
+};
 use crate::own_files::{Backups, StagedFiles};
 use crate::{Error, Result};
-use chunkwright_world::{Spool, World};
+use chunkwright_world::{Spill, Spool, World};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -25,6 +27,17 @@ pub(crate) struct Memory {
     pub(super) is_halted: bool,
     /// Each running undo or redo holds a clone.
     replays: Arc<()>,
+    /// Set during an [`AtomicRun`](crate::AtomicRun).
+    atomic: Option<Atomic>,
+}
+
+/// The state of an atomic run. Its changes are the unsaved ones.
+#[derive(Debug)]
+struct Atomic {
+    /// `None` before its first edit.
+    group: Option<EntryGroup>,
+    /// Takes its small cassettes out of memory.
+    overflow: Arc<Spool>,
 }
 
 /// Tells whether anything has happened to the world since a job began.
@@ -51,8 +64,8 @@ pub(super) struct Batch {
 
 impl Memory {
     pub(super) fn new(history: UserHistory, backups: Backups) -> Self {
-        let (epoch, notices, unsaved, saving, is_halted, replays) = Default::default();
-        Self { history, epoch, notices, unsaved, saving, backups, is_halted, replays }
+        let (epoch, notices, unsaved, saving, is_halted, replays, atomic) = Default::default();
+        Self { history, epoch, notices, unsaved, saving, backups, is_halted, replays, atomic }
     }
 
     /// Fails once a failure has left changes that are neither saved nor rolled back.
@@ -75,8 +88,9 @@ impl Memory {
 
     /// Changes files of ours outside any edit. That is durable at once, unless an unsaved edit has
     /// changed a file in the same folder: they may build on that file, so they share its save.
+    /// So do all changes during an atomic run.
     pub(crate) fn change_files(&mut self, staged: StagedFiles) -> Result<()> {
-        if self.is_halted || self.backups.share_a_folder_with(&staged) {
+        if self.is_halted || self.is_atomic() || self.backups.share_a_folder_with(&staged) {
             self.enter_files(staged)
         } else {
             staged.publish()
@@ -115,6 +129,73 @@ impl Memory {
         self.history.apply(&event);
         self.unsaved.events.push(event);
         self.unsaved.since.get_or_insert_with(Instant::now);
+    }
+
+    /// Adds an edit to a builder's history, and drops the oldest ones that `retention` has no room
+    /// for. During an atomic run it only adds to that run's entry.
+    pub(crate) fn enter_entry(&mut self, builder: &str, entry: Entry, retention: Retention) {
+        match self.atomic.as_mut().map(|atomic| &mut atomic.group) {
+            Some(Some(group)) => return group.add(&entry),
+            Some(group) => return *group = Some(EntryGroup::new(builder, entry, retention)),
+            None => self.enter(builder, Step::Edited(entry)),
+        }
+        if let count @ 1.. = self.history.stacks(builder).excess(retention) {
+            self.enter(builder, Step::Pruned(count));
+            let oldest = if count == 1 { "edit has".into() } else { format!("{count} edits have") };
+            self.notices.push(format!(
+                "the history of {builder} has passed its limit ({}, by history.max-size or a budget), so its oldest {oldest} gone",
+                retention.max_size,
+            ));
+        }
+    }
+
+    /// Starts an atomic run. Nothing may be unsaved.
+    pub(crate) fn begin_atomic(&mut self) {
+        self.atomic = Some(Atomic { group: None, overflow: Spool::new(Spill::Temporary) });
+    }
+
+    pub(super) fn is_atomic(&self) -> bool {
+        self.atomic.is_some()
+    }
+
+    /// Fails during an atomic run.
+    pub(crate) fn check_not_atomic(&self) -> Result<()> {
+        if self.is_atomic() { Err(Error::Atomic) } else { Ok(()) }
+    }
+
+    /// The entry of the atomic run so far, and its frames as one change.
+    pub(crate) fn atomic_changes(&self) -> (Option<EntryGroup>, Frames) {
+        (self.atomic.as_ref().and_then(|it| it.group.clone()), self.unsaved.net.clone())
+    }
+
+    /// Frees the memory of the atomic run's cassettes.
+    pub(super) fn spill_atomic(&mut self) -> Result<()> {
+        let Some(Atomic { overflow, .. }) = &self.atomic else { return Ok(()) };
+        self.unsaved.bytes = 0;
+        for spool in std::mem::take(&mut self.unsaved.spools).into_values() {
+            // No frame needs a cassette whose chunks have all been changed before and after it.
+            if spool.is_in_memory() && Arc::strong_count(&spool) > 1 {
+                spool.move_into(overflow)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the atomic run and forgets its cassettes. Its changes to files wait for the next save.
+    pub(crate) fn end_atomic(&mut self) {
+        (self.atomic, self.unsaved) = Default::default();
+    }
+
+    /// Takes back the atomic run, if there is one, and gives the frames that it had.
+    pub(crate) fn abort_atomic(&mut self, world: &World) -> Option<Frames> {
+        self.atomic.take()?;
+        let net = std::mem::take(&mut self.unsaved).net;
+        self.epoch.rollbacks += 1;
+        world.store().put(net.reversed().changes.into_iter().map(|(key, it)| (key, it.after)));
+        world.store().forget_unchanged();
+        // After a failure the next opening restores the files.
+        self.is_halted |= self.backups.restore_after(0).is_err();
+        Some(net)
     }
 
     /// The spool of a cassette, saved or not.

@@ -44,6 +44,9 @@ impl Writer {
     ) -> Result<()> {
         let mut start = memory.lock();
         start.check_running()?;
+        if start.is_atomic() {
+            return start.spill_atomic();
+        }
         if let Some(number) = start.backups.newest() {
             start.enter("", Step::FilesChanged(number));
         }
@@ -154,14 +157,14 @@ impl Writer {
         let mut end = memory.lock();
         end.saving.clear();
         end.backups.commit(self.saved.last_file_change);
-        if end.may_move_cassettes()
-            && let Err(error) = self.compact(&mut end.history, cassette_store)
-        {
+        let may_move = end.may_move_cassettes();
+        drop(end);
+        if may_move && let Err(error) = self.compact(memory, cassette_store) {
             // The log may name the copies or the originals, so both stay until the next opening.
             self.compactor.disable();
-            end.notices.push(format!("the history's files stay larger than they need: {error}"));
+            let notice = format!("the history's files stay larger than they need: {error}");
+            memory.lock().notices.push(notice);
         }
-        drop(end);
         if let Err(error) = self.shorten_log(events) {
             memory.lock().notices.push(format!("the history's log stays long: {error}"));
         }
@@ -173,6 +176,7 @@ impl Writer {
         self.log.retract()?;
         self.roll_back(world, net)?;
         memory.backups.restore_after(0)?;
+        self.saved.last_entry = memory.history.last_entry;
         memory.history.clone_from(&self.saved);
         memory.saving.clear();
         Ok(())
@@ -191,13 +195,21 @@ impl Writer {
     }
 
     /// Moves cassettes out of files that are mostly unused. The save then deletes those files.
-    fn compact(&mut self, entered: &mut UserHistory, cassette_store: &CassetteStore) -> Result<()> {
+    /// Only switching to the copies needs the memory's lock; copying does not.
+    fn compact(&mut self, memory: &Mutex<Memory>, cassette_store: &CassetteStore) -> Result<()> {
         let moves = self.compactor.copy(&self.saved, cassette_store)?;
-        if !moves.is_empty() {
-            let saved = self.saved.moved(&moves);
-            self.rewrite_log(saved.summary())?;
-            (self.saved, *entered) = (saved, entered.moved(&moves));
+        if moves.is_empty() {
+            return Ok(());
         }
+        let (saved, mut memory) = (self.saved.moved(&moves), memory.lock());
+        if !memory.may_move_cassettes() {
+            // An undo has started meanwhile. A later save tries again.
+            drop(memory);
+            cassette_store.remove(moves.values().map(|copy| &copy.file));
+            return Ok(());
+        }
+        self.rewrite_log(saved.summary())?;
+        (self.saved, memory.history) = (saved, memory.history.moved(&moves));
         Ok(())
     }
 

@@ -15,7 +15,7 @@ pub(crate) use merge::{copy, copy_biomes};
 pub use rescued::Rescue;
 
 use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
-use crate::history::Way;
+use crate::history::{EntryFilter, Way};
 use crate::outcome::Tally;
 use crate::recorder::{Recorder, usable};
 use crate::synchronizer::ChunkLocks;
@@ -50,8 +50,8 @@ pub enum ConflictPolicy {
 pub struct ReplayOptions<'a> {
     /// Which of the two it is.
     pub way: Way,
-    /// How many edits it plays, at most.
-    pub count: usize,
+    /// Which entries it plays.
+    pub entries: EntryFilter,
     /// What it does about later work.
     pub policy: ConflictPolicy,
     /// It is refused whole if it would change anything that this does not allow.

@@ -278,7 +278,8 @@ fn any_number_of_threads_gives_the_same_blocks_and_undoes_them_every_time() {
         let dir = flat(-2..=1);
         let (before, session) = (snapshot(&dir), Session::open(&dir));
         let round = |_| {
-            let outcome = session.try_set(area, &mix()).unwrap();
+            let mut outcome = session.try_set(area, &mix()).unwrap();
+            outcome.entry = None;
             let after = snapshot(&dir);
             session.back(Spare);
             before.assert_same(&snapshot(&dir));

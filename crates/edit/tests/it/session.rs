@@ -1,6 +1,7 @@
 //! Short ways to edit a world.
 
 use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_edit::EntryFilter::Latest;
 use chunkwright_edit::{
     Block, Changer, ConflictPolicy, Editor, Error, HistoryConfig, Job, Mask, Outcome,
     ReplayOptions, Replayed, Result, Transaction, Way,
@@ -72,7 +73,7 @@ impl Session {
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            ReplayOptions { way: Way::Undo, count, policy, zones: None },
+            ReplayOptions { way: Way::Undo, entries: Latest(count), policy, zones: None },
             progress,
             |_| Ok(Vec::new()),
         )
@@ -88,7 +89,7 @@ impl Session {
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            ReplayOptions { way: Way::Redo, count, policy, zones: None },
+            ReplayOptions { way: Way::Redo, entries: Latest(count), policy, zones: None },
             progress,
             |_| Ok(Vec::new()),
         )

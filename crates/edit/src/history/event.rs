@@ -1,0 +1,76 @@
+//! What the log records.
+
+use super::{Address, Entry, Stacks, Way};
+use serde::{Deserialize, Serialize};
+
+/// A step, and whose it is.
+pub(crate) type Event = (String, Step);
+
+/// One step in the history of a builder. Stored by index: add only at the end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Step {
+    Edited(Entry),
+    /// The entry whose own cassette is `original` moved to the other stack, as recorded in
+    /// `cassette`.
+    Played {
+        way: Way,
+        cassette: Address,
+        original: Address,
+    },
+    /// This many of the oldest edits went.
+    Pruned(usize),
+    /// The stacks were replaced: with empty ones, or with themselves in a shortened log.
+    Replaced(Stacks),
+    /// A change that is in no stack. Its cassette is needed only until it is saved.
+    Unlisted(Address),
+    /// The changes to [our own files](crate::own_files) up to this number. It is no builder's.
+    FilesChanged(u64),
+}
+
+impl Step {
+    /// Whether its numbers, times and addresses are small enough to calculate with. A checksum
+    /// does not say so of a world that somebody else made.
+    pub(super) fn is_plausible(&self) -> bool {
+        const YEAR_9999: u64 = 253_370_764_800;
+        let fits = |Address { file, start, size }| file >> 32 == 0 && (start | size) >> 44 == 0;
+        let is_sound = |entry: &Entry| {
+            is_plausible_number(entry.number)
+                && entry.made < YEAR_9999
+                && entry.addresses().all(fits)
+        };
+        match self {
+            Self::Edited(entry) => is_sound(entry),
+            Self::Played { cassette, original, .. } => fits(*cassette) && fits(*original),
+            Self::Pruned(_) => true,
+            Self::Replaced(stacks) => stacks.entries().all(is_sound),
+            Self::Unlisted(cassette) => fits(*cassette),
+            Self::FilesChanged(number) => is_plausible_number(*number),
+        }
+    }
+}
+
+/// Whether a counter read from a file has room to go on counting.
+pub(super) fn is_plausible_number(number: u64) -> bool {
+    number >> 60 == 0
+}
+
+/// The highest number that these events give to an entry, or 0.
+pub(super) fn last_entry(events: &[Event]) -> u64 {
+    let highest = events.iter().filter_map(|(_, step)| match step {
+        Step::Edited(entry) => Some(entry.number),
+        Step::Replaced(stacks) => stacks.entries().map(|entry| entry.number).max(),
+        _ => None,
+    });
+    highest.max().unwrap_or(0)
+}
+
+/// Names an event that changes the world.
+pub(crate) fn describe((builder, step): &Event) -> Option<String> {
+    match step {
+        Step::Edited(entry) => Some(format!("`{}` by {builder}", entry.command)),
+        Step::Played { way: Way::Undo, .. } => Some(format!("an undo by {builder}")),
+        Step::Played { way: Way::Redo, .. } => Some(format!("a redo by {builder}")),
+        Step::Unlisted(_) => Some(format!("a change by {builder} on the server")),
+        Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => None,
+    }
+}
