@@ -36,7 +36,7 @@ impl DimensionId {
     }
 
     /// The dimension of a number from before 1.16. Only Forge had more than three, without ids.
-    pub(super) fn numbered(number: i64) -> Self {
+    pub fn numbered(number: i64) -> Self {
         match number {
             0 => Self::overworld(),
             -1 => Self::nether(),

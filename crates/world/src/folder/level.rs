@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
-use chunkwright_nbt::{Compound, Value};
+use chunkwright_nbt::{Compound, Value, compound};
 
 use super::layout::Layout;
-use super::{FolderError, Result, files};
+use super::{DimensionId, FolderError, Result, files};
 
 /// The facts about a whole world.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct Level {
     pub seed: i64,
     /// Where players first appear.
     pub spawn: BlockPos,
+    /// The dimension of the spawn, which from 1.21.9 need not be the overworld.
+    pub spawn_dimension: DimensionId,
     /// The enabled data packs, among which mod loaders list their mods.
     pub data_packs: Vec<String>,
     /// The ticks for which the world has run.
@@ -47,6 +49,7 @@ impl LevelDat {
             version: self.version(),
             seed: settings.int("seed").or(self.data.int("RandomSeed")).unwrap_or(0),
             spawn: position_in(&self.data, "spawn").unwrap_or(BlockPos::new(0, 64, 0)),
+            spawn_dimension: self.spawn_dimension().unwrap_or_else(DimensionId::overworld),
             data_packs: self.data_packs(),
             game_time: self.data.int("Time").unwrap_or(0),
         })
@@ -74,6 +77,32 @@ impl LevelDat {
             }
         }
         Ok(Compound::new())
+    }
+
+    /// The generator of a dimension, in the form that it has had since 1.16.
+    pub(super) fn generator(
+        &self,
+        root: &Path,
+        id: &DimensionId,
+        folder: &Path,
+    ) -> Result<Option<Compound>> {
+        if let Some(all) = self.generator_settings(root, folder)?.compound("dimensions") {
+            return Ok(all.compound(id.as_str()).and_then(|it| it.compound("generator")).cloned());
+        }
+        let Some(name) = self.data.str("generatorName") else { return Ok(None) };
+        let noise = compound! { "type" => "minecraft:noise" };
+        Ok(match &*name.to_ascii_lowercase() {
+            _ if [DimensionId::nether(), DimensionId::end()].contains(id) => Some(noise),
+            _ if *id != DimensionId::overworld() => None,
+            "default" | "default_1_1" | "largebiomes" | "amplified" => Some(noise),
+            "flat" => (self.data.compound("generatorOptions").cloned())
+                .map(|options| compound! { "type" => "minecraft:flat", "settings" => options }),
+            _ => None,
+        })
+    }
+
+    fn spawn_dimension(&self) -> Option<DimensionId> {
+        DimensionId::stored(&self.data.compound("spawn")?.str("dimension")?)
     }
 
     fn data_packs(&self) -> Vec<String> {

@@ -17,6 +17,7 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use chunkwright_geom::Height;
+use chunkwright_nbt::Compound;
 
 pub use create::{Generator, NewLevel, create};
 pub use dimension_id::{BadDimensionId, DimensionId};
@@ -117,6 +118,15 @@ impl WorldFolder {
     /// The root, and Bukkit's folders of the nether and the End. Each has a `level.dat` of its own.
     pub fn level_folders(&self) -> impl Iterator<Item = &Path> {
         [&self.root].into_iter().chain(&self.siblings).map(PathBuf::as_path)
+    }
+
+    /// Reads the settings of a dimension's generator, if a file has them: its `type`, and for a
+    /// flat world its `settings`.
+    pub fn generator(&self, id: &DimensionId) -> Result<Option<Compound>> {
+        match (LevelDat::read(&self.root)?, self.dimensions.iter().find(|it| it.id == *id)) {
+            (Some(dat), Some(dimension)) => dat.generator(&self.root, id, &dimension.path),
+            _ => Ok(None),
+        }
     }
 
     /// The `session.lock` files that a game with this world open would hold. They may not exist yet.

@@ -6,6 +6,7 @@ use std::path::Path;
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
 use chunkwright_testkit::{TempDir, Tree, Value, differences, fastnbt, files, nbt, world};
+use chunkwright_world::DimensionId;
 use chunkwright_world::folder::{FolderError, Generator, Level, NewLevel, create};
 use flate2::read::GzDecoder;
 
@@ -59,7 +60,15 @@ fn a_new_world_reads_back_in_the_layout_of_its_version() {
         let data_packs = vec!["vanilla".into()];
         assert_eq!(
             folder.level(),
-            Some(&Level { name, version, seed, spawn, data_packs, game_time: 0 })
+            Some(&Level {
+                name,
+                version,
+                seed,
+                spawn,
+                spawn_dimension: DimensionId::overworld(),
+                data_packs,
+                game_time: 0
+            })
         );
         assert_eq!(dimensions(&root), [format!("minecraft:overworld /{overworld} -64..319")]);
         assert_eq!(root.join("region").exists(), overworld.is_empty());
