@@ -40,6 +40,7 @@ mod restrictions;
 mod round;
 mod sandbox;
 mod schematic;
+mod selected_chunks;
 mod selection;
 mod server;
 mod session;
