@@ -10,19 +10,6 @@ use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, Key};
 
-impl Mask {
-    /// Those `positions` of the chunk at `key` that pass, in any world that `around` reads.
-    pub fn passing(
-        &self,
-        around: &ChunkCache<'_>,
-        (key, chunk): (&Key, &Chunk),
-        positions: &ChunkMask,
-        seed: Seed,
-    ) -> Result<ChunkMask> {
-        MaskContext::of(around).at(key, chunk, false).passing(self, key.chunk, positions, seed)
-    }
-}
-
 /// The chunk that is being judged, and the world around it as it was before the edit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MaskContext<'a> {
