@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use chunkwright_builder::commands::{editing_groups, session_groups};
 use chunkwright_builder::{Group, Registry};
-use chunkwright_server::commands::{hosting_group, parkour_group, travel_group};
+use chunkwright_hosting::commands::{hosting_group, parkour_group, travel_group};
 
 /// In the order of the help and of the reference page.
 static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
@@ -12,6 +12,10 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     groups.extend([parkour_group(), chunkwright_arena::group()]);
     groups.extend(session_groups());
     groups.extend([travel_group(), hosting_group()]);
+    if !cfg!(feature = "server") {
+        let commands = groups.iter_mut().flat_map(|group| &mut group.commands);
+        commands.filter(|it| it.needs_server()).for_each(|it| it.disable("server"));
+    }
     groups
 });
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use chunkwright_builder::{CommandError, SessionsConfig, read_config};
 use chunkwright_edit::{Editor, HistoryConfig, ZonesConfig};
 use chunkwright_fs::ScratchFolder;
+use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_records::DatabaseConfig;
-use chunkwright_server::{EditConfig, ServerConfig};
 use chunkwright_world::{Access, World};
 use serde::Deserialize;
 

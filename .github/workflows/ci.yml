@@ -68,7 +68,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo install --locked --path . --root "$RUNNER_TEMP/install"
+      - run: cargo install --locked --profile dist --path . --root "$RUNNER_TEMP/install"
       - name: Run the demo outside the checkout
         working-directory: ${{ runner.temp }}
         run: install/bin/chunkwright demo && install/bin/chunkwright check chunkwright-demo

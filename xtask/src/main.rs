@@ -3,6 +3,7 @@
 mod bench;
 mod client;
 mod data;
+mod features;
 mod fuzz;
 mod test;
 

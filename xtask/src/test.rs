@@ -23,6 +23,7 @@ pub(crate) fn run() -> Result<()> {
         cargo(LINT)?;
         installing.join().expect("installing does not panic")
     })?;
+    crate::features::check()?;
     crate::client::check()?;
     for check in ["ruff format --check", "ruff check", "mypy --strict --cache-dir target/mypy"] {
         let mut command = Command::new(&python);

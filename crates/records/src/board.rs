@@ -1,6 +1,4 @@
-//! What is ranked, over which time, and how a run changes a score.
-
-use jiff::Timestamp;
+//! What is ranked, and over which time.
 
 /// What players are ranked by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,28 +23,6 @@ impl Board {
             Self::Runs => "runs",
         }
     }
-
-    /// The score after one more run, if that changes it. The run may be older than those counted.
-    pub(crate) fn count(self, old: Option<Score>, jumps: u32, at: i64) -> Option<Score> {
-        let run = Score { value: if self == Self::Runs { 1 } else { jumps.into() }, since: at };
-        match old {
-            _ if run.value == 0 => None,
-            None => Some(run),
-            Some(old) if self == Self::Best => {
-                (run.value > old.value || run.value == old.value && at < old.since).then_some(run)
-            }
-            Some(old) => {
-                Some(Score { value: old.value.saturating_add(run.value), since: old.since.max(at) })
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Score {
-    pub(crate) value: i64,
-    /// When the value was reached, in microseconds since 1970.
-    pub(crate) since: i64,
 }
 
 /// The time that a board covers. Days are those of UTC, so that all servers agree.
@@ -75,18 +51,4 @@ impl Period {
             Self::Daily => "daily",
         }
     }
-
-    /// The stored name of the period that holds `at`, as in ISO 8601.
-    pub(crate) fn span(self, at: Timestamp) -> String {
-        let format = match self {
-            Self::AllTime => ALL_TIME,
-            Self::Monthly => "%Y-%m",
-            Self::Weekly => "%G-W%V",
-            Self::Daily => "%Y-%m-%d",
-        };
-        at.strftime(format).to_string()
-    }
 }
-
-/// The one span of [`Period::AllTime`].
-pub(crate) const ALL_TIME: &str = "alltime";

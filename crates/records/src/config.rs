@@ -5,8 +5,6 @@ use std::fmt;
 use serde::Deserialize;
 use url::{Position, Url};
 
-use crate::dialect::Dialect;
-
 /// The `[database]` table. The default is SQLite.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,8 +16,14 @@ pub struct DatabaseConfig {
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Address {
-    pub(crate) dialect: Dialect,
     pub(crate) url: Url,
+}
+
+impl Address {
+    /// Any other address is that of MariaDB or MySQL.
+    pub(crate) fn is_postgres(&self) -> bool {
+        self.url.scheme().starts_with("postgres")
+    }
 }
 
 impl TryFrom<String> for Address {
@@ -30,9 +34,11 @@ impl TryFrom<String> for Address {
         const ESCAPE: &str = "in a password, write / ? # @ as %2F %3F %23 %40";
         let url = Url::parse(&text)
             .map_err(|cause| format!("`database.url` is no URL ({cause}); {ESCAPE}"))?;
-        let (dialect, socket) = match url.scheme() {
-            "postgres" | "postgresql" => (Dialect::Postgres, "host"),
-            "mariadb" | "mysql" => (Dialect::MySql, "socket"),
+        let address = Self { url };
+        let url = &address.url;
+        let socket = match url.scheme() {
+            "postgres" | "postgresql" => "host",
+            "mariadb" | "mysql" => "socket",
             _ => {
                 return Err("`database.url` must start with postgres, mariadb or mysql; \
                             leave it out for SQLite"
@@ -48,12 +54,11 @@ impl TryFrom<String> for Address {
         // The drivers pass over a misspelt option, which could leave a certificate unchecked.
         let options = ["sslmode", "ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", socket];
         let is_libpq = |key: &str| ["sslrootcert", "sslcert", "sslkey"].contains(&key);
-        let is_known =
-            |key: &str| options.contains(&key) || dialect == Dialect::Postgres && is_libpq(key);
+        let is_known = |key: &str| options.contains(&key) || address.is_postgres() && is_libpq(key);
         if !url.query_pairs().all(|(key, _)| is_known(&key)) {
             return Err(format!("`database.url` takes only the options {}", options.join(", ")));
         }
-        Ok(Self { dialect, url })
+        Ok(address)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Why a server does not start, or does not stop cleanly.
 
-use crate::ListenAddress;
 use chunkwright_builder::CommandError;
+use chunkwright_hosting::{ConfigError, ResolveError};
 use std::io;
 use std::net::SocketAddr;
 
@@ -10,17 +10,12 @@ use std::net::SocketAddr;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Error {
-    #[error("cannot find the address of {address}: {cause}")]
-    Resolve { address: ListenAddress, cause: io::Error },
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Resolve(#[from] ResolveError),
     #[error("cannot listen on {address}: {cause}")]
     Bind { address: SocketAddr, cause: io::Error },
-    #[error(
-        "an offline server lets anyone take any name, so it listens on loopback only, not on {0}. \
-         To allow that all the same, set server.allow-offline-on-any-address = true in config.toml"
-    )]
-    OfflineInPublic(SocketAddr),
-    #[error("server.{key} in config.toml must be {wanted}")]
-    Setting { key: &'static str, wanted: &'static str },
     #[error("cannot start the server's threads: {0}")]
     Threads(Box<dyn std::error::Error + Send + Sync>),
     #[error("an internal error has stopped the server; the world is saved")]

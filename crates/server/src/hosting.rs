@@ -4,11 +4,11 @@ use crate::arena_editor;
 use crate::game::Game;
 use crate::lists::Entry;
 use crate::player::Player;
-use crate::request::{PlayerList, ServerRequest};
 use crate::sender::{Sender, Tone};
 use crate::sessions::privileges;
 use chunkwright_arena::ArenaRequest;
 use chunkwright_builder::{CommandError, counted};
+use chunkwright_hosting::{PlayerList, ServerRequest};
 use chunkwright_protocol::{Color, GameMode, Text};
 use tracing::info;
 

@@ -5,13 +5,10 @@
 //! The world is in the same [`Editor`] that the shell uses, so every change, by command or by hand,
 //! takes the same path, and the editor reports it to the game thread.
 
-mod address;
 mod arena_editor;
 mod broadcast;
 mod building;
 mod check;
-pub mod commands;
-mod config;
 mod error;
 mod game;
 mod hosting;
@@ -29,7 +26,6 @@ mod player_data;
 mod player_store;
 mod players;
 mod presence;
-mod request;
 mod safe_spawn;
 mod saving;
 mod sender;
@@ -40,14 +36,13 @@ mod test_server;
 mod travel;
 mod visibility;
 
-pub use address::ListenAddress;
 pub use check::check_files;
-pub use config::{EditConfig, ServerConfig};
 pub use error::Error;
 pub use sessions::ReadConfig;
 
 use chunkwright_builder::{Registry, SessionsConfig};
 use chunkwright_edit::Editor;
+use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_records::DatabaseConfig;
 use game::Game;
 use mailbox::Mailbox;

@@ -3,8 +3,8 @@
 //! The server never looks a name up. So an offline player is listed by name, and the entry takes
 //! the UUID of the first player to log in under that name.
 
-use crate::request::PlayerList;
 use chunkwright_builder::{CommandError, Stored};
+use chunkwright_hosting::PlayerList;
 use chunkwright_protocol::{Profile, Uuid};
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -2,9 +2,11 @@
 
 use crate::game::Game;
 use crate::mailbox::Mailbox;
-use crate::{EditConfig, Error, Server, ServerConfig};
+use crate::{Error, Server};
 use chunkwright_builder::{Group, Registry};
 use chunkwright_edit::{Editor, HistoryConfig};
+use chunkwright_hosting::commands::travel_group;
+use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_records::DatabaseConfig;
 use chunkwright_terrain::{NewWorld, Terrain};
 use chunkwright_testkit::wire::{Player, RELEASES};
@@ -14,7 +16,7 @@ use std::net::SocketAddr;
 use std::sync::{LazyLock, mpsc};
 use std::thread::{self, JoinHandle};
 
-static GROUPS: LazyLock<[Group; 1]> = LazyLock::new(|| [crate::commands::travel_group()]);
+static GROUPS: LazyLock<[Group; 1]> = LazyLock::new(|| [travel_group()]);
 
 /// Offline, on a flat world, with Ann as its operator.
 pub(crate) struct TestServer {

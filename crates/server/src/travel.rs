@@ -3,11 +3,11 @@
 use crate::game::Game;
 use crate::player::{Player, PlayerId, WALK_SPEED};
 use crate::players::Players;
-use crate::request::Destination;
 use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::sessions::sandboxes;
 use chunkwright_builder::CommandError;
+use chunkwright_hosting::Destination;
 use chunkwright_protocol::{GameMode, Location, Look};
 use chunkwright_world::DimensionId;
 

@@ -156,7 +156,9 @@ fn check_own_files(
         texts(chunkwright_builder::check_files(world, progress)?),
         texts(chunkwright_arena::check_files(world)),
         texts(landscape),
+        #[cfg(feature = "server")]
         texts(chunkwright_server::check_files(world)),
+        #[cfg(feature = "server")]
         texts(chunkwright_records::check_files(&world.folder().own_folder())),
     ];
     Ok(findings.concat())

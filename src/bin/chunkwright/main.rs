@@ -10,6 +10,7 @@ mod output;
 mod prompt;
 mod render;
 mod runner;
+#[cfg(feature = "server")]
 mod serve;
 
 use std::process::ExitCode;
@@ -39,7 +40,13 @@ fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
         Action::Check(options) => inspect::check(&options.world, output),
         Action::Edit(options) => edit::edit(&options, output),
         Action::Render(options) => render::render(&options, output),
+        #[cfg(feature = "server")]
         Action::Serve(options) => serve::serve(&options),
+        #[cfg(not(feature = "server"))]
+        Action::Serve(_) => {
+            Err(chunkwright_builder::language::missing_feature("chunkwright serve", "server")
+                .into())
+        }
         Action::Completions { shell } => {
             // Into memory first, because the generator panics on a closed pipe.
             let mut script = Vec::new();

@@ -1,29 +1,25 @@
 //! Setting up parkour arenas.
 
 mod changes;
+mod scores;
 mod views;
 
-use chunkwright_builder::commands::player;
 use chunkwright_builder::language::args::{Args, required};
-use chunkwright_builder::{
-    About, Command, Context, Group, Mode, Needs, Reply, counted, read_config,
-};
+use chunkwright_builder::{About, Command, Context, Group, Needs, Reply, counted};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, ArenaFile, Id};
-use chunkwright_records::{DatabaseConfig, Player};
-use chunkwright_world::Access;
-use serde::Deserialize;
 
 use crate::kinds;
 use crate::registry::{ArenaRegistry, ArenaSet, flaw};
-use crate::request::ArenaRequest;
+
+pub use scores::reset_message;
 
 /// The `/arena` commands.
 pub fn group() -> Group {
     let mut commands = vec![changes::create(), changes::set()];
     commands.extend(changes::switches());
     commands.extend([views::list(), views::show(), views::course(), views::tp(), views::editor()]);
-    commands.extend([changes::delete(), reload(), reset()]);
+    commands.extend([changes::delete(), reload(), scores::reset()]);
     Group { title: "Parkour arenas", commands }
 }
 
@@ -51,35 +47,6 @@ fn reload() -> Command {
             );
             Ok(Reply { warnings: arenas.warnings(world), ..Reply::new(message) })
         })
-}
-
-fn reset() -> Command {
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Tables {
-        database: DatabaseConfig,
-    }
-    named("/arena|/uxmparkour reset")
-        .summary("Clears a player's parkour scores, on every server that shares the database.")
-        .runs(player(), |cx, player| {
-            if cx.session.privileges().mode != Mode::Shell {
-                return Ok(ArenaRequest::ResetScores(player).into());
-            }
-            let world = cx.editor.world();
-            if world.access() == Access::Read {
-                return Ok(Reply::new(format!("A dry run leaves the scores of {player} alone.")));
-            }
-            let Tables { database } = read_config(world)?;
-            let found =
-                chunkwright_records::reset(&world.folder().own_folder(), &database, &player)?;
-            reset_message(&player, found).map(Reply::new)
-        })
-}
-
-/// The answer to `/arena reset`, given whom the records have found under that name.
-pub fn reset_message(name: &str, found: Option<Player>) -> Result<String> {
-    let found = found.ok_or_else(|| CommandError::new(format!("{name} has no parkour records")))?;
-    Ok(format!("Cleared the scores of {}.", found.name))
 }
 
 fn find<'a>(arenas: &'a ArenaSet, name: &Id) -> Result<&'a Arena> {

@@ -8,7 +8,7 @@ use super::args::Signature;
 use super::grammar::EditorLanguage;
 use crate::access::{Needs, Privileges};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{CommandError, Result};
 use crate::reply::Reply;
 
 /// Words in the names of commands that are no edits, yet change the world or destroy something.
@@ -36,6 +36,8 @@ const DESTRUCTIVE: &[&str] = &[
 pub struct Command {
     definition: Definition<EditorLanguage>,
     about: About,
+    /// The Cargo feature that it needs, if this build lacks it.
+    missing_feature: Option<&'static str>,
 }
 
 /// A command without its arguments and handler, which [`About::runs`] adds.
@@ -81,6 +83,11 @@ impl Command {
         self.about.needs_server()
     }
 
+    /// Has it refuse to run, since this build lacks that Cargo feature.
+    pub fn disable(&mut self, feature: &'static str) {
+        self.missing_feature = Some(feature);
+    }
+
     /// Whether it works only in an open session.
     pub fn needs_session(&self) -> bool {
         matches!(self.about.needs, Needs::Session | Needs::Hand)
@@ -99,6 +106,9 @@ impl Command {
 
     /// Says why a session with these privileges may not run it, if so.
     pub(crate) fn check_access(&self, privileges: &Privileges) -> Result<()> {
+        if let Some(feature) = self.missing_feature {
+            return Err(missing_feature(&self.name(), feature));
+        }
         privileges.check(&self.name(), self.permission(), self.about.needs)
     }
 
@@ -177,6 +187,7 @@ impl About {
         Command {
             definition: Definition::<EditorLanguage>::new(description, signature, handler),
             about: self,
+            missing_feature: None,
         }
     }
 
@@ -188,4 +199,12 @@ impl About {
         let last_word = self.name.rsplit(' ').next().and_then(|word| word.split('|').next());
         self.edits || last_word.is_some_and(|it| DESTRUCTIVE.contains(&it.trim_start_matches('/')))
     }
+}
+
+/// The error of a command or subcommand that needs a Cargo feature which this build lacks.
+pub fn missing_feature(name: &str, feature: &str) -> CommandError {
+    CommandError::new(format!(
+        "`{name}` needs the Cargo feature `{feature}`, which this build lacks"
+    ))
+    .help(format!("build Chunkwright with `--features {feature}`, or with its default features"))
 }

@@ -23,7 +23,7 @@ mod spaces;
 mod states;
 
 pub use chunkwright_command::words::Word;
-pub use command::{About, Command};
+pub use command::{About, Command, missing_feature};
 pub use domain::Names;
 pub use grammar::{Group, Invocation};
 pub use registry::Registry;

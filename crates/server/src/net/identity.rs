@@ -2,7 +2,8 @@
 
 use super::Dropped;
 use super::login::Login;
-use crate::{Error, ServerConfig};
+use crate::Error;
+use chunkwright_hosting::ServerConfig;
 use chunkwright_protocol::{Challenge, Encryptor, Forwarded, Profile, ServerKey, Serverbound};
 use std::time::Duration;
 use tracing::warn;

@@ -2,9 +2,9 @@
 
 use super::{BuilderId, minions, privileges, sandboxes};
 use crate::game::Game;
-use crate::request::ServerRequest;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::{CommandError, Mode, Name, Order, Request, counted};
+use chunkwright_hosting::ServerRequest;
 use chunkwright_protocol::Item;
 
 type Result<T> = std::result::Result<T, CommandError>;

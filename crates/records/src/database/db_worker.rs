@@ -10,9 +10,10 @@ use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
-use crate::link::Link;
-use crate::outbox::{Entry, Key, Outbox};
-use crate::{Board, BoardRow, Error, Player, Profile, Recorded, read};
+use super::link::Link;
+use super::outbox::{Entry, Key, Outbox};
+use super::read;
+use crate::{Board, BoardRow, Error, Player, Profile, Recorded};
 
 /// How long closing waits for a database that seems to work.
 const GRACE: Duration = Duration::from_secs(1);
@@ -24,7 +25,7 @@ const PAUSE_IF_REFUSED: Duration = Duration::from_secs(30);
 type Done = Box<dyn FnOnce(Recorded) + Send>;
 type Answer<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 
-pub(crate) enum Request {
+pub(super) enum Request {
     Keep(Entry, Done),
     Profile(Uuid, Answer<Profile>),
     Top(Board, String, u32, Answer<Vec<BoardRow>>),
@@ -42,7 +43,7 @@ struct DbWorker {
     deliveries: JoinSet<Key>,
 }
 
-pub(crate) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox, link: Link) {
+pub(super) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox, link: Link) {
     let (link, mut deliveries) = (Rc::new(link), JoinSet::new());
     for entry in outbox.entries.values() {
         deliveries.spawn_local(deliver(link.clone(), entry.clone(), Box::new(drop)));

@@ -1,13 +1,27 @@
 //! The `[server]` and `[edit]` tables of the config.
 
-use crate::{Error, ListenAddress};
+use crate::{ListenAddress, ResolveError};
 use serde::Deserialize;
 use std::net::SocketAddr;
+
+/// Why a server cannot start with its settings.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ConfigError {
+    #[error(transparent)]
+    Resolve(#[from] ResolveError),
+    #[error(
+        "an offline server lets anyone take any name, so it listens on loopback only, not on {0}. \
+         To allow that all the same, set server.allow-offline-on-any-address = true in config.toml"
+    )]
+    OfflineInPublic(SocketAddr),
+    #[error("server.{key} in config.toml must be {wanted}")]
+    Setting { key: &'static str, wanted: &'static str },
+}
 
 /// The `[server]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[non_exhaustive]
 pub struct ServerConfig {
     /// Where to listen. Port 0 picks a free one.
     pub bind: ListenAddress,
@@ -55,7 +69,8 @@ impl Default for ServerConfig {
 }
 
 impl ServerConfig {
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Checks the limits that the keys' types do not express.
+    pub fn check(&self) -> Result<(), ConfigError> {
         let rules = [
             ("view-distance", (2..=32).contains(&self.view_distance), "from 2 to 32"),
             ("velocity-secret", self.velocity_secret.as_deref() != Some(""), "not empty"),
@@ -65,18 +80,18 @@ impl ServerConfig {
             ("silence-timeout", self.silence_timeout > 0, "above 0"),
         ];
         if let Some((key, _, wanted)) = rules.into_iter().find(|(_, holds, _)| !holds) {
-            return Err(Error::Setting { key, wanted });
+            return Err(ConfigError::Setting { key, wanted });
         }
         Ok(())
     }
 
     /// Resolves the address to listen on. The rule for offline servers applies to the result.
-    pub(crate) fn address(&self) -> Result<SocketAddr, Error> {
+    pub fn address(&self) -> Result<SocketAddr, ConfigError> {
         let address = self.bind.resolve()?;
         let is_public = !address.ip().to_canonical().is_loopback();
         let checks_nobody = self.offline && self.velocity_secret.is_none();
         if checks_nobody && is_public && !self.allow_offline_on_any_address {
-            return Err(Error::OfflineInPublic(address));
+            return Err(ConfigError::OfflineInPublic(address));
         }
         Ok(address)
     }
@@ -85,7 +100,6 @@ impl ServerConfig {
 /// The `[edit]` table.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[non_exhaustive]
 pub struct EditConfig {
     /// An edit of at most this many blocks a chunk reaches players as block updates.
     pub sync_threshold: u32,
@@ -114,7 +128,7 @@ mod tests {
             ["0.0.0.0:25565", "[::]:25565"].into_iter().chain(cfg!(unix).then_some("0:25565"))
         {
             let public = offline(bind);
-            assert!(matches!(public.address(), Err(Error::OfflineInPublic(_))), "{bind}");
+            assert!(matches!(public.address(), Err(ConfigError::OfflineInPublic(_))), "{bind}");
             assert!(ServerConfig { offline: false, ..public.clone() }.address().is_ok());
             assert!(
                 ServerConfig { allow_offline_on_any_address: true, ..public }.address().is_ok()

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::dialect::{Database, Dialect};
-use crate::link::{Cause, SQLITE_FILE, is_missing, sqlite_url};
-use crate::outbox::Outbox;
-use crate::{Error, finish, runtime};
+use super::dialect::{Database, Dialect};
+use super::link::{Cause, SQLITE_FILE, is_missing, sqlite_url};
+use super::outbox::Outbox;
+use super::{finish, runtime};
+use crate::Error;
 
 /// What is wrong with the waiting file and with SQLite's file in `folder`. Writes nothing, and asks
 /// no database server.

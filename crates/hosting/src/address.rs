@@ -1,6 +1,5 @@
 //! Where a server listens.
 
-use crate::Error;
 use serde::Deserialize;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
@@ -12,17 +11,25 @@ use std::{fmt, io};
 #[serde(try_from = "String")]
 pub struct ListenAddress(String);
 
+/// A host name that has no address.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot find the address of {address}: {cause}")]
+pub struct ResolveError {
+    address: ListenAddress,
+    cause: io::Error,
+}
+
 impl ListenAddress {
     pub(crate) fn loopback(port: u16) -> Self {
         Self(format!("127.0.0.1:{port}"))
     }
 
     /// Prefers a name's first IPv4 address, as the game client does.
-    pub(crate) fn resolve(&self) -> Result<SocketAddr, Error> {
+    pub fn resolve(&self) -> Result<SocketAddr, ResolveError> {
         let found = self.0.to_socket_addrs().and_then(|addresses| {
             addresses.min_by_key(SocketAddr::is_ipv6).ok_or(io::ErrorKind::NotFound.into())
         });
-        found.map_err(|cause| Error::Resolve { address: self.clone(), cause })
+        found.map_err(|cause| ResolveError { address: self.clone(), cause })
     }
 }
 

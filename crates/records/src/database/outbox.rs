@@ -14,33 +14,33 @@ const VERSION: u32 = 1;
 
 /// A run or a choice.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     /// Random, and not counted up, because servers are often made by copying a folder.
-    pub(crate) id: Uuid,
-    pub(crate) at: Timestamp,
-    pub(crate) player: Player,
-    pub(crate) change: Change,
+    pub(super) id: Uuid,
+    pub(super) at: Timestamp,
+    pub(super) player: Player,
+    pub(super) change: Change,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Change {
+pub(super) enum Change {
     Jumps(u32),
     Difficulty(String),
     Theme(String),
 }
 
 impl Entry {
-    pub(crate) fn new(player: Player, at: Timestamp, change: Change) -> Self {
+    pub(super) fn new(player: Player, at: Timestamp, change: Change) -> Self {
         Self { id: Uuid::new_v4(), at, player, change }
     }
 
-    pub(crate) fn key(&self) -> Key {
+    pub(super) fn key(&self) -> Key {
         (self.at, self.id)
     }
 }
 
-pub(crate) type Key = (Timestamp, Uuid);
+pub(super) type Key = (Timestamp, Uuid);
 
 #[derive(Serialize, Deserialize)]
 struct File<T> {
@@ -48,13 +48,13 @@ struct File<T> {
     entries: Vec<T>,
 }
 
-pub(crate) struct Outbox {
+pub(super) struct Outbox {
     path: PathBuf,
-    pub(crate) entries: BTreeMap<Key, Entry>,
+    pub(super) entries: BTreeMap<Key, Entry>,
 }
 
 impl Outbox {
-    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
+    pub(super) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("parkour-waiting.json");
         let json = Disk::read_text(&path).map_err(|cause| Error(cause.to_string()))?;
         let entries = json.map_or(Ok(Vec::new()), |it| parse(it.trim_start_matches('\u{feff}')));
@@ -63,7 +63,7 @@ impl Outbox {
     }
 
     /// While nothing waits there is no file.
-    pub(crate) fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
+    pub(super) fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
         if self.entries.is_empty() {
             return Ok(Disk::default().remove(&self.path)?);
         }
@@ -71,7 +71,7 @@ impl Outbox {
         Ok(Disk::default().replace(&self.path, &serde_json::to_vec(&file)?)?)
     }
 
-    pub(crate) fn latest_of(&self, name: &str) -> Option<&Entry> {
+    pub(super) fn latest_of(&self, name: &str) -> Option<&Entry> {
         self.entries.values().rfind(|entry| entry.player.answers_to(name))
     }
 }

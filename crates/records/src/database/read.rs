@@ -3,12 +3,12 @@
 use sqlx::Result;
 use uuid::Uuid;
 
-use crate::board::ALL_TIME;
-use crate::dialect::Database;
-use crate::dialect::Value::{Number, Text};
+use super::dialect::Database;
+use super::dialect::Value::{Number, Text};
+use super::score::ALL_TIME;
 use crate::{Board, BoardRow, Player, Profile};
 
-pub(crate) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile> {
+pub(super) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile> {
     type Row = (String, Option<String>, Option<String>, Option<String>, Option<i64>);
     let sql = "SELECT name, difficulty, theme, board, score FROM parkour_players
                LEFT JOIN parkour_scores ON player = id AND span = ? WHERE id = ?";
@@ -25,7 +25,7 @@ pub(crate) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile
     Ok(Profile { name: Some(name), best, jumps, runs, difficulty, theme })
 }
 
-pub(crate) async fn top(
+pub(super) async fn top(
     database: &mut Database,
     board: Board,
     span: &str,
@@ -41,7 +41,7 @@ pub(crate) async fn top(
 }
 
 /// The player with that UUID, or the last who had that name.
-pub(crate) async fn find(database: &mut Database, name: &str) -> Result<Option<Player>> {
+pub(super) async fn find(database: &mut Database, name: &str) -> Result<Option<Player>> {
     let id = name.parse::<Uuid>().map(|id| id.to_string()).unwrap_or_default();
     let sql = "SELECT id, name FROM parkour_players WHERE id = ? OR name_key = ?
                ORDER BY name_at DESC, id";
@@ -52,7 +52,7 @@ pub(crate) async fn find(database: &mut Database, name: &str) -> Result<Option<P
 }
 
 /// What a name is looked up by. The databases' own ideas of letter case differ.
-pub(crate) fn name_key(name: &str) -> String {
+pub(super) fn name_key(name: &str) -> String {
     name.to_lowercase().chars().take(64).collect()
 }
 
@@ -60,6 +60,6 @@ fn player(id: String, name: String) -> Result<Player> {
     Ok(Player { id: id.parse().map_err(sqlx::Error::decode)?, name })
 }
 
-pub(crate) fn unsigned<T: TryFrom<i64>>(score: i64) -> Result<T> {
+pub(super) fn unsigned<T: TryFrom<i64>>(score: i64) -> Result<T> {
     score.try_into().map_err(|_| sqlx::Error::Decode(format!("{score} is no score").into()))
 }

@@ -2,14 +2,14 @@
 
 use sqlx::Result;
 
-use crate::dialect::Value::Number;
-use crate::dialect::{Database, Dialect, KEY};
+use super::dialect::Value::Number;
+use super::dialect::{Database, Dialect, KEY};
 
 /// Step n makes version n. A released step never changes. MySQL cannot take back half a step, so
 /// each must bear being run again.
 const STEPS: [fn(Dialect) -> Vec<String>; 1] = [first_tables];
 
-pub(crate) const VERSION: i64 = STEPS.len() as i64;
+pub(super) const VERSION: i64 = STEPS.len() as i64;
 
 /// Times are microseconds since 1970.
 fn first_tables(dialect: Dialect) -> Vec<String> {
@@ -34,13 +34,13 @@ fn first_tables(dialect: Dialect) -> Vec<String> {
 }
 
 /// Fails on a database that has no tables yet.
-pub(crate) async fn version(database: &mut Database) -> Result<i64> {
+pub(super) async fn version(database: &mut Database) -> Result<i64> {
     let versions = database.rows::<(i64,)>("SELECT version FROM parkour_schema", &[]).await?;
     Ok(versions.into_iter().map(|(version,)| version).max().unwrap_or(0))
 }
 
 /// Takes the steps that are missing. The version that it gives may be newer than ours.
-pub(crate) async fn migrate(database: &mut Database) -> Result<i64> {
+pub(super) async fn migrate(database: &mut Database) -> Result<i64> {
     // A database that is up to date needs neither the lock nor the right to make tables.
     if let Ok(found @ VERSION..) = version(database).await {
         return Ok(found);

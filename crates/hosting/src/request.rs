@@ -11,7 +11,7 @@ use std::any::Any;
 /// A request that concerns no builder session. A text that stands for a player
 /// is a name or a UUID, and `None` in its place is whoever asks.
 #[derive(Debug)]
-pub(crate) enum ServerRequest {
+pub enum ServerRequest {
     /// Put a player on a list, with the reason for a ban.
     Add(PlayerList, String, Option<String>),
     /// Take a player off a list.
@@ -48,7 +48,7 @@ pub(crate) enum ServerRequest {
 
 impl ServerRequest {
     /// The request in a [`Request::Extension`](chunkwright_builder::Request::Extension).
-    pub(crate) fn downcast(value: Box<dyn Any + Send>) -> Result<Self, CommandError> {
+    pub fn downcast(value: Box<dyn Any + Send>) -> Result<Self, CommandError> {
         let own = value.downcast().map(|request| *request);
         own.or_else(|value| value.downcast().map(|request| Self::Arena(*request)))
             .map_err(|_| CommandError::new("this server cannot carry out that command"))
@@ -57,7 +57,7 @@ impl ServerRequest {
 
 /// What a visitor asks of parkour.
 #[derive(Debug)]
-pub(crate) enum ParkourRequest {
+pub enum ParkourRequest {
     /// Start a run in this arena, or in the first that is open.
     Join(Option<Id>),
     /// End the run.
@@ -78,7 +78,7 @@ pub(crate) enum ParkourRequest {
 
 /// One of a server's lists of players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayerList {
+pub enum PlayerList {
     /// Those who hold every permission.
     Operators,
     /// Those who may join while it is on.
@@ -89,7 +89,7 @@ pub(crate) enum PlayerList {
 
 /// Where a player is sent.
 #[derive(Debug)]
-pub(crate) enum Destination {
+pub enum Destination {
     /// A block of their dimension, with a yaw and a pitch where they are given.
     Block(BlockPos, [Option<f64>; 2]),
     /// Another player.

@@ -11,10 +11,11 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 use url::form_urlencoded::byte_serialize;
 
+use super::dialect::{Database, Dialect};
+use super::outbox::Entry;
+use super::{schema, write};
 use crate::config::Address;
-use crate::dialect::{Database, Dialect};
-use crate::outbox::Entry;
-use crate::{DatabaseConfig, Error, Player, Recorded, schema, write};
+use crate::{DatabaseConfig, Error, Player, Recorded};
 
 /// How long somebody waits for an answer, the queue included.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -23,49 +24,54 @@ const SILENCE: Duration = Duration::from_secs(15);
 /// How long a failure to connect stands for all who come after, so that a queue costs one attempt.
 const REST: Duration = Duration::from_millis(250);
 
-pub(crate) const SQLITE_FILE: &str = "parkour.db";
+pub(super) const SQLITE_FILE: &str = "parkour.db";
 
-pub(crate) type Cause = Box<dyn std::error::Error>;
+pub(super) type Cause = Box<dyn std::error::Error>;
 
 enum Place {
     File(PathBuf),
     Server(Address),
 }
 
-pub(crate) struct Link {
+pub(super) struct Link {
     place: Place,
     /// The lock is fair, which keeps requests in their order.
     database: Mutex<Option<Database>>,
     /// Where entries sit out an outage while the first keeps trying. They leave in their order, so
     /// that no run passes for a personal best by overtaking a better one.
-    pub(crate) line: Mutex<()>,
+    pub(super) line: Mutex<()>,
     /// The last attempt to connect, if it failed.
     outage: RefCell<Option<(Instant, Error)>>,
 }
 
 impl Link {
-    pub(crate) fn new(folder: &Path, config: &DatabaseConfig) -> Self {
+    pub(super) fn new(folder: &Path, config: &DatabaseConfig) -> Result<Self, Error> {
+        if config.url.is_some() && !cfg!(feature = "remote-db") {
+            let message = "`database.url` in config.toml needs the Cargo feature `remote-db`, \
+                           which this build lacks; leave the key out to use SQLite";
+            return Err(Error(message.into()));
+        }
         let place = config.url.clone().map_or(Place::File(folder.join(SQLITE_FILE)), Place::Server);
-        Self {
+        Ok(Self {
             place,
             database: Mutex::default(),
             line: Mutex::default(),
             outage: RefCell::default(),
-        }
+        })
     }
 
-    pub(crate) fn is_down(&self) -> bool {
+    pub(super) fn is_down(&self) -> bool {
         self.outage.borrow().is_some()
     }
 
     /// One attempt. After an error the entry may have been written all the same.
-    pub(crate) async fn write(&self, entry: &Entry) -> Result<Recorded, Error> {
+    pub(super) async fn write(&self, entry: &Entry) -> Result<Recorded, Error> {
         let mut slot = self.database.lock().await;
         self.lend(&mut slot, async |database| write::entry(database, entry).await).await
     }
 
     /// Does work that has nothing to do, and gives the default, where there are no records yet.
-    pub(crate) async fn ask<T: Default>(
+    pub(super) async fn ask<T: Default>(
         &self,
         work: impl AsyncFnOnce(&mut Database) -> sqlx::Result<T>,
     ) -> Result<T, Error> {
@@ -80,7 +86,7 @@ impl Link {
     }
 
     /// `outbox` is an entry of that player's, of whom the database may not have heard yet.
-    pub(crate) async fn reset(
+    pub(super) async fn reset(
         &self,
         name: &str,
         at: Timestamp,
@@ -136,8 +142,10 @@ impl Link {
         }
         let mut database = match &self.place {
             Place::File(path) => Database::connect(Dialect::Sqlite, &file_url(path)?).await?,
-            Place::Server(Address { dialect, url }) => {
-                Database::connect(*dialect, url.as_str()).await?
+            Place::Server(address) => {
+                let dialect =
+                    if address.is_postgres() { Dialect::Postgres } else { Dialect::MySql };
+                Database::connect(dialect, address.url.as_str()).await?
             }
         };
         match schema::migrate(&mut database).await? {
@@ -172,7 +180,7 @@ fn silence(time: Duration) -> Cause {
     format!("no answer within {} seconds", time.as_secs()).into()
 }
 
-pub(crate) fn is_missing(path: &Path) -> bool {
+pub(super) fn is_missing(path: &Path) -> bool {
     matches!(path.try_exists(), Ok(false))
 }
 
@@ -186,7 +194,7 @@ fn file_url(path: &Path) -> Result<String, Cause> {
     sqlite_url(path)
 }
 
-pub(crate) fn sqlite_url(path: &Path) -> Result<String, Cause> {
+pub(super) fn sqlite_url(path: &Path) -> Result<String, Cause> {
     let path = std::path::absolute(path)?;
     let escaped: String = byte_serialize(path.as_os_str().as_encoded_bytes()).collect();
     Ok(format!("sqlite:{}", escaped.replace('+', "%20")))

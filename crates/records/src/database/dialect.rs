@@ -6,7 +6,7 @@ use sqlx::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dialect {
+pub(super) enum Dialect {
     Sqlite,
     Postgres,
     MySql,
@@ -31,7 +31,7 @@ impl Dialect {
 
     /// Makes a table with its indexes, unless it is there. Text is compared
     /// byte by byte, whatever the database's defaults are.
-    pub(crate) fn create(self, table: &str, columns: &str, indexes: &[(&str, &str)]) -> String {
+    pub(super) fn create(self, table: &str, columns: &str, indexes: &[(&str, &str)]) -> String {
         let create = format!("CREATE TABLE IF NOT EXISTS {table}");
         let indexes = indexes.iter();
         if self == Self::MySql {
@@ -51,7 +51,7 @@ impl Dialect {
     }
 
     /// Ends an `INSERT`, so that it changes `columns` of a row whose `key` is there already.
-    pub(crate) fn or_update(self, key: &str, columns: &[&str]) -> String {
+    pub(super) fn or_update(self, key: &str, columns: &[&str]) -> String {
         let set = |column| match self {
             Self::MySql => format!("{column} = VALUES({column})"),
             _ => format!("{column} = excluded.{column}"),
@@ -75,23 +75,23 @@ impl Dialect {
 }
 
 /// The type of text that is searched or sorted.
-pub(crate) const KEY: &str = "VARCHAR(64)";
+pub(super) const KEY: &str = "VARCHAR(64)";
 
 /// What stands for a `?`. Users' text reaches a database in no other way.
 #[derive(Clone, Copy)]
-pub(crate) enum Value<'a> {
+pub(super) enum Value<'a> {
     Text(&'a str),
     Number(i64),
 }
 
 /// After an error it must be dropped, which takes back an unfinished transaction.
-pub(crate) struct Database {
-    pub(crate) dialect: Dialect,
+pub(super) struct Database {
+    pub(super) dialect: Dialect,
     connection: AnyConnection,
 }
 
 impl Database {
-    pub(crate) async fn connect(dialect: Dialect, url: &str) -> Result<Self> {
+    pub(super) async fn connect(dialect: Dialect, url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
         let mut database = Self { dialect, connection: options.connect().await? };
@@ -100,15 +100,15 @@ impl Database {
     }
 
     /// Runs statements that take no values.
-    pub(crate) async fn script(&mut self, sql: &str) -> Result<()> {
+    pub(super) async fn script(&mut self, sql: &str) -> Result<()> {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connection).await.map(drop)
     }
 
-    pub(crate) async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<()> {
+    pub(super) async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<()> {
         self.rows::<()>(sql, values).await.map(drop)
     }
 
-    pub(crate) async fn rows<T>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>>
+    pub(super) async fn rows<T>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>>
     where
         T: for<'row> FromRow<'row, AnyRow> + Send + Unpin,
     {
@@ -125,17 +125,17 @@ impl Database {
     }
 
     /// Starts a transaction that will write.
-    pub(crate) async fn begin(&mut self) -> Result<()> {
+    pub(super) async fn begin(&mut self) -> Result<()> {
         // SQLite waits for its lock only if that comes before the first read.
         self.script(if self.dialect == Dialect::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
     }
 
-    pub(crate) async fn commit(&mut self) -> Result<()> {
+    pub(super) async fn commit(&mut self) -> Result<()> {
         self.script("COMMIT").await
     }
 
     /// Starts a transaction, and keeps other servers from migrating until [`Self::end_migration`].
-    pub(crate) async fn begin_migration(&mut self) -> Result<()> {
+    pub(super) async fn begin_migration(&mut self) -> Result<()> {
         if self.dialect == Dialect::MySql {
             // Any change of a table commits, so this lock belongs to the connection.
             let lock = "SELECT 1 FROM DUAL WHERE GET_LOCK('chunkwright.parkour', 10) = 1";
@@ -152,7 +152,7 @@ impl Database {
         Ok(())
     }
 
-    pub(crate) async fn end_migration(&mut self) -> Result<()> {
+    pub(super) async fn end_migration(&mut self) -> Result<()> {
         self.commit().await?;
         if self.dialect == Dialect::MySql {
             self.script("DO RELEASE_LOCK('chunkwright.parkour')").await?;

@@ -6,15 +6,15 @@
 use jiff::Timestamp;
 use sqlx::Result;
 
-use crate::board::{ALL_TIME, Score};
-use crate::dialect::Database;
-use crate::dialect::Value::{Number, Text};
-use crate::outbox::{Change, Entry};
-use crate::read::{self, name_key, unsigned};
+use super::dialect::Database;
+use super::dialect::Value::{Number, Text};
+use super::outbox::{Change, Entry};
+use super::read::{self, name_key, unsigned};
+use super::score::{ALL_TIME, Score};
 use crate::{Board, Period, Player, Recorded};
 
 /// Writing an entry again changes nothing. A choice gives the default.
-pub(crate) async fn entry(database: &mut Database, entry: &Entry) -> Result<Recorded> {
+pub(super) async fn entry(database: &mut Database, entry: &Entry) -> Result<Recorded> {
     let (id, name) = (entry.player.id.to_string(), &entry.player.name);
     let (key, at) = (name_key(name), Number(entry.at.as_microsecond()));
     database.begin().await?;
@@ -91,7 +91,7 @@ async fn run(database: &mut Database, entry: &Entry, player: &str, jumps: u32) -
 }
 
 /// The receipts stay, and the time is kept, so that no run from before it comes back.
-pub(crate) async fn reset(
+pub(super) async fn reset(
     database: &mut Database,
     name: &str,
     at: Timestamp,

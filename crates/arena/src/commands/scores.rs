@@ -1,0 +1,47 @@
+//! Clearing a player's parkour scores.
+
+use chunkwright_builder::commands::player;
+use chunkwright_builder::{Command, Mode, Reply};
+use chunkwright_command::{CommandError, Result};
+use chunkwright_records::Player;
+use chunkwright_world::{Access, World};
+
+use super::named;
+use crate::request::ArenaRequest;
+
+pub(super) fn reset() -> Command {
+    named("/arena|/uxmparkour reset")
+        .summary("Clears a player's parkour scores, on every server that shares the database.")
+        .runs(player(), |cx, player| {
+            if cx.session.privileges().mode != Mode::Shell {
+                return Ok(ArenaRequest::ResetScores(player).into());
+            }
+            let world = cx.editor.world();
+            if world.access() == Access::Read {
+                return Ok(Reply::new(format!("A dry run leaves the scores of {player} alone.")));
+            }
+            reset_message(&player, reset_in_database(world, &player)?).map(Reply::new)
+        })
+}
+
+/// The answer to `/arena reset`, given whom the records have found under that name.
+pub fn reset_message(name: &str, found: Option<Player>) -> Result<String> {
+    let found = found.ok_or_else(|| CommandError::new(format!("{name} has no parkour records")))?;
+    Ok(format!("Cleared the scores of {}.", found.name))
+}
+
+#[cfg(feature = "database")]
+fn reset_in_database(world: &World, name: &str) -> Result<Option<Player>> {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Tables {
+        database: chunkwright_records::DatabaseConfig,
+    }
+    let Tables { database } = chunkwright_builder::read_config(world)?;
+    Ok(chunkwright_records::reset(&world.folder().own_folder(), &database, name)?)
+}
+
+#[cfg(not(feature = "database"))]
+fn reset_in_database(_: &World, _: &str) -> Result<Option<Player>> {
+    Err(chunkwright_builder::language::missing_feature("/arena reset", "server"))
+}
