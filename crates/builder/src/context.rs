@@ -113,19 +113,28 @@ impl Context<'_> {
     ) -> Result<Outcome> {
         let (seed, mut files) = (self.session.draw_seed(), Vec::new());
         let (job, restrictions) = (self.job(seed), self.restrictions());
+        let mut work = |edit: &mut Transaction<'_>| work(self, edit);
         let outcome = if self.sandbox.is_some() {
             self.editor.edit(&job, |edit| {
                 edit.restrict(restrictions.clone());
-                work(self, edit).map(|()| files = edit.attached().to_vec())
-            })
+                work(edit).map(|()| files = edit.attached().to_vec())
+            })?
         } else {
-            let (room, work) =
-                (self.room_for_leftovers(), |edit: &mut Transaction<'_>| work(self, edit));
-            self.editor.edit_with_leftover(&job, &restrictions, room, work, |edit, remains| {
-                conclude(self, edit, remains);
+            let mut conclude = |edit: &mut Transaction<'_>, leftover| {
+                conclude(self, edit, leftover);
                 files = edit.attached().to_vec();
-            })
-        }?;
+            };
+            let inside_zones = self.editor.edit_restricted(&job, &restrictions, |edit| {
+                work(edit).map(|()| conclude(edit, Ok(None)))
+            });
+            match inside_zones? {
+                Some(outcome) => outcome,
+                None => {
+                    let room = self.room_for_leftovers();
+                    self.editor.edit_with_leftover(&job, &restrictions, room, work, conclude)?
+                }
+            }
+        };
         self.session.files.follow(self.editor.world(), &files)?;
         Ok(outcome)
     }

@@ -49,12 +49,13 @@ pub struct Label {
 pub type LeftoverResult<E> = Result<Option<Leftover>, E>;
 
 impl Editor {
-    /// Makes an edit under `restrictions`, and works out what their zones keep it from doing. That
-    /// is given up, and the edit still made, where it would pass their budget or `room` bytes.
-    /// `conclude` is given it as the last step of the edit, and can attach its file.
+    /// Makes an edit that crosses the edge of the zones in `restrictions`, and works out what they
+    /// keep it from doing. That is given up, and the edit still made, where it would pass their
+    /// budget or `room` bytes. `conclude` is given it as the last step of the edit, and can attach
+    /// its file.
     ///
-    /// An edit that stays inside costs nothing more. For any other `work` runs three times, of
-    /// which the last counts.
+    /// `work` runs twice, and the second run counts. So try
+    /// [`edit_restricted`](Self::edit_restricted) first.
     pub fn edit_with_leftover<E: From<Error>>(
         &self,
         job: &Job<'_>,
@@ -63,19 +64,6 @@ impl Editor {
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
         mut conclude: impl FnMut(&mut Transaction<'_>, LeftoverResult<E>),
     ) -> Result<Outcome, E> {
-        let mut crosses = false;
-        let inside = self.edit(job, |edit| {
-            edit.restrict(restrictions.with_edge(Edge::Refuse));
-            let result = work(edit);
-            crosses = edit.has_met_edge();
-            if crosses {
-                return Err(Error::OutsideZones.into());
-            }
-            result.map(|()| conclude(edit, Ok(None)))
-        });
-        if !crosses {
-            return inside;
-        }
         self.edit(job, |edit| {
             let wish = edit.rehearse(restrictions.with_edge(Edge::Rehearse { room }), &mut work)?;
             edit.restrict(restrictions.clone());

@@ -8,7 +8,8 @@ use crate::recorder::Recorder;
 use crate::sandbox::Written;
 use crate::synchronizer::Margin;
 use crate::transaction::Setup;
-use crate::{Entry, Error, Outcome, Result, Transaction, isolated};
+use crate::zones::Edge;
+use crate::{Entry, Error, Outcome, Restrictions, Result, Transaction, isolated};
 use bytesize::ByteSize;
 use chunkwright_world::{Spill, Spool};
 use std::time::UNIX_EPOCH;
@@ -30,6 +31,24 @@ impl Editor {
         work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
     ) -> Result<Outcome, E> {
         self.transact(job, Listing::InHistory, work)
+    }
+
+    /// As [`edit`](Self::edit), under `restrictions`. Gives `None`, and changes nothing, if the edit
+    /// would reach outside their zones.
+    pub fn edit_restricted<E: From<Error>>(
+        &self,
+        job: &Job<'_>,
+        restrictions: &Restrictions,
+        mut work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
+    ) -> Result<Option<Outcome>, E> {
+        let mut crosses = false;
+        let outcome = self.edit(job, |edit| {
+            edit.restrict(restrictions.with_edge(Edge::Refuse));
+            let result = work(edit);
+            crosses = edit.has_met_edge();
+            if crosses { Err(Error::OutsideZones.into()) } else { result }
+        });
+        if crosses { Ok(None) } else { outcome.map(Some) }
     }
 
     /// Makes a change that is in no history, as building by hand is. It is as safe as any other.

@@ -47,7 +47,7 @@ fn chunks_outside_are_not_locked_and_an_edit_inside_runs_once() {
         [(plot, 1, None), (cuboid([0, 0, 0], [79, 0, 79]), 3, Some(80 * 80 - 100))]
     {
         let mut runs = 0;
-        let work = |edit: &mut Transaction<'_>| {
+        let mut work = |edit: &mut Transaction<'_>| {
             runs += 1;
             edit.change(&area.into(), &Mask::Any, &block("sand"))?;
             // This would wait for ever if the edit held its chunk.
@@ -57,7 +57,9 @@ fn chunks_outside_are_not_locked_and_an_edit_inside_runs_once() {
         let conclude = |_: &mut Transaction<'_>, remains: LeftoverResult<Error>| {
             blocks = remains.unwrap().map(|it| it.label.blocks);
         };
-        session.edit_with_leftover(&job, &restrictions, u64::MAX, work, conclude).unwrap();
+        if session.edit_restricted(&job, &restrictions, &mut work).unwrap().is_none() {
+            session.edit_with_leftover(&job, &restrictions, u64::MAX, work, conclude).unwrap();
+        }
         assert_eq!((runs, blocks), (wanted_runs, wanted_blocks));
     }
 }
