@@ -1,7 +1,7 @@
 //! Giving each block the one that a formula points at.
 
 use crate::clipboard::{check_known, fetch_from_clip};
-use crate::{Canvas, Result, Selection, Transaction};
+use crate::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::{Chunk, Section};
 use chunkwright_clip::{Clip, Placement};
@@ -16,7 +16,8 @@ impl Transaction<'_> {
     /// the x, y and z that it leaves. A block stays as it is if that one cannot be read.
     pub fn deform(&mut self, selection: &Selection, formula: &Formula, frame: Frame) -> Result<()> {
         let (chunks, seed) = (self.so_far()?, self.draw_seed());
-        self.paint(selection, |canvas| {
+        // A formula can point anywhere. Sources beyond the margin are read without a lock.
+        self.paint_within(selection, Margin::Neighbours, |canvas| {
             let (world, mut source_of) = (chunks.view(), sources(formula, [frame; 2], seed));
             let mut sections = canvas.writable().sections();
             sections.try_for_each(|(y, cells)| fetch(canvas, &world, y, cells, &mut source_of))

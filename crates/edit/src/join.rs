@@ -2,7 +2,7 @@
 
 use crate::mask::Patch;
 use crate::transaction::Reporting;
-use crate::{Canvas, Result, Selection, Transaction};
+use crate::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, Direction, Mould, SectionMask, Shape};
@@ -60,7 +60,9 @@ impl Transaction<'_> {
     ) -> Result<()> {
         for (round, reporting) in [(Round::Stairs, reporting), (Round::Others, Reporting::Silent)] {
             let (joiner, world) = (Joiner { round, placed, due }, self.so_far()?);
-            self.pass(reach, reporting, |canvas| joiner.paint(canvas, &world.view()))?;
+            self.pass_within(reach, Margin::Neighbours, reporting, |canvas| {
+                joiner.paint(canvas, &world.view())
+            })?;
         }
         Ok(())
     }

@@ -66,6 +66,7 @@ pub use replay::{ConflictPolicy, ReplayOptions, Rescue};
 pub use restrictions::Restrictions;
 pub use sandbox::{Sandbox, SandboxSize};
 pub use selection::Selection;
+pub use synchronizer::Margin;
 pub use thread_pools::{SpawnError, isolated, spawn_isolated};
 pub use touched_chunks::{TouchedChunks, stored_chunks};
 pub use transaction::{Canvas, Transaction};

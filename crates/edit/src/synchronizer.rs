@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// How often a waiting job looks whether it has been cancelled.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How often a waiting job checks whether it has been cancelled.
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Default)]
 pub(crate) struct LoadSynchronizer {
@@ -28,9 +28,10 @@ struct State {
     claims: Vec<(u64, Claim)>,
 }
 
-/// How far beyond the chunks that it writes a job must read.
+/// How far a pass reads beyond the chunks that it writes. Other edits may read the margin too, but
+/// none may write it meanwhile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Margin {
+pub enum Margin {
     /// Not at all.
     None = 0,
     /// The eight chunks around each.
@@ -41,7 +42,7 @@ pub(crate) enum Margin {
 
 impl Margin {
     /// What testing a mask reads.
-    pub(crate) fn of(mask: &Mask) -> Self {
+    pub fn of(mask: &Mask) -> Self {
         if mask.reads_neighbours() { Self::Neighbours } else { Self::None }
     }
 }
@@ -182,7 +183,7 @@ impl ChunkLocks<'_> {
     fn wait(&self, mut state: MutexGuard<'_, State>, ready: impl Fn(&State) -> bool) -> Result<()> {
         while !ready(&state) {
             self.progress.check()?;
-            self.synchronizer.changed.wait_for(&mut state, PATIENCE);
+            self.synchronizer.changed.wait_for(&mut state, CANCEL_CHECK_INTERVAL);
         }
         Ok(())
     }

@@ -36,6 +36,17 @@ pub(crate) struct Setup<'a> {
 
 /// Any number of passes over a world that become one cassette, and so one step of undo. Each pass
 /// sees the ones before it. Nobody else sees any of them until all are done.
+///
+/// # Threads
+///
+/// A transaction stays on the thread that runs the edit's closure, and its passes run in parallel
+/// on that thread's rayon pool. Each pass first locks the chunks that it writes and the [`Margin`]
+/// that it declares, and the locks last until the edit ends. Only the first lock may wait. If a
+/// later one is taken, the pass fails with [`LockConflict`](crate::Error::LockConflict), and the
+/// closure runs again once all are free. So the closure must be safe to repeat.
+///
+/// [`before`](Self::before) and [`so_far`](Self::so_far) lock nothing. A chunk that is neither
+/// [held](Self::hold) nor in a margin can change after it was read.
 #[derive(Debug)]
 pub struct Transaction<'a> {
     job: Job<'a>,
@@ -75,7 +86,7 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Holds all later passes to these restrictions.
+    /// Applies these restrictions to all later passes.
     pub fn restrict(&mut self, restrictions: Restrictions) {
         self.restrictions = restrictions;
     }
@@ -106,14 +117,24 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// Hands each finished chunk that the selection reaches to `paint`, on all threads. It may read
-    /// the chunks around too, whose blocks nobody else can change meanwhile.
+    /// Hands each finished chunk that the selection reaches to `paint`, on all threads. Only those
+    /// chunks are locked, so `paint` must not depend on any other.
     pub fn paint(
         &mut self,
         selection: &Selection,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
     ) -> Result<()> {
         self.pass(selection, Reporting::Counted, paint)
+    }
+
+    /// As [`paint`](Self::paint), for a pass that also reads the chunks within `margin`.
+    pub fn paint_within(
+        &mut self,
+        selection: &Selection,
+        margin: Margin,
+        paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.pass_within(selection, margin, Reporting::Counted, paint)
     }
 
     /// Adds those of `chunks` that the dimension has no record of, as `make` gives them: the
@@ -154,7 +175,7 @@ impl<'a> Transaction<'a> {
         including: Including,
     ) -> Result<Copied> {
         let blocks = BlockIterator::new(self.world(), self.job.dimension, selection)?;
-        self.hold(blocks.chunks().iter().copied())?;
+        self.hold_within(blocks.chunks().iter().copied(), Margin::of(mask))?;
         let job = Job { seed: self.draw_seed(), ..self.job };
         let copied = Copied::from_world(self.world(), &job, selection, mask, origin, including)?;
         self.tally.skipped += copied.skipped;
@@ -178,13 +199,18 @@ impl<'a> Transaction<'a> {
         result
     }
 
-    /// Keeps other builders out of these chunks until this edit ends, as far as the builder's own
-    /// zones reach into them. Nor can they change the blocks of the chunks around.
+    /// Locks these chunks until this edit ends, except those wholly outside the builder's zones.
+    /// Call it before reading blocks that a later pass depends on.
     pub fn hold(&self, chunks: impl Iterator<Item = ChunkPos>) -> Result<()> {
-        self.lock(chunks, Margin::Neighbours)
+        self.hold_within(chunks, Margin::None)
     }
 
-    fn lock(&self, chunks: impl Iterator<Item = ChunkPos>, margin: Margin) -> Result<()> {
+    /// As [`hold`](Self::hold), and also keeps other edits from changing the blocks within `margin`.
+    pub fn hold_within(
+        &self,
+        chunks: impl Iterator<Item = ChunkPos>,
+        margin: Margin,
+    ) -> Result<()> {
         self.setup.locks.take(self.own(chunks)?.into_iter(), margin)
     }
 

@@ -18,6 +18,11 @@ use std::sync::{Arc, OnceLock};
 const TALL: Height = Height::new(-64, 319);
 
 /// A world folder, what is known about it, and its chunk store.
+///
+/// # Threads
+///
+/// Any number of threads may read it at once. Each read gives one whole record, but another
+/// thread's edit can come between two reads; only the editor's chunk locks prevent that.
 #[derive(Debug)]
 pub struct World {
     folder: Arc<WorldFolder>,

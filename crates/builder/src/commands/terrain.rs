@@ -1,7 +1,7 @@
 //! Commands that find the ground and seat a building on it.
 
 use chunkwright_blocks::BlockState;
-use chunkwright_edit::Transaction;
+use chunkwright_edit::{Margin, Transaction};
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_terrain::{self as terrain, Footprint, Materials, Mode, Plan, Tolerance};
 use chunkwright_world::{ChunkCache, Progress, View};
@@ -140,7 +140,8 @@ fn carry_out(
 /// Keeps other builders from the land that a plan is about to read, and from the trees beside it.
 pub(super) fn hold_around(edit: &Transaction<'_>, footprint: &Footprint) -> Result<()> {
     let (centre, [x, z]) = (footprint.centre(), footprint.size().map(|it| i32::from(it) / 2 + 16));
-    Ok(edit.hold(Bounds::new(centre.offset(-x, 0, -z), centre.offset(x, 0, z)).chunks())?)
+    let land = Bounds::new(centre.offset(-x, 0, -z), centre.offset(x, 0, z));
+    Ok(edit.hold_within(land.chunks(), Margin::Neighbours)?)
 }
 
 fn chunks<'a>(cx: &Context<'a>) -> Result<ChunkCache<'a>> {

@@ -1,7 +1,7 @@
 //! `//hollow`.
 
 use super::flood::{FLOOD_LIMIT, Room, flood};
-use crate::{Changer, Error, Mask, Result, Selection, Transaction};
+use crate::{Changer, Error, Margin, Mask, Result, Selection, Transaction};
 use chunkwright_geom::{
     Axis, Bounds, Direction, Mould, SHELL_LIMIT, Seed, Shape, ShapeError, Shell,
 };
@@ -24,8 +24,9 @@ pub fn hollow(
     if thickness > SHELL_LIMIT {
         return Err(ShapeError::TooThick(thickness).into());
     }
-    // What cannot be read counts as outside below, so it is reported here.
-    edit.paint(selection, |_| Ok(()))?;
+    // What cannot be read counts as outside below, so it is reported here. This also locks the
+    // chunks of the border, which reaches one block beyond the selection.
+    edit.paint_within(selection, Margin::Neighbours, |_| Ok(()))?;
     let height = edit.height()?;
     let area = Bounds::new(min.with(Axis::Y, height.min_y), max.with(Axis::Y, height.max_y));
     let check = || edit.progress().check().map_err(Error::from);

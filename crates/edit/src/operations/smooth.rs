@@ -2,7 +2,7 @@
 
 use super::columns::{BlockBatch, COLUMNS, block_at, ceilings, highest, in_column};
 use crate::transaction::Reporting;
-use crate::{Canvas, Mask, Result, Selection, Transaction};
+use crate::{Canvas, Margin, Mask, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, ChunkPos, Shape};
 use parking_lot::Mutex;
@@ -29,7 +29,7 @@ pub fn smooth(
     let (Some(bounds), height) = (selection.bounds(), edit.height()?) else { return Ok(()) };
     let (floor, ceiling) = (bounds.min.y.max(height.min_y), bounds.max.y.min(height.max_y));
     let (before, seed, old) = (edit.before()?, edit.draw_seed(), Mutex::new(Relief::default()));
-    edit.pass(selection, Reporting::Silent, |canvas| {
+    edit.pass_within(selection, Margin::of(ground), Reporting::Silent, |canvas| {
         let chunk = canvas.chunk().pos();
         let tops = highest(floor >> 4..=ceiling >> 4, |y| {
             Ok(ground.cells(&before, chunk.section(y), seed)? & &bounds.mask(chunk.section(y)))

@@ -20,14 +20,14 @@ pub(crate) enum Reporting {
 }
 
 impl<'a> Transaction<'a> {
-    /// A pass that may read the chunks around those that it paints.
+    /// A pass that reads only the chunks that it paints.
     pub(crate) fn pass(
         &mut self,
         selection: &Selection,
         reporting: Reporting,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.pass_within(selection, Margin::Neighbours, reporting, paint)
+        self.pass_within(selection, Margin::None, reporting, paint)
     }
 
     /// A pass that reads no further than `margin` from the chunks that it paints.
@@ -79,7 +79,7 @@ impl<'a> Transaction<'a> {
         self.strategy = self.strategy.max(blocks.strategy);
         let zone_bounds = self.confine(&mut blocks, selection, reporting)?;
         let margin = self.restrictions.mask.iter().map(Margin::of).fold(margin, Margin::max);
-        self.lock(blocks.chunks().iter().copied(), margin)?;
+        self.hold_within(blocks.chunks().iter().copied(), margin)?;
         Ok((blocks, zone_bounds))
     }
 

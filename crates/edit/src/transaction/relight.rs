@@ -14,7 +14,7 @@ impl Transaction<'_> {
     /// Writes new light and heightmaps into each chunk that the selection reaches, at all heights.
     /// Gives the count of those that now have them.
     pub fn relight(&mut self, selection: &Selection) -> Result<u64> {
-        let (blocks, _) = self.claim(selection, Margin::Light, Reporting::Counted)?;
+        let (blocks, _) = self.claim(selection, Margin::Neighbours, Reporting::Counted)?;
         let (recorder, world) = (&self.recorder, self.so_far()?);
         let relight = |Visit { key, record, chunk, tally, .. }: Visit<'_>| {
             let mut neighbours = [const { None }; 8];

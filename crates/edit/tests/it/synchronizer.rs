@@ -3,14 +3,17 @@
 use crate::session::{BUILDER, Session, block, cuboid, spot, state, was_cancelled};
 use crate::worlds::*;
 use chunkwright_blocks::BlockState;
+use chunkwright_clip::Placement;
 use chunkwright_edit::ConflictPolicy::Spare;
-use chunkwright_edit::operations::{Liquid, Reach, fix_liquid};
-use chunkwright_edit::{Mask, Outcome, Result};
-use chunkwright_geom::Bounds;
+use chunkwright_edit::operations::{Liquid, Reach, Spread, fill, fix_liquid};
+use chunkwright_edit::operations::{naturalize, overlay, smooth, snow};
+use chunkwright_edit::{Including, Margin, Mask, Outcome, Paste, Result, Selection, Transaction};
+use chunkwright_geom::{Bounds, ChunkPos};
 use chunkwright_testkit::{Dimension, TempDir, snapshot};
 use chunkwright_world::Progress;
 use std::sync::mpsc;
 use std::thread;
+use std::time::Duration;
 
 /// Five chunks in a row, of which the first and the last are out of each other's reach.
 fn row() -> TempDir {
@@ -199,6 +202,76 @@ fn edits_in_neighbouring_chunks_do_not_wait_and_leave_no_stale_light() {
     assert!(!is_lit(&dir, [0, 0]), "its old light knows nothing of Bob's block");
     session.undo("bob", 1, Spare, &Progress::default()).and_then(|_| session.save()).unwrap();
     before.assert_same(&snapshot(&dir));
+}
+
+/// Runs an edit that must not wait for a lock. If it does, it is cancelled and the test fails.
+fn without_waiting<T>(edit: impl FnOnce(&Progress) -> Result<T>) -> T {
+    let (progress, (done, is_done)) = (&Progress::default(), mpsc::channel::<()>());
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let _ = is_done.recv_timeout(Duration::from_secs(60));
+            progress.cancel();
+        });
+        let result = edit(progress);
+        drop(done);
+        result.expect("it must not wait")
+    })
+}
+
+#[test]
+fn passes_that_read_only_their_own_chunks_do_not_wait_for_the_next_one() {
+    type Pass = fn(&mut Transaction<'_>, &Selection) -> Result<()>;
+    let passes: [(&str, Pass); 6] = [
+        ("paste", |edit, area| {
+            let copied = edit.copy(area, &Mask::Any, [16, -4, 0].into(), Including::default())?;
+            let lifted = Placement::in_place(copied.clip).shifted([0, 8, 0].into());
+            edit.paste(lifted, Paste::default())
+        }),
+        ("overlay", |edit, area| overlay(edit, area, &block("dirt"))),
+        ("naturalize", naturalize),
+        ("snow", |edit, area| snow(edit, area, false)),
+        ("smooth", |edit, area| {
+            edit.change(&cuboid([20, 0, 5], [20, 3, 5]).into(), &Mask::Any, &block(STONE))?;
+            smooth(edit, area, 1, &Mask::Solid)?;
+            edit.change(&spot([16, 9, 0]).into(), &Mask::Any, &block(STONE))
+        }),
+        ("fill", |edit, _| {
+            fill(edit, Reach::new([20, 0, 8].into(), 3.0)?, 1, Spread::Downward, &block("dirt"))
+        }),
+    ];
+    for (name, pass) in passes {
+        let (dir, area) = (row(), cuboid([16, -4, 0], [31, 3, 15]).into());
+        let session = Session::open(&dir);
+        let outcome = while_blocked(&session, || {
+            without_waiting(|progress| session.run("bob", progress, |edit| pass(edit, &area)))
+        });
+        assert!(outcome.changed > 0, "{name}");
+        assert_eq!(session.history(BUILDER).undo[0].changed, 4096, "{name}");
+    }
+}
+
+#[test]
+fn a_pass_keeps_writers_out_of_its_margin_and_no_further() {
+    for (margin, nearest_free) in [(Margin::None, 1), (Margin::Neighbours, 2), (Margin::Light, 3)] {
+        let (dir, cancelled) = (row(), Progress::default());
+        let session = Session::open(&dir);
+        // A cancelled job fails to take a lock only if it would have to wait for it.
+        cancelled.cancel();
+        let is_free = |x| {
+            let mut is_free = false;
+            let _ = session.run("bob", &cancelled, |edit| {
+                is_free = edit.hold([ChunkPos::new(x, 0)].into_iter()).is_ok();
+                Ok(())
+            });
+            is_free
+        };
+        let edit = session.run(BUILDER, &Progress::default(), |edit| {
+            edit.paint_within(&spot([0; 3]).into(), margin, |_| Ok(()))?;
+            assert_eq!((0..5).find(|&x| is_free(x)), Some(nearest_free));
+            Ok(())
+        });
+        edit.unwrap();
+    }
 }
 
 #[test]

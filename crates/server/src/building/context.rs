@@ -7,7 +7,7 @@ use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_builder::{CommandError, Name, permit_of_player};
 use chunkwright_chunk::Section;
 use chunkwright_edit::{Editor, FileChange, Job, Permit, Restrictions, Sandbox, Selection};
-use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Seed};
+use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Mould, SectionMask, Seed};
 use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{ChunkCache, DimensionId, Progress, View, WorldView};
 use std::collections::BTreeMap;
@@ -26,7 +26,11 @@ pub(super) struct BuildContext {
 }
 
 /// The blocks of a [`BuildContext`]. A block that cannot be read is treated as missing.
-pub(super) struct Blocks<'a>(WorldView<'a>);
+pub(super) struct Blocks<'a> {
+    view: WorldView<'a>,
+    /// Called for each chunk before it is read.
+    lock: &'a dyn Fn(ChunkPos),
+}
 
 /// What an action writes.
 #[derive(Debug, Default)]
@@ -62,11 +66,12 @@ impl BuildContext {
     pub(super) fn read<T>(&self, read: impl FnOnce(&Blocks<'_>) -> T) -> Result<T, Refusal> {
         let world = Sandbox::view(self.editor.world(), &self.sandboxes);
         let chunks = ChunkCache::new(&world, &self.dimension);
-        Ok(read(&Blocks(chunks.map_err(chunkwright_edit::Error::from)?.view())))
+        let chunks = chunks.map_err(chunkwright_edit::Error::from)?;
+        Ok(read(&Blocks { view: chunks.view(), lock: &|_| {} }))
     }
 
     /// Makes the changes that `decide` lists, all or none: none if any lies outside the player's
-    /// zones. Nobody else can change the chunk of `near` or its neighbours in between.
+    /// zones. The chunk of `near` is locked meanwhile, and so is any other that `decide` reads.
     pub(super) fn change<T: Default>(
         &self,
         near: BlockPos,
@@ -77,12 +82,16 @@ impl BuildContext {
         let job = Job { builder, command: "by hand", dimension, seed: Seed(0), progress };
         let (mut result, zones) = (T::default(), self.permit()?);
         self.editor.edit_unlisted(&job, |transaction| {
-            // A pass that paints nothing takes the locks.
+            // A pass that paints nothing takes the lock, and reports a damaged chunk.
             transaction.paint(&Bounds::new(near, near).into(), |_| Ok(()))?;
             let (chunks, mut changes) = (transaction.before()?, Changes::default());
-            let blocks = Blocks(chunks.view());
-            result = decide(&blocks, &mut changes)?;
-            changes.check(&blocks)?;
+            {
+                // If a lock is refused, the editor discards this attempt and starts another.
+                let lock = |chunk| drop(transaction.hold([chunk].into_iter()));
+                let blocks = Blocks { view: chunks.view(), lock: &lock };
+                result = decide(&blocks, &mut changes)?;
+                changes.check(&blocks)?;
+            }
             let Changes { blocks, block_entities, opened, file } = &changes;
             transaction.attach(file.clone());
             let cells = || blocks.keys().chain(block_entities.keys()).chain(opened).copied();
@@ -115,20 +124,26 @@ impl BuildContext {
     }
 }
 
-impl Blocks<'_> {
+impl<'a> Blocks<'a> {
     pub(super) fn get(&self, pos: BlockPos) -> Option<BlockState> {
-        self.0.block(pos).ok()?
+        self.view_at(pos).block(pos).ok()?
     }
 
     /// The version of the chunk at `pos`.
     pub(super) fn version(&self, pos: BlockPos) -> Option<DataVersion> {
-        self.0.with_chunk(pos.chunk(), |chunk| chunk.version()).ok()?
+        self.view_at(pos).with_chunk(pos.chunk(), |chunk| chunk.version()).ok()?
     }
 
     /// The block entity at `pos`, which is empty if there is none.
     pub(super) fn data(&self, pos: BlockPos) -> Compound {
-        let data = self.0.with_chunk(pos.chunk(), |it| it.block_entities().get(&pos).cloned());
+        let data =
+            self.view_at(pos).with_chunk(pos.chunk(), |it| it.block_entities().get(&pos).cloned());
         data.ok().flatten().flatten().unwrap_or_default()
+    }
+
+    fn view_at(&self, pos: BlockPos) -> &WorldView<'a> {
+        (self.lock)(pos.chunk());
+        &self.view
     }
 }
 

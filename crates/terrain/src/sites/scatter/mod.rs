@@ -7,7 +7,7 @@ mod obstacles;
 
 use std::collections::BTreeMap;
 
-use chunkwright_edit::{BlockIterator, Result, Selection, Transaction};
+use chunkwright_edit::{BlockIterator, Margin, Result, Selection, Transaction};
 use chunkwright_geom::{Axis, BlockPos, ChunkPos, Seed};
 use chunkwright_nbt::Compound;
 
@@ -46,7 +46,7 @@ pub fn populate(
     let mut drawn = stored.chunks().to_vec();
     drawn
         .retain(|&it| list.drawn(seed, it).next().is_some() && !stored.positions_in(it).is_empty());
-    edit.hold(drawn.iter().copied())?;
+    edit.hold_within(drawn.iter().copied(), Margin::Neighbours)?;
     job.progress.expect(drawn.len());
 
     let mut report = Populated::default();
