@@ -93,7 +93,7 @@ impl Disk {
 
     /// Starts the file that [`publish`](Self::publish) will put in the place of `path`.
     pub fn draft(&self, path: &Path) -> Result<DiskFile> {
-        let draft = self.create(&draft_of(path))?;
+        let draft = self.create(&Self::draft_of(path))?;
         if let Ok(old) = fs::metadata(path) {
             platform::copy_owner(&old, &draft.file);
             // FAT and many network shares have no permissions, and refuse to set any.
@@ -104,7 +104,7 @@ impl Disk {
 
     /// Puts the draft of `path` in its place. That is durable once the folder is synced.
     pub fn publish(&self, path: &Path) -> Result<()> {
-        self.rename(&draft_of(path), path)
+        self.rename(&Self::draft_of(path), path)
     }
 
     /// Moves a file or folder within one file system. That is durable once the folders are synced.
@@ -115,7 +115,14 @@ impl Disk {
 
     /// Removes the draft of `path`, if it can. One that stays does no harm.
     pub fn discard_draft(&self, path: &Path) {
-        let _ = self.remove(&draft_of(path));
+        let _ = self.remove(&Self::draft_of(path));
+    }
+
+    /// Where the draft of `path` lies.
+    pub fn draft_of(path: &Path) -> PathBuf {
+        let mut name = path.as_os_str().to_owned();
+        name.push(DRAFT_SUFFIX);
+        name.into()
     }
 
     /// Whether `path` is a draft, which after a crash is of no use.
@@ -327,10 +334,4 @@ fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         outcome => outcome.map(Some),
     }
-}
-
-fn draft_of(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(DRAFT_SUFFIX);
-    name.into()
 }
