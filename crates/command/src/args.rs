@@ -12,16 +12,9 @@ use std::ops::Range;
 use crate::error::{CommandError, Result};
 use crate::kind::{Kind, Source, Words};
 use crate::language::Language;
+pub use crate::late::{Late, Value, ready};
 use crate::parameter::{Form, Hint, Parameter};
-use crate::registry::Registry;
 use crate::words::Word;
-
-/// A value that may depend on the context in which the command runs.
-pub type Late<L, T> = Box<dyn FnOnce(&<L as Language>::Context<'_>) -> Result<T> + Send>;
-
-/// What an argument's type must be, since parsed commands are kept and handed between threads.
-pub trait Value: Send + 'static {}
-impl<T: Send + 'static> Value for T {}
 
 /// Some arguments and flags, which give a `T`.
 pub struct Args<L: Language, T> {
@@ -109,11 +102,6 @@ pub fn located<L: Language, T: Value>(args: Args<L, T>) -> Args<L, (T, Range<usi
     })
 }
 
-/// The registry in which the command was found. It reads no words.
-pub fn registry<L: Language>() -> Args<L, Registry<L>> {
-    Args::new(Vec::new(), |input| Ok(ready::<L, _>(input.words.source.registry)))
-}
-
 impl<L: Language, T: Value> Args<L, T> {
     /// Maps the value when the command runs. This is how arguments that many commands
     /// share are made.
@@ -132,7 +120,7 @@ impl<L: Language, T: Value> Args<L, T> {
         (self.read)(input)
     }
 
-    fn new(
+    pub(crate) fn new(
         parameters: Vec<Parameter<L::Domain>>,
         read: impl Fn(&mut Input<'_, L>) -> Result<Late<L, T>> + Send + Sync + 'static,
     ) -> Self {
@@ -151,11 +139,6 @@ impl<L: Language, T> fmt::Debug for Args<L, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.parameters.fmt(f)
     }
-}
-
-/// A [`Late`] value that is already known.
-pub fn ready<L: Language, T: Value>(value: T) -> Late<L, T> {
-    Box::new(|_| Ok(value))
 }
 
 fn transpose<L: Language, T: Value>(late: Option<Late<L, T>>) -> Late<L, Option<T>> {
@@ -213,7 +196,7 @@ tuple_signature!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H);
 
 /// A command's words, with the flags already taken out, as its arguments read them.
 pub(crate) struct Input<'a, L: Language> {
-    words: Words<'a, L>,
+    pub(crate) words: Words<'a, L>,
     flags: &'a [(&'static str, Word<'a>)],
     /// The parameters from the next argument on.
     unread: &'a [Parameter<L::Domain>],

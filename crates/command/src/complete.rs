@@ -1,6 +1,6 @@
 //! Tab completion, from the commands' definitions.
 
-use crate::definition::Definition;
+use crate::definition::{Defined, Definition};
 use crate::flags::flags_in;
 use crate::language::Language;
 use crate::parameter::{Form, Hint, Parameter};
@@ -47,7 +47,7 @@ impl Candidates {
     }
 }
 
-impl<L: Language> Registry<L> {
+impl<L: Defined> Registry<L> {
     /// Completes the last word of `line`.
     pub fn complete(self, line: &str, completer: &dyn Completer<L>) -> Completions {
         let (mut words, unfinished) = split_leniently(line);
@@ -79,7 +79,7 @@ struct Search<'a, L: Language> {
     candidates: Candidates,
 }
 
-impl<L: Language> Search<'_, L> {
+impl<L: Defined> Search<'_, L> {
     /// Completes a command of which `words` come before the last.
     fn command(&mut self, words: &[Word<'_>], depth: usize) {
         let Some((&head, words)) = words.split_first() else {

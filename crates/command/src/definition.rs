@@ -1,11 +1,16 @@
 //! A command's definition, and one use of it.
 
 use std::fmt;
+use std::ops::Deref;
 
 use crate::args::{Args, Input, Late, Signature, ready};
 use crate::error::Result;
 use crate::language::Language;
 use crate::parameter::Parameter;
+
+/// A [`Language`] whose commands each have a [`Definition`]. It is implemented for all of those.
+pub trait Defined: Language<Command: Deref<Target = Definition<Self>>> {}
+impl<L: Language<Command: Deref<Target = Definition<L>>>> Defined for L {}
 
 /// What the help and the suggestions know about a command, besides its parameters.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +89,7 @@ pub struct Invocation<L: Language> {
     action: Late<L, Action<L>>,
 }
 
-impl<L: Language> Invocation<L> {
+impl<L: Defined> Invocation<L> {
     /// One that nobody has typed, such as a click with a tool.
     pub fn of(
         command: &'static L::Command,

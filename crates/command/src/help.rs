@@ -1,13 +1,34 @@
 //! The help and the reference page, both generated from the commands' definitions.
 
-use crate::definition::Definition;
+use crate::definition::{Defined, Definition};
 use crate::kind::Kind;
 use crate::language::Language;
 use crate::parameter::{Form, Hint, Parameter};
 use crate::registry::{Registry, best_named};
 
+/// What the help says about one command.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its lines in the help.
+    pub text: String,
+    /// The title of its group.
+    pub group: &'static str,
+    /// Its name, such as `//sel list`.
+    pub name: String,
+    /// Its name with its arguments and flags.
+    pub usage: String,
+    /// What it does, where it runs, and how else it is spelt.
+    pub summary: String,
+    /// The permission that it needs, if any.
+    pub permission: Option<String>,
+    /// The name and the description of each argument and flag.
+    pub parameters: Vec<(&'static str, String)>,
+    /// Lines that show its use.
+    pub example: &'static [&'static str],
+}
+
 /// A section for each group and each command, in Markdown.
-pub fn reference<L: Language>(registry: Registry<L>) -> String {
+pub fn reference<L: Defined>(registry: Registry<L>) -> String {
     let mut page = String::new();
     for group in registry.groups {
         page += &format!("\n## {}\n", group.title);
@@ -32,35 +53,46 @@ pub fn fenced(lines: &[&str]) -> String {
     format!("```text\n{}\n```\n", lines.join("\n"))
 }
 
-/// The name and summary of each command that `allows` accepts, a line for each.
-pub fn overview<L: Language>(
+/// Each command that `allows` accepts, as a line with its name and summary. The first of a group
+/// has the group's title above it.
+pub fn overview<L: Defined>(
     registry: Registry<L>,
     allows: impl Fn(&L::Command) -> bool,
-) -> String {
+) -> Vec<Entry> {
     let width = registry.commands().map(|command| command.name().len()).max().unwrap_or(0);
-    let mut text = String::new();
+    let mut entries = Vec::new();
     for group in registry.groups {
-        let mut allowed = group.commands.iter().filter(|it| allows(it)).peekable();
-        text.extend(allowed.peek().map(|_| format!("{}\n", group.title)));
-        for command in allowed {
+        let mut text = format!("{}\n", group.title);
+        for command in group.commands.iter().filter(|it| allows(it)) {
             let first_sentence = command.description.summary.split(". ").next().unwrap_or_default();
             text +=
-                &format!("  {:width$}  {}\n", command.name(), first_sentence.trim_end_matches('.'));
+                &format!("  {:width$}  {}", command.name(), first_sentence.trim_end_matches('.'));
+            entries.push(command.entry(group.title, std::mem::take(&mut text)));
         }
     }
-    text
+    entries
 }
 
-/// The name of a command, or the first word of several, as the help for them.
-pub fn topic<L: Language>() -> Kind<L, String> {
+/// The name of a command, or the first word of several, as the full help for each of them.
+pub fn topic<L: Defined>() -> Kind<L, Vec<Entry>> {
     Kind::<L, _>::words(Hint::Command, |words| {
         let (head, rest) = (words.next_word(), words.rest());
-        let mut commands = words.source.registry.family(head, rest)?;
+        let groups = words.source.groups;
+        let mut commands = Registry::new(groups).family(head, rest)?;
         let named = best_named::<L>(&commands, rest);
         if !rest.is_empty() && !named.is_empty() {
             commands = named.into_iter().map(|(command, _)| command).collect();
         }
-        Ok(commands.iter().map(|command| command.help()).collect::<Vec<_>>().join("\n\n"))
+        let mut entries = Vec::new();
+        for group in groups {
+            let is_meant =
+                |it: &&L::Command| commands.iter().any(|meant| std::ptr::eq(*meant, *it));
+            for command in group.commands.iter().filter(is_meant) {
+                let gap = if entries.is_empty() { "" } else { "\n" };
+                entries.push(command.entry(group.title, format!("{gap}{}", command.help())));
+            }
+        }
+        Ok(entries)
     })
 }
 
@@ -73,6 +105,19 @@ impl<L: Language> Definition<L> {
             .iter()
             .chain(&flags)
             .fold(self.name(), |line, parameter| format!("{line} {parameter}"))
+    }
+
+    fn entry(&self, group: &'static str, text: String) -> Entry {
+        Entry {
+            text,
+            group,
+            name: self.name(),
+            usage: self.usage(),
+            summary: self.describe(),
+            permission: self.description.permission.clone(),
+            parameters: self.parameters().iter().map(|it| (it.name, explain(it))).collect(),
+            example: self.example(),
+        }
     }
 
     fn describe(&self) -> String {

@@ -4,12 +4,10 @@ use std::fmt::{self, Debug, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::args::{Late, Value, ready};
-use crate::definition::Invocation;
-use crate::error::{CommandError, Result};
-use crate::language::Language;
+use crate::error::{CommandError, ErrorKind, Result};
+use crate::language::{Group, Language};
+use crate::late::{Late, Value, ready};
 use crate::parameter::Hint;
-use crate::registry::Registry;
 use crate::words::{Word, split};
 
 /// How to read a `T` from one or more words.
@@ -53,7 +51,7 @@ impl<L: Language, T: Value> Kind<L, T> {
     /// Reads a value from a text that is one word, whatever spaces it has.
     pub fn read_all(&self, text: &str, version: L::Version) -> Result<Late<L, T>> {
         split(text)?;
-        let source = Source { line: text, version, registry: Registry::new(&[]), depth: 0 };
+        let source = Source { line: text, version, groups: &[], depth: 0 };
         self.read(&mut Words::new(&[Word::new(text).trim()], source))
     }
 
@@ -80,7 +78,8 @@ impl<L: Language, T> Debug for Kind<L, T> {
 pub(crate) struct Source<'a, L: Language> {
     pub line: &'a str,
     pub version: L::Version,
-    pub registry: Registry<L>,
+    /// The commands that a nested command may be.
+    pub groups: &'static [Group<L>],
     /// How many commands this one is nested in.
     pub depth: usize,
 }
@@ -187,19 +186,9 @@ pub fn text<L: Language>(limit: usize) -> Kind<L, String> {
         let (first, _) = (words.next_word(), words.rest());
         let text = words.source.line[first.start - usize::from(first.quoted)..].trim_end();
         if text.chars().count() > limit {
-            return Err(CommandError::new(format!("the limit for a text is {limit} characters")));
+            return Err(CommandError::new(format!("the limit for a text is {limit} characters"))
+                .of_kind(ErrorKind::Limit));
         }
         Ok(text.to_owned())
     })
-}
-
-/// The rest of the line, as a command of its own.
-pub fn command<L: Language>() -> Kind<L, Invocation<L>> {
-    Kind::words(Hint::Command, read_command)
-}
-
-/// Reads all remaining words as [`command`] does.
-pub fn read_command<L: Language>(words: &mut Words<'_, L>) -> Result<Invocation<L>> {
-    let source = Source { depth: words.source.depth + 1, ..words.source };
-    source.registry.parse_words(words.rest(), source)
 }

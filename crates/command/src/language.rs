@@ -1,16 +1,15 @@
 //! The types that an application supplies.
 
 use std::fmt::Debug;
-use std::ops::Deref;
 
-use crate::definition::Definition;
 use crate::error::Result;
 use crate::words::Word;
 
 /// The types that an application's commands work with. Implement it for a unit struct.
 pub trait Language: Copy + Debug + 'static {
-    /// A [`Definition`], with whatever else the application records about a command.
-    type Command: Deref<Target = Definition<Self>> + Debug + Sync;
+    /// All that the application records about a command. It must dereference to its
+    /// [`Definition`](crate::Definition).
+    type Command: Debug + Sync;
     /// What a handler works with.
     type Context<'a>;
     /// What a handler returns.
@@ -26,4 +25,13 @@ pub trait Language: Copy + Debug + 'static {
     /// Fails if the words name a command of another program, to say so in place of a suggestion.
     /// The first `matched` of them name a registered command.
     fn refuse_foreign(head: Word<'_>, rest: &[Word<'_>], matched: usize) -> Result<()>;
+}
+
+/// Commands that are listed together in the help.
+#[derive(Debug)]
+pub struct Group<L: Language> {
+    /// Their heading.
+    pub title: &'static str,
+    /// In the order in which they are listed.
+    pub commands: Vec<L::Command>,
 }

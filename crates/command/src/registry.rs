@@ -1,23 +1,14 @@
 //! The registry of commands, and finding the one that a line names.
 
 use crate::args::Input;
-use crate::definition::Invocation;
+use crate::definition::{Defined, Invocation};
 use crate::error::{CommandError, ErrorKind, Result};
 use crate::flags::Separated;
 use crate::kind::Source;
-use crate::language::Language;
+use crate::language::{Group, Language};
 use crate::parameter::Hint;
 use crate::suggest::candidates;
 use crate::words::{self, MAX_DEPTH, Word};
-
-/// Commands that are listed together in the help.
-#[derive(Debug)]
-pub struct Group<L: Language> {
-    /// Their heading.
-    pub title: &'static str,
-    /// In the order in which they are listed.
-    pub commands: Vec<L::Command>,
-}
 
 /// All the commands that a program knows. It is cheap to copy.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +16,7 @@ pub struct Registry<L: Language> {
     pub(crate) groups: &'static [Group<L>],
 }
 
-impl<L: Language> Registry<L> {
+impl<L: Defined> Registry<L> {
     /// The order is that of the help. Where commands share a name, the first that fits a line wins.
     pub fn new(groups: &'static [Group<L>]) -> Self {
         Self { groups }
@@ -38,7 +29,7 @@ impl<L: Language> Registry<L> {
 
     /// Reads one command and checks all of its syntax.
     pub fn parse(self, line: &str, version: L::Version) -> Result<Invocation<L>> {
-        let source = Source { line, version, registry: self, depth: 0 };
+        let source = Source { line, version, groups: self.groups, depth: 0 };
         let words = words::split(line).or_else(|error| self.ending_in_text(line).ok_or(error));
         let invocation = words.and_then(|words| self.parse_words(&words, source));
         invocation.map_err(|error| error.of_kind(ErrorKind::Syntax))
@@ -65,9 +56,9 @@ impl<L: Language> Registry<L> {
             return Err(CommandError::new("the command is empty"));
         };
         if source.depth > MAX_DEPTH {
-            return Err(
-                head.error(format!("the limit is {MAX_DEPTH} levels of commands within commands"))
-            );
+            return Err(head
+                .error(format!("the limit is {MAX_DEPTH} levels of commands within commands"))
+                .of_kind(ErrorKind::Limit));
         }
         let family = self.family(head, words)?;
         let mut errors = Vec::new();
@@ -131,7 +122,7 @@ impl<L: Language> Registry<L> {
 }
 
 /// The commands of a family whose names match the most words, each with the words after its name.
-pub(crate) fn best_named<'a, L: Language>(
+pub(crate) fn best_named<'a, L: Defined>(
     family: &[&'static L::Command],
     words: &[Word<'a>],
 ) -> Vec<(&'static L::Command, Separated<'a>)> {
@@ -153,11 +144,11 @@ pub(crate) fn best_named<'a, L: Language>(
     matches
 }
 
-fn second_words<L: Language>(family: &[&'static L::Command]) -> impl Iterator<Item = &'static str> {
+fn second_words<L: Defined>(family: &[&'static L::Command]) -> impl Iterator<Item = &'static str> {
     family.iter().filter_map(|command| Some(command.words.get(1)?[0]))
 }
 
-fn suggest_second_word<L: Language>(
+fn suggest_second_word<L: Defined>(
     error: CommandError,
     typed: Option<Word<'_>>,
     family: &[&'static L::Command],

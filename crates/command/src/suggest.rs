@@ -1,13 +1,13 @@
 //! Which commands may be offered for a name that does not exist.
 
-use crate::definition::Definition;
+use crate::definition::{Defined, Definition};
 use crate::language::Language;
 
 /// The spellings of word `index` of these commands that may be offered for `typed`.
 ///
 /// A name that is only similar may belong to another intent, as `/kill` and `//fill` do. So a
 /// command that can do harm is offered only for an evident typo of its name.
-pub(crate) fn candidates<L: Language>(
+pub(crate) fn candidates<L: Defined>(
     typed: &str,
     commands: &[&'static L::Command],
     index: usize,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 const MAX_CHARACTERS: usize = 32_767;
 
@@ -29,7 +29,8 @@ pub fn split(line: &str) -> Result<Vec<Word<'_>>> {
     if length > MAX_CHARACTERS {
         return Err(CommandError::new(format!(
             "the command has {length} characters, and the limit for one command is {MAX_CHARACTERS}"
-        )));
+        ))
+        .of_kind(ErrorKind::Limit));
     }
     let (words, unfinished) = split_leniently(line);
     unfinished.map_or(Ok(words), |(_, error)| Err(error))
@@ -143,9 +144,9 @@ impl<'a> Word<'a> {
                 (None, _) if wanted(c) => return Ok(Some(index)),
                 (Some(_), '"' | '\'') => open.push((index, c)),
                 (_, '[' | '{' | '(') if open.len() == MAX_DEPTH => {
-                    return Err(
-                        at(index).error(format!("the limit is {MAX_DEPTH} levels of brackets"))
-                    );
+                    return Err(at(index)
+                        .error(format!("the limit is {MAX_DEPTH} levels of brackets"))
+                        .of_kind(ErrorKind::Limit));
                 }
                 (_, '[') => open.push((index, ']')),
                 (_, '{') => open.push((index, '}')),

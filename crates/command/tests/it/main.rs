@@ -7,7 +7,7 @@ use chunkwright_command::args::{Signature, defaulted, required, switch};
 use chunkwright_command::kind::{self, Kind};
 use chunkwright_command::words::Word;
 use chunkwright_command::{Candidates, Completer, Definition, Description, Group, Hint};
-use chunkwright_command::{Language, Registry, Result, help};
+use chunkwright_command::{Language, Registry, Result, help, nested};
 
 #[derive(Clone, Copy, Debug)]
 struct Counter;
@@ -71,7 +71,7 @@ fn registry() -> Registry<Counter> {
                 Ok(*sum)
             }),
             command("/echo", required("number", number, "Any"), |_, number| Ok(number)),
-            command("/twice", required("command", kind::command(), "Any"), |sum, command| {
+            command("/twice", required("command", nested::command(), "Any"), |sum, command| {
                 Ok(2 * command.run(sum)?)
             }),
         ];
@@ -109,5 +109,6 @@ fn help_and_completion_offer_only_what_is_allowed() {
     assert_eq!(candidates("echo 1"), ["100"]);
     assert!(candidates("echo 1 1").is_empty());
     let overview = help::overview(registry(), |command| Counter.allows(command));
-    assert_eq!(overview, "Counting\n  /add    Counts\n  /echo   Counts\n");
+    let lines = Vec::from_iter(overview.iter().map(|entry| entry.text.as_str()));
+    assert_eq!(lines, ["Counting\n  /add    Counts", "  /echo   Counts"]);
 }
