@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chunkwright_builder::CommandError;
+use chunkwright_builder::{CommandError, error_kind};
 
 /// The result of all that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,6 +23,12 @@ impl Error {
         &self.0.message
     }
 
+    /// The sort of failure, for a program to act on: `syntax`, `invalid`, `permission`, `limit`,
+    /// `cancelled`, `busy`, `data` or `io`. These names never change; more may be added.
+    pub fn kind(&self) -> &'static str {
+        error_kind(&self.0).as_str()
+    }
+
     /// What to do about it.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
@@ -34,7 +40,7 @@ impl Error {
     }
 
     /// Not a `From`, which would make the parts' errors public.
-    pub(crate) fn of(cause: impl std::error::Error) -> Self {
-        Self(CommandError::caused_by(&cause))
+    pub(crate) fn of(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self(cause.into())
     }
 }

@@ -150,6 +150,9 @@ pub struct Reply {
     pub course: Option<Vec<Position>>,
     /// For `/arena course`: whether no further jump fitted.
     pub exhausted: Option<bool>,
+    /// All that the message tells, under the keys that `docs/scripting.md` lists: those above, and
+    /// others such as `rows`, `bounds`, `value` and `entry`.
+    pub data: serde_json::Map<String, serde_json::Value>,
 }
 
 /// How the world's entities differ afterwards, by UUID. One with its passengers counts once.
@@ -167,6 +170,7 @@ pub struct EntityChanges {
 impl Reply {
     fn of(reply: builder::Reply) -> Self {
         Self {
+            data: reply.data(),
             message: reply.message,
             warnings: reply.warnings,
             changed: reply.changed,

@@ -132,7 +132,19 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
     assert_eq!(games.len(), 9, "{games:?}");
     assert_eq!(
         others,
-        ["//sandbox leave", "//sandbox list", "//help", "//status", "//cancel", "/spawn", "/list"]
+        [
+            "//sandbox leave",
+            "//sandbox list",
+            "//help",
+            "//help masks",
+            "//help patterns",
+            "//help expressions",
+            "//help selections",
+            "//status",
+            "//cancel",
+            "/spawn",
+            "/list"
+        ]
     );
     let version = chunkwright_blocks::DataVersion::NEWEST;
     let offered = |line| registry().complete(&visitor, line, version, &Default::default());

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::context::Context;
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 use crate::files::is_device;
 
 const VERSION: u32 = 1;
@@ -139,6 +139,7 @@ impl Context<'_> {
         }
         let (size, budget) = (ByteSize(size), ByteSize(budget));
         Err(CommandError::new(format!("your clips would take {size}, and your budget is {budget}"))
+            .of_kind(ErrorKind::Limit)
             .help("copy less, or remove one with `/clearclipboard`"))
     }
 

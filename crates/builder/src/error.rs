@@ -5,6 +5,7 @@ use std::io;
 use chunkwright_clip::schematic;
 pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
+use chunkwright_geom::ShapeError;
 use chunkwright_world::folder::FolderError;
 use serde_json::{Map, Value, json};
 use {chunkwright_edit as edit, chunkwright_fs as fs, chunkwright_world as world};
@@ -38,6 +39,7 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
         .or_else(|| cause.downcast_ref().map(of_folder))
         .or_else(|| cause.downcast_ref().map(of_file))
         .or_else(|| cause.downcast_ref().map(of_schematic))
+        .or_else(|| cause.downcast_ref().map(of_shape))
         .or_else(|| match cause.downcast_ref()? {
             chunkwright_render::Error::World(error) => Some(of_world(error)),
             _ => None,
@@ -51,6 +53,7 @@ fn of_edit(error: &edit::Error) -> ErrorKind {
     match error {
         World(error) => of_world(error),
         File(error) => of_file(error),
+        Shape(error) => of_shape(error),
         RolledBack(cause) | NotRolledBack { cause, .. } => of_edit(cause),
         OutsideZones => ErrorKind::Permission,
         OverLimit(_) | OverBudget(_) | SandboxFull(_) | FloodTooWide => ErrorKind::Limit,
@@ -89,6 +92,14 @@ fn of_file(error: &fs::Error) -> ErrorKind {
         fs::Error::Locked(_) => ErrorKind::Busy,
         fs::Error::Damaged { .. } => ErrorKind::Data,
         _ => ErrorKind::Io,
+    }
+}
+
+fn of_shape(error: &ShapeError) -> ErrorKind {
+    use ShapeError::*;
+    match error {
+        RadiusTooLarge | TooLong | TooThick(_) | MouldTooLarge => ErrorKind::Limit,
+        _ => ErrorKind::Invalid,
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT, view_vector};
 use chunkwright_world::DimensionId;
 
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 /// From one edge of the world to the other.
 pub(crate) const SPAN: i32 = 2 * COORDINATE_LIMIT;
@@ -49,4 +49,5 @@ pub(crate) fn past_limit(what: impl Display) -> CommandError {
     CommandError::new(format!(
         "{what} is past the limit for coordinates, which is {COORDINATE_LIMIT}"
     ))
+    .of_kind(ErrorKind::Limit)
 }

@@ -42,6 +42,16 @@ impl Sandboxes {
     }
 }
 
+impl SandboxId {
+    /// Its name, which only a shared one has.
+    pub(crate) fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Private => None,
+            Self::Shared(name) => Some(name),
+        }
+    }
+}
+
 impl fmt::Display for SandboxId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

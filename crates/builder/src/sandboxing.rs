@@ -24,12 +24,13 @@ impl Context<'_> {
         let (session, sandbox) = (&mut *self.session, Some(which));
         let reply =
             Context { session, editor, progress, command, line, sandbox }.run(invocation)?;
-        Ok(Reply { needs_save: false, ..reply.after(format!("In {which}:")) })
+        let reply = reply.after(format!("In {which}:")).with("sandbox", which.name());
+        Ok(Reply { needs_save: false, ..reply })
     }
 
     pub(crate) fn clear_sandbox(&mut self, which: &SandboxId) -> Result<Reply> {
         self.editor.clear_sandbox(&self.session.sandboxes.get(which)?, self.progress)?;
-        Ok(Reply::new(format!("Cleared {which}.")))
+        Ok(Reply::new(format!("Cleared {which}.")).with("sandbox", which.name()))
     }
 
     /// Makes a sandbox real, and empties it once all its blocks are on disk.
@@ -57,6 +58,6 @@ impl Context<'_> {
             // The edit is made, so this is past cancelling.
             self.editor.clear_sandbox(&sandbox, &Default::default())?;
         }
-        Ok(Reply::from(outcome).after(news))
+        Ok(Reply::from(outcome).after(news).with("sandbox", which.name()))
     }
 }

@@ -88,13 +88,18 @@ impl Tool {
     fn click(&self, cx: &mut Context<'_>, button: Button, pos: BlockPos) -> Result<Reply> {
         match (self.purpose.clone(), button) {
             (Purpose::Brush(brush), _) => stroke(cx, move |cx| brush.paint(cx)),
-            (Purpose::Info, _) => Ok(Reply::new(format!("{pos}: {}", cx.block_at(pos)?.state))),
+            (Purpose::Info, _) => {
+                let state = cx.block_at(pos)?.state;
+                let reply = Reply::new(format!("{pos}: {state}")).with("block", state);
+                Ok(Reply { position: Some(Some(pos)), ..reply })
+            }
             (Purpose::Replacer(changer), Button::Right) => {
                 stroke(cx, move |cx| cx.change(&Bounds::new(pos, pos).into(), &Mask::Any, &changer))
             }
             (Purpose::Replacer(_), Button::Left) => {
                 let (item, block) = (cx.held()?, cx.block_at(pos)?);
-                let reply = Reply::new(format!("The replacer now places {}.", block.state));
+                let reply = Reply::new(format!("The replacer now places {}.", block.state))
+                    .with("block", block.state);
                 let purpose = Purpose::Replacer(Changer::Simple(block));
                 cx.session.bindings.bind_tool(item, Self { purpose, ..self.clone() });
                 Ok(reply)

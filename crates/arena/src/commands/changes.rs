@@ -6,6 +6,7 @@ use chunkwright_builder::{Command, Context, Reply};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, BadId, Id, Piece, State};
 
+use super::views::with_pieces;
 use super::{about, find, name, named, refuse_unreadable};
 use crate::registry::{ArenaRegistry, ArenaSet};
 use crate::setting::{Setting, read_world, setting};
@@ -38,11 +39,8 @@ pub(super) fn create() -> Command {
             )?;
             let advice = "Set its box, start and heading with `/arena set`.";
             let created = cx.unless_dry_run("Created", "Would create");
-            Ok(about(
-                cx,
-                &arena,
-                format!("{created} the arena {name} in {}. {advice}", arena.world),
-            ))
+            let message = format!("{created} the arena {name} in {}. {advice}", arena.world);
+            Ok(with_pieces(about(cx, &arena, message), &arena))
         })
 }
 
@@ -106,7 +104,7 @@ fn apply(cx: &mut Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
         }
         Ok((arenas.file.with(&new, &arenas.config)?, (new, message)))
     })?;
-    Ok(about(cx, &arena, message))
+    Ok(with_pieces(about(cx, &arena, message), &arena))
 }
 
 /// Changes an arena, and gives the pieces that were set.
@@ -170,7 +168,8 @@ pub(super) fn delete() -> Command {
             ArenaRegistry::of(cx.session).change(cx.editor.world(), |arenas| {
                 find(arenas, &name)?;
                 let deleted = cx.unless_dry_run("Deleted", "Would delete");
-                let reply = Reply::new(format!("{deleted} the arena {name}."));
+                let reply =
+                    Reply::new(format!("{deleted} the arena {name}.")).with("arena", name.as_str());
                 Ok((arenas.file.without(&name, &arenas.config)?, reply))
             })
         })

@@ -39,13 +39,18 @@ fn reload() -> Command {
             let world = cx.editor.world();
             let reloaded = ArenaRegistry::of(cx.session).reload(world);
             let arenas = reloaded.map_err(|error| error.help("the old config stays"))?;
+            let (count, config) = (arenas.file.arenas().len() as u64, &arenas.config);
+            let difficulties = config.difficulties.iter().count();
+            let themes = config.themes.iter().count();
             let message = format!(
-                "Reloaded {}, {} difficulties and {} themes.",
-                counted(arenas.file.arenas().len() as u64, "arena"),
-                arenas.config.difficulties.iter().count(),
-                arenas.config.themes.iter().count(),
+                "Reloaded {}, {difficulties} difficulties and {themes} themes.",
+                counted(count, "arena"),
             );
-            Ok(Reply { warnings: arenas.warnings(world), ..Reply::new(message) })
+            let reply = Reply { warnings: arenas.warnings(world), ..Reply::new(message) };
+            Ok(reply
+                .with("arenas", count)
+                .with("difficulties", difficulties)
+                .with("themes", themes))
         })
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use chunkwright_builder::commands::go;
 use chunkwright_builder::language::args::{flag, optional};
 use chunkwright_builder::language::kind::{self, Hint, Kind};
-use chunkwright_builder::{Command, Context, Needs, Place, Reply, counted};
+use chunkwright_builder::{Command, Context, Needs, Place, Reply, Row, counted};
 use chunkwright_command::{CommandError, Result};
-use chunkwright_geom::Seed;
-use chunkwright_parkour::{Course, Id, Piece};
+use chunkwright_geom::{Bounds, Seed};
+use chunkwright_parkour::{Arena, Course, Id, Piece};
+use chunkwright_world::DimensionId;
 
 use super::{about, find, name, named};
 use crate::kinds;
@@ -21,13 +22,16 @@ const MAX_JUMPS: usize = 100_000;
 pub(super) fn list() -> Command {
     named("/arena|/uxmparkour list")
         .summary("Lists the arenas in their order, each as incomplete, shut or open.")
-        .example(&["/arena list"])
+        .example(&["/arena create sky", "/arena list"])
         .runs((), |cx, ()| {
             let arenas = load(cx)?;
             let all = arenas.file.arenas();
-            let rows = String::from_iter(all.iter().map(|it| format!("\n{it}")));
+            let rows = all.iter().map(|it| with_pieces(Reply::new(it.to_string()), it).into_row());
             let title = format!("This world has {}.", counted(all.len() as u64, "arena"));
-            Ok(Reply { warnings: arenas.warnings(cx.editor.world()), ..Reply::new(title + &rows) })
+            Ok(Reply {
+                warnings: arenas.warnings(cx.editor.world()),
+                ..Reply::new(title).listing(rows)
+            })
         })
 }
 
@@ -38,12 +42,16 @@ pub(super) fn show() -> Command {
         .runs(name(), |cx, name| {
             let arenas = load(cx)?;
             let arena = find(&arenas, &name)?;
-            let row = |piece: Piece| {
-                format!("\n{}: {}", piece.key(), arena.value(piece).as_deref().unwrap_or("not set"))
-            };
-            let rows = String::from_iter(Piece::ALL.map(row));
-            let why = arena.layout().err().map(|why| format!("\nIt cannot be opened: {why}."));
-            Ok(about(cx, arena, format!("{arena}{rows}{}", why.unwrap_or_default())))
+            let rows = Piece::ALL.map(|piece| {
+                let (key, value) = (piece.key(), arena.value(piece));
+                let line = format!("{key}: {}", value.as_deref().unwrap_or("not set"));
+                Row::new(line).with("piece", key).with("value", value)
+            });
+            let reply = with_pieces(about(cx, arena, arena.to_string()), arena).listing(rows);
+            Ok(match arena.layout() {
+                Ok(_) => reply,
+                Err(why) => reply.line(format!("It cannot be opened: {why}.")),
+            })
         })
 }
 
@@ -86,12 +94,21 @@ pub(super) fn course() -> Command {
             let exhausted = steps.len() <= most;
             let jumps = counted(steps.len() as u64 - 1, "jump");
             let end = if exhausted { ", and then it is exhausted" } else { "" };
-            let mut message = format!("The course of {name} on {id}: {jumps}{end}.");
-            for (number, step) in steps.iter().enumerate() {
-                message += &format!("\n{number}: {} {}", step.position, step.block);
-            }
+            let dimension = arena.world.parse::<DimensionId>().ok();
+            let rows = steps.iter().enumerate().map(|(number, step)| {
+                Row::new(format!("{number}: {} {}", step.position, step.block))
+                    .with("number", number)
+                    .with("position", step.position)
+                    .with("block", step.block)
+                    .with("dimension", &dimension)
+            });
+            let reply = Reply::new(format!("The course of {name} on {id}: {jumps}{end}."))
+                .with("arena", name.as_str())
+                .with("difficulty", id.as_str())
+                .with("jumps", steps.len() - 1)
+                .listing(rows);
             let course = Some(steps.iter().map(|step| step.position).collect());
-            Ok(Reply { course, exhausted: Some(exhausted), ..Reply::new(message) })
+            Ok(Reply { course, exhausted: Some(exhausted), ..reply })
         })
 }
 
@@ -129,4 +146,20 @@ pub(super) fn editor() -> Command {
 
 fn load(cx: &mut Context<'_>) -> Result<Arc<ArenaSet>> {
     ArenaRegistry::of(cx.session).load(cx.editor.world())
+}
+
+/// Adds an arena's name, state and pieces.
+pub(super) fn with_pieces(reply: Reply, arena: &Arena) -> Reply {
+    let [one, two] = arena.corners;
+    Reply { bounds: one.zip(two).map(|(one, two)| Bounds::new(one, two)), ..reply }
+        .with("arena", arena.name.as_str())
+        .with("state", arena.state().to_string())
+        .with("problem", arena.layout().err().map(|why| why.to_string()))
+        .with("dimension", arena.world.parse::<DimensionId>().ok())
+        .with("start", arena.start)
+        .with("heading", arena.heading.map(|heading| heading.to_string()))
+        .with("corners", arena.corners)
+        .with("difficulty", arena.difficulty.as_ref().map(Id::as_str))
+        .with("theme", arena.theme.as_ref().map(Id::as_str))
+        .with("enabled", arena.enabled)
 }

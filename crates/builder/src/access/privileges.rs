@@ -1,7 +1,7 @@
 //! Whether a session may run a command.
 
 use super::{Budget, Lock, Permissions};
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 /// What a session may do just now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +63,8 @@ impl Privileges {
     pub(crate) fn check(&self, name: &str, permission: Option<&str>, needs: Needs) -> Result<()> {
         use Mode::{Closed, Console, Minion, Shell};
         use Needs::{Authority, Hand, Player, Server, ServerSession, Session};
-        let refusal = |why| CommandError::new(format!("`{name}` {why}"));
+        let refusal =
+            |why| CommandError::new(format!("`{name}` {why}")).of_kind(ErrorKind::Permission);
         if let Some(permission) = permission.filter(|it| !self.permissions.allows(it)) {
             return Err(refusal(&*format!("needs the permission {permission}")));
         }
@@ -86,6 +87,7 @@ impl Privileges {
         if self.permissions.allows(permission) {
             return Ok(());
         }
-        Err(CommandError::new(format!("{action} needs the permission {permission}")))
+        let message = format!("{action} needs the permission {permission}");
+        Err(CommandError::new(message).of_kind(ErrorKind::Permission))
     }
 }

@@ -90,8 +90,8 @@ fn trim() -> Command {
             let found = cx.filter(&shell.of(cx.session.selections.finished(&name)?)?, &mask)?;
             let bounds = found.mould.bounds();
             let bounds = bounds.ok_or(CommandError::new("no selected block matches").at(words))?;
-            let message = cx.session.selections.put(name, Draft::of_bounds(bounds));
-            Ok(Reply { warnings: found.warnings, ..Reply::new(message) })
+            let reply = cx.session.selections.put(name, Draft::of_bounds(bounds));
+            Ok(Reply { warnings: found.warnings, ..reply })
         })
 }
 

@@ -9,7 +9,7 @@ use crate::hand::{AXE, Button};
 use crate::language::args::{Args, optional};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
-use crate::{Bindings, Reply, Request, Wand};
+use crate::{Bindings, Reply, Request, Row, Wand};
 
 static WANDS: LazyLock<Vec<&str>> = LazyLock::new(|| Wand::all().map(Wand::name).collect());
 
@@ -42,7 +42,7 @@ fn wand() -> Command {
                 return Ok(Reply { request: Some(Request::Give(AXE)), ..reply });
             };
             let binding = (cx.held()?, button.unwrap_or(Button::Right));
-            let reply = Reply::new(describe((&binding, &wand)));
+            let reply = describe(&binding, wand);
             cx.session.bindings.bind_wand(binding.0, binding.1, wand);
             Ok(reply)
         })
@@ -52,19 +52,18 @@ fn list() -> Command {
     Command::named("//wand list", "wand")
         .only(Needs::Hand)
         .summary("Lists the wands, brushes and tools that you have bound.")
-        .example(&["//wand list"])
+        .example(&["/brush sphere stone", "//wand list"])
         .runs((), |cx, ()| {
             let Bindings { wands, tools, .. } = &cx.session.bindings;
+            let wands = wands.iter().map(|(binding, &wand)| describe(binding, wand).into_row());
             let tools = tools.iter().map(|(item, tool)| {
-                let place = tool.sandbox.as_ref().map_or(String::new(), |it| format!(", in {it}"));
-                format!("A click with {} is {}{place}.", bare(item), tool.command.name())
+                let (name, sandbox) = (tool.command.name(), tool.sandbox.as_ref());
+                let place = sandbox.map_or(String::new(), |it| format!(", in {it}"));
+                let row = Row::new(format!("A click with {} is {name}{place}.", bare(item)));
+                let row = row.with("item", item).with("tool", name);
+                sandbox.into_iter().fold(row, |row, it| row.with("sandbox", it.name()))
             });
-            let lines = Vec::from_iter(wands.iter().map(describe).chain(tools));
-            Ok(Reply::new(if lines.is_empty() {
-                "No wand is bound.".into()
-            } else {
-                lines.join("\n")
-            }))
+            Ok(Reply::listing_or(wands.chain(tools), "No wand is bound."))
         })
 }
 
@@ -72,14 +71,16 @@ fn unbind() -> Command {
     Command::named("//wand unbind", "wand")
         .only(Needs::Hand)
         .summary("Takes the wands off the item in your hand.")
-        .example(&["//wand unbind", "//wand unbind left"])
+        .example(&["//wand pos1 left", "//wand unbind left"])
         .runs(button("Which click; if left out, both"), |cx, button| {
             let (item, wands) = (cx.held()?, &mut cx.session.bindings.wands);
             let buttons = button.map_or(vec![Button::Left, Button::Right], |it| vec![it]);
             let gone = buttons.into_iter().filter_map(|it| wands.remove(&(item.clone(), it)));
             match Vec::from_iter(gone.map(Wand::name))[..] {
                 [] => Err(CommandError::new(format!("no such wand is bound to {}", bare(&item)))),
-                ref names => Ok(Reply::new(format!("Unbound {}.", names.join(" and ")))),
+                ref names => Ok(Reply::new(format!("Unbound {}.", names.join(" and ")))
+                    .with("item", item)
+                    .with("wands", names)),
             }
         })
 }
@@ -105,7 +106,7 @@ fn drawsel() -> Command {
 
 fn switch(is_on: &mut bool, wanted: Option<bool>, subject: &str) -> Reply {
     *is_on = wanted.unwrap_or(!*is_on);
-    Reply::new(format!("{subject} now {}.", if *is_on { "on" } else { "off" }))
+    Reply::new(format!("{subject} now {}.", if *is_on { "on" } else { "off" })).with("on", *is_on)
 }
 
 fn button(about: &'static str) -> Args<Option<Button>> {
@@ -113,6 +114,9 @@ fn button(about: &'static str) -> Args<Option<Button>> {
     optional("left|right", kind.completed_with(&["left", "right"]), about)
 }
 
-fn describe(((item, button), wand): (&(String, Button), &Wand)) -> String {
-    format!("A {button} click with {} is {}.", bare(item), wand.name())
+fn describe((item, button): &(String, Button), wand: Wand) -> Reply {
+    Reply::new(format!("A {button} click with {} is {}.", bare(item), wand.name()))
+        .with("item", item)
+        .with("button", button.to_string())
+        .with("wand", wand.name())
 }

@@ -1,6 +1,6 @@
 //! Commands that change or name biomes.
 
-use chunkwright_blocks::Biome;
+use chunkwright_blocks::{Biome, namespaced};
 use chunkwright_edit::{Mask, Selection};
 use chunkwright_geom::Bounds;
 
@@ -50,11 +50,14 @@ fn info() -> Command {
             let (census, version) = (cx.biomes(&area)?, cx.editor.world().version());
             let found = counted(census.biomes.len() as u64, "biome");
             let rows = census.biomes.iter().map(|&(biome, count)| {
-                format!("\n{}: {}", spell_biome(biome, version), counted(count, "block"))
+                let name = spell_biome(biome, version);
+                Row::new(format!("{name}: {}", counted(count, "block")))
+                    .with("biome", namespaced(&name))
+                    .with("count", count)
             });
-            let message =
-                format!("Found {found}.{}{}", describe(census.skipped), String::from_iter(rows));
-            Ok(Reply { warnings: census.warnings, ..Reply::new(message) })
+            let reply = Reply::new(format!("Found {found}.{}", describe(census.skipped)));
+            let reply = reply.listing(rows);
+            Ok(Reply { warnings: census.warnings, skipped: Some(census.skipped), ..reply })
         })
 }
 
@@ -64,7 +67,10 @@ fn list() -> Command {
         .example(&["/biomelist -p 2"])
         .runs(page(), |cx, page| {
             let names = biome_names(cx.editor.world().version());
-            page.list(Reply::default(), names.map(|name| Row::new(name).with("biome", name)))
+            page.list(
+                Reply::default(),
+                names.map(|name| Row::new(name).with("biome", namespaced(name))),
+            )
         })
 }
 

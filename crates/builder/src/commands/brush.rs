@@ -27,9 +27,9 @@ pub(super) fn group() -> Group {
         replacer("/repl", &["/repl bricks"]),
         far_wand("/tool farwand", &["/tool farwand"]),
         far_wand("/farwand", &["/farwand"]),
-        none("/brush|/br|//brush|//br none|unbind", &["/brush none"]),
-        none("/tool none|unbind", &["/tool none"]),
-        none("/none", &["/none"]),
+        none("/brush|/br|//brush|//br none|unbind", &["/brush sphere stone", "/brush none"]),
+        none("/tool none|unbind", &["/brush sphere stone", "/tool none"]),
+        none("/none", &["/brush sphere stone", "/none"]),
     ];
     let commands = Vec::from_iter(brushes.into_iter().chain(settings).chain(tools));
     Group { title: "Brushes and tools", commands }
@@ -78,27 +78,31 @@ fn clipboard() -> Command {
         flag("-m", "mask", kind::mask(), "Take only the blocks that match"),
         clip_name(),
     );
-    in_hand("/brush|/br|//brush|//br clipboard|copy", "brush.clipboard", &["/brush clipboard -a"])
-        .summary("Makes the item in your hand a brush that pastes the clip, as it is now.")
-        .runs(arguments, |cx, (skip_air, by_origin, entities, biomes, with_void, mask, name)| {
-            let (mut clip, pose) = cx.clip(&name)?;
-            let place = |clip| Placement::new(clip, pose.transform, BlockPos::default());
-            let bounds = place(clip.clone()).bounds().filter(|_| !by_origin);
-            let middle = bounds.map_or(BlockPos::default(), middle);
-            if let Some(mask) = mask {
-                let seed = cx.session.draw_seed();
-                clip = cx.editor.filter_clip(&cx.job(seed), &clip, &mask)?;
-            }
-            if !with_void {
-                clip = without_void(cx, clip)?;
-            }
-            let including = Including { entities, biomes };
-            let options = Paste { including, skip_air, skip_unknown: false };
-            bind_brush(
-                cx,
-                BrushEffect::Clip(place(clip).shifted(BlockPos::default() - middle), options),
-            )
-        })
+    in_hand(
+        "/brush|/br|//brush|//br clipboard|copy",
+        "brush.clipboard",
+        &["//copy", "/brush clipboard -a"],
+    )
+    .summary("Makes the item in your hand a brush that pastes the clip, as it is now.")
+    .runs(arguments, |cx, (skip_air, by_origin, entities, biomes, with_void, mask, name)| {
+        let (mut clip, pose) = cx.clip(&name)?;
+        let place = |clip| Placement::new(clip, pose.transform, BlockPos::default());
+        let bounds = place(clip.clone()).bounds().filter(|_| !by_origin);
+        let middle = bounds.map_or(BlockPos::default(), middle);
+        if let Some(mask) = mask {
+            let seed = cx.session.draw_seed();
+            clip = cx.editor.filter_clip(&cx.job(seed), &clip, &mask)?;
+        }
+        if !with_void {
+            clip = without_void(cx, clip)?;
+        }
+        let including = Including { entities, biomes };
+        let options = Paste { including, skip_air, skip_unknown: false };
+        bind_brush(
+            cx,
+            BrushEffect::Clip(place(clip).shifted(BlockPos::default() - middle), options),
+        )
+    })
 }
 
 /// Of two middle blocks, the lower.
@@ -108,7 +112,7 @@ fn middle(Bounds { min, max }: Bounds) -> BlockPos {
 
 fn mask() -> Command {
     let mask = optional("mask", kind::mask(), "Which blocks may change; if left out, all");
-    in_hand("/mask", "brush.options.mask", &["/mask #air"])
+    in_hand("/mask", "brush.options.mask", &["/brush sphere stone", "/mask #air"])
         .summary("Lets the brush in your hand change only the blocks that match.")
         .runs(mask, |cx, mask: Option<Mask>| {
             adjust(cx, |brush| {
@@ -122,21 +126,25 @@ fn mask() -> Command {
 }
 
 fn material() -> Command {
-    in_hand("/material|//material", "brush.options.material", &["/material stone,andesite"])
-        .summary("Sets what the brush in your hand places.")
-        .runs(changer(), |cx, new| {
-            adjust(cx, |brush| {
-                let BrushEffect::Round { changer, .. } = &mut brush.tip else {
-                    return Err(CommandError::new("only spheres and cylinders have a material"));
-                };
-                *changer = new;
-                Ok("has its new material".into())
-            })
+    in_hand(
+        "/material|//material",
+        "brush.options.material",
+        &["/brush sphere stone", "/material stone,andesite"],
+    )
+    .summary("Sets what the brush in your hand places.")
+    .runs(changer(), |cx, new| {
+        adjust(cx, |brush| {
+            let BrushEffect::Round { changer, .. } = &mut brush.tip else {
+                return Err(CommandError::new("only spheres and cylinders have a material"));
+            };
+            *changer = new;
+            Ok("has its new material".into())
         })
+    })
 }
 
 fn size() -> Command {
-    in_hand("/size", "brush.options.size", &["/size 4"])
+    in_hand("/size", "brush.options.size", &["/brush sphere stone", "/size 4"])
         .summary("Sets the radius of the brush in your hand.")
         .runs(required("radius", lengths::radius(), "In blocks"), |cx, new| {
             adjust(cx, |brush| {
@@ -153,7 +161,7 @@ fn size() -> Command {
 
 fn range() -> Command {
     let range = required("range", kind::number(-1..=SIGHT as i32), "In blocks; -1 takes it off");
-    in_hand("/range", "brush.options.range", &["/range 12"])
+    in_hand("/range", "brush.options.range", &["/brush sphere stone", "/range 12"])
         .summary("Has the brush in your hand build this far away, if no block is nearer.")
         .runs(range, |cx, range| {
             adjust(cx, |brush| {
@@ -195,7 +203,7 @@ fn none(name: &'static str, example: Example) -> Command {
             if !cx.session.bindings.free(&item) {
                 return Err(CommandError::new(format!("nothing is bound to {}", bare(&item))));
             }
-            Ok(Reply::new(format!("Unbound {}.", bare(&item))))
+            Ok(Reply::new(format!("Unbound {}.", bare(&item))).with("item", item))
         })
 }
 
@@ -206,7 +214,10 @@ fn radius() -> Args<f64> {
 fn bind(cx: &mut Context<'_>, purpose: Purpose) -> Result<Reply> {
     let (item, tool) =
         (cx.held()?, Tool { command: cx.command, purpose, sandbox: cx.sandbox.cloned() });
-    let reply = Reply::new(format!("Bound {} to {}.", tool.command.name(), bare(&item)));
+    let name = tool.command.name();
+    let reply = Reply::new(format!("Bound {name} to {}.", bare(&item)))
+        .with("tool", name)
+        .with("item", &item);
     cx.session.bindings.bind_tool(item, tool);
     Ok(reply)
 }
@@ -224,8 +235,16 @@ fn adjust(
 ) -> Result<Reply> {
     let (tool, mut brush) = held_brush(cx)?;
     let (item, news) = (cx.held()?, change(&mut brush)?);
+    let radius = match brush.tip {
+        BrushEffect::Round { radius, .. } | BrushEffect::Smooth { radius, .. } => Some(radius),
+        BrushEffect::Clip(..) => None,
+    };
+    let reply = Reply::new(format!("The brush {news}."))
+        .with("radius", radius)
+        .with("range", brush.range)
+        .with("masked", brush.mask.is_some());
     cx.session.bindings.bind_tool(item, Tool { purpose: Purpose::Brush(brush), ..tool });
-    Ok(Reply::new(format!("The brush {news}.")))
+    Ok(reply)
 }
 
 fn held_brush(cx: &Context<'_>) -> Result<(Tool, Brush)> {

@@ -5,7 +5,7 @@ use chunkwright_geom::{Bounds, LENGTH_LIMIT, SHELL_LIMIT, Shell, figure};
 
 use super::generation::hollow as hollow_flag;
 use super::shared::{box_of, changer, selection, selection_name, shell};
-use crate::error::CommandError;
+use crate::error::{CommandError, ErrorKind};
 use crate::language::args::{defaulted, located, optional};
 use crate::language::{Command, Group, kind, lengths};
 
@@ -37,7 +37,8 @@ fn walls() -> Command {
             if shell.are_given() && selection.as_cuboid().is_some_and(is_long) {
                 return Err(CommandError::new(format!(
                     "the limit for the walls of a cuboid's shell is {LENGTH_LIMIT} blocks a side"
-                )));
+                ))
+                .of_kind(ErrorKind::Limit));
             }
             let walls = Shell::walls(shell.of(selection)?.shape());
             cx.change(&Selection::new(walls), &Mask::Any, &changer)

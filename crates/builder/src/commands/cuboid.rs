@@ -83,7 +83,7 @@ fn chunk() -> Command {
                 };
                 let bounds = first.bounds(cx.height()?).union(last.bounds(cx.height()?));
                 within_limit(bounds.min).map_err(|error| error.at(words))?;
-                Ok(Reply::new(cx.session.selections.put(name, Draft::of_bounds(bounds))))
+                Ok(cx.session.selections.put(name, Draft::of_bounds(bounds)))
             },
         )
 }
@@ -97,7 +97,7 @@ fn shoot() -> Command {
             let place = &cx.session.place;
             let pos2 = within_limit(place.in_view([0.0, 0.0, distance]))?;
             let cuboid = Cuboid { pos1: Some(place.position), pos2: Some(pos2) };
-            Ok(Reply::new(cx.session.selections.put(name, Draft::Cuboid(cuboid))))
+            Ok(cx.session.selections.put(name, Draft::Cuboid(cuboid)))
         })
 }
 
@@ -112,7 +112,7 @@ fn grow() -> Command {
             let [pos1, pos2] = selections.corners(&name)?;
             let Bounds { min, max } = Bounds::new(pos1, pos2);
             let grown = Bounds::new(within_limit(min - minus)?, within_limit(max + plus)?);
-            Ok(Reply::new(selections.put(name, Draft::of_bounds(grown))))
+            Ok(selections.put(name, Draft::of_bounds(grown)))
         })
 }
 

@@ -67,7 +67,8 @@ fn calculate() -> Command {
             let seed = cx.session.draw_seed();
             // Adding 0 turns -0 into 0.
             let value = formula.evaluator(seed).run(BlockPos::default(), &[]) + 0.0;
-            Ok(Reply::new(format!("= {value}")))
+            // JSON has no infinity and no NaN, so those become `null`.
+            Ok(Reply { value: Some(value.into()), ..Reply::new(format!("= {value}")) })
         })
 }
 

@@ -6,10 +6,10 @@ use std::time::{Duration, UNIX_EPOCH};
 use bytesize::ByteSize;
 use chunkwright_edit::{Label, Leftover, Transaction};
 use chunkwright_geom::Shape;
+use jiff::Timestamp;
 
 use super::history::local_time;
 use super::shared::selection_name;
-use crate::Reply;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional};
@@ -17,6 +17,7 @@ use crate::language::{Command, Group, kind};
 use crate::leftovers::is_missed;
 use crate::reply::counted;
 use crate::selections::Draft;
+use crate::{Reply, Row};
 
 pub(super) fn group() -> Group {
     Group { title: "Leftovers", commands: vec![list(), apply(), select(), forget()] }
@@ -39,22 +40,31 @@ fn id() -> Args<u64> {
 fn list() -> Command {
     Command::named("//leftovers list", "leftovers.list")
         .summary("Lists what your zones have kept your edits from doing.")
-        .example(&["//leftovers list"])
+        .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers list"])
         .runs((), |cx, ()| {
             let ids = cx.leftover_ids()?;
             let title = format!("You have {}.", counted(ids.len() as u64, "leftover"));
-            let line = |&id: &u64| match cx.leftover(id) {
-                Ok(leftover) => format!("\n{id}  {}", describe(&leftover)),
-                Err(error) => format!("\n{id}  {error}"),
+            let row = |&id: &u64| match cx.leftover(id) {
+                Ok(leftover) => describe(id, &leftover),
+                Err(error) => Row::new(format!("{id}  {error}"))
+                    .with("leftover", id)
+                    .with("problem", error.to_string()),
             };
-            Ok(Reply::new(title + &String::from_iter(ids.iter().map(line))))
+            Ok(Reply::new(title).listing(ids.iter().map(row)))
         })
 }
 
-fn describe(leftover: &Leftover) -> String {
+fn describe(id: u64, leftover: &Leftover) -> Row {
     let (Label { made, command, dimension, blocks }, size) = (&leftover.label, leftover.size());
-    let time = local_time(UNIX_EPOCH + Duration::from_secs(*made));
-    format!("{time}  {command}: {} in {dimension}, {}", counted(*blocks, "block"), ByteSize(size))
+    let made = UNIX_EPOCH + Duration::from_secs(*made);
+    let (time, count) = (local_time(made), counted(*blocks, "block"));
+    Row::new(format!("{id}  {time}  {command}: {count} in {dimension}, {}", ByteSize(size)))
+        .with("leftover", id)
+        .with("time", Timestamp::try_from(made).ok())
+        .with("command", command)
+        .with("count", blocks)
+        .with("dimension", dimension)
+        .with("bytes", size)
 }
 
 fn apply() -> Command {
@@ -94,7 +104,7 @@ fn use_up(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
         Ok(edit.apply_leftover(&leftover)?)
     });
     let outcome = editor.durably(|| cx.transact(apply, conclude), |_| true)?;
-    Ok(Reply::from(outcome).after(format_args!("Applied leftover {id}.")))
+    Ok(Reply::from(outcome).after(format_args!("Applied leftover {id}.")).with("leftover", id))
 }
 
 fn select() -> Command {
@@ -107,9 +117,7 @@ fn select() -> Command {
             if mould.bounds().is_none() {
                 return Err(CommandError::new(format!("leftover {id} has nothing in {here}")));
             }
-            let count = Some(mould.count());
-            let message = cx.session.selections.put(name, Draft::Mould(Arc::new(mould)));
-            Ok(Reply { count, ..Reply::new(message) })
+            Ok(cx.session.selections.put(name, Draft::Mould(Arc::new(mould))))
         })
 }
 
@@ -119,6 +127,7 @@ fn forget() -> Command {
         .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers drop"])
         .runs(id(), |cx, id| {
             cx.change_files(&[cx.leftover_removal(id)])?;
-            Ok(Reply::new(format!("{} leftover {id}.", cx.unless_dry_run("Dropped", "Would drop"))))
+            let dropped = cx.unless_dry_run("Dropped", "Would drop");
+            Ok(Reply::new(format!("{dropped} leftover {id}.")).with("leftover", id))
         })
 }

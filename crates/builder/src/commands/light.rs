@@ -1,8 +1,8 @@
 //! Commands that deal with light.
 
 use super::shared::selection;
-use crate::counted;
 use crate::language::{Command, Group};
+use crate::{Reply, counted};
 
 pub(super) fn group() -> Group {
     Group { title: "Light", commands: vec![fix_lighting()] }
@@ -22,6 +22,7 @@ fn fix_lighting() -> Command {
                 chunks = edit.relight(&selection)?;
                 Ok(())
             })?;
-            Ok(reply.after(format!("Lit {}.", counted(chunks, "chunk"))))
+            let reply = reply.after(format!("Lit {}.", counted(chunks, "chunk")));
+            Ok(Reply { chunks: Some(chunks), ..reply })
         })
 }

@@ -27,6 +27,7 @@ mod entities;
 mod expression;
 mod find;
 mod generation;
+mod help;
 mod history;
 mod leftovers;
 mod level;

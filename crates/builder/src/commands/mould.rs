@@ -88,16 +88,14 @@ fn stop() -> Command {
     Command::named("//mould|//mold stop", "selection.mould")
         .only(Needs::Hand)
         .summary("Ends `//mould walk` or `//mould interact`.")
-        .example(&["//mould stop"])
+        .example(&["//mould walk tunnel", "//mould stop"])
         .runs((), |cx, ()| {
             let Recording { name, .. } = cx.session.recording.take().ok_or_else(|| {
                 CommandError::new("no mould is being recorded")
                     .help("start one with `//mould walk` or `//mould interact`")
             })?;
-            let selections = &mut cx.session.selections;
-            let count = Some(selections.finished(&name)?.count());
-            let message = format!("Stopped. Selection {name}: {}.", selections.get(&name)?);
-            Ok(Reply { count, ..Reply::new(message) })
+            let draft = cx.session.selections.get(&name)?;
+            Ok(draft.reply(&name, format!("Stopped. Selection {name}: {draft}.")))
         })
 }
 
@@ -113,9 +111,9 @@ fn record(cx: &mut Context<'_>, name: Name, activity: Activity) -> Result<Reply>
     let message = format!(
         "Selection {name} is now a mould of the blocks that you {blocks}, until `//mould stop`."
     );
-    cx.session.selections.put(name.clone(), Draft::Mould(Arc::default()));
+    let reply = cx.session.selections.put(name.clone(), Draft::Mould(Arc::default()));
     cx.session.recording = Some(Recording::new(name, activity, cx.session.place.dimension.clone()));
-    Ok(Reply::new(message))
+    Ok(Reply { message, ..reply })
 }
 
 fn recorded_name() -> Args<Name> {
@@ -134,9 +132,7 @@ pub(super) fn unite(mould: &mut Mould, shape: &dyn Shape, progress: &Progress) -
 }
 
 fn keep(cx: &mut Context<'_>, name: Name, mould: Mould) -> Reply {
-    let count = Some(mould.count());
-    let message = cx.session.selections.put(name, Draft::Mould(Arc::new(mould)));
-    Reply { count, ..Reply::new(message) }
+    cx.session.selections.put(name, Draft::Mould(Arc::new(mould)))
 }
 
 fn new_name() -> Args<Name> {

@@ -127,7 +127,12 @@ fn unstuck() -> Command {
         .runs((), |cx, ()| {
             let feet = search(cx, |space, from| space.room_from(from))?;
             let is_free = feet == cx.session.place.position;
-            Ok(if is_free { Reply::new("You are not stuck.") } else { arrive(cx, feet) })
+            let reply = arrive(cx, feet).with("stuck", !is_free);
+            Ok(if is_free {
+                Reply { message: "You are not stuck.".into(), ..reply }
+            } else {
+                reply
+            })
         })
 }
 
@@ -167,18 +172,19 @@ fn hover(cx: &mut Context<'_>, feet: BlockPos, flies: bool) -> Result<Reply> {
     let glass = BlockKind::named("glass").map_or(BlockState::AIR, BlockKind::default_state);
     let is_open = Mask::Not(Mask::Solid.into());
     let reply = cx.change(&Bounds::new(floor, floor).into(), &is_open, &glass.into())?;
-    Ok(reply.after(arrive(cx, feet).message))
+    Ok(Reply { position: Some(Some(feet)), ..reply.after(arrive(cx, feet).message) })
 }
 
 fn change_floor(cx: &mut Context<'_>, floors: &[BlockPos], way: &str, side: &str) -> Result<Reply> {
     let none = || CommandError::new(format!("there is no floor {side} you to stand on"));
     let reply = arrive(cx, *floors.last().ok_or_else(none)?);
-    Ok(reply.after(format_args!("Went {way} {}.", counted(floors.len() as u64, "floor"))))
+    let went = format!("Went {way} {}.", counted(floors.len() as u64, "floor"));
+    Ok(reply.after(went).with("floors", floors.len()))
 }
 
 fn arrive(cx: &mut Context<'_>, feet: BlockPos) -> Reply {
     cx.session.place.position = feet;
-    Reply::new(format!("You are at {feet}."))
+    Reply { position: Some(Some(feet)), ..Reply::new(format!("You are at {feet}.")) }
 }
 
 /// Looks about, from the block that the builder's feet are in.

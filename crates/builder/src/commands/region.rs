@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use chunkwright_blocks::Release;
+use chunkwright_blocks::{Release, namespaced};
 use chunkwright_edit::{Census, Mask};
 use chunkwright_geom::Seed;
 
 use super::shared::{Subject, page, selection, subject};
-use crate::Reply;
 use crate::language::args::{defaulted, flag, required, switch};
 use crate::language::{Command, Group, kind};
-use crate::reply::grouped;
+use crate::reply::{Row, grouped};
 
 pub(super) fn group() -> Group {
     Group { title: "Region", commands: vec![set(), replace(), update(), count(), distr()] }
@@ -71,14 +70,12 @@ fn distr() -> Command {
                 Subject::Clip(placement) => cx.editor.clip_census(&job, placement.clip(), &mask)?,
             };
             let rows = distribution(&census, cx.editor.world().version().release(), by_state);
-            let reply = Reply::from(census);
-            let message = format!("{}\n{}", reply.message, page.of(&rows)?).trim_end().into();
-            Ok(Reply { message, ..reply })
+            page.list(census.into(), rows)
         })
 }
 
-/// A line for each block, spelt as `release` spells it, so that it can be typed back.
-fn distribution(census: &Census, release: &Release, by_state: bool) -> Vec<String> {
+/// A row for each block, spelt as `release` spells it, so that it can be typed back.
+fn distribution(census: &Census, release: &Release, by_state: bool) -> Vec<Row> {
     let mut counts = BTreeMap::<String, u64>::new();
     for &(state, count) in &census.states {
         let spelt = release.write(state).map_or(state.to_string(), |state| state.to_string());
@@ -91,7 +88,10 @@ fn distribution(census: &Census, release: &Release, by_state: bool) -> Vec<Strin
     let width = grouped(total).len();
     let row = |(name, count): (String, u64)| {
         let percent = 100.0 * count as f64 / total as f64;
-        format!("{:>width$} {percent:7.3}% {name}", grouped(count))
+        Row::new(format!("{:>width$} {percent:7.3}% {name}", grouped(count)))
+            .with("block", namespaced(&name))
+            .with("count", count)
+            .with("percent", percent)
     };
     rows.into_iter().map(row).collect()
 }

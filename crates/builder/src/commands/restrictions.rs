@@ -19,6 +19,7 @@ fn gmask() -> Command {
                 Some(_) => "Your edits now change only the blocks that match.",
                 None => "Your edits may now change any block.",
             });
+            let reply = reply.with("masked", mask.is_some());
             cx.session.restrictions.mask = mask;
             Ok(reply)
         })
@@ -30,10 +31,12 @@ fn limit() -> Command {
         .summary("Refuses any edit of yours that would change more blocks than this.")
         .example(&["//limit 5000", "//set glass", "//limit -1"])
         .runs(limit, |cx, limit| {
-            cx.session.restrictions.limit = u64::try_from(limit).ok();
-            Ok(Reply::new(match cx.session.restrictions.limit {
+            let limit = u64::try_from(limit).ok();
+            cx.session.restrictions.limit = limit;
+            let message = match limit {
                 Some(limit) => format!("An edit may now change {}.", counted(limit, "block")),
                 None => "An edit may now change any number of blocks.".into(),
-            }))
+            };
+            Ok(Reply::new(message).with("limit", limit))
         })
 }

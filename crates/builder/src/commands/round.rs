@@ -35,7 +35,7 @@ fn cylinder() -> Command {
             |cx, (height, first, second, axis, name)| {
                 let radii = [first, second.unwrap_or(first)];
                 let draft = FrustumDraft::cylinder(cx.session.place.position, axis, height, radii)?;
-                Ok(Reply::new(cx.session.selections.put(name, Draft::Frustum(draft))))
+                Ok(cx.session.selections.put(name, Draft::Frustum(draft)))
             },
         )
 }
@@ -98,7 +98,7 @@ fn ellipsoid() -> Command {
         .example(&["//ellipsoid 5", "//ellipsoid 8 3 5"])
         .runs((radii, selection_name()), |cx, (radii, name)| {
             let draft = EllipsoidDraft::around(cx.session.place.position, radii)?;
-            Ok(Reply::new(cx.session.selections.put(name, Draft::Ellipsoid(draft))))
+            Ok(cx.session.selections.put(name, Draft::Ellipsoid(draft)))
         })
 }
 

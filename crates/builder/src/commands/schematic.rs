@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use chunkwright_clip::Placement;
 use chunkwright_clip::schematic::{self, Format};
 
-use super::clipboard::contents;
+use super::clipboard::{about_clip, contents};
 use super::shared::{clip_name, page};
-use crate::Reply;
 use crate::clipboard::Pose;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -15,6 +14,7 @@ use crate::files::spellings;
 use crate::language::args::{Args, Signature, optional, required, switch};
 use crate::language::kind::{Hint, Kind};
 use crate::language::{Command, Group};
+use crate::{Reply, Row};
 
 /// Each format's names, of which the first is shown. They take in WorldEdit's.
 const NAMES: [(Format, &[&str]); 5] = [
@@ -59,7 +59,8 @@ fn load() -> Command {
             let clip = clip.into();
             cx.keep_clip(&name, &clip, &Pose::default())?;
             let message = format!("Loaded {} from {}.", contents(&clip), clip.version());
-            Ok(Reply { warnings, ..Reply::new(message) })
+            let reply = about_clip(Reply::new(message), &name, &clip);
+            Ok(Reply { warnings, ..reply.with("version", clip.version()).with("path", path) })
         })
 }
 
@@ -93,7 +94,9 @@ fn save() -> Command {
             let to = (world.store().disk(), &*cx.session.files.target(world, &path)?);
             let warnings = schematic::save(&placement, format, world.version(), to, cx.progress)?;
             let saved = cx.unless_dry_run("Saved", "Would save");
-            Ok(Reply { warnings, ..Reply::new(format!("{saved} {} as {format}.", path.display())) })
+            let reply = Reply::new(format!("{saved} {} as {format}.", path.display()));
+            let name = NAMES.iter().find(|(it, _)| *it == format).map(|(_, names)| names[0]);
+            Ok(Reply { warnings, ..reply.with("path", path).with("format", name) })
         })
 }
 
@@ -101,11 +104,11 @@ fn list() -> Command {
     let order = (switch("-d", "The oldest first"), switch("-n", "The newest first")).into_args();
     Command::named("/schematic|/schem|//schematic|//schem list|ls|all", "schematic.list")
         .summary("Lists the files in `chunkwright/schematics`.")
-        .example(&["/schematic list"])
+        .example(&["//copy", "/schematic save hut", "/schematic list"])
         .runs((order, page()), |cx, ((oldest, newest), page)| {
             let (mut names, folder) = (names(cx)?, folder(cx));
             if names.is_empty() {
-                return Ok(Reply::new("There are no schematics."));
+                return Ok(Reply::new("There are no schematics.").listing([]));
             }
             if oldest || newest {
                 names.sort_by_cached_key(|name| {
@@ -115,7 +118,7 @@ fn list() -> Command {
             if newest {
                 names.reverse();
             }
-            Ok(Reply::new(page.of(&names)?))
+            page.list(Reply::default(), names.iter().map(|name| Row::new(name).with("name", name)))
         })
 }
 
@@ -129,7 +132,9 @@ fn delete() -> Command {
                 if cx.session.files.existing(&path).is_some() {
                     cx.session.files.remove(cx.editor.world(), &path)?;
                     let deleted = cx.unless_dry_run("Deleted", "Would delete");
-                    return Ok(Reply::new(format!("{deleted} {}.", path.display())));
+                    return Ok(
+                        Reply::new(format!("{deleted} {}.", path.display())).with("path", path)
+                    );
                 }
             }
             Err(missing(cx, &typed))
@@ -146,9 +151,13 @@ fn formats() -> Command {
     .runs((), |_, ()| {
         let rows = NAMES.map(|(format, names)| {
             let ways = if format == Format::McEdit { "only read" } else { "read and written" };
-            format!("{}: {format} (.{}), {ways}", names[0], format.extension())
+            Row::new(format!("{}: {format} (.{}), {ways}", names[0], format.extension()))
+                .with("name", names[0])
+                .with("title", format.to_string())
+                .with("extension", format.extension())
+                .with("writable", format != Format::McEdit)
         });
-        Ok(Reply::new(rows.join("\n")))
+        Ok(Reply::default().listing(rows))
     })
 }
 

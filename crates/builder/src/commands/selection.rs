@@ -28,24 +28,28 @@ fn sel() -> Command {
         .runs((shape, lasting, selection_name()), |cx, (shape, _, name)| {
             let Some(shape) = shape else { return clear(cx, name) };
             cx.session.selections.selector = shape;
-            Ok(Reply::new(match shape {
+            let message = match shape {
                 Selector::Cuboid => "pos1 and pos2 set the corners of a cuboid.",
                 Selector::Extend => "pos1 starts a cuboid, and each pos2 extends it.",
                 Selector::Sphere => "pos1 sets the centre of a sphere, and pos2 its radius.",
                 Selector::Ellipsoid => "pos1 centres an ellipsoid, and each pos2 extends it.",
                 Selector::Cylinder => "pos1 centres a cylinder, and each pos2 extends it.",
-            }))
+            };
+            let name = SELECTORS.iter().find(|&&(_, it)| it == shape).map(|&(name, _)| name);
+            Ok(Reply::new(message).with("selector", name))
         })
 }
 
+const SELECTORS: &[(&str, Selector)] = &[
+    ("cuboid", Selector::Cuboid),
+    ("extend", Selector::Extend),
+    ("sphere", Selector::Sphere),
+    ("ellipsoid", Selector::Ellipsoid),
+    ("cyl", Selector::Cylinder),
+];
+
 pub(super) fn selector() -> Kind<Selector> {
-    kind::keyword(&[
-        ("cuboid", Selector::Cuboid),
-        ("extend", Selector::Extend),
-        ("sphere", Selector::Sphere),
-        ("ellipsoid", Selector::Ellipsoid),
-        ("cyl", Selector::Cylinder),
-    ])
+    kind::keyword(SELECTORS)
 }
 
 fn world() -> Command {
@@ -54,7 +58,7 @@ fn world() -> Command {
         .example(&["//sel world", "//count stone"])
         .runs(selection_name(), |cx, name| {
             let all = Draft::of_bounds(whole_dimension(cx)?);
-            Ok(Reply::new(cx.session.selections.put(name, all)))
+            Ok(cx.session.selections.put(name, all))
         })
 }
 
@@ -64,11 +68,13 @@ fn list() -> Command {
         .example(&["//sel list"])
         .runs((), |cx, ()| {
             let selections = &cx.session.selections;
-            let mark = |name| if name == &selections.current { " (current)" } else { "" };
-            let lines =
-                selections.iter().map(|(name, draft)| format!("{name}{}: {draft}", mark(name)));
-            let list = lines.collect::<Vec<_>>().join("\n");
-            Ok(Reply::new(if list.is_empty() { "Nothing is selected.".into() } else { list }))
+            let rows = selections.iter().map(|(name, draft)| {
+                let is_current = *name == selections.current;
+                let mark = if is_current { " (current)" } else { "" };
+                let row = draft.reply(name, format!("{name}{mark}: {draft}")).into_row();
+                row.with("current", is_current)
+            });
+            Ok(Reply::listing_or(rows, "Nothing is selected."))
         })
 }
 
@@ -77,7 +83,8 @@ fn use_() -> Command {
         .summary("Makes commands act on another selection from now on.")
         .example(&["//sel use roof", "//pos1"])
         .runs(required("name", kind::selection_name(), "A selection, old or new"), |cx, name| {
-            let reply = Reply::new(format!("Commands now act on the selection {name}."));
+            let reply = Reply::new(format!("Commands now act on the selection {name}."))
+                .with("selection", &name);
             cx.session.selections.current = name;
             Ok(reply)
         })
@@ -91,7 +98,7 @@ fn copy() -> Command {
         .example(&["//sel copy default plot", "//set glass --sel plot"])
         .runs((from, to), |cx, (from, to)| {
             let draft = cx.session.selections.get(&from)?.clone();
-            Ok(Reply::new(cx.session.selections.put(to, draft)))
+            Ok(cx.session.selections.put(to, draft))
         })
 }
 
@@ -110,7 +117,7 @@ fn desel() -> Command {
 
 fn clear(cx: &mut Context<'_>, name: Name) -> Result<Reply> {
     cx.session.selections.remove(&name);
-    Ok(Reply::new(format!("Cleared the selection {name}.")))
+    Ok(Reply::new(format!("Cleared the selection {name}.")).with("selection", name))
 }
 
 fn size() -> Command {
@@ -124,11 +131,13 @@ fn size() -> Command {
                 Subject::Clip(placement) => ("clip", Selection::new(placement)),
             };
             let count = selection.measure(cx.progress)?;
-            let extent = selection.bounds().map_or(String::new(), |bounds| {
+            let bounds = selection.bounds();
+            let extent = bounds.map_or(String::new(), |bounds| {
                 let [x, y, z] = bounds.size();
                 format!(" in a box of {x} x {y} x {z}, from {} to {}", bounds.min, bounds.max)
             });
             let message = format!("The {noun} is {}{extent}.", counted(count, "block"));
-            Ok(Reply { count: Some(count), ..Reply::new(message) })
+            let reply = Reply::new(message).with("size", bounds.map(|bounds| bounds.size()));
+            Ok(Reply { count: Some(count), bounds, ..reply })
         })
 }

@@ -76,7 +76,7 @@ fn password() -> Command {
                     .help("to change it, open your session first"));
             }
             Passwords::set(world, holder, &password)?;
-            Ok(Reply::new("Your password is set."))
+            Ok(Reply::new("Your password is set.").with("player", cx.session.name()))
         })
 }
 
@@ -87,7 +87,7 @@ fn global() -> Command {
         .example(&["//session global battery staple"])
         .runs(required("password", secret(), "The rest of the line"), |cx, password| {
             Passwords::set(cx.editor.world(), Holder::Everybody, &password)?;
-            Ok(Reply::new("The global password is set."))
+            Ok(Reply::new("The global password is set.").with("lock", "global"))
         })
 }
 
@@ -101,7 +101,7 @@ fn reset() -> Command {
             if !Passwords::forget(world, &Roster::key(world, &name)?)? {
                 return Err(CommandError::new(format!("{name} has no password")));
             }
-            Ok(Reply::new(format!("Forgot the password of {name}.")))
+            Ok(Reply::new(format!("Forgot the password of {name}.")).with("player", name))
         })
 }
 

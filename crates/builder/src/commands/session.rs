@@ -1,27 +1,36 @@
 //! Commands about the builder: moving, and help.
 
-use chunkwright_command::args::registry;
-use chunkwright_command::help;
 use chunkwright_geom::BlockPos;
 
-use super::shared::page;
+use super::help;
 use crate::Reply;
-use crate::access::Needs;
 use crate::context::Context;
-use crate::language::args::{Args, optional, required, switch};
+use crate::language::args::{Args, Signature, flag, optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
 use crate::place::{Place, within_limit};
 
 pub(super) fn group() -> Group {
-    Group { title: "Session", commands: vec![tp(), tp_player(), at(), toggleplace(), help()] }
+    let mut commands = vec![tp(), tp_player(), at(), toggleplace()];
+    commands.extend(help::commands());
+    Group { title: "Session", commands }
 }
 
 fn tp() -> Command {
+    let about = "Go to this dimension. Another needs `chunkwright.navigation.world`";
+    let dimension = flag("--dim", "dimension", kind::dimension(), about);
     Command::named("//tp", "navigation.tp")
         .summary("Moves you, and turns you if you give angles.")
         .example(&["//tp ~ ~10 ~ 180 45"])
-        .runs(pose(), |cx, (position, yaw, pitch)| Ok(stand(cx, position, [yaw, pitch])))
+        .runs((pose().into_args(), dimension), |cx, ((position, yaw, pitch), dimension)| {
+            if let Some(dimension) = dimension.filter(|it| *it != cx.session.place.dimension) {
+                let action = "going to another dimension";
+                cx.session.privileges.require("chunkwright.navigation.world", action)?;
+                cx.editor.world().dimension(&dimension)?;
+                cx.session.place.dimension = dimension;
+            }
+            Ok(stand(cx, position, [yaw, pitch]))
+        })
 }
 
 /// A position, a yaw and a pitch.
@@ -87,6 +96,10 @@ pub fn go(cx: &mut Context<'_>, place: Place) -> Reply {
     let reply = Reply::new(format!(
         "You are at {position} in {dimension}, with yaw {yaw:.0} and pitch {pitch:.0}."
     ));
+    let reply = Reply { position: Some(Some(*position)), ..reply }
+        .with("dimension", dimension)
+        .with("yaw", yaw)
+        .with("pitch", pitch);
     cx.session.place = place;
     reply
 }
@@ -114,23 +127,7 @@ fn toggleplace() -> Command {
         .runs((), |cx, ()| {
             cx.session.places_at_pos1 ^= true;
             let place = if cx.session.places_at_pos1 { "at pos1" } else { "where you stand" };
-            Ok(Reply::new(format!("Commands now build {place}.")))
-        })
-}
-
-fn help() -> Command {
-    let topic = optional("command", help::topic(), "The command to explain");
-    let all = switch("-s", "Changes nothing: subcommands are always shown");
-    Command::named("//help", "")
-        .only(Needs::Nothing)
-        .summary("Lists the commands that you may run, or explains one.")
-        .example(&["//help replace"])
-        .runs((topic, all, page(), registry()), |cx, (topic, _, page, registry)| {
-            let text = topic.unwrap_or_else(|| {
-                let allowed =
-                    help::overview(registry, |it| it.is_allowed_for(&cx.session.privileges));
-                allowed + "`//help <command>` says more."
-            });
-            Ok(Reply::new(page.of(&Vec::from_iter(text.lines()))?))
+            Ok(Reply::new(format!("Commands now build {place}."))
+                .with("on", cx.session.places_at_pos1))
         })
 }

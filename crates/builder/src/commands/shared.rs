@@ -140,17 +140,6 @@ impl Page {
         let reply = reply.listing_part(rows, (page - 1) * Self::LINES..page * Self::LINES);
         Ok(reply.line(format!("Page {page} of {pages}.")).with("page", page).with("pages", pages))
     }
-
-    /// Its part of these lines.
-    pub(super) fn of(self, lines: &[impl std::borrow::Borrow<str>]) -> Result<String> {
-        let Self(Some(page)) = self else { return Ok(lines.join("\n")) };
-        let mut pages = lines.chunks(10);
-        let count = pages.len();
-        let lines = pages.nth(page - 1).ok_or_else(|| {
-            CommandError::new(format!("there is no page {page}; the list has {count}"))
-        })?;
-        Ok(format!("{}\nPage {page} of {count}.", lines.join("\n")))
-    }
 }
 
 /// The name of the clip that a command uses.

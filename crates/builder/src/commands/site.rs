@@ -8,7 +8,6 @@ use chunkwright_terrain::sites::{self, Populated, Remark, Seating, Site, SiteLis
 use chunkwright_world::ChunkCache;
 
 use super::shared::{box_of, chosen, selection, whole_dimension};
-use crate::Reply;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::spellings;
@@ -16,6 +15,7 @@ use crate::language::args::{Args, optional, required, switch};
 use crate::language::kind::{Hint, Kind};
 use crate::language::{Command, Group};
 use crate::reply::{counted, grouped};
+use crate::{Reply, Row};
 
 /// `//site populate` gives the positions of about this many sites, unless it is asked for all.
 const POSITIONS_SHOWN: usize = 10;
@@ -33,19 +33,16 @@ fn check() -> Command {
             let source = Source::read(&path)?.with_progress(cx.progress);
             if !SiteList::is_list(&source) {
                 let site = Site::parse(&source, cx.editor.world().version())?;
-                return Ok(warned(
-                    Reply::new(format!("The site is {}.", describe(&site))),
-                    note,
-                    site.warnings(),
-                ));
+                let reply = about_site(format!("The site is {}.", describe(&site)), &site);
+                return Ok(warned(reply, note, site.warnings()));
             }
             let list = read_list(cx, &path)?;
-            let row =
-                |(name, rarity, site)| format!("\n{name}, rarity {rarity}: {}", describe(site));
-            let rows = String::from_iter(list.entries().map(row));
-            let message =
-                format!("The list has {}.{rows}", counted(list.entries().len() as u64, "site"));
-            Ok(warned(Reply::new(message), note, list.warnings()))
+            let rows = list.entries().map(|(name, rarity, site)| {
+                let line = format!("{name}, rarity {rarity}: {}", describe(site));
+                about_site(line, site).into_row().with("site", name).with("rarity", rarity)
+            });
+            let title = format!("The list has {}.", counted(list.entries().len() as u64, "site"));
+            Ok(warned(Reply::new(title).listing(rows), note, list.warnings()))
         })
 }
 
@@ -66,7 +63,8 @@ fn build() -> Command {
             let mut first = corner;
             let reply =
                 cx.edit(|edit| Ok(site.build(edit, corner, seating).map(|it| first = it)?))?;
-            Ok(warned(reply.after(format!("Built {typed} at {first}.")), note, site.warnings()))
+            let reply = reply.after(format!("Built {typed} at {first}.")).with("site", typed);
+            Ok(warned(Reply { position: Some(Some(first)), ..reply }, note, site.warnings()))
         })
 }
 
@@ -93,7 +91,8 @@ fn export() -> Command {
                 .disk()
                 .replace(&cx.session.files.target(world, &path)?, script.as_bytes())?;
             let saved = cx.unless_dry_run("Saved", "Would save");
-            Ok(Reply::new(format!("{saved} {}. Its first corner is {corner}.", path.display())))
+            let message = format!("{saved} {}. Its first corner is {corner}.", path.display());
+            Ok(Reply { position: Some(Some(corner)), ..Reply::new(message).with("path", path) })
         })
 }
 
@@ -126,18 +125,29 @@ fn populate() -> Command {
                 Ok(sites::populate(edit, &list, &selection, inhabited).map(|it| done = it)?)
             })?;
             let count = done.built.len() as u128;
-            let mut reply = reply.after(format!("Built {}.", counted(count, "site")));
+            let reply = reply.after(format!("Built {}.", counted(count, "site")));
             let shown = if positions { usize::MAX } else { POSITIONS_SHOWN };
+            let rows = done.built.iter().map(|(name, pos)| {
+                Row::new(site_line(name, *pos)).with("site", name).with("position", pos)
+            });
+            let mut reply = reply
+                .listing_part(rows, 0..0)
+                .with("sites_inhabited", done.inhabited)
+                .with("sites_waiting", done.waiting);
             reply.message += &nearest_sites(&done.built, cx.session.place.position, shown);
             reply.message += &left_out(&done);
             Ok(warned(Reply { count: Some(count), ..reply }, note, list.warnings()))
         })
 }
 
+fn site_line(name: &str, pos: BlockPos) -> String {
+    format!("{name} at {pos}")
+}
+
 /// A line for each site, if there are at most `shown`. Otherwise the scripts share that many lines
 /// for their nearest sites, and the rest are counted.
 fn nearest_sites(built: &[(String, BlockPos)], builder: BlockPos, shown: usize) -> String {
-    let line = |name: &str, pos: BlockPos| format!("\n{name} at {pos}");
+    let line = |name: &str, pos: BlockPos| format!("\n{}", site_line(name, pos));
     if built.len() <= shown {
         return built.iter().map(|(name, pos)| line(name, *pos)).collect();
     }
@@ -169,6 +179,15 @@ fn left_out(Populated { waiting, inhabited, .. }: &Populated) -> String {
             &format!("\nLeft {} at the edge of the generated chunks for later.", sites(*waiting));
     }
     text + "\nRun it again after exploring: it adds only what new chunks and new entries bring."
+}
+
+/// A reply with the values that [`describe`] tells.
+fn about_site(message: String, site: &Site) -> Reply {
+    Reply::new(message)
+        .with("size", site.size())
+        .with("blocks", site.blocks())
+        .with("postponed", site.postponed())
+        .with("site_entities", site.entities())
 }
 
 fn describe(site: &Site) -> String {

@@ -30,7 +30,7 @@ fn ground() -> Command {
             let found = terrain::ground(&chunks(cx)?.view(), from, mode.unwrap_or_default())?;
             let text = found.map(|pos| format!("The surface is at {pos}."));
             let text = text.unwrap_or(format!("No such surface was found from {from}."));
-            Ok(Reply { position: Some(found), ..Reply::new(text) })
+            Ok(Reply { position: Some(found), ..Reply::new(text).with("from", from) })
         })
 }
 
@@ -44,11 +44,12 @@ fn level() -> Command {
             let (tolerance, mode) = (tolerance.unwrap_or_default(), mode.unwrap_or_default());
             let centre = cx.session.place.position;
             let found = terrain::level(&chunks(cx)?.view(), centre, size.into(), tolerance, mode)?;
-            let text = match found {
-                Ok(pos) => format!("The level is at {pos}."),
-                Err(cause) => format!("There is no level: {cause}."),
+            let reply = match &found {
+                Ok(pos) => Reply::new(format!("The level is at {pos}.")),
+                Err(cause) => Reply::new(format!("There is no level: {cause}."))
+                    .with("problem", cause.to_string()),
             };
-            Ok(Reply { position: Some(found.ok()), ..Reply::new(text) })
+            Ok(Reply { position: Some(found.ok()), ..reply })
         })
 }
 

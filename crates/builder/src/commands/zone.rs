@@ -17,7 +17,7 @@ use crate::language::kind::{self, Domain};
 use crate::language::{About, Command, Group};
 use crate::reply::counted;
 use crate::selections::Draft;
-use crate::{Name, Reply};
+use crate::{Name, Reply, Row};
 
 pub(super) fn group() -> Group {
     let commands = vec![add(), remove(), list(), show(), grant(), revoke(), bypass()];
@@ -58,7 +58,8 @@ fn add() -> Command {
                     CommandError::new("the selection holds no blocks within the world's height")
                 })?;
             let added = cx.unless_dry_run("Added", "Would add");
-            let mut reply = Reply::new(format!("{added} the zone {name}: {}.", extent(&zone)));
+            let message = format!("{added} the zone {name}: {}.", extent(&zone));
+            let mut reply = about_zone(message, name.as_str(), &zone);
             let was_open = zones.is_open(dimension);
             zones.change(|all| match all.insert(name.to_string(), zone) {
                 None => Ok(()),
@@ -74,7 +75,7 @@ fn add() -> Command {
                      now edit it only in the zones granted to them."
                 );
             }
-            Ok(reply)
+            Ok(reply.with("open", zones.is_open(dimension)).with("was_open", was_open))
         })
 }
 
@@ -96,7 +97,7 @@ fn remove() -> Command {
                      `zones.open = []` in the config keeps it closed"
                 ));
             }
-            Ok(reply)
+            Ok(reply.with("zone", name).with("open", zones.is_open(&dimension)))
         })
 }
 
@@ -106,10 +107,9 @@ fn list() -> Command {
         .example(&["//zone add plot", "//zone list"])
         .runs(page(), |cx, page| {
             let (all, roster) = (cx.editor.zones().all(), Roster::read(cx.editor.world())?);
-            let title =
-                format!("The world has {}. {}", counted(all.len() as u64, "zone"), rule(cx));
-            let lines = all.iter().map(|(name, zone)| describe(name, zone, &roster));
-            Ok(Reply::new(page.of(&Vec::from_iter([title].into_iter().chain(lines)))?))
+            let title = format!("The world has {}.", counted(all.len() as u64, "zone"));
+            let rows = all.iter().map(|(name, zone)| describe(name, zone, &roster));
+            page.list(Reply::new(title).and(rule(cx)), rows)
         })
 }
 
@@ -136,17 +136,18 @@ fn show() -> Command {
                 None => Vec::from_iter(all.iter().filter(|(_, zone)| is_here(zone))),
             };
             let Some((first, zone)) = shown.first() else {
-                return Ok(Reply::new(format!("You stand in no zone. {}", rule(cx))));
+                return Ok(Reply::new("You stand in no zone.").and(rule(cx)).listing([]));
             };
-            let mut lines =
-                Vec::from_iter(shown.iter().map(|(name, it)| describe(name, it, &roster)));
+            let rows = shown.iter().map(|(name, it)| describe(name, it, &roster));
+            let mut reply = Reply::default().listing(rows);
             if select && zone.dimension != place.dimension {
                 return Err(CommandError::new(format!("`{first}` lies in {}", zone.dimension))
                     .help("go there to select it"));
             } else if select {
-                lines.push(cx.session.selections.put(selection, draft_of(zone, cx.progress)?));
+                reply =
+                    reply.and(cx.session.selections.put(selection, draft_of(zone, cx.progress)?));
             }
-            Ok(Reply::new(lines.join("\n")))
+            Ok(reply)
         })
 }
 
@@ -169,7 +170,8 @@ fn grant() -> Command {
             let warnings = Vec::from_iter(cx.unknown_builder(&builder)?.map(|it| it.to_string()));
             change_grants(cx, &name, |builders| Ok(builders.insert(key.to_string())))?;
             let granted = cx.unless_dry_run("Granted", "Would grant");
-            Ok(Reply { warnings, ..Reply::new(format!("{granted} the zone {name} to {builder}.")) })
+            let reply = Reply::new(format!("{granted} the zone {name} to {builder}."));
+            Ok(Reply { warnings, ..reply.with("zone", name).with("builder", builder) })
         })
 }
 
@@ -189,7 +191,8 @@ fn revoke() -> Command {
                 }
             })?;
             let took = cx.unless_dry_run("Took", "Would take");
-            Ok(Reply::new(format!("{took} the zone {name} from {builder}.")))
+            let reply = Reply::new(format!("{took} the zone {name} from {builder}."));
+            Ok(reply.with("zone", name).with("builder", builder))
         })
 }
 
@@ -199,10 +202,11 @@ fn bypass() -> Command {
         .example(&["//zone bypass off"])
         .runs(required("state", kind::on_or_off(), "`on` or `off`"), |cx, is_on| {
             cx.session.bypasses_zones = is_on;
-            Ok(Reply::new(match is_on {
+            let message = match is_on {
                 true => "Zone bypass is on: this session may edit anywhere.",
                 false => "Zone bypass is off: this session is held to its zones.",
-            }))
+            };
+            Ok(Reply::new(message).with("on", is_on))
         })
 }
 
@@ -218,19 +222,28 @@ fn change_grants<T>(
 }
 
 /// A sentence on who may edit the builder's dimension.
-fn rule(cx: &Context<'_>) -> String {
+fn rule(cx: &Context<'_>) -> Reply {
     let dimension = &cx.session.place.dimension;
-    match cx.editor.zones().is_open(dimension) {
+    let is_open = cx.editor.zones().is_open(dimension);
+    let sentence = match is_open {
         true => format!("All of {dimension} is open to all builders."),
         false => format!("Builders can edit {dimension} only in their zones."),
-    }
+    };
+    Reply::new(sentence).with("dimension", dimension).with("open", is_open)
 }
 
-fn describe(name: &str, zone: &Zone, roster: &Roster) -> String {
+fn describe(name: &str, zone: &Zone, roster: &Roster) -> Row {
     let builders = BTreeSet::from_iter(zone.builders.iter().map(|it| roster.name_of(it)));
-    let builders =
-        if builders.is_empty() { "nobody".into() } else { Vec::from_iter(builders).join(", ") };
-    format!("{name}: {}; granted to {builders}", extent(zone))
+    let builders = Vec::from_iter(builders);
+    let listed = if builders.is_empty() { "nobody".into() } else { builders.join(", ") };
+    let line = format!("{name}: {}; granted to {listed}", extent(zone));
+    about_zone(line, name, zone).into_row().with("builders", builders)
+}
+
+/// A reply with a zone's name, and the values that [`extent`] tells.
+fn about_zone(message: String, name: &str, zone: &Zone) -> Reply {
+    let reply = Reply::new(message).with("zone", name).with("dimension", &zone.dimension);
+    Reply { bounds: Some(zone.bounds()), count: Some(zone.shape().count()), ..reply }
 }
 
 fn extent(zone: &Zone) -> String {

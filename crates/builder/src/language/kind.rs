@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use chunkwright_blocks::BlockState;
-use chunkwright_command::kind;
-pub use chunkwright_command::kind::{read_command, read_number, repeated};
+pub use chunkwright_command::kind::{read_number, repeated};
+pub use chunkwright_command::nested::read_command;
+use chunkwright_command::{kind, nested};
+use chunkwright_world::DimensionId;
 
 use super::args::{Value, ready_and_checked};
 pub(crate) use super::blocks::changer;
@@ -32,6 +34,13 @@ where
 /// One of a few words, in any case.
 pub fn keyword<T: Value + Copy + Sync>(choices: &'static [(&'static str, T)]) -> Kind<T> {
     kind::keyword(choices)
+}
+
+/// The id of a dimension, which the world need not have.
+pub fn dimension() -> Kind<DimensionId> {
+    Kind::word(Hint::OneOf(DIMENSIONS), |word| {
+        word.text.parse::<DimensionId>().map_err(|error| word.error(error.to_string()))
+    })
 }
 
 /// One block with its properties, and nothing else.
@@ -83,5 +92,5 @@ pub(crate) fn on_or_off() -> Kind<bool> {
 
 /// The rest of the line, as a command of its own.
 pub(crate) fn command() -> Kind<Invocation> {
-    kind::command()
+    nested::command()
 }

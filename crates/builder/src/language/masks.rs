@@ -16,7 +16,7 @@ use super::states::{
     check_holds_data, read_data, read_properties, read_state, read_tag, refuse_keyword, split_data,
 };
 use crate::Name;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 
 const KEYWORDS: &[&str] = &[
     "#existing",
@@ -120,7 +120,7 @@ fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Optio
         let Some(list) = word.strip_prefix(mark) else { continue };
         if depth == MAX_DEPTH {
             let message = format!("the limit is {MAX_DEPTH} levels of masks within masks");
-            return Err(word.split_at(mark.len()).0.error(message));
+            return Err(word.split_at(mark.len()).0.error(message).of_kind(ErrorKind::Limit));
         }
         let inner = match list.text.is_empty() && mark != "!" {
             true => ready(Mask::Existing),

@@ -3,6 +3,7 @@
 mod json;
 mod row;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -27,7 +28,7 @@ pub struct Reply {
     pub biomes: Option<u64>,
     /// For an edit, undo or redo that added, removed or changed any entities: how many.
     pub entities: Option<EntityChanges>,
-    /// For an edit, undo or redo: the selected positions that were left alone.
+    /// The selected positions that were left alone, or could not be read.
     pub skipped: Option<Skipped>,
     /// For a command that counts: the result.
     pub count: Option<u128>,
@@ -68,6 +69,12 @@ impl Reply {
         self
     }
 
+    /// A listing without a title, whose message is `nothing` if it has no rows.
+    pub fn listing_or(rows: impl IntoIterator<Item = Row>, nothing: &str) -> Self {
+        let reply = Self::default().listing(rows);
+        if reply.message.is_empty() { reply.line(nothing) } else { reply }
+    }
+
     /// Makes it a listing. The text of each row becomes a line below the message, which may be
     /// empty.
     #[must_use]
@@ -92,6 +99,38 @@ impl Reply {
         }
         self.message.push_str(line.as_ref());
         self
+    }
+
+    /// Adds a reply that tells of a further result, such as a new selection after an edit. Where
+    /// both have a value, this one's stays.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        let own = self.data();
+        self.extra.extend(other.data().into_iter().filter(|(key, _)| !own.contains_key(key)));
+        self.warnings.extend(other.warnings);
+        self.needs_save |= other.needs_save;
+        self.request = self.request.or(other.request);
+        if !self.message.is_empty() && !other.message.is_empty() {
+            self.message.push(if self.rows.is_some() { '\n' } else { ' ' });
+        }
+        self.message += &other.message;
+        self
+    }
+
+    /// Each line of the message, with the row that it shows, if any.
+    pub fn lines(&self) -> impl Iterator<Item = (&str, Option<&Row>)> {
+        let mut shown = HashMap::<_, _>::from_iter(self.message.lines().map(|line| (line, None)));
+        for row in self.rows.iter().flatten() {
+            if let Some(slot) = row.text.lines().next().and_then(|line| shown.get_mut(line)) {
+                slot.get_or_insert(row);
+            }
+        }
+        self.message.lines().map(move |line| (line, shown[line]))
+    }
+
+    /// Its message and values, as one item of a listing.
+    pub fn into_row(self) -> Row {
+        Row { values: self.data(), text: self.message }
     }
 
     /// All of its values, by their JSON keys.
@@ -136,7 +175,7 @@ impl Reply {
     }
 
     fn of_edit(biomes: Option<u64>, outcome: Outcome) -> Self {
-        let Outcome { changed, entities, skipped, warnings, .. } = outcome;
+        let Outcome { changed, entities, skipped, bounds, entry, warnings, .. } = outcome;
         let what = match (changed, biomes.map(|count| counted(count, "block"))) {
             (_, None) => counted(changed, "block"),
             (0, Some(area)) => format!("the biome of {area}"),
@@ -149,6 +188,8 @@ impl Reply {
             biomes,
             entities: (entities != EntityChanges::default()).then_some(entities),
             skipped: Some(skipped),
+            bounds,
+            entry,
             needs_save: true,
             ..Self::default()
         }
@@ -177,7 +218,8 @@ impl From<Census> for Reply {
     fn from(census: Census) -> Self {
         let total = census.total();
         let message = format!("Counted {}.{}", counted(total, "block"), describe(census.skipped));
-        Self { message, warnings: census.warnings, count: Some(total.into()), ..Self::default() }
+        let (count, skipped) = (Some(total.into()), Some(census.skipped));
+        Self { message, warnings: census.warnings, count, skipped, ..Self::default() }
     }
 }
 

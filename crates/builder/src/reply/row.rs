@@ -31,15 +31,17 @@ impl Row {
         self
     }
 
-    /// Its `position`, if it has one.
-    pub fn position(&self) -> Option<BlockPos> {
-        let position = self.values.get("position")?.clone();
-        serde_json::from_value::<[i32; 3]>(position).ok().map(BlockPos::from)
-    }
-
-    /// Its `dimension`, if it has one.
-    pub fn dimension(&self) -> Option<DimensionId> {
-        self.values.get("dimension")?.as_str()?.parse().ok()
+    /// The command that takes a builder to its `position`, or on top of it if the row is about a
+    /// `block`. A row without a `dimension` is taken to lie in `dimension`.
+    pub fn teleport_command(&self, dimension: &DimensionId) -> Option<String> {
+        let position = self.values.get("position")?.as_array()?;
+        // An entity's position has decimals.
+        let coordinate = |axis: usize| Some(position.get(axis)?.as_f64()?.floor() as i32);
+        let above = i32::from(self.values.get("block").is_some_and(Value::is_string));
+        let feet =
+            BlockPos::new(coordinate(0)?, coordinate(1)?.saturating_add(above), coordinate(2)?);
+        let own = self.values.get("dimension").and_then(|it| it.as_str()?.parse().ok());
+        Some(format!("//tp {feet} --dim {}", own.as_ref().unwrap_or(dimension)))
     }
 }
 

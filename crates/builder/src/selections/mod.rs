@@ -3,6 +3,7 @@
 mod draft;
 mod outline;
 mod resize;
+mod values;
 mod wand;
 
 use std::collections::BTreeMap;
@@ -63,9 +64,11 @@ impl Selections {
         let old = self.drafts.get(&name);
         let new = wand.click(old, self.selector, pos).map_err(|error| explain(error, &name))?;
         let lost = old.map(Draft::noun).filter(|&noun| noun != new.noun());
-        let reply = Reply::new(self.put(name, new));
+        let reply = self.put(name, new);
         Ok(match lost {
-            Some(noun) => reply.after(format_args!("Started afresh, in place of the {noun}.")),
+            Some(noun) => reply
+                .after(format_args!("Started afresh, in place of the {noun}."))
+                .with("replaced", noun),
             None => reply,
         })
     }
@@ -78,14 +81,14 @@ impl Selections {
     ) -> Result<Reply> {
         self.finished(&name)?;
         let new = change(self.get(&name)?)?;
-        Ok(Reply::new(self.put(name, new)))
+        Ok(self.put(name, new))
     }
 
     /// Keeps a draft under that name, and says what it now is.
-    pub(crate) fn put(&mut self, name: Name, draft: Draft) -> String {
-        let message = format!("Selection {name}: {draft}.");
+    pub(crate) fn put(&mut self, name: Name, draft: Draft) -> Reply {
+        let reply = draft.reply(&name, format!("Selection {name}: {draft}."));
         self.drafts.insert(name, draft);
-        message
+        reply
     }
 
     pub(crate) fn remove(&mut self, name: &Name) {

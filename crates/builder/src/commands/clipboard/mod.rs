@@ -16,7 +16,7 @@ use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, defaulted, flag, required, switch};
 use crate::language::{Command, Group, kind};
 use crate::reply::{counted, describe, entities};
-use crate::{Name, Reply};
+use crate::{Name, Reply, Row};
 
 pub(super) fn group() -> Group {
     let commands = vec![
@@ -100,7 +100,8 @@ fn copy_to(
     }
     cx.keep_clip(name, &copied.clip, pose)?;
     let message = format!("Copied {}.{}", contents(&copied.clip), describe(copied.skipped));
-    let reply = Reply { warnings: copied.warnings, ..Reply::new(message) };
+    let reply = about_clip(Reply::new(message), name, &copied.clip);
+    let reply = Reply { warnings: copied.warnings, skipped: Some(copied.skipped), ..reply };
     Ok(leaving_out(copied.entities_left_out, reply))
 }
 
@@ -123,7 +124,9 @@ fn cut() -> Command {
                 })?;
                 let reply = Reply::from(outcome);
                 let Some(Copied { clip, entities_left_out, .. }) = cut else { return Ok(reply) };
-                Ok(leaving_out(entities_left_out, reply.after(format!("Cut {}.", blocks(&clip)))))
+                let reply =
+                    about_clip(reply.after(format!("Cut {}.", blocks(&clip))), &name, &clip);
+                Ok(leaving_out(entities_left_out, reply))
             },
         )
 }
@@ -160,7 +163,7 @@ fn flip() -> Command {
 fn turn(cx: &mut Context<'_>, name: &Name, next: Transform, message: &str) -> Result<Reply> {
     let (_, pose) = cx.clip(name)?;
     cx.keep_pose(name, &Pose { transform: pose.transform.then(next), ..pose })?;
-    Ok(Reply::new(message))
+    Ok(Reply::new(message).with("clip", name))
 }
 
 fn clips() -> Command {
@@ -170,19 +173,19 @@ fn clips() -> Command {
         .runs((), |cx, ()| {
             let row = |name: Name| match cx.clip(&name) {
                 Ok((clip, pose)) => {
-                    let turned =
-                        if pose.transform == Transform::IDENTITY { "" } else { ", turned" };
-                    let moving = if pose.moving_from.is_some() { ", to be moved" } else { "" };
-                    format!("{name}: {}{turned}{moving}", contents(&clip))
+                    let is_turned = pose.transform != Transform::IDENTITY;
+                    let is_moving = pose.moving_from.is_some();
+                    let turned = if is_turned { ", turned" } else { "" };
+                    let moving = if is_moving { ", to be moved" } else { "" };
+                    let line = Reply::new(format!("{name}: {}{turned}{moving}", contents(&clip)));
+                    let row = about_clip(line, &name, &clip).into_row();
+                    row.with("turned", is_turned).with("moving", is_moving)
                 }
-                Err(error) => format!("{name}: {error}"),
+                Err(error) => Row::new(format!("{name}: {error}"))
+                    .with("clip", name)
+                    .with("problem", error.to_string()),
             };
-            let rows: Vec<_> = cx.clip_names()?.into_iter().map(row).collect();
-            Ok(Reply::new(if rows.is_empty() {
-                "You have no clips.".into()
-            } else {
-                rows.join("\n")
-            }))
+            Ok(Reply::listing_or(cx.clip_names()?.into_iter().map(row), "You have no clips."))
         })
 }
 
@@ -191,12 +194,26 @@ fn clear() -> Command {
         .summary("Forgets the clip.")
         .example(&["//copy", "/clearclipboard"])
         .runs(clip_name(), |cx, name| {
-            Ok(Reply::new(if cx.forget_clip(&name)? {
-                cx.unless_dry_run("Forgot the clip.", "Would forget the clip.")
-            } else {
-                "There was no clip."
-            }))
+            let existed = cx.forget_clip(&name)?;
+            let message = match existed {
+                true => cx.unless_dry_run("Forgot the clip.", "Would forget the clip."),
+                false => "There was no clip.",
+            };
+            Ok(Reply::new(message).with("clip", name).with("existed", existed))
         })
+}
+
+/// Adds a clip's name, and the values that [`contents`] tells.
+pub(super) fn about_clip(reply: Reply, name: &Name, clip: &Clip) -> Reply {
+    reply
+        .with("clip", name)
+        .with("blocks", clip.blocks())
+        .with("size", size(clip))
+        .with("clip_entities", clip.entities())
+}
+
+fn size(clip: &Clip) -> [u32; 3] {
+    clip.bounds().map_or([0; 3], |bounds| bounds.size())
 }
 
 /// `8 blocks (2 by 2 by 2) and 1 entity`
@@ -209,13 +226,14 @@ pub(super) fn contents(clip: &Clip) -> String {
 
 /// `8 blocks (2 by 2 by 2)`
 fn blocks(clip: &Clip) -> String {
-    let [x, y, z] = clip.bounds().map_or([0; 3], |bounds| bounds.size());
+    let [x, y, z] = size(clip);
     format!("{} ({x} by {y} by {z})", counted(clip.blocks(), "block"))
 }
 
 fn leaving_out(count: u64, mut reply: Reply) -> Reply {
     if count > 0 {
         reply.message += &format!(" Left out {}, which `-e` takes.", entities(count));
+        reply = reply.with("entities_left_out", count);
     }
     reply
 }

@@ -45,9 +45,7 @@ pub(super) fn paste() -> Command {
                     return Err(CommandError::new("-n does not go with --settle"));
                 }
                 if only_select {
-                    return Ok(Reply::new(
-                        cx.session.selections.put(selection, Draft::of_bounds(bounds)),
-                    ));
+                    return Ok(cx.session.selections.put(selection, Draft::of_bounds(bounds)));
                 }
                 if let Some(mask) = &wanted.mask {
                     let seed = cx.session.draw_seed();
@@ -63,9 +61,8 @@ pub(super) fn paste() -> Command {
                 let (mut reply, origin) = place(cx, &name, &placement, pose, options, settling)?;
                 let bounds = bounds.shifted(origin - at);
                 if select {
-                    reply.message += " ";
-                    reply.message +=
-                        &cx.session.selections.put(selection, Draft::of_bounds(bounds));
+                    reply =
+                        reply.and(cx.session.selections.put(selection, Draft::of_bounds(bounds)));
                 }
                 Ok(reply)
             },
@@ -111,6 +108,7 @@ fn place(
     let mut reply = Reply::from(outcome);
     if settling.is_some() {
         reply = reply.after(format!("Settled the clip, with its origin at {origin}."));
+        reply.position = Some(Some(origin));
     }
     if source.is_some() {
         reply = moved(reply);

@@ -81,10 +81,11 @@ fn repeat(
             options,
         )?)
     })?;
-    if let Some(draft) = shifted {
-        cx.session.selections.put(name, draft);
-    }
-    Ok(leaving_out(left_out, reply))
+    let reply = leaving_out(left_out, reply);
+    Ok(match shifted {
+        Some(draft) => reply.and(cx.session.selections.put(name, draft)),
+        None => reply,
+    })
 }
 
 fn scaled(offset: BlockPos, by: [i32; 3]) -> BlockPos {
