@@ -66,6 +66,14 @@ impl Text {
         self.with("color", COLORS[color as usize])
     }
 
+    /// This text as a link: a click runs `command`, which is written as in chat, and pointing at it
+    /// shows `hint`.
+    #[must_use]
+    pub fn link(self, command: &str, hint: &str) -> Self {
+        self.with("click_event", compound! { "action" => "run_command", "command" => command })
+            .with("hover_event", compound! { "action" => "show_text", "value" => hint })
+    }
+
     /// This text followed by another, which takes the styles that it does not set from this one.
     #[must_use]
     pub fn then(mut self, next: impl Into<Self>) -> Self {
