@@ -7,6 +7,6 @@ mod registry;
 mod request;
 mod setting;
 
-pub use commands::{group, reset_message};
+pub use commands::{group, reset_reply};
 pub use registry::{ArenaRegistry, ArenaSet, check_files, dimension_of};
 pub use request::ArenaRequest;

@@ -6,6 +6,7 @@ use chunkwright_geom::{BlockPos, COORDINATE_LIMIT, view_vector};
 use chunkwright_world::DimensionId;
 
 use crate::error::{CommandError, ErrorKind, Result};
+use crate::reply::Reply;
 
 /// From one edge of the world to the other.
 pub(crate) const SPAN: i32 = 2 * COORDINATE_LIMIT;
@@ -24,6 +25,14 @@ pub struct Place {
 }
 
 impl Place {
+    /// Adds its position, dimension and angles to a reply's values.
+    pub fn describe_in(&self, reply: Reply) -> Reply {
+        Reply { position: Some(Some(self.position)), ..reply }
+            .with("dimension", &self.dimension)
+            .with("yaw", self.yaw)
+            .with("pitch", self.pitch)
+    }
+
     /// The block that lies so far to the left, up and ahead in the view, from the centre of the
     /// builder's block.
     pub(crate) fn in_view(&self, [left, up, ahead]: [f64; 3]) -> BlockPos {

@@ -4,10 +4,10 @@ use crate::arena_editor;
 use crate::game::Game;
 use crate::lists::Entry;
 use crate::player::Player;
-use crate::sender::{Sender, Tone};
+use crate::sender::Sender;
 use crate::sessions::privileges;
 use chunkwright_arena::ArenaRequest;
-use chunkwright_builder::{CommandError, counted};
+use chunkwright_builder::{CommandError, Reply, Row, counted};
 use chunkwright_hosting::{PlayerList, ServerRequest};
 use chunkwright_protocol::{Color, GameMode, Text};
 use tracing::info;
@@ -21,7 +21,9 @@ impl Game {
             ServerRequest::Add(listing, player, reason) => {
                 let mut entry = self.entry(&player);
                 entry.reason = reason;
-                let answer = format!("Added {entry} to the {}.", title(listing));
+                let answer = Reply::new(format!("Added {entry} to the {}.", title(listing)))
+                    .with("player", entry.to_string())
+                    .with("list", title(listing));
                 self.lists.add(listing, entry);
                 return self.enforce_lists(sender, answer);
             }
@@ -34,7 +36,9 @@ impl Game {
                         title(listing)
                     )));
                 }
-                let answer = format!("Removed {player} from the {}.", title(listing));
+                let answer = Reply::new(format!("Removed {player} from the {}.", title(listing)))
+                    .with("player", player)
+                    .with("list", title(listing));
                 return self.enforce_lists(sender, answer);
             }
             ServerRequest::Whitelist(is_on) => {
@@ -43,50 +47,44 @@ impl Game {
             }
             ServerRequest::Save => {
                 self.player_store.save_all(&self.players, &self.building, &self.saver);
-                self.saver.save_then(
-                    sender,
-                    "Saved the world.".into(),
-                    |editor| Ok(editor.save()?),
-                );
+                let answer = Reply::new("Saved the world.").with("players", self.players.len());
+                self.saver.save_then(sender, answer, |editor| Ok(editor.save()?));
                 return Ok(());
             }
             ServerRequest::Show(listing) => self.show_list(listing),
             ServerRequest::Kick(player, reason) => {
                 let Player { id, profile, .. } = self.players.named(&player)?;
-                let (id, answer) = (*id, format!("Kicked {}.", profile.name));
-                self.remove(id, reason.as_deref().unwrap_or("An operator has sent you away."));
+                let answer =
+                    Reply::new(format!("Kicked {}.", profile.name)).with("player", &profile.name);
+                self.remove(*id, reason.as_deref().unwrap_or("An operator has sent you away."));
                 answer
             }
-            ServerRequest::Players => {
-                let names = Vec::from_iter(self.players.values().map(|it| &*it.profile.name));
-                let (count, most) = (names.len(), self.config.max_players);
-                // Tools that watch a server over RCON know the game's own wording.
-                format!("There are {count} of a max of {most} players online: {}", names.join(", "))
-            }
+            ServerRequest::Players => self.list_players(),
             ServerRequest::Say(words) => {
                 let line = format!("[{}] {words}", self.players.name_of(sender));
                 info!("{line}");
                 self.players.broadcast(&Text::new(&line).color(Color::LightPurple));
-                return Ok(());
+                Reply::default().with("players", self.players.len())
             }
             ServerRequest::Stop => {
                 self.stop();
-                "Stopping the server.".into()
+                Reply::new("Stopping the server.").with("players", self.players.len())
             }
             ServerRequest::Load(seconds) => {
-                let chunks = counted(self.streamer.loaded() as u64, "chunk");
-                format!("{} Loaded: {chunks}.", self.load.report(seconds))
+                let chunks = self.streamer.loaded() as u64;
+                let loaded = Reply::new(format!("Loaded: {}.", counted(chunks, "chunk")));
+                self.load.report(seconds).and(loaded.with("loaded_chunks", chunks))
             }
             ServerRequest::Teleport(player, to) => {
                 return self.travel(self.players.target(sender, player)?, to, sender);
             }
             ServerRequest::Arena(ArenaRequest::EditList(page)) => {
                 self.open_menu(self.players.target(sender, None)?, arena_editor::list_menu(page));
-                return Ok(());
+                Reply::default().with("menu", "arenas")
             }
             ServerRequest::Arena(ArenaRequest::Edit(name)) => {
                 self.open_menu(self.players.target(sender, None)?, arena_editor::arena_menu(name));
-                return Ok(());
+                Reply::default().with("menu", "arena")
             }
             ServerRequest::GameMode(player, number) => self
                 .set_mode(self.players.target(sender, player)?, GameMode::ALL[usize::from(number)]),
@@ -100,7 +98,7 @@ impl Game {
                 self.set_speed(self.players.target(sender, None)?, factor)
             }
         };
-        self.players.tell(sender, Tone::Plain, &answer);
+        self.players.answer(sender, &answer);
         Ok(())
     }
 
@@ -110,9 +108,9 @@ impl Game {
     }
 
     /// Applies a change to the lists at once, and sends `answer` when it is on disk.
-    fn enforce_lists(&mut self, sender: &Sender, answer: String) -> Result<()> {
+    fn enforce_lists(&mut self, sender: &Sender, answer: Reply) -> Result<()> {
         if !matches!(sender, Sender::Console) {
-            info!("{}: {answer}", self.players.name_of(sender));
+            info!("{}: {}", self.players.name_of(sender), answer.message);
         }
         let verdicts = self.players.values().map(|it| (it.id, self.lists.admit(&it.profile)));
         for (id, verdict) in Vec::from_iter(verdicts) {
@@ -124,23 +122,41 @@ impl Game {
         Ok(())
     }
 
-    fn show_list(&self, listing: PlayerList) -> String {
-        let describe = |entry: &Entry| match &entry.reason {
-            Some(reason) => format!("{entry} ({reason})"),
-            None => entry.to_string(),
-        };
-        let entries = Vec::from_iter(self.lists.entries(listing).map(describe));
-        let entries = if entries.is_empty() { "nobody".into() } else { entries.join(", ") };
-        let line = format!("In the {}: {entries}.", title(listing));
-        if listing == PlayerList::Whitelist {
-            format!("{line} {}", self.whitelist_state())
-        } else {
-            line
-        }
+    fn list_players(&self) -> Reply {
+        let names = Vec::from_iter(self.players.values().map(|it| &*it.profile.name));
+        let (count, most) = (names.len(), self.config.max_players);
+        // Tools that watch a server over RCON know the game's own wording.
+        let message =
+            format!("There are {count} of a max of {most} players online: {}", names.join(", "));
+        let rows = self.players.values().map(|Player { profile, .. }| {
+            Row::new(&profile.name)
+                .with("player", &profile.name)
+                .with("uuid", profile.uuid.to_string())
+        });
+        let reply = Reply { count: Some(count as u128), ..Reply::new(message) };
+        reply.with("max_players", most).listing_part(rows, 0..0)
     }
 
-    fn whitelist_state(&self) -> String {
-        format!("The whitelist is {}.", if self.lists.whitelist_is_on { "on" } else { "off" })
+    fn show_list(&self, listing: PlayerList) -> Reply {
+        let row = |entry: &Entry| {
+            let reason = entry.reason.as_ref().map_or(String::new(), |it| format!(" ({it})"));
+            let row = Row::new(format!("{entry}{reason}"));
+            row.with("player", entry.to_string()).with("reason", &entry.reason)
+        };
+        let rows = Vec::from_iter(self.lists.entries(listing).map(row));
+        let entries = Vec::from_iter(rows.iter().map(|row| &*row.text));
+        let entries = if entries.is_empty() { "nobody".into() } else { entries.join(", ") };
+        let mut reply = Reply::new(format!("In the {}: {entries}.", title(listing)));
+        if listing == PlayerList::Whitelist {
+            reply = reply.and(self.whitelist_state());
+        }
+        reply.with("list", title(listing)).listing_part(rows, 0..0)
+    }
+
+    fn whitelist_state(&self) -> Reply {
+        let is_on = self.lists.whitelist_is_on;
+        Reply::new(format!("The whitelist is {}.", if is_on { "on" } else { "off" }))
+            .with("on", is_on)
     }
 }
 

@@ -8,6 +8,7 @@
 mod arena_editor;
 mod broadcast;
 mod building;
+mod chat;
 mod check;
 mod error;
 mod game;
@@ -48,7 +49,7 @@ use game::Game;
 use mailbox::Mailbox;
 use sender::Sender;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 /// A server that is listening, and lets players in once it [runs](Self::run).
 #[derive(Debug)]
@@ -113,6 +114,12 @@ impl Server {
     /// called, only operators may do anything.
     pub fn permit(&mut self, config: SessionsConfig, read_again: ReadConfig) {
         self.game.sessions.configure(config, read_again);
+    }
+
+    /// Gives each answer that a player gets from now on, as the JSON of `chunkwright edit --json`.
+    /// The answers queue up until they are received, or the receiver is dropped.
+    pub fn watch_answers(&mut self) -> mpsc::Receiver<serde_json::Value> {
+        self.game.players.watch_answers()
     }
 
     /// A handle for use while it runs.

@@ -1,5 +1,6 @@
 //! How busy the game thread has been.
 
+use chunkwright_builder::Reply;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -28,8 +29,10 @@ impl Load {
     }
 
     /// Statistics of the ticks in the last `seconds`.
-    pub(crate) fn report(&self, seconds: u32) -> String {
-        let Some(&(end, _)) = self.ticks.back() else { return "No tick has run yet.".into() };
+    pub(crate) fn report(&self, seconds: u32) -> Reply {
+        let Some(&(end, _)) = self.ticks.back() else {
+            return Reply::new("No tick has run yet.").with("ticks", 0);
+        };
         let ages = self.ticks.iter().map(|&(at, time)| ((end - at).as_secs_f64(), time));
         let (ages, mut times): (Vec<_>, Vec<_>) = ages.filter(|it| it.0 < seconds.into()).unzip();
         times.sort_unstable();
@@ -37,13 +40,17 @@ impl Load {
         let within =
             |percent: usize| times[(count * percent).div_ceil(100) - 1].as_secs_f64() * 1e3;
         let rate = (count - 1) as f64 / ages[0].max(f64::MIN_POSITIVE);
-        format!(
-            "{count} ticks, {rate:.1} a second: median {:.1} ms, 99th percentile {:.1} ms, \
-             longest {:.1} ms.",
-            within(50),
-            within(99),
-            within(100),
-        )
+        let [median, p99, longest] = [50, 99, 100].map(within);
+        let message = format!(
+            "{count} ticks, {rate:.1} a second: median {median:.1} ms, \
+             99th percentile {p99:.1} ms, longest {longest:.1} ms."
+        );
+        Reply::new(message)
+            .with("ticks", count)
+            .with("ticks_per_second", rate)
+            .with("median_ms", median)
+            .with("p99_ms", p99)
+            .with("longest_ms", longest)
     }
 }
 
@@ -61,6 +68,6 @@ mod tests {
         }
         let report =
             "200 ticks, 20.0 a second: median 10.0 ms, 99th percentile 19.8 ms, longest 20.0 ms.";
-        assert_eq!(load.report(10), report);
+        assert_eq!(load.report(10).message, report);
     }
 }

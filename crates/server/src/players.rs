@@ -1,21 +1,25 @@
 //! The players who are online: finding them, and sending them messages.
 
+use crate::chat;
 use crate::lists::Entry;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::CommandError;
+use chunkwright_builder::{CommandError, Reply, failure_json};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Color, Hand, Text, Uuid};
 use chunkwright_world::DimensionId;
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-
-/// Text for a client must fit into 65,535 bytes.
-const CHAT_LIMIT: usize = 20_000;
+use std::sync::mpsc;
 
 /// A map of the online players by id.
 #[derive(Debug, Default)]
-pub(crate) struct Players(BTreeMap<PlayerId, Player>);
+pub(crate) struct Players {
+    online: BTreeMap<PlayerId, Player>,
+    /// Gets the JSON of each answer to a player.
+    watcher: Option<mpsc::Sender<Value>>,
+}
 
 impl Players {
     /// A copy of the ids, for a loop that changes the players.
@@ -66,7 +70,17 @@ impl Players {
         self.values_mut().filter(move |it| it.dimension == *dimension && it.view.has(pos.chunk()))
     }
 
-    /// Answers a sender, unless they have left. The text may have several lines.
+    /// Answers a command that has worked, unless its sender has left.
+    pub(crate) fn answer(&mut self, sender: &Sender, reply: &Reply) {
+        let Sender::Player(id) = sender else { return sender.answer_console(reply) };
+        if let Some(player) = self.get_mut(id).filter(|_| !reply.message.is_empty()) {
+            player.packets.chat(&chat::text_of(reply, &player.dimension));
+        }
+        reply.warnings.iter().for_each(|warning| self.tell(sender, Tone::Warning, warning));
+        self.tell_watcher(|| reply.json());
+    }
+
+    /// Sends a message that answers no command. It may have several lines.
     pub(crate) fn tell(&mut self, sender: &Sender, tone: Tone, text: &str) {
         let Sender::Player(id) = sender else { return sender.tell_console(tone, text) };
         let color = match tone {
@@ -75,13 +89,34 @@ impl Players {
             Tone::Error => Color::Red,
         };
         if let Some(player) = self.get_mut(id) {
-            let text = &text[..text.floor_char_boundary(CHAT_LIMIT)];
-            player.packets.chat(&Text::new(text).color(color));
+            player.packets.chat(&Text::new(chat::shortened(text)).color(color));
         }
     }
 
+    /// Answers a command that has failed.
     pub(crate) fn tell_error(&mut self, sender: &Sender, error: &CommandError) {
         self.tell(sender, Tone::Error, &error.to_string());
+        if matches!(sender, Sender::Player(_)) {
+            self.tell_watcher(|| failure_json(error, None));
+        }
+    }
+
+    /// Answers a command that has worked or failed.
+    pub(crate) fn answer_result(&mut self, sender: &Sender, result: Result<Reply, CommandError>) {
+        match result {
+            Ok(reply) => self.answer(sender, &reply),
+            Err(error) => self.tell_error(sender, &error),
+        }
+    }
+
+    pub(crate) fn watch_answers(&mut self) -> mpsc::Receiver<Value> {
+        let (watcher, answers) = mpsc::channel();
+        self.watcher = Some(watcher);
+        answers
+    }
+
+    fn tell_watcher(&mut self, json: impl FnOnce() -> Map<String, Value>) {
+        self.watcher.take_if(|watcher| watcher.send(json().into()).is_err());
     }
 
     /// Sends a line of chat to everybody.
@@ -120,12 +155,12 @@ impl Deref for Players {
     type Target = BTreeMap<PlayerId, Player>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.online
     }
 }
 
 impl DerefMut for Players {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        &mut self.online
     }
 }

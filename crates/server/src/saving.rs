@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::mailbox::Mailbox;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::CommandError;
+use chunkwright_builder::{CommandError, Reply};
 use chunkwright_edit::{Editor, Error::Halted};
 use chunkwright_protocol::{Color, Text};
 use std::sync::Arc;
@@ -57,21 +57,22 @@ impl Saver {
     pub(crate) fn save_then(
         &self,
         sender: &Sender,
-        answer: String,
+        answer: Reply,
         save: impl FnOnce(&Editor) -> Result<(), CommandError> + Send + 'static,
     ) {
         let (sender, mailbox) = (sender.clone(), self.mailbox.clone());
         self.queue(move |editor| {
-            let (tone, text) = match save(editor) {
-                Ok(()) => (Tone::Plain, answer),
-                Err(cause) => (Tone::Error, format!("that could not be saved: {cause}")),
-            };
-            match sender {
-                Sender::Player(_) => {
-                    mailbox.post(move |game| game.players.tell(&sender, tone, &text));
+            let result = save(editor).map(|()| answer).map_err(|mut error| {
+                error.message.insert_str(0, "that could not be saved: ");
+                error
+            });
+            match (&sender, result) {
+                (Sender::Player(_), result) => {
+                    mailbox.post(move |game| game.players.answer_result(&sender, result));
                 }
                 // The console and RCON are answered even if the game has stopped meanwhile.
-                _ => sender.tell_console(tone, &text),
+                (_, Ok(reply)) => sender.answer_console(&reply),
+                (_, Err(error)) => sender.tell_console(Tone::Error, &error.to_string()),
             }
         });
     }

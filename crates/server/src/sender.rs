@@ -1,6 +1,7 @@
 //! Who gave a command, and how they are answered.
 
 use crate::player::PlayerId;
+use chunkwright_builder::Reply;
 use tokio::sync::mpsc::UnboundedSender;
 use tracing::{error, info, warn};
 
@@ -23,6 +24,14 @@ pub(crate) enum Tone {
 
 impl Sender {
     /// Answers the console or RCON, which any thread can do.
+    pub(crate) fn answer_console(&self, reply: &Reply) {
+        if !reply.message.is_empty() {
+            self.tell_console(Tone::Plain, &reply.message);
+        }
+        reply.warnings.iter().for_each(|warning| self.tell_console(Tone::Warning, warning));
+    }
+
+    /// Sends text to the console or RCON, which any thread can do.
     pub(crate) fn tell_console(&self, tone: Tone, text: &str) {
         match self {
             Self::Rcon(answer) => drop(answer.send(text.to_owned())),

@@ -4,9 +4,9 @@ use crate::game::Game;
 use crate::player::{Player, PlayerId, WALK_SPEED};
 use crate::players::Players;
 use crate::safe_spawn;
-use crate::sender::{Sender, Tone};
+use crate::sender::Sender;
 use crate::sessions::sandboxes;
-use chunkwright_builder::CommandError;
+use chunkwright_builder::{CommandError, Reply};
 use chunkwright_hosting::Destination;
 use chunkwright_protocol::{GameMode, Location, Look};
 use chunkwright_world::DimensionId;
@@ -101,16 +101,19 @@ impl Game {
         }
     }
 
-    pub(crate) fn set_mode(&mut self, id: PlayerId, mode: GameMode) -> String {
+    pub(crate) fn set_mode(&mut self, id: PlayerId, mode: GameMode) -> Reply {
         self.leave_run(id);
-        let Some(player) = self.players.get_mut(&id) else { return String::new() };
+        let Some(player) = self.players.get_mut(&id) else { return Reply::default() };
         player.set_mode(mode);
-        let reply = format!("{} is now in {} mode.", player.profile.name, mode_name(mode));
+        let (name, mode) = (&player.profile.name, mode_name(mode));
+        let reply = Reply::new(format!("{name} is now in {mode} mode."))
+            .with("player", name)
+            .with("mode", mode);
         self.players.show_mode(id);
         reply
     }
 
-    pub(crate) fn set_speed(&mut self, id: PlayerId, factor: f32) -> String {
+    pub(crate) fn set_speed(&mut self, id: PlayerId, factor: f32) -> Reply {
         self.leave_run(id);
         if let Some(player) = self.players.get_mut(&id) {
             (player.abilities.fly_speed, player.abilities.walk_speed) =
@@ -118,13 +121,13 @@ impl Game {
             player.packets.abilities(player.abilities);
             player.packets.walk_speed(id.0, player.abilities.walk_speed);
         }
-        format!("You move at {factor} times the usual speed.")
+        Reply::new(format!("You move at {factor} times the usual speed.")).with("speed", factor)
     }
 
-    pub(crate) fn set_time(&mut self, ticks: i64) -> String {
+    pub(crate) fn set_time(&mut self, ticks: i64) -> Reply {
         self.time_of_day = ticks;
         self.players.values_mut().for_each(|player| player.packets.time(0, ticks, false));
-        format!("The time is now {ticks}.")
+        Reply::new(format!("The time is now {ticks}.")).with("ticks", ticks)
     }
 
     /// Finds the entrance of a dimension off the game thread, and then moves the player there.
@@ -150,8 +153,10 @@ impl Game {
 fn report_move(players: &mut Players, id: PlayerId, sender: &Sender) {
     let Some(player) = players.get(&id) else { return };
     let Player { profile, dimension, .. } = player;
-    let answer = format!("Teleported {} to {} in {dimension}.", profile.name, player.block());
-    players.tell(sender, Tone::Plain, &answer);
+    let (name, block) = (&profile.name, player.block());
+    let reply = Reply::new(format!("Teleported {name} to {block} in {dimension}."));
+    let reply = reply.with("player", name).with("dimension", dimension);
+    players.answer(sender, &Reply { position: Some(Some(block)), ..reply });
 }
 
 /// As `/gamemode` takes it.

@@ -12,7 +12,7 @@ use chunkwright_parkour::{Arena, ArenaFile, Id};
 use crate::kinds;
 use crate::registry::{ArenaRegistry, ArenaSet, flaw};
 
-pub use scores::reset_message;
+pub use scores::reset_reply;
 
 /// The `/arena` commands.
 pub fn group() -> Group {

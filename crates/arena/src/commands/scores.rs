@@ -18,16 +18,17 @@ pub(super) fn reset() -> Command {
             }
             let world = cx.editor.world();
             if world.access() == Access::Read {
-                return Ok(Reply::new(format!("A dry run leaves the scores of {player} alone.")));
+                return Ok(Reply::new(format!("A dry run leaves the scores of {player} alone."))
+                    .with("player", player));
             }
-            reset_message(&player, reset_in_database(world, &player)?).map(Reply::new)
+            reset_reply(&player, reset_in_database(world, &player)?)
         })
 }
 
 /// The answer to `/arena reset`, given whom the records have found under that name.
-pub fn reset_message(name: &str, found: Option<Player>) -> Result<String> {
+pub fn reset_reply(name: &str, found: Option<Player>) -> Result<Reply> {
     let found = found.ok_or_else(|| CommandError::new(format!("{name} has no parkour records")))?;
-    Ok(format!("Cleared the scores of {}.", found.name))
+    Ok(Reply::new(format!("Cleared the scores of {}.", found.name)).with("player", found.name))
 }
 
 #[cfg(feature = "database")]

@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::CommandError;
+use crate::{CommandError, ToJson};
 
 const ROOT: &str = "chunkwright";
 
@@ -127,5 +128,14 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.gives { "" } else { "-" };
         write!(f, "{sign}{}{}", self.path, if self.is_wildcard { ".*" } else { "" })
+    }
+}
+
+/// `nodes`, of which the last that covers a permission decides, and the permissions that they are
+/// kept `within`, or `null`.
+impl ToJson for Permissions {
+    fn to_json(&self) -> Value {
+        let nodes = Vec::from_iter(self.nodes.iter().map(Node::to_string));
+        json!({"nodes": nodes, "within": self.ceiling.as_deref().to_json()})
     }
 }

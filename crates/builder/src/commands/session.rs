@@ -96,10 +96,7 @@ pub fn go(cx: &mut Context<'_>, place: Place) -> Reply {
     let reply = Reply::new(format!(
         "You are at {position} in {dimension}, with yaw {yaw:.0} and pitch {pitch:.0}."
     ));
-    let reply = Reply { position: Some(Some(*position)), ..reply }
-        .with("dimension", dimension)
-        .with("yaw", yaw)
-        .with("pitch", pitch);
+    let reply = place.describe_in(reply);
     cx.session.place = place;
     reply
 }

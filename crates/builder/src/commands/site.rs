@@ -128,7 +128,10 @@ fn populate() -> Command {
             let reply = reply.after(format!("Built {}.", counted(count, "site")));
             let shown = if positions { usize::MAX } else { POSITIONS_SHOWN };
             let rows = done.built.iter().map(|(name, pos)| {
-                Row::new(site_line(name, *pos)).with("site", name).with("position", pos)
+                Row::new(site_line(name, *pos))
+                    .with("site", name)
+                    .with("position", pos)
+                    .with("dimension", &cx.session.place.dimension)
             });
             let mut reply = reply
                 .listing_part(rows, 0..0)

@@ -16,8 +16,8 @@ use crate::mailbox::Mailbox;
 use crate::menu::{Button, Page};
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
-use crate::sender::{Sender, Tone};
-use chunkwright_builder::CommandError;
+use crate::sender::Sender;
+use chunkwright_builder::{CommandError, ErrorKind, Reply};
 use chunkwright_edit::Editor;
 use chunkwright_hosting::ParkourRequest;
 use chunkwright_parkour::{Id, Theme};
@@ -116,7 +116,8 @@ impl Game {
         };
         let cooldown_end = participant.cooldown_end.max(self.ticks) + COMMAND_TICKS;
         if cooldown_end > self.ticks + COMMAND_BURST * COMMAND_TICKS {
-            return Err(CommandError::new("your parkour commands come too fast; wait a second"));
+            return Err(CommandError::new("your parkour commands come too fast; wait a second")
+                .of_kind(ErrorKind::Busy));
         }
         participant.cooldown_end = cooldown_end;
         match play {
@@ -136,7 +137,7 @@ impl Game {
                     participant,
                     Choice::Difficulty(name.to_string()),
                 );
-                self.players.tell(sender, Tone::Plain, &answer);
+                self.players.answer(sender, &answer);
             }
             ParkourRequest::Theme(name) => {
                 let (name, _) = setup.config.themes.get(name.as_str())?;
@@ -145,10 +146,11 @@ impl Game {
                     participant,
                     Choice::Theme(name.to_string()),
                 );
-                self.players.tell(sender, Tone::Plain, &answer);
+                self.players.answer(sender, &answer);
             }
             ParkourRequest::Themes => {
                 self.open_menu(id, |game, player| Some(theme_page(game, player)));
+                self.players.answer(sender, &Reply::default().with("menu", "themes"));
             }
             ParkourRequest::Stats => self.parkour.scores.show_stats(player),
             ParkourRequest::Top(board, period) => {

@@ -8,7 +8,7 @@ use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::streaming::ChunkStreamer;
 use chunkwright_arena::ArenaSet;
-use chunkwright_builder::CommandError;
+use chunkwright_builder::{CommandError, Reply};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
 use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
@@ -107,6 +107,11 @@ impl Game {
             greeting += &format!(" The seed is {}.", seed.0);
         }
         greeting += " `/parkour leave` ends it.";
+        let greeting = Reply::new(greeting)
+            .with("arena", arena.name.as_str())
+            .with("difficulty", difficulty.0.as_str())
+            .with("theme", theme.0.as_str())
+            .with("seed", config.run.announce_seed.then_some(seed.0));
         let (arena, start) = (arena.name.clone(), layout.start);
         let mut runner = Runner { run, setup, arena, dimension, start, began: None };
 
@@ -116,7 +121,7 @@ impl Game {
         runner.began =
             self.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
         self.parkour.runners.insert(id, runner);
-        self.players.tell(&Sender::Player(id), Tone::Plain, &greeting);
+        self.players.answer(&Sender::Player(id), &greeting);
     }
 
     /// `moment` is `None` if the player has left the run.
@@ -130,8 +135,8 @@ impl Game {
             // A sound has a position, so this must follow the teleport back.
             Some(moment) => present(player, &runner.cue(moment, score)),
             None => {
-                let text = format!("You left the run, with a score of {score}.");
-                self.players.tell(&Sender::Player(id), Tone::Plain, &text);
+                let reply = Reply::new(format!("You left the run, with a score of {score}."));
+                self.players.answer(&Sender::Player(id), &reply.with("score", score));
             }
         }
     }

@@ -5,9 +5,9 @@ use crate::game::Game;
 use crate::mailbox::Mailbox;
 use crate::player::Player;
 use crate::players::Players;
-use crate::sender::{Sender, Tone};
-use chunkwright_arena::reset_message;
-use chunkwright_builder::counted;
+use crate::sender::Sender;
+use chunkwright_arena::reset_reply;
+use chunkwright_builder::{CommandError, ErrorKind, Reply, Row, counted};
 use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded};
 use chunkwright_records::{BoardRow, Records};
 use std::time::SystemTime;
@@ -59,13 +59,14 @@ impl Scores {
         player: &Player,
         participant: &mut Participant,
         choice: Choice,
-    ) -> String {
+    ) -> Reply {
         let (noun, kept, name) = match &choice {
             Choice::Difficulty(name) => ("difficulty", &mut participant.difficulty, name),
             Choice::Theme(name) => ("theme", &mut participant.theme, name),
         };
         *kept = Some(name.clone());
-        let answer = format!("Your {noun} is {name}, from your next run on.");
+        let answer =
+            Reply::new(format!("Your {noun} is {name}, from your next run on.")).with(noun, name);
         self.records.choose(record_player(player), choice);
         answer
     }
@@ -105,12 +106,9 @@ impl Scores {
 
     pub(crate) fn reset(&self, sender: Sender, name: String) {
         let asked = name.clone();
-        let answer = self.on_game_thread(move |game, found: Result<_, records::Error>| match found
-            .map_err(Into::into)
-            .and_then(|found| reset_message(&asked, found))
-        {
-            Ok(text) => game.players.tell(&sender, Tone::Plain, &text),
-            Err(error) => game.players.tell_error(&sender, &error),
+        let answer = self.on_game_thread(move |game, found: Result<_, records::Error>| {
+            let reply = found.map_err(Into::into).and_then(|found| reset_reply(&asked, found));
+            game.players.answer_result(&sender, reply);
         });
         self.records.reset(&name, answer);
     }
@@ -126,36 +124,49 @@ impl Scores {
 }
 
 /// Only the console is told the cause of a failure, which may name the database's address.
-fn report(players: &mut Players, sender: &Sender, answer: Result<String, records::Error>) {
-    match (answer, sender) {
-        (Ok(text), _) => players.tell(sender, Tone::Plain, &text),
-        (Err(_), Sender::Player(_)) => {
-            let text = "the records cannot be reached just now; your runs are kept for them";
-            players.tell(sender, Tone::Error, text);
-        }
-        (Err(cause), _) => players.tell(sender, Tone::Error, &cause.to_string()),
-    }
+fn report(players: &mut Players, sender: &Sender, answer: Result<Reply, records::Error>) {
+    let error = |cause: records::Error| {
+        let message = match sender {
+            Sender::Player(_) => {
+                "the records cannot be reached just now; your runs are kept for them".into()
+            }
+            _ => cause.to_string(),
+        };
+        CommandError::new(message).of_kind(ErrorKind::Io)
+    };
+    players.answer_result(sender, answer.map_err(error));
 }
 
 fn record_player(player: &Player) -> records::Player {
     records::Player { id: player.profile.uuid, name: player.profile.name.clone() }
 }
 
-fn stats(Profile { best, jumps, runs, difficulty, theme, .. }: Profile) -> String {
-    let [difficulty, theme] = [difficulty, theme].map(|it| it.unwrap_or("the arena's".into()));
-    let (jumps, runs) = (counted(jumps, "jump"), counted(runs, "run"));
-    format!(
-        "Your best is {best}, with {jumps} in {runs}.\nDifficulty: {difficulty}. Theme: {theme}."
-    )
+fn stats(Profile { best, jumps, runs, difficulty, theme, .. }: Profile) -> Reply {
+    let [difficulty_name, theme_name] =
+        [&difficulty, &theme].map(|it| it.as_deref().unwrap_or("the arena's"));
+    let scores = format!(
+        "Your best is {best}, with {} in {}.",
+        counted(jumps, "jump"),
+        counted(runs, "run")
+    );
+    Reply::new(scores)
+        .line(format!("Difficulty: {difficulty_name}. Theme: {theme_name}."))
+        .with("best", best)
+        .with("jumps", jumps)
+        .with("runs", runs)
+        .with("difficulty", difficulty)
+        .with("theme", theme)
 }
 
-fn table(board: Board, period: Period, standings: &[BoardRow]) -> String {
-    let title = format!("The board {}, {}:", board.name(), period.name());
-    if standings.is_empty() {
-        return format!("{title} nobody yet.");
-    }
-    let lines = (1..).zip(standings);
-    lines.fold(title, |text, (place, it)| {
-        format!("{text}\n{place}. {}: {}", it.player.name, it.score)
-    })
+fn table(board: Board, period: Period, standings: &[BoardRow]) -> Reply {
+    let (board, period) = (board.name(), period.name());
+    let empty = if standings.is_empty() { " nobody yet." } else { "" };
+    let rows = (1_u32..).zip(standings).map(|(rank, BoardRow { player, score, .. })| {
+        Row::new(format!("{rank}. {}: {score}", player.name))
+            .with("rank", rank)
+            .with("player", &player.name)
+            .with("score", score)
+    });
+    let title = Reply::new(format!("The board {board}, {period}:{empty}"));
+    title.with("board", board).with("period", period).listing(rows)
 }

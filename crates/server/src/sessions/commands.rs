@@ -4,9 +4,9 @@ use super::builder_state::BuilderState;
 use super::{BuilderId, minions, moulds, name_of, place_of, privileges, sandboxes, uuid_of, wands};
 use crate::game::Game;
 use crate::player::PlayerId;
-use crate::sender::{Sender, Tone};
+use crate::sender::Sender;
 use chunkwright_builder::{CommandError, CommandJob, CommandOutcome, FinishedJob, Invocation};
-use chunkwright_builder::{Names, Place, Session};
+use chunkwright_builder::{ErrorKind, Names, Place, Session};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_protocol::{Location, Look, Play};
@@ -104,7 +104,7 @@ impl Game {
             let builds = |it: &Invocation| it.command().needs_session();
             if player.is_running() && invocation.as_ref().is_some_and(builds) {
                 let text = "you cannot build during a run; end it with `/parkour leave`";
-                return self.players.tell(&sender, Tone::Error, text);
+                return self.players.tell_error(&sender, &CommandError::new(text));
             }
             state.place = place_of(player);
             body = Some(wands::body_of(player));
@@ -121,7 +121,8 @@ impl Game {
             let (name, limit) = (&state.name, state.queue_limit());
             let text =
                 format!("{limit} commands wait for {name}, which is the limit; see `//cancel`");
-            self.players.tell(&job.reply_to, Tone::Error, &text);
+            let error = CommandError::new(text).of_kind(ErrorKind::Limit);
+            self.players.tell_error(&job.reply_to, &error);
         }
     }
 
@@ -173,25 +174,22 @@ impl Game {
     /// Acts on what a command did, and answers its sender.
     fn apply_outcome(&mut self, builder: &BuilderId, outcome: CommandOutcome<Sender>) {
         let CommandOutcome { reply_to: sender, reply, moved } = outcome;
-        let reply = match reply {
+        let mut reply = match reply {
             Ok(reply) => reply,
             Err(error) => return self.players.tell_error(&sender, &error),
         };
         if let Some([from, to]) = moved {
             self.move_builder(builder, &from, to);
         }
-        if let Some(request) = reply.request
+        if let Some(request) = reply.request.take()
             && let Err(error) = self.handle_request(builder, &sender, request)
         {
             return self.players.tell_error(&sender, &error);
         }
-        if !reply.message.is_empty() {
-            self.players.tell(&sender, Tone::Plain, &reply.message);
+        // A reply that was only a request has been answered by the request's handler.
+        if !reply.message.is_empty() || !reply.warnings.is_empty() {
+            self.players.answer(&sender, &reply);
         }
-        reply
-            .warnings
-            .iter()
-            .for_each(|warning| self.players.tell(&sender, Tone::Warning, warning));
     }
 
     /// Moves a builder, and the commands that they queued at the old place, to where a command has

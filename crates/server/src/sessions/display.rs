@@ -5,7 +5,7 @@ use super::{BuilderId, Sessions};
 use crate::player::Player;
 use crate::players::Players;
 use bytesize::ByteSize;
-use chunkwright_builder::{Mode, Place, RunningJob, counted};
+use chunkwright_builder::{Mode, Place, Reply, Row, RunningJob, counted};
 use chunkwright_protocol::{Color, Text};
 use chunkwright_world::Progress;
 use std::fmt;
@@ -26,7 +26,7 @@ pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
     for state in sessions.builders.values() {
         let age = state.queue.running().map_or(0, |_| now - state.started_at);
         if age > 0 && age.is_multiple_of(LOG_TICKS) {
-            info!("{}: {}", state.name, state.work());
+            info!("{}: {}", state.name, state.work().message);
         }
     }
     for (&id, player) in players.iter_mut() {
@@ -53,12 +53,12 @@ pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
 
 impl BuilderState {
     /// The answer to `//status`.
-    pub(super) fn status(&self) -> String {
-        let mode = match self.privileges.mode {
-            Mode::Implicit => "an implicit session",
-            Mode::Explicit => "an explicit session",
-            Mode::Closed => "no session",
-            Mode::Shell | Mode::Console | Mode::Minion => "a minion session",
+    pub(super) fn status(&self) -> Reply {
+        let (mode, session) = match self.privileges.mode {
+            Mode::Implicit => ("implicit", "an implicit session"),
+            Mode::Explicit => ("explicit", "an explicit session"),
+            Mode::Closed => ("closed", "no session"),
+            Mode::Shell | Mode::Console | Mode::Minion => ("minion", "a minion session"),
         };
         let budget = self.privileges.budget;
         let limits = [
@@ -68,27 +68,48 @@ impl BuilderState {
             budget.clips_size.map(|it| format!("{} of clips", ByteSize(it))),
         ];
         let limits = Vec::from_iter(limits.into_iter().flatten()).join(", ");
-        format!(
-            "{self}, has {mode}.\nPermissions: {}\nZone bypass: {}\nBudget: {}\nWork: {}",
-            self.privileges.permissions,
-            if self.bypasses_zones() { "on" } else { "off" },
-            if limits.is_empty() { "no limit" } else { &limits },
-            self.work(),
-        )
+        let limits = if limits.is_empty() { "no limit" } else { &limits };
+        let (permissions, bypass) = (&self.privileges.permissions, self.bypasses_zones());
+        let work = self.work();
+        let rows = [
+            Row::new(format!("Permissions: {permissions}")).with("permissions", permissions),
+            Row::new(format!("Zone bypass: {}", if bypass { "on" } else { "off" }))
+                .with("zone_bypass", bypass),
+            Row::new(format!("Budget: {limits}"))
+                .with("blocks_per_tick", budget.blocks_per_tick)
+                .with("max_blocks", budget.max_blocks)
+                .with("history_bytes", budget.history_size)
+                .with("clips_bytes", budget.clips_size),
+            Reply { message: format!("Work: {}", work.message), ..work }.into_row(),
+        ];
+        self.with_place(Reply::new(format!("{self}, has {session}.")))
+            .with("mode", mode)
+            .listing(rows)
+    }
+
+    /// Adds the builder's name and place as values.
+    pub(super) fn with_place(&self, reply: Reply) -> Reply {
+        self.place.describe_in(reply).with("builder", &self.name)
     }
 
     /// What the builder is doing. It names only the command, as its arguments may be a password.
-    pub(super) fn work(&self) -> String {
+    pub(super) fn work(&self) -> Reply {
         let Some(RunningJob { command: Some(command), progress, .. }) = self.queue.running() else {
-            return "idle".into();
+            return Reply::new("idle").with("command", None::<&str>);
         };
-        let (done, total) = (progress.done(), counted(progress.total(), "chunk"));
-        let work =
-            format!("{} is at {}% ({done} of {total})", command.name(), part_of(progress, 100));
-        match self.queue.waiting() {
-            0 => work,
-            count => format!("{work}, with {count} more to come"),
+        let (name, percent) = (command.name(), part_of(progress, 100));
+        let (done, total, waiting) = (progress.done(), progress.total(), self.queue.waiting());
+        let mut message =
+            format!("{name} is at {percent}% ({done} of {})", counted(total, "chunk"));
+        if waiting > 0 {
+            message += &format!(", with {waiting} more to come");
         }
+        Reply::new(message)
+            .with("command", name)
+            .with("percent", percent)
+            .with("chunks_done", done)
+            .with("chunks_total", total)
+            .with("waiting", waiting)
     }
 
     /// The sidebar's lines for its running command.

@@ -4,7 +4,7 @@ use super::builder_state::BuilderState;
 use super::{BuilderId, Sessions};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
-use chunkwright_builder::{CommandError, Mode, Name, Permissions, counted};
+use chunkwright_builder::{CommandError, ErrorKind, Mode, Name, Permissions, Reply, counted};
 
 /// How many minions a player may have at once.
 const MAX_MINIONS: usize = 16;
@@ -45,18 +45,20 @@ pub(super) fn create(
     sessions: &mut Sessions,
     owner: &BuilderId,
     name: Name,
-) -> Result<String, CommandError> {
+) -> Result<Reply, CommandError> {
     let refusal = if sessions.builders.values().any(|state| state.name == name) {
         format!("a builder `{name}` is here already")
     } else if sessions.config.lists(name.as_str()) {
         format!("`{name}` is a player's name in the config, which no minion can have")
     } else if *owner != BuilderId::console() && of(sessions, owner).len() >= MAX_MINIONS {
-        format!("you have {MAX_MINIONS} minions, which is the limit")
+        let message = format!("you have {MAX_MINIONS} minions, which is the limit");
+        return Err(CommandError::new(message).of_kind(ErrorKind::Limit));
     } else {
         let BuilderState { privileges, place, .. } = &sessions.builders[owner];
         let mut state = BuilderState::new(name.clone(), privileges.clone(), place.clone());
         state.owner = Some((owner.clone(), Permissions::all()));
-        let (answer, minion) = (format!("Created the minion {state}."), BuilderId::Minion(name));
+        let answer = state.with_place(Reply::new(format!("Created the minion {state}.")));
+        let minion = BuilderId::Minion(name);
         sessions.builders.insert(minion.clone(), state);
         review(sessions, &minion);
         return Ok(answer);
@@ -64,11 +66,15 @@ pub(super) fn create(
     Err(CommandError::new(refusal))
 }
 
-pub(super) fn list(sessions: &Sessions, owner: &BuilderId) -> String {
+pub(super) fn list(sessions: &Sessions, owner: &BuilderId) -> Reply {
     let minions = of(sessions, owner);
-    let lines = minions.iter().map(|it| &sessions.builders[it]);
+    let rows = minions.iter().map(|it| &sessions.builders[it]).map(|state| {
+        let work = state.work();
+        let message = format!("{state}: {}", work.message);
+        state.with_place(Reply { message, ..work }).into_row()
+    });
     let title = format!("You command {}.", counted(minions.len() as u64, "minion"));
-    lines.fold(title, |text, state| format!("{text}\n{state}: {}", state.work()))
+    Reply::new(title).listing(rows)
 }
 
 /// Gives a minion its owner's budget, and those of their permissions that it is allowed.

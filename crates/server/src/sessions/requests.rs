@@ -2,8 +2,8 @@
 
 use super::{BuilderId, minions, privileges, sandboxes};
 use crate::game::Game;
-use crate::sender::{Sender, Tone};
-use chunkwright_builder::{CommandError, Mode, Name, Order, Request, counted};
+use crate::sender::Sender;
+use chunkwright_builder::{CommandError, Mode, Name, Order, Reply, Request, counted};
 use chunkwright_hosting::ServerRequest;
 use chunkwright_protocol::Item;
 
@@ -26,14 +26,14 @@ impl Game {
                 let mut privileges = state.privileges.clone();
                 privileges.mode = Mode::Explicit;
                 privileges::set(&mut self.sessions, &mut self.players, id, privileges);
-                "Your builder session is open.".into()
+                Reply::new("Your builder session is open.").with("open", true)
             }
             (Request::Close, &BuilderId::Player(id)) => {
                 let mut privileges = state.privileges.clone();
                 privileges.mode = Mode::Closed;
                 privileges::set(&mut self.sessions, &mut self.players, id, privileges);
                 privileges::review(&mut self.sessions, &mut self.players, &self.lists, id);
-                "Your builder session is closed.".into()
+                Reply::new("Your builder session is closed.").with("open", false)
             }
             (Request::Give(item), &BuilderId::Player(id)) => {
                 if let Some(player) = self.players.get_mut(&id) {
@@ -62,10 +62,12 @@ impl Game {
             (Request::Cancel(name), _) => {
                 let target =
                     name.map_or(Ok(builder.clone()), |it| self.sessions.cancellable(builder, &it))?;
-                match self.sessions.cancel(&target) {
+                let count = self.sessions.cancel(&target) as u64;
+                let message = match count {
                     0 => "There is nothing to cancel.".into(),
-                    count => format!("Cancelling {}.", counted(count as u64, "command")),
-                }
+                    _ => format!("Cancelling {}.", counted(count, "command")),
+                };
+                Reply::new(message).with("cancelled", count)
             }
             (Request::CreateMinion(name), _) => minions::create(&mut self.sessions, builder, name)?,
             (Request::Sandbox(sharing), _) => {
@@ -74,7 +76,7 @@ impl Game {
             (Request::ListMinions, _) => minions::list(&self.sessions, builder),
             (Request::Minion(name, order), _) => return self.order(builder, sender, name, order),
         };
-        self.players.tell(sender, Tone::Plain, &answer);
+        self.players.answer(sender, &answer);
         Ok(())
     }
 
@@ -86,8 +88,8 @@ impl Game {
             Ok(config) => {
                 game.sessions.config = config;
                 privileges::review_all(&mut game.sessions, &mut game.players, &game.lists);
-                let text = "Reloaded the [sessions] and [zones] tables of the config.";
-                game.players.tell(&sender, Tone::Plain, text);
+                let reply = Reply::new("Reloaded the [sessions] and [zones] tables of the config.");
+                game.players.answer(&sender, &reply.with("tables", ["sessions", "zones"]));
             }
             Err(error) => game.players.tell_error(&sender, &error),
         });
@@ -111,28 +113,32 @@ impl Game {
                 self.submit(&minion, sender.clone(), Some(invocation));
                 return Ok(());
             }
-            Order::Close => match minions::close(&mut self.sessions, &minion) as u64 {
-                0 => format!("Closed the minion {name}."),
-                count => {
-                    format!("Closed the minion {name}, cancelling {}.", counted(count, "command"))
-                }
-            },
+            Order::Close => {
+                let count = minions::close(&mut self.sessions, &minion) as u64;
+                let message = match count {
+                    0 => format!("Closed the minion {name}."),
+                    _ => format!(
+                        "Closed the minion {name}, cancelling {}.",
+                        counted(count, "command")
+                    ),
+                };
+                Reply::new(message).with("cancelled", count)
+            }
             Order::Go(position, [yaw, pitch]) => {
                 let place = &mut state.place;
                 (place.dimension, place.position) = (dimension, position);
                 (place.yaw, place.pitch) = (yaw.unwrap_or(place.yaw), pitch.unwrap_or(place.pitch));
-                format!("Moved the minion {state}.")
+                state.with_place(Reply::new(format!("Moved the minion {state}.")))
             }
             Order::Permit(node) => {
                 state.owner.iter_mut().for_each(|(_, allowed)| allowed.add(node.clone()));
                 minions::review(&mut self.sessions, &minion);
-                format!(
-                    "The permissions of {name}: {}",
-                    self.sessions.builders[&minion].privileges.permissions
-                )
+                let permissions = &self.sessions.builders[&minion].privileges.permissions;
+                Reply::new(format!("The permissions of {name}: {permissions}"))
+                    .with("permissions", permissions)
             }
         };
-        self.players.tell(sender, Tone::Plain, &answer);
+        self.players.answer(sender, &answer.with("builder", name));
         Ok(())
     }
 }

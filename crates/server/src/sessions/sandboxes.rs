@@ -10,7 +10,7 @@ use crate::player::Player;
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
 use crate::streaming::ChunkStreamer;
-use chunkwright_builder::{CommandError, Name, Sandboxes, Sharing, counted};
+use chunkwright_builder::{CommandError, ErrorKind, Name, Reply, Row, Sandboxes, Sharing, counted};
 use chunkwright_edit::Sandbox;
 use chunkwright_protocol::{GameMode, Profile};
 use std::collections::BTreeMap;
@@ -53,12 +53,18 @@ impl Shared {
         self.guests.iter().any(|guest| guest.uuid == player.profile.uuid)
     }
 
-    fn describe(&self, name: &Name, owner: &BuilderState) -> String {
-        let size = counted(self.sandbox.size().blocks, "block");
+    fn describe(&self, name: &Name, owner: &BuilderState) -> Row {
+        let blocks = self.sandbox.size().blocks;
+        let size = counted(blocks, "block");
         let breakable = if self.is_breakable { ", breakable" } else { "" };
         let guests = Vec::from_iter(self.guests.iter().map(|guest| &*guest.name));
-        let guests = if guests.is_empty() { "nobody".into() } else { guests.join(", ") };
-        format!("{name}, of {}: {size}{breakable}. Invited: {guests}.", owner.name)
+        let invited = if guests.is_empty() { "nobody".into() } else { guests.join(", ") };
+        Row::new(format!("{name}, of {}: {size}{breakable}. Invited: {invited}.", owner.name))
+            .with("sandbox", name)
+            .with("builder", &owner.name)
+            .with("count", blocks)
+            .with("breakable", self.is_breakable)
+            .with("guests", guests)
     }
 }
 
@@ -97,7 +103,7 @@ pub(super) fn share(
     players: &mut Players,
     builder: &BuilderId,
     sharing: Sharing,
-) -> Result<String> {
+) -> Result<Reply> {
     Ok(match sharing {
         Sharing::Create(name) => {
             if let Some((_, state, ..)) =
@@ -109,16 +115,16 @@ pub(super) fn share(
             let shared = &mut owned_by(sessions, builder)?.shared;
             if shared.len() >= MAX_SHARED {
                 let full = format!("you have {MAX_SHARED} shared sandboxes, which is the limit");
-                return Err(CommandError::new(full));
+                return Err(CommandError::new(full).of_kind(ErrorKind::Limit));
             }
             shared.insert(name.clone(), Shared::default());
-            format!("Created the sandbox {name}.")
+            Reply::new(format!("Created the sandbox {name}.")).with("sandbox", name)
         }
         Sharing::Delete(name) => {
             let owned = owned_by(sessions, builder)?;
             owned.get(&name)?;
             owned.shared.remove(&name);
-            format!("Deleted the sandbox {name}.")
+            Reply::new(format!("Deleted the sandbox {name}.")).with("sandbox", name)
         }
         Sharing::Invite(name, player) => invite(sessions, players, builder, &name, &player)?,
         Sharing::Kick(name, player) => {
@@ -128,12 +134,16 @@ pub(super) fn share(
             let stranger = || format!("{player} is not invited to the sandbox {name}");
             let place = guests.iter().position(|guest| meant.is(guest));
             let guest = guests.remove(place.ok_or_else(|| CommandError::new(stranger()))?);
-            format!("{} no longer sees the sandbox {name}.", guest.name)
+            Reply::new(format!("{} no longer sees the sandbox {name}.", guest.name))
+                .with("sandbox", name)
+                .with("player", guest.name)
         }
         Sharing::Breakable(name, is_breakable) => {
             owned_by(sessions, builder)?.get(&name)?.is_breakable = is_breakable;
             let can = if is_breakable { "can now" } else { "can no longer" };
-            format!("The blocks of the sandbox {name} {can} be broken.")
+            Reply::new(format!("The blocks of the sandbox {name} {can} be broken."))
+                .with("sandbox", name)
+                .with("breakable", is_breakable)
         }
         Sharing::Leave(name) => leave(sessions, builder.player(players), name.as_ref())?,
         Sharing::List => {
@@ -143,8 +153,8 @@ pub(super) fn share(
                     || *builder == BuilderId::console()
                     || player.is_some_and(|it| shared.has_guest(it))
             });
-            let lines = Vec::from_iter(known.map(|(_, state, name, it)| it.describe(name, state)));
-            if lines.is_empty() { "You have no shared sandbox.".into() } else { lines.join("\n") }
+            let rows = known.map(|(_, state, name, it)| it.describe(name, state));
+            Reply::listing_or(rows, "You have no shared sandbox.")
         }
     })
 }
@@ -155,11 +165,13 @@ fn invite(
     owner: &BuilderId,
     name: &Name,
     player: &str,
-) -> Result<String> {
+) -> Result<Reply> {
     owned_by(sessions, owner)?.get(name)?;
     let Player { id, profile, .. } = players.named(player)?;
     let (id, guest) = (*id, profile.clone());
-    let answer = format!("Invited {} to the sandbox {name}.", guest.name);
+    let answer = Reply::new(format!("Invited {} to the sandbox {name}.", guest.name))
+        .with("sandbox", name)
+        .with("player", &guest.name);
     let guests = &mut owned_by(sessions, owner)?.get(name)?.guests;
     if guests.iter().all(|known| known.uuid != guest.uuid) {
         guests.push(guest);
@@ -170,7 +182,7 @@ fn invite(
     Ok(answer)
 }
 
-fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -> Result<String> {
+fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -> Result<Reply> {
     let uuid = guest.map(|player| player.profile.uuid);
     let all = sessions.builders.values_mut().flat_map(|state| &mut state.sandboxes.shared);
     let left = all.filter(|(name, _)| only.is_none_or(|only| only == *name)).filter_map(
@@ -182,7 +194,9 @@ fn leave(sessions: &mut Sessions, guest: Option<&Player>, only: Option<&Name>) -
     match (&*Vec::from_iter(left), only) {
         ([], Some(name)) => Err(format!("you are invited to no sandbox `{name}`")),
         ([], None) => Err("you are invited to no sandbox".into()),
-        (left, _) => Ok(format!("You have left {}.", left.join(", "))),
+        (left, _) => {
+            Ok(Reply::new(format!("You have left {}.", left.join(", "))).with("sandboxes", left))
+        }
     }
     .map_err(CommandError::new)
 }
