@@ -4,6 +4,7 @@
 //! program must lie beside this one, and `CHUNKWRIGHT_CORPUS` must name the corpus.
 
 mod chart;
+mod clicks;
 #[cfg(unix)]
 mod interrupt;
 mod jobs;
@@ -64,6 +65,9 @@ fn main() -> Result<()> {
     interrupt::run(&bench, wanted)?;
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;
+    }
+    if wanted("clicks") {
+        clicks::run(&bench).context("in the job `clicks`")?;
     }
     if wanted("parkour") {
         parkour::run(&bench).context("in the job `parkour`")?;

@@ -66,9 +66,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     let mut delays = delays.ok().context("the builder has panicked")??;
     delays.sort();
     let longest = delays.last().context("no small edit was made")?;
-    server.type_line("stop")?;
-    let end = server.process.wait4()?;
-    ensure!(end.status.success(), "the server failed");
+    let peak_memory = server.stop()?;
 
     println!("\n| Server, with {PLAYERS} players | Measured | Goal |\n|---|---|---|");
     println!("| An edit of 100 million blocks | {:.1} s | |", seconds / ROUNDS as f64);
@@ -77,7 +75,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     println!(
         "| {count} small edits show after | median {median:.0?}, longest {longest:.0?} | 250 ms |"
     );
-    println!("| Peak memory | {} MiB | 1024 MiB |", end.rusage.maxrss >> 20);
+    println!("| Peak memory | {} MiB | 1024 MiB |", peak_memory >> 20);
     Ok(())
 }
 
@@ -103,6 +101,14 @@ impl Server {
         let seconds = start.elapsed().as_secs_f64();
         self.type_line(&format!("tps {}", seconds.ceil().min(600.0)))?;
         Ok((seconds, self.logs(" a second: ")?))
+    }
+
+    /// Stops it, and gives its peak memory in bytes.
+    pub(crate) fn stop(&mut self) -> Result<u64> {
+        self.type_line("stop")?;
+        let end = self.process.wait4()?;
+        ensure!(end.status.success(), "the server failed");
+        Ok(end.rusage.maxrss)
     }
 
     pub(crate) fn type_line(&mut self, line: &str) -> Result<()> {
