@@ -31,7 +31,11 @@ const PROBES: [Probe; 3] = [
         block: "stone",
         prepare: |player, _| player.take(36, "bricks", 1),
         act: |player, [x, y, z], count| {
-            if count % 2 == 0 { player.click([x, y, z]) } else { player.dig([x, y + 1, z]) }
+            if count % 2 == 0 {
+                player.click([x, y, z]);
+            } else {
+                player.dig([x, y + 1, z]);
+            }
             player.client.play_until("block_changed_ack").expect("still connected");
         },
     },
@@ -65,9 +69,10 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     }
     let is_over = &AtomicBool::new(false);
     let (edited, delays) = thread::scope(|scope| {
-        let threads = Vec::from_iter(PROBES.iter().zip(players).map(|(probe, (player, at))| {
-            scope.spawn(move || probe.repeat(player, at, is_over))
-        }));
+        let threads =
+            Vec::from_iter(PROBES.iter().zip(players).map(|(probe, (player, at))| {
+                scope.spawn(move || probe.repeat(player, at, is_over))
+            }));
         let edited = edit(&mut server);
         is_over.store(true, Relaxed);
         (edited, Vec::from_iter(threads.into_iter().map(|thread| thread.join())))
@@ -98,7 +103,12 @@ fn edit(server: &mut Server) -> Result<()> {
 
 impl Probe {
     /// Gives a player who flies beside the probe's block, in a chunk of their own, and that block.
-    fn join(&self, server: &mut Server, address: SocketAddr, index: i32) -> Result<(Player, [i32; 3])> {
+    fn join(
+        &self,
+        server: &mut Server,
+        address: SocketAddr,
+        index: i32,
+    ) -> Result<(Player, [i32; 3])> {
         let (name, [x, y, z]) = (format!("Probe{index}"), [808 + 64 * index, 300, 808]);
         let mut player = Player::join(address, RELEASES[2], &name);
         server.type_line(&format!("op {name}"))?;

@@ -2,27 +2,31 @@
 //!
 //! The buttons quote an arena's name, which may look like a flag.
 
-use crate::game::Game;
 use crate::menu::{Button, Page, ROW};
 use crate::player::Player;
-use chunkwright_arena::{ArenaSet, dimension_of};
+use chunkwright_arena::{ArenaRegistry, ArenaSet, dimension_of};
+use chunkwright_edit::Editor;
 use chunkwright_parkour::{Arena, Catalogue, Heading, Id, Piece, State};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The last row is for turning pages.
 const PER_PAGE: usize = 5 * ROW;
 
 /// A page of the list of arenas, counted from 1.
-pub(crate) fn list_menu(page: usize) -> impl Fn(&Game, &Player) -> Option<Page> {
-    move |game, _| Some(list(game.arenas.current().file.arenas(), page))
+pub(crate) fn list_menu(arenas: ArenaRegistry, page: usize) -> impl Fn(&Player) -> Option<Page> {
+    move |_| Some(list(arenas.current().file.arenas(), page))
 }
 
-pub(crate) fn arena_menu(name: Id) -> impl Fn(&Game, &Player) -> Option<Page> {
-    move |game, player| {
-        let setup = game.arenas.current();
+pub(crate) fn arena_menu(
+    arenas: ArenaRegistry,
+    editor: Arc<Editor>,
+    name: Id,
+) -> impl Fn(&Player) -> Option<Page> {
+    move |player| {
+        let setup = arenas.current();
         let arena = setup.file.get(&name)?;
-        let is_there =
-            dimension_of(arena, game.editor.world()).is_ok_and(|it| it == player.dimension);
+        let is_there = dimension_of(arena, editor.world()).is_ok_and(|it| it == player.dimension);
         Some(pieces(arena, &setup, Some(player).filter(|_| !is_there)))
     }
 }

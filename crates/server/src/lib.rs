@@ -10,23 +10,22 @@ mod broadcast;
 mod building;
 mod chat;
 mod check;
+mod dimensions;
 mod error;
 mod game;
-mod hosting;
 mod inventory;
 mod lists;
 mod load;
 mod mailbox;
 mod menu;
+mod moderation;
 mod net;
 mod panics;
 mod parkour;
-mod play;
 mod player;
 mod player_data;
 mod player_store;
 mod players;
-mod presence;
 mod safe_spawn;
 mod saving;
 mod sender;
@@ -45,7 +44,7 @@ use chunkwright_builder::{Registry, SessionsConfig};
 use chunkwright_edit::Editor;
 use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_records::DatabaseConfig;
-use game::Game;
+use game::{Game, commands};
 use mailbox::Mailbox;
 use sender::Sender;
 use std::net::SocketAddr;
@@ -81,7 +80,7 @@ impl Server {
             }
             listener.post(move |game| {
                 if change.sandbox.is_none() {
-                    game.refresh_windows(&change);
+                    building::refresh_windows(&mut game.actions(), &change);
                 }
                 game.streamer.on_change(change, &mut game.players);
             });
@@ -144,7 +143,7 @@ impl Server {
 impl Remote {
     /// Runs a line as the console. The answer goes to the log.
     pub fn command(&self, line: String) {
-        self.0.post(move |game| game.command(Sender::Console, &line));
+        self.0.post(move |game| commands::run_line(game, Sender::Console, &line));
     }
 
     /// Makes [`Server::run`] return.

@@ -1,13 +1,12 @@
 //! Chest menus.
 //!
-//! A menu is a function from the game to a [`Page`], which is drawn anew each tick and sent when it
+//! A menu is a function from its player to a [`Page`], which is drawn anew each tick and sent when it
 //! differs. A button only runs a command as its player, so a menu can do nothing that they could
 //! not type. Every click is answered with the page as it is, so no item can be taken out.
 
-use crate::game::Game;
 use crate::inventory::{OFF_HAND, STORAGE};
 use crate::player::{Player, PlayerId};
-use crate::sender::Sender;
+use crate::players::Players;
 use chunkwright_protocol::{Click, ClickKind, Color, Item, Menu, Play, Text};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -40,7 +39,7 @@ pub(crate) struct Menus {
 }
 
 /// Returns `None` once there is nothing left to show, which closes the menu.
-type Draw = dyn Fn(&Game, &Player) -> Option<Page> + Send;
+type Draw = dyn Fn(&Player) -> Option<Page> + Send;
 
 struct Open {
     draw: Box<Draw>,
@@ -87,33 +86,28 @@ impl Open {
     }
 }
 
-impl Game {
-    /// Shows a menu, replacing any window that the player has open.
-    pub(crate) fn open_menu(
+impl Menus {
+    /// Shows a menu, replacing any that the player has open.
+    pub(crate) fn open(
         &mut self,
-        id: PlayerId,
-        draw: impl Fn(&Self, &Player) -> Option<Page> + Send + 'static,
+        player: &mut Player,
+        draw: impl Fn(&Player) -> Option<Page> + Send + 'static,
     ) {
-        if self.building.is_occupied(id) {
-            self.stop_building(id);
-        }
-        let Some(page) = self.players.get(&id).and_then(|it| draw(self, it)) else { return };
-        let Some(player) = self.players.get_mut(&id) else { return };
+        let Some(page) = draw(player) else { return };
         // A click that was meant for the last menu must not press a button of this one.
-        self.menus.last_window = self.menus.last_window % 10_000 + 1;
-        let window = LAST_CONTAINER + self.menus.last_window;
+        self.last_window = self.last_window % 10_000 + 1;
+        let window = LAST_CONTAINER + self.last_window;
         let menu = Open { draw: Box::new(draw), window, page };
         menu.open(player);
         menu.fill(player);
-        self.menus.open.insert(id, menu);
+        self.open.insert(player.id, menu);
     }
 
     /// Redraws the open menus, and sends those that have changed.
-    pub(crate) fn redraw_menus(&mut self) {
-        for (id, mut menu) in std::mem::take(&mut self.menus.open) {
-            let page = self.players.get(&id).and_then(|player| (menu.draw)(self, player));
-            let Some(player) = self.players.get_mut(&id) else { continue };
-            let Some(page) = page else {
+    pub(crate) fn redraw(&mut self, players: &mut Players) {
+        for (id, mut menu) in std::mem::take(&mut self.open) {
+            let Some(player) = players.get_mut(&id) else { continue };
+            let Some(page) = (menu.draw)(player) else {
                 player.packets.close_window(menu.window);
                 continue;
             };
@@ -124,38 +118,40 @@ impl Game {
             if old != menu.page {
                 menu.fill(player);
             }
-            self.menus.open.insert(id, menu);
+            self.open.insert(id, menu);
         }
     }
 
-    /// Handles a packet if it is meant for a menu, and says whether it was.
-    pub(crate) fn use_menu(&mut self, id: PlayerId, play: &Play) -> bool {
-        let (&Play::Close(window) | &Play::Click(Click { window, .. })) = play else {
-            return false;
-        };
-        let Some(player) = self.players.get_mut(&id).filter(|_| window > LAST_CONTAINER) else {
-            return false;
-        };
+    /// Handles a packet [for a menu](is_for_menu). Returns the command of a button that was pressed.
+    pub(crate) fn handle(&mut self, player: &mut Player, play: &Play) -> Option<String> {
         // The client has already moved the items that it clicked on, maybe to its off hand.
         player.inventory.send(&mut player.packets);
-        let Some(menu) = self.menus.open.get(&id).filter(|it| it.window == window) else {
-            return true;
-        };
+        let menu = self.open.get(&player.id).filter(|it| Some(it.window) == window_of(play))?;
         let Play::Click(Click { slot, kind, .. }) = *play else {
-            self.menus.open.remove(&id);
-            return true;
+            self.open.remove(&player.id);
+            return None;
         };
         menu.fill(player);
-        let button = usize::try_from(slot).ok().and_then(|slot| menu.page.buttons.get(&slot));
-        if let (Some(button), ClickKind::Plain | ClickKind::Shift) = (button, kind) {
-            let command = button.command.clone();
-            if button.closes {
-                player.packets.close_window(window);
-                self.menus.open.remove(&id);
-            }
-            command.inspect(|line| self.command(Sender::Player(id), line));
+        let button = menu.page.buttons.get(&usize::try_from(slot).ok()?);
+        let button = button.filter(|_| matches!(kind, ClickKind::Plain | ClickKind::Shift))?;
+        let command = button.command.clone();
+        if button.closes {
+            player.packets.close_window(menu.window);
+            self.open.remove(&player.id);
         }
-        true
+        command
+    }
+}
+
+/// Whether a packet is about a menu's window, open or not.
+pub(crate) fn is_for_menu(play: &Play) -> bool {
+    window_of(play).is_some_and(|window| window > LAST_CONTAINER)
+}
+
+fn window_of(play: &Play) -> Option<i32> {
+    match *play {
+        Play::Close(window) | Play::Click(Click { window, .. }) => Some(window),
+        _ => None,
     }
 }
 

@@ -3,8 +3,7 @@
 use super::context::{Blocks, BuildContext, Changes};
 use super::rules::{self, Aim, Plan};
 use super::windows::{Container, Contents, menu_of};
-use super::{Refusal, signs, sounds};
-use crate::game::Game;
+use super::{Actions, Refusal, signs, sounds, windows};
 use crate::player::{Player, PlayerId};
 use crate::sessions::{moulds, sandboxes};
 use chunkwright_blocks::{BlockState, DataVersion};
@@ -58,199 +57,213 @@ struct RightClick {
     bodies: Vec<[[f64; 3]; 2]>,
 }
 
-impl Game {
-    /// Answers a click that changes nothing. The client may have expected a change in `cells`.
-    pub(crate) fn ignore_click(&mut self, id: PlayerId, cells: &[BlockPos], sequence: i32) {
-        self.queue_click(id, cells, sequence, |_| Ok(Effect::default()));
-    }
+/// Answers a click that changes nothing. The client may have expected a change in `cells`.
+pub(crate) fn ignore_click(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    cells: &[BlockPos],
+    sequence: i32,
+) {
+    queue_click(actions, id, cells, sequence, |_| Ok(Effect::default()));
+}
 
-    pub(super) fn dig(&mut self, id: PlayerId, pos: BlockPos, sequence: i32) {
-        let (may_touch, breakable) =
-            (self.player_if_may_touch(id, pos).is_some(), self.breakable_at(id, pos));
-        self.queue_click(id, &[pos], sequence, move |context| {
-            if let Some(sandbox) = context.sandbox_at(pos)?.filter(|it| breakable.contains(it)) {
-                return context.break_in(sandbox, pos).map(|()| Effect::default());
-            }
-            if !may_touch {
-                return Ok(Effect::default());
-            }
-            context.change(pos, |blocks, changes| {
-                let mut effect = apply_rule(blocks, changes, |plan| {
-                    plan.remove(pos);
-                    Some(pos)
-                });
-                let broken = blocks.get(pos).filter(|_| !effect.changed.is_empty());
-                effect.follow_up = broken.map(|state| FollowUp::BreakParticles(pos, state));
-                Ok(effect)
-            })
-        });
-    }
-
-    pub(super) fn use_on(&mut self, id: PlayerId, click: UseOn) {
-        let UseOn { hand, pos, face, cursor, sequence } = click;
-        let cells = [pos, pos.step(face)];
-        let Some(player) = self.player_if_may_touch(id, pos) else {
-            return self.ignore_click(id, &cells, sequence);
-        };
-        let is_sneaking = player.appearance.is_sneaking;
-        let holds_any =
-            [Hand::Main, Hand::Off].iter().any(|&it| player.inventory.in_hand(it).is_some());
-        let is_there =
-            |it: &&Player| it.dimension == player.dimension && it.mode != GameMode::Spectator;
-        let click = RightClick {
-            aim: Aim { pos, face, cursor, look: player.location.look, is_sneaking },
-            item: player.inventory.in_hand(hand).cloned(),
-            may_operate: hand == Hand::Main && !(is_sneaking && holds_any),
-            eyes: player.eyes(),
-            bodies: self.players.values().filter(is_there).map(Player::body).collect(),
-        };
-        self.queue_click(id, &cells, sequence, move |context| {
-            context.change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
-        });
-    }
-
-    pub(super) fn use_item(&mut self, id: PlayerId, hand: Hand, look: Look, sequence: i32) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        let item = player.inventory.in_hand(hand).map(|item| bare(item).to_owned());
-        // The client may have put on what it holds, or filled a bucket.
-        player.inventory.send(&mut player.packets);
-        let Some(item) = item.filter(|item| player.may_build() && Plan::is_aimed_by_look(item))
-        else {
-            return self.ignore_click(id, &[], sequence);
-        };
-        let (eyes, is_sneaking) = (player.eyes(), player.appearance.is_sneaking);
-        self.queue_click(id, &[], sequence, move |context| {
-            context.change(BlockPos::containing(eyes), |blocks, changes| {
-                let effect = apply_rule(blocks, changes, |plan| {
-                    plan.use_item(&item, eyes, look, is_sneaking)
-                });
-                Ok(effect.by_hand(hand))
-            })
-        });
-    }
-
-    pub(super) fn pick(&mut self, id: PlayerId, pos: BlockPos) {
-        let Some(player) = self.player_if_may_touch(id, pos) else { return };
-        let context = BuildContext::of(player, self);
-        let look = move || context.read(|blocks| picked(blocks, pos)).ok().flatten();
-        self.enqueue(id, 0, move |game| {
-            game.run_off_thread(id, look, move |game, item| {
-                if let Some((player, item)) = game.players.get_mut(&id).zip(item) {
-                    player.inventory.pick(item);
-                    player.inventory.send_with_hand(&mut player.packets);
-                }
+pub(super) fn dig(actions: &mut Actions<'_>, id: PlayerId, pos: BlockPos, sequence: i32) {
+    let (may_touch, breakable) =
+        (player_if_may_touch(actions, id, pos).is_some(), breakable_at(actions, id, pos));
+    queue_click(actions, id, &[pos], sequence, move |context| {
+        if let Some(sandbox) = context.sandbox_at(pos)?.filter(|it| breakable.contains(it)) {
+            return context.break_in(sandbox, pos).map(|()| Effect::default());
+        }
+        if !may_touch {
+            return Ok(Effect::default());
+        }
+        context.change(pos, |blocks, changes| {
+            let mut effect = apply_rule(blocks, changes, |plan| {
+                plan.remove(pos);
+                Some(pos)
             });
+            let broken = blocks.get(pos).filter(|_| !effect.changed.is_empty());
+            effect.follow_up = broken.map(|state| FollowUp::BreakParticles(pos, state));
+            Ok(effect)
+        })
+    });
+}
+
+pub(super) fn use_on(actions: &mut Actions<'_>, id: PlayerId, click: UseOn) {
+    let UseOn { hand, pos, face, cursor, sequence } = click;
+    let cells = [pos, pos.step(face)];
+    let Some(player) = player_if_may_touch(actions, id, pos) else {
+        return ignore_click(actions, id, &cells, sequence);
+    };
+    let is_sneaking = player.appearance.is_sneaking;
+    let holds_any =
+        [Hand::Main, Hand::Off].iter().any(|&it| player.inventory.in_hand(it).is_some());
+    let is_there =
+        |it: &&Player| it.dimension == player.dimension && it.mode != GameMode::Spectator;
+    let click = RightClick {
+        aim: Aim { pos, face, cursor, look: player.location.look, is_sneaking },
+        item: player.inventory.in_hand(hand).cloned(),
+        may_operate: hand == Hand::Main && !(is_sneaking && holds_any),
+        eyes: player.eyes(),
+        bodies: actions.players.values().filter(is_there).map(Player::body).collect(),
+    };
+    queue_click(actions, id, &cells, sequence, move |context| {
+        context.change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
+    });
+}
+
+pub(super) fn use_item(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    hand: Hand,
+    look: Look,
+    sequence: i32,
+) {
+    let Some(player) = actions.players.get_mut(&id) else { return };
+    let item = player.inventory.in_hand(hand).map(|item| bare(item).to_owned());
+    // The client may have put on what it holds, or filled a bucket.
+    player.inventory.send(&mut player.packets);
+    let Some(item) = item.filter(|item| player.may_build() && Plan::is_aimed_by_look(item)) else {
+        return ignore_click(actions, id, &[], sequence);
+    };
+    let (eyes, is_sneaking) = (player.eyes(), player.appearance.is_sneaking);
+    queue_click(actions, id, &[], sequence, move |context| {
+        context.change(BlockPos::containing(eyes), |blocks, changes| {
+            let effect =
+                apply_rule(blocks, changes, |plan| plan.use_item(&item, eyes, look, is_sneaking));
+            Ok(effect.by_hand(hand))
+        })
+    });
+}
+
+pub(super) fn pick(actions: &mut Actions<'_>, id: PlayerId, pos: BlockPos) {
+    let Some(player) = player_if_may_touch(actions, id, pos) else { return };
+    let context = BuildContext::of(player, actions);
+    let look = move || context.read(|blocks| picked(blocks, pos)).ok().flatten();
+    actions.enqueue(id, 0, move |actions| {
+        actions.run_off_thread(id, look, move |actions, item| {
+            if let Some((player, item)) = actions.players.get_mut(&id).zip(item) {
+                player.inventory.pick(item);
+                player.inventory.send_with_hand(&mut player.packets);
+            }
         });
-    }
+    });
+}
 
-    /// The player, if they may touch a block. A click on a fake block is not meant for the real
-    /// one.
-    fn player_if_may_touch(&self, id: PlayerId, pos: BlockPos) -> Option<&Player> {
-        let player = self.players.get(&id).filter(|player| player.may_touch(pos))?;
-        self.streamer.fake_block_at(&player.dimension, pos).is_none().then_some(player)
-    }
+/// The player, if they may touch a block. A click on a fake block is not meant for the real
+/// one.
+fn player_if_may_touch<'a>(
+    actions: &'a Actions<'_>,
+    id: PlayerId,
+    pos: BlockPos,
+) -> Option<&'a Player> {
+    let player = actions.players.get(&id).filter(|player| player.may_touch(pos))?;
+    actions.streamer.fake_block_at(&player.dimension, pos).is_none().then_some(player)
+}
 
-    /// The sandboxes in which a player could break the block at `pos`.
-    fn breakable_at(&self, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
-        let can_hit = |it: &&Player| {
-            let is_fake = self.streamer.fake_block_at(&it.dimension, pos).is_some();
-            it.mode != GameMode::Spectator && it.reaches(pos) && !is_fake
-        };
-        let player = self.players.get(&id).filter(can_hit);
-        player
-            .into_iter()
-            .flat_map(|it| sandboxes::breakable_by(&self.sessions, it))
-            .cloned()
-            .collect()
-    }
+/// The sandboxes in which a player could break the block at `pos`.
+fn breakable_at(actions: &Actions<'_>, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
+    let can_hit = |it: &&Player| {
+        let is_fake = actions.streamer.fake_block_at(&it.dimension, pos).is_some();
+        it.mode != GameMode::Spectator && it.reaches(pos) && !is_fake
+    };
+    let player = actions.players.get(&id).filter(can_hit);
+    player
+        .into_iter()
+        .flat_map(|it| sandboxes::breakable_by(actions.sessions, it))
+        .cloned()
+        .collect()
+}
 
-    /// Queues a click. When it has run, the client gets the real blocks and the acknowledgement.
-    fn queue_click(
-        &mut self,
-        id: PlayerId,
-        cells: &[BlockPos],
-        sequence: i32,
-        work: impl FnOnce(&BuildContext) -> Result<Effect, Refusal> + Send + 'static,
-    ) {
-        let Some(player) = self.players.get(&id) else { return };
-        let context = BuildContext::of(player, self);
-        let mut cells =
-            Vec::from_iter(cells.iter().copied().filter(|it| player.view.has(it.chunk())));
-        let reached = cells.iter().filter(|&&pos| player.reaches(pos));
-        self.building.of(id).note_if_overrun(reached);
-        let work = move || {
-            let effect = work(&context);
-            cells.extend(effect.iter().flat_map(|effect| &effect.changed));
-            cells.sort();
-            cells.dedup();
-            let real_blocks = context.read(|blocks| {
-                Vec::from_iter(cells.iter().filter_map(|&pos| Some((pos, blocks.get(pos)?))))
-            });
-            (context, effect, real_blocks.unwrap_or_default())
-        };
-        self.enqueue(id, sequence, move |game| {
-            let start = game.streamer.generation();
-            game.run_off_thread(id, work, move |game, (context, effect, real_blocks)| {
-                let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
-                let (sessions, players) = (&game.sessions, &mut game.players);
-                moulds::record(
-                    sessions,
-                    players,
-                    id,
-                    Activity::Interacting,
-                    &context.dimension,
-                    built,
-                );
-                let Some(player) = game.players.get_mut(&id) else { return };
-                let since = if player.view.sandboxes == context.sandboxes { start } else { 0 };
-                game.streamer.resend_if_newer(
-                    &context.dimension,
-                    real_blocks.iter().map(|it| it.0),
-                    since,
-                );
-                let is_there = player.dimension == context.dimension;
-                for &(pos, state) in real_blocks.iter().filter(|_| is_there) {
-                    let fake = game.streamer.fake_block_at(&context.dimension, pos);
-                    player.packets.block(pos, fake.unwrap_or(state));
-                    if shows_block_entity(state) {
-                        game.streamer.resend(&context.dimension, pos);
-                    }
-                }
-                player.packets.acknowledge(sequence);
-                // Older clients report this swing themselves.
-                let is_silent = player.packets.version() >= Version::V26_3;
-                let swing = effect.as_ref().ok().and_then(|it| it.swing).filter(|_| is_silent);
-                match effect {
-                    Ok(Effect { follow_up: Some(follow_up), .. }) if is_there => {
-                        game.run_follow_up(id, context, follow_up);
-                    }
-                    Ok(_) => {}
-                    Err(refusal) => player.refuse(&refusal),
-                }
-                if let Some(hand) = swing {
-                    game.players.show_swing(id, hand);
-                }
-            });
+/// Queues a click. When it has run, the client gets the real blocks and the acknowledgement.
+fn queue_click(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    cells: &[BlockPos],
+    sequence: i32,
+    work: impl FnOnce(&BuildContext) -> Result<Effect, Refusal> + Send + 'static,
+) {
+    let Some(player) = actions.players.get(&id) else { return };
+    let context = BuildContext::of(player, actions);
+    let mut cells = Vec::from_iter(cells.iter().copied().filter(|it| player.view.has(it.chunk())));
+    let reached = cells.iter().filter(|&&pos| player.reaches(pos));
+    actions.building.of(id).note_if_overrun(reached);
+    let work = move || {
+        let effect = work(&context);
+        cells.extend(effect.iter().flat_map(|effect| &effect.changed));
+        cells.sort();
+        cells.dedup();
+        let real_blocks = context.read(|blocks| {
+            Vec::from_iter(cells.iter().filter_map(|&pos| Some((pos, blocks.get(pos)?))))
         });
-    }
+        (context, effect, real_blocks.unwrap_or_default())
+    };
+    actions.enqueue(id, sequence, move |actions| {
+        let start = actions.streamer.generation();
+        actions.run_off_thread(id, work, move |actions, (context, effect, real_blocks)| {
+            let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
+            moulds::record(
+                actions.sessions,
+                actions.players,
+                id,
+                Activity::Interacting,
+                &context.dimension,
+                built,
+            );
+            let Some(player) = actions.players.get_mut(&id) else { return };
+            let since = if player.view.sandboxes == context.sandboxes { start } else { 0 };
+            actions.streamer.resend_if_newer(
+                &context.dimension,
+                real_blocks.iter().map(|it| it.0),
+                since,
+            );
+            let is_there = player.dimension == context.dimension;
+            for &(pos, state) in real_blocks.iter().filter(|_| is_there) {
+                let fake = actions.streamer.fake_block_at(&context.dimension, pos);
+                player.packets.block(pos, fake.unwrap_or(state));
+                if shows_block_entity(state) {
+                    actions.streamer.resend(&context.dimension, pos);
+                }
+            }
+            player.packets.acknowledge(sequence);
+            // Older clients report this swing themselves.
+            let is_silent = player.packets.version() >= Version::V26_3;
+            let swing = effect.as_ref().ok().and_then(|it| it.swing).filter(|_| is_silent);
+            match effect {
+                Ok(Effect { follow_up: Some(follow_up), .. }) if is_there => {
+                    run_follow_up(actions, id, context, follow_up);
+                }
+                Ok(_) => {}
+                Err(refusal) => player.refuse(&refusal),
+            }
+            if let Some(hand) = swing {
+                actions.players.show_swing(id, hand);
+            }
+        });
+    });
+}
 
-    fn run_follow_up(&mut self, id: PlayerId, context: BuildContext, follow_up: FollowUp) {
-        match follow_up {
-            FollowUp::BreakParticles(pos, state) => {
-                let others =
-                    self.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
-                others.for_each(|other| other.packets.block_broken(pos, state));
-            }
-            FollowUp::Sound(pos, name) => {
-                let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
-                let others =
-                    self.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
-                others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
-            }
-            FollowUp::Sign(pos, is_front) => self.open_sign(id, context, pos, is_front),
-            FollowUp::Window(container, contents) => {
-                self.open_window(id, context, container, contents);
-            }
+fn run_follow_up(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    context: BuildContext,
+    follow_up: FollowUp,
+) {
+    match follow_up {
+        FollowUp::BreakParticles(pos, state) => {
+            let others =
+                actions.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
+            others.for_each(|other| other.packets.block_broken(pos, state));
+        }
+        FollowUp::Sound(pos, name) => {
+            let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
+            let others =
+                actions.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
+            others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
+        }
+        FollowUp::Sign(pos, is_front) => signs::open_sign(actions, id, context, pos, is_front),
+        FollowUp::Window(container, contents) => {
+            windows::open_window(actions, id, context, container, contents);
         }
     }
 }

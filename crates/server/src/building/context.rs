@@ -1,7 +1,6 @@
 //! Reading and changing the world for one player, off the game thread.
 
-use super::Refusal;
-use crate::game::Game;
+use super::{Actions, Refusal};
 use crate::player::Player;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_builder::{CommandError, Name, permit_of_player};
@@ -45,21 +44,21 @@ pub(super) struct Changes {
 }
 
 impl BuildContext {
-    pub(super) fn of(player: &Player, game: &Game) -> Self {
+    pub(super) fn of(player: &Player, actions: &Actions<'_>) -> Self {
         let (dimension, builder) = (player.dimension.clone(), player.profile.uuid.to_string());
         Self {
-            editor: game.editor.clone(),
+            editor: Arc::clone(actions.editor),
             dimension,
             builder,
             sandboxes: player.view.sandboxes.clone(),
-            grantee: game.sessions.zone_identity(player),
+            grantee: actions.sessions.zone_identity(player),
         }
     }
 
     /// A context for a later action in the same dimension. Zone bypass may have been switched
     /// since.
-    pub(super) fn renewed(&self, player: &Player, game: &Game) -> Self {
-        Self { dimension: self.dimension.clone(), ..Self::of(player, game) }
+    pub(super) fn renewed(&self, player: &Player, actions: &Actions<'_>) -> Self {
+        Self { dimension: self.dimension.clone(), ..Self::of(player, actions) }
     }
 
     /// Reads what the player sees, without waiting for any edit.

@@ -5,6 +5,7 @@
 //! then the acknowledgement, in the order of the clicks. A block entity follows the acknowledgement:
 //! a client drops it with a block that it expects to break, and restores only the block.
 
+mod actions;
 mod blocks;
 mod context;
 mod queue;
@@ -14,10 +15,11 @@ mod signs;
 mod sounds;
 mod windows;
 
+pub(crate) use actions::Actions;
+pub(crate) use blocks::ignore_click;
 pub(crate) use queue::Building;
-pub(crate) use windows::menu_of;
+pub(crate) use windows::{menu_of, refresh_windows, stow_pointer};
 
-use crate::game::Game;
 use crate::player::{Player, PlayerId};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
@@ -25,30 +27,27 @@ use chunkwright_protocol::{Action, Color, GameMode, Item, Play, Pose, Text};
 
 const BUILD: &str = "chunkwright.build";
 
-impl Game {
-    /// Handles a click without a wand, or a packet about a window or a sign.
-    pub(crate) fn build(&mut self, id: PlayerId, play: Play) {
-        use Action::{CancelDigging, FinishDigging, StartDigging, TurnDigging};
-        let Some(player) = self.players.get_mut(&id) else { return };
-        match play {
-            Play::Action { action: StartDigging, pos, sequence, .. } => self.dig(id, pos, sequence),
-            Play::Action {
-                action: TurnDigging | CancelDigging | FinishDigging,
-                pos,
-                sequence,
-                ..
-            } => {
-                self.ignore_click(id, &[pos], sequence);
-            }
-            Play::Action { action, .. } => player.inventory.press(action, &mut player.packets),
-            Play::UseOn(click) => self.use_on(id, click),
-            Play::Use { hand, look, sequence } => self.use_item(id, hand, look, sequence),
-            Play::Pick(pos) => self.pick(id, pos),
-            Play::Sign { pos, is_front, lines } => self.write_sign(id, pos, is_front, lines),
-            Play::Click(click) => self.click_in_window(id, click),
-            Play::Close(window) => self.leave_window(id, window),
-            _ => {}
+/// Handles a click without a wand, or a packet about a window or a sign.
+pub(crate) fn handle(actions: &mut Actions<'_>, id: PlayerId, play: Play) {
+    use Action::{CancelDigging, FinishDigging, StartDigging, TurnDigging};
+    let Some(player) = actions.players.get_mut(&id) else { return };
+    match play {
+        Play::Action { action: StartDigging, pos, sequence, .. } => {
+            blocks::dig(actions, id, pos, sequence);
         }
+        Play::Action {
+            action: TurnDigging | CancelDigging | FinishDigging, pos, sequence, ..
+        } => {
+            blocks::ignore_click(actions, id, &[pos], sequence);
+        }
+        Play::Action { action, .. } => player.inventory.press(action, &mut player.packets),
+        Play::UseOn(click) => blocks::use_on(actions, id, click),
+        Play::Use { hand, look, sequence } => blocks::use_item(actions, id, hand, look, sequence),
+        Play::Pick(pos) => blocks::pick(actions, id, pos),
+        Play::Sign { pos, is_front, lines } => signs::write_sign(actions, id, pos, is_front, lines),
+        Play::Click(click) => windows::click_in_window(actions, id, click),
+        Play::Close(window) => windows::leave_window(actions, id, window),
+        _ => {}
     }
 }
 

@@ -1,8 +1,7 @@
 //! Writing on signs.
 
 use super::context::{Blocks, BuildContext};
-use super::rules;
-use crate::game::Game;
+use super::{Actions, rules};
 use crate::player::PlayerId;
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_convert::{sign, sign_lines};
@@ -11,51 +10,49 @@ use chunkwright_nbt::{Compound, List, Value, compound};
 
 const FRONT: &str = "front_text";
 
-impl Game {
-    pub(super) fn open_sign(
-        &mut self,
-        id: PlayerId,
-        at: BuildContext,
-        pos: BlockPos,
-        is_front: bool,
-    ) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        player.packets.edit_sign(pos, is_front);
-        self.building.of(id).sign = Some((at, pos, is_front));
-    }
+pub(super) fn open_sign(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    at: BuildContext,
+    pos: BlockPos,
+    is_front: bool,
+) {
+    let Some(player) = actions.players.get_mut(&id) else { return };
+    player.packets.edit_sign(pos, is_front);
+    actions.building.of(id).sign = Some((at, pos, is_front));
+}
 
-    /// Writes a player's text, if this side of this sign was opened for them.
-    pub(super) fn write_sign(
-        &mut self,
-        id: PlayerId,
-        pos: BlockPos,
-        is_front: bool,
-        lines: [String; 4],
-    ) {
-        let Some(player) = self.players.get(&id).filter(|it| it.may_touch(pos)) else { return };
-        let context = BuildContext::of(player, self);
-        self.enqueue(id, 0, move |game| {
-            let is_meant = |(at, sign, side): &mut (BuildContext, _, _)| {
-                (&at.dimension, *sign, *side) == (&context.dimension, pos, is_front)
-            };
-            if game.building.of(id).sign.take_if(is_meant).is_none() {
-                return;
+/// Writes a player's text, if this side of this sign was opened for them.
+pub(super) fn write_sign(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    pos: BlockPos,
+    is_front: bool,
+    lines: [String; 4],
+) {
+    let Some(player) = actions.players.get(&id).filter(|it| it.may_touch(pos)) else { return };
+    let context = BuildContext::of(player, actions);
+    actions.enqueue(id, 0, move |actions| {
+        let is_meant = |(at, sign, side): &mut (BuildContext, _, _)| {
+            (&at.dimension, *sign, *side) == (&context.dimension, pos, is_front)
+        };
+        if actions.building.of(id).sign.take_if(is_meant).is_none() {
+            return;
+        }
+        let write = move || {
+            context.change(pos, |blocks, changes| {
+                let sign = blocks.get(pos).zip(blocks.version(pos));
+                let data = sign.and_then(|it| written(it, blocks.data(pos), is_front, &lines));
+                changes.block_entities.extend(data.map(|data| (pos, data)));
+                Ok(())
+            })
+        };
+        actions.run_off_thread(id, write, move |actions, result| {
+            if let Some((player, refusal)) = actions.players.get_mut(&id).zip(result.err()) {
+                player.refuse(&refusal);
             }
-            let write = move || {
-                context.change(pos, |blocks, changes| {
-                    let sign = blocks.get(pos).zip(blocks.version(pos));
-                    let data = sign.and_then(|it| written(it, blocks.data(pos), is_front, &lines));
-                    changes.block_entities.extend(data.map(|data| (pos, data)));
-                    Ok(())
-                })
-            };
-            game.run_off_thread(id, write, move |game, result| {
-                if let Some((player, refusal)) = game.players.get_mut(&id).zip(result.err()) {
-                    player.refuse(&refusal);
-                }
-            });
         });
-    }
+    });
 }
 
 /// Whether a player with their eyes here writes on the front. `None` if the sign is waxed.

@@ -2,6 +2,7 @@
 
 use super::connection::Connection;
 use super::{COMPRESSION_THRESHOLD, Dropped, NetContext};
+use crate::game::presence;
 use crate::player_data::PlayerData;
 use chunkwright_protocol::{
     Intent, Packets, Profile, Serverbound, Settings, State, Status, Version,
@@ -88,7 +89,7 @@ impl Login<'_> {
         };
         let profile = context.identification.identify(name, self).await?;
         let applicant = profile.clone();
-        let verdict = context.mailbox.ask(move |game| game.admit(&applicant)).await;
+        let verdict = context.mailbox.ask(move |game| presence::admit(game, &applicant)).await;
         let verdict = verdict.ok_or(Dropped::Closed)?;
         verdict
             .inspect_err(|_| info!("{} may not join", profile.name))

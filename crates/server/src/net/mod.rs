@@ -81,7 +81,7 @@ impl Network {
             editor: game.editor.clone(),
             registry: game.sessions.registry,
             identification: Identification::new(config)?,
-            dimensions: game.dimensions.clone(),
+            dimensions: game.dimensions.all.clone(),
             login_timeout: Duration::from_secs(config.login_timeout.into()),
             silence_timeout: Duration::from_secs(config.silence_timeout.into()),
             capacity: capacity as u32,

@@ -4,6 +4,7 @@
 //! lowest byte first. Nothing is encrypted.
 
 use super::{Dropped, NetContext};
+use crate::game::commands;
 use crate::sender::Sender;
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -69,7 +70,7 @@ async fn serve(mut socket: TcpStream, hash: [u8; 32], context: &NetContext) -> R
 /// The command's whole output, once it is done.
 async fn run(line: String, context: &NetContext) -> String {
     let ((sender, mut said), mut texts) = (mpsc::unbounded_channel(), Vec::new());
-    context.mailbox.post(move |game| game.command(Sender::Rcon(sender), &line));
+    context.mailbox.post(move |game| commands::run_line(game, Sender::Rcon(sender), &line));
     while let Some(text) = said.recv().await {
         texts.push(text);
     }

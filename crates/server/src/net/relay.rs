@@ -3,6 +3,7 @@
 use super::connection::{Connection, Incoming};
 use super::link::Queue;
 use super::{Arrival, COMPRESSION_THRESHOLD, Dropped, LINGER, Link, NetContext};
+use crate::game::{Game, commands, packets, presence};
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::sender::Sender;
@@ -24,7 +25,8 @@ impl Drop for RemoveOnPanic<'_> {
     fn drop(&mut self) {
         let id = self.id;
         if std::thread::panicking() {
-            self.mailbox.post(move |game| game.remove(id, "Disconnected: an internal error"));
+            self.mailbox
+                .post(move |game| presence::remove(game, id, "Disconnected: an internal error"));
         }
     }
 }
@@ -38,8 +40,8 @@ pub(super) async fn run(
     let mut packets = Packets::new(arrival.version, Some(COMPRESSION_THRESHOLD));
     let (link, queue, drain, removed) = Link::new();
     let mut sending = tokio::spawn(drain.run(outgoing));
-    let join = move |game: &mut crate::game::Game| {
-        let id = game.join(arrival, link)?;
+    let join = move |game: &mut Game| {
+        let id = presence::join(game, arrival, link)?;
         // The join must reach the client before our first keep-alive.
         game.players.get_mut(&id).map(|player| player.flush());
         Ok::<_, String>(id)
@@ -50,7 +52,7 @@ pub(super) async fn run(
             tokio::select! {
                 _ = removed => {}
                 Err(cause) = listen(id, &mut incoming, &queue, &mut packets, context) => {
-                    context.mailbox.post(move |game| game.remove(id, &format!("Disconnected: {cause}")));
+                    context.mailbox.post(move |game| presence::remove(game, id, &format!("Disconnected: {cause}")));
                 }
             }
         }
@@ -82,7 +84,7 @@ async fn listen(
         tokio::select! {
             packet = incoming.next() => match packet? {
                 Serverbound::Play(Play::Command(line)) => command(id, line, context).await?,
-                Serverbound::Play(play) => context.mailbox.post(move |game| game.handle(id, play)),
+                Serverbound::Play(play) => context.mailbox.post(move |game| packets::handle(game, id, play)),
                 Serverbound::Settings(settings) => context.mailbox.post(move |game| {
                     let player = game.players.get_mut(&id);
                     player.into_iter().for_each(|it| it.configure(settings, game.config.view_distance));
@@ -110,6 +112,6 @@ async fn command(id: PlayerId, line: String, context: &NetContext) -> Result<(),
     let parsed =
         tokio::task::spawn_blocking(move || registry.parse(&format!("/{line}"), version)).await;
     let parsed = parsed.map_err(|_| Dropped::Closed)?;
-    context.mailbox.post(move |game| game.run_command(Sender::Player(id), parsed));
+    context.mailbox.post(move |game| commands::run(game, Sender::Player(id), parsed));
     Ok(())
 }

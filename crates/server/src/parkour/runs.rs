@@ -1,16 +1,16 @@
 //! A run from its beginning to its end.
 
-use super::{Eraser, Result, backup};
-use crate::game::Game;
+use super::{Eraser, Parkour, RequestedRun, backup};
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::streaming::ChunkStreamer;
+use crate::travel::Travel;
 use chunkwright_arena::ArenaSet;
-use chunkwright_builder::{CommandError, Reply};
+use chunkwright_builder::Reply;
 use chunkwright_geom::{BlockPos, Seed};
-use chunkwright_parkour::{Arena, Cue, Id, Layout, Moment, Run, Step, Verdict};
+use chunkwright_parkour::{Cue, Id, Moment, Run, Step, Verdict};
 use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
 use chunkwright_world::DimensionId;
 use std::hash::{BuildHasher, RandomState};
@@ -34,24 +34,18 @@ pub(super) struct Runner {
     began: Option<Instant>,
 }
 
-impl Game {
-    /// Starts a run in the named arena, or in the first open one. It replaces a run in progress.
-    pub(super) fn join_arena(&mut self, id: PlayerId, name: Option<&Id>) -> Result<()> {
-        let setup = self.arenas.current();
-        let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
-        let found = setup.open.iter().find(|it| is_meant(&it.0)).cloned();
-        let Some((arena, dimension, layout)) = found else {
-            let missing = name.map(|name| format!("there is no arena `{name}`"));
-            return Err(CommandError::new(missing.unwrap_or("no arena is open".into())));
-        };
-        self.after_building(id, move |game| game.begin_run(id, setup, &arena, dimension, layout));
-        Ok(())
-    }
+/// Begins, follows and ends the runs of all players.
+#[derive(Debug)]
+pub(crate) struct Runs<'a> {
+    pub(crate) parkour: &'a mut Parkour,
+    pub(crate) travel: Travel<'a>,
+}
 
+impl Runs<'_> {
     /// Applies the run's rules to the move that a player has just made, if they are in a run.
-    pub(crate) fn follow_runner(&mut self, id: PlayerId) {
+    pub(crate) fn follow(&mut self, id: PlayerId) {
         let Some((runner, player)) =
-            self.parkour.runners.get_mut(&id).zip(self.players.get_mut(&id))
+            self.parkour.runners.get_mut(&id).zip(self.travel.players.get_mut(&id))
         else {
             return;
         };
@@ -63,12 +57,12 @@ impl Game {
             Verdict::TooFar => {
                 player.teleport(runner.reset_location());
                 let text = "No jump of your course leads there, so you are back on your block.";
-                return self.players.tell(&Sender::Player(id), Tone::Warning, text);
+                return self.travel.players.tell(&Sender::Player(id), Tone::Warning, text);
             }
             Verdict::Scored { gone, placed } => {
                 runner.show_score(player, before);
-                runner.remove_steps(gone, &mut self.streamer, &self.parkour.eraser);
-                runner.show_steps(placed, &mut self.streamer, &mut self.players);
+                runner.remove_steps(gone, self.travel.streamer, &self.parkour.eraser);
+                runner.show_steps(placed, self.travel.streamer, self.travel.players);
             }
         }
         if runner.run.next().is_none() {
@@ -78,18 +72,14 @@ impl Game {
 
     /// Ends a player's run, if they are in one. Whatever moves a player, or changes how they move,
     /// does this first.
-    pub(crate) fn leave_run(&mut self, id: PlayerId) {
+    pub(crate) fn leave(&mut self, id: PlayerId) {
         self.end_run(id, None);
     }
 
-    fn begin_run(
-        &mut self,
-        id: PlayerId,
-        setup: Arc<ArenaSet>,
-        arena: &Arena,
-        dimension: DimensionId,
-        layout: Layout,
-    ) {
+    /// Begins the run that a player has asked for, if any. It replaces a run in progress.
+    pub(crate) fn begin(&mut self, id: PlayerId) {
+        let requested = self.parkour.participants.get_mut(&id).and_then(|it| it.requested.take());
+        let Some(RequestedRun { setup, arena, dimension, layout }) = requested else { return };
         // A player who goes straight on to another run is not restored in between.
         self.close_run(id);
         let Some(participant) = self.parkour.participants.get_mut(&id) else { return };
@@ -115,28 +105,30 @@ impl Game {
         let (arena, start) = (arena.name.clone(), layout.start);
         let mut runner = Runner { run, setup, arena, dimension, start, began: None };
 
-        runner.show_steps(runner.run.standing(), &mut self.streamer, &mut self.players);
-        backup::take(&mut self.players, id);
-        self.move_to(id, runner.dimension.clone(), runner.reset_location());
+        runner.show_steps(runner.run.standing(), self.travel.streamer, self.travel.players);
+        backup::take(self.travel.players, id);
+        self.travel.move_to(id, runner.dimension.clone(), runner.reset_location());
         runner.began =
-            self.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
+            self.travel.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
         self.parkour.runners.insert(id, runner);
-        self.players.answer(&Sender::Player(id), &greeting);
+        self.travel.players.answer(&Sender::Player(id), &greeting);
     }
 
     /// `moment` is `None` if the player has left the run.
     fn end_run(&mut self, id: PlayerId, moment: Option<Moment>) {
         let Some(runner) = self.close_run(id) else { return };
-        if let Some((dimension, location)) = backup::restore(&mut self.players, id) {
-            self.move_to(id, dimension, location);
+        if let Some((dimension, location)) = backup::restore(self.travel.players, id) {
+            self.travel.move_to(id, dimension, location);
         }
-        let (score, Some(player)) = (runner.run.score(), self.players.get_mut(&id)) else { return };
+        let (score, Some(player)) = (runner.run.score(), self.travel.players.get_mut(&id)) else {
+            return;
+        };
         match moment {
             // A sound has a position, so this must follow the teleport back.
             Some(moment) => present(player, &runner.cue(moment, score)),
             None => {
                 let reply = Reply::new(format!("You left the run, with a score of {score}."));
-                self.players.answer(&Sender::Player(id), &reply.with("score", score));
+                self.travel.players.answer(&Sender::Player(id), &reply.with("score", score));
             }
         }
     }
@@ -144,10 +136,10 @@ impl Game {
     /// Records a player's run and removes its blocks.
     fn close_run(&mut self, id: PlayerId) -> Option<Runner> {
         let runner = self.parkour.runners.remove(&id)?;
-        runner.remove_steps(runner.run.standing(), &mut self.streamer, &self.parkour.eraser);
+        runner.remove_steps(runner.run.standing(), self.travel.streamer, &self.parkour.eraser);
         let score = runner.run.score();
         let cue = runner.cue(Moment::PersonalBest, score);
-        if let Some(player) = self.players.get(&id) {
+        if let Some(player) = self.travel.players.get(&id) {
             self.parkour.scores.record_run(player, score, move |player| present(player, &cue));
         }
         Some(runner)

@@ -10,9 +10,11 @@ pub(crate) mod display;
 mod minions;
 pub(crate) mod moulds;
 pub(crate) mod privileges;
-mod requests;
+pub(crate) mod requests;
 pub(crate) mod sandboxes;
 mod wands;
+
+pub(crate) use commands::Commands;
 
 use crate::lists::Lists;
 use crate::player::{Player, PlayerId};
@@ -46,7 +48,7 @@ pub(crate) struct Sessions {
 
 /// Identifies a builder: a player or a minion.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum BuilderId {
+pub(crate) enum BuilderId {
     Player(PlayerId),
     /// The console is a minion too.
     Minion(Name),
@@ -142,7 +144,7 @@ impl Sessions {
 }
 
 impl BuilderId {
-    fn console() -> Self {
+    pub(crate) fn console() -> Self {
         Self::Minion(Name::console())
     }
 

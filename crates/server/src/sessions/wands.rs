@@ -11,13 +11,13 @@ use chunkwright_protocol::{Action, Hand, Item, Play};
 const BACKLOG: usize = 4;
 
 /// A click with a bound item.
-pub(super) struct WandClick {
+pub(crate) struct WandClick {
     /// The blocks in which the client may expect a change.
-    pub(super) cells: Vec<BlockPos>,
+    pub(crate) cells: Vec<BlockPos>,
     /// The number to acknowledge. A swing has none.
-    pub(super) sequence: Option<i32>,
+    pub(crate) sequence: Option<i32>,
     /// The command to run, if any.
-    pub(super) invocation: Option<Invocation>,
+    pub(crate) invocation: Option<Invocation>,
 }
 
 /// `None` unless `play` is a click, and the item in the main hand is bound.

@@ -6,9 +6,8 @@
 
 use super::Container;
 use super::clicks::Screen;
-use crate::building::Refusal;
 use crate::building::context::BuildContext;
-use crate::game::Game;
+use crate::building::{Actions, Refusal};
 use crate::inventory::STORAGE;
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
@@ -32,19 +31,14 @@ impl Transfer {
     /// The player's next action on another thread must [make](Self::make) it. `None` while a
     /// transfer from another connection of theirs is running, since each would overwrite the
     /// other's file.
-    pub(super) fn begin(game: &mut Game, id: PlayerId) -> Option<Self> {
-        let Game { players, building, .. } = game;
+    pub(super) fn begin(actions: &mut Actions<'_>, id: PlayerId) -> Option<Self> {
+        let Actions { players, building, player_store, saver, mailbox, .. } = actions;
         let uuid =
             building.uuid_of(id, players).filter(|&it| !building.is_transferring(it, players))?;
-        let data = game.player_store.current(uuid, Some(id), players, building)?;
+        let data = player_store.current(uuid, Some(id), players, building)?;
         building.of(id).is_transferring = true;
-        game.player_store.invalidate(uuid);
-        Some(Self {
-            uuid,
-            data,
-            earlier_writes: game.saver.barrier(),
-            mailbox: game.mailbox.clone(),
-        })
+        player_store.invalidate(uuid);
+        Some(Self { uuid, data, earlier_writes: saver.barrier(), mailbox: Mailbox::clone(mailbox) })
     }
 
     /// `rearrange` gets the container's slots, and gives the window as it is to be. That may leave

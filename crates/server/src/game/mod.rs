@@ -1,24 +1,35 @@
 //! The game thread's state, and its loop.
+//!
+//! [`Game`] owns the parts, and lends each job only those that it needs: see [`Actions`],
+//! [`Commands`], [`Travel`] and [`Runs`]. No job calls back into the game, except by a task in the
+//! mailbox. The steps that involve several jobs are in the modules here.
 
-use crate::building::Building;
+pub(crate) mod commands;
+mod movement;
+pub(crate) mod packets;
+pub(crate) mod presence;
+mod requests;
+
+use crate::building::{Actions, Building};
+use crate::dimensions::Dimensions;
 use crate::lists::Lists;
 use crate::load::Load;
 use crate::mailbox::{Mailbox, Task};
 use crate::menu::Menus;
-use crate::parkour::Parkour;
+use crate::parkour::{Parkour, Runs};
 use crate::player_store::PlayerStore;
 use crate::players::Players;
 use crate::saving::Saver;
-use crate::sessions::{Sessions, display, sandboxes};
+use crate::sessions::{Commands, Sessions, display, sandboxes};
 use crate::streaming::ChunkStreamer;
+use crate::travel::Travel;
 use crate::{Error, visibility};
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_builder::{Registry, Stored};
 use chunkwright_edit::Editor;
 use chunkwright_hosting::ServerConfig;
-use chunkwright_protocol::{Dimension, Sky, Version};
+use chunkwright_protocol::Version;
 use chunkwright_records::DatabaseConfig;
-use chunkwright_world::{DimensionId, World};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -26,7 +37,6 @@ use std::time::{Duration, Instant};
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// With packets for more players than this, sending waits for the next tick.
 const MAX_IMMEDIATE_FLUSHES: usize = 8;
-const NOON: i64 = 6000;
 /// The ticks between two saves of the players' files.
 const PLAYER_SAVE_TICKS: u64 = 100;
 
@@ -36,27 +46,24 @@ pub(crate) struct Game {
     pub(crate) config: ServerConfig,
     pub(crate) editor: Arc<Editor>,
     pub(crate) mailbox: Mailbox,
-    /// The world's dimensions as clients know them, in the world's order.
-    pub(crate) dimensions: Arc<[Dimension]>,
+    pub(crate) dimensions: Dimensions,
     pub(crate) players: Players,
     pub(crate) lists: Lists,
     /// The parkour arenas and settings, which all sessions share.
-    pub(crate) arenas: ArenaRegistry,
+    arenas: ArenaRegistry,
     pub(crate) parkour: Parkour,
-    pub(crate) menus: Menus,
+    menus: Menus,
     pub(crate) streamer: ChunkStreamer,
     pub(crate) building: Building,
     pub(crate) sessions: Sessions,
     pub(crate) player_store: PlayerStore,
     pub(crate) saver: Saver,
-    pub(crate) load: Load,
-    /// In ticks since dawn.
-    pub(crate) time_of_day: i64,
+    load: Load,
     /// Ticks since the start.
-    pub(crate) ticks: u64,
+    ticks: u64,
     inbox: Receiver<Task>,
     last_entity: i32,
-    pub(crate) is_stopping: bool,
+    is_stopping: bool,
 }
 
 impl Game {
@@ -76,14 +83,13 @@ impl Game {
             arenas,
             parkour: Parkour::start(editor.clone(), database, mailbox.clone())?,
             menus: Menus::default(),
-            dimensions: dimensions(editor.world())?,
+            dimensions: Dimensions::of(editor.world())?,
             streamer: ChunkStreamer::new(editor.clone(), mailbox.clone())?,
             sessions: Sessions::new(editor.clone(), registry),
             lists: Lists::read(editor.world())?,
             player_store: PlayerStore::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),
             load: Load::default(),
-            time_of_day: NOON,
             config,
             editor,
             mailbox,
@@ -129,7 +135,7 @@ impl Game {
         self.stop();
         self.guard(|game| game.sessions.close());
         for id in self.players.ids() {
-            self.guard(|game| game.remove(id, "The server has stopped."));
+            self.guard(|game| presence::remove(game, id, "The server has stopped."));
         }
         while !self.building.is_idle() {
             self.guard(|game| game.work(game.inbox.recv_timeout(TICK).ok(), Instant::now()));
@@ -148,14 +154,46 @@ impl Game {
     }
 
     /// An id that no entity has had.
-    pub(crate) fn new_entity(&mut self) -> i32 {
+    fn new_entity(&mut self) -> i32 {
         self.last_entity += 1;
         self.last_entity
     }
 
-    /// The index of a dimension in [`dimensions`](Self::dimensions).
-    pub(crate) fn index_of(&self, dimension: &DimensionId) -> usize {
-        self.dimensions.iter().position(|it| it.name == dimension.as_str()).unwrap_or_default()
+    pub(crate) fn actions(&mut self) -> Actions<'_> {
+        let Self {
+            building,
+            players,
+            player_store,
+            streamer,
+            sessions,
+            editor,
+            saver,
+            mailbox,
+            ..
+        } = self;
+        Actions { building, players, player_store, streamer, sessions, editor, saver, mailbox }
+    }
+
+    pub(crate) fn commands(&mut self) -> Commands<'_> {
+        let Self { sessions, players, lists, arenas, editor, mailbox, ticks, .. } = self;
+        Commands { sessions, players, lists, arenas, editor, mailbox, ticks: *ticks }
+    }
+
+    fn travel(&mut self) -> Travel<'_> {
+        self.runs().travel
+    }
+
+    fn runs(&mut self) -> Runs<'_> {
+        let Self { parkour, players, streamer, sessions, dimensions, editor, ticks, .. } = self;
+        let travel = Travel {
+            players,
+            streamer,
+            sessions,
+            dimensions,
+            world: editor.world(),
+            ticks: *ticks,
+        };
+        Runs { parkour, travel }
     }
 
     /// Runs a task and those queued after it, until the tick is due.
@@ -173,31 +211,20 @@ impl Game {
         if self.ticks.is_multiple_of(PLAYER_SAVE_TICKS) {
             self.player_store.save_all(&self.players, &self.building, &self.saver);
         }
-        self.catch_fallen();
-        self.redraw_menus();
+        movement::catch_fallen(self);
+        movement::begin_requested_runs(self);
+        self.menus.redraw(&mut self.players);
         visibility::update(&mut self.players);
         display::update(&mut self.sessions, &mut self.players, self.ticks);
         sandboxes::show(&self.sessions, &mut self.players, &mut self.streamer);
         self.streamer.tick(&mut self.players);
-        self.repeat_teleports();
+        self.travel().repeat_teleports();
         self.parkour.release_runners(&mut self.players);
     }
 
     fn flush(&mut self) {
         for id in self.players.flush() {
-            self.remove(id, "Your connection is too slow.");
+            presence::remove(self, id, "Your connection is too slow.");
         }
     }
-}
-
-fn dimensions(world: &World) -> Result<Arc<[Dimension]>, Error> {
-    let describe = |id: &DimensionId| {
-        let skies = [(DimensionId::nether(), Sky::Nether), (DimensionId::end(), Sky::End)];
-        let sky =
-            skies.into_iter().find(|(known, _)| known == id).map_or(Sky::Overworld, |it| it.1);
-        // Unless it is told that the world is flat, a client blackens the sky below sea level.
-        let is_flat = sky == Sky::Overworld && world.spawn().y < 0;
-        Ok(Dimension { name: id.to_string(), height: world.height(id)?, sky, is_flat })
-    };
-    world.dimensions().iter().map(|dimension| describe(&dimension.id)).collect()
 }
