@@ -29,6 +29,7 @@ mod patterns;
 mod pictures;
 mod released_world;
 mod replies;
+mod reply_data;
 mod sandboxes;
 mod schematics;
 mod scripts;

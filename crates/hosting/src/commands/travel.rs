@@ -64,10 +64,7 @@ fn spawn() -> Command {
 }
 
 fn world() -> Command {
-    let dimension = Kind::word(Hint::OneOf(kind::DIMENSIONS), |word| {
-        word.text.parse::<DimensionId>().map_err(|error| word.error(error.to_string()))
-    });
-    let dimension = required("dimension", dimension, "overworld, nether, end, or a namespaced id");
+    let dimension = required("dimension", kind::dimension(), "overworld, nether, end, or a namespaced id");
     Command::named("/world", "navigation.world")
         .only(Needs::Player)
         .urgent()
