@@ -10,7 +10,7 @@ use chunkwright_world::{Access, Progress};
 use crate::access::{Roster, Stored};
 use crate::error::{CommandError, Result};
 use crate::sandboxes::SandboxId;
-use crate::{Command, Invocation, Name, Reply, Session};
+use crate::{Name, Reply, Session};
 
 /// The session and the world, for the length of one command.
 #[derive(Debug)]
@@ -21,29 +21,22 @@ pub struct Context<'a> {
     pub editor: &'a Editor,
     /// Reports how far the command has come, and cancels it.
     pub progress: &'a Progress,
-    pub(crate) command: &'static Command,
+    pub(crate) command: CommandInfo,
     /// The whole line as it was typed, which the history shows.
     pub(crate) line: &'a str,
     /// The sandbox that `editor` looks through and writes to, if any.
     pub(crate) sandbox: Option<&'a SandboxId>,
 }
 
-impl Context<'_> {
-    /// Runs a command, which may be one that stands in another. Every command passes here, so
-    /// this is where permissions are enforced.
-    pub(crate) fn run(&mut self, invocation: Invocation) -> Result<Reply> {
-        invocation.command().check_access(&self.session.privileges)?;
-        if self.sandbox.is_some() && !invocation.command().runs_in_sandbox() {
-            let name = invocation.command().name();
-            return Err(CommandError::new(format!("`{name}` does not run in a sandbox")).help(
-                "a sandbox takes the commands that change or read blocks. It has no history, but \
-                 `//sandbox clear` empties it",
-            ));
-        }
-        self.command = invocation.command();
-        self.warning_of_namespaces(|cx| invocation.run(cx))
-    }
+/// What a handler can know of the command that it runs for.
+#[derive(Clone, Debug)]
+pub(crate) struct CommandInfo {
+    pub name: String,
+    /// Whether the command is marked as one that edits.
+    pub edits: bool,
+}
 
+impl Context<'_> {
     /// Words a change to the world's files: `done` as a rule, and in a dry run, which makes none,
     /// `planned`. For example "Saved" and "Would save".
     pub fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
@@ -98,7 +91,7 @@ impl Context<'_> {
         &mut self,
         work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
     ) -> Result<Outcome> {
-        debug_assert!(self.command.edits(), "`{}` lacks `.edits()`", self.command.name());
+        debug_assert!(self.command.edits, "`{}` lacks `.edits()`", self.command.name);
         self.transact(work, |cx, edit, remains| {
             cx.attach_leftover(edit, remains, None);
         })

@@ -1,20 +1,14 @@
 //! What a program can do with a session besides running lines of text.
 
-use std::sync::LazyLock;
-
 use chunkwright_edit::{Changer, Editor, Mask, Selection, Transaction};
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
 
-use crate::context::Context;
+use crate::context::{CommandInfo, Context};
 use crate::error::Result;
 use crate::language::args::Value;
 use crate::language::kind::{self, Kind};
-use crate::{Command, Reply, Session};
-
-/// What a program's own work runs as. Nobody can type it.
-static PROGRAM_EDIT: LazyLock<Command> =
-    LazyLock::new(|| Command::named("edit", "").edits().runs((), |_, ()| Ok(Reply::default())));
+use crate::{Reply, Session};
 
 impl Session {
     /// Draws all later seeds from this one.
@@ -59,7 +53,7 @@ impl Session {
         editor: &'a Editor,
         progress: &'a Progress,
     ) -> Context<'a> {
-        let command = &*PROGRAM_EDIT;
+        let command = CommandInfo { name: "edit".into(), edits: true };
         Context { session: self, editor, progress, command, line, sandbox: None }
     }
 }

@@ -1,16 +1,14 @@
-//! A player's body, and what their clicks do.
+//! A player's body, and the wands and tools that are bound to their items.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use chunkwright_blocks::{BlockKind, DataVersion};
+use chunkwright_blocks::BlockKind;
 use chunkwright_geom::BlockPos;
 
-use crate::context::Context;
-use crate::error::{CommandError, Result};
+use crate::Wand;
 use crate::tool::Tool;
-use crate::{Invocation, Privileges, Registry, Wand};
 
 /// The item that `//wand` gives.
 pub(crate) const AXE: &str = "minecraft:wooden_axe";
@@ -39,15 +37,6 @@ pub enum Button {
     Right,
 }
 
-/// What a click stands for, if it is not the game's own.
-#[derive(Debug)]
-pub enum ClickAction {
-    /// A command about the clicked block.
-    Touch(Invocation),
-    /// A command that follows the view, and so needs no block within reach.
-    Aim(Invocation),
-}
-
 /// The wands and tools that a player has bound to items, by the item's id. No item is both.
 #[derive(Clone, Debug)]
 pub struct Bindings {
@@ -58,26 +47,6 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// What a click on `pos` with this item stands for, if the player may do that.
-    pub fn action(
-        &self,
-        registry: Registry,
-        privileges: &Privileges,
-        (item, button): (&str, Button),
-        pos: BlockPos,
-    ) -> Option<ClickAction> {
-        let action = match self.tools.get(item) {
-            Some(tool) => tool.action(button, pos)?,
-            None => {
-                let wand = self.wands.get(&(item.to_owned(), button)).filter(|_| self.is_on)?;
-                let line = format!("//{} {pos}", wand.name());
-                ClickAction::Touch(registry.parse(&line, DataVersion::NEWEST).ok()?)
-            }
-        };
-        let (ClickAction::Touch(invocation) | ClickAction::Aim(invocation)) = &action;
-        invocation.command().is_allowed_for(privileges).then_some(action)
-    }
-
     pub(crate) fn bind_axe(&mut self) {
         self.bind_wand(AXE.into(), Button::Left, Wand::POS1);
         self.bind_wand(AXE.into(), Button::Right, Wand::POS2);
@@ -107,14 +76,6 @@ impl Default for Bindings {
         let mut bindings = Self { wands: BTreeMap::new(), tools: BTreeMap::new(), is_on: true };
         bindings.bind_axe();
         bindings
-    }
-}
-
-impl Context<'_> {
-    /// The id of the item in the player's hand.
-    pub(crate) fn held(&self) -> Result<String> {
-        let empty = || CommandError::new("your hand is empty").help("hold the item that is meant");
-        self.session.body.as_ref().and_then(|body| body.held.clone()).ok_or_else(empty)
     }
 }
 

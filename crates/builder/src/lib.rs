@@ -19,9 +19,11 @@
 
 mod access;
 mod check;
+mod clicks;
 mod clipboard;
 pub mod commands;
 mod context;
+mod dispatch;
 mod embedding;
 mod error;
 mod extensions;
@@ -49,10 +51,11 @@ pub use access::{
 pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_stored};
 pub use check::check_files;
 pub use chunkwright_command::{Completions, script_lines};
+pub use clicks::ClickAction;
 pub use context::Context;
 pub use error::{CommandError, ErrorKind, error_kind, failure_json};
 pub use extensions::Extensions;
-pub use hand::{Bindings, Body, Button, ClickAction};
+pub use hand::{Bindings, Body, Button};
 pub use language::{About, Command, Group, Invocation, Names, Registry};
 pub use name::Name;
 pub use place::{Place, within_limit};

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use chunkwright_geom::BlockPos;
 
-use crate::{Invocation, Name, Node};
+use crate::{Name, Node};
 
 /// The part of a command that only a server can carry out. The permission has been checked.
 #[derive(Debug)]
@@ -31,7 +31,8 @@ pub enum Request {
     Minion(Name, Order),
     /// Do something about shared sandboxes.
     Sandbox(Sharing),
-    /// Carry out a command that another crate has registered. That crate defines the value's type.
+    /// Carry out a request whose type is defined beside its command, such as a
+    /// [`MinionCommand`](crate::commands::MinionCommand) or one of another crate.
     Extension(Box<dyn Any + Send>),
 }
 
@@ -63,6 +64,4 @@ pub enum Order {
     Go(BlockPos, [Option<f64>; 2]),
     /// Add this to its permissions.
     Permit(Node),
-    /// Run a command.
-    Run(Invocation),
 }

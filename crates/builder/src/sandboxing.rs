@@ -20,7 +20,7 @@ impl Context<'_> {
         let sandbox = all.get(which)?;
         let others = all.shared.values().chain([&all.private]).filter(|it| **it != sandbox);
         let editor = &self.editor.in_sandbox(&sandbox, others.map(Sandbox::size).sum());
-        let Self { progress, command, line, .. } = *self;
+        let (progress, command, line) = (self.progress, self.command.clone(), self.line);
         let (session, sandbox) = (&mut *self.session, Some(which));
         let reply =
             Context { session, editor, progress, command, line, sandbox }.run(invocation)?;

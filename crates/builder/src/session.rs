@@ -1,19 +1,20 @@
 //! One builder's state between commands.
 
-use chunkwright_edit::{Editor, Permit, Restrictions, isolated};
+use std::collections::BTreeSet;
+
+use chunkwright_edit::{Editor, Permit, Restrictions};
 use chunkwright_geom::{BlockPos, Seed};
-use chunkwright_world::{DimensionId, Progress, World};
+use chunkwright_world::{DimensionId, World};
+use parking_lot::Mutex;
 
 use crate::access::{Roster, permit};
-use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::extensions::Extensions;
 use crate::files::Files;
-use crate::language::namespaces::Namespaces;
 use crate::place::{Place, within_limit};
 use crate::sandboxes::Sandboxes;
 use crate::selections::{Draft, Selections};
-use crate::{Bindings, Invocation, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
+use crate::{Bindings, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
 use crate::{Body, Recording};
 
 /// A builder at work: a name, a place, selections and a seed. The history is the editor's, and is
@@ -46,6 +47,15 @@ pub struct Session {
     pub(crate) seed: Seed,
     /// How many seeds have been drawn from `seed`.
     pub(crate) draws: u64,
+}
+
+/// A session's cache of the block and biome namespaces that it has looked for. It has locks because
+/// arguments are resolved through a shared reference.
+#[derive(Debug, Default)]
+pub(crate) struct Namespaces {
+    pub in_use: Mutex<BTreeSet<String>>,
+    /// Those that the next reply warns of.
+    pub unknown: Mutex<BTreeSet<String>>,
 }
 
 impl Session {
@@ -106,25 +116,12 @@ impl Session {
     /// and a player's body.
     pub fn situate(&mut self, privileges: Privileges, place: Place, body: Option<Body>) {
         (self.privileges, self.place, self.body) = (privileges, place, body);
-        self.collect_recording();
+        self.recording.take_if(|recording| !recording.update(&mut self.selections));
     }
 
     /// Takes the sandboxes that a server keeps for this builder, in place of its own.
     pub fn use_sandboxes(&mut self, sandboxes: Sandboxes) {
         self.sandboxes = sandboxes;
-    }
-
-    /// Runs a command. An edit is on disk once [`Editor::save`] has returned. Any thread may
-    /// call this: the command runs [`isolated`].
-    pub fn run(
-        &mut self,
-        invocation: Invocation,
-        editor: &Editor,
-        progress: &Progress,
-    ) -> Result<Reply> {
-        let (command, line) = (invocation.command(), &invocation.line().to_owned());
-        let mut context = Context { session: self, editor, progress, command, line, sandbox: None };
-        isolated(|| context.run(invocation))
     }
 
     /// Uses a wand on a block, for the current selection.
@@ -166,6 +163,11 @@ impl Session {
     /// What a player's clicks do.
     pub fn bindings(&self) -> &Bindings {
         &self.bindings
+    }
+
+    /// The mould that is being recorded, if any.
+    pub(crate) fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
     }
 
     /// How to draw the current selection.

@@ -96,7 +96,8 @@ fn the_examples_of_each_help_topic_work() {
         let rows = help["rows"].as_array().unwrap();
         let examples = Vec::from_iter(rows.iter().map(|row| row["example"].as_str().unwrap()));
         assert!(examples.len() > 5, "{help}");
-        let replies = start.copy().edit(&[&["--seed=1"], Command::EXAMPLE_SETUP, &examples].concat());
+        let replies =
+            start.copy().edit(&[&["--seed=1"], Command::EXAMPLE_SETUP, &examples].concat());
         for (example, reply) in examples.iter().rev().zip(replies.iter().rev()) {
             let did_nothing = reply["count"] == 0 || reply["changed"] == 0;
             assert!(!did_nothing && reply.get("warnings").is_none(), "{example}: {reply}");
@@ -121,7 +122,8 @@ fn the_scripting_page_shows_real_replies() {
 #[test]
 fn a_click_on_a_row_leads_there_from_any_dimension() {
     let world = World::flat();
-    let course = chunkwright::commands::registry().commands().find(|it| it.name() == "/arena course");
+    let course =
+        chunkwright::commands::registry().commands().find(|it| it.name() == "/arena course");
     let lines = course.unwrap().example();
     let rows = world.last(&[Command::EXAMPLE_SETUP, lines].concat())["rows"].take();
     let [x, y, z]: [i32; 3] = serde_json::from_value(rows[1]["position"].clone()).unwrap();

@@ -81,8 +81,7 @@ pub(super) fn only_in_prose(message: &str, data: &Value) -> Vec<String> {
 
 #[test]
 fn the_check_notices_each_sort_of_missing_value() {
-    let message =
-        "Found 4,096 blocks of minecraft:stone.\n2026-01-02 03:04:05 at 1,-2,3: 12.5%, 2.0 KiB\nhut";
+    let message = "Found 4,096 blocks of minecraft:stone.\n2026-01-02 03:04:05 at 1,-2,3: 12.5%, 2.0 KiB\nhut";
     let data = json!({"count": 4096, "block": "minecraft:stone", "time": "2026-01-02T03:04:05Z",
         "position": [1, -2, 3], "percent": 12.47, "bytes": 2048, "rows": []});
     assert_eq!(only_in_prose(message, &data), [""; 0]);
@@ -94,4 +93,3 @@ fn the_check_notices_each_sort_of_missing_value() {
     assert_eq!(only_in_prose("At 1,2,3.", &json!({"position": [3, 2, 1]})), ["1,2,3"]);
     assert_eq!(only_in_prose("It is raining.", &json!({})), ["any value"]);
 }
-

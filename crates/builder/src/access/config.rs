@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytesize::ByteSize;
 use serde::Deserialize;
 
-use super::{Mode, Node, Permissions, Privileges};
+use super::{Budget, Lock, Mode, Node, Permissions, Privileges};
 
 /// The group of every player.
 const DEFAULT: &str = "default";
@@ -27,19 +27,6 @@ struct Table {
     players: BTreeMap<String, Member>,
 }
 
-/// What opens an explicit session.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Lock {
-    /// The permission alone.
-    #[default]
-    None,
-    /// The player's own password.
-    Own,
-    /// The one password that all share.
-    Global,
-}
-
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Group {
@@ -55,20 +42,6 @@ struct Group {
 struct Member {
     groups: Vec<String>,
     permissions: Vec<Node>,
-}
-
-/// How much a builder may use. `None` is no limit, and no limit is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Budget {
-    /// How many blocks an edit changes in a tick.
-    pub blocks_per_tick: Option<u64>,
-    /// How many blocks one edit may change.
-    pub max_blocks: Option<u64>,
-    /// The bytes of history, in place of `history.max-size`.
-    pub history_size: Option<u64>,
-    /// The bytes of all clips together.
-    pub clips_size: Option<u64>,
 }
 
 impl SessionsConfig {

@@ -8,12 +8,12 @@ mod privileges;
 mod roster;
 mod stored;
 
-pub use config::{Budget, Lock, SessionsConfig};
+pub use config::SessionsConfig;
 pub(crate) use grants::permit;
 pub use grants::permit_of_player;
 pub use passwords::LoginThrottle;
 pub(crate) use passwords::{Holder, Passwords};
 pub use permissions::{Node, Permissions};
-pub use privileges::{Mode, Needs, Privileges};
+pub use privileges::{Budget, Lock, Mode, Needs, Privileges};
 pub(crate) use roster::Roster;
 pub use stored::{Stored, encode_stored, read_stored, write_stored};

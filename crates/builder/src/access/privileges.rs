@@ -1,6 +1,8 @@
 //! Whether a session may run a command.
 
-use super::{Budget, Lock, Permissions};
+use serde::Deserialize;
+
+use super::Permissions;
 use crate::error::{CommandError, ErrorKind, Result};
 
 /// What a session may do just now.
@@ -15,6 +17,33 @@ pub struct Privileges {
     pub budget: Budget,
     /// The server's lock on explicit sessions.
     pub lock: Lock,
+}
+
+/// How much a builder may use. `None` is no limit, and no limit is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// How many blocks an edit changes in a tick.
+    pub blocks_per_tick: Option<u64>,
+    /// How many blocks one edit may change.
+    pub max_blocks: Option<u64>,
+    /// The bytes of history, in place of `history.max-size`.
+    pub history_size: Option<u64>,
+    /// The bytes of all clips together.
+    pub clips_size: Option<u64>,
+}
+
+/// What opens an explicit session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lock {
+    /// The permission alone.
+    #[default]
+    None,
+    /// The player's own password.
+    Own,
+    /// The one password that all share.
+    Global,
 }
 
 /// The sorts of session.

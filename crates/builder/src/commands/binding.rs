@@ -57,7 +57,7 @@ fn list() -> Command {
             let Bindings { wands, tools, .. } = &cx.session.bindings;
             let wands = wands.iter().map(|(binding, &wand)| describe(binding, wand).into_row());
             let tools = tools.iter().map(|(item, tool)| {
-                let (name, sandbox) = (tool.command.name(), tool.sandbox.as_ref());
+                let (name, sandbox) = (&tool.command, tool.sandbox.as_ref());
                 let place = sandbox.map_or(String::new(), |it| format!(", in {it}"));
                 let row = Row::new(format!("A click with {} is {name}{place}.", bare(item)));
                 let row = row.with("item", item).with("tool", name);

@@ -212,9 +212,11 @@ fn radius() -> Args<f64> {
 }
 
 fn bind(cx: &mut Context<'_>, purpose: Purpose) -> Result<Reply> {
-    let (item, tool) =
-        (cx.held()?, Tool { command: cx.command, purpose, sandbox: cx.sandbox.cloned() });
-    let name = tool.command.name();
+    let (item, tool) = (
+        cx.held()?,
+        Tool { command: cx.command.name.clone(), purpose, sandbox: cx.sandbox.cloned() },
+    );
+    let name = &tool.command;
     let reply = Reply::new(format!("Bound {name} to {}.", bare(&item)))
         .with("tool", name)
         .with("item", &item);

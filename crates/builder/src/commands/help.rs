@@ -67,10 +67,12 @@ type Topic = (&'static str, &'static [(&'static str, &'static str)]);
 
 fn explain((introduction, examples): Topic) -> Reply {
     let width = examples.iter().map(|(example, _)| example.len()).max().unwrap_or(0);
-    Reply::new(introduction).with("summary", introduction).listing(examples.iter().map(|(example, meaning)| {
-        let line = format!("  {example:width$}  {meaning}");
-        Row::new(line).with("example", example).with("meaning", meaning)
-    }))
+    Reply::new(introduction).with("summary", introduction).listing(examples.iter().map(
+        |(example, meaning)| {
+            let line = format!("  {example:width$}  {meaning}");
+            Row::new(line).with("example", example).with("meaning", meaning)
+        },
+    ))
 }
 
 const MASKS: Topic = (

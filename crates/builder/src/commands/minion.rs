@@ -4,8 +4,17 @@ use super::session::view;
 use crate::access::{Needs, Roster};
 use crate::language::args::{Args, optional, required};
 use crate::language::kind::{self, Hint, Kind};
-use crate::language::{About, Command, Group};
+use crate::language::{About, Command, Group, Invocation};
 use crate::{Mode, Name, Node, Order, Reply, Request};
+
+/// The [`Request::Extension`] of `//minion run`.
+#[derive(Debug)]
+pub struct MinionCommand {
+    /// The minion's name.
+    pub minion: Name,
+    /// What it is to run.
+    pub invocation: Invocation,
+}
 
 pub(super) fn group() -> Group {
     Group {
@@ -94,7 +103,10 @@ fn run() -> Command {
     named("//minion run")
         .summary("Has a minion run a command, beside your own.")
         .example(&["//minion run digger //sphere air 5"])
-        .runs((minion(), required("command", kind::command(), "Any command")), |_, (name, it)| {
-            Ok(Reply::from(Request::Minion(name, Order::Run(it))))
-        })
+        .runs(
+            (minion(), required("command", kind::command(), "Any command")),
+            |_, (minion, invocation)| {
+                Ok(Request::Extension(Box::new(MinionCommand { minion, invocation })).into())
+            },
+        )
 }

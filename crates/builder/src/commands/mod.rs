@@ -53,6 +53,7 @@ mod utility;
 mod wands;
 mod zone;
 
+pub use minion::MinionCommand;
 pub use session::{go, pose, stand};
 pub use shared::player;
 

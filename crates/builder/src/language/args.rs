@@ -5,7 +5,7 @@ pub use chunkwright_command::args::{
     Signature, Value, defaulted, flag, located, optional, required,
 };
 
-use super::grammar::EditorLanguage;
+use super::command::EditorLanguage;
 
 /// Some arguments and flags, which give a `T`.
 pub type Args<T> = args::Args<EditorLanguage, T>;

@@ -2,10 +2,13 @@
 
 use std::ops::Deref;
 
+use chunkwright_blocks::DataVersion;
+use chunkwright_command::args::Signature;
+use chunkwright_command::words::Word;
 use chunkwright_command::{Definition, Description};
 
-use super::args::Signature;
-use super::grammar::EditorLanguage;
+use super::domain::Domain;
+use super::missing;
 use crate::access::{Needs, Privileges};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
@@ -30,6 +33,24 @@ const DESTRUCTIVE: &[&str] = &[
     "stop",
     "undo",
 ];
+
+/// The language of the editor's commands.
+#[derive(Clone, Copy, Debug)]
+pub struct EditorLanguage;
+
+impl chunkwright_command::Language for EditorLanguage {
+    type Command = Command;
+    type Context<'a> = Context<'a>;
+    type Reply = Reply;
+    type Version = DataVersion;
+    type Domain = Domain;
+
+    const UNKNOWN_COMMAND_HELP: &'static str = "`//help` lists the commands";
+
+    fn refuse_foreign(head: Word<'_>, rest: &[Word<'_>], matched: usize) -> Result<()> {
+        missing::refuse(head, rest, matched)
+    }
+}
 
 /// A command's [`Definition`], and the rules for where and how it runs.
 #[derive(Debug)]

@@ -5,9 +5,8 @@ use chunkwright_command::words::Word;
 use chunkwright_command::{Candidates, Completer};
 
 use super::biomes::biome_names;
-use super::command::Command;
+use super::command::{Command, EditorLanguage};
 use super::domain::{Domain, Names};
-use super::grammar::EditorLanguage;
 use super::position::coordinate;
 use crate::access::Privileges;
 use crate::name::Name;

@@ -16,7 +16,7 @@ pub mod kind;
 pub(crate) mod lengths;
 mod masks;
 mod missing;
-pub(crate) mod namespaces;
+mod namespaces;
 mod position;
 mod registry;
 mod spaces;

@@ -3,28 +3,18 @@
 //! A mod's names cannot be checked, so `minecarft:stone` is written as typed, and the game then
 //! drops it. A world shows which mods it has in its data packs and in its chunks.
 
-use std::collections::BTreeSet;
-
 use chunkwright_chunk::Layer;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height};
 use chunkwright_world::Key;
-use parking_lot::Mutex;
 
 use crate::Reply;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
+use crate::session::Namespaces;
 
 /// How much is searched at most, so that a typo costs little in a large world.
 const SEARCHED_CHUNKS: usize = 1024;
 const SEARCHED_REGIONS: usize = 16;
-
-/// What a session has found out about namespaces. Arguments are read through a shared reference.
-#[derive(Debug, Default)]
-pub(crate) struct Namespaces {
-    in_use: Mutex<BTreeSet<String>>,
-    /// Those that the next reply warns of.
-    unknown: Mutex<BTreeSet<String>>,
-}
 
 impl Context<'_> {
     /// Looks for the namespace of a typed name, unless that is the game's own.

@@ -3,10 +3,10 @@
 use chunkwright_blocks::DataVersion;
 use chunkwright_command::{Completions, help};
 
-use super::command::Command;
+use super::command::{Command, EditorLanguage};
 use super::complete::Vocabulary;
 use super::domain::Names;
-use super::grammar::{EditorLanguage, Group, Invocation};
+use super::grammar::{Group, Invocation};
 use super::spaces::explain_spaces;
 use crate::access::Privileges;
 use crate::error::Result;

@@ -1,10 +1,11 @@
 //! What goes into a queue, and what comes out.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_world::Progress;
 
-use super::runner::JobId;
 use crate::error::Result;
 use crate::{Bindings, Body, Invocation, Name, Outline, Place, Recording, Reply};
 use crate::{Privileges, Session};
@@ -21,6 +22,10 @@ pub struct CommandJob<T> {
     /// `None` for a builder who is not a player.
     pub body: Option<Body>,
 }
+
+/// Unique in the process, so that a new queue never mistakes the job of a dropped queue for its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct JobId(u64);
 
 /// A job on its way back to [`SessionQueue::finish`](super::SessionQueue::finish), with the session.
 #[derive(Debug)]
@@ -73,6 +78,13 @@ impl<T> CommandJob<T> {
         let run = |invocation| session.run(invocation, editor, &Progress::default());
         let reply = invocation.map_or(Ok(Reply::default()), run);
         CommandOutcome { reply_to, reply, moved: None }
+    }
+}
+
+impl JobId {
+    pub(super) fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
     }
 }
 

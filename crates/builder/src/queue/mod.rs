@@ -14,7 +14,7 @@ use chunkwright_world::Progress;
 
 use crate::error::Result;
 use crate::{Command, Invocation, Place, Privileges, Session};
-use runner::JobId;
+use job::JobId;
 
 /// One session, and the commands that wait for it. `T` says where a command's reply goes.
 ///

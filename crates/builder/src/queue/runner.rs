@@ -1,12 +1,12 @@
 //! Running one job on a worker thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use chunkwright_edit::{Editor, SpawnError, spawn_isolated};
 use chunkwright_world::Progress;
 use parking_lot::{Condvar, Mutex};
 
+use super::job::JobId;
 use super::{CommandJob, CommandOutcome, FinishedJob, SessionSnapshot};
 use crate::error::{CommandError, Result};
 use crate::{Privileges, Reply, Session};
@@ -21,10 +21,6 @@ pub struct CommandRunner {
     threads_per_job: usize,
     active: Arc<ActiveJobs>,
 }
-
-/// Unique in the process, so that a new queue never takes the job of a dropped one for its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct JobId(u64);
 
 #[derive(Debug, Default)]
 struct ActiveJobs {
@@ -86,13 +82,6 @@ fn error_of(error: SpawnError) -> CommandError {
     match error {
         SpawnError::NotStarted(cause) => cause.into(),
         SpawnError::Panicked => CommandError::new("the command crashed; see the log"),
-    }
-}
-
-impl JobId {
-    fn next() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
     }
 }
 

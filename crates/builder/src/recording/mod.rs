@@ -8,8 +8,8 @@ use chunkwright_geom::{BlockPos, Mould, Shape};
 use chunkwright_world::DimensionId;
 use parking_lot::Mutex;
 
-use crate::selections::Draft;
-use crate::{Name, Session};
+use crate::Name;
+use crate::selections::{Draft, Selections};
 pub use sweep::swept;
 
 /// The most blocks that one recording takes. A flight leaves few in each section, so they are dear.
@@ -67,27 +67,17 @@ impl Recording {
             }
         }
     }
-}
 
-impl Session {
-    /// Brings the recorded mould up to date. One that has been cleared or replaced is given up.
-    pub(crate) fn collect_recording(&mut self) {
-        let Some(recording) = &self.recording else { return };
-        let Ok(Draft::Mould(mould)) = self.selections.get(&recording.name) else {
-            self.recording = None;
-            return;
-        };
-        let fresh = std::mem::take(&mut recording.tape.lock().fresh);
+    /// Adds the new blocks to the recording's selection. Returns false if that has been cleared or
+    /// replaced, which ends the recording.
+    pub(crate) fn update(&self, selections: &mut Selections) -> bool {
+        let Ok(Draft::Mould(mould)) = selections.get(&self.name) else { return false };
+        let fresh = std::mem::take(&mut self.tape.lock().fresh);
         if !fresh.is_empty() {
             let mut mould = Mould::clone(mould);
             fresh.into_iter().for_each(|pos| mould.insert(pos));
-            self.selections.put(recording.name.clone(), Draft::Mould(mould.into()));
+            selections.put(self.name.clone(), Draft::Mould(mould.into()));
         }
-    }
-
-    /// The mould that is being recorded, if any.
-    #[doc(hidden)]
-    pub fn recording(&self) -> Option<&Recording> {
-        self.recording.as_ref()
+        true
     }
 }

@@ -64,7 +64,8 @@ fn spawn() -> Command {
 }
 
 fn world() -> Command {
-    let dimension = required("dimension", kind::dimension(), "overworld, nether, end, or a namespaced id");
+    let dimension =
+        required("dimension", kind::dimension(), "overworld, nether, end, or a namespaced id");
     Command::named("/world", "navigation.world")
         .only(Needs::Player)
         .urgent()

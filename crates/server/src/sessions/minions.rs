@@ -17,6 +17,19 @@ pub(super) fn of(sessions: &Sessions, builder: &BuilderId) -> Vec<BuilderId> {
     sessions.builders.iter().filter(|(_, it)| obeys(it)).map(|(it, _)| it.clone()).collect()
 }
 
+/// The minion of that name, if `owner` commands it.
+pub(super) fn named(
+    sessions: &Sessions,
+    owner: &BuilderId,
+    name: &Name,
+) -> Result<BuilderId, CommandError> {
+    let minion = BuilderId::Minion(name.clone());
+    let is_theirs = of(sessions, owner).contains(&minion);
+    is_theirs
+        .then_some(minion)
+        .ok_or_else(|| CommandError::new(format!("you have no minion `{name}`")))
+}
+
 /// Closes a minion, if there is one, and tells its owner why.
 pub(super) fn dismiss(
     sessions: &mut Sessions,

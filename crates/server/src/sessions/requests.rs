@@ -1,7 +1,8 @@
 //! The requests of commands that concern sessions, minions and sandboxes.
 
-use super::{BuilderId, Commands, minions, privileges, sandboxes};
+use super::{BuilderId, Commands, Sessions, minions, privileges, sandboxes};
 use crate::sender::Sender;
+use chunkwright_builder::commands::MinionCommand;
 use chunkwright_builder::{CommandError, Invocation, Mode, Name, Order, Reply, Request, counted};
 use chunkwright_hosting::ServerRequest;
 use chunkwright_protocol::Item;
@@ -26,7 +27,14 @@ pub(crate) fn handle(
     let Some(state) = commands.sessions.builders.get(builder) else { return Ok(None) };
     let answer = match (request, builder) {
         (Request::Extension(value), _) => {
-            return Ok(Some(Forward::ToServer(ServerRequest::downcast(value)?)));
+            return Ok(Some(match value.downcast() {
+                Ok(command) => {
+                    let MinionCommand { minion, invocation } = *command;
+                    let minion = minions::named(commands.sessions, builder, &minion)?;
+                    Forward::ToMinion(minion, invocation)
+                }
+                Err(value) => Forward::ToServer(ServerRequest::downcast(value)?),
+            }));
         }
         (Request::Status, _) => state.status(),
         (Request::Open, &BuilderId::Player(id)) => {
@@ -81,9 +89,7 @@ pub(crate) fn handle(
             sandboxes::share(commands.sessions, commands.players, builder, sharing)?
         }
         (Request::ListMinions, _) => minions::list(commands.sessions, builder),
-        (Request::Minion(name, order), _) => {
-            return order_minion(commands, builder, sender, name, order);
-        }
+        (Request::Minion(name, order), _) => order_minion(commands.sessions, builder, name, order)?,
     };
     commands.players.answer(sender, &answer);
     Ok(None)
@@ -105,21 +111,17 @@ fn reload(commands: &Commands<'_>, sender: Sender) {
 }
 
 fn order_minion(
-    commands: &mut Commands<'_>,
+    sessions: &mut Sessions,
     owner: &BuilderId,
-    sender: &Sender,
     name: Name,
     order: Order,
-) -> Result<Option<Forward>> {
-    let (minion, is_ours) =
-        (BuilderId::Minion(name.clone()), minions::of(commands.sessions, owner));
-    let dimension = commands.sessions.builders[owner].place.dimension.clone();
-    let state = commands.sessions.builders.get_mut(&minion).filter(|_| is_ours.contains(&minion));
-    let state = state.ok_or_else(|| CommandError::new(format!("you have no minion `{name}`")))?;
+) -> Result<Reply> {
+    let minion = minions::named(sessions, owner, &name)?;
+    let dimension = sessions.builders[owner].place.dimension.clone();
+    let Some(state) = sessions.builders.get_mut(&minion) else { return Ok(Reply::default()) };
     let answer = match order {
-        Order::Run(invocation) => return Ok(Some(Forward::ToMinion(minion, invocation))),
         Order::Close => {
-            let count = minions::close(commands.sessions, &minion) as u64;
+            let count = minions::close(sessions, &minion) as u64;
             let message = match count {
                 0 => format!("Closed the minion {name}."),
                 _ => format!("Closed the minion {name}, cancelling {}.", counted(count, "command")),
@@ -134,12 +136,11 @@ fn order_minion(
         }
         Order::Permit(node) => {
             state.owner.iter_mut().for_each(|(_, allowed)| allowed.add(node.clone()));
-            minions::review(commands.sessions, &minion);
-            let permissions = &commands.sessions.builders[&minion].privileges.permissions;
+            minions::review(sessions, &minion);
+            let permissions = &sessions.builders[&minion].privileges.permissions;
             Reply::new(format!("The permissions of {name}: {permissions}"))
                 .with("permissions", permissions)
         }
     };
-    commands.players.answer(sender, &answer.with("builder", name));
-    Ok(None)
+    Ok(answer.with("builder", name))
 }
