@@ -170,7 +170,9 @@ pub(crate) fn read_pose(path: &Path) -> Result<Pose> {
         Ok(Stored { version, .. }) if version > VERSION => "needs a newer Chunkwright",
         _ => "is damaged",
     };
-    Err(CommandError::new(format!("{} {cause}", path.display())).help("copy anew to replace it"))
+    Err(CommandError::new(format!("{} {cause}", path.display()))
+        .of_kind(ErrorKind::Data)
+        .help("copy anew to replace it"))
 }
 
 pub(crate) fn escaped(name: &Name) -> String {

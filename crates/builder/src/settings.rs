@@ -4,7 +4,7 @@ use chunkwright_fs::Disk;
 use chunkwright_world::World;
 use serde::de::DeserializeOwned;
 
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 /// Reads the tables that `T` knows from a world's `chunkwright/config.toml`, which may be missing.
 pub fn read_config<T: DeserializeOwned>(world: &World) -> Result<T> {
@@ -12,6 +12,7 @@ pub fn read_config<T: DeserializeOwned>(world: &World) -> Result<T> {
     let text = Disk::read_text(&path)?.unwrap_or_default();
     toml::from_str(&text).map_err(|error| {
         CommandError::new(format!("cannot read {}: {}", path.display(), discreet(&error, &text)))
+            .of_kind(ErrorKind::Data)
     })
 }
 

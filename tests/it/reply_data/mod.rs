@@ -12,6 +12,13 @@ use crate::docs::blocks;
 use crate::server::harness::Server;
 use crate::support::World;
 
+/// A flat world that also has a nether, without chunks.
+fn with_nether() -> World {
+    let world = World::flat();
+    std::fs::create_dir_all(world.path().join("DIM-1/region")).unwrap();
+    world
+}
+
 #[test]
 fn selections_measurements_and_listings_have_their_values() {
     let world = World::flat();
@@ -73,6 +80,9 @@ fn a_failure_has_its_kind_and_its_place() {
     }
     let missing = world.run("edit", &["--json", "--file", "no-such-script"]).fails(1, &[]);
     assert_eq!(missing.json()[0]["error"], json!({"kind": "io", "line": null, "column": null}));
+    let misconfigured = world.copy();
+    misconfigured.configure("[history");
+    assert_eq!(error(&misconfigured, "sphere stone 1")["kind"], "data");
     let _open = chunkwright::World::open(world.path()).unwrap();
     assert_eq!(error(&world, "sphere stone 1")["kind"], "busy");
 }
@@ -121,7 +131,7 @@ fn the_scripting_page_shows_real_replies() {
 
 #[test]
 fn a_click_on_a_row_leads_there_from_any_dimension() {
-    let world = World::flat();
+    let world = with_nether();
     let course =
         chunkwright::commands::registry().commands().find(|it| it.name() == "/arena course");
     let lines = course.unwrap().example();
@@ -141,7 +151,7 @@ fn a_click_on_a_row_leads_there_from_any_dimension() {
 
 #[test]
 fn going_to_another_dimension_needs_its_own_permission() {
-    let world = World::flat();
+    let world = with_nether();
     world.configure("[sessions.players.Ann]\npermissions = ['session.implicit', 'navigation.tp']");
     let server = Server::offline(&world, &[]);
     let mut ann = Player::join(server.address, RELEASES[2], "Ann");

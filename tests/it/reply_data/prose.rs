@@ -63,6 +63,10 @@ pub(super) fn only_in_prose(message: &str, data: &Value) -> Vec<String> {
                 let size = value.as_f64().map(|it| json!(it / 1024f64.powi(unit as i32)));
                 key.contains("bytes") && size.is_some_and(|size| has_number(&[(key, &size)], word))
             }),
+            // This counts the rows that the text leaves out.
+            (true, None) if words.get(index + 1) == Some(&"more") && data["rows"].is_array() => {
+                true
+            }
             (true, None) if is_time => texts.iter().any(|it| it.get(10..11) == Some("T")),
             (true, None) => has_number(&values, word) || texts.contains(&word),
         };

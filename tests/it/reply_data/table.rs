@@ -3,18 +3,25 @@
 //! No command is exempt. One whose example cannot run as it is gets other lines here, and those
 //! must run that very command.
 
+use std::fs::{self, File};
+
 use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::Command;
+use chunkwright_testkit::{fastnbt, nbt};
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::hosted::Hosted;
 use super::prose::only_in_prose;
+use super::with_nether;
 use crate::support::{Run, World};
 
-/// The lines for a command without an example. They run in the world's folder.
+/// The lines for a command without an example that runs it directly. They run in the world's folder.
 fn fixture(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
+        "/removeabove" => &["//tp 0,-58,0", "/removeabove 3"],
+        "//tp player" => &["//tp player"],
         "//render" => &["//render plot.png"],
         _ => return None,
     })
@@ -35,12 +42,26 @@ fn server_fixture(name: &str) -> Option<&'static [&'static str]> {
         "//session start" | "//session close" => &["//session close", "//session start"],
         "//session reset" => &["//session reset Cid"],
         "//minion list" => &["//minion create digger", "//minion list"],
+        "//minion run" => &["//minion grant digger *", "//minion run digger //sphere air 5"],
         "/world" => &["/world nether", "/spawn"],
         "/oplist" => &["/op Ann", "/oplist"],
         "/banlist" => &["/ban Bob Lava", "/banlist"],
         "/whitelist on" => &["/whitelist add Cid", "/whitelist on"],
         _ => return None,
     })
+}
+
+/// Gives a world one player, as the game saves them.
+fn save_player(world: &World) {
+    let folder = world.path().join("playerdata");
+    fs::create_dir_all(&folder).unwrap();
+    let file = File::create(folder.join("00000000-0000-4000-8000-000000000001.dat")).unwrap();
+    let player = nbt!({
+        "Pos": [3.5, -60.0, 4.5],
+        "Rotation": [90.0_f32, 10.0_f32],
+        "Dimension": "minecraft:overworld",
+    });
+    fastnbt::to_writer(GzEncoder::new(file, Default::default()), &player).unwrap();
 }
 
 fn runs_on_server(command: &Command) -> bool {
@@ -79,6 +100,7 @@ fn faults_of(command: &Command, lines: &[&str], replies: Vec<Value>) -> Vec<Stri
 #[test]
 fn no_command_of_the_shell_has_its_result_only_in_prose() {
     let start = World::flat().with_dots();
+    save_player(&start);
     let mut faults = Vec::new();
     for command in registry().commands().filter(|it| !runs_on_server(it)) {
         let (lines, world) = (fixture(&command.name()).unwrap_or(command.example()), start.copy());
@@ -92,7 +114,7 @@ fn no_command_of_the_shell_has_its_result_only_in_prose() {
 
 #[test]
 fn no_command_of_the_server_has_its_result_only_in_prose() {
-    let world = World::flat();
+    let world = with_nether();
     let enable = registry().commands().find(|it| it.name() == "/arena enable").unwrap();
     world.edit(&[Command::EXAMPLE_SETUP, enable.example()].concat());
     let server = Hosted::start(&world);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::Stored;
 use crate::Name;
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
@@ -79,6 +79,7 @@ impl Passwords {
 
 fn failed(cause: impl std::fmt::Display) -> CommandError {
     CommandError::new(format!("the password's hash cannot be used: {cause}"))
+        .of_kind(ErrorKind::Data)
 }
 
 /// The wrong guesses of a server's players, which joining anew does not wipe. Clones share them.
@@ -108,7 +109,9 @@ impl LoginThrottle {
         };
         if !is_right()? {
             let help = format!("the next try waits for {} s", wait.as_secs());
-            return Err(CommandError::new("the password is wrong").help(help));
+            return Err(CommandError::new("the password is wrong")
+                .of_kind(ErrorKind::Permission)
+                .help(help));
         }
         self.0.lock().remove(key);
         Ok(())

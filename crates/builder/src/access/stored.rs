@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{CommandError, Result};
+use crate::error::{CommandError, ErrorKind, Result};
 
 const VERSION: u32 = 1;
 
@@ -50,7 +50,7 @@ pub fn read_stored<T: DeserializeOwned>(world: &World, file: &str) -> Result<Opt
             Err(cause) => format!("is damaged ({cause}); restore it from a backup"),
         },
     };
-    Err(CommandError::new(format!("{} {cause}", path.display())))
+    Err(CommandError::new(format!("{} {cause}", path.display())).of_kind(ErrorKind::Data))
 }
 
 /// Replaces a file that [`read_stored`] reads.

@@ -38,7 +38,8 @@ fn wand() -> Command {
                     );
                 }
                 cx.session.bindings.bind_axe();
-                let reply = Reply::new("Left click sets pos1, and right click sets pos2.");
+                let reply = Reply::new("Left click sets pos1, and right click sets pos2.")
+                    .with("item", AXE);
                 return Ok(Reply { request: Some(Request::Give(AXE)), ..reply });
             };
             let binding = (cx.held()?, button.unwrap_or(Button::Right));

@@ -72,7 +72,7 @@ fn walk() -> Command {
     Command::named("//mould|//mold walk", "selection.mould")
         .only(Needs::Hand)
         .summary("Starts a mould of every block that your body touches.")
-        .example(&["//mould walk tunnel"])
+        .example(&["//mould walk tunnel", "//mould stop"])
         .runs(recorded_name(), |cx, name| record(cx, name, Activity::Walking))
 }
 
@@ -80,7 +80,7 @@ fn interact() -> Command {
     Command::named("//mould|//mold interact", "selection.mould")
         .only(Needs::Hand)
         .summary("Starts a mould of every block that you break or place by hand.")
-        .example(&["//mould interact hut"])
+        .example(&["//mould interact hut", "//mould stop"])
         .runs(recorded_name(), |cx, name| record(cx, name, Activity::Interacting))
 }
 

@@ -1,7 +1,7 @@
 //! Opening, watching and closing a session on a server.
 
 use crate::access::{Holder, Needs, Passwords, Roster};
-use crate::error::CommandError;
+use crate::error::{CommandError, ErrorKind};
 use crate::language::args::{optional, required};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
@@ -42,10 +42,12 @@ fn start() -> Command {
             };
             if !Passwords::is_set(world, holder)? {
                 let error = CommandError::new("sessions are locked, and no password is set yet");
-                return Err(error.help(remedy));
+                return Err(error.of_kind(ErrorKind::Permission).help(remedy));
             }
             let guess = guess.ok_or_else(|| {
-                CommandError::new("sessions are locked").help("use `//session start <password>`")
+                CommandError::new("sessions are locked")
+                    .of_kind(ErrorKind::Permission)
+                    .help("use `//session start <password>`")
             })?;
             let is_right = || Passwords::matches(world, holder, &guess);
             session.login_throttle.judge(session.key(), cx.progress, is_right)?;
