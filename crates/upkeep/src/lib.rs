@@ -5,6 +5,7 @@ pub mod chunks;
 pub mod entities;
 pub mod find;
 pub mod level;
+mod name_pattern;
 pub mod prune;
 pub mod query;
 pub mod repair;

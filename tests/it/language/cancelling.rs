@@ -76,6 +76,14 @@ const LONG: &[&str] = &[
     "/snow 60",
     "/thaw 60",
     "/green 60",
+    "//find block dirt",
+    "//find item diamond",
+    "//find entity",
+    "//find text shop",
+    "//find builds",
+    "//entities",
+    "/summon cow; /remove cow",
+    "/summon zombie; /butcher -1",
     "//fixlighting",
     "//render land.png",
     "//render land.png --view iso",
@@ -109,7 +117,7 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     //cylinder radius, //ellipsoid, //mould walk, //mould interact, //mould stop, //shift, \
     //expand, //expand vert, //contract, //outset, //inset, //calculate, /biomelist, /gmask, \
     //limit, //rotate, //flip, //clips, /clearclipboard, /schematic list, /schematic delete, \
-    /schematic formats, //ground, //level, /parkour, /parkour join, /parkour leave, \
+    /schematic formats, /summon, //ground, //level, /parkour, /parkour join, /parkour leave, \
     /parkour restart, /parkour difficulty, /parkour theme, /parkour themes, /parkour stats, \
     /parkour top, /arena create, /arena set, /arena enable, /arena disable, /arena list, \
     /arena show, /arena tp, /arena edit, /arena delete, /arena reload, \

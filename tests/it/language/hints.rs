@@ -70,12 +70,12 @@ fn a_space_within_an_argument_or_a_tag_without_its_marks_is_explained() {
 #[test]
 fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
     for (name, whose) in [
-        ("/butcher", "WorldEdit"),
+        ("//flora", "WorldEdit"),
         ("/restore", "WorldEdit"),
         ("//regen", "WorldEdit"),
         ("/br butcher", "WorldEdit"),
         ("//rollback", "FastAsyncWorldEdit"),
-        ("/kill", "Minecraft"),
+        ("/give", "Minecraft"),
         ("/setblock", "Minecraft"),
     ] {
         let statement = format!("`{name}` is a {whose} command that Chunkwright lacks");

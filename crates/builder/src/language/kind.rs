@@ -14,10 +14,12 @@ use super::args::{Value, ready_and_checked};
 pub(crate) use super::blocks::changer;
 pub(crate) use super::direction::{direction, directions, offset};
 pub use super::domain::{Domain, Hint};
+pub use super::entities::{entity_filter, one_entity};
 use super::grammar::Invocation;
 pub use super::grammar::Kind;
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub use super::position::position;
+pub(crate) use super::position::{feet_in, point};
 use crate::name::Name;
 
 /// The game's own dimensions.

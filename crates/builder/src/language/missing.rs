@@ -26,7 +26,6 @@ const WORLDEDIT: &[Row] = &[
     ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
     ("//revolve", Some("//rotate")),
     ("/schematic|/schem share", Some("/schematic save")),
-    ("/butcher,/remove|/rem|/rement", None),
     ("/chunkinfo,/listchunks,/delchunks", None),
     ("//timeout,//fast,//perf,//reorder,//watchdog", None),
     ("/placement", Some("/toggleplace")),
@@ -66,13 +65,14 @@ const FAWE: &[Row] = &[
 
 const MINECRAFT: &[Row] = &[
     ("/clone", Some("//copy")),
+    ("/kill", Some("/remove")),
     ("/advancement,/attribute,/ban-ip,/bossbar,/clear,/damage,/data,/datapack,/debug", None),
     ("/defaultgamemode,/dialog,/difficulty,/effect,/enchant,/execute,/experience|/xp", None),
-    ("/fetchprofile,/fillbiome,/forceload,/function,/gamerule,/give,/item,/jfr,/kill", None),
+    ("/fetchprofile,/fillbiome,/forceload,/function,/gamerule,/give,/item,/jfr", None),
     ("/locate,/locatebiome,/loot,/me,/msg|/tell|/w,/pardon-ip,/particle,/place,/playsound", None),
     ("/publish,/random,/recipe,/replaceitem,/return,/ride,/save-off,/save-on,/schedule", None),
     ("/scoreboard,/seed,/setblock,/setidletimeout,/setworldspawn,/spawnpoint,/spectate", None),
-    ("/spreadplayers,/stopsound,/stopwatch,/summon,/tag,/team,/teammsg|/tm,/tellraw,/test", None),
+    ("/spreadplayers,/stopsound,/stopwatch,/tag,/team,/teammsg|/tm,/tellraw,/test", None),
     ("/tick,/title,/transfer,/trigger,/version,/waypoint,/weather,/worldborder", None),
 ];
 

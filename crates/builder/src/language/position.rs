@@ -1,8 +1,10 @@
 //! Positions: plain, from the builder with `~`, or along the builder's view with `^`.
 
+use chunkwright_command::kind::Words;
 use chunkwright_command::words::Word;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 
+use super::command::EditorLanguage;
 use super::domain::{Domain, Hint};
 use super::grammar::Kind;
 use crate::error::{CommandError, Result};
@@ -23,15 +25,45 @@ pub(super) struct Coordinates([(Base, f64); 3]);
 /// `x,y,z` or `x y z`. Decimals are floored.
 pub fn position() -> Kind<BlockPos> {
     Kind::late(Hint::Custom(Domain::Position), |words| {
-        let mut parts = Vec::new();
-        while parts.len() < 3 && !words.is_empty() {
-            parts.extend(words.next_word().split(',')?);
-            // The comma may have a space after it.
-            parts.pop_if(|part| part.text.is_empty());
-        }
-        let typed = Coordinates::read(&parts)?;
+        let typed = Coordinates::read(&three_parts(words)?)?;
         Ok(Box::new(move |cx| within_limit(typed.seen_from(&cx.session.place))))
     })
+}
+
+/// A [`position`] that keeps its decimals, for an entity. As in the game, a whole x or z means the
+/// middle of that block. `~` counts from the middle of the bottom of the builder's block.
+pub(crate) fn point() -> Kind<[f64; 3]> {
+    Kind::late(Hint::Custom(Domain::Position), |words| {
+        let parts = three_parts(words)?;
+        let typed @ Coordinates(numbers) = Coordinates::read(&parts)?;
+        let has_decimals = [0, 1, 2].map(|axis| parts[axis].text.contains('.'));
+        Ok(Box::new(move |cx| {
+            let place = &cx.session.place;
+            let [start, block] = [place.position, typed.seen_from(place)].map(feet_in);
+            let point = [0, 1, 2].map(|axis| match numbers[axis] {
+                _ if numbers[0].0 == Base::View || !has_decimals[axis] => block[axis],
+                (Base::Builder, offset) => start[axis] + offset,
+                (_, exact) => exact,
+            });
+            within_limit(BlockPos::containing(point)).map(|_| point)
+        }))
+    })
+}
+
+/// The point at which an entity stands in the middle of a block.
+pub(crate) fn feet_in(block: BlockPos) -> [f64; 3] {
+    [f64::from(block.x) + 0.5, f64::from(block.y), f64::from(block.z) + 0.5]
+}
+
+/// Takes words until they hold three coordinates.
+fn three_parts<'a>(words: &mut Words<'a, EditorLanguage>) -> Result<Vec<Word<'a>>> {
+    let mut parts = Vec::new();
+    while parts.len() < 3 && !words.is_empty() {
+        parts.extend(words.next_word().split(',')?);
+        // The comma may have a space after it.
+        parts.pop_if(|part| part.text.is_empty());
+    }
+    Ok(parts)
 }
 
 impl Coordinates {
