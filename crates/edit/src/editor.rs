@@ -1,7 +1,10 @@
 //! An open world with its history.
 
+mod atomic;
 mod editing;
 mod undoing;
+
+pub use atomic::AtomicRun;
 
 use crate::cassette::Frames;
 use crate::history::Step;
@@ -124,6 +127,7 @@ impl Editor {
     /// Forgets a builder's history, and says how many edits it held.
     pub fn clear_history(&self, builder: &str) -> Result<usize> {
         self.check_real()?;
+        self.journal.memory().check_not_atomic()?;
         self.synchronizer.run(Some(builder), &Progress::default(), |_| {
             let count = self.journal.memory().history.stacks(builder).entries().count();
             if count > 0 {
@@ -139,7 +143,7 @@ impl Editor {
     /// saved or rolled back with that edit. In a dry run or a sandbox nothing changes.
     pub fn change_files(&self, changes: &[FileChange]) -> Result<()> {
         let staged = self.stage(changes)?;
-        if staged.is_empty() { Ok(()) } else { self.journal.memory().change_files(staged) }
+        if staged.is_empty() { Ok(()) } else { self.journal.entered.change_files(staged) }
     }
 
     /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
@@ -209,11 +213,6 @@ impl Editor {
     ) -> Result<MutexGuard<'_, Memory>> {
         let staged = self.stage(files)?;
         progress.check()?;
-        let mut memory = self.journal.memory();
-        if memory.epoch.rollbacks != epoch.rollbacks {
-            return Err(Error::StaleRead);
-        }
-        memory.enter_files(staged)?;
-        Ok(memory)
+        self.journal.entered.admit(epoch, staged)
     }
 }

@@ -4,9 +4,10 @@ use crate::replay::identity;
 use chunkwright_chunk::checksum;
 use chunkwright_nbt::Compound;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// How the world's entities differ afterwards, by UUID. One with its passengers counts once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EntityChanges {
     /// Those that are new.
     pub added: u64,

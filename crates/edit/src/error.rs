@@ -32,7 +32,7 @@ pub enum Error {
     SandboxFull(String),
     #[error("a sandbox has no history, and is never saved")]
     Sandboxed,
-    #[error("undo, redo and clearing the history cannot be part of an atomic run")]
+    #[error("this cannot be part of an atomic run")]
     Atomic,
     #[error("the history has no entry {0} that can be played that way")]
     NoEntry(u64),

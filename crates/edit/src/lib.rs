@@ -50,7 +50,7 @@ pub use changer::{
     Amendment, Block, Changer, Numbered, RandomList, RandomStates, Repeating, WeightedList,
 };
 pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
-pub use editor::{Checkpoint, Editor, Job};
+pub use editor::{AtomicRun, Checkpoint, Editor, Job};
 pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
 pub use history::{

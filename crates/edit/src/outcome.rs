@@ -35,9 +35,7 @@ pub struct Outcome {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Replayed {
-    /// How many edits were undone or redone, which is fewer than asked if the stack ran out.
-    pub edits: usize,
-    /// Their entries, in the order in which they were played.
+    /// The entries, in the order in which they were played.
     pub entries: Vec<Entry>,
     /// Their effect together.
     pub outcome: Outcome,

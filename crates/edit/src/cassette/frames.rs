@@ -107,6 +107,11 @@ impl Frames {
         self.changes.values().map(|frame| u64::from(frame.effect.biomes)).sum()
     }
 
+    /// In how many chunks the terrain differs by more than its light.
+    pub(crate) fn chunks(&self) -> u64 {
+        self.terrain().filter(|(_, frame)| frame.effect.is_real()).count() as u64
+    }
+
     /// The terrain frames.
     pub(crate) fn terrain(&self) -> impl Iterator<Item = (&Key, &Frame)> {
         self.changes.iter().filter(|(key, _)| key.layer == Layer::Terrain)

@@ -1,7 +1,7 @@
 //! Making several edits one entry of the history, which is saved whole or not at all.
 
 use super::Editor;
-use crate::cassette::{Cassette, Frames, load};
+use crate::cassette::{Cassette, Fingerprint, Frames, load};
 use crate::history::check_room;
 use crate::live::Strategy;
 use crate::{Entry, Error, Result, isolated};
@@ -11,9 +11,9 @@ use rayon::prelude::*;
 /// Collects all edits and changes to our own files until it is committed. Dropping it before then
 /// takes them back.
 ///
-/// Each edit sees those before it. Meanwhile [`Editor::save`] only frees memory, and undo, redo and
-/// clearing a history are refused. It covers the whole editor, so only one builder may use that
-/// editor while it lasts.
+/// Each edit sees those before it. Meanwhile [`Editor::save`] only frees memory. Undo, redo,
+/// clearing a history and unlisted edits are refused. It covers the whole editor, so only one
+/// builder may use that editor while it lasts.
 #[derive(Debug)]
 #[must_use = "dropping it takes its edits back"]
 pub struct AtomicRun<'a> {
@@ -28,6 +28,11 @@ impl Editor {
         self.journal.begin()?;
         self.journal.memory().begin_atomic();
         Ok(AtomicRun { editor: self })
+    }
+
+    /// Whether an atomic run is in progress.
+    pub fn is_atomic(&self) -> bool {
+        self.journal.memory().is_atomic()
     }
 }
 
@@ -44,7 +49,7 @@ impl AtomicRun<'_> {
     fn enter(&self, progress: &Progress) -> Result<Option<Entry>> {
         let Editor { journal, world, .. } = self.editor;
         let (group, mut net) = journal.memory().atomic_changes();
-        net.changes.retain(|_, frame| !frame.is_idle());
+        drop_idle_frames(&mut net);
         let Some(group) = group.filter(|_| !net.changes.is_empty()) else {
             progress.check()?;
             journal.memory().end_atomic();
@@ -61,8 +66,6 @@ impl AtomicRun<'_> {
             }
             Ok::<_, Error>(())
         })?;
-        let Frames { changes, neighbour_checksums, .. } = &mut net;
-        neighbour_checksums.retain(|key, _| !changes.contains_key(key));
         let cassette = Cassette::seal(spool, net, false)?;
         check_room(world, &journal.cassette_store, [&cassette.spool], &cassette.frames)?;
         progress.check()?;
@@ -70,15 +73,25 @@ impl AtomicRun<'_> {
         let mut memory = journal.memory();
         memory.end_atomic();
         let original = memory.enter_cassette(world, &journal.cassette_store, file, &cassette);
-        let entry = Entry { original, changed: cassette.frames.blocks(), ..group.entry() };
+        let net = &cassette.frames;
+        let (changed, biomes, chunks) = (net.blocks(), net.biomes(), net.chunks());
+        let entry = Entry { original, changed, biomes, chunks, ..group.entry() };
         memory.enter_entry(&group.builder, entry.clone(), group.retention);
         Ok(Some(entry))
     }
 }
 
+/// Turns the records that the run has changed back into unchanged neighbours, and drops the
+/// neighbours that a later edit has changed.
+fn drop_idle_frames(Frames { changes, neighbour_checksums }: &mut Frames) {
+    let idle = changes.extract_if(.., |_, frame| frame.is_idle());
+    neighbour_checksums.extend(idle.map(|(key, frame)| (key, Fingerprint::of(&frame.after))));
+    neighbour_checksums.retain(|key, _| !changes.contains_key(key));
+}
+
 impl Drop for AtomicRun<'_> {
     fn drop(&mut self) {
-        let taken_back = self.editor.journal.memory().abort_atomic(&self.editor.world);
+        let taken_back = self.editor.journal.entered.abort_atomic(&self.editor.world);
         if let Some(frames) = taken_back {
             self.editor.announce(None, &frames, Strategy::Asynchronous);
         }

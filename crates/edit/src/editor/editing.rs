@@ -57,6 +57,7 @@ impl Editor {
         job: &Job<'_>,
         work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
     ) -> Result<Outcome, E> {
+        self.journal.memory().check_not_atomic()?;
         self.transact(job, Listing::Unlisted, work)
     }
 
@@ -131,6 +132,9 @@ impl Editor {
             command: job.command.to_owned(),
             dimension: job.dimension.to_string(),
             changed: outcome.changed,
+            biomes: outcome.biomes,
+            entities: outcome.entities,
+            chunks: cassette.frames.chunks(),
             bounds,
             original,
             latest: None,

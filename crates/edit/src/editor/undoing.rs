@@ -53,14 +53,14 @@ impl Editor {
         let entries = memory.history.stacks(builder).select(way, filter)?;
         let entries = Vec::from_iter(entries.into_iter().cloned());
         let cassettes: Vec<_> = (entries.iter())
-            .map(|entry| (entry.original, spool(entry.original), entry.latest.map(spool)))
+            .map(|entry| (entry, spool(entry.original), entry.latest.map(spool)))
             .collect();
         let pin = memory.pin_cassettes();
         drop(memory);
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
         let mut rescued = Vec::new();
-        for (address, original, latest) in cassettes {
+        for (entry, original, latest) in cassettes {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), policy);
@@ -77,7 +77,7 @@ impl Editor {
             let insisted = policy != ConflictPolicy::Spare;
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
             net.append(&cassette.frames);
-            played.push((file, cassette, address));
+            played.push((file, cassette, entry));
         }
         net.recount(&self.world, progress)?;
         let spools = played.iter().map(|(_, cassette, _)| &cassette.spool);
@@ -86,14 +86,15 @@ impl Editor {
         let files = keep(&rescued)?;
         let mut memory = self.admit(epoch, progress, &files)?;
         drop(pin);
-        for &(file, ref cassette, original) in &played {
+        for &(file, ref cassette, entry) in &played {
             let cassette =
                 memory.enter_cassette(&self.world, &self.journal.cassette_store, file, cassette);
-            memory.enter(builder, Step::Played { way, cassette, original });
+            let (entry, original) = (entry.number, entry.original);
+            memory.enter(builder, Step::Played { way, entry, cassette, original });
         }
         self.announce(Some(builder), &net, self.sync_threshold.for_frames(&net));
         let bounds = entries.iter().filter_map(|entry| entry.bounds).reduce(Bounds::union);
         let outcome = Outcome { bounds, ..tally.outcome(&net) };
-        Ok(Replayed { edits: played.len(), entries, outcome })
+        Ok(Replayed { entries, outcome })
     }
 }

@@ -10,11 +10,12 @@ pub(crate) type Event = (String, Step);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Step {
     Edited(Entry),
-    /// The entry whose own cassette is `original` moved to the other stack, as recorded in
-    /// `cassette`.
+    /// The entry with this number moved to the other stack, as recorded in `cassette`.
     Played {
         way: Way,
+        entry: u64,
         cassette: Address,
+        /// Where the entry's own cassette lay at the time. Only a rollback reads it.
         original: Address,
     },
     /// This many of the oldest edits went.

@@ -1,6 +1,7 @@
 //! The entry that several edits share.
 
 use super::{Entry, Retention};
+use crate::EntityChanges;
 
 /// The entry's text names this many commands, and counts the rest.
 const NAMED_COMMANDS: usize = 3;
@@ -11,7 +12,7 @@ pub(crate) struct EntryGroup {
     /// Whose history it goes in.
     pub(crate) builder: String,
     pub(crate) retention: Retention,
-    /// The first edit's entry, with the commands and bounds of the others added.
+    /// The first edit's entry, with the commands, bounds and entities of the others added.
     entry: Entry,
     edits: usize,
 }
@@ -26,13 +27,17 @@ impl EntryGroup {
         if self.edits <= NAMED_COMMANDS {
             self.entry.command += &format!("; {}", later.command);
         }
+        let EntityChanges { added, removed, changed } = &mut self.entry.entities;
+        *added += later.entities.added;
+        *removed += later.entities.removed;
+        *changed += later.entities.changed;
         if later.dimension == self.entry.dimension {
             let both = self.entry.bounds.into_iter().chain(later.bounds);
             self.entry.bounds = both.reduce(|a, b| a.union(b));
         }
     }
 
-    /// The entry. Its cassette and its count are still those of the first edit.
+    /// The entry. Its cassette and its counts of blocks, biomes and chunks are still those of the first edit.
     pub(crate) fn entry(&self) -> Entry {
         let mut entry = self.entry.clone();
         if let more @ 1.. = self.edits.saturating_sub(NAMED_COMMANDS) {

@@ -62,14 +62,15 @@ impl Log {
             .split_at_checked((length as usize).wrapping_sub(header.len()))
             .ok_or_else(|| log.damaged("it has been cut short"))?;
         let mut committed = Vec::new();
+        let mut old_format = (version == 1).then(version_1::Decoder::default);
         while !batches.is_empty() {
-            let batch = log.take_batch(&mut batches);
+            let batch = take_batch(&mut batches, old_format.as_mut());
             let batch = batch.ok_or_else(|| log.damaged("it does not match its checksums"))?;
             log.note_numbers(&batch);
             committed.extend(batch);
         }
         // A torn batch was never synced, so nothing of it has reached the world.
-        let unfinished = log.take_batch(&mut &*tail).unwrap_or_default();
+        let unfinished = take_batch(&mut &*tail, old_format.as_mut()).unwrap_or_default();
         // Version 1 cannot record that a number was used, so its unfinished edits use up none.
         if version > 1 {
             log.note_numbers(&unfinished);
@@ -145,19 +146,6 @@ impl Log {
         self.last_entry = self.last_entry.max(last_entry(events));
     }
 
-    fn take_batch(&self, bytes: &mut &[u8]) -> Option<Vec<Event>> {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (sum, rest) = rest.split_first_chunk()?;
-        let (body, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
-        *bytes = rest;
-        let body = Some(body).filter(|body| checksum(body) == u64::from_le_bytes(*sum))?;
-        let events = match self.version {
-            1 => version_1::decode(body, self.last_entry)?,
-            _ => postcard::from_bytes(body).ok()?,
-        };
-        events.iter().all(|(_, step)| step.is_plausible()).then_some(events)
-    }
-
     fn length(&self) -> u64 {
         self.committed.unwrap_or(HEADER as u64)
     }
@@ -168,6 +156,20 @@ impl Log {
         file.write_at(&header(self.version, length, self.last_entry), 0)?;
         Ok(file.sync()?)
     }
+}
+
+/// Reads the batch at the start of `bytes`, and moves past it.
+fn take_batch(bytes: &mut &[u8], old_format: Option<&mut version_1::Decoder>) -> Option<Vec<Event>> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (sum, rest) = rest.split_first_chunk()?;
+    let (body, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+    *bytes = rest;
+    let body = Some(body).filter(|body| checksum(body) == u64::from_le_bytes(*sum))?;
+    let events = match old_format {
+        Some(decoder) => decoder.decode(body)?,
+        None => postcard::from_bytes(body).ok()?,
+    };
+    events.iter().all(|(_, step)| step.is_plausible()).then_some(events)
 }
 
 fn header(version: u32, length: u64, last_entry: u64) -> Vec<u8> {

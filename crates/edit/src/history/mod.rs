@@ -51,7 +51,7 @@ impl UserHistory {
                 stacks.redo.clear();
                 self.last_entry = self.last_entry.max(entry.number);
             }
-            Step::Played { way, cassette, original } => stacks.play(*way, *original, *cassette),
+            Step::Played { way, entry, cassette, .. } => stacks.play(*way, *entry, *cassette),
             Step::Pruned(count) => drop(stacks.undo.drain(..stacks.undo.len().min(*count))),
             Step::Replaced(new) => stacks.clone_from(new),
             Step::Unlisted(_) => {}
@@ -75,15 +75,13 @@ impl UserHistory {
         held.chain([(String::new(), Step::FilesChanged(self.last_file_change))]).collect()
     }
 
-    /// The same history, with its cassettes at new addresses.
-    pub(crate) fn moved(&self, moves: &BTreeMap<Address, Address>) -> Self {
-        let mut history = self.clone();
+    /// Gives cassettes their new addresses.
+    pub(crate) fn move_cassettes(&mut self, moves: &BTreeMap<Address, Address>) {
         let entries =
-            history.builders.values_mut().flat_map(|it| it.undo.iter_mut().chain(&mut it.redo));
+            self.builders.values_mut().flat_map(|it| it.undo.iter_mut().chain(&mut it.redo));
         for address in entries.flat_map(|it| [&mut it.original].into_iter().chain(&mut it.latest)) {
             *address = *moves.get(address).unwrap_or(address);
         }
-        history
     }
 
     /// The cassettes that it needs.

@@ -1,7 +1,7 @@
 //! One builder's entries.
 
 use super::Address;
-use crate::{Error, Result};
+use crate::{EntityChanges, Error, Result};
 use bytesize::ByteSize;
 use chunkwright_geom::Bounds;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,13 @@ pub struct Entry {
     pub dimension: String,
     /// How many positions it changed.
     pub changed: u64,
-    /// The box around those.
+    /// How many positions it put in another biome.
+    pub biomes: u64,
+    /// The entities that it added, removed and changed.
+    pub entities: EntityChanges,
+    /// In how many chunks it changed the terrain.
+    pub chunks: u64,
+    /// The box around the positions that it changed.
     pub bounds: Option<Bounds>,
     /// The cassette of the edit itself.
     pub(crate) original: Address,
@@ -97,13 +103,13 @@ impl Stacks {
         })
     }
 
-    /// Moves the entry whose edit is recorded at `original` to the other stack.
+    /// Moves an entry to the other stack.
     ///
     /// A redone entry returns to its old place among the others. If it went on top, undoing
     /// everything would take it back before the later edits that cover it, and miss those blocks.
-    pub(super) fn play(&mut self, way: Way, original: Address, cassette: Address) {
+    pub(super) fn play(&mut self, way: Way, number: u64, cassette: Address) {
         let from = if way == Way::Undo { &mut self.undo } else { &mut self.redo };
-        let Some(index) = from.iter().rposition(|entry| entry.original == original) else { return };
+        let Some(index) = from.iter().rposition(|entry| entry.number == number) else { return };
         let entry = Entry { latest: Some(cassette), ..from.remove(index) };
         match way {
             Way::Undo => self.redo.push(entry),

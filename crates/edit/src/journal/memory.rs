@@ -4,7 +4,6 @@ use crate::cassette::{Cassette, Frames};
 use crate::history::{
     Address, CassetteStore, Cassettes, Entry, EntryGroup, Event, Retention, Step, UserHistory,
 };
-use crate::own_files::{Backups, StagedFiles};
 use crate::{Error, Result};
 use chunkwright_world::{Spill, Spool, World};
 use std::sync::Arc;
@@ -23,7 +22,6 @@ pub(crate) struct Memory {
     pub(super) unsaved: Batch,
     /// The cassettes of the running save, which may not be in their files yet.
     pub(super) saving: Cassettes,
-    pub(super) backups: Backups,
     pub(super) is_halted: bool,
     /// Each running undo or redo holds a clone.
     replays: Arc<()>,
@@ -63,38 +61,14 @@ pub(super) struct Batch {
 }
 
 impl Memory {
-    pub(super) fn new(history: UserHistory, backups: Backups) -> Self {
+    pub(super) fn new(history: UserHistory) -> Self {
         let (epoch, notices, unsaved, saving, is_halted, replays, atomic) = Default::default();
-        Self { history, epoch, notices, unsaved, saving, backups, is_halted, replays, atomic }
+        Self { history, epoch, notices, unsaved, saving, is_halted, replays, atomic }
     }
 
     /// Fails once a failure has left changes that are neither saved nor rolled back.
     pub(crate) fn check_running(&self) -> Result<()> {
         if self.is_halted { Err(Error::Halted) } else { Ok(()) }
-    }
-
-    /// Changes files of ours as a part of the next save: all of them or, after an error, none.
-    pub(crate) fn enter_files(&mut self, staged: StagedFiles) -> Result<()> {
-        self.check_running()?;
-        let earlier = self.backups.newest().unwrap_or(0);
-        if let Err(cause) = self.backups.publish(staged) {
-            return Err(match self.backups.restore_after(earlier) {
-                Ok(()) => cause,
-                Err(second) => self.halt(cause, second),
-            });
-        }
-        Ok(())
-    }
-
-    /// Changes files of ours outside any edit. That is durable at once, unless an unsaved edit has
-    /// changed a file in the same folder: they may build on that file, so they share its save.
-    /// So do all changes during an atomic run.
-    pub(crate) fn change_files(&mut self, staged: StagedFiles) -> Result<()> {
-        if self.is_halted || self.is_atomic() || self.backups.share_a_folder_with(&staged) {
-            self.enter_files(staged)
-        } else {
-            staged.publish()
-        }
     }
 
     /// Shows a cassette's chunks in the store, and says where it will be saved. `file` is the one
@@ -154,7 +128,7 @@ impl Memory {
         self.atomic = Some(Atomic { group: None, overflow: Spool::new(Spill::Temporary) });
     }
 
-    pub(super) fn is_atomic(&self) -> bool {
+    pub(crate) fn is_atomic(&self) -> bool {
         self.atomic.is_some()
     }
 
@@ -173,7 +147,7 @@ impl Memory {
         let Some(Atomic { overflow, .. }) = &self.atomic else { return Ok(()) };
         self.unsaved.bytes = 0;
         for spool in std::mem::take(&mut self.unsaved.spools).into_values() {
-            // No frame needs a cassette whose chunks have all been changed before and after it.
+            // A cassette that no frame refers to any more is dropped instead.
             if spool.is_in_memory() && Arc::strong_count(&spool) > 1 {
                 spool.move_into(overflow)?;
             }
@@ -181,21 +155,11 @@ impl Memory {
         Ok(())
     }
 
-    /// Ends the atomic run and forgets its cassettes. Its changes to files wait for the next save.
-    pub(crate) fn end_atomic(&mut self) {
-        (self.atomic, self.unsaved) = Default::default();
-    }
-
-    /// Takes back the atomic run, if there is one, and gives the frames that it had.
-    pub(crate) fn abort_atomic(&mut self, world: &World) -> Option<Frames> {
-        self.atomic.take()?;
-        let net = std::mem::take(&mut self.unsaved).net;
-        self.epoch.rollbacks += 1;
-        world.store().put(net.reversed().changes.into_iter().map(|(key, it)| (key, it.after)));
-        world.store().forget_unchanged();
-        // After a failure the next opening restores the files.
-        self.is_halted |= self.backups.restore_after(0).is_err();
-        Some(net)
+    /// Ends the atomic run, forgets its cassettes, and gives its frames. The store keeps its
+    /// records, and its changes to files wait for the next save.
+    pub(crate) fn end_atomic(&mut self) -> Frames {
+        self.atomic = None;
+        std::mem::take(&mut self.unsaved).net
     }
 
     /// The spool of a cassette, saved or not.
@@ -215,24 +179,14 @@ impl Memory {
         Error::NotRolledBack { cause: cause.into(), second: second.into() }
     }
 
-    /// Keeps all cassettes at their addresses until the result is dropped.
+    /// Keeps the files that a compaction has replaced until the result is dropped.
     pub(crate) fn pin_cassettes(&self) -> Arc<()> {
         self.replays.clone()
     }
 
-    /// Whether no running or unsaved undo or redo refers to a saved cassette by its address.
-    pub(super) fn may_move_cassettes(&self) -> bool {
+    /// Whether a running or unsaved undo or redo may still read a cassette at an old address.
+    pub(super) fn has_pinned_cassettes(&self) -> bool {
         let is_replay = |(_, step): &Event| matches!(step, Step::Played { .. });
-        Arc::strong_count(&self.replays) == 1 && !self.unsaved.events.iter().any(is_replay)
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        // Edits that were never saved leave no trace. After a halt only the log on the disk can say
-        // whether they were, and the next opening reads it.
-        if !self.is_halted {
-            let _ = self.backups.restore_after(0);
-        }
+        Arc::strong_count(&self.replays) > 1 || self.unsaved.events.iter().any(is_replay)
     }
 }

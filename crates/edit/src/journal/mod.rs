@@ -12,11 +12,11 @@
 //! roll it back, and a failure or the next opening plays them. Step 4 also commits the changes to
 //! [our own files](crate::own_files).
 //!
-//! There are two locks. A save holds that of the [`Writer`] throughout, and that of the [`Memory`]
-//! only at its start and its end, so other changes are entered while it works. They wait for the
-//! next save, and a failure of this one rolls them back too. Whoever needs both locks takes the
-//! writer's first.
+//! A save holds the lock of the [`Writer`] throughout, and those of the [`Entered`] changes only at
+//! its start and its end, so other changes are entered while it works. They wait for the next save,
+//! and a failure of this one rolls them back too. The writer's lock is always taken first.
 
+mod entered;
 mod memory;
 mod writer;
 
@@ -27,6 +27,7 @@ use crate::history::{CassetteStore, StoredHistory};
 use crate::own_files::Backups;
 use crate::{HistoryConfig, Result};
 use chunkwright_world::{Access, World};
+use entered::Entered;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use writer::Writer;
@@ -34,7 +35,7 @@ use writer::Writer;
 #[derive(Debug)]
 pub(crate) struct Journal {
     writer: Mutex<Writer>,
-    memory: Mutex<Memory>,
+    pub(crate) entered: Entered,
     pub(crate) cassette_store: CassetteStore,
     /// Whether the log is known to be ready for events. This spares jobs the writer's lock.
     is_log_ready: AtomicBool,
@@ -61,15 +62,16 @@ impl Journal {
             backups.recover(&world.folder().own_folder())?;
             cassette_store.sweep(&history.files())?;
         }
-        let mut memory = Memory::new(history, backups);
+        let mut memory = Memory::new(history);
         memory.notices.extend(notice);
-        let (writer, memory, is_log_ready) = (writer.into(), memory.into(), dry_run.into());
-        Ok(Self { writer, memory, cassette_store, is_log_ready, failed_saves: 0.into() })
+        let entered = Entered { backups: backups.into(), memory: memory.into() };
+        let (writer, is_log_ready) = (writer.into(), dry_run.into());
+        Ok(Self { writer, entered, cassette_store, is_log_ready, failed_saves: 0.into() })
     }
 
-    /// The history and the unsaved changes. No save holds this for long, unless it fails.
+    /// The history and the unsaved changes. Only a rollback holds this while the disk works.
     pub(crate) fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock()
+        self.entered.memory.lock()
     }
 
     /// Prepares for a job, and gives the epoch that the job must be entered in.
@@ -86,8 +88,8 @@ impl Journal {
     /// Makes all changes so far durable. `rolled_back` is told of those that a failure rolls back.
     pub(crate) fn save(&self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
         let mut writer = self.writer.lock();
-        let _guard = HaltOnPanic(&self.memory);
-        let saved = writer.save(&self.memory, world, &self.cassette_store, rolled_back);
+        let _guard = HaltOnPanic(&self.entered.memory);
+        let saved = writer.save(&self.entered, world, &self.cassette_store, rolled_back);
         self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
         saved
     }

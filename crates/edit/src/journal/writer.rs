@@ -1,11 +1,13 @@
 //! The part of the journal that is on the disk: saving, rolling back and tidying up.
 
+use super::entered::Entered;
 use super::memory::{Batch, Memory};
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
     CassetteStore, Compactor, Event, Log, Step, UserHistory, check_room, describe,
 };
 use crate::outcome::Tally;
+use crate::own_files::Backups;
 use crate::{Error, Result, replay};
 use chunkwright_world::{Access, CacheSnapshot, World};
 use parking_lot::Mutex;
@@ -22,12 +24,15 @@ pub(super) struct Writer {
     saved: UserHistory,
     /// The cassette files that it needs.
     files: BTreeSet<u64>,
+    /// The files that a compaction has replaced. They stay while an undo or redo may read them.
+    replaced: BTreeSet<u64>,
     compactor: Compactor,
 }
 
 impl Writer {
     pub(super) fn new(log: Log, logged_events: usize, saved: UserHistory) -> Self {
-        Self { log, logged_events, files: saved.files(), saved, compactor: Compactor::default() }
+        let (replaced, compactor) = Default::default();
+        Self { log, logged_events, files: saved.files(), saved, replaced, compactor }
     }
 
     /// Creates the log, or rewrites one of an older format.
@@ -37,17 +42,17 @@ impl Writer {
 
     pub(super) fn save(
         &mut self,
-        memory: &Mutex<Memory>,
+        entered: &Entered,
         world: &World,
         cassette_store: &CassetteStore,
         rolled_back: impl FnOnce(&Frames),
     ) -> Result<()> {
-        let mut start = memory.lock();
+        let (backups, mut start) = (entered.backups.lock(), entered.memory.lock());
         start.check_running()?;
         if start.is_atomic() {
             return start.spill_atomic();
         }
-        if let Some(number) = start.backups.newest() {
+        if let Some(number) = backups.newest() {
             start.enter("", Step::FilesChanged(number));
         }
         let mut batch = std::mem::take(&mut start.unsaved);
@@ -60,21 +65,21 @@ impl Writer {
         }
         start.saving.clone_from(&batch.spools);
         let records = world.store().snapshot();
-        drop(start);
+        drop((start, backups));
 
         let mut files = self.files.clone();
         files.extend(batch.spools.keys().map(|address| address.file));
         let result = match self.write(world, cassette_store, &batch, records) {
             Ok(()) => {
-                self.after_commit(memory, cassette_store, &batch.events);
+                self.after_commit(entered, cassette_store, &batch.events);
                 Ok(())
             }
             Err(cause) => {
-                let mut memory = memory.lock();
+                let (mut backups, mut memory) = (entered.backups.lock(), entered.memory.lock());
                 // What has been entered meanwhile may build on this batch.
                 let later = std::mem::take(&mut memory.unsaved);
                 batch.net.append(&later.net);
-                if let Err(second) = self.abort(&mut memory, world, &batch.net) {
+                if let Err(second) = self.abort(&mut backups, &mut memory, world, &batch.net) {
                     return Err(memory.halt(cause, second));
                 }
                 rolled_back(&batch.net);
@@ -82,7 +87,10 @@ impl Writer {
             }
         };
         self.files = self.saved.files();
-        cassette_store.remove(files.difference(&self.files));
+        if !entered.memory.lock().has_pinned_cassettes() {
+            files.append(&mut self.replaced);
+        }
+        cassette_store.remove(files.difference(&self.files).filter(|it| !self.replaced.contains(it)));
         result
     }
 
@@ -148,18 +156,15 @@ impl Writer {
 
     fn after_commit(
         &mut self,
-        memory: &Mutex<Memory>,
+        Entered { backups, memory }: &Entered,
         cassette_store: &CassetteStore,
         events: &[Event],
     ) {
         events.iter().for_each(|event| self.saved.apply(event));
         self.logged_events += events.len();
-        let mut end = memory.lock();
-        end.saving.clear();
-        end.backups.commit(self.saved.last_file_change);
-        let may_move = end.may_move_cassettes();
-        drop(end);
-        if may_move && let Err(error) = self.compact(memory, cassette_store) {
+        memory.lock().saving.clear();
+        backups.lock().commit(self.saved.last_file_change);
+        if let Err(error) = self.compact(memory, cassette_store) {
             // The log may name the copies or the originals, so both stay until the next opening.
             self.compactor.disable();
             let notice = format!("the history's files stay larger than they need: {error}");
@@ -171,11 +176,11 @@ impl Writer {
     }
 
     /// Undoes a save that failed at any step, whose changes together are `net`.
-    fn abort(&mut self, memory: &mut Memory, world: &World, net: &Frames) -> Result<()> {
+    fn abort(&mut self, backups: &mut Backups, memory: &mut Memory, world: &World, net: &Frames) -> Result<()> {
         memory.epoch.rollbacks += 1;
         self.log.retract()?;
         self.roll_back(world, net)?;
-        memory.backups.restore_after(0)?;
+        backups.restore_after(0)?;
         self.saved.last_entry = memory.history.last_entry;
         memory.history.clone_from(&self.saved);
         memory.saving.clear();
@@ -194,22 +199,18 @@ impl Writer {
         Ok(left_alone)
     }
 
-    /// Moves cassettes out of files that are mostly unused. The save then deletes those files.
-    /// Only switching to the copies needs the memory's lock; copying does not.
+    /// Moves cassettes out of files that are mostly unused. Edits, undos and redos go on meanwhile.
     fn compact(&mut self, memory: &Mutex<Memory>, cassette_store: &CassetteStore) -> Result<()> {
         let moves = self.compactor.copy(&self.saved, cassette_store)?;
         if moves.is_empty() {
             return Ok(());
         }
-        let (saved, mut memory) = (self.saved.moved(&moves), memory.lock());
-        if !memory.may_move_cassettes() {
-            // An undo has started meanwhile. A later save tries again.
-            drop(memory);
-            cassette_store.remove(moves.values().map(|copy| &copy.file));
-            return Ok(());
-        }
+        let mut saved = self.saved.clone();
+        saved.move_cassettes(&moves);
         self.rewrite_log(saved.summary())?;
-        (self.saved, memory.history) = (saved, memory.history.moved(&moves));
+        self.saved = saved;
+        self.replaced.extend(moves.keys().map(|old| old.file));
+        memory.lock().history.move_cassettes(&moves);
         Ok(())
     }
 

@@ -43,10 +43,10 @@ fn edited(edits: i32) -> TempDir {
 fn undo_takes_as_many_edits_as_there_are_and_a_new_edit_empties_the_redo_stack() {
     let dir = edited(3);
     let (after, session) = (snapshot(&dir), Session::open(&dir));
-    assert_eq!(session.try_back(5, Spare).unwrap().edits, 3);
+    assert_eq!(session.try_back(5, Spare).unwrap().entries.len(), 3);
     assert_eq!(Dimension::open(&dir).chunk([0, 0]), Some(chunk([0, 0])));
-    assert_eq!(session.try_back(1, Spare).unwrap().edits, 0);
-    assert_eq!(session.redo(BUILDER, 3, Spare, &Progress::default()).unwrap().edits, 3);
+    assert_eq!(session.try_back(1, Spare).unwrap().entries.len(), 0);
+    assert_eq!(session.redo(BUILDER, 3, Spare, &Progress::default()).unwrap().entries.len(), 3);
     session.save().unwrap();
     after.assert_same(&snapshot(&dir));
 

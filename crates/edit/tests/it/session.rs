@@ -104,7 +104,7 @@ impl Session {
     #[track_caller]
     pub(crate) fn back(&self, policy: ConflictPolicy) -> Outcome {
         let replayed = self.try_back(1, policy).unwrap();
-        assert_eq!(replayed.edits, 1);
+        assert_eq!(replayed.entries.len(), 1);
         replayed.outcome
     }
 
@@ -112,7 +112,7 @@ impl Session {
     #[track_caller]
     pub(crate) fn forward(&self, policy: ConflictPolicy) -> Outcome {
         let replayed = self.redo(BUILDER, 1, policy, &Progress::default()).unwrap();
-        assert_eq!(replayed.edits, 1);
+        assert_eq!(replayed.entries.len(), 1);
         self.save().unwrap();
         replayed.outcome
     }
