@@ -3,7 +3,7 @@
 use crate::look::Look;
 use crate::reader::{NETHER_CUT, Reader};
 use crate::tint::Climate;
-use crate::{Error, Result, Subject};
+use crate::{Angle, Error, Result, Subject};
 use chunkwright_chunk::{Fault, Layer};
 use chunkwright_geom::{Axis, BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Seed};
 use chunkwright_world::{self as world, DimensionId, Key, Progress};
@@ -30,6 +30,9 @@ pub(crate) struct Grid<T> {
     climates: Vec<Climate>,
     /// The world's cell at which it starts.
     origin: BlockPos,
+    shift: u32,
+    /// The part of the finished chunks that is shown.
+    pub(crate) bounds: Bounds,
     /// How many chunks could not be read.
     pub(crate) unusable: usize,
 }
@@ -98,9 +101,10 @@ impl<'a> Site<'a> {
         let groups = self.chunks.par_chunk_by(|a, b| cell_of(a) == cell_of(b));
         let (patches, unusable): (Vec<_>, Vec<usize>) = groups.map(read).collect::<Result<_>>()?;
 
-        let finished = patches.iter().flatten().map(|patch| self.cells_in(patch.0, shift));
-        let frame = finished.reduce(Bounds::union);
-        let frame = frame.ok_or_else(|| Error::Empty(self.subject.dimension.clone()))?;
+        let finished = patches.iter().flatten().map(|patch| self.part_in(patch.0));
+        let finished = finished.reduce(Bounds::union);
+        let finished = finished.ok_or_else(|| Error::Empty(self.subject.dimension.clone()))?;
+        let (frame, Bounds { min, max }) = (cells_of(finished, shift), self.bounds);
         let [width, _, depth] = frame.size().map(|it| it as usize);
         let mut grid = Grid {
             width,
@@ -108,6 +112,8 @@ impl<'a> Site<'a> {
             cells: (0..width * depth).map(|_| T::default()).collect(),
             climates: vec![Climate::default(); width * depth],
             origin: frame.min,
+            shift,
+            bounds: Bounds::new(finished.min.with(Axis::Y, min.y), finished.max.with(Axis::Y, max.y)),
             unusable: unusable.iter().sum(),
         };
         for (pos, columns) in patches.into_iter().flatten() {
@@ -161,6 +167,33 @@ fn cells_of(blocks: Bounds, shift: u32) -> Bounds {
 }
 
 impl<T> Grid<T> {
+    /// The x and z at which its north-west cell starts.
+    pub(crate) fn corner(&self) -> [i32; 2] {
+        [self.origin.x, self.origin.z].map(|it| it << self.shift)
+    }
+
+    /// Moves the cells as [`Angle::turn`] moves points.
+    pub(crate) fn turn(&mut self, angle: Angle)
+    where
+        T: Default,
+    {
+        if angle == Angle::default() {
+            return;
+        }
+        let old_width = self.width;
+        if angle.swaps_axes() {
+            (self.width, self.depth) = (self.depth, self.width);
+        }
+        let (width, depth) = (self.width, self.depth);
+        let sources = (0..width * depth).map(|index| {
+            let [x, z] = angle.inverse().turn([index % width, index / width], [width - 1, depth - 1]);
+            z * old_width + x
+        });
+        let moved = |source: usize| (std::mem::take(&mut self.cells[source]), self.climates[source]);
+        let (cells, climates) = sources.map(moved).unzip();
+        (self.cells, self.climates) = (cells, climates);
+    }
+
     #[inline]
     pub(crate) fn get(&self, x: i32, z: i32) -> Option<&T> {
         self.place(x, z).map(|place| &self.cells[place])

@@ -6,18 +6,21 @@
 
 mod grid;
 mod iso;
+mod labels;
 mod look;
+mod map_grid;
 mod picture;
 mod reader;
 mod tint;
 mod top;
+mod view;
 
 pub use picture::{Picture, PngPath};
+pub use view::{Angle, View};
 
 use chunkwright_geom::Shape;
 use chunkwright_world::{DimensionId, Progress, World};
 use std::path::PathBuf;
-use std::str::FromStr;
 
 /// The most pixels along a side of a picture.
 pub const MAX_SIDE: usize = 4096;
@@ -33,14 +36,16 @@ pub struct Subject<'a> {
     pub area: Option<&'a dyn Shape>,
 }
 
-/// Where a picture is taken from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    /// From above, with north at the top.
-    #[default]
-    Top,
-    /// From the south-east and above, without perspective.
-    Iso,
+/// How to draw it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DrawOptions {
+    /// Where the picture is taken from.
+    pub view: View,
+    /// The pixels along a block's edge. It is lowered as far as [`MAX_SIDE`] requires. Without
+    /// one, small subjects are enlarged.
+    pub scale: Option<u16>,
+    /// Whether to add grid lines with their coordinates.
+    pub grid: bool,
 }
 
 /// Why there is no picture.
@@ -56,6 +61,12 @@ pub enum Error {
     /// A word that names no view.
     #[error("`{0}` is not a view; give top or iso")]
     NoView(String),
+    /// A word that names no angle.
+    #[error("`{0}` is not an angle; give se, sw, nw or ne, or 0, 90, 180 or 270")]
+    NoAngle(String),
+    /// An angle was given for a map.
+    #[error("a map always has north at the top; `--angle` is for `--view iso`")]
+    AngleOfMap,
     /// A name that a picture may not have.
     #[error("`{0}` is not the name of a PNG file; end it with .png")]
     NotPng(String),
@@ -72,24 +83,11 @@ pub enum Error {
 type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Subject<'_> {
-    /// Draws it, on the current rayon pool. `scale` is the pixels along a block's edge; it is
-    /// lowered as far as [`MAX_SIDE`] requires. Without one, small subjects are enlarged.
-    pub fn draw(&self, view: View, scale: Option<u16>, progress: &Progress) -> Result<Picture> {
-        match view {
-            View::Top => top::draw(self, scale, progress),
-            View::Iso => iso::draw(self, scale, progress),
-        }
-    }
-}
-
-impl FromStr for View {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match &*text.to_ascii_lowercase() {
-            "top" => Ok(Self::Top),
-            "iso" => Ok(Self::Iso),
-            _ => Err(Error::NoView(text.to_owned())),
+    /// Draws it, on the current rayon pool.
+    pub fn draw(&self, options: DrawOptions, progress: &Progress) -> Result<Picture> {
+        match options.view {
+            View::Top => top::draw(self, options, progress),
+            View::Iso(angle) => iso::draw(self, angle, options, progress),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A finished picture, and its file.
 
-use crate::{Error, MAX_SIDE, Result};
+use crate::{Error, MAX_SIDE, Result, View};
+use chunkwright_geom::Bounds;
 use glam::Vec3;
 use png::{ColorType, Compression, Encoder};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use std::{fmt, fs, io};
 /// Red, green, blue and alpha.
 pub(crate) type Pixel = [u8; 4];
 
-/// A picture. It displays as its size and scale.
+/// A picture, and where it lies in the world.
 #[derive(Debug)]
 pub struct Picture {
     pub(crate) width: usize,
@@ -19,6 +20,14 @@ pub struct Picture {
     pub(crate) scale: [usize; 2],
     /// How many chunks were left out as damaged or not supported.
     pub(crate) unusable: usize,
+    /// Where it is taken from.
+    pub view: View,
+    /// The point of the world at its top left corner: x and z for a map, and otherwise x, y and z.
+    pub corner: Vec<f64>,
+    /// The box of the blocks that it can show.
+    pub bounds: Bounds,
+    /// The blocks between its grid lines of x or z, if it has any.
+    pub grid_spacing: Option<u32>,
 }
 
 /// A path that ends in `.png`, so that a slip cannot overwrite a file of the world. A name without
@@ -50,13 +59,32 @@ impl Picture {
         (self.unusable > 0).then(|| format!("{text}: {}", self.unusable))
     }
 
-    fn height(&self) -> usize {
-        self.pixels.len() / self.width
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.pixels.len() / self.width]
+    }
+
+    /// The pixels along a block's edge.
+    pub fn scale(&self) -> f64 {
+        self.scale[0] as f64 / self.scale[1] as f64
+    }
+
+    /// Blends a colour over the part of a rectangle that lies in the picture.
+    pub(crate) fn fill(&mut self, start: [i32; 2], size: [i32; 2], colour: Pixel) {
+        let limit = self.size();
+        let [columns, rows] = [0, 1].map(|axis| {
+            let clamped = |at: i32| (at.max(0) as usize).min(limit[axis]);
+            clamped(start[axis])..clamped(start[axis] + size[axis])
+        });
+        for row in rows {
+            let pixels = &mut self.pixels[row * self.width..][columns.clone()];
+            pixels.iter_mut().for_each(|pixel| *pixel = blend(colour, *pixel));
+        }
     }
 
     fn encode(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, self.width as u32, self.height() as u32);
+        let mut encoder = Encoder::new(&mut bytes, self.width as u32, self.size()[1] as u32);
         encoder.set_color(ColorType::Rgba);
         encoder.set_compression(Compression::Fast);
         let mut writer = encoder.write_header()?;
@@ -66,10 +94,21 @@ impl Picture {
     }
 }
 
+/// Says its size and scale, and where it lies.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{} pixels at a scale of {}", self.width, self.height(), self.scale[0])?;
-        if self.scale[1] > 1 { write!(f, "/{}", self.scale[1]) } else { Ok(()) }
+        let ([width, height], [pixels, blocks]) = (self.size(), self.scale);
+        write!(f, "{width}x{height} pixels at a scale of {pixels}")?;
+        if blocks > 1 {
+            write!(f, "/{blocks}")?;
+        }
+        if let View::Iso(angle) = self.view {
+            write!(f, ", from the {angle}")?;
+        }
+        let axes: &[char] = if self.view == View::Top { &['x', 'z'] } else { &['x', 'y', 'z'] };
+        let corner = axes.iter().zip(&self.corner).map(|(axis, value)| format!("{axis} {value}"));
+        write!(f, ". Its top left corner is at {}", Vec::from_iter(corner).join(", "))?;
+        self.grid_spacing.map_or(Ok(()), |it| write!(f, ", and the grid's spacing is {it}"))
     }
 }
 
@@ -93,6 +132,14 @@ pub(crate) fn fit(side: usize, wanted: Option<u16>, step: usize, comfortable: us
     const MOST_UNASKED: usize = 32;
     let unasked = (comfortable / side).min(MOST_UNASKED);
     wanted.map_or(unasked, |scale| usize::from(scale) * step).min(MAX_SIDE / side).max(1)
+}
+
+/// `above`, which is not fully transparent, laid over `below`.
+fn blend(above: Pixel, below: Pixel) -> Pixel {
+    let upper = f32::from(above[3]) / 255.0;
+    let lower = f32::from(below[3]) / 255.0 * (1.0 - upper);
+    let mix = |i: usize| (f32::from(above[i]) * upper + f32::from(below[i]) * lower) / (upper + lower);
+    [mix(0), mix(1), mix(2), (upper + lower) * 255.0].map(|it| it.round() as u8)
 }
 
 /// A colour as light, which adds up. Squaring stands in for the sRGB curve.

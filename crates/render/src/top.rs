@@ -5,7 +5,7 @@ use crate::look::{LOOKS, LookId, Stuff, THROUGH_WATER};
 use crate::picture::{Picture, Pixel, fit, pixel};
 use crate::reader::Reader;
 use crate::tint::Climate;
-use crate::{MAX_SIDE, Result, Subject};
+use crate::{DrawOptions, MAX_SIDE, Result, Subject, map_grid};
 use chunkwright_chunk::Fault;
 use chunkwright_world::Progress;
 use glam::Vec3;
@@ -32,14 +32,14 @@ struct Column {
 
 pub(crate) fn draw(
     subject: &Subject<'_>,
-    scale: Option<u16>,
+    options: DrawOptions,
     progress: &Progress,
 ) -> Result<Picture> {
     let site = Site::new(subject)?;
     let shift = site.shift(|[width, _, depth], _| width.max(depth) <= MAX_SIDE);
     let grid = site.read(shift, progress, Column::read)?;
     let step = 1 << shift;
-    let scale = fit(grid.width.max(grid.depth), scale, step, 1024);
+    let scale = fit(grid.width.max(grid.depth), options.scale, step, 1024);
     let (width, water) = (grid.width * scale, LOOKS.water());
     let mut pixels = vec![Pixel::default(); width * grid.depth * scale];
     pixels.par_chunks_mut(width * scale).enumerate().for_each(|(z, rows)| {
@@ -48,7 +48,21 @@ pub(crate) fn draw(
         first.for_each(|(place, pixel)| *place = pixel);
         (1..scale).for_each(|row| rows.copy_within(..width, row * width));
     });
-    Ok(Picture { width, pixels, scale: [scale, step], unusable: grid.unusable })
+    let corner = grid.corner();
+    let mut picture = Picture {
+        width,
+        pixels,
+        scale: [scale, step],
+        unusable: grid.unusable,
+        view: options.view,
+        corner: corner.map(f64::from).into(),
+        bounds: grid.bounds,
+        grid_spacing: None,
+    };
+    if options.grid {
+        map_grid::draw(&mut picture, corner);
+    }
+    Ok(picture)
 }
 
 impl Column {

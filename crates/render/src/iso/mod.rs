@@ -1,13 +1,15 @@
 //! The isometric view. A block's corner at x, y, z lies `x - z` to the right and `(x + z) / 2 - y`
-//! down, times the scale. Each pixel is found by casting rays into the blocks.
+//! down, times the scale, once the blocks are turned to the angle. Each pixel is found by casting rays into the blocks.
 
+mod grid_lines;
 mod shade;
 mod volume;
 
 use crate::picture::{Picture, Pixel, fit, pixel};
-use crate::{Result, Subject};
+use crate::{Angle, DrawOptions, MAX_SIDE, Result, Subject};
 use chunkwright_world::Progress;
 use glam::Vec3;
+use grid_lines::GridLines;
 use rayon::prelude::*;
 use volume::Volume;
 
@@ -16,27 +18,54 @@ const SAMPLES: [[f32; 2]; 4] = [[0.37, 0.13], [0.87, 0.38], [0.13, 0.62], [0.63,
 
 pub(crate) fn draw(
     subject: &Subject<'_>,
-    scale: Option<u16>,
+    angle: Angle,
+    options: DrawOptions,
     progress: &Progress,
 ) -> Result<Picture> {
-    let volume = Volume::read(subject, progress)?;
-    let (across, [top, bottom]) = (volume.grid.width + volume.grid.depth, volume.extent_down());
+    let volume = Volume::read(subject, angle, progress)?;
+    let (across, [_, depth]) = (volume.grid.width + volume.grid.depth, volume.footprint());
+    let [mut top, mut bottom] = volume.extent_down();
+    if options.grid {
+        // The whole floor is shown, since the labels lie along its edges.
+        let far_corner = -(volume.lowest_layer() as f32);
+        (top, bottom) = (top.min(far_corner), far_corner + across as f32 / 2.0);
+    }
     let down = (bottom - top).ceil() as usize;
-    let scale = fit(across.max(down), scale, volume.step, 2048);
-    let width = across * scale;
-    let mut pixels = vec![Pixel::default(); width * down * scale];
+    let scale = fit(across.max(down), options.scale, volume.step, 2048);
+    let lines = options.grid.then(|| GridLines::new(&volume, scale, across.max(down) * scale));
+    let margin = lines.as_ref().map_or(0, GridLines::margin);
+    let (width, height) = (across * scale, MAX_SIDE.min(down * scale + margin));
+
+    let mut pixels = vec![Pixel::default(); width * height];
     pixels.par_chunks_mut(width).enumerate().try_for_each(|(row, pixels)| {
         for (column, place) in pixels.iter_mut().enumerate() {
             let (mut light, mut coverage) = (Vec3::ZERO, 0.0);
             for [dx, dy] in SAMPLES {
-                let right = (column as f32 + dx) / scale as f32 - volume.grid.depth as f32;
+                let right = (column as f32 + dx) / scale as f32 - depth;
                 let down = (row as f32 + dy) / scale as f32 + top;
-                let seen = shade::see(&volume, Vec3::new(right / 2.0, -down, -right / 2.0));
-                (light, coverage) = (light + seen.0, coverage + seen.1);
+                let origin = Vec3::new(right / 2.0, -down, -right / 2.0);
+                let mut seen = shade::see(&volume, origin);
+                if let Some(lines) = &lines {
+                    lines.shade(origin, &mut seen);
+                }
+                (light, coverage) = (light + seen.light, coverage + seen.coverage);
             }
             *place = pixel(light / SAMPLES.len() as f32, coverage / SAMPLES.len() as f32);
         }
         progress.check()
     })?;
-    Ok(Picture { width, pixels, scale: [scale, volume.step], unusable: volume.grid.unusable })
+    let mut picture = Picture {
+        width,
+        pixels,
+        scale: [scale, volume.step],
+        unusable: volume.grid.unusable,
+        view: options.view,
+        corner: volume.to_world(Vec3::new(0.0, depth / 2.0 - top, depth)).into(),
+        bounds: volume.bounds(),
+        grid_spacing: None,
+    };
+    if let Some(lines) = lines {
+        lines.label(&mut picture, top);
+    }
+    Ok(picture)
 }

@@ -23,15 +23,25 @@ const WATER_MURK: f32 = 0.3;
 const DAPPLE: f32 = 0.3;
 
 /// Where a ray meets a block.
-struct Hit {
-    point: Vec3,
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub(super) point: Vec3,
     /// The axis that the face looks along. Only faces towards +x, +y and +z can be seen.
-    axis: usize,
+    pub(super) axis: usize,
 }
 
-/// The light along the line of sight through `origin`, and the share of the background it hides.
-pub(super) fn see(volume: &Volume, origin: Vec3) -> (Vec3, f32) {
-    let (mut light, mut open) = (Vec3::ZERO, 1.0);
+/// What lies along one line of sight.
+pub(super) struct Seen {
+    pub(super) light: Vec3,
+    /// The share of the background that is hidden.
+    pub(super) coverage: f32,
+    /// The first face on it of anything but a plant.
+    pub(super) surface: Option<Hit>,
+}
+
+/// Follows the line of sight through `origin`.
+pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
+    let (mut light, mut open, mut first) = (Vec3::ZERO, 1.0, None);
     // The light in the water that the ray is in, and where it leaves the last glass.
     let (mut underwater, mut glass_ends) = (None::<Vec3>, f32::MIN);
     volume.trace((origin, SIGHT), f32::MIN, |passage| {
@@ -45,6 +55,7 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> (Vec3, f32) {
             let colour = underwater.unwrap_or_else(|| {
                 let point = origin + SIGHT * enters;
                 let axis = (point - Vec3::from(passage.cell.map(|it| it as f32))).max_position();
+                first.get_or_insert(Hit { point, axis });
                 let shine = SKYLIGHT[axis].z + SUN[axis].max(0.0) * sun_at(volume, point);
                 let colour = volume.grid.colour(volume.water, x, z) * (0.1 + shine);
                 lay(colour, WATER_SURFACE);
@@ -55,6 +66,7 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> (Vec3, f32) {
             lay(colour, 1.0 - 1.0 / (1.0 + WATER_MURK * length));
             underwater = Some(colour / (1.0 + 0.16 * length));
         }
+        first = first.or(hit.filter(|_| look.stuff != Stuff::Slight));
         match (hit, look.stuff) {
             (None, _) => {}
             (Some(hit), Stuff::Glass(share)) => {
@@ -72,7 +84,8 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> (Vec3, f32) {
     });
     // Water at the subject's edge goes on beyond it, so no background shows through.
     let is_clear = open > 0.02 && underwater.is_none();
-    if is_clear { (light, 1.0 - open) } else { (light / (1.0 - open), 1.0) }
+    let (light, coverage) = if is_clear { (light, 1.0 - open) } else { (light / (1.0 - open), 1.0) };
+    Seen { light, coverage, surface: first }
 }
 
 /// Where a ray first meets the shape in a cell. A cell that stands for many blocks is a cube.
@@ -87,8 +100,9 @@ fn hit(volume: &Volume, passage: &Passage, (origin, direction): (Vec3, Vec3)) ->
     let corner = Vec3::from(passage.cell.map(|it| it as f32)) - origin;
     let meet = |cuboid: &[u8; 6]| {
         let [a, b] = [0, 3].map(|i| {
-            let sixteenths = Vec3::from([0, 1, 2].map(|axis| f32::from(cuboid[i + axis])));
-            (corner + sixteenths / 16.0) / direction
+            let [x, y, z] = [0, 1, 2].map(|axis| f32::from(cuboid[i + axis]) / 16.0);
+            let [x, z] = volume.angle.turn([x, z], [1.0; 2]);
+            (corner + Vec3::new(x, y, z)) / direction
         });
         let (near, t) = (a.min(b), a.min(b).max_element());
         let is_met = t.max(passage.span[0]) <= a.max(b).min_element();

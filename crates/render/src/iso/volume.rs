@@ -2,7 +2,8 @@
 
 use crate::grid::{Grid, Site};
 use crate::look::{LOOKS, Look, LookId, Looks, Stuff};
-use crate::{MAX_SIDE, Result, Subject};
+use crate::{Angle, MAX_SIDE, Result, Subject};
+use chunkwright_geom::{Axis, Bounds};
 use chunkwright_world::Progress;
 use glam::Vec3;
 use std::ops::ControlFlow;
@@ -17,9 +18,11 @@ const PLINTH: usize = 6;
 /// Rays leap over the air above squares of this many columns a side.
 const TILE: usize = 8;
 
-/// Columns of cells, each from the subject's lowest layer up to its highest block.
+/// Columns of cells, each from the subject's lowest layer up to its highest block. They are turned
+/// so that the viewer is always towards +x and +z.
 pub(super) struct Volume {
     pub(super) grid: Grid<Box<[LookId]>>,
+    pub(super) angle: Angle,
     /// The blocks along a cell's edge.
     pub(super) step: usize,
     pub(super) water: &'static Look,
@@ -40,14 +43,14 @@ pub(super) struct Passage {
 }
 
 impl Volume {
-    pub(super) fn read(subject: &Subject<'_>, progress: &Progress) -> Result<Self> {
+    pub(super) fn read(subject: &Subject<'_>, angle: Angle, progress: &Progress) -> Result<Self> {
         let (site, looks) = (Site::new(subject)?, &*LOOKS);
         let shift = site.shift(|[width, height, depth], shift| {
             let columns = (width * depth).min(site.chunks.len() * (256 >> (2 * shift).min(8)));
             width.max(depth).max(height) <= MAX_SIDE / 2 && columns * height <= MAX_CELLS
         });
         let lowest = site.bounds.min.y;
-        let grid = site.read(shift, progress, |reader, place| {
+        let mut grid = site.read(shift, progress, |reader, place| {
             let mut cells = Vec::new();
             let climate = reader.descend(place, |y, id| {
                 let layer = ((y - lowest) >> shift) as usize;
@@ -63,6 +66,7 @@ impl Volume {
             })?;
             Ok((cells.into_boxed_slice(), climate))
         })?;
+        grid.turn(angle);
 
         let mut tiles = vec![0; grid.width.div_ceil(TILE) * grid.depth.div_ceil(TILE)];
         for (place, column) in grid.cells.iter().enumerate() {
@@ -80,6 +84,7 @@ impl Volume {
             }
         };
         Ok(Self {
+            angle,
             step: 1 << shift,
             water: &looks[looks.water()],
             floor: floor.saturating_sub(PLINTH),
@@ -90,10 +95,56 @@ impl Volume {
         })
     }
 
+    /// Its width and depth, in cells.
+    pub(super) fn footprint(&self) -> [f32; 2] {
+        [self.grid.width, self.grid.depth].map(|it| it as f32)
+    }
+
+    /// The box of the blocks that can be shown.
+    pub(super) fn bounds(&self) -> Bounds {
+        let Bounds { min, max } = self.grid.bounds;
+        let y = |layer: usize| min.y + (layer * self.step) as i32;
+        let top = max.y.min(y(self.ceiling) - 1);
+        Bounds::new(min.with(Axis::Y, y(self.floor)), max.with(Axis::Y, top))
+    }
+
+    /// The lowest layer in which a block is shown.
+    pub(super) fn lowest_layer(&self) -> usize {
+        self.grid.cells.iter().filter_map(|it| self.lowest_in(it)).min().unwrap_or(self.floor)
+    }
+
+    /// The world's coordinates of a point among the cells.
+    pub(super) fn to_world(&self, point: Vec3) -> [f64; 3] {
+        let [x, z] = self.angle.inverse().turn([point.x, point.z], self.footprint());
+        let (cells, origin) = ([x, point.y, z], self.origin());
+        [0, 1, 2].map(|axis| origin[axis] + f64::from(cells[axis]) * self.step as f64)
+    }
+
+    /// The inverse of [`to_world`](Self::to_world).
+    pub(super) fn to_cells(&self, point: [f64; 3]) -> Vec3 {
+        let (origin, mut size) = (self.origin(), self.footprint());
+        let [x, y, z] = [0, 1, 2].map(|axis| ((point[axis] - origin[axis]) / self.step as f64) as f32);
+        if self.angle.swaps_axes() {
+            size.reverse();
+        }
+        let [x, z] = self.angle.turn([x, z], size);
+        Vec3::new(x, y, z)
+    }
+
+    /// The lowest north-west corner of the cells, in the world.
+    fn origin(&self) -> [f64; 3] {
+        let [x, z] = self.grid.corner();
+        [x, self.grid.bounds.min.y, z].map(f64::from)
+    }
+
+    fn lowest_in(&self, column: &[LookId]) -> Option<usize> {
+        (self.floor..column.len()).find(|&y| column[y] != LookId::default())
+    }
+
     /// How far down the picture the blocks start and end, at a scale of 1.
     pub(super) fn extent_down(&self) -> [f32; 2] {
         let extent = |(place, column): (usize, &[LookId])| {
-            let lowest = (self.floor..column.len()).find(|&y| column[y] != LookId::default())?;
+            let lowest = self.lowest_in(column)?;
             let down = (place % self.grid.width + place / self.grid.width) as f32 / 2.0;
             Some([down - column.len() as f32, down + 1.0 - lowest as f32])
         };
