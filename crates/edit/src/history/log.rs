@@ -159,7 +159,10 @@ impl Log {
 }
 
 /// Reads the batch at the start of `bytes`, and moves past it.
-fn take_batch(bytes: &mut &[u8], old_format: Option<&mut version_1::Decoder>) -> Option<Vec<Event>> {
+fn take_batch(
+    bytes: &mut &[u8],
+    old_format: Option<&mut version_1::Decoder>,
+) -> Option<Vec<Event>> {
     let (length, rest) = bytes.split_first_chunk()?;
     let (sum, rest) = rest.split_first_chunk()?;
     let (body, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;

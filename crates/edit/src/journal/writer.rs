@@ -90,7 +90,8 @@ impl Writer {
         if !entered.memory.lock().has_pinned_cassettes() {
             files.append(&mut self.replaced);
         }
-        cassette_store.remove(files.difference(&self.files).filter(|it| !self.replaced.contains(it)));
+        cassette_store
+            .remove(files.difference(&self.files).filter(|it| !self.replaced.contains(it)));
         result
     }
 
@@ -176,7 +177,13 @@ impl Writer {
     }
 
     /// Undoes a save that failed at any step, whose changes together are `net`.
-    fn abort(&mut self, backups: &mut Backups, memory: &mut Memory, world: &World, net: &Frames) -> Result<()> {
+    fn abort(
+        &mut self,
+        backups: &mut Backups,
+        memory: &mut Memory,
+        world: &World,
+        net: &Frames,
+    ) -> Result<()> {
         memory.epoch.rollbacks += 1;
         self.log.retract()?;
         self.roll_back(world, net)?;

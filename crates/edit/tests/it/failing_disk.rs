@@ -7,7 +7,7 @@ use chunkwright_edit::{Error, HistoryConfig, Mask, Result, unfinished_edits};
 use chunkwright_fs::{Disk, Operation};
 use chunkwright_geom::Bounds;
 use chunkwright_testkit::{Dimension, Layer, Snapshot, TempDir, copy_folder, files, snapshot};
-use chunkwright_world::{Access, World};
+use chunkwright_world::{Access, Progress, World};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::io;
@@ -29,23 +29,39 @@ struct Case {
 enum Change {
     /// Two edits that share one save.
     Edits(Bounds),
+    /// The same two as an atomic run.
+    Atomic(Bounds),
     Undo,
 }
 
 impl Change {
     fn make(self, session: &Session) -> Result<()> {
-        let Self::Edits(area) = self else { return session.try_back(2, Spare).map(drop) };
-        session.change(BUILDER, area, &Mask::Any, &block(GOLD))?;
-        let second =
-            session.change(BUILDER, Bounds::new(area.max, area.max), &Mask::Any, &block("chest"));
-        second.and_then(|_| session.save())
+        let edits = |area: Bounds| {
+            session.change(BUILDER, area, &Mask::Any, &block(GOLD))?;
+            session.change(
+                BUILDER,
+                Bounds::new(area.max, area.max),
+                &Mask::Any,
+                &block("chest"),
+            )?;
+            session.save()
+        };
+        match self {
+            Self::Edits(area) => edits(area),
+            Self::Atomic(area) => {
+                let run = session.begin_atomic()?;
+                edits(area)?;
+                run.commit(&Progress::default()).map(drop)
+            }
+            Self::Undo => session.try_back(2, Spare).map(drop),
+        }
     }
 
     /// Whether the history holds it. It must hold all of it or nothing.
     fn is_in_history(self, session: &Session) -> bool {
         let edits = session.history(BUILDER).undo.len();
-        assert!(edits == 0 || edits == 2);
-        (edits == 2) == matches!(self, Self::Edits(_))
+        assert!(edits == 0 || edits == if matches!(self, Self::Atomic(_)) { 1 } else { 2 });
+        (edits == 0) == matches!(self, Self::Undo)
     }
 }
 
@@ -183,6 +199,16 @@ fn edits_and_undos_survive_a_failure_at_every_operation() {
         for failure in [Failure::Once, Failure::Dead, Failure::Full] {
             case.survives_everywhere(failure);
         }
+    }
+}
+
+#[test]
+fn an_atomic_run_survives_a_failure_at_every_operation() {
+    let [case, _] = Case::ordinary();
+    let Change::Edits(area) = case.change else { panic!() };
+    let case = Case { change: Change::Atomic(area), ..case };
+    for failure in [Failure::Once, Failure::Dead, Failure::Full] {
+        case.survives_everywhere(failure);
     }
 }
 

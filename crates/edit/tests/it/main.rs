@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a test that fails")]
 
+mod atomic;
 mod biomes;
 mod chunk_rules;
 mod entities;
+mod entries;
 mod failing_disk;
 mod history;
 mod joining;

@@ -8,7 +8,9 @@ use chunkwright_fs::Disk;
 use chunkwright_testkit::{Dimension, TempDir, copy_folder, files};
 use chunkwright_world::{Access, Progress};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Barrier};
+use std::thread;
 
 const OLD: [&str; 2] = ["removed=old", "replaced=old"];
 const NEW: [&str; 2] = ["added=new", "replaced=newer"];
@@ -46,14 +48,26 @@ fn edit(session: &Session, dir: &TempDir) -> Result<()> {
     session.change_files(&[write(dir, "replaced", "newer")])
 }
 
+/// Changes a file, and then makes the [`edit`], in one atomic run.
+fn edit_atomically(session: &Session, dir: &TempDir) -> Result<()> {
+    let run = session.begin_atomic()?;
+    session.change_files(&[write(dir, "added", "first")])?;
+    edit(session, dir)?;
+    run.commit(&Progress::default()).map(drop)
+}
+
 #[test]
 fn attached_files_and_blocks_agree_after_a_failure_at_every_operation() {
     let start = start();
-    for failure in [Failure::Once, Failure::Dead, Failure::Full] {
+    let failures = [Failure::Once, Failure::Dead, Failure::Full].into_iter();
+    for (failure, is_atomic) in failures.flat_map(|it| [(it, false), (it, true)]) {
         let attempt = |nth| {
             let (dir, (disk, operations)) = (copy_folder(&start), failure.at(nth));
             let session = open_on(disk, &dir).unwrap();
-            let result = edit(&session, &dir).and_then(|()| session.save());
+            let result = match is_atomic {
+                true => edit_atomically(&session, &dir),
+                false => edit(&session, &dir).and_then(|()| session.save()),
+            };
             if failure == Failure::Once && session.history(BUILDER).undo.is_empty() {
                 assert_eq!(contents(&dir), OLD, "at once, after operation {nth}");
             }
@@ -88,6 +102,44 @@ fn attached_files_show_at_once_and_leave_no_trace_unless_saved() {
             return assert!(nth > 0);
         }
     }
+}
+
+#[test]
+fn an_edit_does_not_wait_for_the_syncs_of_other_builders_files() {
+    let dir = start();
+    let (clips, turns) = (folder(&dir), Arc::new(Barrier::new(2)));
+    let (disk_turns, is_done) = (turns.clone(), AtomicBool::new(false));
+    let disk = Disk::watched(move |operation, path| {
+        if operation == chunkwright_fs::Operation::Sync && path == clips {
+            disk_turns.wait();
+            disk_turns.wait();
+        }
+        Ok(())
+    });
+    let session = open_on(disk, &dir).unwrap();
+    let syncs = thread::scope(|scope| {
+        scope.spawn(|| {
+            session.change_files(&[write(&dir, "replaced", "first")]).unwrap();
+            edit(&session, &dir).unwrap();
+            is_done.store(true, Relaxed);
+            turns.wait();
+            turns.wait();
+        });
+        // Each sync of the folder lasts until one edit has been made.
+        let edit_during_sync = |&x: &i32| {
+            turns.wait();
+            let was_last = is_done.load(Relaxed);
+            session
+                .change("bob", spot([x % 16, 5 + x / 16, 0]), &Mask::Any, &block(STONE))
+                .unwrap();
+            turns.wait();
+            !was_last
+        };
+        (0..).take_while(edit_during_sync).count()
+    });
+    assert!(syncs > 3);
+    // Dropping the editor would restore the files, with more syncs.
+    session.save().unwrap();
 }
 
 #[test]

@@ -74,7 +74,11 @@ fn play(seed: u64) {
                 }
                 let replayed = replayed.unwrap();
                 assert_eq!(
-                    (replayed.entries.len(), replayed.outcome.changed, replayed.outcome.skipped.conflict),
+                    (
+                        replayed.entries.len(),
+                        replayed.outcome.changed,
+                        replayed.outcome.skipped.conflict
+                    ),
                     (edits, changed(&old, &blocks), conflicts),
                     "{place}, {policy:?}"
                 );

@@ -1,13 +1,13 @@
 //! Edits that are made while a save is running.
 
-use crate::failing_disk::open_on;
 use crate::session::{BUILDER, Session, block, cuboid, on_threads};
 use crate::worlds::*;
+use bytesize::ByteSize;
 use chunkwright_edit::ConflictPolicy::Spare;
-use chunkwright_edit::{FileChange, Mask};
+use chunkwright_edit::{FileChange, HistoryConfig, Mask};
 use chunkwright_fs::Disk;
 use chunkwright_testkit::{Dimension, TempDir, copy_folder, snapshot};
-use chunkwright_world::Progress;
+use chunkwright_world::{Access, Progress};
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
@@ -15,14 +15,30 @@ use std::{io, thread};
 
 const DIRT: &str = "minecraft:dirt";
 
-/// Sets two blocks, and saves. The save stops before its `nth` write or sync of the log or of a
-/// cassette, `meanwhile` runs, and that operation then fails if it is to. `None` if there are fewer.
+/// Sets two blocks, and runs `meanwhile` during their save, as [`pause_save`] does.
 fn interleave(
     dir: &TempDir,
     nth: usize,
     fails: bool,
     meanwhile: impl FnOnce(&Session),
 ) -> Option<Session> {
+    let edit = |session: &Session| {
+        session.change(BUILDER, cuboid([0; 3], [1, 0, 0]), &Mask::Any, &block(STONE)).unwrap();
+    };
+    let (session, is_saved) = pause_save(dir, edit, (nth, fails), meanwhile)?;
+    assert_eq!(is_saved, !fails);
+    Some(session)
+}
+
+/// Makes `edits` in a history that keeps one entry for each builder, and saves. The save stops
+/// before its `nth` operation on the history's files, `meanwhile` runs, and that operation then
+/// fails if it is to. Says whether the save worked. `None` if there are fewer operations.
+fn pause_save(
+    dir: &TempDir,
+    edits: impl FnOnce(&Session),
+    (nth, fails): (usize, bool),
+    meanwhile: impl FnOnce(&Session),
+) -> Option<(Session, bool)> {
     let ((stopped, has_stopped), (go_on, may_go_on)) = (mpsc::channel(), mpsc::channel::<()>());
     let (left, may_go_on) = (Arc::new(AtomicUsize::new(usize::MAX)), Mutex::new(may_go_on));
     let (countdown, ended) = (left.clone(), stopped.clone());
@@ -34,10 +50,11 @@ fn interleave(
         may_go_on.lock().recv().unwrap_err();
         if fails { Err(io::Error::other("the disk has failed")) } else { Ok(()) }
     });
-    let session = open_on(disk, dir).unwrap();
-    session.change(BUILDER, cuboid([0; 3], [1, 0, 0]), &Mask::Any, &block(STONE)).unwrap();
+    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, dir: None };
+    let session = Session::on(disk, dir, Access::Write, &config).unwrap();
+    edits(&session);
     left.store(nth, SeqCst);
-    let was_stopped = thread::scope(|scope| {
+    let (was_stopped, is_saved) = thread::scope(|scope| {
         let saving = scope.spawn(|| {
             let saved = on_threads(1, || session.save());
             ended.send(false).unwrap();
@@ -48,10 +65,10 @@ fn interleave(
             meanwhile(&session);
         }
         drop(go_on);
-        assert_eq!(saving.join().unwrap().is_err(), fails && was_stopped);
-        was_stopped
+        (was_stopped, saving.join().unwrap().is_ok())
     });
-    was_stopped.then_some(session)
+    assert!(is_saved || was_stopped);
+    was_stopped.then_some((session, is_saved))
 }
 
 fn row(dir: &TempDir) -> [String; 3] {
@@ -87,6 +104,36 @@ fn an_edit_during_a_save_waits_for_the_next_one_or_is_rolled_back_with_it() {
             Some(())
         };
         assert!((0..).map_while(attempt).count() >= 6);
+    }
+}
+
+#[test]
+fn an_edit_can_be_undone_while_its_cassette_is_being_moved() {
+    // Only the last one stays in the history, so the save compacts the file that they share.
+    let edits = |session: &Session| {
+        for n in 0..20 {
+            let name = [DIRT, STONE][n % 2];
+            session.change(BUILDER, cuboid([0; 3], [1, 0, 0]), &Mask::Any, &block(name)).unwrap();
+        }
+    };
+    for fails in [false, true] {
+        let attempt = |nth| {
+            let dir = flat(0..=0);
+            let (session, is_saved) = pause_save(&dir, edits, (nth, fails), |session| {
+                session.undo(BUILDER, 1, Spare, &Progress::default()).unwrap();
+            })?;
+            session.save().unwrap();
+            drop(session);
+            if is_saved {
+                assert_eq!(row(&dir), [DIRT, DIRT, AIR], "operation {nth}");
+                let session = Session::open(&dir);
+                assert_eq!(session.numbers(BUILDER), [vec![], vec![20]], "operation {nth}");
+                assert_eq!(session.forward(Spare).changed, 2);
+            }
+            Some(is_saved)
+        };
+        let saved = Vec::from_iter((0..).map_while(attempt));
+        assert!(saved.iter().filter(|&&it| it).count() >= 6, "{saved:?}");
     }
 }
 

@@ -3,7 +3,7 @@
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_edit::EntryFilter::Latest;
 use chunkwright_edit::{
-    Block, Changer, ConflictPolicy, Editor, Error, HistoryConfig, Job, Mask, Outcome,
+    Block, Changer, ConflictPolicy, Editor, EntryFilter, Error, HistoryConfig, Job, Mask, Outcome,
     ReplayOptions, Replayed, Result, Transaction, Way,
 };
 use chunkwright_fs::Disk;
@@ -93,6 +93,20 @@ impl Session {
             progress,
             |_| Ok(Vec::new()),
         )
+    }
+
+    /// Undoes or redoes, and saves.
+    pub(crate) fn play(&self, way: Way, entries: EntryFilter) -> Result<Replayed> {
+        let options = ReplayOptions { way, entries, policy: ConflictPolicy::Spare, zones: None };
+        let replayed =
+            self.replay(BUILDER, options, &Progress::default(), |_| Ok::<_, Error>(Vec::new()))?;
+        self.save().map(|()| replayed)
+    }
+
+    /// The numbers on a builder's undo stack and redo stack.
+    pub(crate) fn numbers(&self, builder: &str) -> [Vec<u64>; 2] {
+        let stacks = self.history(builder);
+        [stacks.undo, stacks.redo].map(|stack| stack.iter().map(|entry| entry.number).collect())
     }
 
     pub(crate) fn try_back(&self, count: usize, policy: ConflictPolicy) -> Result<Replayed> {

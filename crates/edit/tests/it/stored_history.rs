@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 const NEWEST: u32 = 2;
 
-fn sample(version: u32) -> PathBuf {
+pub(crate) fn sample(version: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/samples/history-{version}"))
 }
 
@@ -40,6 +40,22 @@ fn each_sample_opens_redoes_and_undoes() {
         drop(session);
         assert_eq!(Session::open(&dir).history(BUILDER).redo.len(), 2);
     }
+}
+
+#[test]
+fn the_entries_of_version_1_get_numbers_that_its_migration_keeps() {
+    let dir = copy_folder(sample(1));
+    let version = || fs::read(dir.path().join("chunkwright/history/log")).unwrap()[8];
+    let numbers = |session: &Session| [BUILDER, "bob"].map(|builder| session.numbers(builder));
+    let old = [[vec![1], vec![2]], [vec![3], vec![]]];
+    let session = Session::open(&dir);
+    assert_eq!((version(), &numbers(&session)), (1, &old));
+
+    let outcome = session.change("eve", spot([9, 0, 0]), &Mask::Any, &block(STONE)).unwrap();
+    session.save().unwrap();
+    drop(session);
+    assert_eq!((version(), outcome.entry), (2, Some(4)));
+    assert_eq!(numbers(&Session::open(&dir)), old);
 }
 
 /// Holds each kind of event, a file that two cassettes share, and an undo that displaced work.
