@@ -113,7 +113,10 @@ impl<'a> Site<'a> {
             climates: vec![Climate::default(); width * depth],
             origin: frame.min,
             shift,
-            bounds: Bounds::new(finished.min.with(Axis::Y, min.y), finished.max.with(Axis::Y, max.y)),
+            bounds: Bounds::new(
+                finished.min.with(Axis::Y, min.y),
+                finished.max.with(Axis::Y, max.y),
+            ),
             unusable: unusable.iter().sum(),
         };
         for (pos, columns) in patches.into_iter().flatten() {
@@ -186,10 +189,12 @@ impl<T> Grid<T> {
         }
         let (width, depth) = (self.width, self.depth);
         let sources = (0..width * depth).map(|index| {
-            let [x, z] = angle.inverse().turn([index % width, index / width], [width - 1, depth - 1]);
+            let [x, z] =
+                angle.inverse().turn([index % width, index / width], [width - 1, depth - 1]);
             z * old_width + x
         });
-        let moved = |source: usize| (std::mem::take(&mut self.cells[source]), self.climates[source]);
+        let moved =
+            |source: usize| (std::mem::take(&mut self.cells[source]), self.climates[source]);
         let (cells, climates) = sources.map(moved).unzip();
         (self.cells, self.climates) = (cells, climates);
     }

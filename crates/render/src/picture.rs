@@ -138,7 +138,8 @@ pub(crate) fn fit(side: usize, wanted: Option<u16>, step: usize, comfortable: us
 fn blend(above: Pixel, below: Pixel) -> Pixel {
     let upper = f32::from(above[3]) / 255.0;
     let lower = f32::from(below[3]) / 255.0 * (1.0 - upper);
-    let mix = |i: usize| (f32::from(above[i]) * upper + f32::from(below[i]) * lower) / (upper + lower);
+    let mix =
+        |i: usize| (f32::from(above[i]) * upper + f32::from(below[i]) * lower) / (upper + lower);
     [mix(0), mix(1), mix(2), (upper + lower) * 255.0].map(|it| it.round() as u8)
 }
 

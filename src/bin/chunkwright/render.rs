@@ -2,11 +2,10 @@
 
 use std::ffi::OsString;
 
-use chunkwright_geom::Bounds;
-use chunkwright_geom::Shape;
-use chunkwright_render::Subject;
+use chunkwright_builder::commands::picture_reply;
+use chunkwright_geom::{Bounds, Shape};
+use chunkwright_render::{DrawOptions, Subject, View};
 use chunkwright_world::{Access, World};
-use serde_json::Map;
 
 use crate::cli::RenderOptions;
 use crate::monitor;
@@ -34,13 +33,14 @@ fn with_commas(arguments: &[OsString]) -> Option<String> {
 }
 
 pub(crate) fn render(options: &RenderOptions, output: &mut Output) -> Result<(), Failure> {
+    let view = View::from_options(options.view, options.angle)?;
+    let drawing = DrawOptions { view, scale: options.scale, grid: options.grid };
     let world = &World::open(&options.world, Access::Read)?;
     let area = options.corners.iter().map(|&at| Bounds::new(at, at)).reduce(Bounds::union);
     let area = area.as_ref().map(|area| area as &dyn Shape);
     let subject = Subject { world, dimension: &options.dimension, area };
-    let picture = monitor::watch(|progress| subject.draw(options.view, options.scale, progress))?;
+    let picture = monitor::watch(|progress| subject.draw(drawing, progress))?;
     picture.save(&options.output)?;
-    output.warn(picture.warning());
-    output.success(&format!("Wrote {}: {picture}.", options.output), Map::new());
+    output.reply(picture_reply(&options.output, &picture));
     Ok(())
 }

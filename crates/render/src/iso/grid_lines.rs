@@ -58,8 +58,8 @@ impl<'a> GridLines<'a> {
             None => (Hit { point: origin + (self.floor - origin.y), axis: 1 }, ON_FLOOR),
         };
         let Hit { point, axis } = hit;
-        let is_inside = (-0.01..width + 0.01).contains(&point.x)
-            && (-0.01..depth + 0.01).contains(&point.z);
+        let is_inside =
+            (-0.01..width + 0.01).contains(&point.x) && (-0.01..depth + 0.01).contains(&point.z);
         let is_near_side = axis != 1 && (point.x > width - 0.01 || point.z > depth - 0.01);
         let at = self.volume.to_world(point);
         let is_on = |axis: usize, spacing: u32| {
@@ -79,7 +79,9 @@ impl<'a> GridLines<'a> {
     pub(super) fn label(mut self, picture: &mut Picture, top: f32) {
         let (volume, scale) = (self.volume, self.scale);
         let ([width, depth], Bounds { min, max }) = (volume.footprint(), volume.bounds());
-        let pixel = |Vec3 { x, y, z }| [x - z + depth, (x + z) / 2.0 - y - top].map(|it| (it * scale) as i32);
+        let pixel = |Vec3 { x, y, z }| {
+            [x - z + depth, (x + z) / 2.0 - y - top].map(|it| (it * scale) as i32)
+        };
         let corners = [min, max].map(|it| it.to_array());
         // The cell coordinates of the point at which one world coordinate has this value.
         let cells_at = |axis: usize, value: i32| {

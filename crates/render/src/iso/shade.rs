@@ -84,7 +84,8 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
     });
     // Water at the subject's edge goes on beyond it, so no background shows through.
     let is_clear = open > 0.02 && underwater.is_none();
-    let (light, coverage) = if is_clear { (light, 1.0 - open) } else { (light / (1.0 - open), 1.0) };
+    let (light, coverage) =
+        if is_clear { (light, 1.0 - open) } else { (light / (1.0 - open), 1.0) };
     Seen { light, coverage, surface: first }
 }
 

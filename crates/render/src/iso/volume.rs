@@ -123,7 +123,8 @@ impl Volume {
     /// The inverse of [`to_world`](Self::to_world).
     pub(super) fn to_cells(&self, point: [f64; 3]) -> Vec3 {
         let (origin, mut size) = (self.origin(), self.footprint());
-        let [x, y, z] = [0, 1, 2].map(|axis| ((point[axis] - origin[axis]) / self.step as f64) as f32);
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| ((point[axis] - origin[axis]) / self.step as f64) as f32);
         if self.angle.swaps_axes() {
             size.reverse();
         }
