@@ -8,7 +8,7 @@ use chunkwright_fs::expand_home;
 use chunkwright_geom::Seed;
 use chunkwright_geom::{BlockPos, COORDINATE_LIMIT};
 use chunkwright_hosting::ListenAddress;
-use chunkwright_render::{PngPath, View};
+use chunkwright_render::{Angle, PngPath, View};
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::DimensionId;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -124,6 +124,15 @@ pub(crate) struct EditOptions {
     /// Print one JSON object a line, one line a command
     #[arg(long)]
     pub json: bool,
+    /// Answer each line of the input as it arrives, and go on after a failure
+    #[arg(long, conflicts_with_all = ["commands", "atomic"])]
+    pub stream: bool,
+    /// Make the whole run one undo step: all of its edits or, after a failure, none
+    #[arg(long)]
+    pub atomic: bool,
+    /// Print only what changed, warnings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 #[derive(Debug, Args)]
@@ -134,9 +143,15 @@ pub(crate) struct RenderOptions {
     /// The file to write
     #[arg(short, long, value_name = "FILE.png", value_hint = ValueHint::FilePath)]
     pub output: PngPath,
-    /// A map, or a view from the south-east
-    #[arg(long, value_name = "top|iso", default_value = "top")]
-    pub view: View,
+    /// A map, or an isometric view [default: top, or iso with --angle]
+    #[arg(long, value_name = "top|iso")]
+    pub view: Option<View>,
+    /// The corner that the isometric view is taken from; also 0, 90, 180 or 270 [default: se]
+    #[arg(long, value_name = "se|sw|nw|ne")]
+    pub angle: Option<Angle>,
+    /// Add grid lines with their coordinates
+    #[arg(long)]
+    pub grid: bool,
     /// Draw only the blocks between these two corners
     #[arg(long = "box", value_names = ["x,y,z", "x,y,z"], action = clap::ArgAction::Set, value_parser = position, allow_hyphen_values = true)]
     pub corners: Vec<BlockPos>,
@@ -146,6 +161,9 @@ pub(crate) struct RenderOptions {
     /// Pixels along a block's edge, lowered if the picture would pass 4096 [default: to suit]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=64))]
     pub scale: Option<u16>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]
@@ -169,6 +187,7 @@ impl Action {
         match self {
             Self::Info(options) | Self::Check(options) => options.json,
             Self::Edit(options) => options.json,
+            Self::Render(options) => options.json,
             _ => false,
         }
     }

@@ -6,14 +6,15 @@ use std::path::Path;
 use chunkwright_builder::counted;
 use chunkwright_builder::{Name, Session};
 use chunkwright_geom::Seed;
-use chunkwright_render::{Subject, View};
+use chunkwright_render::{Angle, DrawOptions, Subject, View};
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::{Access, DimensionId, World};
 
 use crate::create::create;
 use crate::monitor;
-use crate::output::{Failure, Line, Output};
-use crate::runner::{Runner, lines_of};
+use crate::output::{Failure, Output, Verbosity};
+use crate::runner::Runner;
+use crate::script::lines_of;
 
 const SCRIPT: &str = concat!(
     include_str!("../../../examples/demo.txt"),
@@ -81,12 +82,12 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
 fn run_steps(runner: &mut Runner, output: &mut Output) -> Result<usize, Failure> {
     let script = Vec::from_iter(SCRIPT.lines());
     let (lines, mut edits) = (lines_of("demo.txt", SCRIPT), 0);
-    let number = |line: &Line| line.origin.as_ref().map_or(0, |(_, number)| *number);
-    for (step, commands) in (1..).zip(lines.chunk_by(|a, b| number(a) + 1 == number(b))) {
-        let caption = script[number(&commands[0]) - 2].trim_start_matches("# ");
+    output.verbosity = Verbosity::Warnings;
+    for (step, commands) in (1..).zip(lines.chunk_by(|a, b| a.number + 1 == b.number)) {
+        let caption = script[commands[0].number - 2].trim_start_matches("# ");
         output.line(&format!("\n{step}. {caption}"));
         commands.iter().for_each(|command| output.line(&format!("     {}", command.text)));
-        let totals = output.without_replies(|output| runner.run(commands, output))?;
+        let totals = runner.run(commands, output)?;
         output.line(&format!("   Changed {}.", counted(totals.blocks, "block")));
         edits += totals.edits;
     }
@@ -95,7 +96,8 @@ fn run_steps(runner: &mut Runner, output: &mut Output) -> Result<usize, Failure>
 
 fn draw(world: &World, path: &Path) -> Result<(), Failure> {
     let subject = Subject { world, dimension: &DimensionId::overworld(), area: None };
-    let picture = monitor::watch(|progress| subject.draw(View::Iso, Some(4), progress))?;
+    let options = DrawOptions { view: View::Iso(Angle::SouthEast), scale: Some(4), grid: false };
+    let picture = monitor::watch(|progress| subject.draw(options, progress))?;
     Ok(picture.save(&path.to_string_lossy().parse()?)?)
 }
 

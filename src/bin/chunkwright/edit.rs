@@ -1,23 +1,32 @@
 //! `chunkwright edit`.
 
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{self, IsTerminal};
 
 use chunkwright_builder::{CommandError, Session};
 use chunkwright_geom::Seed;
 use chunkwright_world::Access;
 
 use crate::cli::EditOptions;
-use crate::output::{Failure, Line, Output};
-use crate::prompt;
-use crate::runner::{Runner, lines_of};
+use crate::output::{Failure, Line, Output, Verbosity};
+use crate::runner::Runner;
+use crate::script::Script;
+use crate::{prompt, stream};
 
-const SAVE_AS_UTF8: &str = "save it as UTF-8: in Notepad choose that encoding under Save As, and in \
-    PowerShell write it with `Set-Content -Encoding utf8`, not with `>`";
+/// Where the commands come from.
+enum Input {
+    /// They are all known before the first one runs.
+    Lines(Vec<Line>),
+    Stream(Script),
+    Prompt,
+}
 
 pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Failure> {
-    let lines = lines(options)?;
-    if lines.as_ref().is_some_and(Vec::is_empty) {
+    let input = input(options)?;
+    if matches!(&input, Input::Lines(lines) if lines.is_empty()) {
         output.warn(["the script holds no commands".into()]);
+    }
+    if options.quiet {
+        output.verbosity = Verbosity::Changes;
     }
     if let Some(threads) = options.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
@@ -34,9 +43,11 @@ pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Fai
     )?
     .reaching_any_path();
     let mut runner = Runner { editor, session };
-    match lines {
-        Some(lines) => drop(runner.run(&lines, output)?),
-        None => prompt::run(&mut runner, options.dry_run, output)?,
+    match input {
+        Input::Lines(lines) if options.atomic => runner.run_atomically(&lines, output)?,
+        Input::Lines(lines) => drop(runner.run(&lines, output)?),
+        Input::Stream(script) => stream::run(script, &mut runner, output)?,
+        Input::Prompt => prompt::run(&mut runner, options.dry_run, output)?,
     }
     if options.dry_run && !options.json {
         output.line("This was a dry run: the world is as it was.");
@@ -44,23 +55,21 @@ pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Fai
     Ok(())
 }
 
-/// The commands to run, or `None` if they are to be typed at a prompt.
-fn lines(options: &EditOptions) -> Result<Option<Vec<Line>>, Failure> {
+fn input(options: &EditOptions) -> Result<Input, CommandError> {
     if !options.commands.is_empty() {
-        let line = |text: &String| Line { text: text.clone(), origin: None };
-        return Ok(Some(options.commands.iter().map(line).collect()));
+        let line =
+            |(number, text): (usize, &String)| Line { text: text.clone(), number, script: None };
+        return Ok(Input::Lines((1..).zip(&options.commands).map(line).collect()));
     }
-    let (name, script) = match &options.file {
-        Some(path) if path.as_os_str() != "-" => {
-            (path.display().to_string(), std::fs::read_to_string(path))
-        }
-        None if io::stdin().is_terminal() => return Ok(None),
-        _ => ("<stdin>".into(), io::read_to_string(io::stdin())),
-    };
-    let script = script.map_err(|error| {
-        let mut failure = CommandError::new(format!("cannot read the script {name}: {error}"));
-        failure.help = (error.kind() == ErrorKind::InvalidData).then(|| SAVE_AS_UTF8.into());
-        failure
-    })?;
-    Ok(Some(lines_of(&name, &script)))
+    let script = Script::open(options.file.as_deref())?;
+    if options.stream {
+        Ok(Input::Stream(script))
+    } else if options.file.is_some() || !io::stdin().is_terminal() {
+        script.lines().map(Input::Lines)
+    } else if options.atomic {
+        Err(CommandError::new("`--atomic` does not work at the prompt")
+            .help("give the commands as arguments, with `-f FILE`, or through a pipe"))
+    } else {
+        Ok(Input::Prompt)
+    }
 }

@@ -10,8 +10,10 @@ mod output;
 mod prompt;
 mod render;
 mod runner;
+mod script;
 #[cfg(feature = "server")]
 mod serve;
+mod stream;
 
 use std::process::ExitCode;
 

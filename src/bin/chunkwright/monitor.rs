@@ -22,7 +22,7 @@ pub(crate) fn watch<T>(work: impl FnOnce(&Progress) -> T) -> T {
     catch_ctrl_c();
     let progress = Progress::default();
     *RUNNING.lock() = Some(progress.clone());
-    if INTERRUPTED.load(Relaxed) {
+    if is_interrupted() {
         progress.cancel();
     }
     std::thread::scope(|scope| {
@@ -35,12 +35,18 @@ pub(crate) fn watch<T>(work: impl FnOnce(&Progress) -> T) -> T {
     })
 }
 
-/// Whether Ctrl-C was pressed since this was last asked.
-pub(crate) fn take_interrupt() -> bool {
-    INTERRUPTED.swap(false, Relaxed)
+/// Whether Ctrl-C has been pressed.
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
 }
 
-fn catch_ctrl_c() {
+/// Forgets that Ctrl-C has been pressed.
+pub(crate) fn clear_interrupt() {
+    INTERRUPTED.store(false, Relaxed);
+}
+
+/// From now on Ctrl-C cancels work, and no longer ends the process.
+pub(crate) fn catch_ctrl_c() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         // Without the handler Ctrl-C is a kill, which the next run rolls back.

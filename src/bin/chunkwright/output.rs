@@ -11,11 +11,23 @@ use serde_json::{Map, Value};
 #[derive(Debug)]
 pub(crate) struct Output {
     json: bool,
-    shows_replies: bool,
+    pub verbosity: Verbosity,
+    /// Whether a command has failed without ending the run.
+    has_failed: bool,
     /// Warnings that wait for a JSON line to stand in.
     warnings: Vec<String>,
     /// Why standard output stopped taking lines. The work goes on, so that no script is cut short.
     broken: Option<io::Error>,
+}
+
+/// Which replies are printed. Warnings and errors always are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Verbosity {
+    All,
+    /// Those of edits, undos and redos.
+    Changes,
+    /// None.
+    Warnings,
 }
 
 /// What ended a command, or the program.
@@ -31,31 +43,37 @@ pub(crate) struct Failure {
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub text: String,
-    /// The script's name and the line's number.
-    pub origin: Option<(String, usize)>,
+    /// Its line in the script, or else its place among the commands given, from 1.
+    pub number: usize,
+    /// The script's name.
+    pub script: Option<String>,
 }
 
 impl Output {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, shows_replies: true, warnings: Vec::new(), broken: None }
+        Self {
+            json,
+            verbosity: Verbosity::All,
+            has_failed: false,
+            warnings: Vec::new(),
+            broken: None,
+        }
     }
 
     /// A command's reply.
     pub(crate) fn reply(&mut self, mut reply: Reply) {
         self.warn(std::mem::take(&mut reply.warnings));
-        match (self.shows_replies, self.json) {
-            (false, _) => {}
-            (true, true) => self.object(reply.json()),
-            (true, false) => self.line(&reply.message),
+        let is_shown = match self.verbosity {
+            Verbosity::All => true,
+            Verbosity::Changes => reply.needs_save || reply.changed.is_some(),
+            Verbosity::Warnings => false,
+        };
+        // In JSON a warning needs a line to stand in.
+        if self.json && (is_shown || !self.warnings.is_empty()) {
+            self.object(reply.json());
+        } else if is_shown {
+            self.line(&reply.message);
         }
-    }
-
-    /// Runs `work`, and shows only the warnings of its commands' replies.
-    pub(crate) fn without_replies<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.shows_replies = false;
-        let result = work(self);
-        self.shows_replies = true;
-        result
     }
 
     /// A message, with the keys that its JSON line has beside the usual ones.
@@ -69,6 +87,12 @@ impl Output {
         } else {
             to_stderr(&failure.render(&Renderer::styled()));
         }
+    }
+
+    /// A failure after which the run goes on. The exit status will still be 1.
+    pub(crate) fn failure_in_run(&mut self, failure: Failure) {
+        self.has_failed = true;
+        self.failure(failure);
     }
 
     /// Warnings, which in JSON belong to the next line.
@@ -93,7 +117,7 @@ impl Output {
 
     /// Reports how the program ended, and gives its exit status.
     pub(crate) fn finish(mut self, result: Result<(), Failure>) -> ExitCode {
-        let done = result.map_err(|failure| self.failure(failure)).is_ok();
+        let done = result.map_err(|failure| self.failure(failure)).is_ok() && !self.has_failed;
         self.print_warnings();
         let lost = self.broken.filter(|error| error.kind() != ErrorKind::BrokenPipe);
         if let Some(error) = &lost {
@@ -139,9 +163,7 @@ impl Failure {
 
     /// Its JSON line, whose message is the text that a person would have seen.
     fn json(&self) -> Map<String, Value> {
-        let command = self.line.as_ref().map(|Line { text, origin }| {
-            (origin.as_ref().map_or(1, |&(_, number)| number), text.as_str())
-        });
+        let command = self.line.as_ref().map(|line| (line.number, line.text.as_str()));
         let mut object = self.fields.clone();
         object.extend(failure_json(&self.error, command));
         object.insert("message".into(), self.render(&Renderer::plain()).into());
@@ -151,11 +173,11 @@ impl Failure {
     fn render(&self, renderer: &Renderer) -> String {
         let CommandError { message, span, help, .. } = &*self.error;
         let mut group = Group::with_title(Level::ERROR.primary_title(message));
-        if let Some(Line { text, origin }) = &self.line {
+        if let Some(Line { text, number, script }) = &self.line {
             let span = span.clone().unwrap_or(0..text.len());
             let snippet = Snippet::source(text).annotation(AnnotationKind::Primary.span(span));
-            group = group.element(match origin {
-                Some((script, number)) => snippet.path(script).line_start(*number),
+            group = group.element(match script {
+                Some(script) => snippet.path(script).line_start(*number),
                 None => snippet.line_numbering(false),
             });
         }

@@ -49,12 +49,12 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
         }
         // What is pasted may be many lines.
         let lines: Vec<_> = script_lines(&typed)
-            .map(|(_, text)| Line { text: text.into(), origin: None })
+            .map(|(number, text)| Line { text: text.into(), number, script: None })
             .collect();
         if let Err(failure) = runner.run(&lines, output) {
             output.failure(failure);
         }
-        monitor::take_interrupt();
+        monitor::clear_interrupt();
     }
     if !dry_run {
         let folder = history.parent().map_or(Ok(()), std::fs::create_dir_all);

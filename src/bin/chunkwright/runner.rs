@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use chunkwright::commands::registry;
-use chunkwright_builder::{CommandError, Reply, Session, script_lines};
+use chunkwright_builder::{CommandError, ErrorKind, Invocation, Reply, Session};
 use chunkwright_edit::Editor;
 
 use crate::monitor;
 use crate::output::{Failure, Line, Output};
 
-/// A session at work on a world.
+/// A session and the world that it edits.
 #[derive(Debug)]
 pub(crate) struct Runner {
     pub editor: Editor,
@@ -25,29 +25,20 @@ pub(crate) struct Totals {
     pub blocks: u64,
 }
 
-/// The commands of a script called `name`.
-pub(crate) fn lines_of(name: &str, script: &str) -> Vec<Line> {
-    let line = |(number, text): (usize, &str)| Line {
-        text: text.into(),
-        origin: Some((name.into(), number)),
-    };
-    script_lines(script).map(line).collect()
-}
-
 /// The command that the argument at `index` is a word of, if it was typed without quotes.
 fn rejoined(lines: &[Line], index: usize) -> Option<String> {
     let has_slash = |line: &Line| line.text.starts_with('/');
     let start = lines[..=index].iter().rposition(has_slash).unwrap_or(0);
     let words = lines[start..].chunk_by(|_, next| !has_slash(next)).next()?;
-    let is_word = |line: &Line| line.origin.is_none() && !line.text.contains(' ');
+    let is_word = |line: &Line| line.script.is_none() && !line.text.contains(' ');
     let text = Vec::from_iter(words.iter().map(|line| &*line.text));
     words.iter().all(is_word).then(|| text.join(" "))
 }
 
 /// Whether an argument looks like the name of a script, not like a command.
-fn is_script_name(Line { text, origin }: &Line) -> bool {
+fn is_script_name(Line { text, script, .. }: &Line) -> bool {
     let has_extension = !text.contains(' ') && text.to_ascii_lowercase().ends_with(".txt");
-    origin.is_none() && (has_extension || Path::new(text).is_file())
+    script.is_none() && (has_extension || Path::new(text).is_file())
 }
 
 /// Whether a save has failed, which also takes back all edits since the previous save.
@@ -56,9 +47,94 @@ fn is_failed_save(error: &CommandError) -> bool {
     matches!(error.downcast_ref(), Some(RolledBack(_) | NotRolledBack { .. }))
 }
 
+/// Runs one command, with a progress bar. Ctrl-C cancels it.
+fn execute(
+    session: &mut Session,
+    editor: &Editor,
+    command: Invocation,
+) -> Result<Reply, CommandError> {
+    if monitor::is_interrupted() {
+        let error = CommandError::new("cancelled by Ctrl-C before this command");
+        return Err(error.of_kind(ErrorKind::Cancelled));
+    }
+    monitor::watch(|progress| session.run(command, editor, progress))
+}
+
+/// Tells that an atomic run has been taken back because of this error.
+fn with_rollback_note(mut error: CommandError) -> CommandError {
+    const NOTE: &str = "the run is atomic, so all of its edits were taken back";
+    error.help = Some(error.help.map_or(NOTE.into(), |help| format!("{help}\n{NOTE}")));
+    error
+}
+
 impl Runner {
     /// Checks the syntax of all lines, then runs them up to the first that fails.
     pub(crate) fn run(&mut self, lines: &[Line], output: &mut Output) -> Result<Totals, Failure> {
+        // Syncing is the slowest part of a small edit, so edits share a save.
+        let mut unsaved = Vec::new();
+        let mut totals = Totals::default();
+        for (line, invocation) in lines.iter().zip(self.parse(lines)?) {
+            match execute(&mut self.session, &self.editor, invocation) {
+                Ok(reply) if !reply.needs_save && unsaved.is_empty() => output.reply(reply),
+                Ok(reply) => {
+                    totals.edits += usize::from(reply.changed > Some(0));
+                    totals.blocks += reply.changed.unwrap_or(0);
+                    unsaved.push((line, reply));
+                }
+                Err(error) if is_failed_save(&error) => {
+                    let first = unsaved.first().map_or(line, |&(first, _)| first);
+                    return Err(Failure::of(first, error));
+                }
+                Err(mut error) => {
+                    if monitor::is_interrupted() {
+                        error.help.get_or_insert("this command changed nothing".into());
+                    }
+                    self.save(unsaved, output)?;
+                    return Err(Failure::of(line, error));
+                }
+            }
+            if self.editor.wants_save() {
+                self.save(std::mem::take(&mut unsaved), output)?;
+            }
+        }
+        self.save(unsaved, output)?;
+        Ok(totals)
+    }
+
+    /// Runs all lines as one entry of the history. Their replies are printed once that is on disk.
+    /// After a failure nothing has changed, and no reply is printed.
+    pub(crate) fn run_atomically(
+        &mut self,
+        lines: &[Line],
+        output: &mut Output,
+    ) -> Result<(), Failure> {
+        let invocations = self.parse(lines)?;
+        let run = self.editor.begin_atomic()?;
+        let mut replies = Vec::new();
+        for (line, invocation) in lines.iter().zip(invocations) {
+            let reply = execute(&mut self.session, &self.editor, invocation).and_then(|reply| {
+                // During an atomic run a save only frees memory.
+                if self.editor.wants_save() {
+                    self.editor.save()?;
+                }
+                Ok(reply)
+            });
+            replies.push(reply.map_err(|error| Failure::of(line, with_rollback_note(error)))?);
+        }
+        let entry = monitor::watch(|progress| run.commit(progress)).map_err(|error| {
+            let error = CommandError::from(error);
+            // The error of a failed save says by itself whether it was rolled back.
+            if is_failed_save(&error) { error } else { with_rollback_note(error) }
+        })?;
+        output.warn(self.editor.take_notices());
+        for reply in replies {
+            // Edits that cancel each other out leave no entry.
+            output.reply(Reply { entry: reply.entry.filter(|_| entry.is_some()), ..reply });
+        }
+        Ok(())
+    }
+
+    fn parse(&self, lines: &[Line]) -> Result<Vec<Invocation>, Failure> {
         let version = self.editor.world().version();
         let parsed = lines.iter().enumerate().map(|(index, line)| {
             registry().parse(&line.text, version).map_err(|mut error| {
@@ -72,42 +148,7 @@ impl Runner {
                 Failure::of(line, error)
             })
         });
-        let invocations = parsed.collect::<Result<Vec<_>, _>>()?;
-
-        // Syncing is the dearest part of a small edit, so edits share a save.
-        let mut unsaved = Vec::new();
-        let mut totals = Totals::default();
-        for (line, invocation) in lines.iter().zip(invocations) {
-            let result = if monitor::take_interrupt() {
-                Err(CommandError::new("cancelled by Ctrl-C before this command"))
-            } else {
-                monitor::watch(|progress| self.session.run(invocation, &self.editor, progress))
-            };
-            match result {
-                Ok(reply) if !reply.needs_save && unsaved.is_empty() => output.reply(reply),
-                Ok(reply) => {
-                    totals.edits += usize::from(reply.changed > Some(0));
-                    totals.blocks += reply.changed.unwrap_or(0);
-                    unsaved.push((line, reply));
-                }
-                Err(error) if is_failed_save(&error) => {
-                    let first = unsaved.first().map_or(line, |&(first, _)| first);
-                    return Err(Failure::of(first, error));
-                }
-                Err(mut error) => {
-                    if monitor::take_interrupt() {
-                        error.help.get_or_insert("this command changed nothing".into());
-                    }
-                    self.save(unsaved, output)?;
-                    return Err(Failure::of(line, error));
-                }
-            }
-            if self.editor.wants_save() {
-                self.save(std::mem::take(&mut unsaved), output)?;
-            }
-        }
-        self.save(unsaved, output)?;
-        Ok(totals)
+        parsed.collect()
     }
 
     /// A save that fails takes back all that it covers, so the first of those commands has failed.

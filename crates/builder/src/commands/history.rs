@@ -18,7 +18,7 @@ use crate::language::args::{Args, Signature, flag, located, optional, switch};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
 use crate::name::Name;
-use crate::reply::{Reply, Row, counted};
+use crate::reply::{self, Reply, Row, counted};
 
 pub(super) fn group() -> Group {
     Group { title: "History", commands: vec![undo(), redo(), history(), clear_history()] }
@@ -35,6 +35,7 @@ fn undo() -> Command {
     });
     Command::named("//undo|/undo", "history.undo")
         .summary("Takes back your last edits. Later work is spared, unless you insist.")
+        .never_atomic()
         .example(&["//set glass", "//undo"])
         .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Undo, asked))
 }
@@ -44,6 +45,7 @@ fn redo() -> Command {
         .then(|_, (asked, words)| only_one(asked.into()).map_err(|error| error.at(words)));
     Command::named("//redo|/redo", "history.redo")
         .summary("Makes undone edits again, with the very same blocks.")
+        .never_atomic()
         .example(&["//set glass,stone", "//undo", "//redo"])
         .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Redo, asked))
 }
@@ -133,15 +135,21 @@ pub(super) fn local_time(time: SystemTime) -> String {
 }
 
 fn row(entry: &Entry, is_undone: bool) -> Row {
-    let Entry { number, command, dimension, changed, bounds, .. } = entry;
-    // Only blocks are counted in an entry, and an edit may change nothing but biomes or entities.
-    let blocks = (*changed > 0).then(|| format!(" {}", counted(*changed, "block")));
+    let Entry { number, command, dimension, changed, biomes, entities, chunks, bounds, .. } = entry;
+    let all_entities =
+        entities.added.saturating_add(entities.removed).saturating_add(entities.changed);
+    let counts = [
+        (*changed > 0).then(|| counted(*changed, "block")),
+        (*biomes > 0).then(|| format!("the biome of {}", counted(*biomes, "block"))),
+        (*changed == 0 && *biomes == 0 && *chunks > 0).then(|| counted(*chunks, "chunk")),
+        (all_entities > 0).then(|| reply::entities(all_entities)),
+    ];
+    let counts = Vec::from_iter(counts.into_iter().flatten().map(|it| format!(" {it}"))).join(",");
     let extent = bounds.map(|bounds| format!(" from {} to {}", bounds.min, bounds.max));
     let text = format!(
-        "{number}  {}  {command}{}:{}{} in {dimension}, {}",
+        "{number}  {}  {command}{}:{counts}{} in {dimension}, {}",
         local_time(entry.time()),
         if is_undone { " (undone)" } else { "" },
-        blocks.unwrap_or_default(),
         extent.unwrap_or_default(),
         ByteSize(entry.size()),
     );
@@ -151,6 +159,9 @@ fn row(entry: &Entry, is_undone: bool) -> Row {
         .with("time", Timestamp::try_from(entry.time()).ok())
         .with("dimension", dimension)
         .with("changed", changed)
+        .with("biomes", biomes)
+        .with("entities", entities)
+        .with("chunks", chunks)
         .with("bounds", bounds)
         .with("bytes", entry.size())
         .with("undone", is_undone)
@@ -159,6 +170,7 @@ fn row(entry: &Entry, is_undone: bool) -> Row {
 fn clear_history() -> Command {
     Command::named("//clearhistory|/clearhistory", "history.clear")
         .summary("Forgets your edits, which can then never be undone.")
+        .never_atomic()
         .example(&["//clearhistory"])
         .runs((), |cx, ()| {
             let count = cx.editor.clear_history(cx.session.key().as_str())?;

@@ -6,6 +6,7 @@
 //! - `.summary(..)` says what it does; the list of commands shows the first sentence.
 //! - `.edits()` marks one that changes the world, which it does through `Context::edit` alone.
 //! - `.in_sandbox()` marks any other that `//sandbox` may run, such as one that reads blocks.
+//! - `.never_atomic()` marks one that changes the world's files other than through the editor.
 //! - `.only(..)` says who can run it, if that is not any open session.
 //! - `.example(..)` is shown in the help. Tests run it, and undo it if the command edits.
 //! - `.runs(arguments, handler)` takes arguments from `language::args`, of the kinds in
@@ -54,6 +55,7 @@ mod wands;
 mod zone;
 
 pub use minion::MinionCommand;
+pub use pictures::picture_reply;
 pub use session::{go, pose, stand};
 pub use shared::player;
 

@@ -70,6 +70,7 @@ pub struct About {
     example: &'static [&'static str],
     edits: bool,
     runs_in_sandbox: bool,
+    runs_atomically: bool,
     needs: Needs,
     is_urgent: bool,
 }
@@ -94,6 +95,7 @@ impl Command {
             example: &[],
             edits: false,
             runs_in_sandbox: false,
+            runs_atomically: true,
             needs: Needs::Session,
             is_urgent: false,
         }
@@ -143,6 +145,11 @@ impl Command {
         self.about.runs_in_sandbox
     }
 
+    /// Whether it can be part of an atomic run.
+    pub fn runs_atomically(&self) -> bool {
+        self.about.runs_atomically
+    }
+
     /// Lines that show its use. They work on a flat world in which [`Command::EXAMPLE_SETUP`] ran.
     pub fn example(&self) -> &'static [&'static str] {
         self.about.example
@@ -177,6 +184,11 @@ impl About {
     /// Keeps a command that [edits](Self::edits) out of sandboxes.
     pub fn never_in_sandbox(self) -> Self {
         Self { runs_in_sandbox: false, ..self }
+    }
+
+    /// Keeps a command out of atomic runs, because a failure could not take back what it does.
+    pub fn never_atomic(self) -> Self {
+        Self { runs_atomically: false, ..self }
     }
 
     /// Says who can run it.
