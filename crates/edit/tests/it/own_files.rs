@@ -5,12 +5,13 @@ use crate::session::{BUILDER, Session, block, on_threads, spot};
 use crate::worlds::*;
 use chunkwright_edit::{FileChange, Mask, Result};
 use chunkwright_fs::Disk;
-use chunkwright_testkit::{Dimension, TempDir, copy_folder, files};
+use chunkwright_testkit::{Dimension, Layer, TempDir, copy_folder, files};
 use chunkwright_world::{Access, Progress};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Barrier};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::thread;
+use std::time::Duration;
 
 const OLD: [&str; 2] = ["removed=old", "replaced=old"];
 const NEW: [&str; 2] = ["added=new", "replaced=newer"];
@@ -107,37 +108,33 @@ fn attached_files_show_at_once_and_leave_no_trace_unless_saved() {
 #[test]
 fn an_edit_does_not_wait_for_the_syncs_of_other_builders_files() {
     let dir = start();
-    let (clips, turns) = (folder(&dir), Arc::new(Barrier::new(2)));
-    let (disk_turns, is_done) = (turns.clone(), AtomicBool::new(false));
+    Dimension::open(&dir).write(Layer::Terrain, [9, 0], &chunk([9, 0]));
+    let (clips, (syncing, syncs)) = (folder(&dir), mpsc::channel());
+    let ended = syncing.clone();
+    // Each sync of the folder lasts until one edit has been made elsewhere.
     let disk = Disk::watched(move |operation, path| {
-        if operation == chunkwright_fs::Operation::Sync && path == clips {
-            disk_turns.wait();
-            disk_turns.wait();
+        if operation != chunkwright_fs::Operation::Sync || path != clips {
+            return Ok(());
         }
-        Ok(())
+        let (edited, has_edited) = mpsc::channel();
+        syncing.send(Some(edited)).unwrap();
+        has_edited.recv_timeout(Duration::from_secs(20)).map_err(std::io::Error::other)
     });
     let session = open_on(disk, &dir).unwrap();
-    let syncs = thread::scope(|scope| {
+    let edits = thread::scope(|scope| {
         scope.spawn(|| {
-            session.change_files(&[write(&dir, "replaced", "first")]).unwrap();
-            edit(&session, &dir).unwrap();
-            is_done.store(true, Relaxed);
-            turns.wait();
-            turns.wait();
+            let changed = session.change_files(&[write(&dir, "replaced", "first")]);
+            let result = changed.and_then(|()| edit(&session, &dir));
+            ended.send(None).unwrap();
+            result.unwrap();
         });
-        // Each sync of the folder lasts until one edit has been made.
-        let edit_during_sync = |&x: &i32| {
-            turns.wait();
-            let was_last = is_done.load(Relaxed);
-            session
-                .change("bob", spot([x % 16, 5 + x / 16, 0]), &Mask::Any, &block(STONE))
-                .unwrap();
-            turns.wait();
-            !was_last
+        let edit_during = |(y, edited): (i32, mpsc::Sender<()>)| {
+            session.change("bob", spot([150, y, 0]), &Mask::Any, &block(STONE)).unwrap();
+            edited.send(()).unwrap();
         };
-        (0..).take_while(edit_during_sync).count()
+        (0..).zip(syncs.iter().map_while(|sync| sync)).map(edit_during).count()
     });
-    assert!(syncs > 3);
+    assert!(edits > 3);
     // Dropping the editor would restore the files, with more syncs.
     session.save().unwrap();
 }
