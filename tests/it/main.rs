@@ -32,6 +32,7 @@ mod replies;
 mod reply_data;
 mod sandboxes;
 mod schematics;
+mod scripting;
 mod scripts;
 mod selections;
 mod server;

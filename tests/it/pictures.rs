@@ -6,6 +6,8 @@ use std::path::Path;
 
 use chunkwright_testkit::{Layer, TempDir, Value, files, nbt};
 
+use serde_json::json;
+
 use crate::support::{Run, World};
 
 #[derive(Debug, PartialEq)]
@@ -24,10 +26,15 @@ impl Png {
     }
 
     fn of(world: &World, options: &str) -> Self {
+        Self::with_reply(world, options).0
+    }
+
+    fn with_reply(world: &World, options: &str) -> (Self, serde_json::Value) {
         let folder = TempDir::new().unwrap();
-        let options: Vec<_> = options.split_whitespace().chain(["-o", "it.png"]).collect();
-        Run::of(world.command("render", &options).current_dir(&folder)).ok();
-        Self::open(&folder.path().join("it.png"))
+        let options: Vec<_> =
+            options.split_whitespace().chain(["--json", "-o", "it.png"]).collect();
+        let run = Run::of(world.command("render", &options).current_dir(&folder)).ok();
+        (Self::open(&folder.path().join("it.png")), run.json().remove(0))
     }
 
     fn at(&self, x: u32, y: u32) -> [u8; 4] {
@@ -43,6 +50,20 @@ impl Png {
     fn brightness(&self, x: u32, y: u32) -> u32 {
         self.at(x, y)[..3].iter().copied().map(u32::from).sum()
     }
+}
+
+/// The pixel at which a point of the world lies, by the formulas of `docs/pictures.md`.
+fn pixel_of(reply: &serde_json::Value, point: [f64; 3]) -> [u32; 2] {
+    let corner = |axis: usize| reply["corner"][axis].as_f64().unwrap();
+    let from_corner = || [0, 1, 2].map(|axis| point[axis] - corner(axis));
+    let place = match reply["angle"].as_str().map(|angle| (angle, from_corner())) {
+        None => [point[0] - corner(0), point[2] - corner(1)],
+        Some(("se", [x, y, z])) => [x - z, (x + z) / 2.0 - y],
+        Some(("sw", [x, y, z])) => [x + z, (z - x) / 2.0 - y],
+        Some(("nw", [x, y, z])) => [z - x, -(x + z) / 2.0 - y],
+        Some((_, [x, y, z])) => [-x - z, (x - z) / 2.0 - y],
+    };
+    place.map(|it| (it * reply["scale"].as_f64().unwrap()) as u32)
 }
 
 /// A flat world with cuboids, each given as two corners and a block.
@@ -101,6 +122,79 @@ fn a_tower_casts_its_shadow_to_the_north_east() {
     assert!(view.brightness(83, y) * 10 < view.brightness(44, y) * 8);
 }
 
+const VIEWS: [&str; 5] =
+    ["--view top", "--view iso", "--angle sw", "--angle 180", "--angle North-East"];
+
+#[test]
+fn the_reply_tells_at_which_pixel_a_block_is_in_every_view() {
+    let world = built(&["-9,-55,3 -9,-55,3 red_wool", "6,-61,-4 6,-61,-4 blue_wool"]);
+    for (view, angle) in
+        VIEWS.into_iter().zip([None, Some("se"), Some("sw"), Some("nw"), Some("ne")])
+    {
+        for rest in ["--scale 4 --box -13,-62,-7 10,-50,5", "--scale 3"] {
+            let (png, reply) = Png::with_reply(&world, &format!("{view} {rest}"));
+            assert_eq!(
+                (reply["angle"].as_str(), [&reply["width"], &reply["height"]]),
+                (angle, png.size.map(|it| json!(it)).each_ref())
+            );
+            let tops = [[-8.5, -54.0, 3.5], [6.5, -60.0, -3.5], [5.5, -60.0, -3.5]];
+            let hues = tops.map(|top| pixel_of(&reply, top)).map(|[x, y]| png.hue(x, y));
+            assert_eq!(hues, ['r', 'b', 'g'], "{reply}");
+        }
+    }
+    let reply = Png::with_reply(&world, "--box -99,-62,-7 10,-50,5").1;
+    assert_eq!(reply["corner"], json!([-32, -7]));
+    assert_eq!(reply["bounds"], json!({"min": [-32, -62, -7], "max": [10, -50, 5]}));
+}
+
+#[test]
+fn an_angle_shows_what_turning_the_blocks_would() {
+    let world =
+        built(&["0,0,0 0,0,0 oak_stairs[facing=north]", "2,0,0 2,1,1 oak_stairs[facing=east]"]);
+    let outline = |world: &World, options: &str| {
+        let png = Png::of(world, &format!("{options} --scale 8 --box -3,0,-3 3,1,3"));
+        Vec::from_iter(png.bytes.as_chunks::<4>().0.iter().map(|pixel| pixel[3]))
+    };
+    for degrees in [90, 180, 270] {
+        let turned = world.copy();
+        turned.edit(&[
+            "tp 0,0,0",
+            "pos -3,0,-3 3,1,3",
+            "cut",
+            &format!("rotate -{degrees}"),
+            "paste",
+        ]);
+        let seen = outline(&world, &format!("--angle {degrees}"));
+        assert!(seen == outline(&turned, "--view iso"), "{degrees}");
+        assert!(seen != outline(&world, "--view iso"));
+    }
+}
+
+#[test]
+fn grid_lines_lie_at_their_coordinates_and_have_labels() {
+    let world = World::flat();
+    for view in VIEWS {
+        let options = format!("{view} --scale 8 --box -13,-64,-7 20,-61,25");
+        let (plain, plain_reply) = Png::with_reply(&world, &options);
+        let (png, reply) = Png::with_reply(&world, &format!("{options} --grid"));
+        let spacing = reply["grid"].as_f64().unwrap();
+        assert!([8.0, 16.0].contains(&spacing) && plain_reply.get("grid").is_none(), "{reply}");
+        let is_line = |x: f64, z: f64| {
+            let [[a, b], [c, d]] = [&reply, &plain_reply].map(|it| pixel_of(it, [x, -60.0, z]));
+            png.brightness(a, b) > plain.brightness(c, d) + 60
+        };
+        let lines =
+            [is_line(0.0, 4.5), is_line(spacing, 4.5), is_line(4.5, 0.0), is_line(4.5, spacing)];
+        assert_eq!(
+            (lines, is_line(4.5, 4.5), is_line(1.0, 4.5)),
+            ([true; 4], false, false),
+            "{view}"
+        );
+        let text = png.bytes.as_chunks::<4>().0.iter().filter(|&&pixel| pixel == [255; 4]);
+        assert!(text.count() > 100, "{view}");
+    }
+}
+
 #[test]
 fn a_dry_run_is_previewed_within_the_selection() {
     let (world, folder) = (World::flat(), TempDir::new().unwrap());
@@ -129,6 +223,8 @@ fn a_far_chunk_scales_the_picture_down_and_a_damaged_one_is_named() {
     let map = Png::of(&world, "");
     assert_eq!(map.size, [3908, 2]);
     assert_eq!([0, 2000, 3907].map(|x| map.hue(x, 1)), ['g', ' ', 'g']);
+    let (gridded, reply) = Png::with_reply(&world, "--grid");
+    assert_eq!((gridded.size, &reply["corner"]), (map.size, &json!([-4096, -4096])));
 
     overworld.write(Layer::Terrain, [0, 0], &nbt!({"DataVersion": 4671}));
     let file = world.path().join("map.png");
@@ -153,6 +249,8 @@ fn bad_requests_say_why_and_write_nothing() {
     for (options, code, cause) in [
         ("-o level.dat", 2, "end it with .png"),
         ("-o a.png --view side", 2, "top or iso"),
+        ("-o a.png --angle 45", 2, "se, sw, nw or ne"),
+        ("-o a.png --angle sw --view top", 1, "north at the top"),
         ("-o a.png --scale 0", 2, "1..=64"),
         ("-o a.png --box 0,0 1,1,1", 2, "x,y,z"),
         ("-o a.png --box 900,0,0 901,0,0", 1, "nothing to draw"),

@@ -143,3 +143,9 @@ impl From<Output> for Run {
 pub(crate) fn message(line: &Value) -> &str {
     line["message"].as_str().unwrap()
 }
+
+/// Sends a signal, such as `-INT`, to a program that the test has started.
+#[cfg(unix)]
+pub(crate) fn signal(child: &std::process::Child, name: &str) {
+    Run::of(Command::new("kill").arg(name).arg(child.id().to_string())).ok();
+}
