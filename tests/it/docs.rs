@@ -37,9 +37,14 @@ fn the_reference_page_is_that_of_the_command_table() {
 
 #[test]
 fn shell_examples_work() {
-    for name in
-        ["README.md", "docs/shell.md", "docs/pictures.md", "docs/history.md", "docs/zones.md"]
-    {
+    for name in [
+        "README.md",
+        "docs/shell.md",
+        "docs/pictures.md",
+        "docs/history.md",
+        "docs/zones.md",
+        "docs/scripting.md",
+    ] {
         let folder = TempDir::new().unwrap();
         let run =
             |arguments: &[String]| Run::of(chunkwright().args(arguments).current_dir(&folder)).ok();

@@ -40,6 +40,11 @@ impl Context<'_> {
                  `//sandbox clear` empties it",
             ));
         }
+        if !invocation.command().runs_atomically() && self.editor.is_atomic() {
+            let name = invocation.command().name();
+            return Err(CommandError::new(format!("`{name}` cannot be part of an atomic run"))
+                .help("a failure could not take it back; run it before or after"));
+        }
         self.command = invocation.command().info();
         self.warning_of_namespaces(|cx| invocation.run(cx))
     }

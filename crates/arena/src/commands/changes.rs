@@ -20,6 +20,7 @@ pub(super) fn create() -> Command {
     let world = Kind::word(Hint::OneOf(kind::DIMENSIONS), read_world);
     let world = optional("world", world, "Its dimension; if left out, the one that you are in");
     named("/arena|/uxmparkour create")
+        .never_atomic()
         .summary("Makes an arena, which is incomplete and shut.")
         .example(&["/arena create sky"])
         .runs((name, world), |cx, (name, world)| {
@@ -53,6 +54,7 @@ pub(super) fn set() -> Command {
          `world`, `difficulty`, `theme` or `enabled` with a word",
     );
     named("/arena|/uxmparkour set")
+        .never_atomic()
         .summary("Sets a piece of an arena. An open one that this makes unplayable shuts.")
         .example(&["/arena create sky", "/arena set sky box", "/arena set sky start here"])
         .runs((name(), setting), |cx, (name, setting)| apply(cx, &name, setting))
@@ -61,6 +63,7 @@ pub(super) fn set() -> Command {
 pub(super) fn switches() -> [Command; 2] {
     [
         named("/arena|/uxmparkour enable")
+            .never_atomic()
             .summary("Opens an arena to players. It must be complete, with its start in its box.")
             .example(&[
                 "/arena create sky",
@@ -71,6 +74,7 @@ pub(super) fn switches() -> [Command; 2] {
             ])
             .runs(name(), |cx, name| apply(cx, &name, Setting::Enabled(true))),
         named("/arena|/uxmparkour disable")
+            .never_atomic()
             .summary("Shuts an arena. Runs in progress go on.")
             .example(&["/arena create sky", "/arena disable sky"])
             .runs(name(), |cx, name| apply(cx, &name, Setting::Enabled(false))),
@@ -162,6 +166,7 @@ fn put(
 
 pub(super) fn delete() -> Command {
     named("/arena|/uxmparkour delete")
+        .never_atomic()
         .summary("Deletes an arena. Runs in progress go on.")
         .example(&["/arena create sky", "/arena delete sky"])
         .runs(name(), |cx, name| {

@@ -11,6 +11,7 @@ use crate::request::ArenaRequest;
 
 pub(super) fn reset() -> Command {
     named("/arena|/uxmparkour reset")
+        .never_atomic()
         .summary("Clears a player's parkour scores, on every server that shares the database.")
         .runs(player(), |cx, player| {
             if cx.session.privileges().mode != Mode::Shell {

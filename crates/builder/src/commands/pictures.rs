@@ -53,7 +53,7 @@ fn draw_options() -> Args<DrawOptions> {
 pub fn picture_reply(file: &PngPath, picture: &Picture) -> Reply {
     let [width, height] = picture.size();
     let mut reply = Reply::new(format!("Wrote {file}: {picture}."))
-        .with("file", file.to_string())
+        .with("path", file.to_string())
         .with("width", width)
         .with("height", height)
         .with("scale", number(picture.scale()))

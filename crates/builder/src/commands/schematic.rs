@@ -124,6 +124,7 @@ fn list() -> Command {
 
 fn delete() -> Command {
     Command::named("/schematic|/schem|//schematic|//schem delete|d", "schematic.delete")
+        .never_atomic()
         .summary("Deletes a file in `chunkwright/schematics`.")
         .example(&["//copy", "/schematic save hut", "/schematic delete hut"])
         .runs(file(), |cx, typed| {

@@ -49,6 +49,7 @@ fn builder() -> Args<Name> {
 
 fn add() -> Command {
     named("//zone add")
+        .never_atomic()
         .summary("Makes the selection a zone, which is granted to nobody yet.")
         .example(&["//zone add plot"])
         .runs((required("name", kind::name(), "Its name"), selection()), |cx, (name, selection)| {
@@ -81,6 +82,7 @@ fn add() -> Command {
 
 fn remove() -> Command {
     named("//zone remove")
+        .never_atomic()
         .summary("Removes a zone with its grants. Its blocks stay.")
         .example(&["//zone add plot", "//zone remove plot"])
         .runs(zone(), |cx, name| {
@@ -154,6 +156,7 @@ fn show() -> Command {
 fn grant() -> Command {
     let minion = switch("--minion", "Grant it even if that is another player's minion");
     named("//zone grant")
+        .never_atomic()
         .summary("Lets a builder edit a zone. They need not have been seen yet.")
         .example(&["//zone add plot", "//zone grant plot Ann"])
         .runs((zone(), builder(), minion), |cx, (name, builder, is_minion)| {
@@ -177,6 +180,7 @@ fn grant() -> Command {
 
 fn revoke() -> Command {
     named("//zone revoke")
+        .never_atomic()
         .summary("Takes a zone from a builder. An edit that they are making there fails.")
         .example(&["//zone add plot", "//zone grant plot Ann", "//zone revoke plot Ann"])
         .runs((zone(), builder()), |cx, (name, builder)| {
