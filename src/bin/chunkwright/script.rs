@@ -43,7 +43,7 @@ impl Script {
     pub(crate) fn unreadable(name: &str, cause: &io::Error) -> CommandError {
         let error = CommandError::new(format!("cannot read the script {name}: {cause}"));
         match cause.kind() {
-            io::ErrorKind::InvalidData => error.of_kind(ErrorKind::Syntax).help(SAVE_AS_UTF8),
+            io::ErrorKind::InvalidData => error.of_kind(ErrorKind::Data).help(SAVE_AS_UTF8),
             _ => error.of_kind(ErrorKind::Io),
         }
     }

@@ -62,6 +62,6 @@ fn read_line(reader: &mut impl BufRead) -> io::Result<Option<RawLine>> {
         let error = CommandError::new("a command has at most 32,767 characters");
         return Ok(Some(Err(error.of_kind(ErrorKind::Limit))));
     }
-    let not_text = |_| CommandError::new("this line is not UTF-8 text").of_kind(ErrorKind::Syntax);
+    let not_text = |_| CommandError::new("this line is not UTF-8 text").of_kind(ErrorKind::Data);
     Ok((length > 0).then(|| String::from_utf8(bytes).map_err(not_text)))
 }

@@ -62,7 +62,7 @@ fn a_stream_goes_on_after_any_kind_of_bad_line_and_ends_with_status_1() {
     let bad: [(&[u8], _, _); 4] = [
         (b"//set stoen", "syntax", 7),
         (b"//paste", "invalid", 1),
-        (b"//set \xff", "syntax", 1),
+        (b"//set \xff", "data", 1),
         (overlong.as_bytes(), "limit", 1),
     ];
     for (number, (line, kind, column)) in (2..).zip(bad) {
