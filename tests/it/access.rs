@@ -29,7 +29,7 @@ impl<'a> Player<'a> {
         let session = Session::new(name.parse().unwrap(), world, DimensionId::overworld(), Seed(0));
         let mut session =
             session.unwrap().of_player(&uuid, world, LoginThrottle::default()).unwrap();
-        session.situate(privileges, session.place().clone(), None);
+        session.prepare_for_command(privileges, session.place().clone(), None);
         Self(session, editor)
     }
 
@@ -332,7 +332,11 @@ fn bypass_ends_with_its_permission_and_a_budget_bounds_the_leftovers() {
         [("max-blocks = 7", "sand", 0), ("history-size = 999", "dirt", 0), ("", "clay", 1)]
     {
         let group = format!("[sessions.groups.default]\npermissions = ['*', '-zone.*']\n{budget}");
-        ann.0.situate(config(&group).privileges("Ann", ANN, false), ann.0.place().clone(), None);
+        ann.0.prepare_for_command(
+            config(&group).privileges("Ann", ANN, false),
+            ann.0.place().clone(),
+            None,
+        );
         assert!(ann.does(&[&format!("//set {block}")]).contains("Changed 4 blocks. Skipped 4"));
         assert!(ann.does(&["//leftovers list"]).starts_with(&format!("You have {count} ")));
     }
@@ -368,7 +372,7 @@ fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
     let (block, eyes, stick) = (place.position, [5.5, -48.4, 5.5], "minecraft:stick");
     let body =
         Body { block, eyes, held: Some(stick.into()), held_blocks: [None; 2], may_fly: true };
-    ann.0.situate(privileges.clone(), place, Some(body));
+    ann.0.prepare_for_command(privileges.clone(), place, Some(body));
     ann.does(&["/brush sphere sand 0"]);
     for _ in 0..33 {
         let action =

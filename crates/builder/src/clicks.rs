@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::place::within_limit;
 use crate::sandboxes::SandboxId;
-use crate::tool::{Brush, BrushEffect, Purpose, Tool};
+use crate::tool::{Brush, BrushEffect, Tool, ToolKind};
 use crate::{Bindings, Button, Command, Invocation, Privileges, Registry, Reply, Wand};
 
 /// How many layers above its cube the smoothing brush includes, so that it does not cut off a slope.
@@ -21,7 +21,7 @@ const HEADROOM: i32 = 10;
 static STROKE: LazyLock<Command> =
     LazyLock::new(|| Command::named("/brush", "").edits().runs((), |_, ()| Ok(Reply::default())));
 
-/// What a click stands for, if it is not the game's own.
+/// The command that a click with a bound item runs.
 #[derive(Debug)]
 pub enum ClickAction {
     /// A command about the clicked block.
@@ -31,7 +31,8 @@ pub enum ClickAction {
 }
 
 impl Bindings {
-    /// What a click on `pos` with this item stands for, if the player may do that.
+    /// The command for a click on `pos` with this item, if the item is bound and the player may run
+    /// it. It does not block, so the game thread may call it.
     pub fn action(
         &self,
         registry: Registry,
@@ -56,17 +57,17 @@ impl Bindings {
 }
 
 impl Tool {
-    /// What a click on `pos` stands for.
+    /// The command for a click on `pos`. `command` is the one that bound the tool.
     fn action(
         self: &Arc<Self>,
         command: &'static Command,
         button: Button,
         pos: BlockPos,
     ) -> Option<ClickAction> {
-        let action = match (&self.purpose, button) {
-            (Purpose::Brush(_) | Purpose::Info, Button::Left) => return None,
-            (Purpose::Brush(_) | Purpose::FarWand, _) => ClickAction::Aim,
-            (Purpose::Info | Purpose::Replacer(_), _) => ClickAction::Touch,
+        let action = match (&self.kind, button) {
+            (ToolKind::Brush(_) | ToolKind::Info, Button::Left) => return None,
+            (ToolKind::Brush(_) | ToolKind::FarWand, _) => ClickAction::Aim,
+            (ToolKind::Info | ToolKind::Replacer(_), _) => ClickAction::Touch,
         };
         let tool = self.clone();
         let click = Invocation::of(command, move |cx| tool.click(cx, button, pos));
@@ -80,25 +81,25 @@ impl Tool {
     }
 
     fn click(&self, cx: &mut Context<'_>, button: Button, pos: BlockPos) -> Result<Reply> {
-        match (self.purpose.clone(), button) {
-            (Purpose::Brush(brush), _) => stroke(cx, move |cx| brush.paint(cx)),
-            (Purpose::Info, _) => {
+        match (self.kind.clone(), button) {
+            (ToolKind::Brush(brush), _) => stroke(cx, move |cx| brush.paint(cx)),
+            (ToolKind::Info, _) => {
                 let state = cx.block_at(pos)?.state;
                 let reply = Reply::new(format!("{pos}: {state}")).with("block", state);
                 Ok(Reply { position: Some(Some(pos)), ..reply })
             }
-            (Purpose::Replacer(changer), Button::Right) => {
+            (ToolKind::Replacer(changer), Button::Right) => {
                 stroke(cx, move |cx| cx.change(&Bounds::new(pos, pos).into(), &Mask::Any, &changer))
             }
-            (Purpose::Replacer(_), Button::Left) => {
+            (ToolKind::Replacer(_), Button::Left) => {
                 let (item, block) = (cx.held()?, cx.block_at(pos)?);
                 let reply = Reply::new(format!("The replacer now places {}.", block.state))
                     .with("block", block.state);
-                let purpose = Purpose::Replacer(Changer::Simple(block));
-                cx.session.bindings.bind_tool(item, Self { purpose, ..self.clone() });
+                let kind = ToolKind::Replacer(Changer::Simple(block));
+                cx.session.bindings.bind_tool(item, Self { kind, ..self.clone() });
                 Ok(reply)
             }
-            (Purpose::FarWand, _) => {
+            (ToolKind::FarWand, _) => {
                 let wand = if button == Button::Left { Wand::POS1 } else { Wand::POS2 };
                 let seen = cx.block_in_sight()?;
                 cx.session.click(wand, seen)
@@ -142,7 +143,7 @@ impl Brush {
         let global = cx.session.restrictions.mask.clone();
         let masks = Vec::from_iter(global.iter().chain(&self.mask).cloned());
         cx.session.restrictions.mask = (!masks.is_empty()).then_some(Mask::AllOf(masks));
-        let reply = self.tip.paint(cx, target);
+        let reply = self.effect.paint(cx, target);
         cx.session.restrictions.mask = global;
         reply
     }

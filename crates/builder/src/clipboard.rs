@@ -18,10 +18,10 @@ use crate::files::is_device;
 
 const VERSION: u32 = 1;
 const EXTENSION: &str = "clip";
-/// Ends a name that Windows would take for a device. No name has it of its own.
+/// Appended to a name that Windows reserves for a device. No valid name contains it.
 const ESCAPE: char = '~';
 
-/// What has been asked of a clip since it was made. It lies beside the clip, as JSON.
+/// A clip's rotation, flip and pending move. It is stored as JSON beside the clip.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub transform: Transform,
@@ -51,12 +51,12 @@ impl Context<'_> {
         Ok((Arc::new(Clip::open(&path)?), self.pose(name)?))
     }
 
-    /// Keeps a clip under that name, in place of any other.
+    /// Stores a clip under that name, replacing any other.
     pub(crate) fn keep_clip(&mut self, name: &Name, clip: &Arc<Clip>, pose: &Pose) -> Result<()> {
         self.change_files(&self.clip_files(&[(name, clip)], pose)?)
     }
 
-    /// The changes that keep clips under these names, if the budget has room for them.
+    /// The file changes that store clips under these names. Fails if they exceed the budget.
     pub(crate) fn clip_files(
         &self,
         clips: &[(&Name, &Arc<Clip>)],
@@ -66,7 +66,7 @@ impl Context<'_> {
         let files = |&(name, clip): &(&Name, &Arc<Clip>)| {
             let clip = clip.clone();
             [
-                // The old pose goes first, so that a crash never leaves it with the new clip.
+                // The old pose is removed first, so that a crash cannot pair it with the new clip.
                 self.pose_file(name, &Pose::default()),
                 FileChange::write(self.clip_path(name, EXTENSION), move |file| clip.write_to(file)),
                 self.pose_file(name, pose),
@@ -75,7 +75,7 @@ impl Context<'_> {
         Ok(clips.iter().flat_map(files).collect())
     }
 
-    /// Those of the names `stem-1`, `stem-2` and so on that no clip has.
+    /// The first unused names among `stem-1`, `stem-2` and so on.
     pub(crate) fn free_clip_names(&self, stem: &str, count: usize) -> Result<Vec<Name>> {
         let taken = self.clip_names()?;
         let is_free = |name: &String| !taken.iter().any(|it| it.as_str() == name);
@@ -85,14 +85,15 @@ impl Context<'_> {
 
     pub(crate) fn keep_pose(&mut self, name: &Name, pose: &Pose) -> Result<()> {
         let change = [self.pose_file(name, pose)];
-        // The pose of a clip from a sandbox must not reach the older clip on the disk.
-        if self.session.files.has_stand_in(&self.clip_path(name, EXTENSION)) {
+        // The pose of a clip that was copied in a sandbox must not be applied to the older clip on
+        // disk.
+        if self.session.files.has_temporary_copy(&self.clip_path(name, EXTENSION)) {
             return self.session.files.follow(&self.editor.world().through(Vec::new()), &change);
         }
         self.change_files(&change)
     }
 
-    /// The change that gives a clip this pose.
+    /// The file change that stores this pose for a clip.
     pub(crate) fn pose_file(&self, name: &Name, pose: &Pose) -> FileChange {
         let path = self.clip_path(name, "json");
         if *pose == Pose::default() {
@@ -122,7 +123,7 @@ impl Context<'_> {
         self.clips_of(key).exists()
     }
 
-    /// Refuses new clips that, with the others, would pass the budget.
+    /// Fails if the new clips and the existing ones together exceed the budget.
     fn check_budget(&self, new: &[(&Name, &Arc<Clip>)]) -> Result<()> {
         let Some(budget) = self.session.privileges.budget.clips_size else { return Ok(()) };
         let mut size =

@@ -13,6 +13,9 @@ use crate::sandboxes::SandboxId;
 use crate::{Name, Reply, Session};
 
 /// The session and the world, for the length of one command.
+///
+/// A handler runs in a thread pool of its own, and may block and use rayon. Handlers of other
+/// sessions run at the same time, so the world may change between two reads outside an edit.
 #[derive(Debug)]
 pub struct Context<'a> {
     /// The session of the builder who runs the command.
@@ -24,7 +27,7 @@ pub struct Context<'a> {
     pub(crate) command: CommandInfo,
     /// The whole line as it was typed, which the history shows.
     pub(crate) line: &'a str,
-    /// The sandbox that `editor` looks through and writes to, if any.
+    /// The sandbox that `editor` reads and writes, if any.
     pub(crate) sandbox: Option<&'a SandboxId>,
 }
 
@@ -37,13 +40,12 @@ pub(crate) struct CommandInfo {
 }
 
 impl Context<'_> {
-    /// Words a change to the world's files: `done` as a rule, and in a dry run, which makes none,
-    /// `planned`. For example "Saved" and "Would save".
+    /// Returns `done`, or `planned` in a dry run. For example "Saved" and "Would save".
     pub fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
         if self.editor.world().access() == Access::Write { done } else { planned }
     }
 
-    /// The error to give if the world has no trace of a builder with this name or UUID.
+    /// An error to report if the world knows no builder with this name or UUID.
     pub(crate) fn unknown_builder(&self, name: &Name) -> Result<Option<CommandError>> {
         let (world, console) = (self.editor.world(), Name::console());
         if [&console, self.session.name()].contains(&name) {
@@ -53,15 +55,15 @@ impl Context<'_> {
         let with_history = self.editor.builders();
         let names = with_history.iter().map(|key| roster.name_of(key)).chain(roster.names());
         let names = Vec::from_iter(names.chain([console.as_str()]));
-        if uuid.is_some() || names.contains(&name.as_str()) || self.has_work(&key) {
+        if uuid.is_some() || names.contains(&name.as_str()) || self.has_stored_work(&key) {
             return Ok(None);
         }
         let error = CommandError::new(format!("no builder `{name}` is known in this world"));
         Ok(Some(error.suggest(name.as_str(), names)))
     }
 
-    /// Whether anything is kept under a builder's key.
-    pub(crate) fn has_work(&self, key: &Name) -> bool {
+    /// Whether a history, clips, leftovers or zone grants are stored under a builder's key.
+    pub(crate) fn has_stored_work(&self, key: &Name) -> bool {
         let zones = self.editor.zones().all();
         self.editor.has_history(key.as_str())
             || self.has_clips(key)
@@ -70,7 +72,10 @@ impl Context<'_> {
     }
 
     /// Makes one edit in the builder's dimension. This is the only way for a command to write.
-    /// `work` runs again if it had to give way to another builder, or met the edge of a zone.
+    ///
+    /// `work` may run more than once: after a lock conflict with another builder, and to record a
+    /// leftover when it crosses the edge of a zone. It holds chunk locks, so it must not wait for
+    /// another session.
     pub(crate) fn edit(
         &mut self,
         work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
@@ -78,7 +83,7 @@ impl Context<'_> {
         self.outcome_of(work).map(Reply::from)
     }
 
-    /// As [`edit`](Self::edit), for a command that words its own reply.
+    /// As [`edit`](Self::edit), for a command that builds its own reply.
     pub(crate) fn outcome_of(
         &mut self,
         mut work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
@@ -97,8 +102,9 @@ impl Context<'_> {
         })
     }
 
-    /// Makes one edit. Its last step is `conclude`, which is given what the builder's zones have
-    /// kept it from doing. A sandbox keeps no leftovers, so there it is not called.
+    /// Makes one edit. Its last step is `conclude`, which gets the leftover: the part of the edit
+    /// that lay outside the builder's zones. In a sandbox there are no leftovers, and it is not
+    /// called.
     pub(crate) fn transact(
         &mut self,
         mut work: impl FnMut(&Self, &mut Transaction<'_>) -> Result<()>,
@@ -138,7 +144,7 @@ impl Context<'_> {
         self.session.files.follow(self.editor.world(), changes)
     }
 
-    /// What holds for any edit that the builder makes now.
+    /// The mask, limits and zones that apply to the builder's next edit.
     pub(crate) fn restrictions(&self) -> Restrictions {
         let budget = self.session.privileges.budget;
         Restrictions {
@@ -149,7 +155,7 @@ impl Context<'_> {
         }
     }
 
-    /// The commonest edit: the selected blocks that pass `mask` go through `changer`.
+    /// Applies `changer` to the selected blocks that match `mask`, as one edit.
     pub(crate) fn change(
         &mut self,
         selection: &Selection,
@@ -159,7 +165,8 @@ impl Context<'_> {
         self.edit(|edit| Ok(edit.change(selection, mask, changer)?))
     }
 
-    /// Counts the selected blocks that match. It draws no seed, so it changes no later edit.
+    /// Counts the selected blocks that match. It uses up no seed, so the random choices of later
+    /// edits stay the same.
     pub(crate) fn census(&self, selection: &Selection, mask: &Mask) -> Result<Census> {
         Ok(self.editor.census(&self.job(Seed::default()), selection, mask)?)
     }
@@ -175,7 +182,7 @@ impl Context<'_> {
         Ok(self.editor.filter(&self.job(seed), selection, mask)?)
     }
 
-    /// The layers of the builder's dimension.
+    /// The height range of the builder's dimension.
     pub(crate) fn height(&self) -> Result<Height> {
         Ok(self.editor.world().height(&self.session.place.dimension)?)
     }

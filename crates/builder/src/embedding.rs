@@ -11,7 +11,7 @@ use crate::language::kind::{self, Kind};
 use crate::{Reply, Session};
 
 impl Session {
-    /// Draws all later seeds from this one.
+    /// Derives the seeds of all later edits from this one.
     pub fn reseed(&mut self, seed: Seed) {
         (self.seed, self.draws) = (seed, 0);
     }
@@ -31,7 +31,10 @@ impl Session {
         self.read(&kind::changer(), text, editor)
     }
 
-    /// Makes one edit, which the history calls `label`, under all that restricts a command.
+    /// Makes one edit, listed in the history as `label`, under the same restrictions as a command.
+    ///
+    /// `work` may run more than once, and holds chunk locks, so it must not wait for another
+    /// session.
     pub fn edit(
         &mut self,
         label: &str,

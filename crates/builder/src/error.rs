@@ -1,4 +1,4 @@
-//! Why a command was refused or failed, and how scripts are told.
+//! The kinds of errors, and their JSON.
 
 use std::io;
 

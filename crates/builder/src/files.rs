@@ -10,42 +10,43 @@ use tempfile::TempDir;
 
 use crate::error::{CommandError, Result};
 
-/// What Windows takes for a device, whatever extension follows.
+/// File names that Windows reserves for devices, with any extension.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "conin$", "conout$"];
 /// Leaves room for an extension and a draft's suffix within the 255 bytes of a file's name.
 const MAX_BYTES: usize = 200;
 
-/// A session's way to files. In a dry run, what it writes goes to a temporary folder, and is found
-/// there by its later commands. So it is in a sandbox, until the file is really written.
+/// A session's access to files. In a dry run or a sandbox, writes go to temporary copies, which the
+/// session's later commands read until the real file is written.
 #[derive(Debug, Default)]
 pub(crate) struct Files {
     /// Whether a file argument may be any path, as it may in the shell.
     pub reaches_anywhere: bool,
-    /// In a dry run, the stand-in of each path that was written, and `None` for one removed.
-    stand_ins: BTreeMap<PathBuf, Option<PathBuf>>,
+    /// The temporary copy of each path that was written, or `None` for a path that was removed.
+    temporary_copies: BTreeMap<PathBuf, Option<PathBuf>>,
     scratch: Option<ScratchFolder>,
 }
 
 impl Files {
-    /// Where to read the file that belongs at `path`, if there is one.
+    /// The actual location of the file at `path`, if it exists.
     pub(crate) fn existing(&self, path: &Path) -> Option<PathBuf> {
-        let actual = self.stand_ins.get(path).cloned().unwrap_or_else(|| Some(path.to_owned()));
+        let actual =
+            self.temporary_copies.get(path).cloned().unwrap_or_else(|| Some(path.to_owned()));
         actual.filter(|path| path.is_file())
     }
 
-    /// Whether the file that belongs at `path` lies in the temporary folder.
-    pub(crate) fn has_stand_in(&self, path: &Path) -> bool {
-        self.stand_ins.get(path).is_some_and(Option::is_some)
+    /// Whether the file at `path` has a temporary copy.
+    pub(crate) fn has_temporary_copy(&self, path: &Path) -> bool {
+        self.temporary_copies.get(path).is_some_and(Option::is_some)
     }
 
-    /// Where to write the file that belongs at `path`.
+    /// The location to which the file at `path` must be written.
     pub(crate) fn target(&mut self, world: &World, path: &Path) -> Result<PathBuf> {
         if world.access() == Access::Write {
-            self.stand_ins.remove(path);
+            self.temporary_copies.remove(path);
             return Ok(path.to_owned());
         }
-        if let Some(Some(stand_in)) = self.stand_ins.get(path) {
-            return Ok(stand_in.clone());
+        if let Some(Some(copy)) = self.temporary_copies.get(path) {
+            return Ok(copy.clone());
         }
         let scratch = match &self.scratch {
             Some(scratch) => scratch,
@@ -53,29 +54,29 @@ impl Files {
         };
         let folder = TempDir::new_in(scratch.path());
         let folder = folder.map_err(FileError::io("make a folder in", scratch.path()))?.keep();
-        let stand_in = folder.join(path.file_name().unwrap_or_default());
-        self.stand_ins.insert(path.to_owned(), Some(stand_in.clone()));
-        Ok(stand_in)
+        let copy = folder.join(path.file_name().unwrap_or_default());
+        self.temporary_copies.insert(path.to_owned(), Some(copy.clone()));
+        Ok(copy)
     }
 
     pub(crate) fn remove(&mut self, world: &World, path: &Path) -> Result<()> {
         match world.access() {
             Access::Write => {
                 world.store().disk().remove(path)?;
-                self.stand_ins.remove(path);
+                self.temporary_copies.remove(path);
             }
-            Access::Read => drop(self.stand_ins.insert(path.to_owned(), None)),
+            Access::Read => drop(self.temporary_copies.insert(path.to_owned(), None)),
         }
         Ok(())
     }
 
-    /// Takes note of changes that the editor of `world` was given. An editor that only reads has
-    /// left them out, so they go to the temporary folder.
+    /// Tracks file changes that were passed to the editor of `world`. A read-only editor has
+    /// skipped them, so they are applied to temporary copies.
     pub(crate) fn follow(&mut self, world: &World, changes: &[FileChange]) -> Result<()> {
         for change in changes {
             let path = change.path();
             match (world.access(), change.contents()) {
-                (Access::Write, _) => drop(self.stand_ins.remove(path)),
+                (Access::Write, _) => drop(self.temporary_copies.remove(path)),
                 (Access::Read, None) => self.remove(world, path)?,
                 (Access::Read, Some(fill)) => {
                     world.store().disk().replace_with(&self.target(world, path)?, fill)?;
@@ -88,7 +89,9 @@ impl Files {
     /// The files in a folder, sorted.
     pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = Disk::list(folder)?;
-        paths.extend(self.stand_ins.keys().filter(|path| path.parent() == Some(folder)).cloned());
+        paths.extend(
+            self.temporary_copies.keys().filter(|path| path.parent() == Some(folder)).cloned(),
+        );
         paths.retain(|path| self.existing(path).is_some() && !Disk::is_draft(path));
         paths.sort();
         paths.dedup();
@@ -122,8 +125,8 @@ impl Files {
         Ok(inside.iter().find_map(|path| self.existing(path)))
     }
 
-    /// The path of a name in `folder`, which it cannot leave. A world may move to Windows, so on
-    /// every system letter case does not count, and what Windows cannot store is refused.
+    /// The path of a name in `folder`, which it cannot escape. Since a world may be moved to
+    /// Windows, case is ignored on every system, and names that Windows cannot store are refused.
     pub(crate) fn within(&self, folder: &Path, name: &str) -> Result<PathBuf> {
         let is_forbidden = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
         if !(1..=MAX_BYTES).contains(&name.len())
@@ -143,7 +146,7 @@ impl Files {
             .help(help));
         }
         let (exact, name) = (folder.join(name), name.to_lowercase());
-        // The disk itself may ignore letter case, and would not tell how the name is spelled.
+        // A case-insensitive file system would not reveal how the existing name is spelt.
         let stored = self.list(folder)?;
         if stored.contains(&exact) {
             return Ok(exact);
@@ -161,7 +164,7 @@ pub(crate) fn spellings(typed: &str, extensions: &[&str]) -> impl Iterator<Item 
     [typed.to_owned()].into_iter().chain(longer)
 }
 
-/// Whether Windows takes a file's name for a device.
+/// Whether Windows reserves this file name for a device.
 pub(crate) fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));

@@ -13,7 +13,7 @@ use crate::tool::Tool;
 /// The item that `//wand` gives.
 pub(crate) const AXE: &str = "minecraft:wooden_axe";
 
-/// What a player has and other builders lack, as it was when a command was given.
+/// A player's position and held items at the time when they gave a command.
 #[derive(Clone, Debug)]
 pub struct Body {
     /// The block that the feet are in.
@@ -37,7 +37,8 @@ pub enum Button {
     Right,
 }
 
-/// The wands and tools that a player has bound to items, by the item's id. No item is both.
+/// The wands and tools that a player has bound to items, by the item's id. An item has either wands
+/// or a tool.
 #[derive(Clone, Debug)]
 pub struct Bindings {
     pub(crate) wands: BTreeMap<(String, Button), Wand>,
@@ -63,7 +64,7 @@ impl Bindings {
         self.tools.insert(item, tool.into());
     }
 
-    /// Takes all off an item, and says whether there was anything.
+    /// Removes all bindings of an item, and returns whether it had any.
     pub(crate) fn free(&mut self, item: &str) -> bool {
         let wands = self.wands.extract_if(.., |(bound, _), _| bound == item).count();
         self.tools.remove(item).is_some() || wands > 0

@@ -11,19 +11,19 @@ use crate::error::{CommandError, Result};
 use crate::reply::counted;
 
 const EXTENSION: &str = "leftover";
-/// How many a builder keeps.
-const MOST: usize = 32;
-/// How many bytes those take at most, unless the budget for the history is less.
-const ROOM: u64 = 256 << 20;
+/// How many leftovers a builder keeps.
+const MAX_LEFTOVERS: usize = 32;
+/// Their greatest total size, unless the budget for the history is less.
+const MAX_BYTES: u64 = 256 << 20;
 
-/// Whether an edit has left out blocks that no leftover has.
-pub(crate) fn is_missed(skipped: Skipped) -> bool {
+/// Whether an edit skipped blocks for a reason other than zones. No leftover holds those.
+pub(crate) fn has_skips_besides_zones(skipped: Skipped) -> bool {
     skipped.reasons().any(|(reason, _)| reason != "zone")
 }
 
 impl Context<'_> {
-    /// Attaches an edit's leftover under a new id, or in place of the one with `id`, with a warning
-    /// that says so. Gives `false`, with a warning of the cause, if there is one that cannot be kept.
+    /// Attaches an edit's leftover under a new id, or under `id`, and warns the builder of it.
+    /// Returns `false`, and warns of the cause, if there is a leftover that cannot be stored.
     pub(crate) fn attach_leftover(
         &self,
         edit: &mut Transaction<'_>,
@@ -53,7 +53,7 @@ impl Context<'_> {
         Ok(Leftover::open(&self.session.files.existing(&path).unwrap_or(path))?)
     }
 
-    /// The change that drops a leftover.
+    /// The file change that removes a leftover.
     pub(crate) fn leftover_removal(&self, id: u64) -> FileChange {
         FileChange::remove(self.leftover_path(id))
     }
@@ -82,19 +82,20 @@ impl Context<'_> {
         let mut notice =
             format!("what lies outside your zones {is_kept} for `//leftovers apply {id}`");
         if self.is_stroke() {
-            // A few seconds of brushing along an edge must not push out all the others.
+            // Earlier strokes are evicted first, so that brushing along an edge does not evict all
+            // other leftovers.
             let is_alike = |it: Leftover| it.label.command == leftover.label.command;
             others.sort_by_cached_key(|&other| !self.leftover(other).is_ok_and(is_alike));
         }
         let mut size = leftover.size();
-        let staying = others.iter().rev().take(MOST - 1).take_while(|&&other| {
+        let staying = others.iter().rev().take(MAX_LEFTOVERS - 1).take_while(|&&other| {
             size += self.leftover(other).map_or(0, |it| it.size());
             size <= room
         });
-        let going = &others[..others.len() - staying.count()];
-        if !going.is_empty() {
-            edit.attach(going.iter().map(|&old| self.leftover_removal(old)));
-            let dropped = counted(going.len() as u64, "old leftover");
+        let evicted = &others[..others.len() - staying.count()];
+        if !evicted.is_empty() {
+            edit.attach(evicted.iter().map(|&old| self.leftover_removal(old)));
+            let dropped = counted(evicted.len() as u64, "old leftover");
             let had = self.unless_dry_run("had", "would have");
             notice += &format!(", and {dropped} {had} to make room");
         }
@@ -103,7 +104,11 @@ impl Context<'_> {
     }
 
     pub(crate) fn room_for_leftovers(&self) -> u64 {
-        self.session.privileges.budget.history_size.map_or(ROOM, |budget| budget.min(ROOM))
+        self.session
+            .privileges
+            .budget
+            .history_size
+            .map_or(MAX_BYTES, |budget| budget.min(MAX_BYTES))
     }
 
     fn leftover_path(&self, id: u64) -> PathBuf {

@@ -11,11 +11,15 @@
 //! A session's [`Privileges`] decide what it may run. A command that concerns a server has a
 //! [`Request`] in its reply, for that server to carry out.
 //!
-//! A front that must not wait for commands runs them through a [`SessionQueue`].
-//!
 //! Each command is one record in [`commands`], which shows how to add one. Other crates declare
 //! theirs in the same way, and a program puts them all into one [`Registry`]. Parsing, `//help`,
 //! completion and the reference page all come from that.
+//!
+//! # Threads
+//!
+//! A [`Registry`] is immutable, and parsing reads no file, so any thread may parse. [`Session::run`]
+//! blocks on locks and on the disk. A front that must not block, such as a game tick or an async
+//! task, runs commands through a [`SessionQueue`].
 
 mod access;
 mod check;

@@ -8,7 +8,7 @@ use chunkwright_world::DimensionId;
 use crate::error::{CommandError, ErrorKind, Result};
 use crate::reply::Reply;
 
-/// From one edge of the world to the other.
+/// The distance from one edge of the world to the other.
 pub(crate) const SPAN: i32 = 2 * COORDINATE_LIMIT;
 
 /// Where a builder stands and looks.
@@ -33,8 +33,8 @@ impl Place {
             .with("pitch", self.pitch)
     }
 
-    /// The block that lies so far to the left, up and ahead in the view, from the centre of the
-    /// builder's block.
+    /// The block at these distances to the left, up and ahead in the builder's view, measured from
+    /// the centre of their block.
     pub(crate) fn in_view(&self, [left, up, ahead]: [f64; 3]) -> BlockPos {
         let leftward = view_vector(self.yaw - 90.0, 0.0);
         let upward = view_vector(self.yaw, self.pitch - 90.0);

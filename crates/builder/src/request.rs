@@ -23,35 +23,35 @@ pub enum Request {
     Give(&'static str),
     /// Have the player fly.
     Fly,
-    /// Make a minion. Its name is free.
+    /// Create a minion. Its name has been reserved.
     CreateMinion(Name),
     /// List the builder's minions.
     ListMinions,
-    /// Do something with one of them.
+    /// Change or close one of the builder's minions.
     Minion(Name, Order),
-    /// Do something about shared sandboxes.
+    /// Change or list shared sandboxes.
     Sandbox(Sharing),
     /// Carry out a request whose type is defined beside its command, such as a
     /// [`MinionCommand`](crate::commands::MinionCommand) or one of another crate.
     Extension(Box<dyn Any + Send>),
 }
 
-/// What is asked about shared sandboxes. A text that stands for a player is a name or a UUID.
+/// A request about shared sandboxes. A `String` is a player's name or UUID.
 #[derive(Debug)]
 pub enum Sharing {
-    /// Make one.
+    /// Create a sandbox.
     Create(Name),
-    /// End one.
+    /// Delete a sandbox.
     Delete(Name),
-    /// Show one to a player.
+    /// Invite a player to a sandbox.
     Invite(Name, String),
-    /// Show it no longer.
+    /// Withdraw a player's invitation.
     Kick(Name, String),
     /// Say whether its blocks can be broken.
     Breakable(Name, bool),
-    /// Give up the invitation to one, or to all.
+    /// Leave one sandbox, or all.
     Leave(Option<Name>),
-    /// List them.
+    /// List the sandboxes.
     List,
 }
 

@@ -25,7 +25,7 @@ pub(crate) enum SandboxId {
 }
 
 impl Sandboxes {
-    /// The error for a name that none of them has.
+    /// The error for an unknown sandbox name.
     pub fn unknown(&self, name: &Name) -> CommandError {
         CommandError::new(format!("you own no sandbox `{name}`"))
             .suggest(name.as_str(), self.shared.keys().map(Name::as_str))

@@ -5,7 +5,7 @@ use chunkwright_edit::Sandbox;
 use crate::context::Context;
 use crate::error::Result;
 use crate::language::Invocation;
-use crate::leftovers::is_missed;
+use crate::leftovers::has_skips_besides_zones;
 use crate::reply::Reply;
 use crate::sandboxes::SandboxId;
 
@@ -33,10 +33,10 @@ impl Context<'_> {
         Ok(Reply::new(format!("Cleared {which}.")).with("sandbox", which.name()))
     }
 
-    /// Makes a sandbox real, and empties it once all its blocks are on disk.
+    /// Applies a sandbox to the world, and empties it once all its blocks are on disk.
     pub(crate) fn commit_sandbox(&mut self, which: &SandboxId) -> Result<Reply> {
         let sandbox = self.session.sandboxes.get(which)?;
-        // The mask has had its say when the sandbox was filled.
+        // The global mask was already applied to the edits that filled the sandbox.
         let mask = self.session.restrictions.mask.take();
         let (editor, mut is_rest_kept) = (self.editor, true);
         let commit = || {
@@ -52,10 +52,10 @@ impl Context<'_> {
             true => format!("There is nothing in {which}."),
             false => format!("Committed {which}."),
         };
-        if is_missed(outcome.skipped) || !is_rest_kept {
+        if has_skips_besides_zones(outcome.skipped) || !is_rest_kept {
             outcome.warnings.push(format!("{which} stays as it is, since a part was left out"));
         } else {
-            // The edit is made, so this is past cancelling.
+            // The edit is already committed, so this step must not be cancelled.
             self.editor.clear_sandbox(&sandbox, &Default::default())?;
         }
         Ok(Reply::from(outcome).after(news).with("sandbox", which.name()))

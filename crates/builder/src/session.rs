@@ -17,13 +17,19 @@ use crate::selections::{Draft, Selections};
 use crate::{Bindings, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
 use crate::{Body, Recording};
 
-/// A builder at work: a name, a place, selections and a seed. The history is the editor's, and is
-/// found by the name or, for a player, by the UUID.
+/// One builder's state: a name, a place, selections and a seed. The editor holds the history, under
+/// the builder's key.
+///
+/// # Threads
+///
+/// A session runs one command at a time, and may move to another thread between commands. Any
+/// number of sessions may share an [`Editor`]. Do not run commands of two sessions with the same
+/// name at once, because they share their clip files.
 #[derive(Debug)]
 pub struct Session {
     name: Name,
     key: Name,
-    /// A player's.
+    /// The UUID, if the builder is a player.
     uuid: Option<Name>,
     pub(crate) privileges: Privileges,
     pub(crate) place: Place,
@@ -98,8 +104,8 @@ impl Session {
         self
     }
 
-    /// Makes a new session that of the player with this UUID, and notes in the world that they go
-    /// by its name.
+    /// Turns a new session into that of the player with this UUID, and records their name in the
+    /// world.
     pub fn of_player(
         mut self,
         uuid: &Name,
@@ -107,19 +113,23 @@ impl Session {
         login_throttle: LoginThrottle,
     ) -> Result<Self> {
         (self.key, self.login_throttle) =
-            (Roster::welcome(world, uuid, &self.name)?, login_throttle);
+            (Roster::register_player(world, uuid, &self.name)?, login_throttle);
         (self.uuid, self.bypasses_zones) = (Some(uuid.clone()), false);
         Ok(self)
     }
 
-    /// Takes what a server knows before each command: what the builder may do, where they are,
-    /// and a player's body.
-    pub fn situate(&mut self, privileges: Privileges, place: Place, body: Option<Body>) {
+    /// Sets the builder's privileges, place and body. A server calls this before each command.
+    pub fn prepare_for_command(
+        &mut self,
+        privileges: Privileges,
+        place: Place,
+        body: Option<Body>,
+    ) {
         (self.privileges, self.place, self.body) = (privileges, place, body);
         self.recording.take_if(|recording| !recording.update(&mut self.selections));
     }
 
-    /// Takes the sandboxes that a server keeps for this builder, in place of its own.
+    /// Replaces the session's own sandboxes with those that a server holds for this builder.
     pub fn use_sandboxes(&mut self, sandboxes: Sandboxes) {
         self.sandboxes = sandboxes;
     }
@@ -134,7 +144,7 @@ impl Session {
         &self.name
     }
 
-    /// What the builder's history and clips are kept under.
+    /// The key under which the builder's history and clips are stored.
     pub(crate) fn key(&self) -> &Name {
         &self.key
     }
@@ -181,7 +191,7 @@ impl Session {
         self.selections.iter().map(|(name, _)| name)
     }
 
-    /// Where commands build.
+    /// The block at which commands build: the builder's own, or pos1 after `/toggleplace`.
     pub(crate) fn placement(&self) -> Result<BlockPos> {
         if !self.places_at_pos1 {
             return Ok(self.place.position);

@@ -11,13 +11,17 @@ pub fn read_config<T: DeserializeOwned>(world: &World) -> Result<T> {
     let path = world.folder().own_folder().join("config.toml");
     let text = Disk::read_text(&path)?.unwrap_or_default();
     toml::from_str(&text).map_err(|error| {
-        CommandError::new(format!("cannot read {}: {}", path.display(), discreet(&error, &text)))
-            .of_kind(ErrorKind::Data)
+        CommandError::new(format!(
+            "cannot read {}: {}",
+            path.display(),
+            without_secrets(&error, &text)
+        ))
+        .of_kind(ErrorKind::Data)
     })
 }
 
-/// The parser's message quotes the wrong line. One that may hold a secret is left out.
-fn discreet(error: &toml::de::Error, text: &str) -> String {
+/// The parser's message, without the quoted line if that may hold a secret.
+fn without_secrets(error: &toml::de::Error, text: &str) -> String {
     let whole = error.to_string();
     let mut quoted = whole.lines().filter(|line| line.contains(" | "));
     if !quoted.any(|line| ["://", "url", "password", "secret"].iter().any(|it| line.contains(it))) {

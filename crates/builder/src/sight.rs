@@ -36,7 +36,8 @@ impl Session {
         successors(Some(BlockPos::containing(eyes)), next).skip(1)
     }
 
-    /// A player's own, unless a command has moved them. Others stand in the middle of their block.
+    /// The position of the eyes. A player's is exact unless a command has moved them. Other
+    /// builders stand in the middle of their block.
     fn eyes(&self) -> [f64; 3] {
         let [x, y, z] = self.place.position.to_array().map(f64::from);
         let body = self.body.as_ref().filter(|body| body.block == self.place.position);
@@ -45,14 +46,14 @@ impl Session {
 }
 
 impl Context<'_> {
-    /// The builder's dimension, to read.
+    /// A read-only view of the builder's dimension.
     pub(crate) fn surroundings(&self) -> Result<ChunkCache<'_>> {
         Ok(ChunkCache::new(self.editor.world(), &self.session.place.dimension)?)
     }
 
     /// The first block other than air that the builder looks at.
     pub(crate) fn block_in_sight(&self) -> Result<BlockPos> {
-        self.first_in_sight(SIGHT, |block| !block.is_air())?.ok_or_else(|| self.sees_nothing())
+        self.first_in_sight(SIGHT, |block| !block.is_air())?.ok_or_else(|| self.no_block_in_sight())
     }
 
     /// The first block within `range` that stops the builder's view.
@@ -71,7 +72,7 @@ impl Context<'_> {
         Ok(None)
     }
 
-    pub(crate) fn sees_nothing(&self) -> CommandError {
+    pub(crate) fn no_block_in_sight(&self) -> CommandError {
         let error = CommandError::new(format!("no block is in sight within {SIGHT} blocks"));
         match self.session.body {
             Some(_) => error,

@@ -10,13 +10,13 @@ use crate::sandboxes::SandboxId;
 pub(crate) struct Tool {
     /// The name of the command that bound it, whose permission each click needs.
     pub command: String,
-    pub purpose: Purpose,
+    pub kind: ToolKind,
     /// The sandbox that it was bound in, which it sees and writes to.
     pub sandbox: Option<SandboxId>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Purpose {
+pub(crate) enum ToolKind {
     Brush(Brush),
     Info,
     Replacer(Changer),
@@ -25,10 +25,10 @@ pub(crate) enum Purpose {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Brush {
-    pub tip: BrushEffect,
+    pub effect: BrushEffect,
     /// Which blocks may change.
     pub mask: Option<Mask>,
-    /// With one, a stroke that meets no block lands this far away.
+    /// If set, a stroke that hits no block lands at this distance.
     pub range: Option<f64>,
 }
 
@@ -47,6 +47,6 @@ pub(crate) enum BrushEffect {
         iterations: u32,
         ground: Mask,
     },
-    /// A clip, as it lies for a stroke at 0,0,0.
+    /// A clip, placed for a stroke at 0,0,0.
     Clip(Placement, Paste),
 }

@@ -39,8 +39,8 @@ pub fn required<L: Language, T: Value>(
     })
 }
 
-/// An argument that may be left out. It is passed over when the required arguments after it need
-/// all the words that are left, or when the word is not of its kind and may be a later option.
+/// An argument that may be left out. It is skipped if the required arguments after it need all
+/// remaining words, or if the word is not of its kind and may belong to a later optional argument.
 pub fn optional<L: Language, T: Value>(
     name: &'static str,
     kind: Kind<L, T>,
@@ -50,7 +50,7 @@ pub fn optional<L: Language, T: Value>(
     Args::one(parameter, move |input| input.optional(&kind).map(transpose::<L, T>))
 }
 
-/// An [`optional`] argument for which the word `default` stands in.
+/// An [`optional`] argument that is read from the text `default` if it is left out.
 pub fn defaulted<L: Language, T: Value>(
     name: &'static str,
     kind: Kind<L, T>,
@@ -84,8 +84,8 @@ pub fn flag<L: Language, T: Value>(
     })
 }
 
-/// Arguments with the place where they were typed, for an error that only the handler can find.
-/// Where none of them was given, that is the whole line.
+/// Arguments with their span in the line, for errors that only the handler can find. If none of
+/// them was given, the span is the whole line.
 pub fn located<L: Language, T: Value>(args: Args<L, T>) -> Args<L, (T, Range<usize>)> {
     let Args { parameters, read } = args;
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
@@ -198,7 +198,7 @@ tuple_signature!(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H);
 pub(crate) struct Input<'a, L: Language> {
     pub(crate) words: Words<'a, L>,
     flags: &'a [(&'static str, Word<'a>)],
-    /// The parameters from the next argument on.
+    /// The parameters that have not been read yet.
     unread: &'a [Parameter<L::Domain>],
 }
 

@@ -7,12 +7,12 @@ use crate::parameter::{Form, Hint, Parameter};
 use crate::registry::{Registry, best_named};
 use crate::words::{MAX_DEPTH, Word, split_leniently};
 
-/// The ways in which a line may go on.
+/// The completions of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completions {
     /// The offset from which a candidate replaces the line.
     pub start: usize,
-    /// Sorted, and each one once.
+    /// The candidates, sorted and without duplicates.
     pub candidates: Vec<String>,
 }
 
@@ -61,7 +61,7 @@ impl<L: Defined> Registry<L> {
             Search { registry: self, completer, last, candidates: Candidates::default() };
         search.command(&words, 0);
         let Candidates(found) = search.candidates;
-        // Parts of a word are completed only where no whole word is.
+        // Completions of part of a word are offered only if there are none of the whole word.
         let start = found.iter().map(|&(start, _)| start).min().unwrap_or(last.start);
         let mut candidates: Vec<_> =
             found.into_iter().filter(|found| found.0 == start).map(|found| found.1).collect();
@@ -118,7 +118,7 @@ impl<L: Defined> Search<'_, L> {
         if self.last.text.starts_with('-') {
             self.candidates.offer(self.last, flags.iter().map(|flag| flag.name));
         }
-        // Each way to have used the given words so far: optional arguments make several.
+        // Optional arguments allow several ways to assign the words so far. All are tracked.
         let mut ways = vec![given];
         for parameter in arguments {
             if matches!(parameter.hint, Hint::Command) && depth < MAX_DEPTH {

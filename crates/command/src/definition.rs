@@ -82,7 +82,7 @@ impl<L: Language> Definition<L> {
     }
 }
 
-/// A command whose syntax is right, ready to run once.
+/// A parsed command, ready to run once. It may be parsed on one thread and run on another.
 pub struct Invocation<L: Language> {
     command: &'static L::Command,
     line: String,
@@ -90,7 +90,7 @@ pub struct Invocation<L: Language> {
 }
 
 impl<L: Defined> Invocation<L> {
-    /// One that nobody has typed, such as a click with a tool.
+    /// Creates an invocation that was not parsed from text, such as a click with a tool.
     pub fn of(
         command: &'static L::Command,
         handler: impl FnOnce(&mut L::Context<'_>) -> Result<L::Reply> + Send + 'static,

@@ -109,7 +109,7 @@ impl CommandError {
     pub fn suggest<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         let bare = |name: &str| name.trim_start_matches(['/', '-']).to_lowercase();
         let typed = bare(typed);
-        // A name that keeps nothing of what was typed is not near it.
+        // At least one typed character must remain, or every short name would be near.
         let most = typed.len().div_ceil(3).min(typed.len().saturating_sub(1));
         // Comparing a very long word with every name would take seconds.
         let names = names.into_iter().filter(|name| typed.len() <= name.len() + most);

@@ -8,9 +8,9 @@ use crate::words::Word;
 #[derive(Debug, Default)]
 pub(crate) struct Separated<'a> {
     pub arguments: Vec<Word<'a>>,
-    /// Each with its value; a switch has itself.
+    /// Each flag with its value. For a switch, that is the switch's own word.
     pub flags: Vec<(&'static str, Word<'a>)>,
-    /// The first wrong flag.
+    /// The error of the first invalid flag.
     pub error: Option<CommandError>,
 }
 

@@ -43,19 +43,20 @@ impl<L: Language, T: Value> Kind<L, T> {
         Self { hint, read: Box::new(read) }
     }
 
-    /// Has Tab offer these words.
+    /// Makes Tab completion offer these words.
     pub fn completed_with(self, words: &'static [&'static str]) -> Self {
         Self { hint: Hint::OneOf(words), ..self }
     }
 
-    /// Reads a value from a text that is one word, whatever spaces it has.
+    /// Reads a value from a whole text, which is treated as one word even if it has spaces.
     pub fn read_all(&self, text: &str, version: L::Version) -> Result<Late<L, T>> {
         split(text)?;
         let source = Source { line: text, version, groups: &[], depth: 0 };
         self.read(&mut Words::new(&[Word::new(text).trim()], source))
     }
 
-    /// Reads a value. Errors of either step that point nowhere are pointed at its words.
+    /// Reads a value. An error without a span, from parsing or from resolving, gets the span of its
+    /// words.
     pub fn read(&self, words: &mut Words<'_, L>) -> Result<Late<L, T>> {
         let before = *words;
         let result = (self.read)(words);
@@ -84,7 +85,7 @@ pub(crate) struct Source<'a, L: Language> {
     pub depth: usize,
 }
 
-/// The words that a kind may take from.
+/// The unread words of a command, from which a [`Kind`] takes its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a, L: Language> {
     rest: &'a [Word<'a>],
@@ -96,7 +97,7 @@ impl<'a, L: Language> Words<'a, L> {
         Self { rest, source }
     }
 
-    /// Takes a word. Past the last one it is the empty word at the end of the line.
+    /// Takes the next word. After the last one, it returns an empty word at the end of the line.
     pub fn next_word(&mut self) -> Word<'a> {
         self.rest.split_off_first().copied().unwrap_or(self.end())
     }

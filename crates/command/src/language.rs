@@ -16,14 +16,14 @@ pub trait Language: Copy + Debug + 'static {
     type Reply;
     /// All that parsing knows besides the line. It decides which names are valid.
     type Version: Copy + Debug;
-    /// The application's own sorts of value, which its [`Completer`](crate::Completer) completes.
+    /// The application's own types of value, which its [`Completer`](crate::Completer) completes.
     type Domain: Copy + Debug + Send + Sync;
 
     /// The help for an unknown command that resembles no other.
     const UNKNOWN_COMMAND_HELP: &'static str;
 
-    /// Fails if the words name a command of another program, to say so in place of a suggestion.
-    /// The first `matched` of them name a registered command.
+    /// Fails if the words name a command of another program, so that the user is told that instead
+    /// of a suggestion. The first `matched` words name a registered command.
     fn refuse_foreign(head: Word<'_>, rest: &[Word<'_>], matched: usize) -> Result<()>;
 }
 

@@ -6,7 +6,8 @@ use crate::language::Language;
 /// A value that may depend on the context in which the command runs.
 pub type Late<L, T> = Box<dyn FnOnce(&<L as Language>::Context<'_>) -> Result<T> + Send>;
 
-/// What an argument's type must be, since parsed commands are kept and handed between threads.
+/// The bounds on an argument's type, which let a parsed command be stored and sent to another
+/// thread.
 pub trait Value: Send + 'static {}
 impl<T: Send + 'static> Value for T {}
 

@@ -15,7 +15,7 @@ pub(crate) struct Parameter<D> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Required,
-    /// With the text that stands for it when it is left out, if there is one.
+    /// An optional argument, with the text of its default if it has one.
     Optional(Option<&'static str>),
     /// A flag without a value.
     Switch,
@@ -59,7 +59,7 @@ impl<D> Hint<D> {
     }
 }
 
-/// As it stands in a usage line.
+/// Writes it as in a usage line.
 impl<D> fmt::Display for Parameter<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.form {

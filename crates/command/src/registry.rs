@@ -10,7 +10,8 @@ use crate::parameter::Hint;
 use crate::suggest::candidates;
 use crate::words::{self, MAX_DEPTH, Word};
 
-/// All the commands that a program knows. It is cheap to copy.
+/// All the commands that a program knows. It is immutable and cheap to copy, and parsing and
+/// completion do no I/O, so any thread may use it.
 #[derive(Clone, Copy, Debug)]
 pub struct Registry<L: Language> {
     pub(crate) groups: &'static [Group<L>],
@@ -62,7 +63,7 @@ impl<L: Defined> Registry<L> {
         }
         let family = self.family(head, words)?;
         let mut errors = Vec::new();
-        // Commands may share a name. The first that fits is meant.
+        // Commands may share a name. The first whose arguments parse is chosen.
         for (command, separated) in best_named::<L>(&family, words) {
             let input =
                 Input::new(&separated.arguments, &separated.flags, command.parameters(), source);
@@ -88,7 +89,8 @@ impl<L: Defined> Registry<L> {
         })
     }
 
-    /// The commands whose name starts with `head`, unless the words name another program's.
+    /// The commands whose name starts with `head`. Fails if the words name another program's
+    /// command.
     pub(crate) fn family(
         self,
         head: Word<'_>,
@@ -100,8 +102,8 @@ impl<L: Defined> Registry<L> {
         family
     }
 
-    /// The commands whose name starts with this word. A name is tried as it was typed, then with two
-    /// slashes, then with one: shells eat slashes, but `/size` and `//size` are different commands.
+    /// The commands whose name starts with this word. It is tried as typed, then with two slashes,
+    /// then with one. Some shells drop a slash, but `/size` and `//size` are different commands.
     fn starting_with(self, head: Word<'_>) -> Result<Vec<&'static L::Command>> {
         let typed = head.text.to_ascii_lowercase();
         let bare = typed.trim_start_matches('/');
@@ -109,7 +111,8 @@ impl<L: Defined> Registry<L> {
             let is_named = |spelling: &&str| spelling.eq_ignore_ascii_case(name);
             let family: Vec<_> =
                 self.commands().filter(|c| c.words[0].iter().any(is_named)).collect();
-            // A bare number is an argument that has lost its command, as in an unquoted `//undo 2`.
+            // A bare number is a stray argument, as from an unquoted `//undo 2`, and not the
+            // command `//2`.
             if !family.is_empty() && typed.parse::<u8>().is_err() {
                 return Ok(family);
             }

@@ -20,7 +20,7 @@ pub(crate) fn candidates<L: Defined>(
     commands.iter().copied().flat_map(spellings).filter(is_safe).copied().collect()
 }
 
-/// Whether the words of its name up to `index` are enough to do harm.
+/// Whether the words of its name up to `index` already name a destructive command.
 fn is_harmful<L: Language>(command: &Definition<L>, index: usize) -> bool {
     command.words.len() == index + 1 && command.description.is_destructive
 }

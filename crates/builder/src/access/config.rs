@@ -23,7 +23,7 @@ pub struct SessionsConfig(Table);
 struct Table {
     lock: Lock,
     groups: BTreeMap<String, Group>,
-    /// By name or UUID.
+    /// The keys are players' names or UUIDs.
     players: BTreeMap<String, Member>,
 }
 

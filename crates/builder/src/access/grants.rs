@@ -1,4 +1,4 @@
-//! Whose zones a builder may edit.
+//! Which zones a builder may edit.
 
 use chunkwright_edit::{Editor, Permit};
 
@@ -6,7 +6,8 @@ use super::{Privileges, Roster};
 use crate::Name;
 use crate::error::Result;
 
-/// The permit of the builder with this key. A player's zones may have been granted to their UUID.
+/// The zone permit of the builder with this key. A player's zones may also have been granted to
+/// their UUID.
 pub(crate) fn permit(editor: &Editor, key: &Name, uuid: Option<&Name>) -> Permit {
     editor.zones().permit([key].into_iter().chain(uuid).map(Name::to_string))
 }
@@ -15,8 +16,8 @@ pub(crate) fn permit(editor: &Editor, key: &Name, uuid: Option<&Name>) -> Permit
 pub fn permit_of_player(editor: &Editor, uuid: &Name, name: &Name) -> Result<Permit> {
     let key = match Roster::identify(editor.world(), uuid)? {
         (key, Some(_)) => key,
-        // A first click may overtake the making of the player's session.
-        (_, None) => Roster::welcome(editor.world(), uuid, name)?,
+        // A player's first click can arrive before their session has registered them.
+        (_, None) => Roster::register_player(editor.world(), uuid, name)?,
     };
     Ok(permit(editor, &key, Some(uuid)))
 }

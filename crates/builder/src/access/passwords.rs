@@ -16,14 +16,14 @@ use crate::error::{CommandError, ErrorKind, Result};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-/// Each hash takes 19 MiB and a core, so they are made one by one.
+/// Only one hash is computed at a time, because each takes 19 MiB and a core.
 static HASHING: Mutex<()> = Mutex::new(());
 
 /// Argon2 hashes, in the PHC string format.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Passwords {
     global: Option<String>,
-    /// By each player's key.
+    /// The hash of each player's password, by the player's key.
     players: BTreeMap<Name, String>,
 }
 
@@ -82,19 +82,21 @@ fn failed(cause: impl std::fmt::Display) -> CommandError {
         .of_kind(ErrorKind::Data)
 }
 
-/// The wrong guesses of a server's players, which joining anew does not wipe. Clones share them.
+/// Limits how fast each player can guess a password. Rejoining does not reset it. Clones share
+/// their state, and any thread may use them.
 #[derive(Clone, Debug, Default)]
-pub struct LoginThrottle(Arc<Mutex<BTreeMap<Name, Streak>>>);
+pub struct LoginThrottle(Arc<Mutex<BTreeMap<Name, Backoff>>>);
 
 #[derive(Clone, Copy, Debug)]
-struct Streak {
+struct Backoff {
     next_try: Instant,
     wait: Duration,
 }
 
 impl LoginThrottle {
-    /// Judges a player's guess once it is their turn. Each wrong one doubles the wait for the next.
-    pub(crate) fn judge(
+    /// Checks a guess, after blocking until the player may try again. Each wrong guess doubles the
+    /// wait for the next.
+    pub(crate) fn check_guess(
         &self,
         key: &Name,
         progress: &Progress,
@@ -102,7 +104,7 @@ impl LoginThrottle {
     ) -> Result<()> {
         let wait = loop {
             progress.check()?;
-            if let Some(wait) = self.take_turn(key, Instant::now()) {
+            if let Some(wait) = self.start_attempt(key, Instant::now()) {
                 break wait;
             }
             std::thread::sleep(Duration::from_millis(50));
@@ -117,15 +119,16 @@ impl LoginThrottle {
         Ok(())
     }
 
-    /// A guess counts as wrong from the start, so that leaving before the answer gains nothing.
-    fn take_turn(&self, key: &Name, now: Instant) -> Option<Duration> {
-        let mut streaks = self.0.lock();
-        let wait = match streaks.get(key) {
+    /// Starts an attempt if the player's wait is over, and returns the next wait. The attempt
+    /// counts as failed until it succeeds, so disconnecting early gains nothing.
+    fn start_attempt(&self, key: &Name, now: Instant) -> Option<Duration> {
+        let mut backoffs = self.0.lock();
+        let wait = match backoffs.get(key) {
             Some(streak) if now < streak.next_try => return None,
             Some(streak) => (streak.wait * 2).min(LONGEST_WAIT),
             None => Duration::from_secs(1),
         };
-        streaks.insert(key.clone(), Streak { next_try: now + wait, wait });
+        backoffs.insert(key.clone(), Backoff { next_try: now + wait, wait });
         Some(wait)
     }
 }
@@ -140,10 +143,13 @@ mod tests {
             (LoginThrottle::default(), "ann".parse().unwrap(), Instant::now());
         for seconds in [1, 2, 4, 8, 16, 32, 60, 60] {
             let wait = Duration::from_secs(seconds);
-            assert_eq!(login_throttle.take_turn(&ann, now), Some(wait));
-            assert_eq!(login_throttle.take_turn(&ann, now + wait / 2), None);
+            assert_eq!(login_throttle.start_attempt(&ann, now), Some(wait));
+            assert_eq!(login_throttle.start_attempt(&ann, now + wait / 2), None);
             now += wait;
         }
-        assert_eq!(login_throttle.take_turn(&Name::console(), now), Some(Duration::from_secs(1)));
+        assert_eq!(
+            login_throttle.start_attempt(&Name::console(), now),
+            Some(Duration::from_secs(1))
+        );
     }
 }

@@ -13,9 +13,9 @@ const ROOT: &str = "chunkwright";
 /// What a builder may do. The default is nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Permissions {
-    /// The last that covers a permission decides.
+    /// The last node that covers a permission decides it.
     nodes: Vec<Node>,
-    /// Whatever this lacks is withheld too.
+    /// An upper bound: a permission that it lacks is denied too.
     ceiling: Option<Box<Permissions>>,
 }
 
@@ -24,7 +24,7 @@ pub struct Permissions {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Node {
-    /// With the root, and without the wildcard.
+    /// The dotted path, with `chunkwright.` and without `.*`.
     path: String,
     is_wildcard: bool,
     gives: bool,
@@ -48,7 +48,7 @@ impl Permissions {
         self.nodes.push(node);
     }
 
-    /// These, but never more than `ceiling`.
+    /// These permissions, limited to those that `ceiling` allows.
     #[must_use]
     pub fn within(&self, ceiling: &Self) -> Self {
         Self { nodes: self.nodes.clone(), ceiling: Some(ceiling.clone().into()) }
@@ -80,8 +80,8 @@ impl fmt::Display for Permissions {
 }
 
 impl Node {
-    /// The node that takes away what this one covers.
-    pub(crate) fn taken_away(self) -> Self {
+    /// The node that denies what this one covers.
+    pub(crate) fn negated(self) -> Self {
         Self { gives: false, ..self }
     }
 
@@ -96,7 +96,7 @@ impl Node {
     }
 }
 
-/// Letter case does not count, and `chunkwright.` may be left out.
+/// Parsing ignores case, and `chunkwright.` may be left out.
 impl FromStr for Node {
     type Err = CommandError;
 
@@ -131,8 +131,7 @@ impl fmt::Display for Node {
     }
 }
 
-/// `nodes`, of which the last that covers a permission decides, and the permissions that they are
-/// kept `within`, or `null`.
+/// An object with `nodes`, the list of nodes, and `within`, the upper bound or `null`.
 impl ToJson for Permissions {
     fn to_json(&self) -> Value {
         let nodes = Vec::from_iter(self.nodes.iter().map(Node::to_string));

@@ -9,17 +9,17 @@ use crate::error::{CommandError, ErrorKind, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Privileges {
-    /// Whose it is, and whether it is open.
+    /// The kind of session, and whether it is open.
     pub mode: Mode,
     /// Which commands it may run.
     pub permissions: Permissions,
-    /// How much those may use.
+    /// The limits on its edits, history and clips.
     pub budget: Budget,
     /// The server's lock on explicit sessions.
     pub lock: Lock,
 }
 
-/// How much a builder may use. `None` is no limit, and no limit is 0.
+/// The limits on a builder's work. `None` means unlimited. A limit is never 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
@@ -46,7 +46,7 @@ pub enum Lock {
     Global,
 }
 
-/// The sorts of session.
+/// The kinds of session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// Not on a server.
@@ -55,11 +55,11 @@ pub enum Mode {
     Console,
     /// Any other minion.
     Minion,
-    /// A player's, open since they joined.
+    /// A player's session that opened when they joined.
     Implicit,
-    /// A player's, opened by `//session start`.
+    /// A player's session that `//session start` opened.
     Explicit,
-    /// That of a player who has none open.
+    /// A player who has no open session.
     Closed,
 }
 
@@ -74,7 +74,7 @@ pub enum Needs {
     Server,
     /// Any open session on a server.
     ServerSession,
-    /// The console, or a player whom no lock keeps out.
+    /// The console, or a player who has an open session or needs no password to open one.
     Authority,
     /// A player.
     Player,
@@ -88,7 +88,7 @@ impl Privileges {
         Self { mode, permissions: Permissions::all(), budget: Budget::default(), lock: Lock::None }
     }
 
-    /// Says why it may not run the command of this name, permission and needs, if so.
+    /// Fails if these privileges do not allow the command with this name, permission and needs.
     pub(crate) fn check(&self, name: &str, permission: Option<&str>, needs: Needs) -> Result<()> {
         use Mode::{Closed, Console, Minion, Shell};
         use Needs::{Authority, Hand, Player, Server, ServerSession, Session};
@@ -111,7 +111,8 @@ impl Privileges {
         }
     }
 
-    /// Refuses what needs a further permission, which is spelt in full.
+    /// Fails unless `permission`, given in full, is held. `action` names what needs it, for the
+    /// error.
     pub fn require(&self, permission: &str, action: &str) -> Result<()> {
         if self.permissions.allows(permission) {
             return Ok(());

@@ -1,7 +1,8 @@
-//! Which name means which builder.
+//! Maps names to builders.
 //!
-//! A history and a folder of clips are found by a *key*. A shell session's or a minion's is its
-//! name. A player's is tied to their UUID for good when they first join, so it outlives a rename.
+//! A builder's history and clips are stored under a *key*. The key of a shell session or a minion
+//! is its name. A player's key is bound to their UUID when they first join, so it survives a
+//! rename.
 
 use std::collections::BTreeMap;
 
@@ -15,15 +16,16 @@ use crate::error::{CommandError, Result};
 /// The players who have joined a world, and the minions that they have made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Roster {
-    /// By UUID.
-    players: BTreeMap<Name, Known>,
+    /// The players, by UUID.
+    players: BTreeMap<Name, KnownPlayer>,
     /// The key of each minion's owner.
     minions: BTreeMap<Name, Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Known {
-    /// The name that they last joined under, or their UUID once another player has taken that.
+struct KnownPlayer {
+    /// The name that they last joined under. It becomes their UUID if another player takes the
+    /// name.
     name: Name,
     key: Name,
 }
@@ -33,14 +35,14 @@ impl Stored for Roster {
 }
 
 impl Roster {
-    /// The key of the builder whom a name or a UUID means.
+    /// The key of the builder with this name or UUID.
     pub(crate) fn key(world: &World, name: &Name) -> Result<Name> {
         Ok(Self::identify(world, name)?.0)
     }
 
-    /// That key, and for a player the UUID.
+    /// The key of the builder with this name or UUID, and their UUID if they are a player.
     pub(crate) fn identify(world: &World, name: &Name) -> Result<(Name, Option<Name>)> {
-        // The console works on, whatever has happened to the file.
+        // The console must keep working even if the file is damaged.
         let roster = if *name == Name::console() { Self::default() } else { Self::read(world)? };
         Ok(match roster.player(name) {
             Some((uuid, known)) => (known.key.clone(), Some(uuid.clone())),
@@ -48,7 +50,7 @@ impl Roster {
         })
     }
 
-    /// What the builder with this key or UUID is called now.
+    /// The current name of the builder with this key or UUID.
     pub(crate) fn name_of<'a>(&'a self, key: &'a str) -> &'a str {
         let mut players = self.players.iter();
         let found = players.find(|(uuid, known)| uuid.as_str() == key || known.key.as_str() == key);
@@ -65,9 +67,10 @@ impl Roster {
         self.minions.get(key).map(|owner| self.name_of(owner.as_str()))
     }
 
-    /// Notes a player's name, and gives their key. A new player takes over what shell sessions of
-    /// that name have made, unless that is the console's, a player's or a player's minion's.
-    pub(crate) fn welcome(world: &World, uuid: &Name, name: &Name) -> Result<Name> {
+    /// Records a player's name, and returns their key. A new player inherits the work of shell
+    /// sessions of that name, unless the name belongs to the console, another player or a player's
+    /// minion.
+    pub(crate) fn register_player(world: &World, uuid: &Name, name: &Name) -> Result<Name> {
         Self::change(world, |roster| {
             let key = match roster.players.get(uuid) {
                 Some(known) => known.key.clone(),
@@ -79,18 +82,20 @@ impl Roster {
             for (uuid, known) in roster.players.iter_mut().filter(|(_, it)| it.name == *name) {
                 known.name = uuid.clone();
             }
-            roster.players.insert(uuid.clone(), Known { name: name.clone(), key: key.clone() });
+            roster
+                .players
+                .insert(uuid.clone(), KnownPlayer { name: name.clone(), key: key.clone() });
             Ok(key)
         })
     }
 
-    /// Lets a minion have a name, or says why not. `owner` is a player's key, or `None` for the
-    /// console. A player gets no name that somebody else has worked under.
+    /// Reserves a name for a minion. `owner` is a player's key, or `None` for the console. A player
+    /// cannot reserve a name under which somebody else has work stored.
     pub(crate) fn claim(
         world: &World,
         minion: &Name,
         owner: Option<&Name>,
-        has_work: bool,
+        has_stored_work: bool,
     ) -> Result<()> {
         Self::change(world, |roster| {
             let taken = |why| Err(CommandError::new(format!("`{minion}` is {why}")));
@@ -98,7 +103,7 @@ impl Roster {
                 return taken("a player's or the console's name, which no minion can have");
             }
             let Some(owner) = owner else { return Ok(()) };
-            if roster.minions.get(minion).map_or(has_work, |first| first != owner) {
+            if roster.minions.get(minion).map_or(has_stored_work, |first| first != owner) {
                 return taken("another builder's name");
             }
             roster.minions.insert(minion.clone(), owner.clone());
@@ -106,7 +111,7 @@ impl Roster {
         })
     }
 
-    fn player(&self, name: &Name) -> Option<(&Name, &Known)> {
+    fn player(&self, name: &Name) -> Option<(&Name, &KnownPlayer)> {
         let by_name = || self.players.iter().find(|(_, known)| known.name == *name);
         self.players.get_key_value(name).or_else(by_name)
     }
@@ -114,7 +119,7 @@ impl Roster {
     fn is_reserved(&self, name: &Name) -> bool {
         // The UUID of a player who has yet to join may become their key.
         let is_uuid = name.as_str().split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-        let is_players = |known: &Known| known.name == *name || known.key == *name;
+        let is_players = |known: &KnownPlayer| known.name == *name || known.key == *name;
         is_uuid || *name == Name::console() || self.players.values().any(is_players)
     }
 }

@@ -10,10 +10,11 @@ use crate::error::{CommandError, ErrorKind, Result};
 
 const VERSION: u32 = 1;
 
-/// Sessions change these files from their own threads. The world's lock keeps other programs out.
+/// Serializes changes to these files, which sessions make from their own threads. The world's lock
+/// keeps other programs out.
 static CHANGING: Mutex<()> = Mutex::new(());
 
-/// The content of a file in the world's `chunkwright/`. A missing file holds the default.
+/// The content of a file in the world's `chunkwright/` folder. A missing file reads as the default.
 pub trait Stored: Clone + Default + PartialEq + Serialize + DeserializeOwned {
     /// The file's name.
     const FILE: &str;
@@ -23,7 +24,8 @@ pub trait Stored: Clone + Default + PartialEq + Serialize + DeserializeOwned {
         Ok(read_stored(world, Self::FILE)?.unwrap_or_default())
     }
 
-    /// Reads the file, and replaces it if `change` makes a difference.
+    /// Reads the file, applies `change`, and writes the file back if that changed it. Other
+    /// threads' changes wait meanwhile.
     fn change<T>(world: &World, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let _alone = CHANGING.lock();
         let old = Self::read(world)?;
@@ -59,7 +61,7 @@ pub fn write_stored(world: &World, file: &str, content: &impl Serialize) -> Resu
     Ok(world.store().disk().replace(&world.folder().own_folder().join(file), &json)?)
 }
 
-/// The contents of such a file.
+/// The bytes of a file that [`read_stored`] reads.
 pub fn encode_stored(content: &impl Serialize) -> Result<Vec<u8>> {
     let json = serde_json::to_vec_pretty(&Versioned { version: VERSION, content });
     json.map_err(|error| CommandError::caused_by(&error))

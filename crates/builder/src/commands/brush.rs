@@ -15,7 +15,7 @@ use crate::error::{CommandError, Result};
 use crate::language::args::{Args, defaulted, flag, optional, required, switch};
 use crate::language::{About, Command, Group, kind, lengths};
 use crate::sight::SIGHT;
-use crate::tool::{Brush, BrushEffect, Purpose, Tool};
+use crate::tool::{Brush, BrushEffect, Tool, ToolKind};
 
 pub(super) fn group() -> Group {
     let brushes = [sphere(), cylinder(), smooth(), clipboard()];
@@ -105,7 +105,7 @@ fn clipboard() -> Command {
     })
 }
 
-/// Of two middle blocks, the lower.
+/// The middle block. If there are two, it is the lower.
 fn middle(Bounds { min, max }: Bounds) -> BlockPos {
     min + (max - min).to_array().map(|length| length / 2).into()
 }
@@ -134,7 +134,7 @@ fn material() -> Command {
     .summary("Sets what the brush in your hand places.")
     .runs(changer(), |cx, new| {
         adjust(cx, |brush| {
-            let BrushEffect::Round { changer, .. } = &mut brush.tip else {
+            let BrushEffect::Round { changer, .. } = &mut brush.effect else {
                 return Err(CommandError::new("only spheres and cylinders have a material"));
             };
             *changer = new;
@@ -149,7 +149,7 @@ fn size() -> Command {
         .runs(required("radius", lengths::radius(), "In blocks"), |cx, new| {
             adjust(cx, |brush| {
                 let (BrushEffect::Round { radius, .. } | BrushEffect::Smooth { radius, .. }) =
-                    &mut brush.tip
+                    &mut brush.effect
                 else {
                     return Err(CommandError::new("this brush has the size of its clip"));
                 };
@@ -177,7 +177,7 @@ fn range() -> Command {
 fn info(name: &'static str, example: Example) -> Command {
     in_hand(name, "tool.info", example)
         .summary("Makes the item in your hand name the block that you right-click.")
-        .runs((), |cx, ()| bind(cx, Purpose::Info))
+        .runs((), |cx, ()| bind(cx, ToolKind::Info))
 }
 
 fn replacer(name: &'static str, example: Example) -> Command {
@@ -186,13 +186,13 @@ fn replacer(name: &'static str, example: Example) -> Command {
             "Makes the item in your hand replace the block that you right-click. A left click \
              takes that block as the one to place.",
         )
-        .runs(changer(), |cx, changer| bind(cx, Purpose::Replacer(changer)))
+        .runs(changer(), |cx, changer| bind(cx, ToolKind::Replacer(changer)))
 }
 
 fn far_wand(name: &'static str, example: Example) -> Command {
     in_hand(name, "tool.farwand", example)
         .summary("Makes the item in your hand `//hpos1` on the left and `//hpos2` on the right.")
-        .runs((), |cx, ()| bind(cx, Purpose::FarWand))
+        .runs((), |cx, ()| bind(cx, ToolKind::FarWand))
 }
 
 fn none(name: &'static str, example: Example) -> Command {
@@ -211,11 +211,9 @@ fn radius() -> Args<f64> {
     defaulted("radius", lengths::radius(), "2", "In blocks")
 }
 
-fn bind(cx: &mut Context<'_>, purpose: Purpose) -> Result<Reply> {
-    let (item, tool) = (
-        cx.held()?,
-        Tool { command: cx.command.name.clone(), purpose, sandbox: cx.sandbox.cloned() },
-    );
+fn bind(cx: &mut Context<'_>, kind: ToolKind) -> Result<Reply> {
+    let (item, tool) =
+        (cx.held()?, Tool { command: cx.command.name.clone(), kind, sandbox: cx.sandbox.cloned() });
     let name = &tool.command;
     let reply = Reply::new(format!("Bound {name} to {}.", bare(&item)))
         .with("tool", name)
@@ -225,19 +223,19 @@ fn bind(cx: &mut Context<'_>, purpose: Purpose) -> Result<Reply> {
 }
 
 /// As in WorldEdit, a new brush keeps the mask and the range of the one that it replaces.
-fn bind_brush(cx: &mut Context<'_>, tip: BrushEffect) -> Result<Reply> {
+fn bind_brush(cx: &mut Context<'_>, effect: BrushEffect) -> Result<Reply> {
     let (mask, range) = held_brush(cx).map_or((None, None), |(_, old)| (old.mask, old.range));
-    bind(cx, Purpose::Brush(Brush { tip, mask, range }))
+    bind(cx, ToolKind::Brush(Brush { effect, mask, range }))
 }
 
-/// Changes the brush in hand. `change` says what is now true of it.
+/// Changes the held brush. `change` returns the end of the reply's sentence.
 fn adjust(
     cx: &mut Context<'_>,
     change: impl FnOnce(&mut Brush) -> Result<String>,
 ) -> Result<Reply> {
     let (tool, mut brush) = held_brush(cx)?;
     let (item, news) = (cx.held()?, change(&mut brush)?);
-    let radius = match brush.tip {
+    let radius = match brush.effect {
         BrushEffect::Round { radius, .. } | BrushEffect::Smooth { radius, .. } => Some(radius),
         BrushEffect::Clip(..) => None,
     };
@@ -245,16 +243,14 @@ fn adjust(
         .with("radius", radius)
         .with("range", brush.range)
         .with("masked", brush.mask.is_some());
-    cx.session.bindings.bind_tool(item, Tool { purpose: Purpose::Brush(brush), ..tool });
+    cx.session.bindings.bind_tool(item, Tool { kind: ToolKind::Brush(brush), ..tool });
     Ok(reply)
 }
 
 fn held_brush(cx: &Context<'_>) -> Result<(Tool, Brush)> {
     let item = cx.held()?;
     match cx.session.bindings.tools.get(&item).map(|tool| &**tool) {
-        Some(tool @ Tool { purpose: Purpose::Brush(brush), .. }) => {
-            Ok((tool.clone(), brush.clone()))
-        }
+        Some(tool @ Tool { kind: ToolKind::Brush(brush), .. }) => Ok((tool.clone(), brush.clone())),
         _ => Err(CommandError::new(format!("no brush is bound to {}", bare(&item)))
             .help("bind one, as with `/brush sphere stone`")),
     }

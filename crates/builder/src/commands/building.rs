@@ -32,7 +32,7 @@ fn walls() -> Command {
         .example(&["//walls bricks"])
         .runs((changer(), selection_name(), shell()), |cx, (changer, name, shell)| {
             let selection = cx.session.selections.finished(&name)?;
-            // The walls of a shell are counted section by section, where there are no chunks too.
+            // The walls of a shell are computed for every section, even where no chunk exists.
             let is_long = |bounds: Bounds| bounds.size().iter().any(|&side| side > LENGTH_LIMIT);
             if shell.are_given() && selection.as_cuboid().is_some_and(is_long) {
                 return Err(CommandError::new(format!(

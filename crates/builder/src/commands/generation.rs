@@ -100,7 +100,7 @@ fn build(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Repl
 /// Builds a shape, and lifts a player out of it.
 fn build_and_lift(cx: &mut Context<'_>, figure: Figure, changer: &Changer) -> Result<Reply> {
     let mut reply = build(cx, figure.clone(), changer)?;
-    // The edit stands whatever happens now, so the reply must tell of it.
+    // The edit is already made, so the reply must report it even if lifting fails.
     if let Err(error) = lift_player_out_of(cx, &*figure?) {
         reply.warnings.push(format!("you were not lifted out: {error}"));
     }
@@ -120,7 +120,7 @@ fn ball() -> Args<(BlockPos, [f64; 3])> {
     })
 }
 
-/// Feet, radii and a height.
+/// The base position, the radii and the height.
 fn column() -> Args<(BlockPos, [f64; 2], i32)> {
     let radii = required("radii", lengths::radii::<2>(), "One, or `x,z`; below 1 counts as 1");
     let radii = radii.then(|_, radii| Ok(radii.map(|radius| radius.max(1.0))));

@@ -1,4 +1,4 @@
-//! What zones have kept edits from doing.
+//! Commands for leftovers: the parts of edits that lay outside their builder's zones.
 
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional};
 use crate::language::{Command, Group, kind};
-use crate::leftovers::is_missed;
+use crate::leftovers::has_skips_besides_zones;
 use crate::reply::counted;
 use crate::selections::Draft;
 use crate::{Reply, Row};
@@ -78,16 +78,18 @@ fn apply() -> Command {
             "//zone grant plot console",
             "//leftovers apply",
         ])
-        .runs(id(), use_up)
+        .runs(id(), apply_and_remove)
 }
 
-fn use_up(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
+fn apply_and_remove(cx: &mut Context<'_>, id: u64) -> Result<Reply> {
     let leftover = cx.leftover(id)?;
     if cx.sandbox.is_some() {
         return cx.edit(|edit| Ok(edit.apply_leftover(&leftover)?));
     }
     let conclude = |cx: &Context<'_>, edit: &mut Transaction<'_>, remains| match remains {
-        _ if is_missed(edit.skipped()) => edit.warn(format!("leftover {id} stays as it is")),
+        _ if has_skips_besides_zones(edit.skipped()) => {
+            edit.warn(format!("leftover {id} stays as it is"));
+        }
         _ if cx.session.restrictions.mask.is_some() => {
             edit.warn(format!(
                 "leftover {id} stays as it is, since `/gmask` may have kept a part out"

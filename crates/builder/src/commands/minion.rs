@@ -42,7 +42,7 @@ fn create() -> Command {
         .example(&["//minion create digger"])
         .runs(minion(), |cx, name| {
             let owner = (cx.session.privileges.mode != Mode::Console).then(|| cx.session.key());
-            Roster::claim(cx.editor.world(), &name, owner, cx.has_work(&name))?;
+            Roster::claim(cx.editor.world(), &name, owner, cx.has_stored_work(&name))?;
             Ok(Reply::from(Request::CreateMinion(name)))
         })
 }
@@ -95,7 +95,7 @@ fn revoke() -> Command {
         .summary("Takes a permission from a minion.")
         .example(&["//minion revoke digger chunkwright.*"])
         .runs((minion(), node()), |_, (name, node)| {
-            Ok(Reply::from(Request::Minion(name, Order::Permit(node.taken_away()))))
+            Ok(Reply::from(Request::Minion(name, Order::Permit(node.negated()))))
         })
 }
 

@@ -113,7 +113,7 @@ fn jumpto() -> Command {
         .example(&["//tp ~,~,~ 0 30", "/jumpto"])
         .runs((), |cx, ()| {
             let seen = cx.first_in_sight(SIGHT, BlockState::is_solid)?;
-            let seen = seen.ok_or_else(|| cx.sees_nothing())?;
+            let seen = seen.ok_or_else(|| cx.no_block_in_sight())?;
             let feet = search(cx, |space, _| space.room_from(seen))?;
             Ok(arrive(cx, feet))
         })
@@ -136,8 +136,8 @@ fn unstuck() -> Command {
         })
 }
 
-/// Takes a player whom a new shape has buried up to the first room for a body. Other builders have
-/// no body, and stay where their scripts have put them.
+/// Moves a player who is inside a new shape up to the first free space. Other builders stay where
+/// they are, since scripts rely on their position.
 pub(super) fn lift_player_out_of(cx: &mut Context<'_>, shape: &dyn Shape) -> Result<()> {
     let feet = cx.session.place.position;
     if cx.session.body.is_some() && (shape.contains(feet) || shape.contains(feet.offset(0, 1, 0))) {
@@ -153,7 +153,7 @@ fn levels() -> Args<usize> {
     defaulted("levels", kind::number(1..=LENGTH_LIMIT as usize), "1", "How many floors, at most")
 }
 
-/// Whether to do without the glass.
+/// Whether the builder flies, and so needs no glass block to stand on.
 fn flies() -> Args<bool> {
     let flags =
         (switch("-f", "Fly, if you can, and place no glass"), switch("-g", "Place glass even so"));
@@ -162,7 +162,7 @@ fn flies() -> Args<bool> {
     })
 }
 
-/// Takes the builder to a place in the air, and keeps them there.
+/// Moves the builder to a place in the air, flying or on a glass block.
 fn hover(cx: &mut Context<'_>, feet: BlockPos, flies: bool) -> Result<Reply> {
     if flies {
         let request = cx.session.body.as_ref().map(|_| Request::Fly);
@@ -187,7 +187,7 @@ fn arrive(cx: &mut Context<'_>, feet: BlockPos) -> Reply {
     Reply { position: Some(Some(feet)), ..Reply::new(format!("You are at {feet}.")) }
 }
 
-/// Looks about, from the block that the builder's feet are in.
+/// Runs a search that starts at the block of the builder's feet.
 fn search<T>(cx: &Context<'_>, find: impl FnOnce(&Space<'_>, BlockPos) -> Result<T>) -> Result<T> {
     find(&Space(cx.surroundings()?.view()), within_limit(cx.session.place.position)?)
 }
@@ -199,7 +199,7 @@ fn first(
     places.map(|pos| Ok(fits(pos)?.then_some(pos))).find_map(Result::transpose).transpose()
 }
 
-/// The world as a body meets it.
+/// A view of the world that tells where a player fits.
 struct Space<'a>(WorldView<'a>);
 
 impl Space<'_> {
@@ -211,7 +211,7 @@ impl Space<'_> {
         Ok(self.0.block(pos)?.is_some_and(BlockState::is_solid))
     }
 
-    /// Whether a body fits there. Under the world, and where no chunk is, it would be lost.
+    /// Whether a player fits there. Places below the world or in missing chunks do not count.
     fn has_room(&self, feet: BlockPos) -> Result<bool> {
         let is_free = |pos: BlockPos| -> Result<bool> {
             let is_open = |it: BlockState| !it.is_solid() && it.kind().name() != "minecraft:lava";
@@ -220,7 +220,7 @@ impl Space<'_> {
         Ok(is_free(feet)? && is_free(feet.offset(0, 1, 0))?)
     }
 
-    /// The lowest room at or above a place.
+    /// The lowest free space at or above a place.
     fn room_from(&self, pos: BlockPos) -> Result<BlockPos> {
         Ok(first(self.above(pos), |feet| self.has_room(feet))?.unwrap_or(pos))
     }
@@ -236,13 +236,13 @@ impl Space<'_> {
         std::iter::from_fn(|| first(&mut places, stands).transpose()).take(most).collect()
     }
 
-    /// A place and those above it, up to that on the world's top layer.
+    /// A position and all above it, up to that on top of the world's highest layer.
     fn above(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> + use<> {
         let Height { min_y, max_y } = self.height();
         (pos.y.max(min_y)..=max_y + 1).map(move |y| BlockPos { y, ..pos })
     }
 
-    /// The places in the world under one, from the top down.
+    /// The positions below this one, from the top down.
     fn below(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> + use<> {
         let Height { min_y, max_y } = self.height();
         (min_y..pos.y.min(max_y + 2)).rev().map(move |y| BlockPos { y, ..pos })

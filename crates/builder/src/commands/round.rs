@@ -102,7 +102,7 @@ fn ellipsoid() -> Command {
         })
 }
 
-/// The frustum to reshape, and the words to blame if that fails.
+/// The frustum to reshape, and the words that an error points at.
 fn target() -> Args<(Name, Range<usize>)> {
     located(selection_name())
 }

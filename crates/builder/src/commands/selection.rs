@@ -121,7 +121,7 @@ fn clear(cx: &mut Context<'_>, name: Name) -> Result<Reply> {
 }
 
 fn size() -> Command {
-    // A shell that eats a slash makes `/size` of it, which with a radius is the brush's.
+    // Git Bash turns `//size` into `/size`. With a radius, `/size` is the brush's command.
     Command::named("//size|/size", "selection.size")
         .summary("Measures the selection or the clip.")
         .example(&["//size"])

@@ -50,7 +50,7 @@ fn start() -> Command {
                     .help("use `//session start <password>`")
             })?;
             let is_right = || Passwords::matches(world, holder, &guess);
-            session.login_throttle.judge(session.key(), cx.progress, is_right)?;
+            session.login_throttle.check_guess(session.key(), cx.progress, is_right)?;
             Ok(Reply::from(Request::Open))
         })
 }

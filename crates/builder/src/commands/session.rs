@@ -1,4 +1,4 @@
-//! Commands about the builder: moving, and help.
+//! Commands that move the builder.
 
 use chunkwright_geom::BlockPos;
 

@@ -9,7 +9,7 @@ use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Mould, Shape, sections}
 use chunkwright_terrain::{self as terrain, Footprint, Mode, NoLevel, Tolerance};
 use chunkwright_world::{Progress, View};
 
-use super::terrain::{LAYERS, corners, hold_around, mode, tolerance};
+use super::terrain::{LAYERS, corners, lock_around, mode, tolerance};
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, switch};
 use crate::language::kind;
@@ -44,8 +44,8 @@ pub(super) fn settling() -> Args<Option<Settling>> {
 }
 
 impl Settling {
-    /// Makes the seat for a clip, and gives the clip at its height. The rooms are empty afterwards,
-    /// so the paste can skip air, which would otherwise cut a box out of the land.
+    /// Prepares the ground for a clip, and returns the clip at its final height. Its rooms are
+    /// cleared here, so the paste can skip air, which would otherwise cut a box out of the land.
     pub(super) fn seat(self, edit: &mut Transaction<'_>, clip: &Placement) -> Result<Placement> {
         let progress = edit.job().progress;
         let columns = built_columns(clip, progress)?;
@@ -53,7 +53,7 @@ impl Settling {
         let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds only air"))?;
         let footprint = Footprint::under(bounds, self.corners)?.at_height(clip.origin().y);
 
-        hold_around(edit, &footprint)?;
+        lock_around(edit, &footprint)?;
         let chunks = edit.so_far()?;
         let (land, centre) = (chunks.view(), footprint.centre());
         let level = terrain::level(&land, centre, footprint.size(), self.tolerance, self.mode)?;
@@ -81,7 +81,7 @@ impl Settling {
         Ok(clip)
     }
 
-    /// The error for a place that has no level, with a remedy only if that would work.
+    /// The error for a place where no level was found. It has help only if that would work.
     fn refusal(self, cause: NoLevel, land: &dyn View, centre: BlockPos) -> Result<CommandError> {
         let error = CommandError::new(format!("the clip cannot settle here: {cause}"));
         Ok(error.help(match cause {
@@ -122,7 +122,7 @@ fn built_columns(clip: &Placement, progress: &Progress) -> Result<Vec<Bounds>> {
             }
         }
         columns.extend(spans.into_iter().flatten());
-        // So many columns fit in no footprint, which the caller will find.
+        // This exceeds the limit for a footprint, which the caller reports.
         if columns.len() > usize::from(terrain::FOOTPRINT_LIMIT).pow(2) {
             break;
         }

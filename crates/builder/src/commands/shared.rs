@@ -21,7 +21,7 @@ pub(super) fn selection() -> Args<Selection> {
 pub(super) struct Chosen {
     pub name: Name,
     words: Range<usize>,
-    layers: Layers,
+    layers: ShellFlags,
 }
 
 pub(super) fn chosen() -> Args<Chosen> {
@@ -39,7 +39,7 @@ impl Chosen {
 /// What a command measures.
 pub(super) enum Subject {
     Selection(Selection),
-    /// Turned, at the place where it was copied.
+    /// The clip with its rotation applied, at the place where it was copied.
     Clip(Placement),
 }
 
@@ -56,22 +56,22 @@ pub(super) fn subject() -> Args<Subject> {
 
 /// `--padding` and `--margin`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layers(Option<u32>, Option<u32>);
+pub(super) struct ShellFlags(Option<u32>, Option<u32>);
 
-pub(super) fn shell() -> Args<Layers> {
+pub(super) fn shell() -> Args<ShellFlags> {
     let layers = |name, about| flag(name, "n", lengths::thickness(), about);
     let padding = layers("--padding", "Only the selected blocks this near the border");
     let margin = layers("--margin", "Only the unselected blocks this near the border");
-    (padding, margin).into_args().then(|_, (padding, margin)| Ok(Layers(padding, margin)))
+    (padding, margin).into_args().then(|_, (padding, margin)| Ok(ShellFlags(padding, margin)))
 }
 
-impl Layers {
+impl ShellFlags {
     /// Whether either flag was given.
     pub(super) fn are_given(self) -> bool {
         self.0.or(self.1).is_some()
     }
 
-    /// Those layers of a selection, or all of it if neither flag was given.
+    /// The shell that the flags describe, or the whole selection if neither was given.
     pub(super) fn of(self, selection: Selection) -> Result<Selection> {
         if !self.are_given() {
             return Ok(selection);

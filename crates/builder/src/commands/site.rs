@@ -34,7 +34,7 @@ fn check() -> Command {
             if !SiteList::is_list(&source) {
                 let site = Site::parse(&source, cx.editor.world().version())?;
                 let reply = about_site(format!("The site is {}.", describe(&site)), &site);
-                return Ok(warned(reply, note, site.warnings()));
+                return Ok(with_warnings(reply, note, site.warnings()));
             }
             let list = read_list(cx, &path)?;
             let rows = list.entries().map(|(name, rarity, site)| {
@@ -42,7 +42,7 @@ fn check() -> Command {
                 about_site(line, site).into_row().with("site", name).with("rarity", rarity)
             });
             let title = format!("The list has {}.", counted(list.entries().len() as u64, "site"));
-            Ok(warned(Reply::new(title).listing(rows), note, list.warnings()))
+            Ok(with_warnings(Reply::new(title).listing(rows), note, list.warnings()))
         })
 }
 
@@ -64,7 +64,7 @@ fn build() -> Command {
             let reply =
                 cx.edit(|edit| Ok(site.build(edit, corner, seating).map(|it| first = it)?))?;
             let reply = reply.after(format!("Built {typed} at {first}.")).with("site", typed);
-            Ok(warned(Reply { position: Some(Some(first)), ..reply }, note, site.warnings()))
+            Ok(with_warnings(Reply { position: Some(Some(first)), ..reply }, note, site.warnings()))
         })
 }
 
@@ -139,7 +139,7 @@ fn populate() -> Command {
                 .with("sites_waiting", done.waiting);
             reply.message += &nearest_sites(&done.built, cx.session.place.position, shown);
             reply.message += &left_out(&done);
-            Ok(warned(Reply { count: Some(count), ..reply }, note, list.warnings()))
+            Ok(with_warnings(Reply { count: Some(count), ..reply }, note, list.warnings()))
         })
 }
 
@@ -200,7 +200,7 @@ fn describe(site: &Site) -> String {
     format!("{x}x{y}x{z}, with {blocks}, {postponed} postponed and {entities} {noun}")
 }
 
-fn warned(mut reply: Reply, note: Option<String>, warnings: &[Remark]) -> Reply {
+fn with_warnings(mut reply: Reply, note: Option<String>, warnings: &[Remark]) -> Reply {
     reply.warnings.extend(note.into_iter().chain(warnings.iter().map(Remark::to_string)));
     reply
 }

@@ -65,7 +65,7 @@ fn foundation() -> Command {
             (site("sx depth sz", about), surface(), platform, stone, dust()),
             |cx, (site, surface, platform, stone, dust)| {
                 let (footprint, depth) = (site.footprint, site.layers.unwrap_or(3));
-                carry_out(cx, &footprint, |view, seed, progress| {
+                apply_plan(cx, &footprint, |view, seed, progress| {
                     let found = Materials::suiting(view, footprint.centre())?;
                     let materials = Materials {
                         surface: surface.unwrap_or(found.surface),
@@ -87,7 +87,7 @@ fn clearance() -> Command {
         .example(&["//tp 0,-59,0", "//clearance 5 4 5 --corners 1 --surface sand"])
         .runs((site("sx height sz", about), surface(), dust()), |cx, (site, surface, dust)| {
             let (footprint, height) = (site.footprint, site.layers.unwrap_or(site.selected_layers));
-            carry_out(cx, &footprint, |view, seed, progress| {
+            apply_plan(cx, &footprint, |view, seed, progress| {
                 let found = Materials::suiting(view, footprint.centre())?;
                 let materials =
                     Materials { surface: surface.unwrap_or(found.surface), dust, ..found };
@@ -97,14 +97,14 @@ fn clearance() -> Command {
 }
 
 /// Where `//foundation` or `//clearance` works.
-struct Site {
+struct BuildingPlot {
     footprint: Footprint,
-    /// The middle size, if sizes were typed.
+    /// The typed height, if sizes were given.
     layers: Option<u32>,
     selected_layers: u32,
 }
 
-fn site(name: &'static str, about: &'static str) -> Args<Site> {
+fn site(name: &'static str, about: &'static str) -> Args<BuildingPlot> {
     let sizes = Kind::words(Hint::Number, |words| {
         let side = 1..=terrain::FOOTPRINT_LIMIT.into();
         let mut size = |range| match words.next_word() {
@@ -123,23 +123,23 @@ fn site(name: &'static str, about: &'static str) -> Args<Site> {
             }
         };
         let footprint = Footprint::new(corner, [x, z], corners.unwrap_or(0))?;
-        Ok(Site { footprint, layers: sizes.map(|_| y), selected_layers: y })
+        Ok(BuildingPlot { footprint, layers: sizes.map(|_| y), selected_layers: y })
     })
 }
 
-fn carry_out(
+fn apply_plan(
     cx: &mut Context<'_>,
     footprint: &Footprint,
     plan: impl Fn(&dyn View, Seed, &Progress) -> chunkwright_world::Result<Plan>,
 ) -> Result<Reply> {
     cx.edit(|edit| {
-        hold_around(edit, footprint)?;
+        lock_around(edit, footprint)?;
         Ok(plan(&edit.before()?.view(), edit.draw_seed(), edit.job().progress)?.write(edit)?)
     })
 }
 
-/// Keeps other builders from the land that a plan is about to read, and from the trees beside it.
-pub(super) fn hold_around(edit: &Transaction<'_>, footprint: &Footprint) -> Result<()> {
+/// Locks the chunks that a plan reads, including those with trees beside the footprint.
+pub(super) fn lock_around(edit: &Transaction<'_>, footprint: &Footprint) -> Result<()> {
     let (centre, [x, z]) = (footprint.centre(), footprint.size().map(|it| i32::from(it) / 2 + 16));
     let land = Bounds::new(centre.offset(-x, 0, -z), centre.offset(x, 0, z));
     Ok(edit.hold_within(land.chunks(), Margin::Neighbours)?)

@@ -78,7 +78,7 @@ fn removeabove() -> Command {
         .summary("Removes the blocks from your feet upward.")
         .edits()
         .example(&["//at 0,-58,0 /removeabove 3"])
-        .runs(shaft(), |cx, (feet, size, height)| {
+        .runs(square_column(), |cx, (feet, size, height)| {
             remove(cx, &around(cx, feet, size, [0, height - 1])?.into(), &Mask::Existing)
         })
 }
@@ -88,7 +88,7 @@ fn removebelow() -> Command {
         .summary("Removes the blocks from your feet downward.")
         .edits()
         .example(&["/removebelow 2 3"])
-        .runs(shaft(), |cx, (feet, size, height)| {
+        .runs(square_column(), |cx, (feet, size, height)| {
             remove(cx, &around(cx, feet, size, [height - 1, 0])?.into(), &Mask::Existing)
         })
 }
@@ -132,7 +132,7 @@ fn snow() -> Command {
         .edits()
         .example(&["/snow 12"])
         .runs(
-            (drum(SNOW_MARGIN), switch("-s", "Add a layer to snow that is there")),
+            (upright_cylinder(SNOW_MARGIN), switch("-s", "Add a layer to snow that is there")),
             |cx, (area, stack)| cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?)),
         )
 }
@@ -142,7 +142,7 @@ fn thaw() -> Command {
         .summary("Melts the snow and ice around you that lie open to the sky.")
         .edits()
         .example(&["/snow 12", "/thaw 5"])
-        .runs(drum(0.0), |cx, area| cx.edit(|edit| Ok(operations::thaw(edit, &area)?)))
+        .runs(upright_cylinder(0.0), |cx, area| cx.edit(|edit| Ok(operations::thaw(edit, &area)?)))
 }
 
 fn green() -> Command {
@@ -150,7 +150,7 @@ fn green() -> Command {
         .summary("Grows grass on the bare dirt around you.")
         .edits()
         .example(&["//cyl dirt 6", "/green 4"])
-        .runs((drum(0.0), switch("-f", "On coarse dirt too")), |cx, (area, coarse)| {
+        .runs((upright_cylinder(0.0), switch("-f", "On coarse dirt too")), |cx, (area, coarse)| {
             cx.edit(|edit| Ok(operations::green(edit, &area, coarse)?))
         })
 }
@@ -175,8 +175,8 @@ fn reach() -> Args<Reach> {
     arguments.into_args().then(|_, (centre, radius)| Ok(Reach::new(centre, radius)?))
 }
 
-/// Feet, a size and a height.
-fn shaft() -> Args<(BlockPos, u32, u32)> {
+/// The base position, the size and the height of a square column.
+fn square_column() -> Args<(BlockPos, u32, u32)> {
     let height =
         optional("height", length(), "How many layers, with that of your feet; if left out, all");
     let height = height.then(|_, height| Ok(height.unwrap_or(u32::MAX)));
@@ -192,7 +192,7 @@ fn cube(size: Args<u32>) -> Args<Selection> {
 const SNOW_MARGIN: f64 = 0.5;
 
 /// An upright cylinder around the builder, which reaches `margin` past its radius.
-fn drum(margin: f64) -> Args<Selection> {
+fn upright_cylinder(margin: f64) -> Args<Selection> {
     let radius = defaulted("radius", lengths::radius(), "10", "How far around you");
     let height = defaulted("height", length(), "256", "How far above and below you");
     (placement(), radius, height).into_args().then(move |cx, (centre, radius, height)| {
@@ -203,13 +203,14 @@ fn drum(margin: f64) -> Args<Selection> {
     })
 }
 
-/// A box of that size which reaches so far down and up, though not out of the world.
+/// A box of that size around `centre`, reaching `down` and `up` from it within the world's height.
 fn around(cx: &Context<'_>, centre: BlockPos, size: u32, [down, up]: [u32; 2]) -> Result<Bounds> {
     let Bounds { min, max } = Bounds::new(centre, centre).grown(size as i32 - 1);
     let height = cx.height()?;
     let low = centre.y.saturating_sub_unsigned(down).max(height.min_y);
     let high = centre.y.saturating_add_unsigned(up).min(height.max_y);
-    // Where it misses the world, the builder's own layer is counted as out of its height.
+    // If the box lies wholly outside the world, one layer is kept, so that the reply reports
+    // skipped blocks.
     let [low, high] = if low <= high { [low, high] } else { [centre.y; 2] };
     Ok(Bounds::new(min.with(Axis::Y, low), max.with(Axis::Y, high)))
 }

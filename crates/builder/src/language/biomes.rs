@@ -27,7 +27,7 @@ pub(crate) fn spell_biome(biome: Biome, version: DataVersion) -> String {
     name.map_or(biome.to_string(), String::from).trim_start_matches("minecraft:").into()
 }
 
-/// Biomes between commas, each of which may repeat the `$` of its mask.
+/// A comma-separated list of biomes. Each may repeat the `$` of its mask.
 pub(super) fn read_biomes(list: Word<'_>, version: DataVersion) -> Result<Vec<Biome>> {
     let names = list.split(',')?.into_iter().map(|name| name.strip_prefix("$").unwrap_or(name));
     names.map(|name| read_biome(name, version)).collect()

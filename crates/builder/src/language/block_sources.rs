@@ -34,7 +34,8 @@ impl BlockSource {
         Ok(Some(Self { place, properties }))
     }
 
-    /// Places its block: that at pos1 with its data, and the properties that were not typed.
+    /// A changer that places its block. For pos1 that includes the block's data, and all properties
+    /// that were not typed.
     pub(super) fn changer(&self, cx: &Context<'_>) -> Result<Changer> {
         let Place::Pos1 = self.place else { return self.kind(cx).map(Changer::from) };
         let mut block = at_pos1(cx)?;
@@ -44,7 +45,7 @@ impl BlockSource {
         Ok(Changer::Simple(block))
     }
 
-    /// Its block, in any state that has the typed properties.
+    /// Matches its block in any state that has the typed properties.
     pub(super) fn kind(&self, cx: &Context<'_>) -> Result<PartialState> {
         let kind = match self.place {
             Place::Hand => in_hand(cx, 0, "hand")?,

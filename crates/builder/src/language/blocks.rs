@@ -32,7 +32,7 @@ pub(crate) fn changer() -> Kind<Changer> {
     Kind::late(Hint::Custom(Domain::Blocks(CHANGER_KEYWORDS)), |words| {
         let (word, version) = (words.next_word(), words.version());
         read_changer(word, version, None)?;
-        // It is read once more when `hand` and its like have a meaning.
+        // It is parsed again when the command runs, since `hand` and `pos1` need the session.
         let (text, start) = (word.text.to_owned(), word.start);
         Ok(Box::new(move |cx| {
             let mut changer = read_changer(Word { start, ..Word::new(&text) }, version, Some(cx))?;
@@ -63,7 +63,7 @@ fn read_changer(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
     changer.ok_or_else(|| word.error("a list needs a block whose weight is above 0"))
 }
 
-/// Entries between commas, each of which may have a number and `mark` before it.
+/// A comma-separated list. Each entry may start with a number followed by `mark`.
 fn read_list<N: FromStr + PartialOrd + Display>(
     word: Word<'_>,
     mark: char,
@@ -84,7 +84,7 @@ fn read_list<N: FromStr + PartialOrd + Display>(
     entries(word)?.into_iter().map(read).collect()
 }
 
-/// A changer that can stand in a list.
+/// One entry of a list of changers.
 fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
     if let Some(block_source) = BlockSource::read(word)? {
         let changer = cx.map_or(Ok(BlockState::AIR.into()), |cx| block_source.changer(cx));
@@ -113,7 +113,7 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
     if word.text.starts_with('^') {
         return read_amended(word, version, cx);
     }
-    // Not `split_once`, which would take the brackets in a sign's text for syntax.
+    // `split_once` is not used, because it would treat brackets in a sign's text as syntax.
     let (name, offset) = word.split_at(word.text.find('@').unwrap_or(word.text.len()));
     if name.is("#clipboard") || name.is("#copy") {
         let offset = offset.strip_prefix("@").map(read_offset).transpose()?.unwrap_or_default();
@@ -124,7 +124,7 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
         .map_or_else(|| read_block(word, version, cx), |block| Ok(Changer::Simple(block)))
 }
 
-/// An entry that follows a `^`, and so keeps what it can of the old block.
+/// An entry after a `^`, which keeps as much of the old block as it can.
 fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
     let (_, word) = word.split_at(word.text.len() - word.text.trim_start_matches('^').len());
     let of_kind = |block, data| Changer::Amended(Amendment::Kind(block, data));
@@ -140,7 +140,7 @@ fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
     if let Some(name) = word.strip_prefix("##").filter(|name| !name.text.starts_with('*')) {
         return read_members(name, version, |blocks| any_of(blocks, |block| of_kind(block, None)));
     }
-    // Only a block that is typed can state properties and data.
+    // Only a block given by name can have properties and data.
     let (name, _) = word.split_at(word.text.find(['{', '|']).unwrap_or(word.text.len()));
     Ok(match (read_entry(word, version, cx)?, read_state(name, version)) {
         (Changer::Simple(Block { data, .. }), Ok(block)) => of_kind(block, data),

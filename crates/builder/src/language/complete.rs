@@ -1,4 +1,4 @@
-//! Tab completion of the editor's own sorts of value.
+//! Tab completion of the editor's own types of value.
 
 use chunkwright_blocks::{DataVersion, Tag};
 use chunkwright_command::words::Word;
@@ -12,13 +12,13 @@ use crate::access::Privileges;
 use crate::name::Name;
 
 /// The commands, blocks and names that one builder is offered.
-pub(super) struct Vocabulary<'a> {
+pub(super) struct EditorCompleter<'a> {
     pub privileges: &'a Privileges,
     pub version: DataVersion,
     pub names: &'a Names,
 }
 
-impl Completer<EditorLanguage> for Vocabulary<'_> {
+impl Completer<EditorLanguage> for EditorCompleter<'_> {
     fn allows(&self, command: &Command) -> bool {
         command.is_allowed_for(self.privileges)
     }
@@ -41,7 +41,7 @@ impl Completer<EditorLanguage> for Vocabulary<'_> {
 }
 
 struct Search<'a> {
-    vocabulary: &'a Vocabulary<'a>,
+    vocabulary: &'a EditorCompleter<'a>,
     /// The word to complete.
     last: Word<'a>,
     candidates: &'a mut Candidates,

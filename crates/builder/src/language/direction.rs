@@ -97,7 +97,8 @@ impl Heading {
         })
     }
 
-    /// One step this way, with the view rounded to the nearest of eight compass points.
+    /// The offset of one step in this direction, with the view rounded to the nearest of eight
+    /// compass points.
     fn step_from(self, place: &Place) -> BlockPos {
         let eighths = (place.yaw / 45.0 + 0.5).floor();
         let [a, b] = [(eighths / 2.0).floor(), (eighths / 2.0).ceil()]
@@ -109,7 +110,7 @@ impl Heading {
         self.facing((place.yaw / 90.0 + 0.5).floor(), place.pitch)
     }
 
-    /// For a builder who has turned a whole number of `quarters` clockwise from south.
+    /// The direction for a builder who has turned `quarters` quarter turns clockwise from south.
     fn facing(self, quarters: f64, pitch: f64) -> Direction {
         // South is two quarter turns from north.
         let quarters = (quarters + 2.0).rem_euclid(4.0);

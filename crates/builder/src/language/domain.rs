@@ -1,4 +1,4 @@
-//! The editor's own sorts of value, as far as completion tells them apart.
+//! The editor's own types of value, for completion.
 
 use chunkwright_command::words::Word;
 
@@ -8,10 +8,10 @@ use crate::name::Name;
 /// What sort of words a parameter takes.
 pub type Hint = chunkwright_command::Hint<Domain>;
 
-/// A sort of value that the editor completes.
+/// A type of value that the editor completes.
 #[derive(Clone, Copy, Debug)]
 pub enum Domain {
-    /// One word or three.
+    /// A position, in one word or three.
     Position,
     /// The name of a selection.
     Selection,
@@ -25,21 +25,21 @@ pub enum Domain {
     Biome,
     /// The name of a player.
     Player,
-    /// A value of another crate's. The function lists the words that may come next, given those that
-    /// have been typed since the value began.
+    /// A type of another crate. The function lists the words that may come next, given the words of
+    /// the value so far.
     Extension(fn(&Names, &[Word<'_>]) -> Vec<String>),
 }
 
-/// The names that a builder may mean.
+/// The names that completion offers to a builder.
 #[derive(Debug, Default)]
 pub struct Names {
-    /// Of the session's selections.
+    /// The session's selections.
     pub selections: Vec<Name>,
-    /// Of the world's zones.
+    /// The world's zones.
     pub zones: Vec<String>,
-    /// Of the shared sandboxes that the builder sees.
+    /// The shared sandboxes that the builder sees.
     pub sandboxes: Vec<Name>,
-    /// Of the players who are there.
+    /// The online players.
     pub players: Vec<String>,
     /// What each [`Domain::Extension`] takes its names from.
     pub extensions: Extensions,

@@ -12,7 +12,7 @@ pub(crate) const COORDINATES: &[&str] = &["x", "y", "z"];
 /// The rest of the line, as an expression in these variables.
 pub(crate) fn formula(inputs: &'static [&'static str]) -> Kind<Formula> {
     Kind::words(Hint::Rest, move |words| {
-        // Spaces stand in for quotes and flags, so that each word keeps its place.
+        // Quotes and flags are replaced with spaces, so that errors point at the right column.
         let mut text = String::new();
         for word in words.rest() {
             text += &" ".repeat(word.start - text.len());

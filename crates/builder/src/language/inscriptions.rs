@@ -28,7 +28,8 @@ pub(super) fn entries(mut rest: Word<'_>) -> Result<Vec<Word<'_>>> {
     }
 }
 
-/// A number starts one only as a weight or a count, so that `1,000` stays text.
+/// Whether an entry starts here. A number counts only as a weight or a count, so that `1,000` stays
+/// text.
 fn starts_entry(text: &str) -> bool {
     match text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.') {
         rest if rest.len() < text.len() => rest.starts_with(['%', '*']),

@@ -58,7 +58,7 @@ pub(crate) fn name() -> Kind<Name> {
     Kind::word(Hint::Word, |word| word.text.parse())
 }
 
-/// The name of a player, who need not have been seen, or a UUID.
+/// A player's name or UUID. The player need not be known.
 pub fn player() -> Kind<String> {
     Kind::word(Hint::Custom(Domain::Player), |word| {
         let text = word.text;

@@ -16,7 +16,7 @@ pub(crate) fn radii<const N: usize>() -> Kind<[f64; N]> {
     Kind::word(Hint::Number, |word| read_radii(&word.split(',')?))
 }
 
-/// As [`radii`], where they end the line and so may have spaces between.
+/// As [`radii`], for the last argument, where spaces may separate them too.
 pub(crate) fn spaced_radii<const N: usize>() -> Kind<[f64; N]> {
     Kind::words(Hint::Number, |words| {
         let parts = words.rest().iter().map(|word| word.split(',')).collect::<Result<Vec<_>>>()?;

@@ -31,7 +31,7 @@ const KEYWORDS: &[&str] = &[
     "#sel[",
 ];
 
-/// The marks that turn the list after them into another mask.
+/// The prefix operators, which apply to the list after them.
 const OPERATORS: [(&str, Operator); 4] =
     [("!", Mask::Not), (">", Mask::Above), ("<", Mask::Below), ("~", Mask::Beside)];
 
@@ -48,7 +48,7 @@ pub(crate) fn mask() -> Kind<Mask> {
 pub(crate) fn mask_or_biomes() -> Kind<Mask> {
     Kind::late(Hint::Custom(Domain::Biome), |words| {
         let (word, version) = (words.next_word(), words.version());
-        // A name in a mod's namespace could be either, and is taken for a biome's.
+        // A name in a mod's namespace could be a block or a biome. It is read as a biome.
         match read_biomes(word, version) {
             Ok(biomes) => Ok(of_biomes(biomes)),
             Err(_) => read_mask(word, version),
@@ -56,7 +56,7 @@ pub(crate) fn mask_or_biomes() -> Kind<Mask> {
     })
 }
 
-/// Lists between spaces, all of which must match.
+/// Space-separated lists, all of which must match.
 fn read_mask(word: Word<'_>, version: DataVersion) -> Result<Late<Mask>> {
     let mut lists = word.split(' ')?;
     lists.retain(|list| !list.text.is_empty());
@@ -66,13 +66,13 @@ fn read_mask(word: Word<'_>, version: DataVersion) -> Result<Late<Mask>> {
     let masks = lists.into_iter().map(|list| read_list(list, version, 0));
     match masks.collect() {
         Ok(masks) => Ok(combine(masks, Mask::AllOf)),
-        // The spaces may be those of one expression.
+        // The spaces may belong to a single expression.
         Err(error) if word.text.starts_with('=') => read_list(word, version, 0).or(Err(error)),
         Err(error) => Err(error),
     }
 }
 
-/// Entries between commas, any of which may match.
+/// Comma-separated entries, any of which may match.
 fn read_list(mut rest: Word<'_>, version: DataVersion, depth: usize) -> Result<Late<Mask>> {
     let (mut masks, mut blocks) = (Vec::new(), Vec::new());
     loop {
@@ -114,7 +114,7 @@ fn read_with_data(subject: Word<'_>, data: Word<'_>, version: DataVersion) -> Re
     Ok(combine(vec![blocks, pattern], Mask::AllOf))
 }
 
-/// The mask, if `word` starts with a mark that takes all the rest of the list.
+/// The mask, if `word` starts with an operator that applies to the whole rest of the list.
 fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Option<Late<Mask>>> {
     for (mark, operator) in OPERATORS {
         let Some(list) = word.strip_prefix(mark) else { continue };
@@ -139,7 +139,7 @@ fn of_biomes(biomes: Vec<Biome>) -> Late<Mask> {
     ready_and_checked(Mask::Biomes(biomes), names)
 }
 
-/// The mask, unless `word` is to be a block.
+/// The mask, or `None` if `word` must be read as a block.
 fn read_entry(word: Word<'_>) -> Result<Option<Late<Mask>>> {
     let mask = if let Some(name) = word.strip_prefix("##") {
         Mask::Tag(read_tag(name)?)

@@ -1,14 +1,14 @@
-//! Commands that builders know from elsewhere, and that are not in the table.
+//! Commands of other programs that Chunkwright lacks.
 
 use chunkwright_command::words::Word;
 
 use crate::error::CommandError;
 
-/// Names with commas between, each spelt as in a record, and our command for the same purpose.
-/// One that only looks alike is never named: whoever wants to remove mobs must not be sent to `//cut`.
+/// Comma-separated names, spelt as for `Command::named`, and our command for the same purpose. A
+/// command that only has a similar name is never suggested, since it may do something else.
 type Row = (&'static str, Option<&'static str>);
 
-/// What each group of commands is called, and its rows.
+/// Each group's description and rows.
 const LACKING: &[(&str, &[Row])] = &[
     ("a WorldEdit command", WORLDEDIT),
     ("a FastAsyncWorldEdit command", FAWE),
@@ -76,8 +76,8 @@ const MINECRAFT: &[Row] = &[
     ("/tick,/title,/transfer,/trigger,/version,/waypoint,/weather,/worldborder", None),
 ];
 
-/// Says so if the words name one of these commands. `known` of them name a command of ours, which
-/// only a longer name overrules.
+/// Fails with an explanation if the words name one of these commands. The first `known` words name
+/// a command of ours, so only a longer name counts.
 pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<(), CommandError> {
     let words: Vec<_> = [head].into_iter().chain(rest.iter().copied().take(1)).collect();
     let length = |name: &str| {
@@ -103,7 +103,7 @@ pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<
     Ok(())
 }
 
-/// WorldEdit's `/,` is its `//`.
+/// A name without its slashes. WorldEdit's `/,` is an alias of its `//`.
 fn bare(name: &str) -> &str {
     name.trim_start_matches('/').trim_end_matches(',')
 }

@@ -4,7 +4,7 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_command::{Completions, help};
 
 use super::command::{Command, EditorLanguage};
-use super::complete::Vocabulary;
+use super::complete::EditorCompleter;
 use super::domain::Names;
 use super::grammar::{Group, Invocation};
 use super::spaces::explain_spaces;
@@ -44,7 +44,7 @@ impl Registry {
         version: DataVersion,
         names: &Names,
     ) -> Completions {
-        self.0.complete(line, &Vocabulary { privileges, version, names })
+        self.0.complete(line, &EditorCompleter { privileges, version, names })
     }
 
     /// The reference page of all commands, in Markdown.

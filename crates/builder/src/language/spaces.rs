@@ -18,14 +18,14 @@ struct SplitWord {
     joined: String,
 }
 
-/// The remedy, if a space within an argument is the cause of `error`.
+/// The help text, if a space within an argument is the cause of `error`.
 pub(super) fn explain_spaces(
     line: &str,
     version: DataVersion,
     error: &CommandError,
     parses: impl Fn(&str) -> bool,
 ) -> Option<String> {
-    /// Each one that is tried costs a parse of the line.
+    /// The most candidates to try, since each needs a parse of the whole line.
     const MOST_TRIED: usize = 4;
     let (words, fault) = (words::split(line).ok()?, error.span.clone()?);
     let is_cause = |SplitWord { span, joined }: &SplitWord| {

@@ -13,7 +13,7 @@ pub(super) fn read_state(word: Word<'_>, version: DataVersion) -> Result<Partial
     })
 }
 
-/// A block as if only its name were typed, if the version has it.
+/// A block with none of its properties specified, if the version has it.
 pub(super) fn any_state(kind: BlockKind, version: DataVersion) -> Option<PartialState> {
     let release = version.release();
     let block = release.parse(release.write(kind.default_state())?.name).ok()?;
@@ -81,7 +81,7 @@ pub(super) fn refuse_keyword(word: Word<'_>, what: &str, keywords: &[&str]) -> R
     Err(error.suggest(word.text.split('[').next().unwrap_or_default(), keywords.iter().copied()))
 }
 
-/// Says how to write the tag of this name, if there is one.
+/// Adds help on how to write the tag of this name, if there is such a tag.
 fn suggest_tag(error: CommandError, name: &str) -> CommandError {
     let name = name.to_ascii_lowercase();
     match Tag::named(&name) {

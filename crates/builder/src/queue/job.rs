@@ -15,7 +15,7 @@ use crate::{Privileges, Session};
 pub struct CommandJob<T> {
     /// Where the reply goes. The queue only passes it on.
     pub reply_to: T,
-    /// Without one, the job only opens the session.
+    /// If it is `None`, the job only opens the session.
     pub invocation: Option<Invocation>,
     /// Where the builder was.
     pub place: Place,
@@ -37,10 +37,10 @@ pub struct FinishedJob<T> {
     pub(super) outcome: CommandOutcome<T>,
 }
 
-/// What a front has to act on after a command. After an error, only the error counts.
+/// The result of a command, for the front to act on. After an error, the other fields do not apply.
 #[derive(Debug)]
 pub struct CommandOutcome<T> {
-    /// That of the job.
+    /// The job's `reply_to`.
     pub reply_to: T,
     /// What the command says, and what it leaves for the front to do.
     pub reply: Result<Reply>,
@@ -74,7 +74,7 @@ impl<T> CommandJob<T> {
             Ok(session) => session,
             Err(error) => return CommandOutcome::of(reply_to, Err(error)),
         };
-        session.situate(privileges, place, body);
+        session.prepare_for_command(privileges, place, body);
         let run = |invocation| session.run(invocation, editor, &Progress::default());
         let reply = invocation.map_or(Ok(Reply::default()), run);
         CommandOutcome { reply_to, reply, moved: None }
@@ -100,7 +100,8 @@ impl<T> CommandOutcome<T> {
         Self { reply_to, reply, moved: None }
     }
 
-    /// Drops what the front has yet to do. An edit that was cancelled too late is still reported.
+    /// Discards the pending request and move. An edit that finished before it was cancelled is
+    /// still reported.
     pub(super) fn cancelled(mut self) -> Self {
         if self.reply.as_ref().is_ok_and(|reply| reply.changed.is_some()) {
             self.moved = None;

@@ -55,7 +55,7 @@ impl CommandRunner {
         let (id, editor, active) = (JobId::next(), self.editor.clone(), self.active.add());
         let work = move || -> Result<_> {
             let mut session = prepare(&editor)?;
-            session.situate(privileges, place.clone(), body);
+            session.prepare_for_command(privileges, place.clone(), body);
             let reply = invocation.map_or(Ok(Reply::default()), |invocation| {
                 editor.durably(|| session.run(invocation, &editor, &progress), |it| it.needs_save)
             });

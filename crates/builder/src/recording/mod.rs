@@ -12,10 +12,11 @@ use crate::Name;
 use crate::selections::{Draft, Selections};
 pub use sweep::swept;
 
-/// The most blocks that one recording takes. A flight leaves few in each section, so they are dear.
+/// The most blocks that one recording takes. A flight path has few blocks in each section, so each
+/// costs much memory.
 pub const RECORDING_LIMIT: u32 = 1_000_000;
 
-/// What a mould takes in.
+/// Which blocks a recording collects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     /// The blocks that the body touches.
@@ -24,26 +25,27 @@ pub enum Activity {
     Interacting,
 }
 
-/// A mould in the making. The server adds to a clone of it, also while a command has the session.
+/// A mould that is being recorded. Clones share their blocks behind a lock, so the game thread may
+/// add to one while a command has the session.
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub(crate) name: Name,
     activity: Activity,
     dimension: DimensionId,
-    tape: Arc<Mutex<RecordedCells>>,
+    cells: Arc<Mutex<RecordedCells>>,
 }
 
 #[derive(Debug, Default)]
 struct RecordedCells {
     blocks: Mould,
     count: u32,
-    /// Those of the blocks that the selection has yet to get.
+    /// The blocks that have not been added to the selection yet.
     fresh: Vec<BlockPos>,
 }
 
 impl Recording {
     pub(crate) fn new(name: Name, activity: Activity, dimension: DimensionId) -> Self {
-        Self { name, activity, dimension, tape: Arc::default() }
+        Self { name, activity, dimension, cells: Arc::default() }
     }
 
     /// Whether it takes the blocks of this activity in this dimension.
@@ -53,17 +55,17 @@ impl Recording {
 
     /// Whether it is still within [`RECORDING_LIMIT`].
     pub fn has_room(&self) -> bool {
-        self.tape.lock().count < RECORDING_LIMIT
+        self.cells.lock().count < RECORDING_LIMIT
     }
 
-    /// Adds blocks, for as long as it has room.
+    /// Adds blocks, up to [`RECORDING_LIMIT`].
     pub fn add(&self, blocks: impl IntoIterator<Item = BlockPos>) {
-        let mut tape = self.tape.lock();
+        let mut cells = self.cells.lock();
         for pos in blocks {
-            if tape.count < RECORDING_LIMIT && !tape.blocks.contains(pos) {
-                tape.blocks.insert(pos);
-                tape.fresh.push(pos);
-                tape.count += 1;
+            if cells.count < RECORDING_LIMIT && !cells.blocks.contains(pos) {
+                cells.blocks.insert(pos);
+                cells.fresh.push(pos);
+                cells.count += 1;
             }
         }
     }
@@ -72,7 +74,7 @@ impl Recording {
     /// replaced, which ends the recording.
     pub(crate) fn update(&self, selections: &mut Selections) -> bool {
         let Ok(Draft::Mould(mould)) = selections.get(&self.name) else { return false };
-        let fresh = std::mem::take(&mut self.tape.lock().fresh);
+        let fresh = std::mem::take(&mut self.cells.lock().fresh);
         if !fresh.is_empty() {
             let mut mould = Mould::clone(mould);
             fresh.into_iter().for_each(|pos| mould.insert(pos));

@@ -2,11 +2,11 @@
 
 use chunkwright_geom::BlockPos;
 
-/// A body that stands on a block or leans on it does not touch it, whatever the rounding.
-const SLACK: f64 = 1e-5;
+/// A tolerance, so that rounding does not make a body touch the block that it stands or leans on.
+const TOLERANCE: f64 = 1e-5;
 
-/// Each block once that a box reaches into while it moves in a straight line. It starts with these
-/// as its low and its high corner.
+/// Each block that a box overlaps while it moves in a straight line, once. The first argument is its
+/// low and high corner at the start.
 pub fn swept([low, high]: [[f64; 3]; 2], by: [f64; 3]) -> impl Iterator<Item = BlockPos> {
     let along = move |axis: usize, during| layers([low[axis], high[axis]], by[axis], during);
     along(0, [0.0, 1.0]).flat_map(move |(x, during)| {
@@ -15,14 +15,14 @@ pub fn swept([low, high]: [[f64; 3]; 2], by: [f64; 3]) -> impl Iterator<Item = B
     })
 }
 
-/// Along one axis, the layers that the box is in between two moments of its move, each with the
-/// part of that time for which it is.
+/// The layers along one axis that the box overlaps in a time interval of its move, each with the
+/// part of the interval in which it does.
 fn layers(
     [low, high]: [f64; 2],
     by: f64,
     [start, end]: [f64; 2],
 ) -> impl Iterator<Item = (i32, [f64; 2])> {
-    let (low, high, [a, b]) = (low + SLACK, high - SLACK, [start * by, end * by]);
+    let (low, high, [a, b]) = (low + TOLERANCE, high - TOLERANCE, [start * by, end * by]);
     let (first, last) = ((low + a.min(b)).floor() as i32, (high + a.max(b)).floor() as i32);
     (first..=last).map(move |layer| {
         if by == 0.0 {
@@ -45,7 +45,7 @@ mod tests {
         [[x - 0.3, y, z - 0.3], [x + 0.3, y + 1.8, z + 0.3]]
     }
 
-    /// The blocks that the body, made larger by `margin`, is in at any of many moments.
+    /// The blocks that the body, grown by `margin`, overlaps at many sampled moments.
     fn sampled(from: [f64; 3], by: [f64; 3], margin: f64) -> BTreeSet<BlockPos> {
         let mut boxes = Vec::from_iter((0..=4000).map(|step| {
             let [low, high] = body([0, 1, 2].map(|i| from[i] + by[i] * f64::from(step) / 4000.0));
@@ -68,7 +68,7 @@ mod tests {
             let blocks = Vec::from_iter(swept(body(from), by));
             let set = BTreeSet::from_iter(blocks.iter().copied());
             assert_eq!(set.len(), blocks.len(), "case {case}");
-            assert!(set.is_superset(&sampled(from, by, -2.0 * SLACK)), "case {case} has a gap");
+            assert!(set.is_superset(&sampled(from, by, -2.0 * TOLERANCE)), "case {case} has a gap");
             assert!(set.is_subset(&sampled(from, by, 0.01)), "case {case} has too much");
         }
     }

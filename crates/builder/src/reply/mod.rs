@@ -1,4 +1,4 @@
-//! What a command that worked has to say.
+//! The result of a command that has succeeded.
 
 mod json;
 mod row;
@@ -15,7 +15,7 @@ pub use self::json::ToJson;
 pub use self::row::Row;
 use crate::request::Request;
 
-/// What a command that worked has to say. Whatever its message tells, it also has as values.
+/// The result of a command that has succeeded. Every fact in its message is also one of its values.
 #[derive(Debug, Default)]
 pub struct Reply {
     /// Text for a person, of one line or more.
@@ -52,7 +52,7 @@ pub struct Reply {
     pub extra: Map<String, Value>,
     /// Whether what it reports is lost unless the editor is saved.
     pub needs_save: bool,
-    /// What it leaves for the server to do.
+    /// What the server must still do for it.
     pub request: Option<Request>,
 }
 
@@ -259,7 +259,7 @@ pub fn counted(count: impl Into<u128>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// `4,096`.
+/// A number with its digits grouped, such as `4,096`.
 pub(crate) fn grouped(count: impl Into<u128>) -> String {
     match count.into() {
         small @ ..1000 => small.to_string(),

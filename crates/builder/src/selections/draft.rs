@@ -13,7 +13,7 @@ use crate::counted;
 use crate::error::Result;
 use crate::place::within_limit;
 
-/// A shape that wands are still giving its parameters to.
+/// A selection's shape and its parameters, some of which may not be set yet.
 #[derive(Clone, Debug)]
 pub(crate) enum Draft {
     Cuboid(Cuboid),
@@ -78,7 +78,7 @@ impl Draft {
         }
     }
 
-    /// The shape, or the wand that it still lacks.
+    /// The finished shape, or an error that names the wand which must still be used.
     pub(super) fn finish(&self) -> std::result::Result<Selection, ShapeError> {
         Ok(match self {
             Self::Cuboid(Cuboid { pos1, pos2 }) => Selection::new(Bounds::new(
@@ -131,7 +131,7 @@ fn shown(value: Option<impl fmt::Display>) -> String {
     value.map_or("not set".into(), |value| value.to_string())
 }
 
-/// To two decimals at most.
+/// A number with at most two decimals.
 fn lengths<const N: usize>(radii: [f64; N]) -> String {
     radii.map(|radius| ((radius * 100.0).round() / 100.0).to_string()).join(" x ")
 }

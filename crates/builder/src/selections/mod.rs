@@ -25,7 +25,7 @@ const NOT_KEPT: &str = "a selection is not kept from an earlier run or session";
 #[derive(Debug)]
 pub(crate) struct Selections {
     drafts: BTreeMap<Name, Draft>,
-    /// The one that commands act on unless they are told another.
+    /// The selection that commands act on without `--sel`.
     pub current: Name,
     /// The shape that `pos1` and `pos2` set.
     pub selector: Selector,
@@ -84,7 +84,7 @@ impl Selections {
         Ok(self.put(name, new))
     }
 
-    /// Keeps a draft under that name, and says what it now is.
+    /// Stores a draft under that name, and returns a reply that describes it.
     pub(crate) fn put(&mut self, name: Name, draft: Draft) -> Reply {
         let reply = draft.reply(&name, format!("Selection {name}: {draft}."));
         self.drafts.insert(name, draft);

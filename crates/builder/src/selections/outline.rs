@@ -8,7 +8,7 @@ use super::{Cuboid, Draft};
 
 /// How many blocks from the viewer, along each axis, an outline is drawn.
 const SIGHT: i32 = 64;
-/// The most steps in which a cut through a round shape is sampled each way.
+/// The most samples along each side of a cross-section of a round shape.
 const STEPS: u32 = 40;
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 
@@ -19,7 +19,7 @@ pub struct Outline {
     cuboid: Option<Bounds>,
     /// Chunks are drawn by their outer borders, at the height of the viewer.
     chunks: Option<Arc<ChunkColumns>>,
-    /// Any other shape is drawn by the blocks on the rims of a few cuts through it.
+    /// Any other shape is drawn by the rims of a few cross-sections.
     rims: Vec<BlockPos>,
 }
 
@@ -88,7 +88,7 @@ fn borders(chunks: &ChunkSet, sight: Bounds, y: i32) -> impl Iterator<Item = Bou
     })
 }
 
-/// The sampled blocks of a flat cut that are selected, and beside a sample that is not.
+/// The rim of a cross-section: the selected samples that have an unselected neighbour.
 fn rim(shape: &dyn Shape, cut: Bounds, normal: Axis) -> Vec<BlockPos> {
     let step = cut.size().map(|length| length.div_ceil(STEPS) as i32);
     let last = (cut.max - cut.min).to_array();

@@ -19,7 +19,7 @@ impl Sides {
         self
     }
 
-    /// The lower side's figure and the higher side's.
+    /// How far the lower side and the higher side move.
     fn along(self, axis: Axis) -> [i32; 2] {
         [axis.positive().opposite(), axis.positive()].map(|side| self.0[side as usize])
     }
@@ -143,7 +143,7 @@ impl Rounded {
         [a.min(b), a.max(b)]
     }
 
-    /// The end that was the lower stays the lower.
+    /// Sets both ends on an axis, and keeps their order.
     fn set_span(&mut self, axis: Axis, [low, high]: [i32; 2]) {
         let [a, b] = self.ends;
         let (first, second) =

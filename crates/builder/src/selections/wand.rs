@@ -7,7 +7,7 @@ use chunkwright_geom::{
 use super::resize::Rounded;
 use super::{Cuboid, Draft};
 
-/// A way to give a selection one of its parameters, by naming a block. Each is a command too.
+/// Sets one parameter of a selection from a block. Each wand is also a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wand(Effect);
 
@@ -58,7 +58,7 @@ impl Wand {
         }
     }
 
-    /// The draft after a click. One of another shape is not built upon.
+    /// The draft after a click. A draft of another shape is replaced.
     pub(super) fn click(
         self,
         old: Option<&Draft>,
@@ -98,7 +98,7 @@ fn on_ellipsoid(
 }
 
 impl Selector {
-    /// Moves a corner of a cuboid. Any other shape begins anew, as that one block.
+    /// Moves a corner of a cuboid. Any other shape starts again from that block.
     fn first(self, old: Option<&Draft>, pos: BlockPos) -> Result<Draft, ShapeError> {
         Ok(match self {
             Self::Cuboid => Draft::Cuboid(Cuboid { pos1: Some(pos), ..cuboid(old) }),

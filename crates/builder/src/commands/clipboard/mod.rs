@@ -34,22 +34,22 @@ pub(super) fn group() -> Group {
     Group { title: "Clipboard", commands }
 }
 
-/// What of a selection or a clip a command takes.
-struct Wanted {
+/// Which parts of a selection or a clip a command copies or pastes.
+struct ClipContents {
     including: Including,
     mask: Option<Mask>,
 }
 
-fn wanted() -> Args<Wanted> {
+fn wanted() -> Args<ClipContents> {
     let entities = switch("-e", "Take entities too");
     let biomes = switch("-b", "Take biomes too");
     let mask = flag("-m", "mask", kind::mask(), "Take only the blocks that match");
     (entities, biomes, mask).into_args().then(|_, (entities, biomes, mask)| {
-        Ok(Wanted { including: Including { entities, biomes }, mask })
+        Ok(ClipContents { including: Including { entities, biomes }, mask })
     })
 }
 
-impl Wanted {
+impl ClipContents {
     fn mask(&self) -> &Mask {
         self.mask.as_ref().unwrap_or(&Mask::Any)
     }
@@ -89,7 +89,7 @@ fn copy_to(
     cx: &mut Context<'_>,
     name: &Name,
     selection: &Selection,
-    wanted: &Wanted,
+    wanted: &ClipContents,
     pose: &Pose,
 ) -> Result<Reply> {
     let (seed, origin) = (cx.session.draw_seed(), cx.session.placement()?);
@@ -102,7 +102,7 @@ fn copy_to(
     let message = format!("Copied {}.{}", contents(&copied.clip), describe(copied.skipped));
     let reply = about_clip(Reply::new(message), name, &copied.clip);
     let reply = Reply { warnings: copied.warnings, skipped: Some(copied.skipped), ..reply };
-    Ok(leaving_out(copied.entities_left_out, reply))
+    Ok(with_entities_left_out(copied.entities_left_out, reply))
 }
 
 fn cut() -> Command {
@@ -126,7 +126,7 @@ fn cut() -> Command {
                 let Some(Copied { clip, entities_left_out, .. }) = cut else { return Ok(reply) };
                 let reply =
                     about_clip(reply.after(format!("Cut {}.", blocks(&clip))), &name, &clip);
-                Ok(leaving_out(entities_left_out, reply))
+                Ok(with_entities_left_out(entities_left_out, reply))
             },
         )
 }
@@ -230,7 +230,7 @@ fn blocks(clip: &Clip) -> String {
     format!("{} ({x} by {y} by {z})", counted(clip.blocks(), "block"))
 }
 
-fn leaving_out(count: u64, mut reply: Reply) -> Reply {
+fn with_entities_left_out(count: u64, mut reply: Reply) -> Reply {
     if count > 0 {
         reply.message += &format!(" Left out {}, which `-e` takes.", entities(count));
         reply = reply.with("entities_left_out", count);

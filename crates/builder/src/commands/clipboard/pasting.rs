@@ -7,7 +7,7 @@ use chunkwright_clip::{Clip, Placement};
 use chunkwright_edit::{Mask, Paste};
 use chunkwright_geom::{BlockPos, Seed, Shape};
 
-use super::{leaving_out, moved, skip_air, wanted};
+use super::{moved, skip_air, wanted, with_entities_left_out};
 use crate::clipboard::Pose;
 use crate::commands::settling::{Settling, settling};
 use crate::commands::shared::{clip_name, selection_name};
@@ -51,7 +51,7 @@ pub(super) fn paste() -> Command {
                     let seed = cx.session.draw_seed();
                     clip = cx.editor.filter_clip(&cx.job(seed), &clip, mask)?;
                 }
-                // A move takes its source away, so it must bring all of it.
+                // A move removes its source, so it must paste all of it.
                 if !with_void && pose.moving_from.is_none() {
                     clip = without_void(cx, clip)?;
                 }
@@ -79,7 +79,7 @@ pub(crate) fn without_void(cx: &Context<'_>, clip: Arc<Clip>) -> Result<Arc<Clip
     Ok(cx.editor.filter_clip(&cx.job(Seed::default()), &clip, &others)?)
 }
 
-/// Pastes, and completes a move that is waiting for that. Also says where the origin landed.
+/// Pastes, and completes a pending `//move`. Also returns where the origin landed.
 fn place(
     cx: &mut Context<'_>,
     name: &Name,
@@ -116,5 +116,8 @@ fn place(
             reply.warnings.push("the next paste moves again, also after a commit".into());
         }
     }
-    Ok((leaving_out(if options.including.entities { 0 } else { clip.entities() }, reply), origin))
+    Ok((
+        with_entities_left_out(if options.including.entities { 0 } else { clip.entities() }, reply),
+        origin,
+    ))
 }

@@ -4,7 +4,7 @@ use chunkwright_clip::Placement;
 use chunkwright_edit::{Changer, Paste, Row};
 use chunkwright_geom::BlockPos;
 
-use super::{Wanted, leave, leaving_out, moved, skip_air, wanted};
+use super::{ClipContents, leave, moved, skip_air, wanted, with_entities_left_out};
 use crate::Reply;
 use crate::commands::shared::{Chosen, chosen};
 use crate::context::Context;
@@ -13,7 +13,7 @@ use crate::language::args::{Args, defaulted, switch};
 use crate::language::{Command, kind};
 use crate::place::{SPAN, within_limit};
 
-/// More copies than this are a slip of the finger.
+/// The limit for copies. More are likely a typo.
 const MOST_COPIES: u32 = 100_000;
 
 fn offset() -> Args<BlockPos> {
@@ -58,7 +58,7 @@ pub(super) fn stack() -> Command {
 fn repeat(
     cx: &mut Context<'_>,
     chosen: Chosen,
-    wanted: &Wanted,
+    wanted: &ClipContents,
     (step, count): (BlockPos, u32),
     leave: Option<&Changer>,
     [skip_air, follow]: [bool; 2],
@@ -81,7 +81,7 @@ fn repeat(
             options,
         )?)
     })?;
-    let reply = leaving_out(left_out, reply);
+    let reply = with_entities_left_out(left_out, reply);
     Ok(match shifted {
         Some(draft) => reply.and(cx.session.selections.put(name, draft)),
         None => reply,
