@@ -19,6 +19,9 @@ impl Layer {
     /// The layers that the game writes.
     pub const GAME: [Self; 3] = [Self::Terrain, Self::Entities, Self::Poi];
 
+    /// Those, and our own.
+    pub const ALL: [Self; 4] = [Self::Terrain, Self::Entities, Self::Poi, Self::Notes];
+
     /// The name of its folder.
     pub fn folder(self) -> &'static str {
         match self {

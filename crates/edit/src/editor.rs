@@ -2,6 +2,7 @@
 
 mod atomic;
 mod editing;
+mod forgetting;
 mod undoing;
 
 pub use atomic::AtomicRun;
@@ -14,7 +15,7 @@ use crate::own_files::StagedFiles;
 use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
 use crate::synchronizer::LoadSynchronizer;
 use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
-use chunkwright_geom::Seed;
+use chunkwright_geom::{ChunkSet, Seed};
 use chunkwright_world::{Access, DimensionId, Progress, World};
 use parking_lot::MutexGuard;
 use std::sync::Arc;
@@ -117,6 +118,12 @@ impl Editor {
     /// A builder's history.
     pub fn history(&self, builder: &str) -> Stacks {
         self.journal.memory().history.stacks(builder).clone()
+    }
+
+    /// The chunks of a dimension whose blocks, biomes or entities were ever changed by us, by command
+    /// or by hand, and those that were imported. Neither undo nor clearing the history takes one out.
+    pub fn edited_chunks(&self, dimension: &DimensionId) -> Result<ChunkSet> {
+        isolated(|| self.journal.edited_chunks(&self.world, dimension))
     }
 
     /// The builders that the history knows of.

@@ -32,6 +32,15 @@ pub enum Error {
     SandboxFull(String),
     #[error("a sandbox has no history, and is never saved")]
     Sandboxed,
+    #[error(
+        "a sandbox cannot hold changes to whole chunks or to the world's files; leave it first"
+    )]
+    WholeInSandbox,
+    #[error(
+        "the record of edited chunks cannot be read: {0}. Restore that file from a backup, or move \
+         it away to keep only what the history names"
+    )]
+    UnreadableEditedChunks(chunkwright_world::Error),
     #[error("this cannot be part of an atomic run")]
     Atomic,
     #[error("the history has no entry {0} that can be played that way")]

@@ -43,6 +43,7 @@ mod synchronizer;
 mod thread_pools;
 mod touched_chunks;
 mod transaction;
+mod world_chunks;
 mod zones;
 
 pub use census::{BiomeCensus, Census, Filtered};
@@ -69,5 +70,5 @@ pub use selection::Selection;
 pub use synchronizer::Margin;
 pub use thread_pools::{SpawnError, isolated, spawn_isolated};
 pub use touched_chunks::{TouchedChunks, stored_chunks};
-pub use transaction::{Canvas, Transaction};
+pub use transaction::{Canvas, Replaced, Replacement, StoredChunk, Transaction};
 pub use zones::{Permit, Zone, Zones, ZonesConfig};

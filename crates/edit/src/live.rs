@@ -3,7 +3,7 @@
 use crate::cassette::{Frame, Frames, load};
 use crate::{Editor, Sandbox, Selection};
 use chunkwright_chunk::{ChunkMask, Layer};
-use chunkwright_world::Key;
+use chunkwright_world::{Key, RegionKey};
 use std::fmt;
 use std::iter::repeat_n;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ impl SyncThreshold {
     /// The strategy for frames that exist already.
     pub(crate) fn for_frames(self, frames: &Frames) -> Strategy {
         let blocks = frames.terrain().map(|(_, frame)| u64::from(frame.effect.blocks));
-        self.strategy(|| Some(blocks.max().unwrap_or(0)))
+        self.strategy(|| frames.whole.records.is_empty().then(|| blocks.max().unwrap_or(0)))
     }
 
     fn strategy(self, most_per_chunk: impl FnOnce() -> Option<u64>) -> Strategy {
@@ -96,7 +96,13 @@ impl Editor {
             let wanted = only_blocks && strategy == Strategy::Synchronous;
             wanted.then(|| open(&frame.before)?.differences(&open(&frame.after)?).ok())?
         };
-        let records = shown.map(|(key, frame)| (key.clone(), positions(key, frame))).collect();
+        let mut records = Vec::from_iter(shown.map(|(key, it)| (key.clone(), positions(key, it))));
+        // Nothing tells which records of a region file differ, so all of them may.
+        let whole = &frames.whole;
+        let replaced =
+            whole.changed_keys().filter(|key| !whole.region_files.contains_key(&key.file()));
+        let replaced = replaced.chain(whole.region_files.keys().flat_map(RegionKey::keys));
+        records.extend(replaced.filter(|key| key.layer != Layer::Notes).map(|key| (key, None)));
         let sandbox = self.sandboxed.as_ref().map(|it| it.sandbox.clone());
         self.tell(Change { builder: builder.map(str::to_owned), records, strategy, sandbox });
     }

@@ -21,6 +21,10 @@ pub struct Outcome {
     pub biomes: u64,
     /// How many entities were added, removed and changed.
     pub entities: EntityChanges,
+    /// How many chunks were deleted or replaced whole. Their blocks do not count as `changed`.
+    pub chunks: u64,
+    /// How many of the world's files were replaced whole, such as `level.dat`.
+    pub files: u64,
     /// The selected positions that were left alone.
     pub skipped: Skipped,
     /// The box around the positions that the edit changed. For an undo or a redo, that of its edits.
@@ -213,6 +217,8 @@ impl Tally {
             changed,
             biomes,
             entities: self.entities.changes(),
+            chunks: frames.whole.chunk_count(),
+            files: frames.whole.file_count(),
             skipped: self.skipped,
             bounds: None,
             entry: None,

@@ -16,8 +16,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use walkdir::WalkDir;
 
-/// The extension of new contents that are not in place yet.
-const STAGED: &str = "chunkwright-staged";
 /// The extension of a file's old contents.
 const OLD: &str = "chunkwright-old";
 /// The extension of an empty file that says that there was no old file.
@@ -88,9 +86,8 @@ impl StagedFiles {
                 staged.files.push((path.clone(), None));
                 continue;
             };
-            let new = numbered(path, NEXT.fetch_add(1, Relaxed), STAGED);
-            let file = disk.create(&new)?;
-            staged.files.push((path.clone(), Some(new)));
+            let file = disk.numbered_draft(path, NEXT.fetch_add(1, Relaxed))?;
+            staged.files.push((path.clone(), Some(file.path().to_owned())));
             fill(&file)?;
             file.sync()?;
         }
@@ -146,14 +143,18 @@ impl Backups {
     }
 
     /// Clears up what a crash has left in `folder`: restores the backups that were not committed,
-    /// and deletes the others and all staged files.
+    /// and deletes the others and all drafts.
     pub(crate) fn recover(&mut self, folder: &Path) -> Result<()> {
         let walk = WalkDir::new(folder).follow_links(true).max_depth(MAX_DEPTH);
-        for path in Vec::from_iter(walk.into_iter().flatten().map(|entry| entry.into_path())) {
-            match Backup::at(&path) {
+        for entry in Vec::from_iter(walk.into_iter().flatten()) {
+            let path = entry.path();
+            match Backup::at(path) {
                 Some(backup) if backup.number > self.last_number => self.unsaved.push(backup),
-                Some(_) => self.disk.remove(&path)?,
-                None if path.extension() == Some(STAGED.as_ref()) => self.disk.remove(&path)?,
+                Some(_) => self.disk.remove(path)?,
+                None if Disk::is_draft(path) => self.disk.remove(path)?,
+                None if entry.path_is_symlink() => {
+                    path.canonicalize().iter().for_each(|target| self.disk.discard_draft(target));
+                }
                 None => {}
             }
         }
@@ -238,14 +239,11 @@ impl Backup {
     }
 
     fn path(&self) -> PathBuf {
-        numbered(&self.target, self.number, if self.existed { OLD } else { ABSENT })
+        let extension = if self.existed { OLD } else { ABSENT };
+        self.target.with_added_extension(format!("{}.{extension}", self.number))
     }
 
     fn folder(&self) -> &Path {
         folder_of(&self.target)
     }
-}
-
-fn numbered(path: &Path, number: u64, extension: &str) -> PathBuf {
-    path.with_added_extension(format!("{number}.{extension}"))
 }

@@ -5,9 +5,10 @@ use crate::sandbox::Written;
 use crate::{Error, Result};
 use chunkwright_chunk::poi::Points;
 use chunkwright_chunk::{Layer, Record};
-use chunkwright_world::{self as world, DimensionId, Extent, Key, Progress, Spool, World};
+use chunkwright_world::{self as world, DimensionId, Extent, Key, Progress, Slot, Spool, World};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 /// A cassette in the making. Its records are on the spool; the world does not see them.
@@ -29,17 +30,50 @@ impl<'a> Recorder<'a> {
 
     /// Reads a record as it is after the frames so far.
     pub(crate) fn read(&self, key: &Key) -> world::Result<Option<Record>> {
-        let frames = if self.frames.changes.contains_key(key) { &self.frames } else { self.base };
-        frames.read(self.world, key)
+        match self.recorded_slot(key) {
+            Some(slot) => slot?.map(|slot| slot.into_record(key)).transpose(),
+            None => self.world.store().read(key),
+        }
+    }
+
+    /// Reads all that a slot holds after the frames so far, even if that is damaged.
+    pub(crate) fn read_slot(&self, key: &Key) -> world::Result<Option<Slot>> {
+        self.recorded_slot(key).unwrap_or_else(|| self.world.store().read_slot(key))
+    }
+
+    fn recorded_slot(&self, key: &Key) -> Option<world::Result<Option<Slot>>> {
+        self.frames.slot(self.world, key).or_else(|| self.base.slot(self.world, key))
+    }
+
+    /// Reads a file of the world as it is after the frames so far.
+    pub(crate) fn read_file(&self, path: &Path) -> world::Result<Option<Vec<u8>>> {
+        let store = self.world.store();
+        let (name, region) = (store.name_of(path)?, store.region_at(path));
+        for Frames { changes, whole, .. } in [&self.frames, self.base] {
+            let frame = match &region {
+                Some(file) if whole.restores_file(file) => whole.region_files.get(file),
+                Some(file)
+                    if whole.records.contains_key(file)
+                        || file.keys().any(|key| changes.contains_key(&key)) =>
+                {
+                    return Err(world::Error::Unsaved(path.to_owned()));
+                }
+                _ => whole.files.get(&name),
+            };
+            if let Some(frame) = frame {
+                return frame.after.as_ref().map(Extent::load_bytes).transpose();
+            }
+        }
+        store.read_file(path)
     }
 
     /// The keys of one layer of a dimension that may have a record after the frames so far.
     pub(crate) fn keys(&self, dimension: &DimensionId, layer: Layer) -> Result<BTreeSet<Key>> {
-        let unstored = self.base.changes.keys().chain(self.frames.changes.keys());
-        let mut keys: BTreeSet<_> = unstored
-            .filter(|key| key.layer == layer && key.dimension == *dimension)
-            .cloned()
-            .collect();
+        let unstored = [self.base, &self.frames]
+            .into_iter()
+            .flat_map(|frames| frames.changes.keys().cloned().chain(frames.whole.changed_keys()));
+        let mut keys: BTreeSet<_> =
+            unstored.filter(|key| key.layer == layer && key.dimension == *dimension).collect();
         for region in self.world.store().regions(dimension, layer)? {
             let chunks = self.world.store().chunks(dimension, layer, region)?;
             keys.extend(chunks.iter().map(|it| Key::terrain(dimension, it.0).in_layer(layer)));
@@ -65,6 +99,10 @@ impl<'a> Recorder<'a> {
 
     pub(crate) fn put(&self, record: Option<&Record>) -> Result<Option<Extent>> {
         Ok(record.map(|record| self.spool.put(record)).transpose()?)
+    }
+
+    pub(crate) fn put_bytes(&self, contents: Option<&[u8]>) -> Result<Option<Extent>> {
+        Ok(contents.map(|bytes| self.spool.put_bytes(bytes)).transpose()?)
     }
 
     /// The frame for a change to the points of interest of `chunk`, if it changes anything. Damaged

@@ -3,10 +3,11 @@
 //! Each builder's jobs wait in a queue, and run one by one. Jobs of different builders run side by
 //! side where their chunks do not meet, each by its [`Strategy`](crate::Strategy).
 
+use crate::world_chunks::WorldChunks;
 use crate::{Error, Mask, Result};
 use chunkwright_world::{Key, Progress};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -50,31 +51,38 @@ impl Margin {
 /// The chunks of one job. Any number of jobs may read a chunk that none writes.
 #[derive(Debug, Default)]
 struct Claim {
-    written: FxHashSet<Key>,
-    read: FxHashSet<Key>,
+    written: WorldChunks,
+    read: WorldChunks,
+    /// Whether it holds the world's files, such as `level.dat`. One lock covers them all.
+    files: bool,
 }
 
 impl Claim {
-    fn new(chunks: impl Iterator<Item = Key>, margin: Margin) -> Self {
-        let mut claim = Self { written: chunks.collect(), read: FxHashSet::default() };
-        for ring in 0..margin as usize {
-            let inner = if ring == 0 { &claim.written } else { &claim.read };
-            let outer =
-                inner.iter().flat_map(Key::neighbours).filter(|it| !claim.written.contains(it));
-            claim.read.extend(Vec::from_iter(outer));
-        }
-        claim
+    fn new(written: WorldChunks, margin: Margin) -> Self {
+        let mut read = written.clone();
+        (0..margin as usize).for_each(|_| read.add_neighbours());
+        read.subtract(&written);
+        Self { written, read, files: false }
     }
 
     fn conflicts_with(&self, other: &Self) -> bool {
-        !(self.written.is_disjoint(&other.written)
-            && self.written.is_disjoint(&other.read)
-            && self.read.is_disjoint(&other.written))
+        self.files && other.files
+            || !(self.written.is_disjoint(&other.written)
+                && self.written.is_disjoint(&other.read)
+                && self.read.is_disjoint(&other.written))
     }
 
-    fn add(&mut self, more: Self) {
-        self.written.extend(more.written);
-        self.read.extend(more.read);
+    fn add(&mut self, more: &Self) {
+        self.written.unite(&more.written);
+        self.read.unite(&more.read);
+        self.files |= more.files;
+    }
+
+    fn subtract(&mut self, held: &Self) {
+        self.written.subtract(&held.written);
+        self.read.subtract(&held.written);
+        self.read.subtract(&held.read);
+        self.files &= !held.files;
     }
 }
 
@@ -144,21 +152,32 @@ impl ChunkLocks<'_> {
     /// A job waits only while it holds nothing, which rules out deadlock. One that needs more later
     /// and cannot have it at once gives way: this and every later call fail, and the job starts again.
     pub(crate) fn take(&self, chunks: impl Iterator<Item = Key>, margin: Margin) -> Result<()> {
+        self.take_chunks(chunks.collect(), margin)
+    }
+
+    /// As [`take`](Self::take).
+    pub(crate) fn take_chunks(&self, chunks: WorldChunks, margin: Margin) -> Result<()> {
+        self.take_claim(Claim::new(chunks, margin))
+    }
+
+    /// Locks the world's files, in the way that [`take`](Self::take) locks chunks.
+    pub(crate) fn take_files(&self) -> Result<()> {
+        self.take_claim(Claim { files: true, ..Claim::default() })
+    }
+
+    fn take_claim(&self, mut wanted: Claim) -> Result<()> {
         self.check()?;
-        let mut wanted = Claim::new(chunks, margin);
         let mut state = self.synchronizer.state.lock();
         let Some(place) = state.claims.iter().position(|(job, _)| *job == self.job) else {
             drop(state);
             return self.claim(wanted);
         };
-        let ours = &state.claims[place].1;
-        wanted.written.retain(|key| !ours.written.contains(key));
-        wanted.read.retain(|key| !ours.written.contains(key) && !ours.read.contains(key));
+        wanted.subtract(&state.claims[place].1);
         if state.claims.iter().all(|(job, it)| *job == self.job || !it.conflicts_with(&wanted)) {
-            state.claims[place].1.add(wanted);
+            state.claims[place].1.add(&wanted);
             return Ok(());
         }
-        wanted.add(state.claims.remove(place).1);
+        wanted.add(&state.claims.remove(place).1);
         *self.denied.lock() = Some(wanted);
         self.synchronizer.changed.notify_all();
         Err(Error::LockConflict)

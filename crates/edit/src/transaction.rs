@@ -2,13 +2,16 @@
 
 mod canvas;
 mod confine;
+mod files;
 mod pass;
 mod relight;
+mod whole_chunks;
 
 pub use canvas::Canvas;
 pub(crate) use pass::Reporting;
+pub use whole_chunks::{Replaced, Replacement, StoredChunk};
 
-use crate::cassette::{Effect, Fingerprint};
+use crate::cassette::{Effect, Fingerprint, Frames};
 use crate::changer::Context;
 use crate::live::{Strategy, SyncThreshold};
 use crate::outcome::Tally;
@@ -264,9 +267,11 @@ impl<'a> Transaction<'a> {
 
     /// The dimension after the passes so far. Later passes do not show in it.
     pub fn so_far(&self) -> Result<ChunkCache<'a>> {
-        let here =
-            self.recorder.frames.changes.iter().filter(|it| it.0.dimension == *self.job.dimension);
-        Ok(self.before()?.overlaid(here.map(|(key, frame)| (key.clone(), frame.after.clone()))))
+        let Frames { changes, whole, .. } = &self.recorder.frames;
+        let replaced = whole.changed_keys().filter_map(|key| Some((whole.get(&key)?.after, key)));
+        let all = replaced.chain(changes.iter().map(|(key, it)| (it.after.clone(), key.clone())));
+        let here = all.filter(|(_, key)| key.dimension == *self.job.dimension);
+        Ok(self.before()?.overlaid(here.map(|(extent, key)| (key, extent))))
     }
 
     /// A new seed, which depends only on the job's and on how many have been drawn.

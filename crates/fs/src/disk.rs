@@ -93,7 +93,17 @@ impl Disk {
 
     /// Starts the file that [`publish`](Self::publish) will put in the place of `path`.
     pub fn draft(&self, path: &Path) -> Result<DiskFile> {
-        let draft = self.create(&Self::draft_of(path))?;
+        self.draft_at(&Self::draft_of(path), path)
+    }
+
+    /// Starts one of several drafts of `path`, which is then [renamed](Self::rename) to it.
+    pub fn numbered_draft(&self, path: &Path, number: u64) -> Result<DiskFile> {
+        self.draft_at(&Self::draft_of(&path.with_added_extension(number.to_string())), path)
+    }
+
+    /// The draft gets the owner and the permissions of the file that it will replace.
+    fn draft_at(&self, draft: &Path, path: &Path) -> Result<DiskFile> {
+        let draft = self.create(draft)?;
         if let Ok(old) = fs::metadata(path) {
             platform::copy_owner(&old, &draft.file);
             // FAT and many network shares have no permissions, and refuse to set any.

@@ -73,6 +73,14 @@ impl ChunkSet {
         self.regions.is_empty()
     }
 
+    /// Whether the two have no chunk in common.
+    pub fn is_disjoint(&self, other: &Self) -> bool {
+        let mut shared =
+            self.regions.iter().filter_map(|(at, it)| Some((it, other.regions.get(at)?)));
+        shared
+            .all(|(ours, theirs)| ours.iter().zip(theirs).all(|(ours, theirs)| ours & theirs == 0))
+    }
+
     /// Its chunks, by region and then by slot.
     pub fn iter(&self) -> impl Iterator<Item = ChunkPos> {
         self.regions().flat_map(|region| self.in_region(region))

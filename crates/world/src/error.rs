@@ -31,6 +31,10 @@ pub enum Error {
     LacksBiome { key: Key, biome: Biome },
     #[error("{key} would grow past the limit of {limit}")]
     TooLarge { key: Key, limit: &'static str },
+    #[error("{} is not a file of this world", .0.display())]
+    ForeignFile(PathBuf),
+    #[error("{} has changes that are not saved yet; run this command by itself", .0.display())]
+    Unsaved(PathBuf),
     #[error("cancelled")]
     Cancelled,
 }

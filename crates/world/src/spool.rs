@@ -1,11 +1,12 @@
 //! Where records wait that are too many to hold in memory.
 
-use crate::{Error, Result};
+use crate::{Error, Result, Slot};
 use chunkwright_chunk::{Record, checksum};
 use chunkwright_fs::{Disk, DiskFile, Error as FileError, GrowingFile, Room, folder_of};
 use parking_lot::RwLock;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 /// A spool moves to a file once it passes this size.
 const MEMORY_LIMIT: usize = 10_000_000;
@@ -76,9 +77,19 @@ impl Spool {
 
     /// Adds a record.
     pub fn put(self: &Arc<Self>, record: &Record) -> Result<Extent> {
-        let bytes = record.as_bytes();
+        self.put_bytes(record.as_bytes())
+    }
+
+    /// Adds the record of a slot, with its timestamp.
+    pub fn put_slot(self: &Arc<Self>, slot: &Slot) -> Result<Extent> {
+        Ok(Extent { timestamp: slot.timestamp, ..self.put(&slot.record)? })
+    }
+
+    /// Adds the contents of a file.
+    pub fn put_bytes(self: &Arc<Self>, bytes: &[u8]) -> Result<Extent> {
         let (offset, size) = (self.append(bytes)?, bytes.len() as u32);
-        Ok(Extent { spool: self.clone(), offset, size, checksum: checksum(bytes) })
+        let (checksum, timestamp) = (checksum(bytes), Extent::now());
+        Ok(Extent { spool: self.clone(), offset, size, checksum, timestamp })
     }
 
     /// Adds bytes, and says where they start.
@@ -209,7 +220,7 @@ impl Drop for Spool {
     }
 }
 
-/// One record in a [`Spool`].
+/// One record, or the contents of one file, in a [`Spool`].
 #[derive(Clone, Debug)]
 pub struct Extent {
     /// The spool that holds it.
@@ -220,16 +231,42 @@ pub struct Extent {
     pub size: u32,
     /// The [`checksum`] of its bytes.
     pub checksum: u64,
+    /// What the header of a region file is to say of its age, in seconds since 1970.
+    pub timestamp: u32,
+}
+
+/// Two extents are equal if they name the same bytes of the same spool, with the same timestamp.
+impl PartialEq for Extent {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.spool, &other.spool)
+            && (self.offset, self.size, self.timestamp)
+                == (other.offset, other.size, other.timestamp)
+    }
 }
 
 impl Extent {
+    /// The timestamp of a record that is written now.
+    pub fn now() -> u32 {
+        UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32
+    }
+
     /// Reads the record and checks it.
     pub fn load(&self) -> Result<Record> {
+        self.load_bytes().map(Record::from_bytes)
+    }
+
+    /// Copies it to another spool, with its timestamp.
+    pub fn copy_to(&self, spool: &Arc<Spool>) -> Result<Self> {
+        spool.put_slot(&Slot::load(self)?)
+    }
+
+    /// Reads its bytes and checks them.
+    pub fn load_bytes(&self) -> Result<Vec<u8>> {
         let bytes = self.spool.read(self.offset, self.size as usize)?;
         if checksum(&bytes) != self.checksum {
             return Err(self.spool.damaged("a chunk in it does not match its checksum"));
         }
-        Ok(Record::from_bytes(bytes))
+        Ok(bytes)
     }
 }
 

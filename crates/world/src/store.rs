@@ -1,13 +1,22 @@
-//! The chunk store: a world's region files behind one write-back cache.
+//! The chunk store: a world's files behind one write-back cache.
 
-use crate::region::{self, Region, RegionFault, SLOTS, Update};
-use crate::{DimensionId, Error, Extent, Problem, Result};
-use chunkwright_chunk::{Fault, Layer, Record, Unusable};
+mod changes;
+mod files;
+mod flush;
+mod key;
+
+pub use changes::Changes;
+pub use files::FileName;
+pub use flush::{CacheSnapshot, Flush};
+pub use key::{Key, RegionKey};
+
+use crate::region::{self, Region, RegionFault, SLOTS};
+use crate::{DimensionId, Error, Extent, Result, Slot, WorldFolder};
+use chunkwright_chunk::{Fault, Layer, Record};
 use chunkwright_fs::Disk;
 use chunkwright_geom::{ChunkPos, RegionPos};
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
-use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::NonZero;
@@ -16,65 +25,6 @@ use std::sync::Arc;
 
 /// How many region files stay open. macOS allows a process 256 files.
 const OPEN_REGIONS: NonZero<usize> = NonZero::new(64).expect("not zero");
-
-/// Names one record of a world.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs, reason = "the types say it all")]
-pub struct Key {
-    pub dimension: DimensionId,
-    pub layer: Layer,
-    pub chunk: ChunkPos,
-}
-
-impl Key {
-    /// The key of a chunk's blocks.
-    pub fn terrain(dimension: &DimensionId, chunk: ChunkPos) -> Self {
-        Self { dimension: dimension.clone(), layer: Layer::Terrain, chunk }
-    }
-
-    /// The same chunk in another layer.
-    pub fn in_layer(&self, layer: Layer) -> Self {
-        Self { layer, ..self.clone() }
-    }
-
-    /// The blocks of the eight chunks around, in the order of [`ChunkPos::neighbours`].
-    pub fn neighbours(&self) -> [Self; 8] {
-        self.chunk.neighbours().map(|chunk| Self::terrain(&self.dimension, chunk))
-    }
-
-    /// The error for a fault in this record.
-    pub fn problem(&self, fault: Fault) -> Error {
-        Error::Chunk(Problem { key: self.clone(), fault })
-    }
-
-    /// The error for a change that this record cannot take.
-    pub fn refusal(&self, cause: Unusable) -> Error {
-        let key = self.clone();
-        match cause {
-            Unusable::Fault(fault) => self.problem(fault),
-            Unusable::Lacks(state) => Error::Lacks { key, state },
-            Unusable::LacksBiome(biome) => Error::LacksBiome { key, biome },
-            Unusable::TooLarge(limit) => Error::TooLarge { key, limit },
-        }
-    }
-
-    fn file(&self) -> FileKey {
-        (self.dimension.clone(), self.layer, self.chunk.region())
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { dimension, layer, chunk } = self;
-        let RegionPos { x, z } = chunk.region();
-        write!(f, "chunk {chunk} of {dimension} ({}/r.{x}.{z}.mca)", layer.folder())
-    }
-}
-
-type FileKey = (DimensionId, Layer, RegionPos);
-
-/// Records that are newer than their region file, by slot. `None` is a removed chunk.
-type Dirty = BTreeMap<usize, Option<Extent>>;
 
 /// `None` where there is no file.
 type OpenRegion = Result<Option<Arc<Region>>, RegionFault>;
@@ -87,20 +37,22 @@ pub trait Overlay: fmt::Debug + Send + Sync {
     fn cover(&self, key: &Key, beneath: Option<Record>) -> Result<Option<Record>>;
 }
 
-/// Reads records, and holds changed ones until it is flushed.
+/// Reads records and files, and holds changed ones until it is flushed.
 ///
 /// The cache holds only [`Extent`]s, so its memory does not grow with the records. One flush
-/// may run at a time. Any number of threads may read the store and put records in it meanwhile.
+/// may run at a time. Any number of threads may read the store and put changes in it meanwhile.
 #[derive(Debug)]
 pub struct Store {
     disk: Disk,
+    /// The folder of `level.dat`.
+    root: PathBuf,
     /// The folder of each dimension.
     folders: BTreeMap<DimensionId, PathBuf>,
     /// The folder of our own files.
     own: PathBuf,
     /// Readers hold this while they read a region too, so no header changes beneath them.
-    dirty: Arc<RwLock<BTreeMap<FileKey, Dirty>>>,
-    open: Arc<Mutex<LruCache<FileKey, OpenRegion>>>,
+    dirty: Arc<RwLock<Changes>>,
+    open: Arc<Mutex<LruCache<RegionKey, OpenRegion>>>,
     /// The regions of each layer that has been listed, in files or in the cache.
     listed: Arc<Mutex<Listed>>,
     /// From the lowest up.
@@ -108,16 +60,20 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(disk: Disk, folders: BTreeMap<DimensionId, PathBuf>, own: PathBuf) -> Self {
+    pub(crate) fn new(disk: Disk, world: &WorldFolder) -> Self {
+        let folders =
+            world.dimensions().iter().map(|it| (it.id.clone(), it.path.clone())).collect();
+        let (root, own) = (world.root().to_owned(), world.own_folder());
         let open = Arc::new(Mutex::new(LruCache::new(OPEN_REGIONS)));
         let (dirty, listed, overlays) = Default::default();
-        Self { disk, folders, own, dirty, open, listed, overlays }
+        Self { disk, root, folders, own, dirty, open, listed, overlays }
     }
 
     /// The same store, read through these overlays in place of any that it has.
     pub(crate) fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
         Self {
             disk: self.disk.clone(),
+            root: self.root.clone(),
             folders: self.folders.clone(),
             own: self.own.clone(),
             dirty: self.dirty.clone(),
@@ -136,10 +92,30 @@ impl Store {
     /// The record at `key` beneath all overlays.
     pub fn read_real(&self, key: &Key) -> Result<Option<Record>> {
         let dirty = self.dirty.read();
-        match dirty.get(&key.file()).and_then(|region| region.get(&key.chunk.slot())) {
-            Some(extent) => extent.as_ref().map(Extent::load).transpose(),
-            None => self.read_file(key),
+        if let Some(extent) = dirty.record(key) {
+            return extent.map(|it| Slot::load(it)?.into_record(key)).transpose();
         }
+        let Some(region) = self.region_of(&dirty, key)? else { return Ok(None) };
+        region.read(key.chunk.slot())?.map_err(|fault| key.problem(fault))
+    }
+
+    /// All that the slot of `key` holds beneath all overlays, even if that is damaged. Only a file
+    /// that is unreadable as a whole, or a chunk past the limit for its size, is an [`Error::Chunk`].
+    pub fn read_slot(&self, key: &Key) -> Result<Option<Slot>> {
+        let dirty = self.dirty.read();
+        match dirty.record(key) {
+            Some(extent) => extent.map(Slot::load).transpose(),
+            None => self.read_stored_slot(&dirty, key),
+        }
+    }
+
+    /// When the record at `key` was last written, in seconds since 1970, if there is one.
+    pub fn timestamp(&self, key: &Key) -> Result<Option<u32>> {
+        let dirty = self.dirty.read();
+        Ok(match dirty.record(key) {
+            Some(extent) => extent.map(|it| it.timestamp),
+            None => self.region_of(&dirty, key)?.and_then(|it| it.timestamp(key.chunk.slot())),
+        })
     }
 
     /// The regions of a layer that may hold records, in order.
@@ -150,8 +126,9 @@ impl Store {
         if !listed.contains_key(&key) {
             let paths = Disk::list(&self.folder(dimension, layer)?)?;
             let in_files = paths.iter().filter_map(|path| region::position_of(path));
-            let in_cache = dirty.keys().filter(|file| (&file.0, file.1) == (dimension, layer));
-            listed.insert(key.clone(), in_files.chain(in_cache.map(|file| file.2)).collect());
+            let in_cache = (dirty.records.keys().chain(dirty.region_files.keys()))
+                .filter(|file| (&file.dimension, file.layer) == (dimension, layer));
+            listed.insert(key.clone(), in_files.chain(in_cache.map(|it| it.region)).collect());
         }
         Ok(listed[&key].iter().copied().collect())
     }
@@ -164,11 +141,11 @@ impl Store {
         layer: Layer,
         region: RegionPos,
     ) -> Result<Vec<(ChunkPos, u64)>> {
-        let file = (dimension.clone(), layer, region);
+        let file = RegionKey { dimension: dimension.clone(), layer, region };
         let dirty = self.dirty.read();
-        let (dirty, stored) = (dirty.get(&file), self.region(&file)?);
-        let size = |slot| match dirty.and_then(|dirty| dirty.get(&slot)) {
-            Some(extent) => extent.as_ref().map(|extent| u64::from(extent.size)),
+        let (cached, stored) = (dirty.records.get(&file), self.region(&dirty, &file)?);
+        let size = |slot| match cached.and_then(|records| records.get(slot)) {
+            Some(extent) => extent.map(|extent| u64::from(extent.size)),
             None => stored.as_ref().map_or(Some(0), |file| file.as_ref()?.stored_size(slot)),
         };
         Ok((0..SLOTS).filter_map(|slot| Some((region.chunk(slot), size(slot)?))).collect())
@@ -176,73 +153,54 @@ impl Store {
 
     /// Puts records in the cache, where readers see them all at once. `None` removes a chunk.
     pub fn put(&self, records: impl IntoIterator<Item = (Key, Option<Extent>)>) {
+        self.apply(records.into_iter().collect());
+    }
+
+    /// Puts changes in the cache, where readers see them all at once. A whole region file takes the
+    /// place of any cached records of that region.
+    pub(crate) fn apply(&self, Changes { records, region_files, files }: Changes) {
         let mut dirty = self.dirty.write();
         let mut listed = self.listed.lock();
-        for (key, extent) in records {
-            dirty.entry(key.file()).or_default().insert(key.chunk.slot(), extent);
-            if let Some(regions) = listed.get_mut(&(key.dimension, key.layer)) {
-                regions.insert(key.chunk.region());
+        let mut list = |file: &RegionKey| {
+            if let Some(regions) = listed.get_mut(&(file.dimension.clone(), file.layer)) {
+                regions.insert(file.region);
             }
-        }
-    }
-
-    /// Drops the cached records that their files hold too, so that taking back what never reached
-    /// a full disk needs no room on it.
-    pub fn forget_unchanged(&self) {
-        let mut dirty = self.dirty.write();
-        dirty.retain(|(dimension, layer, region), records| {
-            records.retain(|&slot, extent| {
-                let key =
-                    Key { dimension: dimension.clone(), layer: *layer, chunk: region.chunk(slot) };
-                let cached = extent.as_ref().map(Extent::load).transpose();
-                !matches!((cached, self.read_file(&key)), (Ok(a), Ok(b)) if a == b)
-            });
-            !records.is_empty()
-        });
-    }
-
-    /// The records that are in the cache now, to be flushed.
-    pub fn snapshot(&self) -> CacheSnapshot<'_> {
-        CacheSnapshot { store: self, records: self.dirty.read().clone() }
-    }
-
-    /// The bytes that flushing these records takes on the disk, if it finds no free sectors.
-    pub fn room_to_flush(
-        &self,
-        records: impl IntoIterator<Item = (Key, Option<Extent>)>,
-    ) -> Result<u64> {
-        let mut files = BTreeMap::<FileKey, BTreeMap<usize, u32>>::new();
-        for (key, extent) in records {
-            let size = extent.map_or(0, |extent| extent.size);
-            files.entry(key.file()).or_default().insert(key.chunk.slot(), size);
-        }
-        let _no_flush = self.dirty.read();
-        let needed = |(file, sizes)| {
-            Ok(Update::room_needed(self.region(file)?.unwrap_or_default().as_deref(), sizes))
         };
-        files.iter().map(needed).sum()
+        dirty.files.extend(files);
+        for (file, contents) in region_files {
+            list(&file);
+            dirty.records.remove(&file);
+            self.open.lock().pop(&file);
+            dirty.region_files.insert(file, contents);
+        }
+        for (file, records) in records {
+            list(&file);
+            dirty.add_records(file, records);
+        }
     }
 
-    /// Removes the drafts that a crash has left among the region files and among our own.
+    /// Removes the drafts that a crash has left among the region files and beside `level.dat`.
     pub fn sweep(&self) -> Result<()> {
+        for path in Disk::list(&self.root)?.iter().filter(|path| Disk::is_draft(path)) {
+            self.disk.remove(path)?;
+        }
         for dimension in self.folders.keys() {
-            for layer in Layer::GAME {
+            for layer in Layer::ALL {
                 self.disk.remove_drafts(&self.folder(dimension, layer)?)?;
             }
         }
-        Ok(self.disk.remove_drafts(&self.own)?)
+        Ok(())
     }
 
-    /// The path of a region file, and the file as it is on the disk.
+    /// The path of a region file, and the file without any cached records.
     pub(crate) fn region_file(
         &self,
         dimension: &DimensionId,
         layer: Layer,
-        pos: RegionPos,
+        region: RegionPos,
     ) -> Result<(PathBuf, OpenRegion)> {
-        let path = region::region_path(&self.folder(dimension, layer)?, pos);
-        let _no_flush = self.dirty.read();
-        Ok((path, self.region(&(dimension.clone(), layer, pos))?))
+        let file = RegionKey { dimension: dimension.clone(), layer, region };
+        Ok((self.region_path(&file)?, self.region(&self.dirty.read(), &file)?))
     }
 
     /// The disk that it writes to.
@@ -250,19 +208,45 @@ impl Store {
         &self.disk
     }
 
-    fn read_file(&self, key: &Key) -> Result<Option<Record>> {
-        let region = self.region(&key.file())?.map_err(|it| key.problem(Fault::damaged(it)))?;
-        let Some(region) = region else { return Ok(None) };
-        region.read(key.chunk.slot())?.map_err(|fault| key.problem(fault))
+    pub(crate) fn no_dimension(&self, wanted: &DimensionId) -> Error {
+        let known: Vec<_> = self.folders.keys().map(DimensionId::as_str).collect();
+        Error::NoDimension { wanted: wanted.clone(), known: known.join(", ") }
     }
 
-    fn region(&self, file: &FileKey) -> Result<OpenRegion> {
-        let (dimension, layer, pos) = file;
-        let open = || {
-            let region = Region::open(&self.folder(dimension, *layer)?, *layer, *pos)?;
-            Ok(region.map(|region| region.map(Arc::new)))
-        };
+    fn read_stored_slot(&self, dirty: &Changes, key: &Key) -> Result<Option<Slot>> {
+        let Some(region) = self.region_of(dirty, key)? else { return Ok(None) };
+        region.read_slot(key.chunk.slot())?.map_err(|fault| key.problem(fault))
+    }
+
+    /// The file that would hold `key`. One that is unreadable as a whole is a fault of that chunk.
+    fn region_of(&self, dirty: &Changes, key: &Key) -> Result<Option<Arc<Region>>> {
+        self.region(dirty, &key.file())?.map_err(|it| key.problem(Fault::damaged(it)))
+    }
+
+    fn region(&self, dirty: &Changes, file: &RegionKey) -> Result<OpenRegion> {
+        let open = || Ok(self.open_region(dirty, file)?.map(|region| region.map(Arc::new)));
         self.open.lock().try_get_or_insert_ref(file, open).cloned()
+    }
+
+    /// Opens a region from the disk, or from the contents that `changes` give its whole file.
+    fn open_region(
+        &self,
+        changes: &Changes,
+        file: &RegionKey,
+    ) -> Result<Result<Option<Region>, RegionFault>> {
+        let folder = self.folder(&file.dimension, file.layer)?;
+        match changes.region_files.get(file) {
+            None => Region::open(&folder, file.layer, file.region),
+            Some(None) => Ok(Ok(None)),
+            Some(Some(new)) => {
+                Region::of_bytes(&new.load_bytes()?, &folder, file.layer, file.region)
+            }
+        }
+    }
+
+    /// Where a region file lies, or would lie.
+    pub fn region_path(&self, file: &RegionKey) -> Result<PathBuf> {
+        Ok(region::region_path(&self.folder(&file.dimension, file.layer)?, file.region))
     }
 
     fn folder(&self, dimension: &DimensionId, layer: Layer) -> Result<PathBuf> {
@@ -272,64 +256,5 @@ impl Store {
             Layer::Notes => self.own.join(layer.folder()).join(namespace).join(path),
             _ => folder.join(layer.folder()),
         })
-    }
-
-    pub(crate) fn no_dimension(&self, wanted: &DimensionId) -> Error {
-        let known: Vec<_> = self.folders.keys().map(DimensionId::as_str).collect();
-        Error::NoDimension { wanted: wanted.clone(), known: known.join(", ") }
-    }
-}
-
-/// The records that were in the cache of a [`Store`] at one moment.
-#[derive(Debug)]
-pub struct CacheSnapshot<'a> {
-    store: &'a Store,
-    records: BTreeMap<FileKey, Dirty>,
-}
-
-impl<'a> CacheSnapshot<'a> {
-    /// Starts to write the records to the region files, without changing what those show.
-    pub fn prepare_flush(self) -> Result<Flush<'a>> {
-        let prepare = |((dimension, layer, region), records): (&FileKey, &Dirty)| {
-            let folder = self.store.folder(dimension, *layer)?;
-            Update::prepare(&self.store.disk, &folder, *layer, *region, records)
-        };
-        let updates = self.records.par_iter().map(prepare).collect::<Result<_>>()?;
-        Ok(Flush { snapshot: self, updates })
-    }
-}
-
-/// A [`CacheSnapshot`], written and synced where the game does not look. Dropping it leaves the
-/// world as it was.
-#[derive(Debug)]
-pub struct Flush<'a> {
-    snapshot: CacheSnapshot<'a>,
-    /// One for each file of the snapshot, in its order.
-    updates: Vec<Update>,
-}
-
-impl Flush<'_> {
-    /// Makes the region files show the new records, durably, and drops those from the cache. Newer
-    /// ones stay there. After an error each file shows old records, new ones or both, and the cache
-    /// is still whole.
-    pub fn publish(mut self) -> Result<()> {
-        let CacheSnapshot { store, records } = self.snapshot;
-        for (file, update) in records.keys().zip(&mut self.updates) {
-            let _no_readers = store.dirty.write();
-            // This also closes the file, which Windows wants before it is replaced.
-            store.open.lock().pop(file);
-            update.publish()?;
-        }
-        self.updates.par_iter().try_for_each(Update::settle)?;
-        let address =
-            |side: &Option<Extent>| side.as_ref().map(|it| (Arc::as_ptr(&it.spool), it.offset));
-        store.dirty.write().retain(|file, cached| {
-            if let Some(flushed) = records.get(file) {
-                cached
-                    .retain(|slot, extent| flushed.get(slot).map(address) != Some(address(extent)));
-            }
-            !cached.is_empty()
-        });
-        Ok(())
     }
 }

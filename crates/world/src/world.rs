@@ -1,14 +1,15 @@
 //! An open world.
 
-use crate::folder::{self, NewLevel};
+use crate::folder::{self, Level, NewLevel};
 use crate::{
-    Depth, DimensionId, Error, Key, Overlay, Progress, Result, Spill, Spool, Store, Survey,
-    WorldFolder,
+    Changes, Depth, DimensionId, Error, Key, Overlay, Progress, RegionKey, Result, Spill, Spool,
+    Store, Survey, WorldFolder,
 };
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, ChunkWriter, Fault, Record};
 use chunkwright_fs::{Disk, SessionLock};
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
+use parking_lot::RwLock;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -26,6 +27,8 @@ const TALL: Height = Height::new(-64, 319);
 #[derive(Debug)]
 pub struct World {
     folder: Arc<WorldFolder>,
+    /// Follows the changes to `level.dat`.
+    level: Arc<RwLock<Option<Arc<Level>>>>,
     version: DataVersion,
     dimensions: Arc<[Dimension]>,
     store: Store,
@@ -60,17 +63,32 @@ impl World {
 
     /// Opens a world whose files change through `disk`.
     pub fn open_on(disk: Disk, path: &Path, access: Access) -> Result<Self> {
-        let Self { folder, dimensions, store, .. } = Self::of_any_version(WorldFolder::find(path)?);
+        Self::open_folder(disk, WorldFolder::find(path)?, access)
+    }
+
+    /// Opens a world whose folder has been found already.
+    pub fn open_folder(disk: Disk, folder: WorldFolder, access: Access) -> Result<Self> {
+        let Self { folder, level, dimensions, store, .. } = Self::of_any_version(folder);
         // A world that is refused must not even gain a lock file, so the lock comes second.
         let version = match folder.level() {
             Some(level) => Fault::check(Some(level.version)).map_err(Error::Unsupported)?,
-            None => newest_version(&store, &dimensions)?.ok_or(Error::Empty(path.to_owned()))?,
+            // Our history may be all that is left of its chunks, and an undo brings them back.
+            None => newest_version(&store, &dimensions)?
+                .or(folder.own_folder().exists().then_some(DataVersion::NEWEST))
+                .ok_or_else(|| Error::Empty(folder.root().to_owned()))?,
         };
         let locks = match access {
             Access::Read => Ok(Vec::new()),
             Access::Write => folder.lock_files().iter().map(|it| SessionLock::take(it)).collect(),
         };
-        Ok(Self { store: store_of(disk, &folder), folder, version, dimensions, locks: locks? })
+        Ok(Self {
+            store: Store::new(disk, &folder),
+            folder,
+            level,
+            version,
+            dimensions,
+            locks: locks?,
+        })
     }
 
     /// A world that is only read, and so may be too old or too new to edit. It reads no chunk yet:
@@ -80,8 +98,9 @@ impl World {
             .map(|it| Dimension { id: it.id.clone(), declared: it.height, height: OnceLock::new() })
             .collect();
         let version = folder.level().map_or(DataVersion(0), |level| level.version);
-        let store = store_of(Disk::default(), &folder);
-        Self { folder: folder.into(), version, dimensions, store, locks: Vec::new() }
+        let store = Store::new(Disk::default(), &folder);
+        let level = Arc::new(RwLock::new(folder.level().cloned().map(Arc::new)));
+        Self { folder: folder.into(), level, version, dimensions, store, locks: Vec::new() }
     }
 
     /// The same world, only to be read, and through these overlays, of which the last is on top.
@@ -89,6 +108,7 @@ impl World {
     pub fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
         Self {
             folder: self.folder.clone(),
+            level: self.level.clone(),
             version: self.version,
             dimensions: self.dimensions.clone(),
             store: self.store.through(overlays),
@@ -157,14 +177,19 @@ impl World {
         self.version
     }
 
+    /// What `level.dat` says with every change so far, if there is one.
+    pub fn level(&self) -> Option<Arc<Level>> {
+        self.level.read().clone()
+    }
+
     /// Its seed; 0 without `level.dat`.
     pub fn seed(&self) -> i64 {
-        self.folder.level().map_or(0, |level| level.seed)
+        self.level().map_or(0, |level| level.seed)
     }
 
     /// Its spawn; 0,64,0 without `level.dat`.
     pub fn spawn(&self) -> BlockPos {
-        self.folder.level().map_or(BlockPos::new(0, 64, 0), |level| level.spawn)
+        self.level().map_or(BlockPos::new(0, 64, 0), |level| level.spawn)
     }
 
     /// All of its dimensions.
@@ -206,11 +231,10 @@ impl World {
         Survey::take(&self.store, id, depth, progress)
     }
 
-    /// Fails if a region file that would hold any of these records is unreadable as a whole.
-    pub fn check_region_files<'a>(&self, keys: impl Iterator<Item = &'a Key>) -> Result<()> {
-        let files = keys.map(|key| (&key.dimension, key.layer, key.chunk.region()));
-        for (dimension, layer, region) in BTreeSet::from_iter(files) {
-            let (path, file) = self.store.region_file(dimension, layer, region)?;
+    /// Fails if any of these region files is unreadable as a whole.
+    pub fn check_region_files(&self, files: impl Iterator<Item = RegionKey>) -> Result<()> {
+        for RegionKey { dimension, layer, region } in BTreeSet::from_iter(files) {
+            let (path, file) = self.store.region_file(&dimension, layer, region)?;
             file.map_err(|fault| fault.at(path))?;
         }
         Ok(())
@@ -219,6 +243,19 @@ impl World {
     /// Its records.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// Puts changes in the store's cache, where readers see them all at once.
+    pub fn apply(&self, changes: Changes) {
+        let has_files = !changes.files.is_empty();
+        self.store.apply(changes);
+        // If `level.dat` is damaged now, as after the undo of a repair, its facts stay as they were.
+        if has_files
+            && let Ok(Some(dat)) = self.store.read_dat(&self.folder.root().join("level.dat"))
+            && let Some(level) = self.folder.level_in(dat)
+        {
+            *self.level.write() = Some(level.into());
+        }
     }
 
     /// Opens a terrain record as a chunk of this world. `None` if it is absent or unfinished.
@@ -239,11 +276,6 @@ impl Dimension {
         }
         Ok(survey)
     }
-}
-
-fn store_of(disk: Disk, folder: &WorldFolder) -> Store {
-    let paths = folder.dimensions().iter().map(|it| (it.id.clone(), it.path.clone()));
-    Store::new(disk, paths.collect(), folder.own_folder())
 }
 
 /// The newest version among the finished chunks. If there are none, fails with the fault of the

@@ -2,7 +2,9 @@
 //!
 //! The table is in postcard's wire format. The footer is the table's length and checksum (64 bits
 //! each), the format version (32 bits) and eight letters; numbers are little-endian.
+//! In version 2 a [second table](super::whole_format) follows the first.
 
+use super::whole_format::WholeTable;
 use super::{Cassette, Effect, Fingerprint, Frame, Frames};
 use crate::{Error, Result};
 use chunkwright_chunk::{Layer, checksum};
@@ -14,7 +16,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const MAGIC: [u8; 8] = *b"CWCASSET";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const FOOTER: usize = 28;
 
 #[derive(Serialize, Deserialize)]
@@ -29,12 +31,49 @@ struct Table {
 type Place = (usize, Layer, ChunkPos);
 
 #[derive(Serialize, Deserialize)]
-struct Span {
+pub(super) struct Span {
     /// An undo or redo refers to the records that it shares with the edit, and does not copy them.
     in_original: bool,
     offset: u64,
     size: u32,
     checksum: u64,
+}
+
+impl Span {
+    /// Where `extent` lies, for the cassette in `own`.
+    pub(super) fn of(extent: &Extent, own: &Arc<Spool>) -> Self {
+        let Extent { ref spool, offset, size, checksum, .. } = *extent;
+        Self { in_original: !Arc::ptr_eq(spool, own), offset, size, checksum }
+    }
+
+    pub(super) fn of_sides(frame: &Frame, own: &Arc<Spool>) -> [Option<Self>; 2] {
+        [&frame.before, &frame.after].map(|side| side.as_ref().map(|it| Self::of(it, own)))
+    }
+}
+
+/// The spools that the spans of one cassette can refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Spools<'a> {
+    own: &'a Arc<Spool>,
+    original: Option<&'a Arc<Spool>>,
+}
+
+impl Spools<'_> {
+    pub(super) fn extent(self, span: Span) -> Result<Extent> {
+        let Span { in_original, offset, size, checksum } = span;
+        let spool =
+            if in_original { self.original.ok_or_else(|| self.nonsense())? } else { self.own };
+        Ok(Extent { spool: spool.clone(), offset, size, checksum, timestamp: Extent::now() })
+    }
+
+    pub(super) fn frame(self, sides: [Option<Span>; 2]) -> Result<Frame> {
+        let [before, after] = sides.map(|side| side.map(|span| self.extent(span)).transpose());
+        Ok(Frame::whole(before?, after?))
+    }
+
+    pub(super) fn nonsense(self) -> Error {
+        Error::DamagedCassette(self.own.damaged("its table makes no sense"))
+    }
 }
 
 impl Cassette {
@@ -45,19 +84,11 @@ impl Cassette {
         let place = |key: &Key| {
             (dimensions.partition_point(|&known| *known < key.dimension), key.layer, key.chunk)
         };
-        let span = |side: &Option<Extent>| {
-            side.as_ref().map(|&Extent { spool: ref holder, offset, size, checksum }| Span {
-                in_original: !Arc::ptr_eq(holder, &spool),
-                offset,
-                size,
-                checksum,
-            })
-        };
         let table = Table {
             insisted,
             dimensions: dimensions.iter().map(ToString::to_string).collect(),
             frames: (frames.changes.iter())
-                .map(|(key, it)| (place(key), [span(&it.before), span(&it.after)], it.effect))
+                .map(|(key, it)| (place(key), Span::of_sides(it, &spool), it.effect))
                 .collect(),
             neighbour_checksums: frames
                 .neighbour_checksums
@@ -65,7 +96,8 @@ impl Cassette {
                 .map(|(key, &print)| (place(key), print))
                 .collect(),
         };
-        let mut bytes = postcard::to_stdvec(&table).expect("plain data serialises");
+        let tables = (table, WholeTable::write(&frames.whole, &spool)?);
+        let mut bytes = postcard::to_stdvec(&tables).expect("plain data serialises");
         let (size, sum) = (bytes.len() as u64, checksum(&bytes));
         bytes.extend(
             [&size.to_le_bytes()[..], &sum.to_le_bytes(), &VERSION.to_le_bytes(), &MAGIC].concat(),
@@ -76,34 +108,44 @@ impl Cassette {
 
     /// Reads a cassette, and checks every record that it holds itself.
     pub(crate) fn open(spool: Arc<Spool>, original: Option<&Arc<Spool>>) -> Result<Self> {
-        let table = read_table(&spool)?;
-        let damaged = || Error::DamagedCassette(spool.damaged("its table makes no sense"));
-        let dimensions = table.dimensions.iter().map(|name| name.parse().map_err(|_| damaged()));
+        let cassette = Self::open_unchecked(spool, original)?;
+        let Frames { changes, whole, .. } = &cassette.frames;
+        let check = |extent: &Extent| match Arc::ptr_eq(&extent.spool, &cassette.spool) {
+            true => extent.load_bytes().map(drop).map_err(Error::DamagedCassette),
+            false => Ok(()),
+        };
+        let frames =
+            changes.values().chain(whole.region_files.values()).chain(whole.files.values());
+        let sides = Vec::from_iter(frames.flat_map(|it| [&it.before, &it.after]).flatten());
+        sides.into_par_iter().try_for_each(check)?;
+        for records in whole.records.values().flat_map(|it| [&it.before, &it.after]) {
+            records.extents().par_iter().try_for_each(check)?;
+        }
+        Ok(cassette)
+    }
+
+    /// Reads only the tables of a cassette.
+    pub(crate) fn open_unchecked(spool: Arc<Spool>, original: Option<&Arc<Spool>>) -> Result<Self> {
+        let ((table, whole), spools) = (read_tables(&spool)?, Spools { own: &spool, original });
+        let dimensions =
+            table.dimensions.iter().map(|it| it.parse().map_err(|_| spools.nonsense()));
         let dimensions: Vec<DimensionId> = dimensions.collect::<Result<_>>()?;
         let key = |(index, layer, chunk): Place| -> Result<Key> {
-            Ok(Key { dimension: dimensions.get(index).ok_or_else(damaged)?.clone(), layer, chunk })
+            let dimension = dimensions.get(index).ok_or_else(|| spools.nonsense())?.clone();
+            Ok(Key { dimension, layer, chunk })
         };
-        let extent = |Span { in_original, offset, size, checksum }| -> Result<Extent> {
-            let spool = if in_original { original.ok_or_else(damaged)? } else { &spool };
-            Ok(Extent { spool: spool.clone(), offset, size, checksum })
-        };
-        let mut frames = Frames::default();
-        for (place, [before, after], effect) in table.frames {
-            let (before, after) = (before.map(extent).transpose()?, after.map(extent).transpose()?);
-            frames.changes.insert(key(place)?, Frame { before, after, effect });
+        let mut frames = Frames { whole: whole.read(spools)?, ..Frames::default() };
+        for (place, sides, effect) in table.frames {
+            frames.changes.insert(key(place)?, Frame { effect, ..spools.frame(sides)? });
         }
         for (place, fingerprint) in table.neighbour_checksums {
             frames.neighbour_checksums.insert(key(place)?, fingerprint);
         }
-
-        let sides = frames.changes.values().flat_map(|frame| [&frame.before, &frame.after]);
-        let own: Vec<_> = sides.flatten().filter(|it| Arc::ptr_eq(&it.spool, &spool)).collect();
-        own.par_iter().try_for_each(|it| it.load().map(drop)).map_err(Error::DamagedCassette)?;
         Ok(Self { spool, frames, insisted: table.insisted })
     }
 }
 
-fn read_table(spool: &Spool) -> Result<Table> {
+fn read_tables(spool: &Spool) -> Result<(Table, WholeTable)> {
     let damaged = |cause| Error::DamagedCassette(spool.damaged(cause));
     let read_up_to = |end: u64, size: u64| -> world::Result<Vec<u8>> {
         let start = end.checked_sub(size).ok_or_else(|| spool.damaged("it is too short"))?;
@@ -112,9 +154,10 @@ fn read_table(spool: &Spool) -> Result<Table> {
     let footer = read_up_to(spool.size(), FOOTER as u64).map_err(Error::DamagedCassette)?;
     let (size, sum, version, magic): ([u8; 8], [u8; 8], [u8; 4], [u8; 8]) =
         postcard::from_bytes(&footer).map_err(|_| damaged("it has no footer"))?;
-    match u32::from_le_bytes(version) {
+    let version = u32::from_le_bytes(version);
+    match version {
         _ if magic != MAGIC => return Err(damaged("it does not end as a cassette does")),
-        VERSION => {}
+        1..=VERSION => {}
         newer if newer > VERSION => return Err(Error::NewerFormat(newer)),
         _ => return Err(damaged("it has no version")),
     }
@@ -123,5 +166,9 @@ fn read_table(spool: &Spool) -> Result<Table> {
     if checksum(&table) != u64::from_le_bytes(sum) {
         return Err(damaged("its table does not match its checksum"));
     }
-    postcard::from_bytes(&table).map_err(|_| damaged("its table makes no sense"))
+    let tables = match version {
+        1 => postcard::from_bytes(&table).map(|first| (first, WholeTable::default())),
+        _ => postcard::from_bytes(&table),
+    };
+    tables.map_err(|_| damaged("its table makes no sense"))
 }

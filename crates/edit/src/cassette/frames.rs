@@ -1,9 +1,13 @@
 //! What a cassette knows about each record.
 
+use super::{RegionFrame, WholeFrames};
 use crate::Result;
+use crate::world_chunks::WorldChunks;
 use chunkwright_chunk::{ChunkMask, Layer, Record, Rewritten, checksum};
 use chunkwright_geom::{Bounds, ChunkPos};
-use chunkwright_world::{self as world, Extent, Key, Progress, World};
+use chunkwright_world::{
+    self as world, Changes, Extent, FileName, Key, Progress, RegionKey, Slot, World,
+};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,7 +16,10 @@ use std::collections::btree_map::Entry;
 /// The records that one change touched, and those that it depended on.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Frames {
+    /// The records that an undo can merge position by position.
     pub(crate) changes: BTreeMap<Key, Frame>,
+    /// All other records, and files. A record that is changed in both ways is only here.
+    pub(crate) whole: WholeFrames,
     /// Unchanged records beside the changed ones: neighbours, and points of interest. Old light is
     /// right only while these are as they were.
     pub(crate) neighbour_checksums: BTreeMap<Key, Fingerprint>,
@@ -57,24 +64,63 @@ impl Frames {
     /// The same change, the other way round.
     pub(crate) fn reversed(&self) -> Self {
         let changes = self.changes.iter().map(|(key, frame)| (key.clone(), frame.reversed()));
-        Self { changes: changes.collect(), neighbour_checksums: self.neighbour_checksums.clone() }
+        let (whole, neighbour_checksums) =
+            (self.whole.reversed(), self.neighbour_checksums.clone());
+        Self { changes: changes.collect(), whole, neighbour_checksums }
+    }
+
+    /// Whether it has no frame.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.whole.is_empty()
     }
 
     /// Adds a frame that follows those that are here.
     pub(crate) fn push(&mut self, key: Key, later: Frame) {
-        match self.changes.entry(key) {
-            Entry::Vacant(entry) => drop(entry.insert(later)),
-            Entry::Occupied(entry) => {
-                let frame = entry.into_mut();
-                frame.after = later.after;
-                frame.effect = frame.effect.then(later.effect);
+        if self.whole.get(&key).is_none() {
+            return push(&mut self.changes, key, later);
+        }
+        self.whole.edited.extend(later.is_edit(key.layer).then(|| key.clone()));
+        self.whole.records.entry(key.file()).or_default().push(key.chunk.slot(), later);
+    }
+
+    /// Adds frames of whole records that follow those that are here.
+    pub(crate) fn push_region(&mut self, file: RegionKey, later: &RegionFrame) {
+        let mut earlier = Vec::new();
+        for (slot, _) in
+            later.after.iter().take_while(|_| !self.changes.is_empty()).collect::<Vec<_>>()
+        {
+            if let Some((key, frame)) = self.changes.remove_entry(&file.key(slot)) {
+                self.whole.edited.extend(frame.is_edit(key.layer).then_some(key));
+                earlier.push((slot, frame));
             }
         }
+        match self.whole.records.entry(file) {
+            Entry::Vacant(entry) if earlier.is_empty() => drop(entry.insert(later.clone())),
+            entry => {
+                let (ours, frames) = (entry.or_default(), earlier.into_iter().chain(later.iter()));
+                frames.for_each(|(slot, frame)| ours.push(slot, frame));
+            }
+        }
+    }
+
+    /// Adds a frame of a whole region file. One of its records must come with it.
+    pub(crate) fn push_region_file(&mut self, file: RegionKey, later: Frame) {
+        push(&mut self.whole.region_files, file, later);
+    }
+
+    /// Adds a frame of any other file.
+    pub(crate) fn push_file(&mut self, name: FileName, later: Frame) {
+        push(&mut self.whole.files, name, later);
     }
 
     /// Adds a change that follows this one.
     pub(crate) fn append(&mut self, later: &Self) {
         later.changes.iter().for_each(|(key, frame)| self.push(key.clone(), frame.clone()));
+        let WholeFrames { records, region_files, files, edited } = &later.whole;
+        records.iter().for_each(|(file, frame)| self.push_region(file.clone(), frame));
+        region_files.iter().for_each(|(file, it)| self.push_region_file(file.clone(), it.clone()));
+        files.iter().for_each(|(name, frame)| self.push_file(name.clone(), frame.clone()));
+        self.whole.edited.unite(edited);
         for (key, &fingerprint) in &later.neighbour_checksums {
             self.neighbour_checksums.entry(key.clone()).or_insert(fingerprint);
         }
@@ -107,9 +153,10 @@ impl Frames {
         self.changes.values().map(|frame| u64::from(frame.effect.biomes)).sum()
     }
 
-    /// In how many chunks the terrain differs by more than its light.
+    /// In how many chunks the terrain differs by more than its light, or a record was replaced.
     pub(crate) fn chunks(&self) -> u64 {
-        self.terrain().filter(|(_, frame)| frame.effect.is_real()).count() as u64
+        let changed = self.terrain().filter(|(_, frame)| frame.effect.is_real());
+        changed.count() as u64 + self.whole.chunk_count()
     }
 
     /// The terrain frames.
@@ -117,15 +164,38 @@ impl Frames {
         self.changes.iter().filter(|(key, _)| key.layer == Layer::Terrain)
     }
 
-    /// The records that differ afterwards, as the store takes them.
-    pub(crate) fn results(&self) -> impl Iterator<Item = (Key, Option<Extent>)> {
-        let changed = self.changes.iter().filter(|(_, frame)| !frame.is_idle());
-        changed.map(|(key, frame)| (key.clone(), frame.after.clone()))
+    /// The chunks that count as edited by this change. One that was only generated does not.
+    pub(crate) fn edited_chunks(&self) -> WorldChunks {
+        let is_generated = |key: &Key| {
+            let terrain = self.changes.get(&key.in_layer(Layer::Terrain));
+            terrain.is_some_and(|frame| frame.before.is_none() && frame.effect.blocks == 0)
+        };
+        let edits =
+            self.changes.iter().filter(|(key, it)| it.is_edit(key.layer) && !is_generated(key));
+        let mut chunks = self.whole.edited.clone();
+        chunks.extend(edits.map(|(key, _)| key.clone()));
+        chunks
     }
 
-    /// Reads a record as it is after this change.
-    pub(crate) fn read(&self, world: &World, key: &Key) -> world::Result<Option<Record>> {
-        self.changes.get(key).map_or_else(|| world.store().read(key), |frame| load(&frame.after))
+    /// What differs afterwards, as the store takes it.
+    pub(crate) fn results(&self) -> Changes {
+        let changed = self.changes.iter().filter(|(_, frame)| !frame.is_idle());
+        let mut results = self.whole.results();
+        results.extend(changed.map(|(key, frame)| (key.clone(), frame.after.clone())));
+        results
+    }
+
+    /// The slot of `key` after this change, or `None` if the change says nothing of it.
+    pub(crate) fn slot(&self, world: &World, key: &Key) -> Option<world::Result<Option<Slot>>> {
+        let after = match self.changes.get(key) {
+            Some(frame) => frame.after.clone(),
+            None => self.whole.get(key)?.after,
+        };
+        if self.whole.restores_file(&key.file()) {
+            let path = world.store().region_path(&key.file());
+            return Some(path.and_then(|path| Err(world::Error::Unsaved(path))));
+        }
+        Some(after.as_ref().map(Slot::load).transpose())
     }
 
     /// What `key` held after this change, if that is known.
@@ -135,7 +205,29 @@ impl Frames {
     }
 }
 
+/// Adds a frame that follows any that `frames` has under the same name.
+fn push<K: Ord>(frames: &mut BTreeMap<K, Frame>, name: K, later: Frame) {
+    match frames.entry(name) {
+        Entry::Vacant(entry) => drop(entry.insert(later)),
+        Entry::Occupied(entry) => {
+            let frame = entry.into_mut();
+            frame.after = later.after;
+            frame.effect = frame.effect.then(later.effect);
+        }
+    }
+}
+
 impl Frame {
+    /// A frame of something that is replaced whole, and so has no [`Effect`].
+    pub(crate) fn whole(before: Option<Extent>, after: Option<Extent>) -> Self {
+        Self { before, after, effect: Effect::default() }
+    }
+
+    /// Whether it changes the blocks, biomes or entities of a record in that layer.
+    fn is_edit(&self, layer: Layer) -> bool {
+        self.effect.is_real() || layer == Layer::Entities && !self.is_idle()
+    }
+
     pub(crate) fn reversed(&self) -> Self {
         Self { before: self.after.clone(), after: self.before.clone(), effect: self.effect }
     }

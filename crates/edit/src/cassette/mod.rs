@@ -5,8 +5,11 @@
 
 mod format;
 mod frames;
+mod whole;
+mod whole_format;
 
 pub(crate) use frames::{Effect, Fingerprint, Frame, Frames, load};
+pub(crate) use whole::{RegionFrame, WholeFrames};
 
 use chunkwright_world::Spool;
 use std::sync::Arc;

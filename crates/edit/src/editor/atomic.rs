@@ -50,7 +50,7 @@ impl AtomicRun<'_> {
         let Editor { journal, world, .. } = self.editor;
         let (group, mut net) = journal.memory().atomic_changes();
         drop_idle_frames(&mut net);
-        let Some(group) = group.filter(|_| !net.changes.is_empty()) else {
+        let Some(group) = group.filter(|_| !net.is_empty()) else {
             progress.check()?;
             journal.memory().end_atomic();
             world.store().forget_unchanged();
@@ -66,6 +66,7 @@ impl AtomicRun<'_> {
             }
             Ok::<_, Error>(())
         })?;
+        net.whole.copy_to(&spool, progress)?;
         let cassette = Cassette::seal(spool, net, false)?;
         check_room(world, &journal.cassette_store, [&cassette.spool], &cassette.frames)?;
         progress.check()?;
@@ -83,7 +84,8 @@ impl AtomicRun<'_> {
 
 /// Turns the records that the run has changed back into unchanged neighbours, and drops the
 /// neighbours that a later edit has changed.
-fn drop_idle_frames(Frames { changes, neighbour_checksums }: &mut Frames) {
+fn drop_idle_frames(Frames { changes, whole, neighbour_checksums }: &mut Frames) {
+    whole.drop_idle();
     let idle = changes.extract_if(.., |_, frame| frame.is_idle());
     neighbour_checksums.extend(idle.map(|(key, frame)| (key, Fingerprint::of(&frame.after))));
     neighbour_checksums.retain(|key, _| !changes.contains_key(key));

@@ -102,7 +102,7 @@ impl Editor {
         let files = std::mem::take(&mut transaction.files);
         let (mut recorder, tally, bounds) = transaction.finish()?;
         let mut outcome = Outcome { bounds, ..tally.outcome(&recorder.frames) };
-        if recorder.frames.changes.is_empty() {
+        if recorder.frames.is_empty() {
             if !files.is_empty() {
                 drop(self.admit(epoch, job.progress, &files)?);
             }

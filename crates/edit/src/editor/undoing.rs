@@ -6,7 +6,7 @@ use crate::history::{Step, check_room};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{Replay, ReplayOptions};
-use crate::synchronizer::{ChunkLocks, Margin};
+use crate::synchronizer::ChunkLocks;
 use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, isolated};
 use chunkwright_geom::Bounds;
 use chunkwright_world::Progress;
@@ -64,7 +64,7 @@ impl Editor {
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
             let replay = Replay::new(way, &original, latest.as_ref(), policy);
-            locks.take(replay.chunks().into_iter(), Margin::Light)?;
+            replay.lock(locks)?;
             let (file, spool) = self.journal.cassette_store.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;

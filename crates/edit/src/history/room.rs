@@ -22,7 +22,7 @@ pub(crate) fn check_room<'a>(
     }
     let unwritten = cassettes.into_iter().filter(|spool| spool.is_in_memory());
     let history = unwritten.map(|spool| spool.size()).sum::<u64>().next_multiple_of(BLOCK);
-    let regions = world.store().room_to_flush(net.results())?;
+    let regions = world.store().room_to_flush(&net.results())?;
     let (disk, root) = (world.store().disk(), world.folder().root());
     if cassette_store.folder().starts_with(root) {
         return Ok(disk.room(root)?.require(history + regions)?);

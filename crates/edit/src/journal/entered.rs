@@ -57,7 +57,7 @@ impl Entered {
         }
         let net = memory.end_atomic();
         memory.epoch.rollbacks += 1;
-        world.store().put(net.changes.iter().map(|(key, it)| (key.clone(), it.before.clone())));
+        world.apply(net.reversed().results());
         world.store().forget_unchanged();
         // After a failure the next opening restores the files.
         memory.is_halted |= backups.restore_after(0).is_err();

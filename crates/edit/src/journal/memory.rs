@@ -94,7 +94,7 @@ impl Memory {
         unsaved.bytes += size;
         self.epoch.changes += 1;
         unsaved.net.append(&cassette.frames);
-        world.store().put(cassette.frames.results());
+        world.apply(cassette.frames.results());
         address
     }
 
@@ -170,7 +170,9 @@ impl Memory {
 
     pub(crate) fn is_due(&self) -> bool {
         let waited = self.unsaved.since.map_or(Duration::ZERO, |since| since.elapsed());
-        self.unsaved.bytes >= DUE_AT.0 || waited >= DUE_AT.1
+        // Later changes to a region should not share a save with the replacement of its file.
+        let has_region_files = !self.unsaved.net.whole.region_files.is_empty();
+        self.unsaved.bytes >= DUE_AT.0 || waited >= DUE_AT.1 || has_region_files
     }
 
     /// Stops all changes, since rolling back after `cause` has failed with `second`.

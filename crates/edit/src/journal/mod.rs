@@ -26,7 +26,8 @@ use crate::cassette::Frames;
 use crate::history::{CassetteStore, StoredHistory};
 use crate::own_files::Backups;
 use crate::{HistoryConfig, Result};
-use chunkwright_world::{Access, World};
+use chunkwright_geom::ChunkSet;
+use chunkwright_world::{Access, DimensionId, World};
 use entered::Entered;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
@@ -92,6 +93,14 @@ impl Journal {
         let saved = writer.save(&self.entered, world, &self.cassette_store, rolled_back);
         self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
         saved
+    }
+
+    /// The edited chunks of a dimension, saved or not.
+    pub(crate) fn edited_chunks(&self, world: &World, dimension: &DimensionId) -> Result<ChunkSet> {
+        let mut writer = self.writer.lock();
+        let mut chunks = writer.edited(world, &self.cassette_store)?.chunks.in_dimension(dimension);
+        chunks.unite(&self.memory().unsaved.net.edited_chunks().in_dimension(dimension));
+        Ok(chunks)
     }
 
     /// Runs `work` while no save runs.

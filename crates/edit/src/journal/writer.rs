@@ -4,7 +4,7 @@ use super::entered::Entered;
 use super::memory::{Batch, Memory};
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
-    CassetteStore, Compactor, Event, Log, Step, UserHistory, check_room, describe,
+    CassetteStore, Compactor, EditedChunks, Event, Log, Step, UserHistory, check_room, describe,
 };
 use crate::outcome::Tally;
 use crate::own_files::Backups;
@@ -27,17 +27,32 @@ pub(super) struct Writer {
     /// The files that a compaction has replaced. They stay while an undo or redo may read them.
     replaced: BTreeSet<u64>,
     compactor: Compactor,
+    /// Read when it is first needed.
+    edited: Option<EditedChunks>,
 }
 
 impl Writer {
     pub(super) fn new(log: Log, logged_events: usize, saved: UserHistory) -> Self {
         let (replaced, compactor) = Default::default();
-        Self { log, logged_events, files: saved.files(), saved, replaced, compactor }
+        Self { log, logged_events, files: saved.files(), saved, replaced, compactor, edited: None }
     }
 
     /// Creates the log, or rewrites one of an older format.
     pub(super) fn prepare_log(&mut self) -> Result<()> {
         if self.log.is_current() { Ok(()) } else { self.rewrite_log(self.saved.summary()) }
+    }
+
+    /// The edited chunks, as of the last save.
+    pub(super) fn edited(
+        &mut self,
+        world: &World,
+        store: &CassetteStore,
+    ) -> Result<&mut EditedChunks> {
+        let edited = match self.edited.take() {
+            Some(edited) => edited,
+            None => EditedChunks::read(world, &self.saved, store)?,
+        };
+        Ok(self.edited.insert(edited))
     }
 
     pub(super) fn save(
@@ -61,7 +76,9 @@ impl Writer {
         }
         if world.access() == Access::Read {
             // A dry run only frees its memory. The store's cache is all that it ever changes.
-            return cassette_store.store(&batch.spools).inspect_err(|_| start.is_halted = true);
+            let marked = self.mark_edited(world, cassette_store, &batch.net);
+            let stored = marked.and_then(|()| cassette_store.store(&batch.spools));
+            return stored.inspect_err(|_| start.is_halted = true);
         }
         start.saving.clone_from(&batch.spools);
         let records = world.store().snapshot();
@@ -150,9 +167,14 @@ impl Writer {
             rayon::join(|| cassette_store.store(&batch.spools), || records.prepare_flush());
         let ((), flush) = (stored?, flush?);
         cassette_store.release(&batch.spools);
+        self.mark_edited(world, cassette_store, &batch.net)?;
         let length = self.log.append(&batch.events)?;
         flush.publish()?;
         self.log.commit(length)
+    }
+
+    fn mark_edited(&mut self, world: &World, store: &CassetteStore, net: &Frames) -> Result<()> {
+        self.edited(world, store)?.add(world, net.edited_chunks())
     }
 
     fn after_commit(
@@ -197,7 +219,7 @@ impl Writer {
     /// Rolls back as much of `net` as has reached the world, and says what it left alone.
     fn roll_back(&self, world: &World, net: &Frames) -> Result<Tally> {
         let (frames, left_alone) = replay::roll_back(world, net)?;
-        world.store().put(frames.results());
+        world.apply(frames.results());
         if world.access() == Access::Write {
             world.store().forget_unchanged();
             world.store().snapshot().prepare_flush()?.publish()?;

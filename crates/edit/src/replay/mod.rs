@@ -5,10 +5,12 @@
 //! opposite command can bring back whatever this one displaced.
 
 mod entities;
+mod files;
 mod merge;
 mod rescued;
 mod unchanged_records;
 mod whole;
+mod whole_chunks;
 
 pub(crate) use entities::identity;
 pub(crate) use merge::{copy, copy_biomes};
@@ -18,7 +20,8 @@ use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
 use crate::history::{EntryFilter, Way};
 use crate::outcome::Tally;
 use crate::recorder::{Recorder, usable};
-use crate::synchronizer::ChunkLocks;
+use crate::synchronizer::{ChunkLocks, Margin};
+use crate::world_chunks::WorldChunks;
 use crate::{Error, Permit, Result};
 use chunkwright_chunk::poi::Points;
 use chunkwright_chunk::{ChunkMask, Layer};
@@ -99,10 +102,17 @@ impl<'a> Replay<'a> {
         Self { edit, latest, original, unfinished: None, policy, rescued }
     }
 
-    /// The chunks that it may write, apart from the light of their neighbours.
-    pub(crate) fn chunks(&self) -> BTreeSet<Key> {
-        let keys = self.edit.changes.keys().chain(self.played().changes.keys());
-        keys.map(|key| key.in_layer(Layer::Terrain)).collect()
+    /// Locks all that it may write, and the chunks whose light that can affect.
+    pub(crate) fn lock(&self, locks: &ChunkLocks<'_>) -> Result<()> {
+        let mut chunks = self.whole_chunks();
+        chunks.extend(self.edit.changes.keys().chain(self.played().changes.keys()).cloned());
+        locks.take_chunks(chunks, Margin::Light)?;
+        if self.edit.whole.files.is_empty() { Ok(()) } else { locks.take_files() }
+    }
+
+    /// The chunks that it may replace whole.
+    fn whole_chunks(&self) -> WorldChunks {
+        self.edit.whole.keys().chain(self.played().whole.keys()).collect()
     }
 
     /// Records its frames, and says what it left alone. It takes more `locks` if entities have
@@ -139,8 +149,16 @@ impl<'a> Replay<'a> {
             frames.extend(chunk_replay.frames);
             restored.extend(chunk_replay.restored.map(|effect| (key, effect)));
         }
-        let is_as_before = |key: &Key| {
-            restored.contains_key(key) || found.untouched.contains(key) && !chunks.contains(key)
+        let whole = self.take_back_whole_chunks(recorder, progress, &mut tally)?;
+        let is_as_before = |key: &Key| match self.played().whole.get(key) {
+            Some(Frame { before, .. }) => {
+                whole.get(key).is_some()
+                    || Fingerprint::of_read(recorder.read(key)).ok()
+                        == Some(Fingerprint::of(&before))
+            }
+            None => {
+                restored.contains_key(key) || found.untouched.contains(key) && !chunks.contains(key)
+            }
         };
         let restore = |(&key, &effect): (&&Key, &Effect)| {
             progress.check()?;
@@ -155,9 +173,13 @@ impl<'a> Replay<'a> {
             tally.usable += 1;
         }
         recorder.push(frames);
+        whole.records.iter().for_each(|(file, it)| recorder.frames.push_region(file.clone(), it));
         self.settle_entities(recorder, locks, progress, &mut tally)?;
         recorder.take_back_notes(self.played())?;
-        recorder.finish(progress, |key| restored.contains_key(key))?;
+        recorder.finish(progress, |key| restored.contains_key(key) || whole.get(key).is_some())?;
+        // Last, since the records of a region whose old file is back cannot be read before a save.
+        self.record_region_files(recorder, &mut tally)?;
+        self.record_files(recorder, &mut tally)?;
         Ok(tally)
     }
 
@@ -269,7 +291,7 @@ impl<'a> Replay<'a> {
     fn adopt(&self, side: &Option<Extent>, recorder: &Recorder<'_>) -> Result<Option<Extent>> {
         match (side, self.original) {
             (Some(extent), Some(original)) if !Arc::ptr_eq(&extent.spool, original) => {
-                recorder.put(Some(&extent.load()?))
+                Ok(Some(extent.copy_to(&recorder.spool)?))
             }
             _ => Ok(side.clone()),
         }
@@ -280,7 +302,10 @@ impl<'a> Replay<'a> {
 /// leave alone.
 pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally)> {
     // The cassettes go after a rollback, so what it skipped in such a file would be lost for good.
-    world.check_region_files(change.changes.keys()).map_err(Error::UnreadableRegion)?;
+    let Frames { changes, whole, .. } = change;
+    let files = changes.keys().map(Key::file).chain(whole.records.keys().cloned());
+    let files = files.filter(|file| !whole.region_files.contains_key(file));
+    world.check_region_files(files).map_err(Error::UnreadableRegion)?;
     let mut reached = change.clone();
     reached.changes.par_iter_mut().try_for_each(|(key, frame)| -> Result<()> {
         if Fingerprint::of_read(world.store().read(key))? == Fingerprint::of(&frame.before) {

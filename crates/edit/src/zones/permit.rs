@@ -3,9 +3,10 @@
 use super::{Area, Zone, ZoneSnapshot, Zones};
 use crate::cassette::{Frames, load};
 use crate::difference::Difference;
+use crate::world_chunks::WorldChunks;
 use crate::{Error, Result};
 use chunkwright_chunk::Layer;
-use chunkwright_geom::Bounds;
+use chunkwright_geom::{Bounds, ChunkSet};
 use chunkwright_world::{DimensionId, Key, Progress, World};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -63,6 +64,21 @@ impl Permit {
         (!parts.iter().any(|(_, zone)| zone.covers(room))).then_some(Area(parts))
     }
 
+    /// Those of `chunks` that it allows from top to bottom.
+    pub(crate) fn whole_chunks(
+        &self,
+        world: &World,
+        dimension: &DimensionId,
+        chunks: &ChunkSet,
+    ) -> Result<ChunkSet> {
+        let height = world.height(dimension)?;
+        let room = chunks.corners().map(|[min, max]| min.bounds(height).union(max.bounds(height)));
+        Ok(match room.and_then(|room| self.area(dimension, room)) {
+            Some(area) => chunks.iter().filter(|chunk| area.covers(chunk.bounds(height))).collect(),
+            None => chunks.clone(),
+        })
+    }
+
     /// Refuses a change that was made under this permit, if its zones were taken away meanwhile.
     pub(crate) fn confirm(
         &self,
@@ -80,6 +96,12 @@ impl Permit {
     /// Refuses a change to any block, biome or entity outside the zones as they are now.
     pub(crate) fn admit(&self, frames: &Frames, world: &World, progress: &Progress) -> Result<()> {
         let now = Self { snapshot: self.zones.snapshot(), ..self.clone() };
+        for (dimension, chunks) in WorldChunks::from_iter(frames.whole.changed_keys()).dimensions()
+        {
+            if now.whole_chunks(world, dimension, chunks)? != *chunks {
+                return Err(Error::OutsideZones);
+            }
+        }
         let real = (frames.changes.iter())
             .filter(|(key, frame)| key.layer == Layer::Entities || frame.effect.is_real());
         let chunks = BTreeSet::from_iter(real.map(|(key, _)| key.in_layer(Layer::Terrain)));

@@ -1,6 +1,7 @@
 //! A change is all or nothing, wherever the disk fails or the power goes.
 
 use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
+use crate::whole_chunks::{chunks, three_layers};
 use crate::worlds::*;
 use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{Error, HistoryConfig, Mask, Result, unfinished_edits};
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const GOLD: &str = "minecraft:gold_block";
+const DATA_FILE: &str = "icon.png";
 
 /// A world, a change to it, and what should come of that.
 struct Case {
@@ -31,6 +33,8 @@ enum Change {
     Edits(Bounds),
     /// The same two as an atomic run.
     Atomic(Bounds),
+    /// Deleting chunks and replacing files, and an edit in one of those, that share one save.
+    Whole,
     Undo,
 }
 
@@ -53,6 +57,16 @@ impl Change {
                 edits(area)?;
                 run.commit(&Progress::default()).map(drop)
             }
+            Self::Whole => {
+                let root = session.world().folder().root();
+                let region = region_of([record(1, &chunk([32, 0]))]);
+                session.run(BUILDER, &Progress::default(), |edit| {
+                    edit.write_file(&root.join("region/r.1.0.mca"), Some(&region))?;
+                    edit.write_file(&root.join(DATA_FILE), Some(b"new"))?;
+                    edit.delete_chunks(&chunks([[0, 0], [-1, 0]])).map(drop)
+                })?;
+                session.try_set(spot([32 * 16, 0, 0]), &block("chest")).map(drop)
+            }
             Self::Undo => session.try_back(2, Spare).map(drop),
         }
     }
@@ -66,9 +80,9 @@ impl Change {
 }
 
 impl Case {
-    /// An edit of `area`, and its undo.
-    fn pair(dir: TempDir, area: Bounds) -> [Self; 2] {
-        let (edited, change) = (copy_folder(&dir), Change::Edits(area));
+    /// A change, and its undo.
+    fn pair(dir: TempDir, change: Change) -> [Self; 2] {
+        let edited = copy_folder(&dir);
         change.make(&Session::open(&edited)).unwrap();
         let (old, new) = (snapshot(&dir), snapshot(&edited));
         assert_ne!(old, new);
@@ -84,7 +98,7 @@ impl Case {
         let mut game = Dimension::open(&dir);
         game.write(Layer::Terrain, [-1, 0], &chunk([-1, 0]));
         game.write(Layer::Poi, [0, 0], &points("minecraft:home", &[[0, 0, 0]]));
-        Self::pair(dir, cuboid([-1, 0, 0], [1, 0, 0]))
+        Self::pair(dir, Change::Edits(cuboid([-1, 0, 0], [1, 0, 0])))
     }
 
     /// One `.mcc` file that changes, and one that goes and comes back with another compression.
@@ -92,11 +106,20 @@ impl Case {
         let (mut dense, mut loose) = (chunk([0, 0]), chunk([1, 0]));
         weigh_down(&mut dense, 1_050_000);
         pad(&mut loose, 1_050_000);
-        Self::pair(row_of([record(3, &dense), record(3, &loose)]), cuboid([15, 0, 0], [16, 0, 0]))
+        let change = Change::Edits(cuboid([15, 0, 0], [16, 0, 0]));
+        Self::pair(row_of([record(3, &dense), record(3, &loose)]), change)
+    }
+
+    /// Files that shrink, one that goes, one that is replaced, and a chunk in a `.mcc` file.
+    fn whole() -> [Self; 2] {
+        let (dir, mut large) = (three_layers(&[[0, 0], [1, 0], [-1, 0], [33, 0]]), chunk([0, 0]));
+        weigh_down(&mut large, 1_050_000);
+        Dimension::open(&dir).write(Layer::Terrain, [0, 0], &large);
+        Self::pair(dir, Change::Whole)
     }
 
     fn spilled() -> Self {
-        let [edit, _] = Self::pair(huge(), cuboid([0, 0, 0], [1, 0, 0]));
+        let [edit, _] = Self::pair(huge(), Change::Edits(cuboid([0, 0, 0], [1, 0, 0])));
         edit
     }
 
@@ -133,10 +156,13 @@ impl Case {
         let session = Session::open(dir);
         let (notices, whole) = (session.take_notices(), self.change.is_in_history(&session));
         if whole { &self.after } else { &self.before }.assert_same(&snapshot(dir));
+        let has_file = |dir: &TempDir| dir.path().join(DATA_FILE).exists();
+        let gains_file = matches!(self.change, Change::Whole);
+        assert_eq!(has_file(dir), if whole { gains_file } else { has_file(&self.dir) });
         assert_eq!(unfinished.is_empty(), notices.is_empty(), "{unfinished:?}, {notices:?}");
         assert!(notices.iter().all(|notice| !whole && notice.contains("rolled back")));
         assert_eq!(self::unfinished(dir), [""; 0]);
-        for folder in ["region", "poi", "chunkwright/history"] {
+        for folder in ["", "region", "entities", "poi", "chunkwright", "chunkwright/history"] {
             let left = Disk::list(&dir.path().join(folder)).unwrap();
             assert!(!left.iter().any(|path| Disk::is_draft(path)), "{left:?}");
         }
@@ -215,6 +241,14 @@ fn an_atomic_run_survives_a_failure_at_every_operation() {
 #[test]
 fn mcc_files_survive_a_failure_at_every_operation() {
     for case in Case::oversized() {
+        case.survives_everywhere(Failure::Once);
+        case.survives_everywhere(Failure::Dead);
+    }
+}
+
+#[test]
+fn whole_chunks_and_files_survive_a_failure_at_every_operation() {
+    for case in Case::whole() {
         case.survives_everywhere(Failure::Once);
         case.survives_everywhere(Failure::Dead);
     }

@@ -5,6 +5,7 @@
 mod atomic;
 mod biomes;
 mod chunk_rules;
+mod edited_chunks;
 mod entities;
 mod entries;
 mod failing_disk;
@@ -22,5 +23,7 @@ mod session;
 mod stored_history;
 mod synchronizer;
 mod upgrades;
+mod whole_chunks;
+mod whole_files;
 mod worlds;
 mod zones;

@@ -133,6 +133,11 @@ pub(crate) fn row_of(records: impl IntoIterator<Item = Vec<u8>>) -> TempDir {
     dir
 }
 
+/// The bytes of a region file whose first slots hold these records.
+pub(crate) fn region_of(records: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
+    fs::read(row_of(records).path().join("region/r.0.0.mca")).unwrap()
+}
+
 /// A world whose first chunk is so large that any cassette with it moves to a file.
 pub(crate) fn huge() -> TempDir {
     let mut large = chunk([0, 0]);

@@ -17,7 +17,7 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use chunkwright_geom::Height;
-use chunkwright_nbt::Compound;
+use chunkwright_nbt::{Compound, Value};
 
 pub use create::{Generator, NewLevel, create};
 pub use dimension_id::{BadDimensionId, DimensionId};
@@ -104,9 +104,15 @@ impl WorldFolder {
         self.root.join("chunkwright")
     }
 
-    /// What `level.dat` says, if there is one.
+    /// What `level.dat` said when the folder was found, if there is one.
     pub fn level(&self) -> Option<&Level> {
         self.level.as_ref()
+    }
+
+    /// What a `level.dat` with this root would say, if it is sound.
+    pub(crate) fn level_in(&self, mut root: Compound) -> Option<Level> {
+        let Value::Compound(data) = root.remove("Data")? else { return None };
+        LevelDat { data }.level(&self.root).ok()
     }
 
     /// The overworld, and then each other dimension that has a folder: the nether, the End, and

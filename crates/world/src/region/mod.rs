@@ -1,9 +1,14 @@
 //! Region files: 32x32 chunks behind a header that says which sectors each one has.
 
 mod compact;
+mod records;
+mod sectors;
+mod slot;
 mod update;
 
 pub use compact::CompactRegion;
+pub use records::RegionRecords;
+pub use slot::Slot;
 pub(crate) use update::Update;
 
 use crate::{Error, Result};
@@ -13,7 +18,8 @@ use chunkwright_geom::{ChunkPos, RegionPos};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub(crate) const SLOTS: usize = 1024;
+/// How many chunks a region has.
+pub const SLOTS: usize = 1024;
 const SECTOR: usize = 4096;
 const HEADER_SECTORS: usize = 2;
 /// A record starts with its length, in four bytes.
@@ -44,6 +50,8 @@ impl RegionFault {
 #[derive(Debug)]
 pub(crate) struct Region {
     file: DiskFile,
+    /// Where its `.mcc` files lie.
+    folder: PathBuf,
     size: u64,
     pos: RegionPos,
     header: Header,
@@ -98,7 +106,27 @@ impl Region {
             let is_broken = nearest.is_some_and(|it| !it.exists());
             return Ok(if is_broken { Err(RegionFault::BrokenLink) } else { Ok(None) });
         }
-        let file = DiskFile::read_only(&path)?;
+        Self::in_file(DiskFile::read_only(&path)?, folder, layer, pos)
+    }
+
+    /// The region that a file in `folder` would be with these contents.
+    pub(crate) fn of_bytes(
+        bytes: &[u8],
+        folder: &Path,
+        layer: Layer,
+        pos: RegionPos,
+    ) -> Result<Result<Option<Self>, RegionFault>> {
+        let file = DiskFile::temporary()?;
+        file.write_at(bytes, 0)?;
+        Self::in_file(file, folder, layer, pos)
+    }
+
+    fn in_file(
+        file: DiskFile,
+        folder: &Path,
+        layer: Layer,
+        pos: RegionPos,
+    ) -> Result<Result<Option<Self>, RegionFault>> {
         let size = file.size()?;
         let mut header = Header::empty();
         match size {
@@ -107,7 +135,7 @@ impl Region {
             _ if size < header.0.len() as u64 => return Ok(Err(RegionFault::TruncatedHeader)),
             _ => file.read_at(&mut header.0, 0)?,
         }
-        let region = Self { file, size, pos, header };
+        let region = Self { file, folder: folder.to_owned(), size, pos, header };
         Ok(if region.is_zeroed(layer)? { Err(RegionFault::ZeroedHeader) } else { Ok(Some(region)) })
     }
 
@@ -146,6 +174,11 @@ impl Region {
         self.header.sectors(slot).map(|sectors| (sectors.len() * SECTOR) as u64)
     }
 
+    /// When the chunk in a slot was last written, if there is one.
+    pub(crate) fn timestamp(&self, slot: usize) -> Option<u32> {
+        self.header.sectors(slot).map(|_| self.header.timestamp(slot))
+    }
+
     /// The outer error is the disk's, the inner one the chunk's.
     pub(crate) fn read(&self, slot: usize) -> Result<Result<Option<Record>, Fault>> {
         let Some(sectors) = self.header.sectors(slot) else { return Ok(Ok(None)) };
@@ -163,7 +196,7 @@ impl Region {
     }
 
     fn read_external(&self, slot: usize, scheme: u8) -> Result<Result<Option<Record>, Fault>> {
-        let path = external_path(chunkwright_fs::folder_of(self.file.path()), self.pos.chunk(slot));
+        let path = external_path(&self.folder, self.pos.chunk(slot));
         if !path.exists() {
             return Ok(Err(Fault::Damaged(format!("its file {} is missing", path.display()))));
         }

@@ -3,108 +3,155 @@
 //! All that needs room on the disk happens first, where the game does not look: in free sectors,
 //! or in a draft of the whole file. Publishing is then one rename or one write of the header.
 
+use super::sectors::{ASTRAY, Occupancy, Sectors};
+use super::slot::DamagedEntry;
 use super::{
-    EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, Region, SECTOR, SLOTS, external_path,
-    region_path,
+    EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, Region, RegionRecords, SECTOR, SLOTS,
+    external_path,
 };
 use crate::{Extent, Result};
-use chunkwright_chunk::{Layer, Record};
-use chunkwright_fs::{Disk, DiskFile, Error as FileError, GrowingFile, folder_of};
+use chunkwright_chunk::Record;
+use chunkwright_fs::{Disk, DiskFile, Error as FileError, folder_of};
 use chunkwright_geom::RegionPos;
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::path::PathBuf;
 
-/// Neighbouring records are written together, up to about this many bytes.
-const BATCH: usize = 256 << 10;
+/// A sector past the end of any real file.
+const NOWHERE: usize = 0xff_ff00;
 
-/// The timestamp of an entry that has shared sectors with another. Once that one has moved, nothing
-/// else shows that this entry is damaged. As a date it lies before the first region file.
-const ASTRAY: u32 = u32::from_be_bytes(*b"LOST");
-
-/// New chunks for one region, on disk but not yet to be seen.
+/// A change to one file, prepared on the disk but not yet to be seen.
 #[derive(Debug)]
 pub(crate) struct Update {
     disk: Disk,
     path: PathBuf,
-    /// The header to write in place; `None` where the whole file is drafted.
-    header: Option<Header>,
+    switch: Switch,
     /// Files with a draft. They are published from the last back: `.mcc` files before their region.
     drafts: Vec<PathBuf>,
     /// `.mcc` files that the new header no longer needs.
     obsolete: Vec<PathBuf>,
 }
 
-impl Update {
-    /// Writes and syncs `changes`, which are by slot. `None` removes a chunk.
-    pub(crate) fn prepare(
-        disk: &Disk,
-        folder: &Path,
-        layer: Layer,
-        pos: RegionPos,
-        changes: &BTreeMap<usize, Option<Extent>>,
-    ) -> Result<Self> {
-        let mut path = region_path(folder, pos);
-        let old = Region::open(folder, layer, pos)?.map_err(|fault| fault.at(path.clone()))?;
-        if path.is_symlink() {
-            // A draft must replace the file that the link points to, and not the link.
-            path = path.canonicalize().map_err(FileError::io("open", &path))?;
-        }
-        let survey = old.as_ref().map(Occupancy::of).transpose()?.unwrap_or_default();
-        // Bytes that a damaged entry has lost track of would not reach a new file.
-        let anew = !survey.damaged && is_rewritten(changes.len(), survey.schemes.len());
-        let mut header = old.as_ref().map_or_else(Header::empty, |old| old.header.clone());
-        survey.sharing.iter().for_each(|&slot| header.set_timestamp(slot, ASTRAY));
-        let mut update =
-            Self { disk: disk.clone(), path, header: None, drafts: vec![], obsolete: vec![] };
+/// How the file comes to show its new contents.
+#[derive(Debug)]
+enum Switch {
+    /// Its draft takes its place.
+    Rename,
+    /// This header is written in place.
+    Header(Header),
+    Remove,
+}
 
-        let mut sectors = if anew {
-            update.drafts.push(update.path.clone());
-            Sectors::new(disk.draft(&update.path)?, Vec::new())
-        } else {
-            // After a failure or a crash, sectors may be free only by a header that is not durable.
-            let file = disk.open(&update.path)?;
-            file.sync()?;
-            Sectors::new(file, survey.taken)
+impl Update {
+    /// Writes and syncs the new contents of any file, or prepares to remove it. `None` if there is
+    /// nothing to do.
+    pub(crate) fn of_file(
+        disk: &Disk,
+        path: PathBuf,
+        contents: Option<&Extent>,
+    ) -> Result<Option<Self>> {
+        let Some(contents) = contents else {
+            return Ok(path.exists().then(|| Self::new(disk, path, Switch::Remove)));
         };
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
-        for slot in 0..SLOTS {
-            if let Some(change) = changes.get(&slot) {
-                let record = change.as_ref().map(Extent::load).transpose()?;
-                let external = external_path(folder, pos.chunk(slot));
-                let record = update.externalise(record, external, survey.schemes.get(&slot))?;
-                header.set_timestamp(slot, now);
-                let place = record.map(|record| sectors.put_record(&record)).transpose()?;
-                header.set_sectors(slot, place.unwrap_or_default());
-            } else if anew && let (Some(old), Some(place)) = (&old, header.sectors(slot)) {
-                header.set_sectors(slot, sectors.put(&[&old.read_sectors(&place, usize::MAX)?])?);
-            }
+        let mut update = Self::new(disk, link_target(path)?, Switch::Rename);
+        let draft = update.draft()?;
+        draft.write_at(&contents.load_bytes()?, 0)?;
+        draft.sync()?;
+        Ok(Some(update))
+    }
+
+    /// Writes and syncs `changes` to the region `old`, which is the file at `path` unless that
+    /// `is_replaced` by it. `None` if there is nothing to do.
+    pub(crate) fn of_records(
+        disk: &Disk,
+        path: PathBuf,
+        pos: RegionPos,
+        old: Option<&Region>,
+        is_replaced: bool,
+        changes: &RegionRecords,
+    ) -> Result<Option<Self>> {
+        let plan = Plan::new(old, changes);
+        if plan.written + plan.removed == 0 && !is_replaced {
+            return Ok(None);
         }
+        let (folder, is_link) = (folder_of(&path).to_owned(), path.is_symlink());
+        let survey = old.map(Occupancy::of).transpose()?.unwrap_or_default();
+        let external = |slot| external_path(&folder, pos.chunk(slot));
+        let mut update = Self::new(disk, link_target(path)?, Switch::Rename);
+        if plan.is_emptied() && !is_link {
+            let stubs = survey.schemes.iter().filter(|(_, scheme)| *scheme & EXTERNAL != 0);
+            update.obsolete.extend(stubs.map(|(&slot, _)| external(slot)));
+            update.switch = Switch::Remove;
+            return Ok(update.path.exists().then_some(update));
+        }
+        // Bytes that a damaged entry has lost track of would not reach a new file.
+        let anew = plan.is_emptied() || !survey.damaged && plan.is_rewritten();
+        let mut header = old.map_or_else(Header::empty, |old| old.header.clone());
+        survey.sharing.iter().for_each(|&slot| header.set_timestamp(slot, ASTRAY));
+
+        let mut sectors = match old.filter(|_| !anew) {
+            None => Sectors::new(update.draft()?, Vec::new()),
+            Some(old) if is_replaced => {
+                let (draft, all) = (update.draft()?, 0..old.size.div_ceil(SECTOR as u64) as usize);
+                draft.write_at(&old.read_sectors(&all, usize::MAX)?, 0)?;
+                Sectors::new(draft, survey.taken)
+            }
+            Some(_) => {
+                // After a failure or a crash, sectors may be free only by a header that is not durable.
+                let file = disk.open(&update.path)?;
+                file.sync()?;
+                Sectors::new(file, survey.taken)
+            }
+        };
+        let mut dangling = Vec::new();
+        for slot in 0..SLOTS {
+            let Some(change) = changes.get(slot) else {
+                if anew && let (Some(old), Some(place)) = (old, header.sectors(slot)) {
+                    header
+                        .set_sectors(slot, sectors.put(&[&old.read_sectors(&place, usize::MAX)?])?);
+                }
+                continue;
+            };
+            let record = change.map(Extent::load).transpose()?;
+            let damaged = record.as_ref().and_then(DamagedEntry::in_record);
+            let sound = record.filter(|_| damaged.is_none());
+            let sound = update.externalise(sound, external(slot), survey.schemes.get(&slot))?;
+            let place = match (sound, damaged) {
+                (Some(record), _) => sectors.put_record(&record)?,
+                (None, Some(entry)) if entry.bytes.is_empty() => {
+                    dangling.push(slot);
+                    entry.sectors
+                }
+                (None, Some(entry)) => sectors.put(&[&entry.bytes])?,
+                (None, None) if header.sectors(slot).is_none() => continue,
+                (None, None) => 0..0,
+            };
+            header.set_sectors(slot, place);
+            header.set_timestamp(slot, change.map_or(0, |extent| extent.timestamp));
+        }
+        dangling.into_iter().for_each(|slot| keep_apart(&mut header, slot));
         let mut file = sectors.finish()?;
-        if anew {
+        if anew || is_replaced {
             file.write_at(&header.0, 0)?;
         } else {
-            update.header = Some(header);
+            update.switch = Switch::Header(header);
         }
         file.sync()?;
-        Ok(update)
+        Ok(Some(update))
     }
 
-    /// The bytes that [`prepare`](Self::prepare) takes on the disk, if it finds no free sectors.
-    /// `sizes` has the length of each changed record, by slot.
-    pub(crate) fn room_needed(old: Option<&Region>, sizes: &BTreeMap<usize, u32>) -> u64 {
-        let padded = |&size: &u32| (LENGTH_BYTES + size as usize).next_multiple_of(SECTOR) as u64;
-        let changed: u64 = sizes.values().map(padded).sum();
-        let stored = || (0..SLOTS).filter_map(|slot| Some((slot, old?.stored_size(slot)?)));
-        if !is_rewritten(sizes.len(), stored().count()) {
-            return changed;
+    /// The bytes that [`of_records`](Self::of_records) takes on the disk, if it finds no free sectors.
+    pub(crate) fn room_needed(old: Option<&Region>, changes: &RegionRecords) -> u64 {
+        let padded =
+            |it: &Extent| (LENGTH_BYTES + it.size as usize).next_multiple_of(SECTOR) as u64;
+        let (plan, written) = (Plan::new(old, changes), changes.extents().iter().map(padded).sum());
+        if plan.is_emptied() || !plan.is_rewritten() {
+            return written;
         }
-        let kept = stored().filter(|(slot, _)| !sizes.contains_key(slot)).map(|(_, size)| size);
-        (HEADER_SECTORS * SECTOR) as u64 + changed + kept.sum::<u64>()
+        let kept = (0..SLOTS).filter(|&slot| changes.get(slot).is_none());
+        let kept: u64 = kept.filter_map(|slot| old?.stored_size(slot)).sum();
+        (HEADER_SECTORS * SECTOR) as u64 + written + kept
     }
 
-    /// Lets the game see the new chunks.
+    /// Lets the game see the new contents.
     pub(crate) fn publish(&mut self) -> Result<()> {
         while let Some(path) = self.drafts.last() {
             self.disk.publish(path)?;
@@ -113,20 +160,31 @@ impl Update {
             }
             self.drafts.pop();
         }
-        // Should this write be torn, each entry is the old one or the new, and both are whole.
-        match &self.header {
-            Some(header) => Ok(self.disk.open(&self.path)?.write_at(&header.0, 0)?),
-            None => Ok(()),
+        match &self.switch {
+            Switch::Rename => Ok(()),
+            // Should this write be torn, each entry is the old one or the new, and both are whole.
+            Switch::Header(header) => Ok(self.disk.open(&self.path)?.write_at(&header.0, 0)?),
+            Switch::Remove => Ok(self.disk.remove(&self.path)?),
         }
     }
 
     /// Makes what was published durable. Only then may its old sectors be used again.
     pub(crate) fn settle(&self) -> Result<()> {
-        match self.header {
-            Some(_) => self.disk.open(&self.path)?.sync()?,
-            None => self.disk.sync_folder(folder_of(&self.path))?,
+        match self.switch {
+            Switch::Header(_) => self.disk.open(&self.path)?.sync()?,
+            Switch::Rename | Switch::Remove => self.disk.sync_folder(folder_of(&self.path))?,
         }
         Ok(self.obsolete.iter().try_for_each(|path| self.disk.remove(path))?)
+    }
+
+    fn new(disk: &Disk, path: PathBuf, switch: Switch) -> Self {
+        Self { disk: disk.clone(), path, switch, drafts: Vec::new(), obsolete: Vec::new() }
+    }
+
+    /// Starts the draft of its own file.
+    fn draft(&mut self) -> Result<DiskFile> {
+        self.drafts.push(self.path.clone());
+        Ok(self.disk.draft(&self.path)?)
     }
 
     /// Drafts a `.mcc` file for an oversized record, and gives what the region should hold.
@@ -164,108 +222,50 @@ impl Drop for Update {
     }
 }
 
-/// Whether so many of a file's chunks change that it is written anew, and not in place.
-fn is_rewritten(changed: usize, stored: usize) -> bool {
-    changed * 2 > stored
+/// How many of a file's slots an update concerns.
+struct Plan {
+    /// Those that hold a record before it.
+    stored: usize,
+    /// Those that it gives a record.
+    written: usize,
+    /// Those whose record it takes away.
+    removed: usize,
 }
 
-/// What a region file holds before an update.
-#[derive(Default)]
-struct Occupancy {
-    /// The scheme of the record in each slot that has a sound one.
-    schemes: BTreeMap<usize, u8>,
-    /// The sectors that must not be written, in order.
-    taken: Vec<Range<usize>>,
-    /// The slots whose sectors are another's too.
-    sharing: Vec<usize>,
-    damaged: bool,
-}
+impl Plan {
+    fn new(old: Option<&Region>, changes: &RegionRecords) -> Self {
+        let is_stored = |slot| old.is_some_and(|old| old.header.sectors(slot).is_some());
+        Self {
+            stored: (0..SLOTS).filter(|&slot| is_stored(slot)).count(),
+            written: changes.extents().len(),
+            removed: changes.iter().filter(|(slot, it)| it.is_none() && is_stored(*slot)).count(),
+        }
+    }
 
-impl Occupancy {
-    fn of(region: &Region) -> Result<Self> {
-        let mut this = Self::default();
-        for slot in 0..SLOTS {
-            let Some(sectors) = region.header.sectors(slot) else { continue };
-            match region.check(&sectors, &region.read_sectors(&sectors, LENGTH_BYTES + 1)?) {
-                Ok((_, scheme)) => drop(this.schemes.insert(slot, scheme)),
-                Err(_) => this.damaged = true,
-            }
-            this.damaged |= region.header.timestamp(slot) == ASTRAY;
-            this.taken.push(sectors);
-        }
-        this.taken.sort_by_key(|sectors| sectors.start);
-        if this.taken.windows(2).any(|pair| pair[0].end > pair[1].start) {
-            let is_shared = |ours: Range<usize>| {
-                let meets =
-                    |other: &&Range<usize>| other.start < ours.end && ours.start < other.end;
-                this.taken.iter().filter(meets).count() > 1
-            };
-            let shares = |&slot: &usize| region.header.sectors(slot).is_some_and(is_shared);
-            (this.sharing, this.damaged) = ((0..SLOTS).filter(shares).collect(), true);
-        }
-        if this.damaged {
-            // Sectors that look free may hold the chunk that a damaged entry used to point to.
-            this.taken.insert(0, 0..region.size.div_ceil(SECTOR as u64) as usize);
-        }
-        Ok(this)
+    fn is_emptied(&self) -> bool {
+        self.written == 0 && self.removed == self.stored
+    }
+
+    /// Whether the file is written anew, and not in place: most of it changes, or it is to shrink.
+    fn is_rewritten(&self) -> bool {
+        self.written * 2 > self.stored || self.removed > 0
     }
 }
 
-/// Hands out free sectors and writes them.
-struct Sectors {
-    file: GrowingFile,
-    /// In order. The last one has no end.
-    free: Vec<Range<usize>>,
-    batch: Vec<u8>,
-    batch_start: usize,
+/// A draft must replace the file that a link points to, and not the link.
+fn link_target(path: PathBuf) -> Result<PathBuf> {
+    if !path.is_symlink() {
+        return Ok(path);
+    }
+    Ok(path.canonicalize().map_err(FileError::io("open", &path))?)
 }
 
-impl Sectors {
-    fn new(file: DiskFile, taken: Vec<Range<usize>>) -> Self {
-        let mut free = Vec::new();
-        let mut start = HEADER_SECTORS;
-        for sectors in taken {
-            if start < sectors.start {
-                free.push(start..sectors.start);
-            }
-            start = start.max(sectors.end);
-        }
-        free.push(start..usize::MAX);
-        Self { file: GrowingFile::new(file), free, batch: Vec::new(), batch_start: 0 }
-    }
-
-    fn put_record(&mut self, record: &Record) -> Result<Range<usize>> {
-        let bytes = record.as_bytes();
-        self.put(&[&(bytes.len() as u32).to_be_bytes(), bytes])
-    }
-
-    fn put(&mut self, parts: &[&[u8]]) -> Result<Range<usize>> {
-        let count = parts.iter().map(|part| part.len()).sum::<usize>().div_ceil(SECTOR);
-        let gap = self.free.iter_mut().find(|gap| gap.len() >= count);
-        let gap = gap.expect("the last gap has no end");
-        let start = gap.start;
-        gap.start += count;
-        if start != self.batch_start + self.batch.len() / SECTOR || self.batch.len() >= BATCH {
-            self.write_batch()?;
-            self.batch_start = start;
-        }
-        parts.iter().for_each(|part| self.batch.extend_from_slice(part));
-        self.batch.resize(self.batch.len().next_multiple_of(SECTOR), 0);
-        Ok(start..start + count)
-    }
-
-    fn write_batch(&mut self) -> Result<()> {
-        if !self.batch.is_empty() {
-            self.file.write_at(&self.batch, (self.batch_start * SECTOR) as u64)?;
-            self.batch.clear();
-        }
-        Ok(())
-    }
-
-    /// Writes what is left, and pads the file to whole sectors.
-    fn finish(mut self) -> Result<GrowingFile> {
-        self.write_batch()?;
-        self.file.pad_to(SECTOR as u64)?;
-        Ok(self.file)
+/// Keeps an entry that pointed past the end of its file from naming the sectors of another chunk,
+/// which the game would free when it rewrites this one.
+fn keep_apart(header: &mut Header, slot: usize) {
+    let Some(ours) = header.sectors(slot).filter(|it| it.start >= HEADER_SECTORS) else { return };
+    let mut others = (0..SLOTS).filter(|&it| it != slot).filter_map(|it| header.sectors(it));
+    if others.any(|other| other.start < ours.end && ours.start < other.end) {
+        header.set_sectors(slot, NOWHERE..NOWHERE + ours.len());
     }
 }
