@@ -35,6 +35,17 @@ impl SessionLock {
         held.insert(folder.clone(), file);
         Ok(Self { folder })
     }
+
+    /// Whether another process holds the lock. This neither takes it nor makes the file.
+    pub fn is_held_elsewhere(path: &Path) -> Result<bool> {
+        let folder = folder_of(path).canonicalize().map_err(Error::io("read", path))?;
+        let held = HELD.lock();
+        if held.contains_key(&folder) || !path.exists() {
+            return Ok(false);
+        }
+        let is_locked = File::open(path).and_then(|file| platform::is_locked(&file));
+        is_locked.map_err(Error::io("read", path))
+    }
 }
 
 impl Drop for SessionLock {

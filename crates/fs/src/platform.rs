@@ -6,7 +6,7 @@ use std::{fs, io, iter, thread};
 
 pub use imp::{allow_many_files, sync_all};
 pub(crate) use imp::{copy_owner, read_at, sync_data, sync_folder, write_at};
-pub(crate) use imp::{try_lock, unlock};
+pub(crate) use imp::{is_locked, try_lock, unlock};
 
 /// Renames a file or folder. Windows refuses that while another program has it open, as virus
 /// scanners and indexers briefly do with new files, so such a refusal is retried for a second.
@@ -32,6 +32,11 @@ fn retry(
 
 #[cfg(unix)]
 mod imp {
+    #[cfg(target_os = "linux")]
+    use nix::{
+        fcntl::{FcntlArg, fcntl},
+        libc,
+    };
     use rustix::fs::fsync;
     use rustix::io::Errno;
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -57,13 +62,23 @@ mod imp {
     /// An open file description lock, which stays when the process closes another handle to the file.
     #[cfg(target_os = "linux")]
     fn set_lock(file: &File, locked: bool) -> Result<(), Errno> {
-        use nix::fcntl::{FcntlArg, fcntl};
-        use nix::libc::{F_UNLCK, F_WRLCK, SEEK_SET, flock};
-
-        let l_type = if locked { F_WRLCK } else { F_UNLCK } as _;
-        let whole_file = flock { l_type, l_whence: SEEK_SET as _, l_start: 0, l_len: 0, l_pid: 0 };
-        let result = fcntl(file, FcntlArg::F_OFD_SETLK(&whole_file));
+        let kind = if locked { libc::F_WRLCK } else { libc::F_UNLCK };
+        let result = fcntl(file, FcntlArg::F_OFD_SETLK(&whole_file(kind)));
         result.map(drop).map_err(|errno| Errno::from_raw_os_error(errno as i32))
+    }
+
+    /// Whether anybody holds a lock on the file. It takes none.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn is_locked(file: &File) -> io::Result<bool> {
+        let mut lock = whole_file(libc::F_WRLCK);
+        fcntl(file, FcntlArg::F_OFD_GETLK(&mut lock))?;
+        Ok(i32::from(lock.l_type) != libc::F_UNLCK)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn whole_file(kind: i32) -> libc::flock {
+        let (l_type, l_whence) = (kind as _, libc::SEEK_SET as _);
+        libc::flock { l_type, l_whence, l_start: 0, l_len: 0, l_pid: 0 }
     }
 
     /// A POSIX record lock, which goes when the process closes any handle to the file.
@@ -73,6 +88,14 @@ mod imp {
 
         let operation = if locked { NonBlockingLockExclusive } else { NonBlockingUnlock };
         rustix::fs::fcntl_lock(file, operation)
+    }
+
+    /// Whether another process holds a lock on the file. It takes none.
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn is_locked(file: &File) -> io::Result<bool> {
+        use rustix::process::{FlockType, fcntl_getlk};
+
+        Ok(fcntl_getlk(file, &FlockType::WriteLock.into())?.is_some())
     }
 
     /// An open file can be renamed and replaced.
@@ -138,6 +161,10 @@ mod imp {
     use std::os::windows::fs::FileExt;
     use std::path::Path;
 
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+
     /// Takes the kind of lock that Java's `FileChannel.tryLock` takes: `LockFileEx`.
     pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
         match file.try_lock() {
@@ -151,10 +178,15 @@ mod imp {
         file.unlock()
     }
 
+    /// Whether anybody holds a lock on the file. It takes none: a locked file refuses to be read.
+    pub(crate) fn is_locked(file: &File) -> io::Result<bool> {
+        match file.seek_read(&mut [0], 0) {
+            Err(cause) if cause.raw_os_error() == Some(LOCK_VIOLATION) => Ok(true),
+            result => result.map(|_| false),
+        }
+    }
+
     pub(super) fn is_in_use(error: &io::Error) -> bool {
-        const ACCESS_DENIED: i32 = 5;
-        const SHARING_VIOLATION: i32 = 32;
-        const LOCK_VIOLATION: i32 = 33;
         matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
     }
 
