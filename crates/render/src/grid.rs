@@ -104,25 +104,13 @@ impl<'a> Site<'a> {
         let finished = patches.iter().flatten().map(|patch| self.part_in(patch.0));
         let finished = finished.reduce(Bounds::union);
         let finished = finished.ok_or_else(|| Error::Empty(self.subject.dimension.clone()))?;
-        let (frame, Bounds { min, max }) = (cells_of(finished, shift), self.bounds);
-        let [width, _, depth] = frame.size().map(|it| it as usize);
-        let mut grid = Grid {
-            width,
-            depth,
-            cells: (0..width * depth).map(|_| T::default()).collect(),
-            climates: vec![Climate::default(); width * depth],
-            origin: frame.min,
-            shift,
-            bounds: Bounds::new(
-                finished.min.with(Axis::Y, min.y),
-                finished.max.with(Axis::Y, max.y),
-            ),
-            unusable: unusable.iter().sum(),
-        };
+        let Bounds { min, max } = self.bounds;
+        let shown =
+            Bounds::new(finished.min.with(Axis::Y, min.y), finished.max.with(Axis::Y, max.y));
+        let mut grid = Grid { unusable: unusable.iter().sum(), ..Grid::blank(shown, shift) };
         for (pos, columns) in patches.into_iter().flatten() {
             for (at, column) in self.cells_in(pos, shift).positions().zip(columns) {
-                let place = (at.z - frame.min.z) as usize * width + (at.x - frame.min.x) as usize;
-                (grid.cells[place], grid.climates[place]) = column;
+                grid.set((at.x - grid.origin.x) as usize, (at.z - grid.origin.z) as usize, column);
             }
         }
         Ok(grid)
@@ -170,6 +158,30 @@ fn cells_of(blocks: Bounds, shift: u32) -> Bounds {
 }
 
 impl<T> Grid<T> {
+    /// A grid over `bounds` in which nothing is seen.
+    pub(crate) fn blank(bounds: Bounds, shift: u32) -> Self
+    where
+        T: Default,
+    {
+        let frame = cells_of(bounds, shift);
+        let [width, _, depth] = frame.size().map(|it| it as usize);
+        Self {
+            width,
+            depth,
+            cells: (0..width * depth).map(|_| T::default()).collect(),
+            climates: vec![Climate::default(); width * depth],
+            origin: frame.min.with(Axis::Y, 0),
+            shift,
+            bounds,
+            unusable: 0,
+        }
+    }
+
+    pub(crate) fn set(&mut self, x: usize, z: usize, column: (T, Climate)) {
+        let place = z * self.width + x;
+        (self.cells[place], self.climates[place]) = column;
+    }
+
     /// The x and z at which its north-west cell starts.
     pub(crate) fn corner(&self) -> [i32; 2] {
         [self.origin.x, self.origin.z].map(|it| it << self.shift)

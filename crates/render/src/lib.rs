@@ -11,11 +11,13 @@ mod look;
 mod map_grid;
 mod picture;
 mod reader;
+mod tile;
 mod tint;
 mod top;
 mod view;
 
 pub use picture::{Picture, PngPath};
+pub use tile::{ChunkState, MapSource, Tile};
 pub use view::{Angle, View};
 
 use chunkwright_geom::Shape;

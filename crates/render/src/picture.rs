@@ -49,7 +49,7 @@ impl PngPath {
 impl Picture {
     /// Writes it, in place of any file that is there.
     pub fn save(&self, path: &PngPath) -> Result<()> {
-        let write = || fs::write(&path.0, self.encode()?);
+        let write = || fs::write(&path.0, encode_png(self.width, &self.pixels)?);
         write().map_err(|source| Error::Write { path: path.0.clone(), source })
     }
 
@@ -81,17 +81,18 @@ impl Picture {
             pixels.iter_mut().for_each(|pixel| *pixel = blend(colour, *pixel));
         }
     }
+}
 
-    fn encode(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, self.width as u32, self.size()[1] as u32);
-        encoder.set_color(ColorType::Rgba);
-        encoder.set_compression(Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(bytes)
-    }
+/// Rows of `width` pixels as a PNG file.
+pub(crate) fn encode_png(width: usize, pixels: &[Pixel]) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
+    encoder.set_color(ColorType::Rgba);
+    encoder.set_compression(Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 /// Says its size and scale, and where it lies.

@@ -18,16 +18,21 @@ const DEEPEST: u8 = 32;
 /// How much of the ground a plant hides.
 const PLANT_COVER: f32 = 0.3;
 
+/// How much light is left where a ceiling cuts through solid blocks, so that hollows stand out.
+const CUT_BRIGHTNESS: f32 = 0.22;
+
 /// What is seen of a column from above.
 #[derive(Clone, Copy, Default)]
-struct Column {
+pub(crate) struct Column {
     /// The first block that hides all beneath it, and its y.
     ground: LookId,
-    y: i16,
+    pub(crate) y: i16,
     /// The blocks of water over that.
     depth: u8,
     /// The highest plant or glass over the water.
     cover: LookId,
+    /// Whether solid blocks that are not shown lie directly on the ground.
+    pub(crate) is_cut: bool,
 }
 
 pub(crate) fn draw(
@@ -66,7 +71,7 @@ pub(crate) fn draw(
 }
 
 impl Column {
-    fn read(reader: &Reader<'_>, place: usize) -> Result<(Self, Climate), Fault> {
+    pub(crate) fn read(reader: &Reader<'_>, place: usize) -> Result<(Self, Climate), Fault> {
         let (looks, mut column) = (&*LOOKS, Self::default());
         let climate = reader.descend(place, |y, id| {
             let look = &looks[id];
@@ -85,7 +90,7 @@ impl Column {
         Ok((column, climate))
     }
 
-    fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.depth == 0 && [self.ground, self.cover] == [LookId::default(); 2]
     }
 
@@ -94,7 +99,7 @@ impl Column {
     }
 }
 
-fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: LookId) -> Pixel {
+pub(crate) fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: LookId) -> Pixel {
     let looks = &*LOOKS;
     let at = |dx, dz| grid.get(x + dx, z + dz).filter(|column| !column.is_empty());
     let Some(column) = at(0, 0) else { return Pixel::default() };
@@ -135,5 +140,5 @@ fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: LookId) -> Pix
     let above = |n: i32| Some(at(-n, -n)?.surface() - column.surface() - 1.2 * n as f32 * step);
     let blocked = [1, 2, 3, 5, 8].into_iter().filter_map(above).fold(0.0, f32::max);
     let sun = if ground.glows { 1.0 } else { 1.0 - 0.14 * blocked.min(2.5) };
-    pixel(light * sun, coverage)
+    pixel(light * if column.is_cut { CUT_BRIGHTNESS } else { sun }, coverage)
 }
