@@ -27,6 +27,11 @@ pub(crate) struct Files {
 }
 
 impl Files {
+    /// The same reach, without the files of a dry run.
+    pub(crate) fn fork(&self) -> Self {
+        Self { reaches_anywhere: self.reaches_anywhere, ..Self::default() }
+    }
+
     /// The actual location of the file at `path`, if it exists.
     pub(crate) fn existing(&self, path: &Path) -> Option<PathBuf> {
         let actual =

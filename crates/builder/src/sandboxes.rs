@@ -25,6 +25,12 @@ pub(crate) enum SandboxId {
 }
 
 impl Sandboxes {
+    /// A [fork](Sandbox::fork) of each.
+    pub(crate) fn fork(&self) -> Self {
+        let shared = self.shared.iter().map(|(name, sandbox)| (name.clone(), sandbox.fork()));
+        Self { private: self.private.fork(), shared: shared.collect() }
+    }
+
     /// The error for an unknown sandbox name.
     pub fn unknown(&self, name: &Name) -> CommandError {
         CommandError::new(format!("you own no sandbox `{name}`"))

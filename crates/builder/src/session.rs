@@ -96,6 +96,30 @@ impl Session {
         })
     }
 
+    /// A copy for a dry run, whose commands leave this session as it is. It draws the same seeds,
+    /// so its next edit is the one that this session would make.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            key: self.key.clone(),
+            uuid: self.uuid.clone(),
+            privileges: self.privileges.clone(),
+            place: self.place.clone(),
+            selections: self.selections.clone(),
+            restrictions: self.restrictions.clone(),
+            files: self.files.fork(),
+            namespaces: Namespaces::default(),
+            extensions: self.extensions.clone(),
+            sandboxes: self.sandboxes.fork(),
+            body: self.body.clone(),
+            recording: None,
+            bindings: self.bindings.clone(),
+            login_throttle: self.login_throttle.clone(),
+            ..*self
+        }
+    }
+
     /// Lets file arguments be any path, for a builder who may use all of this machine's files.
     /// Otherwise they are names in the world's own folders.
     #[must_use]

@@ -77,7 +77,8 @@ impl<L: Language> Definition<L> {
         self.description.example
     }
 
-    pub(crate) fn parameters(&self) -> &[Parameter<L::Domain>] {
+    /// Its arguments in their order, and its flags.
+    pub fn parameters(&self) -> &[Parameter<L::Domain>] {
         &self.args.parameters
     }
 }

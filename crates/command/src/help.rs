@@ -120,7 +120,8 @@ impl<L: Language> Definition<L> {
         }
     }
 
-    fn describe(&self) -> String {
+    /// What it does, where it runs, and how else it is spelt.
+    pub fn describe(&self) -> String {
         let aliases = self.words.iter().flat_map(|spellings| &spellings[1..]);
         let aliases: Vec<_> = aliases.map(|alias| format!("`{alias}`")).collect();
         let place = self.description.restriction.map(|it| format!(" {it}")).unwrap_or_default();

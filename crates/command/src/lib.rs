@@ -31,6 +31,6 @@ pub use complete::{Candidates, Completer, Completions};
 pub use definition::{Defined, Definition, Description, Invocation};
 pub use error::{CommandError, ErrorKind, Result};
 pub use language::{Group, Language};
-pub use parameter::Hint;
+pub use parameter::{Form, Hint, Parameter};
 pub use registry::Registry;
 pub use script::script_lines;

@@ -4,16 +4,21 @@ use std::fmt;
 
 /// An argument or a flag of a command.
 #[derive(Clone, Debug)]
-pub(crate) struct Parameter<D> {
+pub struct Parameter<D> {
     /// `mask` for an argument; `-a` or `--sel` for a flag.
     pub name: &'static str,
+    /// How it is written.
     pub form: Form,
+    /// What sort of words it takes.
     pub hint: Hint<D>,
+    /// What it means, for the help.
     pub about: &'static str,
 }
 
+/// How a parameter is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub enum Form {
+    /// An argument that must be given.
     Required,
     /// An optional argument, with the text of its default if it has one.
     Optional(Option<&'static str>),

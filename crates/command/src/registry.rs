@@ -23,6 +23,11 @@ impl<L: Defined> Registry<L> {
         Self { groups }
     }
 
+    /// The commands, in the groups of the help.
+    pub fn groups(self) -> &'static [Group<L>] {
+        self.groups
+    }
+
     /// Every command.
     pub fn commands(self) -> impl Iterator<Item = &'static L::Command> {
         self.groups.iter().flat_map(|group| &group.commands)

@@ -71,6 +71,8 @@ pub struct About {
     edits: bool,
     runs_in_sandbox: bool,
     runs_atomically: bool,
+    writes_files: bool,
+    runs_another: bool,
     needs: Needs,
     is_urgent: bool,
 }
@@ -96,6 +98,8 @@ impl Command {
             edits: false,
             runs_in_sandbox: false,
             runs_atomically: true,
+            writes_files: false,
+            runs_another: false,
             needs: Needs::Session,
             is_urgent: false,
         }
@@ -145,6 +149,16 @@ impl Command {
         self.about.runs_in_sandbox
     }
 
+    /// Whether it, or a command that it runs, can make an edit.
+    pub fn may_edit(&self) -> bool {
+        self.about.edits || self.about.runs_another
+    }
+
+    /// Whether it can change any file. If not, it does all its work on a world that is only read.
+    pub fn may_write(&self) -> bool {
+        self.may_edit() || self.about.writes_files
+    }
+
     /// Whether it can be part of an atomic run.
     pub fn runs_atomically(&self) -> bool {
         self.about.runs_atomically
@@ -188,7 +202,18 @@ impl About {
 
     /// Keeps a command out of atomic runs, because a failure could not take back what it does.
     pub fn never_atomic(self) -> Self {
-        Self { runs_atomically: false, ..self }
+        Self { runs_atomically: false, ..self }.writes_files()
+    }
+
+    /// Marks a command that writes files without making an edit. A test proves that no example of
+    /// any other command does.
+    pub fn writes_files(self) -> Self {
+        Self { writes_files: true, ..self }
+    }
+
+    /// Marks a command that runs any other on the real world.
+    pub fn runs_another(self) -> Self {
+        Self { runs_another: true, ..self }
     }
 
     /// Says who can run it.

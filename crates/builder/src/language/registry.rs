@@ -21,6 +21,11 @@ impl Registry {
         Self(chunkwright_command::Registry::new(groups))
     }
 
+    /// The commands, in the groups of the help.
+    pub fn groups(self) -> &'static [Group] {
+        self.0.groups()
+    }
+
     /// Every command.
     pub fn commands(self) -> impl Iterator<Item = &'static Command> {
         self.0.commands()

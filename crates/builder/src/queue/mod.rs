@@ -123,6 +123,11 @@ impl<T> SessionQueue<T> {
         places.filter(|place| *place == from).for_each(|place| place.clone_from(to));
     }
 
+    /// The session, unless a job has it or none has opened it.
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
     /// The session's state after the last finished job.
     pub fn snapshot(&self) -> &SessionSnapshot {
         &self.snapshot

@@ -34,8 +34,14 @@ struct ActiveJob(Arc<ActiveJobs>);
 impl CommandRunner {
     /// A runner that leaves one core free for the front.
     pub fn new(editor: Arc<Editor>) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { editor, threads_per_job: (cores - 1).max(1), active: Arc::default() }
+        let all = Self::on_all_cores(editor);
+        Self { threads_per_job: (all.threads_per_job - 1).max(1), ..all }
+    }
+
+    /// A runner for a front that has no tick to keep.
+    pub fn on_all_cores(editor: Arc<Editor>) -> Self {
+        let threads_per_job = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { editor, threads_per_job, active: Arc::default() }
     }
 
     /// Blocks until every started job has been handed to its `on_finished`, so that none can still

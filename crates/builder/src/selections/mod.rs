@@ -22,7 +22,7 @@ use crate::{Name, Reply};
 const NOT_KEPT: &str = "a selection is not kept from an earlier run or session";
 
 /// The selections of one session.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Selections {
     drafts: BTreeMap<Name, Draft>,
     /// The selection that commands act on without `--sel`.

@@ -51,7 +51,7 @@ struct Contents {
 /// A record that was merged: its key, and the checksums of the piece and of what lay beneath.
 type MergeKey = (Key, [Option<u64>; 4]);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct State {
     pieces: BTreeMap<Key, Piece>,
     /// The chunks whose stored light a commit renews.
@@ -79,6 +79,14 @@ impl Sandbox {
     /// The world as it looks through these sandboxes, of which the last is on top.
     pub fn view(world: &World, sandboxes: &[Self]) -> World {
         world.through(sandboxes.iter().map(|it| it.0.clone() as Arc<dyn Overlay>).collect())
+    }
+
+    /// Another sandbox with the same contents. Later changes to either leave the other alone.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        let fork = Self::default();
+        fork.0.state.write().clone_from(&self.0.state.read());
+        fork
     }
 
     /// How large it is.
