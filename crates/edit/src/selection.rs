@@ -36,7 +36,7 @@ impl Selection {
     }
 
     /// Whether its box reaches the limit for coordinates on all four sides, as `//sel world` does.
-    pub(crate) fn spans_the_world(&self) -> bool {
+    pub fn spans_the_world(&self) -> bool {
         self.bounds().is_some_and(|Bounds { min, max }| {
             min.x.max(min.z) <= -COORDINATE_LIMIT && max.x.min(max.z) >= COORDINATE_LIMIT
         })

@@ -46,3 +46,8 @@ fn unit_seconds(unit: &str) -> Option<u32> {
         _ => return None,
     })
 }
+
+/// The game's ticks in a length of time.
+pub fn ticks(duration: Duration) -> i64 {
+    (duration.as_millis() / 50).try_into().unwrap_or(i64::MAX)
+}
