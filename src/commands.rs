@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use chunkwright_builder::commands::{editing_groups, session_groups};
+use chunkwright_builder::commands::{editing_groups, pruning_group, session_groups};
 use chunkwright_builder::{Group, Registry};
 use chunkwright_hosting::commands::{hosting_group, parkour_group, travel_group};
 
 /// In the order of the help and of the reference page.
 static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let mut groups = editing_groups();
+    groups.push(pruning_group(chunkwright_arena::areas));
     groups.extend([parkour_group(), chunkwright_arena::group()]);
     groups.extend(session_groups());
     groups.extend([travel_group(), hosting_group()]);

@@ -44,6 +44,7 @@ fn shell_examples_work() {
         "docs/history.md",
         "docs/zones.md",
         "docs/scripting.md",
+        "docs/chunks.md",
     ] {
         let folder = TempDir::new().unwrap();
         let run =
@@ -74,6 +75,7 @@ fn command_examples_change_the_world_and_can_be_undone() {
         "docs/worldedit.md",
         "docs/clipboard.md",
         "docs/sandboxes.md",
+        "docs/chunks.md",
     ];
     for block in pages.into_iter().flat_map(|page| blocks(page, "text")) {
         let world = start.copy();

@@ -8,5 +8,5 @@ mod request;
 mod setting;
 
 pub use commands::{group, reset_reply};
-pub use registry::{ArenaRegistry, ArenaSet, check_files, dimension_of};
+pub use registry::{ArenaRegistry, ArenaSet, areas, check_files, dimension_of};
 pub use request::ArenaRequest;

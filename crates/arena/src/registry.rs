@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chunkwright_builder::{Session, read_config};
+use chunkwright_builder::commands::Areas;
+use chunkwright_builder::{Context, Session, read_config};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_fs::Disk;
-use chunkwright_geom::Height;
+use chunkwright_geom::{Bounds, Height};
 use chunkwright_parkour::{Arena, ArenaFile, Config, Layout, State, Unplayable};
 use chunkwright_world::{Access, DimensionId, World};
 use parking_lot::Mutex;
@@ -124,6 +125,23 @@ pub fn check_files(world: &World) -> Vec<CommandError> {
         }
         Err(error) => vec![error],
     }
+}
+
+/// The box around each arena's start and corners, so that pruning keeps them. Fails if a part of
+/// the file cannot be read, since that may hide an arena.
+pub fn areas(cx: &Context<'_>) -> Result<Areas> {
+    let world = cx.editor.world();
+    let registry = cx.session.extensions.get::<ArenaRegistry>().cloned().unwrap_or_default();
+    let arenas = registry.load(world)?;
+    if let Some(problem) = arenas.file.problems().first() {
+        return Err(CommandError::new(format!("cannot tell where the arenas are: {problem}")));
+    }
+    let area = |arena: &Arena| {
+        let points = arena.corners.into_iter().chain([arena.start]).flatten();
+        let bounds = points.map(|pos| Bounds::new(pos, pos)).reduce(Bounds::union)?;
+        Some((dimension_of(arena, world).ok()?, bounds))
+    };
+    Ok(arenas.file.arenas().iter().filter_map(area).collect())
 }
 
 /// Why an arena will not play as its pieces say.

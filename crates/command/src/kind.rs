@@ -107,6 +107,11 @@ impl<'a, L: Language> Words<'a, L> {
         std::mem::take(&mut self.rest)
     }
 
+    /// The whole line, into which the words' offsets point.
+    pub fn line(&self) -> &'a str {
+        self.source.line
+    }
+
     /// The version that the line is parsed for.
     pub fn version(&self) -> L::Version {
         self.source.version

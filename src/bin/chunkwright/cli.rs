@@ -14,6 +14,8 @@ use chunkwright_world::DimensionId;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
+use crate::prune::PruneOptions;
+
 /// A fast Minecraft Java Edition world editor with exact undo
 #[derive(Debug, Parser)]
 #[command(version)]
@@ -39,6 +41,8 @@ pub(crate) enum Action {
     /// Run builder commands on a world
     #[command(after_help = EDIT_EXAMPLES)]
     Edit(EditOptions),
+    /// Delete the chunks that players only passed by
+    Prune(PruneOptions),
     /// Draw a map or an isometric view of a world
     Render(RenderOptions),
     /// Open a world to players of Minecraft Java Edition, to build together
@@ -187,6 +191,7 @@ impl Action {
         match self {
             Self::Info(options) | Self::Check(options) => options.json,
             Self::Edit(options) => options.json,
+            Self::Prune(options) => options.json,
             Self::Render(options) => options.json,
             _ => false,
         }
@@ -202,7 +207,7 @@ fn position(text: &str) -> Result<BlockPos, String> {
 }
 
 /// No shell expands a `~` that is quoted or follows `=`, and those of Windows expand none.
-fn path() -> impl TypedValueParser<Value = PathBuf> {
+pub(crate) fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(expand_home)
 }
 

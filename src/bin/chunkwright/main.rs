@@ -8,6 +8,7 @@ mod inspect;
 mod monitor;
 mod output;
 mod prompt;
+mod prune;
 mod render;
 mod runner;
 mod script;
@@ -41,6 +42,7 @@ fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
         Action::Info(options) => inspect::info(&options.world, output),
         Action::Check(options) => inspect::check(&options.world, output),
         Action::Edit(options) => edit::edit(&options, output),
+        Action::Prune(options) => prune::prune(&options, output),
         Action::Render(options) => render::render(&options, output),
         #[cfg(feature = "server")]
         Action::Serve(options) => serve::serve(&options),

@@ -1,6 +1,7 @@
 //! Pruning, importing, restoring, finding and repair.
 
 mod backups;
+mod chunk_selections;
 mod chunks;
 mod entities;
 mod find;

@@ -37,6 +37,7 @@ mod minion;
 mod mould;
 mod navigation;
 mod pictures;
+mod prune;
 mod region;
 mod restrictions;
 mod round;
@@ -56,6 +57,7 @@ mod zone;
 
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
+pub use prune::{Areas, pruning_group};
 pub use session::{go, pose, stand};
 pub use shared::player;
 

@@ -1,6 +1,8 @@
 //! A selection of any shape, as commands on whole chunks take it.
 
-use chunkwright_edit::{Selection, TouchedChunks};
+use chunkwright_chunk::Layer;
+use chunkwright_edit::{Selection, TouchedChunks, stored_chunks};
+use chunkwright_geom::ChunkSet;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -14,4 +16,9 @@ pub(super) fn existing_chunks(cx: &Context<'_>, selection: &Selection) -> Result
 /// regions, as those of `//sel world` do.
 pub(super) fn touched_chunks(cx: &Context<'_>, selection: &Selection) -> Result<TouchedChunks> {
     Ok(selection.chunks(cx.height()?, cx.progress)?)
+}
+
+/// Every chunk that exists in the builder's dimension.
+pub(super) fn all_chunks(cx: &Context<'_>) -> Result<ChunkSet> {
+    Ok(stored_chunks(cx.editor.world(), &cx.session.place.dimension, Layer::Terrain)?)
 }
