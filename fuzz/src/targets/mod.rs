@@ -3,11 +3,13 @@
 mod arenas;
 mod cassette;
 mod chunk;
+mod chunk_list;
 mod clip;
 mod command;
 mod conversion;
 mod nbt;
 mod packet;
+mod query;
 mod region;
 mod schematic;
 mod site;
@@ -34,11 +36,13 @@ pub const TARGETS: &[Target] = &[
     arenas::TARGET,
     cassette::TARGET,
     chunk::TARGET,
+    chunk_list::TARGET,
     clip::TARGET,
     command::TARGET,
     conversion::TARGET,
     nbt::TARGET,
     packet::TARGET,
+    query::TARGET,
     region::TARGET,
     schematic::TARGET,
     site::TARGET,
