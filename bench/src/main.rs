@@ -14,6 +14,7 @@ mod peer;
 mod region;
 mod server;
 mod terrain;
+mod upkeep;
 
 use anyhow::{Context, Result};
 use measure::Bench;
@@ -28,6 +29,7 @@ fn main() -> Result<()> {
         [part, side, world] if part == "tile" => {
             return terrain::tile(&corpus, side.parse()?, world.as_ref());
         }
+        [part, folder] if part == "read" => return upkeep::read_floor(folder.as_ref()),
         _ => {}
     }
     let bench = Bench::new(corpus)?;
@@ -61,6 +63,7 @@ fn main() -> Result<()> {
         std::fs::write(&path, svg)?;
         println!("\nThe chart is {}", path.display());
     }
+    upkeep::run(&bench, wanted)?;
     #[cfg(unix)]
     interrupt::run(&bench, wanted)?;
     if wanted("server") {

@@ -11,7 +11,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 /// Each figure is the median of this many runs, or of a third as many for the largest worlds.
-const ROUNDS: usize = 9;
+pub(crate) const ROUNDS: usize = 9;
 
 /// The programs, and a folder for worlds beside them.
 #[derive(Debug)]
@@ -34,10 +34,10 @@ pub(crate) struct Figures {
     pub(crate) size: f64,
 }
 
-struct Run {
-    time: f64,
-    cpu: f64,
-    memory: u64,
+pub(crate) struct Run {
+    pub(crate) time: f64,
+    pub(crate) cpu: f64,
+    pub(crate) memory: u64,
 }
 
 impl Bench {
@@ -60,16 +60,11 @@ impl Bench {
             }
             ours.push(self.work(job)?);
         }
-        let median = |runs: &[Run], figure: fn(&Run) -> f64| {
-            let mut figures = Vec::from_iter(runs.iter().map(figure));
-            figures.sort_by(f64::total_cmp);
-            figures.get(figures.len() / 2).copied()
-        };
         Ok(Figures {
-            time: median(&ours, |run| run.time).context("no runs")?,
-            cpu: median(&ours, |run| run.cpu).context("no runs")?,
-            floor: median(&floor, |run| run.time).context("no runs")?,
-            peer: median(&peer, |run| run.time),
+            time: median(&ours, |run| run.time)?,
+            cpu: median(&ours, |run| run.cpu)?,
+            floor: median(&floor, |run| run.time)?,
+            peer: median(&peer, |run| run.time).ok(),
             memory: ours.iter().map(|run| run.memory).max().context("no runs")?,
             size: self.relative_size()?,
         })
@@ -89,13 +84,23 @@ impl Bench {
         self.scratch.join("world")
     }
 
+    /// The world that is copied for each run.
+    pub(crate) fn tiled(&self, side: i32) -> PathBuf {
+        self.scratch.join(format!("tiled-{side}"))
+    }
+
+    /// This program, for work that needs a process of its own.
+    pub(crate) fn this(&self) -> Command {
+        Command::new(&self.this)
+    }
+
     /// Replaces the working world with a synced copy of the tiled one.
     pub(crate) fn fresh_world(&self, side: i32) -> Result<()> {
-        let tiled = self.scratch.join(format!("tiled-{side}"));
+        let tiled = self.tiled(side);
         if !tiled.exists() {
             let draft = tiled.with_extension("draft");
             // A child's peak memory starts at its parent's, so this process stays small.
-            timed(Command::new(&self.this).arg("tile").arg(side.to_string()).arg(&draft))?;
+            timed(self.this().arg("tile").arg(side.to_string()).arg(&draft))?;
             fs::rename(draft, &tiled)?;
         }
         if self.world().exists() {
@@ -117,7 +122,7 @@ impl Bench {
     fn peer(&self, name: &str, (what, min_y, max_y): (&str, i32, i32), job: &Job) -> Result<Run> {
         self.fresh_world(job.side)?;
         let last = job.floor_side * 16 - 1;
-        let mut command = Command::new(&self.this);
+        let mut command = self.this();
         command.args(["peer", name, what]).arg(self.world().join(terrain::REGIONS));
         timed(command.args([0, min_y, 0, last, max_y, last].map(|number| number.to_string())))
     }
@@ -130,6 +135,13 @@ impl Bench {
     }
 
     fn edit(&self, script: &str) -> Result<Run> {
+        let (run, last) = self.script(script)?;
+        ensure!(last["changed"] != 0, "it did nothing: {last}");
+        Ok(run)
+    }
+
+    /// Runs a script on the working world, and gives its last reply too.
+    pub(crate) fn script(&self, script: &str) -> Result<(Run, serde_json::Value)> {
         let [commands, replies] = ["script.txt", "replies.json"].map(|it| self.scratch.join(it));
         fs::write(&commands, script)?;
         let mut command = self.program("edit");
@@ -137,8 +149,8 @@ impl Bench {
         let run = timed(command.stdout(File::create(&replies)?));
         let replies = fs::read_to_string(replies)?;
         let last: serde_json::Value = replies.lines().next_back().unwrap_or("null").parse()?;
-        ensure!(last["ok"] == true && last["changed"] != 0, "it did nothing: {last}");
-        run
+        ensure!(last["ok"] == true, "it failed: {last}");
+        Ok((run?, last))
     }
 
     /// Measured on the first region.
@@ -153,7 +165,13 @@ impl Bench {
     }
 }
 
-fn timed(command: &mut Command) -> Result<Run> {
+pub(crate) fn median(runs: &[Run], figure: fn(&Run) -> f64) -> Result<f64> {
+    let mut figures = Vec::from_iter(runs.iter().map(figure));
+    figures.sort_by(f64::total_cmp);
+    figures.get(figures.len() / 2).copied().context("no runs")
+}
+
+pub(crate) fn timed(command: &mut Command) -> Result<Run> {
     let start = Instant::now();
     let end = command.spawn()?.wait4()?;
     let time = start.elapsed().as_secs_f64();
