@@ -46,7 +46,7 @@ impl Context<'_> {
                 .help("a failure could not take it back; run it before or after"));
         }
         self.command = invocation.command().info();
-        self.warning_of_namespaces(|cx| invocation.run(cx))
+        self.with_namespace_warnings(|cx| invocation.run(cx))
     }
 }
 

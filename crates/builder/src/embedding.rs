@@ -42,7 +42,7 @@ impl Session {
         progress: &Progress,
         work: impl FnMut(&mut Transaction<'_>) -> Result<()>,
     ) -> Result<Reply> {
-        self.context(label, editor, progress).warning_of_namespaces(|cx| cx.edit(work))
+        self.context(label, editor, progress).with_namespace_warnings(|cx| cx.edit(work))
     }
 
     fn read<T: Value>(&mut self, kind: &Kind<T>, text: &str, editor: &Editor) -> Result<T> {

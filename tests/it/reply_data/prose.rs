@@ -16,6 +16,9 @@ fn flatten<'a>(key: &'a str, value: &'a Value, all: &mut Vec<(&'a str, &'a Value
 
 /// Whether a word of the message, such as `4,096`, `0,-60,0`, `3x2x3` or `12.5`, is a value.
 fn has_number(values: &[(&str, &Value)], word: &str) -> bool {
+    if word.contains('x') && word.split('x').all(|side| has_number(values, side)) {
+        return true;
+    }
     let grouped = word.split(',').skip(1).all(|group| group.len() == 3);
     let number = word.replace(',', "").parse::<f64>().ok().filter(|_| grouped);
     let decimals = word.split_once('.').map_or(0, |(_, decimals)| decimals.len());

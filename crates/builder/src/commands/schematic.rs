@@ -16,7 +16,7 @@ use crate::language::kind::{Hint, Kind};
 use crate::language::{Command, Group};
 use crate::{Reply, Row};
 
-/// Each format's names, of which the first is shown. They take in WorldEdit's.
+/// Each format's names, including WorldEdit's. The first is the one that is shown.
 const NAMES: [(Format, &[&str]); 5] = [
     (Format::Sponge3, &["sponge.3", "sponge", "schem", "v3"]),
     (Format::Sponge2, &["sponge.2", "v2"]),

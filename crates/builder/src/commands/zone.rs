@@ -162,7 +162,8 @@ fn grant() -> Command {
         .runs((zone(), builder(), minion), |cx, (name, builder, is_minion)| {
             let world = cx.editor.world();
             let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
-            // A player may have named a minion after somebody who is expected.
+            // A player could name a minion after somebody who has not joined yet, to receive their
+            // zone.
             let is_other = |owner: &&str| *owner != cx.session.name().as_str();
             if let Some(owner) = roster.owner_of(&key).filter(is_other).filter(|_| !is_minion) {
                 return Err(CommandError::new(format!("`{builder}` is a minion of {owner}")).help(

@@ -32,7 +32,7 @@ impl Context<'_> {
     }
 
     /// Runs a command, and adds a warning for each unknown namespace that has been typed.
-    pub(crate) fn warning_of_namespaces(
+    pub(crate) fn with_namespace_warnings(
         &mut self,
         run: impl FnOnce(&mut Self) -> Result<Reply>,
     ) -> Result<Reply> {
