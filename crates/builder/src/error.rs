@@ -59,6 +59,7 @@ fn of_edit(error: &edit::Error) -> ErrorKind {
         OverLimit(_) | OverBudget(_) | SandboxFull(_) | FloodTooWide => ErrorKind::Limit,
         LeftoverOverBudget(_) | LeftoverTooLarge(_) => ErrorKind::Limit,
         StaleRead | LockConflict => ErrorKind::Busy,
+        UnreadableEditedChunks(_) => ErrorKind::Data,
         UnreadableZones(_) | DamagedCassette(_) | DamagedLog { .. } => ErrorKind::Data,
         Unrecoverable(_) | UnreadableRegion(_) | ForeignHistory(_) => ErrorKind::Data,
         NewerFile { .. } | NewerFormat(_) | UnknownBlocks { .. } => ErrorKind::Data,

@@ -26,7 +26,6 @@ const WORLDEDIT: &[Row] = &[
     ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
     ("//revolve", Some("//rotate")),
     ("/schematic|/schem share", Some("/schematic save")),
-    ("/delchunks", None),
     ("//timeout,//fast,//perf,//reorder,//watchdog", None),
     ("/placement", Some("/toggleplace")),
     ("/searchitem|//l|//search,//registry,/cs,/.s", None),

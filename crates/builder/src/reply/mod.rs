@@ -175,12 +175,17 @@ impl Reply {
     }
 
     fn of_edit(biomes: Option<u64>, outcome: Outcome) -> Self {
-        let Outcome { changed, entities, skipped, bounds, entry, warnings, .. } = outcome;
-        let what = match (changed, biomes.map(|count| counted(count, "block"))) {
-            (_, None) => counted(changed, "block"),
-            (0, Some(area)) => format!("the biome of {area}"),
-            (_, Some(area)) => format!("{}, and the biome of {area}", counted(changed, "block")),
-        };
+        let Outcome { changed, chunks, files, entities, skipped, bounds, entry, warnings, .. } =
+            outcome;
+        let others = [
+            biomes.map(|count| format!("the biome of {}", counted(count, "block"))),
+            (chunks > 0).then(|| counted(chunks, "whole chunk")),
+            (files > 0).then(|| counted(files, "file")),
+        ];
+        let blocks = changed > 0 || others.iter().all(Option::is_none);
+        let parts = blocks.then(|| counted(changed, "block")).into_iter();
+        let what = Vec::from_iter(parts.chain(others.into_iter().flatten())).join(", and ");
+        let extra = Map::from_iter((files > 0).then(|| ("files".to_owned(), files.into())));
         Self {
             message: format!("Changed {what}.{}{}", describe_entities(entities), describe(skipped)),
             warnings,
@@ -189,7 +194,9 @@ impl Reply {
             entities: (entities != EntityChanges::default()).then_some(entities),
             skipped: Some(skipped),
             bounds,
+            chunks: (chunks > 0).then_some(chunks),
             entry,
+            extra,
             needs_save: true,
             ..Self::default()
         }

@@ -13,6 +13,8 @@ pub(crate) const SEPARATE_ENTITIES: DataVersion = DataVersion(2681);
 pub(crate) const CUSTOM_HEIGHT: DataVersion = DataVersion(2709);
 /// Sections get `block_states` and `biomes`.
 pub(crate) const CONTAINERS: DataVersion = DataVersion(2834);
+/// The `Level` wrapper is dropped.
+pub(crate) const UNWRAPPED: DataVersion = DataVersion(2844);
 /// The game learns to read `.mcc` files.
 pub(crate) const EXTERNAL_FILES: DataVersion = DataVersion(2225);
 

@@ -146,7 +146,7 @@ impl Replay<'_> {
             None => "deleted chunks that have been generated anew",
             Some(_) => "chunks that have changed since",
         };
-        tally.note(format!("{what}, which only --whole-chunks restores"), 1);
+        tally.note(format!("{what}, which --whole-chunks restores"), 1);
 
         // The history is about to forget a chunk that an insistent play overwrote.
         let overwritten =

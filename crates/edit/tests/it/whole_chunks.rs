@@ -169,7 +169,7 @@ fn a_chunk_that_the_game_generated_anew_is_spared_until_one_insists() {
     let session = Session::open(&dir);
     let outcome = session.back(Spare);
     assert!(outcome.chunks == 1 && outcome.skipped.conflict > 0);
-    assert!(outcome.warnings[0].contains("generated anew, which only --whole-chunks restores: 1"));
+    assert!(outcome.warnings[0].contains("generated anew, which --whole-chunks restores: 1"));
     let has = |at| LAYERS.map(|layer| Dimension::open(&dir).read(layer, at).is_some());
     assert_eq!([has([0, 0]), has([1, 0])], [[true, false, true], [true; 3]]);
 
