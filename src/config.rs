@@ -8,6 +8,7 @@ use chunkwright_fs::ScratchFolder;
 use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_parkour::{Difficulties, RunConfig, Themes};
 use chunkwright_records::DatabaseConfig;
+use chunkwright_upkeep::backup::BackupsConfig;
 use chunkwright_world::{Access, World};
 use serde::Deserialize;
 
@@ -23,6 +24,8 @@ pub fn open(path: &Path, access: Access) -> Result<Editor, CommandError> {
 pub struct Config {
     /// The `[history]` table.
     pub history: HistoryConfig,
+    /// The `[backups]` table.
+    pub backups: BackupsConfig,
     /// The `[database]` table, for parkour records.
     pub database: DatabaseConfig,
     /// The `[sessions]` table, which only a server uses.

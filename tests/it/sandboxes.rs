@@ -57,9 +57,11 @@ fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
         });
         let mut lines = Vec::from_iter(setup.clone().chain(boxed));
         run(&world, &lines);
-        // One example first exports a site, outside the sandbox, and would not write over it.
-        let forget_export =
-            || drop(fs::remove_file(world.path().join("chunkwright/sites/hut.txt")));
+        // Some examples first write a site or a backup, outside the sandbox.
+        let forget_export = || {
+            let _ = fs::remove_file(world.path().join("chunkwright/sites/hut.txt"));
+            let _ = fs::remove_dir_all(world.path().join("chunkwright/backups"));
+        };
         forget_export();
         assert!(files(world.path()) == bytes, "`{}` has changed a file", command.name());
 

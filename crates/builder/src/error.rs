@@ -6,6 +6,7 @@ use chunkwright_clip::schematic;
 pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
 use chunkwright_geom::ShapeError;
+use chunkwright_upkeep::backup;
 use chunkwright_world::folder::FolderError;
 use serde_json::{Map, Value, json};
 use {chunkwright_edit as edit, chunkwright_fs as fs, chunkwright_world as world};
@@ -39,6 +40,7 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
         .or_else(|| cause.downcast_ref().map(of_folder))
         .or_else(|| cause.downcast_ref().map(of_file))
         .or_else(|| cause.downcast_ref().map(of_schematic))
+        .or_else(|| cause.downcast_ref().map(of_backup))
         .or_else(|| cause.downcast_ref().map(of_shape))
         .or_else(|| match cause.downcast_ref()? {
             chunkwright_render::Error::World(error) => Some(of_world(error)),
@@ -77,6 +79,17 @@ fn of_world(error: &world::Error) -> ErrorKind {
         TooLarge { .. } => ErrorKind::Limit,
         Cancelled => ErrorKind::Cancelled,
         _ => ErrorKind::Invalid,
+    }
+}
+
+fn of_backup(error: &backup::Error) -> ErrorKind {
+    use backup::Error::*;
+    match error {
+        Edit(error) => of_edit(error),
+        TooLarge { .. } => ErrorKind::Limit,
+        NoWorld(_) | NoDimension { .. } | Exists(_) | InsideWorld(_) => ErrorKind::Invalid,
+        NotAZip { .. } | OutsideArchive { .. } | NothingUsable(_) => ErrorKind::Data,
+        Newer { .. } | OtherHeight { .. } | Unmovable(_) => ErrorKind::Data,
     }
 }
 

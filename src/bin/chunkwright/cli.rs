@@ -45,6 +45,8 @@ pub(crate) enum Action {
     Prune(PruneOptions),
     /// Draw a map or an isometric view of a world
     Render(RenderOptions),
+    /// Write a copy of a world that is fit to publish
+    Export(crate::export::ExportOptions),
     /// Open a world to players of Minecraft Java Edition, to build together
     Serve(ServeOptions),
     /// Print completions for a shell
@@ -193,6 +195,7 @@ impl Action {
             Self::Edit(options) => options.json,
             Self::Prune(options) => options.json,
             Self::Render(options) => options.json,
+            Self::Export(options) => options.json,
             _ => false,
         }
     }

@@ -4,6 +4,7 @@ mod cli;
 mod create;
 mod demo;
 mod edit;
+mod export;
 mod inspect;
 mod monitor;
 mod output;
@@ -43,6 +44,7 @@ fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
         Action::Check(options) => inspect::check(&options.world, output),
         Action::Edit(options) => edit::edit(&options, output),
         Action::Prune(options) => prune::prune(&options, output),
+        Action::Export(options) => export::export(options, output),
         Action::Render(options) => render::render(&options, output),
         #[cfg(feature = "server")]
         Action::Serve(options) => serve::serve(&options),

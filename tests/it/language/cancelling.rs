@@ -100,6 +100,13 @@ const LONG: &[&str] = &[
     "//fixlighting",
     "//render land.png",
     "//render land.png --view iso",
+    "/backup",
+    "/backup; //set stone; //diff",
+    "/backup; //set stone; //restore",
+    "/backup; //chunks import latest --offset 1,0 --overwrite",
+    "/backup; //chunks source latest",
+    "//chunks export land",
+    "/export land --prune",
     "//foundation",
     "//clearance",
     "//site export land",
@@ -133,6 +140,7 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     /schematic formats, /summon, //ground, //level, /parkour, /parkour join, /parkour leave, \
     /parkour restart, /parkour difficulty, /parkour theme, /parkour themes, /parkour stats, \
     /parkour top, /arena create, /arena set, /arena enable, /arena disable, /arena list, \
+    /snapshot list, /snapshot use, /snapshot sel, /snapshot before, /snapshot after, \
     /arena show, /arena tp, /arena edit, /arena delete, /arena reload, \
     /arena reset, //history, //clearhistory, //zone remove, //zone list, //zone grant, \
     //zone revoke, //zone bypass, //leftovers list, //leftovers drop, //sandbox clear, \

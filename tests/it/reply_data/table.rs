@@ -22,6 +22,8 @@ fn fixture(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
         "/removeabove" => &["//tp 0,-58,0", "/removeabove 3"],
         "//tp player" => &["//tp player"],
+        "/export" => &["/export chunkwright/exports/map.zip --prune"],
+        "//chunks export" => &["//chunks export chunkwright/exports/part"],
         "//render" => &["//render plot.png"],
         _ => return None,
     })

@@ -55,6 +55,7 @@ mod utility;
 mod wands;
 mod zone;
 
+pub use backups::export_world;
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
 pub use prune::{Areas, pruning_group};

@@ -80,11 +80,16 @@ pub(super) fn write_new(
         if !is_dry_run {
             check_new()?;
             disk.rename(draft, path)?;
-            disk.sync_folder(folder_of(path))?;
+            disk.sync_folder(folder_of(path)).inspect_err(|_| discard(path))?;
         }
         Ok(written)
     };
-    write().inspect_err(|_| drop(fs::remove_file(draft).or_else(|_| fs::remove_dir_all(draft))))
+    write().inspect_err(|_| discard(draft))
+}
+
+/// Removes a file or folder that this process has just made, as far as it can.
+fn discard(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
 impl Output<'_> {
