@@ -102,7 +102,7 @@ impl Runner {
             let [x, y, z] = block.to_array().map(f64::from);
             [x + 0.5, y + 1.0, z + 0.5]
         };
-        let (from, to) = (top(self.run.own().position), top(next.position));
+        let (from, to) = (top(self.run.current().position), top(next.position));
         let (part, has_landed) = (ticks as f64 / JUMP_TICKS as f64, ticks == JUMP_TICKS);
         let mut feet = std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * part);
         feet[1] += 5.0 * part * (1.0 - part);

@@ -18,12 +18,12 @@ pub struct ArenaRegistry(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    /// `None` until the files have been read. It is never locked while a disk works.
+    /// `None` until the files have been read. This lock is never held during file I/O.
     arenas: Mutex<Option<Arc<ArenaSet>>>,
-    /// Held from reading the files until the new set is in place. In a dry run, it keeps the
-    /// text that would have been saved.
+    /// Held from reading the files until the new set is in place. In a dry run, it stores the text
+    /// that would have been saved.
     unsaved: Mutex<Option<String>>,
-    /// Only a server knows the game's sounds.
+    /// Tests whether a sound exists. Only a server has that table, so it is `None` elsewhere.
     has_sound: Option<fn(&str) -> bool>,
 }
 
@@ -39,12 +39,12 @@ pub struct ArenaSet {
 }
 
 impl ArenaRegistry {
-    /// One that refuses a config which names a sound that the game lacks.
+    /// A registry that refuses a config which names a sound that the game lacks.
     pub fn with_sounds(has_sound: fn(&str) -> bool) -> Self {
         Self(Arc::new(Shared { has_sound: Some(has_sound), ..Shared::default() }))
     }
 
-    /// That of a session. A server stores its own in each session's extensions.
+    /// The registry of a session. A server stores its own in each session's extensions.
     pub fn of(session: &mut Session) -> Self {
         session.extensions.get_or_default::<Self>().clone()
     }
@@ -75,8 +75,8 @@ impl ArenaRegistry {
         Ok(self.publish(ArenaSet::new(config, file, world)))
     }
 
-    /// Saves what `change` makes of the arenas. It gets them as the file has them now, so that no
-    /// edit by hand is undone.
+    /// Applies `change` to the arenas, and saves them. The file is read again first, so that edits
+    /// made by hand are kept.
     pub(crate) fn change<T>(
         &self,
         world: &World,
@@ -113,7 +113,9 @@ impl ArenaSet {
     /// What is wrong with the file, and with each arena in it.
     pub fn warnings(&self, world: &World) -> Vec<String> {
         let problems = self.file.problems().iter().map(ToString::to_string);
-        problems.chain(self.file.arenas().iter().filter_map(|it| flaw(it, world))).collect()
+        problems
+            .chain(self.file.arenas().iter().filter_map(|it| playability_warning(it, world)))
+            .collect()
     }
 }
 
@@ -144,8 +146,8 @@ pub fn areas(cx: &Context<'_>) -> Result<Areas> {
     Ok(arenas.file.arenas().iter().filter_map(area).collect())
 }
 
-/// Why an arena will not play as its pieces say.
-pub(crate) fn flaw(arena: &Arena, world: &World) -> Option<String> {
+/// A warning if the arena cannot be played as it is configured.
+pub(crate) fn playability_warning(arena: &Arena, world: &World) -> Option<String> {
     let (name, dimension) = match dimension_of(arena, world) {
         Ok(dimension) => (&arena.name, dimension),
         Err(error) => return Some(error.to_string()),

@@ -1,4 +1,4 @@
-//! What `/arena set` takes: a piece, and a value of that piece's kind.
+//! The arguments of `/arena set`: a piece of an arena, and a value for it.
 
 use chunkwright_builder::language::Word;
 use chunkwright_builder::language::args::ready;
@@ -15,7 +15,7 @@ use crate::kinds::{arenas_of, strings};
 #[derive(Clone, Debug)]
 pub(crate) enum Setting {
     World(String),
-    /// With whether it was taken from where the builder is.
+    /// A position, and whether it was taken from the builder's place.
     Position(Piece, BlockPos, bool),
     Box(Bounds),
     Heading(Heading),
@@ -79,8 +79,8 @@ pub(crate) fn setting() -> Kind<Setting> {
     })
 }
 
-/// A world for an arena. It may be missing, but a typo is not taken for an id, since a
-/// change of world drops every position.
+/// Parses an arena's world. The world need not exist, but a likely typo is refused, because
+/// changing the world clears all of the arena's positions.
 pub(crate) fn read_world(word: Word<'_>) -> Result<String> {
     let name = world_name(word.text);
     let is_id = name.contains(':') && name.parse::<DimensionId>().is_ok();
@@ -98,7 +98,7 @@ fn piece_names() -> impl Iterator<Item = &'static str> {
     Piece::ALL.into_iter().map(Piece::key).chain([BOX])
 }
 
-/// What Tab offers: a piece, and then a value for it.
+/// Tab completion: first the pieces, then the values of the chosen piece.
 fn candidates(names: &Names, before: &[Word<'_>]) -> Vec<String> {
     let piece = match before {
         [] => return strings(piece_names()),

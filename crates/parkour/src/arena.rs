@@ -1,4 +1,4 @@
-//! An arena, and the rules on opening and shutting it.
+//! An arena, and the rules for opening and shutting it.
 
 use std::fmt;
 
@@ -15,19 +15,19 @@ pub struct Arena {
     pub world: String,
     /// The block that the first jump is made from.
     pub start: Option<BlockPos>,
-    /// The way that courses begin.
+    /// The direction in which courses begin.
     pub heading: Option<Heading>,
     /// Opposite corners in any order. Both are inside.
     pub corners: [Option<BlockPos>; 2],
-    /// For a player who has chosen none.
+    /// The difficulty for a player who has chosen none.
     pub difficulty: Option<Id>,
-    /// For a player who has chosen none.
+    /// The theme for a player who has chosen none.
     pub theme: Option<Id>,
     /// Whether players may join, provided that it has a [layout](Self::layout).
     pub enabled: bool,
 }
 
-/// How far an [`Arena`] has come.
+/// Whether an [`Arena`] is complete, and whether players may join it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     /// The start, the heading or a corner is missing.
@@ -97,8 +97,8 @@ impl Arena {
         self.layout().map(|_| self.enabled = true)
     }
 
-    /// Changes pieces. If that makes an open arena unplayable it shuts, and this says why. No edit
-    /// opens an arena.
+    /// Changes pieces. If that makes an open arena unplayable, the arena is shut and the reason is
+    /// returned. An edit never opens an arena.
     pub fn edit(&mut self, change: impl FnOnce(&mut Self)) -> Option<Unplayable> {
         let was_open = self.state() == State::Open;
         change(self);
@@ -107,7 +107,7 @@ impl Arena {
         fault.filter(|_| was_open)
     }
 
-    /// Takes it to a world. If that is another, every position is dropped.
+    /// Sets its world. If the world changes, all positions are cleared.
     pub fn move_to(&mut self, world: &str) {
         let world = world_name(world);
         if world != self.world {
@@ -116,7 +116,8 @@ impl Arena {
     }
 }
 
-/// One spelling for each world. Bukkit's servers name the game's three after their folders.
+/// The canonical name of a world. Bukkit servers name the three vanilla dimensions by their
+/// folders.
 pub fn world_name(world: &str) -> String {
     let world = world.trim().to_lowercase();
     match world.strip_prefix("minecraft:").unwrap_or(&world) {
@@ -128,7 +129,7 @@ pub fn world_name(world: &str) -> String {
     .into()
 }
 
-/// As it is listed: `cloud-1 (open)`.
+/// Formats it as in a list, for example `cloud-1 (open)`.
 impl fmt::Display for Arena {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", self.name, self.state())

@@ -8,17 +8,17 @@ use serde::de::{Deserializer, Error as _};
 
 use crate::{Difficulty, Id, Theme};
 
-/// The stock difficulties, and those of the config.
+/// The built-in difficulties, and those of the config.
 pub type Difficulties = Catalogue<Difficulty>;
-/// The stock themes, and those of the config.
+/// The built-in themes, and those of the config.
 pub type Themes = Catalogue<Theme>;
 
-/// Things by name: the stock ones in their order, then those that the config adds.
+/// Named entries: the built-in ones in their order, then those that the config adds.
 #[derive(Clone, Debug)]
 pub struct Catalogue<T> {
     noun: &'static str,
     entries: Vec<(Id, T)>,
-    /// Where the default is among the stock ones.
+    /// The index of the default among the built-in entries.
     default: usize,
 }
 
@@ -32,17 +32,17 @@ pub struct Unknown {
 }
 
 impl<T> Catalogue<T> {
-    /// Each one, with its name.
+    /// All entries, with their names.
     pub fn iter(&self) -> impl Iterator<Item = (&Id, &T)> {
         self.entries.iter().map(|(id, it)| (id, it))
     }
 
-    /// The name of each.
+    /// The names of all entries.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(id, _)| id.as_str())
     }
 
-    /// The one of that name, in any case.
+    /// The entry of that name, in any letter case.
     pub fn get(&self, name: &str) -> Result<(&Id, &T), Unknown> {
         self.iter().find(|(id, _)| id.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let known = Vec::from_iter(self.names()).join(", ");
@@ -50,15 +50,15 @@ impl<T> Catalogue<T> {
         })
     }
 
-    /// The first of the choices that exists, such as a player's and then an arena's, or else the
-    /// default.
+    /// The first of `choices` that exists, or else the default. Callers list the player's choice
+    /// before the arena's.
     pub fn choose(&self, choices: &[Option<&str>]) -> (&Id, &T) {
         let (id, default) = &self.entries[self.default];
         choices.iter().flatten().find_map(|name| self.get(name).ok()).unwrap_or((id, default))
     }
 
-    /// Takes a table of the config. `make` gets each entry with the place of the stock one that it
-    /// replaces.
+    /// Merges a table of the config. `make` gets each entry, with the index of the built-in entry
+    /// that it replaces.
     fn with<'de, D: Deserializer<'de>, Entry: Deserialize<'de>, E: Display>(
         mut self,
         table: D,
@@ -84,7 +84,7 @@ const DIFFICULTIES: [(&str, StockRanges); 3] =
     [("easy", (2, 3, 1, -1, 1)), ("normal", (2, 4, 2, -1, 1)), ("hard", (3, 5, 3, -2, 1))];
 const NORMAL: usize = 1;
 
-/// A seed's materials depend on these lists, so they never change.
+/// The blocks of a seeded course depend on these lists, so they must never change.
 const THEMES: [(&str, &str); 5] = [
     ("stone", "stone stone_bricks andesite polished_andesite cobblestone"),
     ("wood", "oak_planks spruce_planks birch_planks jungle_planks dark_oak_planks"),
@@ -93,7 +93,7 @@ const THEMES: [(&str, &str); 5] = [
     ("wool", "white_wool red_wool orange_wool yellow_wool lime_wool light_blue_wool purple_wool"),
 ];
 
-/// A key that is left out is as in the stock difficulty of that name, or else as in `normal`.
+/// A missing key takes its value from the built-in difficulty of that name, or else from `normal`.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Ranges {

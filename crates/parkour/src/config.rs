@@ -4,14 +4,14 @@ use serde::Deserialize;
 
 use crate::{Difficulties, RunConfig, Themes};
 
-/// The tables that `/arena reload` reads. It passes over those of other crates.
+/// The tables that `/arena reload` reads. Other crates' tables are ignored.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Config {
-    /// `[difficulties]`, with the stock ones.
+    /// `[difficulties]`, merged with the built-in ones.
     pub difficulties: Difficulties,
-    /// `[themes]`, with the stock ones.
+    /// `[themes]`, merged with the built-in ones.
     pub themes: Themes,
     /// `[run]`.
     pub run: RunConfig,

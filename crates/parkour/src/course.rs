@@ -1,4 +1,4 @@
-//! The course: plain arithmetic on positions, with one seeded sequence.
+//! Generating a course from a seeded random sequence.
 
 use std::collections::VecDeque;
 use std::iter::FusedIterator;
@@ -26,9 +26,9 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
-    /// Where it stands.
+    /// Its position.
     pub position: BlockPos,
-    /// What it is made of.
+    /// Its block state.
     pub block: BlockState,
     /// The heading in which the jump to it was measured.
     pub heading: Heading,
@@ -44,15 +44,15 @@ pub struct Course {
     blocks: Vec<BlockState>,
     seed: Seed,
     draws: u64,
-    /// The newest is last.
-    standing: VecDeque<BlockPos>,
-    most_standing: usize,
+    /// The positions of the blocks that are shown, the oldest first.
+    visible: VecDeque<BlockPos>,
+    max_visible: usize,
     is_exhausted: bool,
 }
 
 impl Course {
-    /// A course for a run in which `ahead` blocks stand before the player's own, and `behind` after
-    /// it. On each landing the oldest block goes before the new one is placed.
+    /// A course for a run that shows `ahead` blocks ahead of the player's current one, and `behind`
+    /// blocks behind it. On each landing the oldest block is removed before the new one is placed.
     pub fn new(
         layout: Layout,
         difficulty: &Difficulty,
@@ -67,14 +67,14 @@ impl Course {
             blocks: theme.blocks().to_vec(),
             seed,
             draws: 0,
-            standing: VecDeque::new(),
-            // With the player's own, and without the new one.
-            most_standing: ahead.saturating_add(behind).max(1),
+            visible: VecDeque::new(),
+            // This counts the player's current block, but not the one that is being placed.
+            max_visible: ahead.saturating_add(behind).max(1),
             is_exhausted: false,
         }
     }
 
-    /// The sequence's next number, brought below `bound`.
+    /// The next random number below `bound`.
     fn draw(&mut self, bound: usize) -> usize {
         self.draws += 1;
         ((u128::from(self.seed.derive(self.draws).0) * bound as u128) >> 64) as usize
@@ -82,17 +82,17 @@ impl Course {
 
     fn fits(&self, landing: BlockPos) -> bool {
         let space = Bounds::new(landing, landing.offset(0, HEADROOM, 0));
-        self.layout.bounds.encloses(space) && !self.standing.iter().any(|&it| space.contains(it))
+        self.layout.bounds.encloses(space) && !self.visible.iter().any(|&it| space.contains(it))
     }
 
-    /// Whether a block there would leave no room to land on one that stands.
+    /// Whether a block there would take the headroom of a visible block.
     fn covers(&self, landing: BlockPos) -> bool {
         let below = Bounds::new(landing, landing.offset(0, -HEADROOM, 0));
-        self.standing.iter().any(|&it| below.contains(it))
+        self.visible.iter().any(|&it| below.contains(it))
     }
 
-    /// Draws jumps, none twice, until one fits. One that covers a block is the last resort. The
-    /// heading is kept only if there is a jump.
+    /// Tries the jumps in random order until one fits. A jump that covers another block is used
+    /// only as a last resort. The course takes `heading` only if a jump is found.
     fn jump(&mut self, from: BlockPos, heading: Heading) -> Option<BlockPos> {
         let (mut untried, mut found) = (self.jumps.clone(), None);
         while !untried.is_empty() && found.is_none_or(|it| self.covers(it)) {
@@ -115,17 +115,17 @@ impl Iterator for Course {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let position = match self.standing.back() {
+        let position = match self.visible.back() {
             _ if self.is_exhausted => None,
             Some(&last) => self.landing(last),
             None => Some(self.layout.start),
         };
         self.is_exhausted = position.is_none();
         let position = position?;
-        if self.standing.len() == self.most_standing {
-            self.standing.pop_front();
+        if self.visible.len() == self.max_visible {
+            self.visible.pop_front();
         }
-        self.standing.push_back(position);
+        self.visible.push_back(position);
         let material = self.draw(self.blocks.len());
         Some(Step { position, block: self.blocks[material], heading: self.layout.heading })
     }

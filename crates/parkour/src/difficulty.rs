@@ -2,19 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-/// The farthest that any jump leads.
-const LONGEST: i32 = 6;
+/// The greatest horizontal distance of any jump.
+const MAX_DISTANCE: i32 = 6;
 /// The lowest `min-rise`. It bounds the number of jumps.
-const DEEPEST: i32 = -64;
+const MIN_RISE: i32 = -64;
 
 /// One jump, in blocks, as seen along the heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Jump {
-    /// Along the heading.
+    /// The distance along the heading.
     pub forward: i32,
-    /// To the right.
+    /// The distance to the right.
     pub sideways: i32,
-    /// Up.
+    /// The distance upwards.
     pub rise: i32,
 }
 
@@ -25,7 +25,7 @@ impl Jump {
             1 => 3,
             0 => 4,
             -1 => 5,
-            _ => LONGEST,
+            _ => MAX_DISTANCE,
         };
         (2 * 2..=reach * reach).contains(&(self.forward.pow(2) + self.sideways.pow(2)))
     }
@@ -35,18 +35,18 @@ impl Jump {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difficulty(Vec<Jump>);
 
-/// Why ranges make no [`Difficulty`].
+/// Why a set of ranges is not a valid [`Difficulty`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DifficultyError {
-    /// No triple in the ranges can be jumped.
+    /// The ranges contain no jump that a player can make.
     #[error(
         "its ranges leave no jump; one is at least 2 blocks long, and at most 3 at rise 1, 4 on \
          the level, 5 at rise -1 and 6 below that"
     )]
     NoJump,
     /// The rise starts below the limit.
-    #[error("its `min-rise` is past the limit, which is {DEEPEST}")]
+    #[error("its `min-rise` is past the limit, which is {MIN_RISE}")]
     TooDeep,
 }
 
@@ -57,14 +57,16 @@ impl Difficulty {
         max_sideways: u32,
         rise: RangeInclusive<i32>,
     ) -> Result<Self, DifficultyError> {
-        if *rise.start() < DEEPEST {
+        if *rise.start() < MIN_RISE {
             return Err(DifficultyError::TooDeep);
         }
-        // Draws are indices into this list, so its order is part of what a seed promises.
+        // Random draws index this list, so changing its order would change every seeded course.
         let mut jumps = Vec::new();
-        for forward in (-LONGEST..=LONGEST).filter(|it| forward.contains(it)) {
-            for sideways in (-LONGEST..=LONGEST).filter(|it| it.unsigned_abs() <= max_sideways) {
-                let rises = (DEEPEST..=1).filter(|it| rise.contains(it));
+        for forward in (-MAX_DISTANCE..=MAX_DISTANCE).filter(|it| forward.contains(it)) {
+            for sideways in
+                (-MAX_DISTANCE..=MAX_DISTANCE).filter(|it| it.unsigned_abs() <= max_sideways)
+            {
+                let rises = (MIN_RISE..=1).filter(|it| rise.contains(it));
                 jumps.extend(rises.map(|rise| Jump { forward, sideways, rise }));
             }
         }

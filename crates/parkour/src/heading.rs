@@ -1,4 +1,4 @@
-//! The way that a course runs.
+//! The direction in which a course runs.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use chunkwright_geom::BlockPos;
 
 use crate::Jump;
 
-/// The way that a course runs. Every jump is measured in its frame.
+/// The direction in which a course runs. Jumps are measured relative to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Heading {
     /// -z.
@@ -20,7 +20,7 @@ pub enum Heading {
     West,
 }
 
-/// A text that is no [`Heading`].
+/// The error for a text that names no [`Heading`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is not a heading; give NORTH, EAST, SOUTH or WEST")]
 pub struct BadHeading(String);
@@ -39,7 +39,7 @@ impl Heading {
         [-180.0, -90.0, 0.0, 90.0][self as usize]
     }
 
-    /// The heading after so many quarter turns to the right.
+    /// The heading after this many quarter turns to the right.
     pub fn turned(self, quarters: usize) -> Self {
         Self::ALL[(self as usize + quarters % 4) % 4]
     }

@@ -4,7 +4,7 @@ use chunkwright_geom::BlockPos;
 
 use crate::{Arena, Id};
 
-/// One thing that can be set of an [`Arena`].
+/// One setting of an [`Arena`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "they are the fields of an arena")]
 pub enum Piece {
@@ -19,7 +19,7 @@ pub enum Piece {
 }
 
 impl Piece {
-    /// In the order in which they are written.
+    /// All pieces, in the order in which they are written to the file.
     pub const ALL: [Self; 8] = [
         Self::World,
         Self::Heading,
@@ -46,7 +46,7 @@ impl Piece {
 }
 
 impl Arena {
-    /// A piece as it is shown, unless it is not set.
+    /// A piece's value as text, or `None` if it is not set.
     pub fn value(&self, piece: Piece) -> Option<String> {
         match piece {
             Piece::World => Some(self.world.clone()),

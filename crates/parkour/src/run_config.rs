@@ -3,62 +3,62 @@
 use serde::Deserialize;
 use serde::de::{Deserializer, Error as _};
 
-/// The most blocks that stand on either side of a player's own.
-const MOST_BLOCKS: usize = 64;
-/// As long as a line of chat.
-const LONGEST_TEXT: usize = 256;
+/// The limit on `blocks-ahead` and `blocks-behind`.
+const MAX_BLOCKS: usize = 64;
+/// The limit on a message or title, which is that of a line of chat.
+const MAX_TEXT_LENGTH: usize = 256;
 
 /// The `[run]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(remote = "Self", default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct RunConfig {
-    /// How many blocks stand ahead of the player's own.
+    /// How many blocks are shown ahead of the player's current block.
     pub blocks_ahead: usize,
-    /// How many stand behind it.
+    /// How many blocks are shown behind it.
     pub blocks_behind: usize,
-    /// Feet more than this far below the last block are a fall.
+    /// The player has fallen once their feet are more than this far below their current block.
     pub max_fall: u16,
-    /// Whether a course block leaves air in the world when it goes.
+    /// Whether removing a course block also sets the world's block there to air.
     pub overwrite: bool,
     /// Whether players are told their seed.
     pub announce_seed: bool,
     /// Each multiple of this score is a milestone. With 0 there are none.
     pub milestone_every: u32,
-    fell: Wording,
-    exhausted: Wording,
-    milestone: Wording,
-    personal_best: Wording,
+    fell: CueConfig,
+    exhausted: CueConfig,
+    milestone: CueConfig,
+    personal_best: CueConfig,
 }
 
-/// Something that a player is told of with a [`Cue`].
+/// An event in a run that is announced to the player with a [`Cue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
     /// The run has ended in a fall.
     Fell,
-    /// The run has ended on the last block that fitted.
+    /// The player has reached the end of a course that has no room for another jump.
     Exhausted,
-    /// The score has passed a round number.
+    /// The score has passed a milestone.
     Milestone,
     /// The run that has ended is the player's best.
     PersonalBest,
 }
 
-/// How a [`Moment`] is shown. What is empty is left out.
+/// How a [`Moment`] is announced. Empty parts are not shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cue {
-    /// A line of chat.
+    /// A chat message.
     pub message: String,
-    /// Text across the screen.
+    /// A title across the screen.
     pub title: String,
     /// The id of one of the game's sounds.
     pub sound: String,
 }
 
-/// What the config says of a moment.
+/// The configured texts and sound of a moment.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Wording {
+struct CueConfig {
     message: Option<String>,
     title: Option<String>,
     sound: Option<String>,
@@ -79,7 +79,7 @@ const STOCK: [[&str; 3]; 4] = [
 impl RunConfig {
     /// How a moment is shown, with `{score}` and `{arena}` filled in.
     pub fn cue(&self, moment: Moment, score: u32, arena: &str) -> Cue {
-        let [message, title, sound] = self.wordings()[moment as usize];
+        let [message, title, sound] = self.cue_templates()[moment as usize];
         let fill =
             |text: &str| text.replace("{score}", &score.to_string()).replace("{arena}", arena);
         Cue { message: fill(message), title: fill(title), sound: sound.to_ascii_lowercase() }
@@ -93,17 +93,17 @@ impl RunConfig {
 
     /// The ids of the sounds that the moments have.
     pub fn sounds(&self) -> impl Iterator<Item = String> {
-        let sounds = self.wordings().map(|[.., sound]| sound.to_ascii_lowercase());
+        let sounds = self.cue_templates().map(|[.., sound]| sound.to_ascii_lowercase());
         sounds.into_iter().filter(|sound| !sound.is_empty())
     }
 
-    fn wordings(&self) -> [[&str; 3]; 4] {
+    fn cue_templates(&self) -> [[&str; 3]; 4] {
         [&self.fell, &self.exhausted, &self.milestone, &self.personal_best].map(|it| {
             [&it.message, &it.title, &it.sound].map(|it| it.as_deref().unwrap_or_default())
         })
     }
 
-    /// Takes the stock text for each that is left out.
+    /// Uses the built-in text for each part that the config leaves out.
     fn completed(mut self) -> Self {
         let moments =
             [&mut self.fell, &mut self.exhausted, &mut self.milestone, &mut self.personal_best];
@@ -117,15 +117,20 @@ impl RunConfig {
 
     fn check(&self) -> Result<(), String> {
         let ranges = [
-            ("blocks-ahead", self.blocks_ahead, 1..=MOST_BLOCKS),
-            ("blocks-behind", self.blocks_behind, 0..=MOST_BLOCKS),
+            ("blocks-ahead", self.blocks_ahead, 1..=MAX_BLOCKS),
+            ("blocks-behind", self.blocks_behind, 0..=MAX_BLOCKS),
             ("max-fall", self.max_fall.into(), 1..=usize::from(u16::MAX)),
         ];
         if let Some((key, _, range)) = ranges.iter().find(|(_, it, range)| !range.contains(it)) {
             return Err(format!("`run.{key}` must be from {} to {}", range.start(), range.end()));
         }
-        if self.wordings().as_flattened().iter().any(|text| text.chars().count() > LONGEST_TEXT) {
-            return Err(format!("the limit for a moment's text is {LONGEST_TEXT} characters"));
+        if self
+            .cue_templates()
+            .as_flattened()
+            .iter()
+            .any(|text| text.chars().count() > MAX_TEXT_LENGTH)
+        {
+            return Err(format!("the limit for a moment's text is {MAX_TEXT_LENGTH} characters"));
         }
         Ok(())
     }
@@ -140,10 +145,10 @@ impl Default for RunConfig {
             overwrite: false,
             announce_seed: false,
             milestone_every: 10,
-            fell: Wording::default(),
-            exhausted: Wording::default(),
-            milestone: Wording::default(),
-            personal_best: Wording::default(),
+            fell: CueConfig::default(),
+            exhausted: CueConfig::default(),
+            milestone: CueConfig::default(),
+            personal_best: CueConfig::default(),
         }
         .completed()
     }

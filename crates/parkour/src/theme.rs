@@ -2,14 +2,14 @@
 
 use chunkwright_blocks::{BlockError, BlockState, DataVersion};
 
-/// The blocks that a course draws from, and the item that stands for them in a menu.
+/// The blocks that a course draws from, and the item that represents them in a menu.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Theme {
     blocks: Vec<BlockState>,
     icon: &'static str,
 }
 
-/// Why blocks and an icon make no [`Theme`].
+/// Why a list of blocks and an icon are not a valid [`Theme`].
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ThemeError {
@@ -19,7 +19,7 @@ pub enum ThemeError {
     /// A block is misspelled.
     #[error(transparent)]
     Block(#[from] BlockError),
-    /// A block would not bear a player.
+    /// A player could not stand on a block.
     #[error("`{0}` is not a solid block of the game's")]
     NotSolid(String),
     /// The icon is misspelled.
@@ -28,13 +28,13 @@ pub enum ThemeError {
 }
 
 impl Theme {
-    /// Takes blocks as people type them, and an item. Without an icon, the first block serves.
+    /// Parses the blocks and the icon as users type them. The default icon is the first block.
     pub fn new(blocks: &[impl AsRef<str>], icon: Option<&str>) -> Result<Self, ThemeError> {
         let version = DataVersion::NEWEST;
         let read = |text: &str| {
             let block = version.release().parse(text)?.state();
-            let bears = block.is_vanilla() && block.is_solid();
-            bears.then_some(block).ok_or_else(|| ThemeError::NotSolid(text.into()))
+            let is_supporting = block.is_vanilla() && block.is_solid();
+            is_supporting.then_some(block).ok_or_else(|| ThemeError::NotSolid(text.into()))
         };
         let blocks = blocks.iter().map(|it| read(it.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let first = blocks.first().ok_or(ThemeError::Empty)?;

@@ -1,4 +1,4 @@
-//! The three ways to learn who a client is: its own word, the session server's, or Velocity's.
+//! The three ways to identify a client: offline by its name, by the session server, or by Velocity.
 
 use crate::wire::Reader;
 use crate::{Error, Result, Secret};
@@ -20,17 +20,17 @@ pub(crate) const FORWARDING_VERSION: u8 = 1;
 /// A player's identity. It deserialises from the session server's answer to `hasJoined`.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Profile {
-    /// What the player is known by, whatever their name becomes.
+    /// The player's UUID, which stays the same if their name changes.
     #[serde(rename = "id")]
     pub uuid: Uuid,
-    /// At most 16 characters.
+    /// The player's name, of at most 16 characters.
     pub name: String,
     /// `textures` holds the skin and the cape.
     #[serde(default)]
     pub properties: Vec<ProfileProperty>,
 }
 
-/// Something that the session server says of a player.
+/// A property of a profile, as the session server gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub struct ProfileProperty {
@@ -40,7 +40,7 @@ pub struct ProfileProperty {
 }
 
 impl Profile {
-    /// The profile that the game gives a name that nobody checked.
+    /// The profile that an offline server gives a player of this name.
     pub fn offline(name: &str) -> Self {
         Self { uuid: offline_uuid(name), name: name.to_owned(), properties: Vec::new() }
     }
@@ -53,7 +53,7 @@ pub struct ServerKey {
     pub(crate) public: Vec<u8>,
 }
 
-/// A random token, which one client must return under the server's key.
+/// A random token, which one client must return encrypted with the server's key.
 #[derive(Debug)]
 pub struct Challenge(pub(crate) [u8; 4]);
 
@@ -65,7 +65,8 @@ impl ServerKey {
         Ok(Self { private, public })
     }
 
-    /// The secret in a [`Key`](crate::Serverbound::Key) packet, if it meets the challenge.
+    /// Decrypts the secret in a [`Key`](crate::Serverbound::Key) packet, if its token matches the
+    /// challenge.
     pub fn open(&self, challenge: Challenge, secret: &[u8], token: &[u8]) -> Result<Secret> {
         let decrypt =
             |bytes| self.private.decrypt_blinded(&mut SysRng, Pkcs1v15Encrypt, bytes).ok();
@@ -74,7 +75,7 @@ impl ServerKey {
         secret.and_then(|bytes| bytes.try_into().ok()).map(Secret).ok_or(Error::WrongKey)
     }
 
-    /// The `serverId` under which the client has told the session server that it joins.
+    /// The `serverId` with which the client announced its join to the session server.
     pub fn server_hash(&self, secret: Secret) -> String {
         let hash = Sha1::new().chain_update(secret.0).chain_update(&self.public).finalize();
         signed_hex(hash.into())
@@ -82,7 +83,7 @@ impl ServerKey {
 }
 
 impl Challenge {
-    /// A new one. Each login needs its own.
+    /// A new challenge. Each login needs its own.
     pub fn generate() -> Result<Self> {
         Ok(Self(getrandom::u32().map_err(no_key)?.to_be_bytes()))
     }
@@ -94,12 +95,12 @@ impl fmt::Debug for ServerKey {
     }
 }
 
-/// A player for whom a Velocity proxy vouches.
+/// A player's identity, as forwarded by a Velocity proxy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forwarded {
     /// The address from which the player reached the proxy.
     pub address: String,
-    /// Who they are.
+    /// The player's profile.
     pub profile: Profile,
 }
 

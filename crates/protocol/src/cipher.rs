@@ -8,7 +8,8 @@ use std::fmt;
 #[derive(Clone, Copy)]
 pub struct Secret(pub [u8; 16]);
 
-/// Encrypts what is sent to one client. Every byte after its `Key` packet must pass, in order.
+/// Encrypts what is sent to one client. Every byte after its `Key` packet must pass through it, in
+/// order.
 pub struct Encryptor(cfb8::Encryptor<Aes128>);
 
 pub(crate) struct Decryptor(cfb8::Decryptor<Aes128>);

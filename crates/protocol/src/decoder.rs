@@ -8,10 +8,11 @@ use std::io::Read;
 
 /// Reads the stream of one client. After an error the connection must be closed.
 ///
-/// It holds no more than it was fed, and refuses a frame as soon as its length is known.
+/// It buffers only the bytes that it was fed, and refuses an oversized frame as soon as its length
+/// is known.
 #[derive(Debug, Default)]
 pub struct Decoder {
-    /// Decrypted. What lies before `start` has been read.
+    /// The decrypted input. The bytes before `start` have been read.
     buffer: Vec<u8>,
     start: usize,
     state: State,
@@ -38,7 +39,7 @@ impl Decoder {
         Self::default()
     }
 
-    /// Takes bytes as they came from the socket. [`read`](Self::read) all packets before the next.
+    /// Adds bytes from the socket. [`read`](Self::read) all packets before feeding more.
     pub fn feed(&mut self, bytes: &[u8]) {
         self.buffer.drain(..std::mem::take(&mut self.start));
         let old = self.buffer.len();
@@ -94,7 +95,7 @@ impl Decoder {
         self.cipher.insert(Decryptor::new(secret)).decrypt(&mut self.buffer[self.start..]);
     }
 
-    /// Goes with [`Packets::start_compression`](crate::Packets::start_compression).
+    /// Call this together with [`Packets::start_compression`](crate::Packets::start_compression).
     pub fn start_compression(&mut self) {
         self.is_compressed = true;
     }

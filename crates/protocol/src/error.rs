@@ -10,12 +10,12 @@ pub enum Error {
     /// A frame, or what it inflates to, is past the limit of the connection's state.
     #[error("a packet of {size} bytes is past the limit of {limit}")]
     TooLarge {
-        /// The size that the client gave.
+        /// The size that the client declared.
         size: usize,
-        /// The most that is taken.
+        /// The limit.
         limit: usize,
     },
-    /// A packet does not have its layout.
+    /// A packet is malformed.
     #[error("a packet is malformed: {0}")]
     Malformed(&'static str),
     /// The answer to a [`Challenge`](crate::Challenge) is wrong. It does not say how, as that

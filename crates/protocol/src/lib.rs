@@ -30,7 +30,8 @@
 //! | `KnownPacks` | [`finish_configuration`](Packets::finish_configuration) |
 //! | `Configured` | [`join`](Packets::join), [`abilities`](Packets::abilities), [`commands`](Packets::commands), [`spawn_point`](Packets::spawn_point), [`teleport`](Packets::teleport), [`await_chunks`](Packets::await_chunks), [`chunk_centre`](Packets::chunk_centre), chunks, [`full_health`](Packets::full_health) |
 //!
-//! The server must refuse a packet that comes out of this order: the decoder follows the client.
+//! The server must refuse a packet that comes out of this order, because the decoder does not check
+//! it.
 
 mod authentication;
 mod cipher;

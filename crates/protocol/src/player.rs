@@ -1,4 +1,4 @@
-//! What packets of both directions say about a player.
+//! Player data that appears in both clientbound and serverbound packets.
 
 /// Where an entity's feet are, and which way it looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

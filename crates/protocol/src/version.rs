@@ -18,9 +18,9 @@ pub enum Version {
 impl Version {
     /// All versions, oldest first.
     pub const ALL: [Self; 3] = [Self::V26_1, Self::V26_2, Self::V26_3];
-    /// The version in which a client of an unknown one is answered.
+    /// The version used to answer a client whose own is unknown.
     pub const NEWEST: Self = Self::V26_3;
-    /// The releases that can join, in words for a player.
+    /// The releases that can join, as text for a player.
     pub const SUPPORTED: &str = "26.1.x, 26.2 and 26.3";
 
     /// The version that has this number in a handshake.
@@ -38,7 +38,7 @@ impl Version {
         DataVersion([4790, 4903, 5023][self as usize])
     }
 
-    /// The state that its clients are shown: this one, or a stand-in if they lack it.
+    /// The state that its clients are shown: this one, or a substitute if they lack it.
     pub fn shown(self, state: BlockState) -> BlockState {
         self.tables().blocks.get(state).shown
     }
@@ -53,7 +53,7 @@ impl Version {
         self.registry("item").id(name).is_some()
     }
 
-    /// The releases that speak it, or may: a hotfix usually keeps the protocol.
+    /// The releases that use it. Later hotfixes are included, as they usually keep the protocol.
     pub(crate) fn releases(self) -> Vec<String> {
         let hotfixes = (1..=9).map(|hotfix| format!("{self}.{hotfix}"));
         [self.to_string()].into_iter().chain(hotfixes).collect()

@@ -1,4 +1,4 @@
-//! What is ranked, and over which time.
+//! The kinds of leaderboard, and the periods that they cover.
 
 /// What players are ranked by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ impl Board {
     /// Every board.
     pub const ALL: [Self; 3] = [Self::Best, Self::Jumps, Self::Runs];
 
-    /// What players type, and what the database stores.
+    /// Its name in commands and in the database.
     pub fn name(self) -> &'static str {
         match self {
             Self::Best => "best",
@@ -42,7 +42,7 @@ impl Period {
     /// Every period.
     pub const ALL: [Self; 4] = [Self::AllTime, Self::Monthly, Self::Weekly, Self::Daily];
 
-    /// What players type.
+    /// Its name in commands.
     pub fn name(self) -> &'static str {
         match self {
             Self::AllTime => "alltime",

@@ -20,7 +20,7 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    /// Any other address is that of MariaDB or MySQL.
+    /// Whether the server is PostgreSQL. Otherwise it is MariaDB or MySQL.
     pub(crate) fn is_postgres(&self) -> bool {
         self.url.scheme().starts_with("postgres")
     }
@@ -29,7 +29,7 @@ impl Address {
 impl TryFrom<String> for Address {
     type Error = String;
 
-    /// No error repeats any part of the text, since in a wrong URL any part may be the password.
+    /// Errors never quote the text, because any part of a malformed URL may be the password.
     fn try_from(text: String) -> Result<Self, String> {
         const ESCAPE: &str = "in a password, write / ? # @ as %2F %3F %23 %40";
         let url = Url::parse(&text)
@@ -51,7 +51,7 @@ impl TryFrom<String> for Address {
         if !url.has_host() || url.path().trim_start_matches('/').is_empty() {
             return Err("`database.url` must name a host and, after a slash, a database".into());
         }
-        // The drivers pass over a misspelt option, which could leave a certificate unchecked.
+        // The drivers ignore a misspelt option, which could leave a certificate unchecked.
         let options = ["sslmode", "ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", socket];
         let is_libpq = |key: &str| ["sslrootcert", "sslcert", "sslkey"].contains(&key);
         let is_known = |key: &str| options.contains(&key) || address.is_postgres() && is_libpq(key);

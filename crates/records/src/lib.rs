@@ -18,17 +18,17 @@ pub use config::DatabaseConfig;
 #[cfg(feature = "database")]
 pub use database::{Records, check_files, reset};
 
-/// What went wrong, in words for an operator. It never holds the database's password.
+/// An error message for an operator. It never contains the database's password.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
 
-/// Whose records they are.
+/// A player who has records.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
-    /// What tells players apart.
+    /// The player's identity.
     pub id: Uuid,
-    /// Boards show the latest.
+    /// The player's name. Boards show the most recent one.
     pub name: String,
 }
 
@@ -39,11 +39,11 @@ pub struct Run {
     pub player: Player,
     /// The score.
     pub jumps: u32,
-    /// This decides which day, week and month it counts for, and who was first to a score.
+    /// When it ended. This decides its day, week and month, and breaks ties between equal scores.
     pub ended: SystemTime,
 }
 
-/// What a run did to its player's best.
+/// How a run affected its player's best score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Recorded {
     /// Whether it has more jumps than every run of the player's that was recorded before it.
@@ -52,7 +52,7 @@ pub struct Recorded {
     pub best: u32,
 }
 
-/// What a player wants for future runs.
+/// A player's preference for future runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// A difficulty's id.
@@ -61,10 +61,10 @@ pub enum Choice {
     Theme(String),
 }
 
-/// A player's scores of all time, and choices. A stranger has the default.
+/// A player's all-time scores and choices. An unknown player has the default profile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
-    /// The name with the latest run or choice.
+    /// The name that the player had at their latest run or choice.
     pub name: Option<String>,
     /// The most jumps in one run.
     pub best: u32,
@@ -78,11 +78,11 @@ pub struct Profile {
     pub theme: Option<String>,
 }
 
-/// A line of a board.
+/// A row of a leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardRow {
-    /// Who holds it.
+    /// The player in this row.
     pub player: Player,
-    /// Always above 0.
+    /// The score, which is always above 0.
     pub score: u64,
 }

@@ -7,7 +7,7 @@ use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, BadId, Id, Piece, State};
 
 use super::views::with_pieces;
-use super::{about, find, name, named, refuse_unreadable};
+use super::{find, name, named, refuse_unreadable, reply_with_warning};
 use crate::registry::{ArenaRegistry, ArenaSet};
 use crate::setting::{Setting, read_world, setting};
 
@@ -41,7 +41,7 @@ pub(super) fn create() -> Command {
             let advice = "Set its box, start and heading with `/arena set`.";
             let created = cx.unless_dry_run("Created", "Would create");
             let message = format!("{created} the arena {name} in {}. {advice}", arena.world);
-            Ok(with_pieces(about(cx, &arena, message), &arena))
+            Ok(with_pieces(reply_with_warning(cx, &arena, message), &arena))
         })
 }
 
@@ -108,7 +108,7 @@ fn apply(cx: &mut Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
         }
         Ok((arenas.file.with(&new, &arenas.config)?, (new, message)))
     })?;
-    Ok(with_pieces(about(cx, &arena, message), &arena))
+    Ok(with_pieces(reply_with_warning(cx, &arena, message), &arena))
 }
 
 /// Changes an arena, and gives the pieces that were set.

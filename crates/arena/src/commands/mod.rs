@@ -10,7 +10,7 @@ use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, ArenaFile, Id};
 
 use crate::kinds;
-use crate::registry::{ArenaRegistry, ArenaSet, flaw};
+use crate::registry::{ArenaRegistry, ArenaSet, playability_warning};
 
 pub use scores::reset_reply;
 
@@ -68,7 +68,10 @@ fn refuse_unreadable(file: &ArenaFile, name: &Id) -> Result<()> {
     problem.map_or(Ok(()), |it| Err(CommandError::new(it.to_string()).help("mend it by hand")))
 }
 
-/// A reply that warns of the arena's [`flaw`].
-fn about(cx: &Context<'_>, arena: &Arena, message: String) -> Reply {
-    Reply { warnings: Vec::from_iter(flaw(arena, cx.editor.world())), ..Reply::new(message) }
+/// A reply with the arena's [`playability_warning`], if it has one.
+fn reply_with_warning(cx: &Context<'_>, arena: &Arena, message: String) -> Reply {
+    Reply {
+        warnings: Vec::from_iter(playability_warning(arena, cx.editor.world())),
+        ..Reply::new(message)
+    }
 }

@@ -26,7 +26,7 @@ pub(super) fn reset() -> Command {
         })
 }
 
-/// The answer to `/arena reset`, given whom the records have found under that name.
+/// The reply to `/arena reset`. `found` is the player whom the records know by that name.
 pub fn reset_reply(name: &str, found: Option<Player>) -> Result<Reply> {
     let found = found.ok_or_else(|| CommandError::new(format!("{name} has no parkour records")))?;
     Ok(Reply::new(format!("Cleared the scores of {}.", found.name)).with("player", found.name))

@@ -11,7 +11,7 @@ use chunkwright_geom::{Bounds, Seed};
 use chunkwright_parkour::{Arena, Course, Id, Piece};
 use chunkwright_world::DimensionId;
 
-use super::{about, find, name, named};
+use super::{find, name, named, reply_with_warning};
 use crate::kinds;
 use crate::registry::{ArenaRegistry, ArenaSet, dimension_of};
 use crate::request::ArenaRequest;
@@ -47,7 +47,8 @@ pub(super) fn show() -> Command {
                 let line = format!("{key}: {}", value.as_deref().unwrap_or("not set"));
                 Row::new(line).with("piece", key).with("value", value)
             });
-            let reply = with_pieces(about(cx, arena, arena.to_string()), arena).listing(rows);
+            let reply =
+                with_pieces(reply_with_warning(cx, arena, arena.to_string()), arena).listing(rows);
             Ok(match arena.layout() {
                 Ok(_) => reply,
                 Err(why) => reply.line(format!("It cannot be opened: {why}.")),

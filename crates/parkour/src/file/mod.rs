@@ -1,7 +1,7 @@
 //! `arenas.conf`, which people and commands both write.
 //!
-//! The text is the truth. A change is spliced into it, so comments, layout, unknown keys and
-//! unreadable arenas stay as they were typed.
+//! The text is the source of truth. A change is spliced into it, which preserves comments, layout,
+//! unknown keys and invalid arenas.
 
 mod read;
 mod splice;
@@ -26,7 +26,7 @@ arenas {
 }
 ";
 
-/// The text of an `arenas.conf`, and what it says.
+/// The text of an `arenas.conf`, and the arenas parsed from it.
 #[derive(Clone, Debug, Default)]
 pub struct ArenaFile {
     text: String,
@@ -37,7 +37,7 @@ pub struct ArenaFile {
 /// Something in the file that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// Counted from 1.
+    /// Its line, counted from 1.
     pub line: usize,
     /// The name of the arena that it makes unreadable, if any.
     pub skipped: Option<String>,
@@ -50,7 +50,7 @@ pub enum FileError {
     /// Its `version` is not one that this release knows.
     #[error("{NAME} has the format version `{0}`, not {VERSION}; it may need a newer Chunkwright")]
     Version(String),
-    /// A fault in it would have made the change say something else.
+    /// The change was refused, because a syntax error in the file would have altered its meaning.
     #[error("{NAME} cannot be changed until its faults are mended by hand")]
     Tangled,
 }
@@ -80,20 +80,21 @@ impl ArenaFile {
         self.arenas.iter().find(|arena| arena.name == *name)
     }
 
-    /// What is wrong with the text, from the top down.
+    /// The problems in the text, in the order of their lines.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
 
-    /// The file with this arena in the place of the one of its name, or else at the end.
+    /// A copy of the file in which this arena replaces the one of its name, or is appended.
     pub fn with(&self, arena: &Arena, config: &Config) -> Result<Self, FileError> {
         let mut text = if self.text.trim().is_empty() { NEW_FILE } else { &self.text }.to_owned();
         let mut expected = self.arenas.clone();
         match expected.iter_mut().find(|old| old.name == arena.name) {
             Some(old) => rewrite(&mut text, &std::mem::replace(old, arena.clone()), arena),
             None => {
-                let line =
-                    |piece: Piece| Some(format!("  {} {}\n", piece.key(), spell(arena, piece)?));
+                let line = |piece: Piece| {
+                    Some(format!("  {} {}\n", piece.key(), value_text(arena, piece)?))
+                };
                 let lines = String::from_iter(Piece::ALL.into_iter().filter_map(line));
                 splice::add(&mut text, &[ARENAS, arena.name.as_str()], &format!("{{\n{lines}}}"));
                 expected.push(arena.clone());
@@ -120,7 +121,7 @@ impl ArenaFile {
 fn rewrite(text: &mut String, old: &Arena, new: &Arena) {
     for piece in Piece::ALL.into_iter().filter(|&piece| old.value(piece) != new.value(piece)) {
         let path = [ARENAS, new.name.as_str(), piece.key()];
-        match (old.position(piece).and(new.position(piece)), spell(new, piece)) {
+        match (old.position(piece).and(new.position(piece)), value_text(new, piece)) {
             (Some(position), _) => {
                 for (axis, value) in AXES.into_iter().zip(position.to_array()) {
                     splice::set(text, &[&path[..], &[axis]].concat(), &value.to_string());
@@ -135,8 +136,8 @@ fn rewrite(text: &mut String, old: &Arena, new: &Arena) {
     }
 }
 
-/// What follows a piece's key, unless it is not set.
-fn spell(arena: &Arena, piece: Piece) -> Option<String> {
+/// The text that follows a piece's key in the file, or `None` if the piece is not set.
+fn value_text(arena: &Arena, piece: Piece) -> Option<String> {
     match (piece, arena.position(piece)) {
         (_, Some(BlockPos { x, y, z })) => Some(format!("{{ x = {x}, y = {y}, z = {z} }}")),
         (Piece::Enabled, _) => Some(format!("= {}", arena.enabled)),

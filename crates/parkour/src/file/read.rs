@@ -1,4 +1,4 @@
-//! From the tree of a file to its arenas.
+//! Reading arenas from the syntax tree of `arenas.conf`.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -10,11 +10,10 @@ use super::syntax::{Field, Object, Value};
 use super::{ARENAS, AXES, FileError, Problem, VERSION};
 use crate::{Arena, Config, Id, Piece};
 
-/// What is wrong, and the offset at which it stands.
+/// A problem's message, and its offset in the text.
 type Fault = (usize, String);
 
-/// The arenas that can be read, in the order in which the file first names them, and what is wrong
-/// with the rest.
+/// The valid arenas, in the order of their first mention, and the problems with the rest.
 pub(super) fn read(text: &str, config: &Config) -> Result<(Vec<Arena>, Vec<Problem>), FileError> {
     let root = Object::parse(text);
     let (mut groups, mut places) = (Vec::<Vec<&Field>>::new(), HashMap::new());
@@ -65,7 +64,7 @@ fn check_version(field: &Field) -> Result<(), FileError> {
     }
 }
 
-/// Reads the fields of one arena. Of two for one key the later counts, as in any HOCON.
+/// Reads the fields of one arena. If a key is repeated, the later value wins, as usual in HOCON.
 fn arena(fields: &[&Field], config: &Config, remarks: &mut Vec<Fault>) -> Result<Arena, Fault> {
     let mut pieces = Piece::ALL.map(|_| Vec::new());
     for &field in fields {
@@ -89,7 +88,7 @@ fn arena(fields: &[&Field], config: &Config, remarks: &mut Vec<Fault>) -> Result
             remarks.extend(known.err().map(|it| fault(last, format!("the default is used: {it}"))));
         };
         match piece {
-            // It comes first, so no position is dropped.
+            // The world is set first, because setting it clears the positions.
             Piece::World => arena.move_to(text(last)?),
             Piece::Heading => arena.heading = Some(parsed(last)?),
             Piece::Difficulty => {
@@ -156,7 +155,7 @@ fn text(field: &Field) -> Result<&str, Fault> {
     }
 }
 
-/// Notes a key once, however many fields lie under it.
+/// Reports an unknown key once, however many fields lie under it.
 fn note_unknown(key: &str, field: &Field, remarks: &mut Vec<Fault>) {
     let remark = fault(field, format!("`{key}` is no key here, and is ignored"));
     if remarks.last().is_none_or(|last| last.1 != remark.1) {

@@ -1,11 +1,11 @@
-//! Changes to a HOCON text that leave all else in it as it was typed.
+//! Edits to a HOCON text that preserve the rest of it exactly.
 
 use super::syntax::{Field, Object, Value};
 use super::tokens::is_blank;
 
 const INDENT: &str = "  ";
 
-/// Gives a key a string, a number or a boolean, in the place of the value that counts now.
+/// Sets a key to a string, a number or a boolean, by replacing the value that is in effect.
 pub(super) fn set(text: &mut String, path: &[&str], value: &str) {
     let root = Object::parse(text);
     match root.all().into_iter().rfind(|field| field.path == path) {
@@ -20,7 +20,8 @@ pub(super) fn set(text: &mut String, path: &[&str], value: &str) {
 pub(super) fn add(text: &mut String, path: &[&str], value: &str) {
     let root = Object::parse(text);
     let parent = &path[..path.len() - 1];
-    // Of the objects that may hold it, only the last that speaks of its parent keeps the order.
+    // Several objects may share the parent's path. Adding to the last one keeps the fields in
+    // order.
     let is_related = |Field { path, value, .. }: &&Field| {
         !matches!(value, Value::Fault(_)) && path.iter().zip(parent).all(|(a, b)| a == b)
     };
@@ -55,8 +56,8 @@ pub(super) fn add(text: &mut String, path: &[&str], value: &str) {
     text.insert_str(at, &addition);
 }
 
-/// Takes a key's value away. A dotted key that gives its object its place in the order stays, and
-/// is overruled.
+/// Removes a key's value. If the key is the first mention of its object, removing it would change
+/// the order of the objects, so it is overridden with `null` instead.
 pub(super) fn unset(text: &mut String, path: &[&str]) {
     let root = Object::parse(text);
     let first = root.all().into_iter().find(|field| field.is_under(&path[..path.len() - 1]));
@@ -67,7 +68,7 @@ pub(super) fn unset(text: &mut String, path: &[&str]) {
     }
 }
 
-/// Takes out every field at or under a path, with its comma, and its line if that is left blank.
+/// Removes every field at or under a path, with its comma, and its line if that is left blank.
 pub(super) fn remove(text: &mut String, path: &[&str]) {
     let root = Object::parse(text);
     let is_under = |field: &&Field| field.is_under(path);

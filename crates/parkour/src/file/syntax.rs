@@ -1,4 +1,4 @@
-//! HOCON as a tree that knows where everything stands, and in which a fault spoils only its field.
+//! A HOCON parser whose tree records source positions. A syntax error affects only its own field.
 
 use std::ops::Range;
 
@@ -19,9 +19,9 @@ pub(super) struct Object {
 
 #[derive(Debug)]
 pub(super) struct Field {
-    /// From the file's root, in lower case. A fault that has no key has its object's path.
+    /// The path from the file's root, in lower case. An error without a key has its object's path.
     pub path: Vec<String>,
-    /// From its key to the end of its value.
+    /// The source range from its key to the end of its value.
     pub span: Range<usize>,
     pub value: Value,
 }
@@ -31,7 +31,7 @@ pub(super) enum Value {
     /// A string, a number or a boolean, with the offset at which it starts.
     Text(String, usize),
     Null,
-    /// No key of ours takes one, so it is only passed over.
+    /// No key of ours takes a list, so its contents are skipped.
     List,
     Object(Object),
     Fault(String),
@@ -54,7 +54,7 @@ impl Object {
         root
     }
 
-    /// Every field at any depth, in the file's order, each before those that it holds.
+    /// Every field at any depth, in the file's order, with parents before their children.
     pub(super) fn all(&self) -> Vec<&Field> {
         let mut all = Vec::new();
         for field in &self.fields {
@@ -78,7 +78,7 @@ struct Parser<'a> {
     text: &'a str,
     tokens: &'a [Token],
     at: usize,
-    /// Where a brace is missing or spare, indentation shows what was meant.
+    /// False if the braces are unbalanced. Indentation then decides where objects end.
     trusts_braces: bool,
 }
 
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
             span: token.span.clone(),
             value: Value::Fault(why.into()),
         };
-        // Of an object whose content starts at the margin, indentation tells nothing.
+        // If an object's content is not indented, indentation cannot show where it ends.
         let first = self.tokens[self.at..].iter().find(|token| token.kind != Kind::Newline);
         let is_flat = open
             .zip(first)
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
                 Some(open)
                     if next.kind == Kind::End || !is_flat && self.lies_outside(next, open) =>
                 {
-                    // It goes first, as the cause of whatever else seems wrong.
+                    // This error is listed first, since it probably caused the others.
                     object.fields.insert(0, fault(open, "a `{` is never closed"));
                     return object;
                 }
@@ -221,7 +221,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Words side by side make one text. HOCON wants a colon quoted, but ids are typed without.
+    /// Adjacent words form one string. HOCON requires quotes around a colon, but we accept ids
+    /// without them.
     fn text(&mut self) -> Result<Value, String> {
         let start = self.peek().span.start;
         let (mut text, mut last) = (String::new(), start);
@@ -239,8 +240,8 @@ impl<'a> Parser<'a> {
         Ok(if self.text[start..last] == *"null" { Value::Null } else { Value::Text(text, start) })
     }
 
-    /// Goes to the end of a field, past all that it opens. A list that is never closed ends with
-    /// its line.
+    /// Skips to the end of a field, including nested objects and lists. An unclosed list ends at
+    /// the end of its line.
     fn skip_value(&mut self) {
         let (mut braces, mut lists, first) = (0_usize, 0_usize, self.peek());
         let mut first_line_end = None;

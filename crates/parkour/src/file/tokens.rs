@@ -1,15 +1,15 @@
-//! HOCON's words and marks.
+//! The HOCON tokenizer.
 
 use std::ops::Range;
 
-/// A word or a mark, and where it stands.
+/// A token and its position.
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub kind: Kind,
     pub span: Range<usize>,
-    /// Whether nothing but blanks comes before it on its line.
+    /// Whether it is the first token on its line.
     pub is_first: bool,
-    /// How many blanks its line starts with.
+    /// The indentation of its line.
     pub indent: usize,
     /// The offset at which its line starts.
     pub line: usize,
@@ -27,7 +27,7 @@ pub(super) enum Kind {
     Newline,
     Bare,
     Quoted(String),
-    /// What cannot be read, and why.
+    /// Invalid text, with the reason.
     Bad(&'static str),
     End,
 }
@@ -91,13 +91,13 @@ fn first_token(rest: &str) -> (Kind, usize) {
     (mark, 1)
 }
 
-/// A quote that is not closed is a token by itself, so that it swallows no brace.
+/// An unclosed quote is a token by itself, so that it does not consume a closing brace.
 fn quoted(rest: &str) -> (Kind, usize) {
     const TRIPLE: &str = r#"""""#;
     if let Some((content, _)) = rest.strip_prefix(TRIPLE).and_then(|it| it.split_once(TRIPLE)) {
         return (Kind::Quoted(content.into()), content.len() + 2 * TRIPLE.len());
     }
-    // A quoted string is one of JSON's.
+    // Quoted strings use JSON's syntax.
     let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
     match strings.next() {
         Some(Ok(content)) => (Kind::Quoted(content), strings.byte_offset()),

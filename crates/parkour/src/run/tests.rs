@@ -19,7 +19,7 @@ fn straight(forward: i32, length: i32) -> Run {
 }
 
 fn places(run: &Run) -> Vec<i32> {
-    run.standing().map(|step| step.position.z).collect()
+    run.visible().map(|step| step.position.z).collect()
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn the_config_fills_in_moments_and_refuses_what_cannot_be() {
 
 proptest! {
     #[test]
-    fn the_standing_blocks_are_a_window_on_the_course(
+    fn the_visible_blocks_are_a_window_on_the_course(
         seed: u64,
         (ahead, behind, difficulty) in (1..6usize, 0..4usize, 0..3usize),
         corner in [2..20, 2..12, 2..20],
@@ -119,7 +119,7 @@ proptest! {
         let course = Vec::from_iter(course.take(100));
         let config = config(&format!("blocks-ahead = {ahead}\nblocks-behind = {behind}"));
         let mut run = Run::new(layout, difficulty, theme, Seed(seed), &config);
-        let (mut shown, mut at) = (Vec::from_iter(run.standing()), 0);
+        let (mut shown, mut at) = (Vec::from_iter(run.visible()), 0);
         for stride in strides.into_iter().map(|it| it.min(ahead)) {
             let Some(target) = course.get(at + stride) else { break };
             let feet = on_top_of(target.position);
@@ -133,9 +133,9 @@ proptest! {
                 verdict => prop_assert!(verdict == Verdict::TooFar && stride > 1, "{verdict:?}"),
             }
             let window = &course[at.saturating_sub(behind)..course.len().min(at + ahead + 1)];
-            prop_assert_eq!((run.score() as usize, run.own()), (at, course[at]));
+            prop_assert_eq!((run.score() as usize, run.current()), (at, course[at]));
             prop_assert_eq!(&shown, window);
-            prop_assert!(run.standing().eq(window.iter().copied()));
+            prop_assert!(run.visible().eq(window.iter().copied()));
         }
     }
 }

@@ -6,9 +6,9 @@ use chunkwright_chunk::Section;
 use chunkwright_geom::{BlockPos, SectionMask, SectionPos};
 use chunkwright_nbt::Compound;
 
-/// What a block entity keeps from clients: where it is, and what only its window shows.
+/// The keys of a block entity that are not sent: its position, and what only its window shows.
 #[rustfmt::skip]
-const PRIVATE: [&str; 12] = [
+const UNSENT_KEYS: [&str; 12] = [
     "id", "x", "y", "z", "keepPacked", "components", "Book", "Command", "LastOutput", "lock", "Lock",
     "LootTableSeed",
 ];
@@ -28,7 +28,7 @@ impl Packets {
             w.long(x << 42 | (z & 0x3f_ffff) << 20 | y & 0xf_ffff).count(changed.count() as usize);
             changed.cells().fold(w, |w, cell| {
                 let id = ids[section.cells().map_or(0, |cells| cells[cell].into())];
-                // Cells count in the order y, z, x, and this packet in x, z, y.
+                // Our cells are ordered by y, z, x, but this packet packs them as x, z, y.
                 w.var_long(id << 12 | ((cell & 15) << 8 | cell & 0xf0 | cell >> 8) as u64)
             })
         });
@@ -42,12 +42,13 @@ impl Packets {
         self.play("block_entity_data", |w| w.block_pos(pos).var_int(kind.into()).nbt(&data));
     }
 
-    /// Ends the client's guesses up to this sequence number: it now shows the blocks that it was sent.
+    /// Acknowledges actions up to this sequence number. The client replaces its predictions with
+    /// the blocks that it was sent.
     pub fn acknowledge(&mut self, sequence: i32) {
         self.play("block_changed_ack", |w| w.var_int(sequence));
     }
 
-    /// The sound and crumbs of a block that someone else breaks.
+    /// Plays the sound and particles of a block that someone else breaks.
     pub fn block_broken(&mut self, pos: BlockPos, state: BlockState) {
         let id = self.version().tables().blocks.get(state).id;
         self.play("level_event", |w| w.int(2001).block_pos(pos).int(id.into()).bool(false));
@@ -64,7 +65,7 @@ impl Packets {
 pub(super) fn visible(state: BlockState, saved: &Compound) -> Compound {
     let name = bare(state.kind().name());
     let shows_items = name.ends_with("campfire") || name.ends_with("_shelf");
-    let is_visible = |key: &str| !PRIVATE.contains(&key) && (shows_items || key != "Items");
+    let is_visible = |key: &str| !UNSENT_KEYS.contains(&key) && (shows_items || key != "Items");
     let fields = saved.iter().filter(|(key, _)| is_visible(&key.to_str()));
     fields.map(|(key, value)| (key.clone(), value.clone())).collect()
 }

@@ -10,21 +10,22 @@ use chunkwright_geom::{BlockPos, ChunkPos, Height, SECTION_VOLUME};
 use chunkwright_nbt::Compound;
 use std::collections::BTreeMap;
 
-/// The most bytes of block entity data in a chunk. Those past it are sent blank, so that no
-/// chunk is too large to be seen.
+/// The limit on block entity data in one chunk, in bytes. Block entities past it are sent empty, so
+/// that the packet never gets too large.
 const BLOCK_ENTITY_BUDGET: usize = 512 << 10;
 
-/// The ids of the heightmaps that clients use: the surface, what stops rain, and that less leaves.
+/// The ids of the heightmaps that clients use: world surface, motion blocking, and that without
+/// leaves.
 const HEIGHTMAPS: [i32; 3] = [1, 4, 5];
 
 /// A chunk as one player is to see it. Heightmaps are worked out from its blocks.
 #[derive(Clone, Copy, Debug)]
 pub struct ChunkData<'a> {
-    /// Where it lies.
+    /// The chunk's position.
     pub pos: ChunkPos,
-    /// That of its [`Dimension`](crate::Dimension).
+    /// The height of its [`Dimension`](crate::Dimension).
     pub height: Height,
-    /// From the bottom of `height` up. Any that are missing at the top are air.
+    /// The sections, from the bottom of `height` up. Any that are missing at the top are air.
     pub sections: &'a [&'a Section],
     /// For each section, the biome of each 4x4x4 cell in the order y, z, x. Any that are missing,
     /// or that the client lacks, are plains.
@@ -40,9 +41,9 @@ pub struct ChunkData<'a> {
 /// its ceiling: two more than it has of blocks. Any that are missing are unchanged.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ChunkLight<'a> {
-    /// Empty in the Nether.
+    /// Sky light, which is empty in the Nether.
     pub sky: &'a [Light<'a>],
-    /// From torches and the like.
+    /// Block light, from torches and the like.
     pub block: &'a [Light<'a>],
 }
 
@@ -60,7 +61,8 @@ pub enum Light<'a> {
 }
 
 impl Packets {
-    /// Sets the chunk round which the client keeps others. It ignores those out of view.
+    /// Sets the centre of the client's loaded area. It ignores chunks beyond its view distance from
+    /// there.
     pub fn chunk_centre(&mut self, pos: ChunkPos) {
         self.play("set_chunk_cache_center", |w| w.var_int(pos.x).var_int(pos.z));
     }
@@ -99,7 +101,7 @@ impl Packets {
         self.play("light_update", |w| w.var_int(pos.x).var_int(pos.z).light(light));
     }
 
-    /// Takes a chunk away.
+    /// Unloads a chunk from the client.
     pub fn unload_chunk(&mut self, pos: ChunkPos) {
         self.play("forget_level_chunk", |w| w.int(pos.z).int(pos.x));
     }
@@ -169,7 +171,7 @@ impl Writer {
         }
     }
 
-    /// They follow the blocks as the client knows them, which may be stand-ins.
+    /// Heightmaps are computed from the blocks that the client is sent, which may be substitutes.
     fn heightmaps(&mut self, sections: &[Translated]) -> &mut Self {
         let stops = |it: &Shown| {
             let beneath_leaves = it.blocks_motion && (it.has_fluid || !it.is_leaves);
@@ -238,7 +240,7 @@ fn levels<'a>(light: &Light<'a>) -> Option<&'a [u8]> {
     }
 }
 
-/// The bits that tell this many values apart.
+/// The number of bits needed for this many distinct values.
 fn bits_for(values: usize) -> usize {
     values.next_power_of_two().ilog2() as usize
 }

@@ -1,4 +1,4 @@
-//! Telling a client of registries and tags.
+//! Sending registries and tags to a client.
 
 use crate::tables::{Registry, WELL_FORMED};
 use crate::wire::Writer;
@@ -16,9 +16,9 @@ pub(super) const DIMENSION_TYPE: &str = "dimension_type";
 pub struct Dimension {
     /// Its id, such as `minecraft:overworld`.
     pub name: String,
-    /// Whole sections, within -2032 to 2031.
+    /// Its height, in whole sections within -2032 to 2031.
     pub height: Height,
-    /// Whose sky, fog and light it has.
+    /// The vanilla dimension whose sky, fog and light it uses.
     pub sky: Sky,
     /// Whether its horizon lies at its floor, as in a superflat world, and not at the sea's level.
     pub is_flat: bool,
@@ -79,7 +79,7 @@ impl Packets {
         Ok(())
     }
 
-    /// Asks for a sign of life, in configuration or play. A client leaves after 20 s without one.
+    /// Sends a keep-alive, in configuration or play. A client disconnects after 20 s without one.
     pub fn keep_alive(&mut self, state: State, id: i64) {
         self.packet(joined(state), "keep_alive", |w| w.long(id));
     }
@@ -97,7 +97,7 @@ impl Packets {
 }
 
 impl Dimension {
-    /// Each dimension gets a type of its own: the game's, with another height.
+    /// Each dimension gets its own dimension type: a copy of the vanilla one with its height.
     fn body(&self) -> Compound {
         let name = ["overworld", "the_nether", "the_end"][self.sky as usize];
         let mut body = body(DIMENSION_TYPE, name).clone();

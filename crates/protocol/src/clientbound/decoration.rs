@@ -1,4 +1,4 @@
-//! Item frames, paintings and armour stands, from what any version saved of them.
+//! Spawning item frames, paintings and armour stands from their saved data of any version.
 
 use super::entity::{Datum, INVISIBLE};
 use crate::wire::Writer;
@@ -22,7 +22,8 @@ impl Packets {
     /// Shows a saved item frame, painting or armour stand under an entity id, and says whether it
     /// was one that the client can show. Names are read in their form of 1.21.5 and later.
     pub fn spawn_decoration(&mut self, entity: i32, saved: &Compound) -> bool {
-        // Copies may share a saved UUID, and a client refuses the second.
+        // Copied entities may share a saved UUID, and a client ignores the second one with that
+        // UUID.
         let uuid = Uuid::from_u64_pair(0, entity as u64);
         let shown = match bare(&saved.str("id").unwrap_or_default()) {
             kind @ ("item_frame" | "glow_item_frame") => self.item_frame(entity, uuid, kind, saved),
@@ -67,7 +68,7 @@ impl Packets {
             w.datum(0, Datum::Byte).byte(flag(saved, "Invisible", INVISIBLE));
             w.datum(2, Datum::OptionalText).optional(name.as_ref(), Writer::text);
             w.datum(3, Datum::Bool).byte(flag(saved, "CustomNameVisible", 1));
-            // Without gravity, as the server would not follow its fall.
+            // Gravity is turned off, because the server does not simulate a fall.
             w.datum(5, Datum::Bool).bool(true);
             w.datum(15, Datum::Byte)
                 .byte(shape.iter().map(|&(key, bit)| flag(saved, key, bit)).sum());
@@ -93,7 +94,7 @@ impl Packets {
     }
 }
 
-/// Something that hangs is spawned at the corner of its block.
+/// A hanging entity is spawned at the corner of its block.
 fn hanging(saved: &Compound) -> Option<Location> {
     let position = match saved.get("block_pos").and_then(Value::as_int_array) {
         Some(&[x, y, z]) => [x, y, z].map(f64::from),

@@ -1,11 +1,11 @@
-//! What a player reads, hears and is offered.
+//! Chat, titles, the sidebar, sounds, particles and command completion.
 
 use crate::wire::{Writer, utf16_len};
 use crate::{Packets, Text, Version};
 
 const SIDEBAR: &str = "chunkwright";
 
-/// The slider that sets a sound's volume.
+/// The category whose volume slider applies to a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum SoundSource {
@@ -15,7 +15,7 @@ pub enum SoundSource {
 }
 
 impl Packets {
-    /// A line of chat. Players' lines go this way too, as it needs no signature.
+    /// Sends a system chat message. Players' chat is sent this way too, as it needs no signature.
     pub fn chat(&mut self, text: &Text) {
         self.play("system_chat", |w| w.text(text).bool(false));
     }
@@ -35,7 +35,8 @@ impl Packets {
     /// Shows up to 15 lines on the sidebar, in place of what it had.
     pub fn sidebar(&mut self, title: &Text, lines: &[Text]) {
         self.bundle(|packets| {
-            // A client disconnects if it gets an objective twice, but ignores a needless removal.
+            // A client disconnects if an objective is added twice, but ignores the removal of a
+            // missing one.
             packets.hide_sidebar();
             packets.play("set_objective", |w| {
                 let (create, integers, blank_numbers) = (0, 0, Some(0));
@@ -76,7 +77,7 @@ impl Packets {
         let mut dust = Writer::new(self.version());
         dust.id("particle_type", "dust").int(color as i32).float(size);
         self.play("level_particles", |w| {
-            // Floats of zero: three for the spread, then one or three for the speed.
+            // All zero: three floats for the spread, then one or three for the speed.
             if w.version >= Version::V26_3 {
                 w.raw(&dust.bytes)
                     .bool(true)

@@ -11,14 +11,14 @@ pub struct Appearance {
     pub is_sneaking: bool,
     pub is_sprinting: bool,
     pub is_gliding: bool,
-    /// As a spectator is.
+    /// Set for a spectator.
     pub is_invisible: bool,
     /// From [`Settings`](crate::Settings).
     pub skin_layers: u8,
     pub is_left_handed: bool,
 }
 
-/// How a player's body is held. Each has the game's number.
+/// A player's pose. The discriminants are the game's ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Pose {
@@ -95,7 +95,7 @@ impl Packets {
         });
     }
 
-    /// Sets another player's pose. A client works out its own, and its camera would follow this.
+    /// Sets another player's pose. A client computes its own, and this would move its camera.
     pub fn pose(&mut self, entity: i32, pose: Pose) {
         self.metadata(entity, |w| w.datum(6, Datum::Pose).var_int(pose as i32));
     }
@@ -114,7 +114,7 @@ impl Packets {
 
     /// Moves and turns an entity over one tick. `from` must be where this client was last told that it is.
     pub fn move_entity(&mut self, entity: i32, from: Location, to: Location, on_ground: bool) {
-        // Steps count 4096ths from the rounded position, so errors do not add up.
+        // Deltas are in 4096ths of a block between rounded positions, so errors do not add up.
         let fixed = |along: f64| (along * 4096.0 + 0.5).floor();
         let step = [0, 1, 2].map(|axis| fixed(to.position[axis]) - fixed(from.position[axis]));
         let has_paths = self.version() >= Version::V26_3;
@@ -161,7 +161,7 @@ impl Packets {
         }
     }
 
-    /// Takes entities out of sight.
+    /// Removes entities from the client.
     pub fn remove_entities(&mut self, entities: &[i32]) {
         self.play("remove_entities", |w| w.list(entities.iter().copied(), Writer::var_int));
     }

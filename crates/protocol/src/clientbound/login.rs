@@ -14,9 +14,9 @@ const LOGIN: &str = "clientbound/login";
 pub struct Status<'a> {
     /// The text beneath the server's name.
     pub description: &'a str,
-    /// How many players are there.
+    /// How many players are online.
     pub online: usize,
-    /// How many may be.
+    /// The player limit.
     pub max_players: usize,
 }
 
@@ -45,7 +45,7 @@ impl Packets {
         });
     }
 
-    /// Asks the client to tell the session server that it joins, and to send a key.
+    /// Asks the client to announce its join to the session server, and to send a key.
     pub fn request_encryption(&mut self, key: &ServerKey, challenge: &Challenge) {
         self.packet(LOGIN, "hello", |w| {
             w.string("").prefixed(&key.public).prefixed(&challenge.0).bool(true)

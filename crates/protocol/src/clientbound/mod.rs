@@ -23,10 +23,10 @@ use crate::{FRAME_LIMIT, Version};
 use libdeflater::{CompressionLvl, Compressor};
 use std::cell::RefCell;
 
-/// The most bytes that a client inflates.
+/// The largest uncompressed packet that a client accepts.
 const INFLATED_LIMIT: usize = 1 << 23;
-/// The bytes of a tick in a crowd, without chunks.
-const USUAL_BURST: usize = 4096;
+/// The typical size of one tick's packets among many players, not counting chunks.
+const TYPICAL_TICK_BYTES: usize = 4096;
 
 /// Packets on their way to a client, framed and compressed, but not encrypted.
 ///
@@ -41,8 +41,8 @@ pub struct Packets {
 }
 
 impl Packets {
-    /// No packets yet. Those of at least `threshold` bytes will be compressed; it is `None` for a
-    /// client that has not been told to [compress](Self::start_compression).
+    /// An empty buffer. Packets of at least `threshold` bytes will be compressed. It is `None` for
+    /// a client that has not been told to [compress](Self::start_compression).
     pub fn new(version: Version, threshold: Option<usize>) -> Self {
         Self { frames: Writer::new(version), threshold }
     }
@@ -59,8 +59,8 @@ impl Packets {
 
     /// Takes the bytes so far, to be sent.
     pub fn take(&mut self) -> Vec<u8> {
-        // About as many will come again, and growing from nothing would copy them many times.
-        let room = self.frames.bytes.len().min(USUAL_BURST);
+        // The next batch will be about as large, so reserving now avoids repeated reallocation.
+        let room = self.frames.bytes.len().min(TYPICAL_TICK_BYTES);
         std::mem::replace(&mut self.frames.bytes, Vec::with_capacity(room))
     }
 

@@ -12,11 +12,11 @@ pub struct Join<'a> {
     pub entity: i32,
     /// The same as in [`Packets::finish_configuration`].
     pub dimensions: &'a [Dimension],
-    /// The index of the one that the player is in.
+    /// The index in `dimensions` of the player's dimension.
     pub dimension: usize,
     /// The player's game mode.
     pub mode: GameMode,
-    /// In chunks, 2 to 32.
+    /// The view distance, from 2 to 32 chunks.
     pub view_distance: u8,
     /// Whether players are checked by the session server, here or at a proxy.
     pub is_online: bool,
@@ -31,9 +31,10 @@ pub struct Abilities {
     pub is_flying: bool,
     /// Whether blocks break at once and stacks do not run out.
     pub is_creative: bool,
-    /// The game's is 0.05.
+    /// The flying speed. The game's default is 0.05.
     pub fly_speed: f32,
-    /// The game's is 0.1. It keeps the field of view steady; [`Packets::walk_speed`] sets the pace.
+    /// The walking speed, 0.1 by default. It only affects the field of view;
+    /// [`Packets::walk_speed`] sets the real speed.
     pub walk_speed: f32,
 }
 
@@ -81,7 +82,7 @@ impl Packets {
         self.play("game_event", |w| w.byte(3).float((mode as u8).into()));
     }
 
-    /// Opens or closes the game mode switcher and the operators' items to the player.
+    /// Enables or disables the game mode switcher and the operators' items for the player.
     pub fn operator(&mut self, entity: i32, is_operator: bool) {
         self.play("entity_event", |w| w.int(entity).byte(if is_operator { 28 } else { 24 }));
     }
@@ -99,7 +100,8 @@ impl Packets {
         self.attribute(entity, "movement_speed", speed.into());
     }
 
-    /// Sets how far away the player can click on blocks. A client does not take it from the mode.
+    /// Sets how far away the player can click on blocks. A client does not derive that from the
+    /// game mode.
     pub fn reach(&mut self, entity: i32, mode: GameMode) {
         let blocks = if mode == GameMode::Creative { 5.0 } else { 4.5 };
         self.attribute(entity, "block_interaction_range", blocks);

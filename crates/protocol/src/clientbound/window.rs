@@ -4,9 +4,9 @@ use crate::wire::Writer;
 use crate::{Item, Packets, Text};
 use chunkwright_geom::BlockPos;
 
-/// The number that a client sends back with each click. Clicks are answered with the whole
-/// content, so it need not change.
-const REVISION: i32 = 0;
+/// The state id that a client sends back with each click. Every click is answered with the whole
+/// content, so it can be constant.
+const STATE_ID: i32 = 0;
 
 /// The kinds of window that only hold items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ const REVISION: i32 = 0;
 pub enum Menu {
     /// 1 to 6 rows of 9, as for chests and barrels.
     Rows(u8),
-    /// Also a dropper's.
+    /// Used for dispensers and droppers.
     Dispenser,
     Hopper,
     ShulkerBox,
@@ -58,13 +58,14 @@ impl Packets {
         self.play("container_close", |w| w.var_int(window));
     }
 
-    /// Fills a window, and the cursor. More slots than it has disconnect the client.
+    /// Sets the contents of a window and of the cursor. Sending too many slots disconnects the
+    /// client.
     ///
-    /// Window 0 is the player's inventory, with 46: crafting, armour from the head down at 5, the
-    /// store at 9, the hotbar at 36 and the off hand at 45.
+    /// Window 0 is the player's inventory, with 46 slots: crafting, armour from the head down at 5,
+    /// the main inventory at 9, the hotbar at 36 and the off hand at 45.
     pub fn window_content(&mut self, window: i32, slots: &[Option<Item>], cursor: Option<&Item>) {
         self.play("container_set_content", |w| {
-            w.var_int(window).var_int(REVISION);
+            w.var_int(window).var_int(STATE_ID);
             w.list(slots.iter().map(Option::as_ref), Writer::window_item).window_item(cursor)
         });
     }
@@ -72,7 +73,7 @@ impl Packets {
     /// Sets one slot of a window.
     pub fn window_slot(&mut self, window: i32, slot: i16, item: Option<&Item>) {
         self.play("container_set_slot", |w| {
-            w.var_int(window).var_int(REVISION).short(slot).window_item(item)
+            w.var_int(window).var_int(STATE_ID).short(slot).window_item(item)
         });
     }
 
@@ -83,7 +84,7 @@ impl Packets {
 
     /// Opens the editor on a sign that the client already has.
     pub fn edit_sign(&mut self, pos: BlockPos, is_front: bool) {
-        // From 26.3 the side is a VarInt, with the same bytes.
+        // From 26.3 the side is a VarInt, which has the same encoding as the earlier boolean.
         self.play("open_sign_editor", |w| w.block_pos(pos).bool(is_front));
     }
 }

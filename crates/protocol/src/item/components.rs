@@ -1,6 +1,6 @@
 //! The layouts of item components, which are the same in all our versions.
 //!
-//! A client disconnects over a component that it cannot read, so what does not fit its layout is
+//! A client disconnects if it cannot read a component, so a value that does not fit its layout is
 //! not translated.
 
 use crate::wire::{Reader, Writer, utf16_len};
@@ -12,7 +12,7 @@ use chunkwright_nbt::{Compound, Value};
 /// The most bytes in one component. NBT of this size stays within a client's quota of memory.
 pub(super) const SIZE_LIMIT: usize = 32 << 10;
 
-/// How a saved value lies in a packet.
+/// How a saved value is encoded in a packet.
 enum Layout {
     /// Nothing; saved as an empty compound.
     Unit,
@@ -27,11 +27,11 @@ enum Layout {
     Nbt,
     /// Sixteen bytes; saved as four ints.
     Uuid,
-    /// A name's place in this list.
+    /// The index of a name in this list.
     OneOf(&'static [&'static str]),
     /// A name's id in this registry.
     Id(&'static str),
-    /// The id plus one, as 0 announces an entry that is spelled out.
+    /// The id plus one, because 0 marks an inline entry.
     Holder(&'static str),
     Optional(&'static Layout),
     List(&'static Layout, usize),
@@ -49,7 +49,7 @@ const DYE: Layout = OneOf(&[
 ]);
 
 const PROFILE: Layout = Record(&[
-    // The choice of the form in which name and id are optional.
+    // Selects the variant of a profile in which the name and the id are optional.
     ("", Empty),
     ("name", Optional(&Words(16))),
     ("id", Optional(&Uuid)),
@@ -119,14 +119,14 @@ fn layout(component: &str) -> Option<Layout> {
     })
 }
 
-/// A saved component as a client reads it.
+/// Encodes a saved component for a client.
 pub(super) fn write(component: &str, value: &Value, version: Version) -> Option<Vec<u8>> {
     let mut writer = Writer::new(version);
     layout(component)?.write(&mut writer, Some(value))?;
     Some(writer.bytes).filter(|bytes| bytes.len() <= SIZE_LIMIT)
 }
 
-/// A client's component as the game saves it.
+/// Decodes a client's component into its saved form.
 pub(super) fn read(component: &str, bytes: &[u8], version: Version) -> Option<Value> {
     let mut reader = Reader::new(Some(bytes).filter(|bytes| bytes.len() <= SIZE_LIMIT)?);
     let value = layout(component)?.read(&mut reader, version)?;
@@ -134,7 +134,8 @@ pub(super) fn read(component: &str, bytes: &[u8], version: Version) -> Option<Va
 }
 
 impl Layout {
-    /// `value` is `None` for a field that was not saved, as those with a default are not.
+    /// `value` is `None` for a field that was not saved. The game omits fields that have their
+    /// default.
     fn write(&self, w: &mut Writer, value: Option<&Value>) -> Option<()> {
         let (name, number) = (|| value?.as_str(), || value.map_or(Some(0), Value::as_int));
         match *self {

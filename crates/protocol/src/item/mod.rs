@@ -12,7 +12,7 @@ use components::SIZE_LIMIT;
 /// The snapshot of 1.20.5 that renamed `Count`.
 const LOWER_CASE_COUNT: DataVersion = DataVersion(3819);
 const CUSTOM_DATA: &str = "minecraft:custom_data";
-/// The key in `custom_data` under which a saved item travels whole.
+/// The key in `custom_data` that carries an item's whole saved form to the client and back.
 const SAVED: &str = "chunkwright:saved";
 const COMPONENTS: &str = "data_component_type";
 
@@ -24,18 +24,19 @@ const COMPONENTS: &str = "data_component_type";
 /// without custom effects, `trim`, `banner_patterns`, `base_color`, `block_state`, `profile`,
 /// `painting/variant`, `fireworks` and both kinds of book.
 ///
-/// Clients do not see any other, such as a shulker box's contents, nor the `tag` of old items, and
-/// they see a barrier for an item that they lack. A creative client makes a stack anew each time
-/// that it moves one, so such a stack carries its saved form along, if that is under 32 KiB.
+/// Clients do not see any other component, such as a shulker box's contents, nor the `tag` of old
+/// items. They see a barrier for an item that they lack. A creative client recreates a stack each
+/// time that it moves one, so the stack carries its saved form along, if that is under 32 KiB.
 ///
-/// Other components that a client makes stay opaque. They are sent back in windows, and never
-/// saved. As nothing checks them, pass a stack through its saved form before a second player gets it.
+/// Other components that a client creates stay opaque. They are sent back in windows, and never
+/// saved. They are not validated, so convert a stack to its saved form and back before another
+/// player gets it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
     /// How many there are.
     pub count: u8,
     id: String,
-    /// The saved form, less id, count and slot.
+    /// The saved form, without the id, the count and the slot.
     saved: Compound,
     opaque: Option<Box<Opaque>>,
 }
@@ -86,7 +87,7 @@ impl Item {
         &self.id
     }
 
-    /// The block that it places, standing. A bucket of water or lava has none.
+    /// The block that it places, in its floor variant. A bucket of water or lava has none.
     pub fn block(&self) -> Option<BlockKind> {
         items::placed(DataVersion::NEWEST.spell_item(&self.id)?)
     }
@@ -126,7 +127,7 @@ impl Item {
 
     /// Reads a creative client's stack, in which each component has a length.
     pub(crate) fn read(r: &mut Reader, version: Version) -> Result<Option<Self>> {
-        // The game's stacks end at 99, but a client returns a larger one as it was sent.
+        // The game limits stacks to 99, but a client returns a larger one unchanged.
         let count = r.count(u8::MAX.into())? as u8;
         if count == 0 {
             return Ok(None);
@@ -156,7 +157,7 @@ impl Item {
         Ok(Some(item).filter(|item| bare(&item.id) != "air"))
     }
 
-    /// The stack whose saved form this one carries.
+    /// The original stack, if this one carries a saved form.
     fn carried(&self) -> Option<Self> {
         match self.component(CUSTOM_DATA)?.as_compound()?.get(SAVED)? {
             Value::ByteArray(bytes) => Self::from_nbt(&Compound::from_bytes(bytes).ok()?),
@@ -164,7 +165,7 @@ impl Item {
         }
     }
 
-    /// The id and bytes of each component that a client is told of, and whether that is all.
+    /// The id and bytes of each component that is sent to a client, and whether none was left out.
     fn translated(&self, version: Version) -> (Vec<(i32, Vec<u8>)>, bool) {
         let mut is_whole = self.saved.iter().all(|(key, _)| key.to_str() == "components");
         let mut added = Vec::new();
@@ -204,7 +205,8 @@ impl Writer {
             set("item_name", Text::new(&item.id).as_nbt().clone());
         }
         if can_return && !(is_whole && id == Some(&item.id)) {
-            // The same for any count, or the client would not stack them.
+            // The carried form omits the count, because the client only stacks items with equal
+            // components.
             let saved = Item { count: 1, ..item.clone() }.to_nbt(DataVersion::NEWEST).to_bytes();
             set("custom_data", compound! { SAVED => saved });
         }
@@ -212,7 +214,7 @@ impl Writer {
         added.extend(opaque.into_iter().flat_map(|it| it.added.iter().cloned()));
         let removed = opaque.map_or(&[][..], |it| &it.removed);
 
-        // Of two components of one kind, a client keeps the later.
+        // If a component is sent twice, a client keeps the later one.
         self.var_int(item.count.into()).id("item", id.unwrap_or("barrier"));
         self.count(added.len()).count(removed.len());
         added.iter().fold(&mut *self, |w, (id, bytes)| w.var_int(*id).raw(bytes));

@@ -14,7 +14,7 @@ pub enum Serverbound {
     Handshake {
         /// See [`Version::of_protocol`].
         protocol: i32,
-        /// What the client wants.
+        /// Why the client connects.
         intent: Intent,
     },
     /// The server list asks for a [`Status`](crate::Status).
@@ -25,9 +25,9 @@ pub enum Serverbound {
     LoginStart(String),
     /// For [`ServerKey::open`](crate::ServerKey::open).
     Key {
-        /// Encrypted.
+        /// The shared secret, encrypted with the server's key.
         secret: Vec<u8>,
-        /// Encrypted.
+        /// The challenge's token, encrypted with the server's key.
         token: Vec<u8>,
     },
     /// For [`Forwarded::verify`](crate::Forwarded::verify).
@@ -38,9 +38,9 @@ pub enum Serverbound {
     KnownPacks(bool),
     /// The client has entered play.
     Configured,
-    /// In configuration or play.
+    /// Sent in the configuration or the play state.
     Settings(Settings),
-    /// In configuration or play.
+    /// Sent in the configuration or the play state.
     KeepAlive(i64),
     /// Something that the player does.
     Play(Play),
@@ -53,14 +53,14 @@ pub enum Serverbound {
 pub enum Intent {
     /// For the server list.
     Status,
-    /// To join, of its own accord or sent on by another server.
+    /// To join, directly or by a transfer from another server.
     Login,
 }
 
 /// The client's options that concern a server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
-    /// In chunks.
+    /// The view distance, in chunks.
     pub view_distance: u8,
     /// For [`Appearance`](crate::Appearance).
     pub skin_layers: u8,
@@ -123,7 +123,7 @@ fn login(r: &mut Reader, name: &str) -> Result<Serverbound> {
     })
 }
 
-/// The packets of configuration, some of which play has too.
+/// Reads the packets of the configuration state. The play state has some of them too.
 fn joined(r: &mut Reader, name: &str, version: Version) -> Result<Serverbound> {
     Ok(match name {
         "client_information" => {

@@ -11,9 +11,9 @@ use chunkwright_geom::{BlockPos, Direction};
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the variants' texts cover their fields")]
 pub enum Play {
-    /// The client has obeyed the teleport with this id.
+    /// The client confirms the teleport with this id.
     Teleported(i32),
-    /// What changed of the feet's position and of the view.
+    /// A move. The position of the feet and the view are present only if they changed.
     Move { position: Option<[f64; 3]>, look: Option<Look>, on_ground: bool },
     /// Whether the sneak key is down. Sent whenever a movement key changes.
     Sneaking(bool),
@@ -29,7 +29,7 @@ pub enum Play {
     Chat(String),
     /// A command without its first slash: `/set stone` for `//set stone`.
     Command(String),
-    /// The text before the cursor, with all its slashes, wants completing.
+    /// A request to complete the text before the cursor, which includes all its slashes.
     Suggest { id: i32, text: String },
     /// The game mode switcher was used.
     ChangeGameMode(GameMode),
@@ -37,7 +37,7 @@ pub enum Play {
     Action { action: Action, pos: BlockPos, face: Direction, sequence: i32 },
     /// A right click on a block. It may come for each hand, and be followed by [`Use`](Self::Use).
     UseOn(UseOn),
-    /// A right click that no block took.
+    /// A right click that was not handled by a block.
     Use { hand: Hand, look: Look, sequence: i32 },
     /// The arm swings: for each left click, and up to 26.2 for right clicks that do something too.
     Swing(Hand),
@@ -62,7 +62,7 @@ pub enum Play {
 pub enum Action {
     /// In creative mode this breaks the block, and nothing follows.
     StartDigging,
-    /// The digging goes on at another face. From 26.3.
+    /// Digging continues on another face of the block. From 26.3.
     TurnDigging,
     CancelDigging,
     FinishDigging,
@@ -80,22 +80,22 @@ pub struct UseOn {
     pub hand: Hand,
     /// The block.
     pub pos: BlockPos,
-    /// Its side.
+    /// The face that was clicked.
     pub face: Direction,
-    /// The point, from the block's lowest corner.
+    /// The clicked point, relative to the block's lowest corner.
     pub cursor: [f32; 3],
-    /// To be acknowledged.
+    /// The sequence number to acknowledge.
     pub sequence: i32,
 }
 
-/// A click in a window. What the client thinks came of it is not kept: send the content again.
+/// A click in a window. The client's predicted result is discarded, so send the content again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Click {
-    /// 0 is the player's inventory.
+    /// The window's id. 0 is the player's inventory.
     pub window: i32,
     /// The window's own slots come first, then the player's 27, then the hotbar. -999 is outside.
     pub slot: i16,
-    /// See each kind.
+    /// The button, whose meaning depends on the kind of click.
     pub button: u8,
     /// What sort of click it is.
     pub kind: ClickKind,
@@ -122,12 +122,12 @@ pub enum ClickKind {
 
 const HANDS: [Hand; 2] = [Hand::Main, Hand::Off];
 
-/// `None` for a packet that is no [`Play`].
+/// Returns `None` for a packet that is not a [`Play`].
 pub(super) fn read(r: &mut Reader, name: &str, version: Version) -> Result<Option<Play>> {
     Ok(Some(match name {
         "accept_teleportation" => {
             let id = r.var_int()?;
-            // From 26.3, the position and view that came of it.
+            // From 26.3 the packet also has the resulting position and view.
             r.take(if version >= Version::V26_3 { 32 } else { 0 })?;
             Play::Teleported(id)
         }
@@ -198,7 +198,7 @@ fn look(r: &mut Reader) -> Result<Look> {
     Ok(Look { yaw: r.float()?, pitch: r.float()?.clamp(-90.0, 90.0) })
 }
 
-/// Text that is followed by what proves who wrote it, which we do not pass on.
+/// Reads a text, and skips the signature that follows it.
 fn signed(
     r: &mut Reader,
     limit: usize,
@@ -218,7 +218,7 @@ fn action(r: &mut Reader, version: Version) -> Result<Play> {
         actions.insert(1, TurnDigging);
     }
     let (action, pos) = (r.one_of(&actions)?, r.block_pos()?);
-    // The game wraps the face too.
+    // The game also reduces an out-of-range face modulo 6.
     let face = Direction::ALL[usize::from(r.byte()?) % 6];
     Ok(Play::Action { action, pos, face, sequence: r.var_int()? })
 }

@@ -1,18 +1,18 @@
-//! The ids of block states, and stand-ins for those that a version lacks.
+//! The ids of block states, and substitutes for those that a version lacks.
 
 use super::{Registry, WELL_FORMED};
 use chunkwright_blocks::{BlockKind, BlockState, Release, bare};
 use rustc_hash::FxHashMap;
 
 /// The blocks that hold a fluid without saying so in a property.
-const WET: [&str; 7] =
+const ALWAYS_WATERLOGGED: [&str; 7] =
     ["water", "lava", "bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"];
 
 pub(crate) struct Blocks {
     states: FxHashMap<BlockState, Shown>,
     /// The version's blocks, by the last word of their names: `stairs`, `log`.
     families: FxHashMap<&'static str, Vec<BlockKind>>,
-    /// The bits of a section that has no palette.
+    /// The bits per cell in a section that has no palette.
     pub(crate) direct_bits: usize,
 }
 
@@ -40,7 +40,8 @@ impl Blocks {
             let entity = release.block_entity(kind.default_state());
             let block_entity = entity.map(|it| block_entities.id(it).expect(WELL_FORMED) as u8);
             for shown in kind.states().filter(|&state| release.nearest(state) == Some(state)) {
-                let has_fluid = WET.contains(name) || shown.get("waterlogged") == Some("true");
+                let has_fluid =
+                    ALWAYS_WATERLOGGED.contains(name) || shown.get("waterlogged") == Some("true");
                 let facts = Shown {
                     shown,
                     id: states.len() as u16,
@@ -58,12 +59,12 @@ impl Blocks {
     }
 
     pub(crate) fn get(&self, state: BlockState) -> Shown {
-        *self.states.get(&state).unwrap_or_else(|| &self.states[&self.stand_in(state)])
+        *self.states.get(&state).unwrap_or_else(|| &self.states[&self.substitute(state)])
     }
 
-    /// A block of the same family with the same properties, so that stairs stay stairs and can be
-    /// walked. Failing that, stone for what is solid and a bush for the rest.
-    fn stand_in(&self, state: BlockState) -> BlockState {
+    /// Substitutes a block of the same family with the same properties, so that stairs can still be
+    /// climbed. Failing that, uses stone for a solid block and a bush for any other.
+    fn substitute(&self, state: BlockState) -> BlockState {
         let (kind, name) = (state.kind(), bare(state.kind().name()));
         let keys = |state: BlockState| state.properties().map(|(key, _)| key);
         let fits = |other: &&BlockKind| {

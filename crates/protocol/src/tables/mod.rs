@@ -19,11 +19,11 @@ pub(crate) struct Tables {
     pub(crate) blocks: Blocks,
 }
 
-/// Names, numbered from 0. The packets of a state and direction are one too.
+/// A list of names, numbered from 0. The packets of each state and direction form one too.
 #[derive(Default)]
 pub(crate) struct Registry {
     pub(crate) name: &'static str,
-    /// Whether the server tells the client its entries.
+    /// Whether the server sends its entries to the client.
     pub(crate) is_synchronised: bool,
     pub(crate) entries: Vec<&'static str>,
     ids: FxHashMap<&'static str, i32>,

@@ -1,4 +1,4 @@
-//! Reading what a client sent, which may be anything.
+//! Reading untrusted input from a client.
 
 use super::utf16_len;
 use crate::{Error, Result};
@@ -6,9 +6,9 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Kind, Value};
 use uuid::Uuid;
 
-const CUT_SHORT: Error = Error::Malformed("it ends too early");
+const TRUNCATED: Error = Error::Malformed("it ends too early");
 
-/// What is left of a packet.
+/// The unread rest of a packet.
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
     /// Whether every coordinate and angle so far was a finite number.
@@ -29,11 +29,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn take(&mut self, count: usize) -> Result<&'a [u8]> {
-        self.bytes.split_off(..count).ok_or(CUT_SHORT)
+        self.bytes.split_off(..count).ok_or(TRUNCATED)
     }
 
     pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
-        self.take(N)?.try_into().map_err(|_| CUT_SHORT)
+        self.take(N)?.try_into().map_err(|_| TRUNCATED)
     }
 
     pub(crate) fn byte(&mut self) -> Result<u8> {
@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
         self.bool()?.then(|| read(self)).transpose()
     }
 
-    /// The list grows only as its elements are really there.
+    /// The declared length is not trusted for allocation: the list grows as elements are read.
     pub(crate) fn list<T>(
         &mut self,
         limit: usize,

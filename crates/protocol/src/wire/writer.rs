@@ -57,7 +57,7 @@ impl Writer {
         self.count(bytes.len()).raw(bytes)
     }
 
-    /// Cut to the longest that a client reads.
+    /// Writes a string, truncated to the longest that a client accepts.
     pub(crate) fn string(&mut self, text: &str) -> &mut Self {
         self.prefixed(&text.as_bytes()[..text.floor_char_boundary(32767)])
     }
@@ -74,7 +74,7 @@ impl Writer {
         self.double(x).double(y).double(z)
     }
 
-    /// In 256ths of a turn.
+    /// Writes an angle, in 256ths of a turn.
     pub(crate) fn angle(&mut self, degrees: f32) -> &mut Self {
         self.byte((degrees % 360.0 * 256.0 / 360.0).floor() as i32 as u8)
     }

@@ -8,7 +8,7 @@ use super::outbox::Outbox;
 use super::{finish, runtime};
 use crate::Error;
 
-/// What is wrong with the waiting file and with SQLite's file in `folder`. Writes nothing, and asks
+/// Checks the outbox file and SQLite's file in `folder` for damage. It writes nothing, and contacts
 /// no database server.
 pub fn check_files(folder: &Path) -> Vec<Error> {
     let database = check_sqlite(&folder.join(SQLITE_FILE));
@@ -16,7 +16,7 @@ pub fn check_files(folder: &Path) -> Vec<Error> {
 }
 
 fn check_sqlite(path: &Path) -> Result<(), Error> {
-    // While there is a journal the file is half written, and only a writer can roll it back.
+    // A journal means that a write was interrupted, and only a writer can roll that back.
     if is_missing(path) || !is_missing(&path.with_extension("db-journal")) {
         return Ok(());
     }

@@ -1,5 +1,5 @@
-//! The records' thread. Each request is a task, so the waiting file never waits for the database,
-//! and a result that the database refuses holds up no other.
+//! The records' thread. Each request is a separate task, so saving the outbox never waits for the
+//! database, and a result that the database refuses does not delay others.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -15,9 +15,9 @@ use super::outbox::{Entry, Key, Outbox};
 use super::read;
 use crate::{Board, BoardRow, Error, Player, Profile, Recorded};
 
-/// How long closing waits for a database that seems to work.
-const GRACE: Duration = Duration::from_secs(1);
-/// The pause between attempts doubles from the first up to one of the others.
+/// How long closing waits for pending writes, unless the database is known to be down.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+/// The retry delay starts at this value, and doubles up to one of the two limits below.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const PAUSE_IN_OUTAGE: Duration = Duration::from_secs(1);
 const PAUSE_IF_REFUSED: Duration = Duration::from_secs(30);
@@ -26,7 +26,7 @@ type Done = Box<dyn FnOnce(Recorded) + Send>;
 type Answer<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 
 pub(super) enum Request {
-    Keep(Entry, Done),
+    Write(Entry, Done),
     Profile(Uuid, Answer<Profile>),
     Top(Board, String, u32, Answer<Vec<BoardRow>>),
     Reset(String, Timestamp, Answer<Option<Player>>),
@@ -36,8 +36,8 @@ pub(super) enum Request {
 struct DbWorker {
     link: Rc<Link>,
     outbox: Outbox,
-    /// Whether the file differs from `outbox` in a way that matters. An entry that stays there
-    /// after it was written does not, since it has a receipt.
+    /// Whether the outbox file must be rewritten. A delivered entry may stay in the file, because
+    /// its receipt keeps it from being counted twice.
     is_unsaved: bool,
     cannot_save: bool,
     deliveries: JoinSet<Key>,
@@ -51,7 +51,7 @@ pub(super) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox,
     let mut db_worker =
         DbWorker { link, outbox, is_unsaved: false, cannot_save: false, deliveries };
     loop {
-        // All that came during the last save shares the next.
+        // All requests that arrived during the last save of the outbox are saved together.
         let mut requests = Vec::new();
         tokio::select! {
             _ = inbox.recv_many(&mut requests, usize::MAX) => {}
@@ -62,7 +62,7 @@ pub(super) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox,
             () = sleep(PAUSE_IN_OUTAGE), if db_worker.cannot_save => {}
         }
         let is_closing = matches!(requests.last(), Some(Request::Close));
-        requests.into_iter().for_each(|request| db_worker.take(request));
+        requests.into_iter().for_each(|request| db_worker.handle(request));
         db_worker.save();
         if is_closing {
             return db_worker.close().await;
@@ -71,22 +71,22 @@ pub(super) async fn serve(mut inbox: UnboundedReceiver<Request>, outbox: Outbox,
 }
 
 impl DbWorker {
-    fn take(&mut self, request: Request) {
+    fn handle(&mut self, request: Request) {
         let link = self.link.clone();
         match request {
-            Request::Keep(entry, done) => {
+            Request::Write(entry, done) => {
                 self.outbox.entries.insert(entry.key(), entry.clone());
                 self.is_unsaved = true;
                 self.deliveries.spawn_local(deliver(link, entry, done));
             }
             Request::Profile(id, answer) => {
                 spawn_local(async move {
-                    answer(link.ask(async |db| read::profile(db, id).await).await);
+                    answer(link.query(async |db| read::profile(db, id).await).await);
                 });
             }
             Request::Top(board, span, limit, answer) => {
                 spawn_local(async move {
-                    answer(link.ask(async |db| read::top(db, board, &span, limit).await).await);
+                    answer(link.query(async |db| read::top(db, board, &span, limit).await).await);
                 });
             }
             Request::Reset(name, at, answer) => {
@@ -113,7 +113,7 @@ impl DbWorker {
     }
 
     async fn close(mut self) {
-        let _ = timeout(GRACE, async {
+        let _ = timeout(CLOSE_TIMEOUT, async {
             while !self.link.is_down()
                 && let Some(delivered) = self.deliveries.join_next().await
             {
@@ -133,8 +133,8 @@ impl DbWorker {
     }
 }
 
-/// Offers an entry until the database takes it. None is ever given up: a refusal may come from a
-/// full disk or a missing right as well as from the entry.
+/// Retries an entry until the database accepts it. No entry is ever dropped, because a refusal may
+/// be caused by a full disk or a missing privilege.
 async fn deliver(link: Rc<Link>, entry: Entry, done: Done) -> Key {
     let (mut pause, mut refusals, mut turn) = (FIRST_PAUSE, 0_u64, None);
     loop {
@@ -144,14 +144,14 @@ async fn deliver(link: Rc<Link>, entry: Entry, done: Done) -> Key {
                 return entry.key();
             }
             Err(_) if link.is_down() && turn.is_none() => {
-                turn = Some(link.line.lock().await);
+                turn = Some(link.retry_queue.lock().await);
                 continue;
             }
             Err(_) if link.is_down() => PAUSE_IN_OUTAGE,
             Err(error) => {
                 turn = None;
                 refusals += 1;
-                // A single one is a deadlock or a lost connection, and no news.
+                // A single refusal is usually a deadlock or a lost connection, so it is not logged.
                 if refusals == 2 {
                     tracing::warn!(
                         "A parkour result of {:?} will wait: {error}",

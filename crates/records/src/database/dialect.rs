@@ -13,7 +13,7 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// Nobody waits long for a lock, and a server that vanishes does not keep its locks for long.
+    /// Session timeouts, which limit waiting for a lock and release the locks of a lost server.
     fn settings(self) -> &'static str {
         match self {
             Self::Sqlite => "PRAGMA busy_timeout = 2000",
@@ -29,8 +29,8 @@ impl Dialect {
         }
     }
 
-    /// Makes a table with its indexes, unless it is there. Text is compared
-    /// byte by byte, whatever the database's defaults are.
+    /// The SQL that creates a table and its indexes if they do not exist. Text is compared byte by
+    /// byte, whatever the database's default collation is.
     pub(super) fn create(self, table: &str, columns: &str, indexes: &[(&str, &str)]) -> String {
         let create = format!("CREATE TABLE IF NOT EXISTS {table}");
         let indexes = indexes.iter();
@@ -50,7 +50,7 @@ impl Dialect {
         format!("{create} ({columns}){indexes}")
     }
 
-    /// Ends an `INSERT`, so that it changes `columns` of a row whose `key` is there already.
+    /// The upsert clause of an `INSERT`, which updates `columns` if a row with that `key` exists.
     pub(super) fn or_update(self, key: &str, columns: &[&str]) -> String {
         let set = |column| match self {
             Self::MySql => format!("{column} = VALUES({column})"),
@@ -63,8 +63,8 @@ impl Dialect {
         }
     }
 
-    /// Turns each `?` into the dialect's mark for a value.
-    fn mark(self, sql: &str) -> String {
+    /// Replaces each `?` with the dialect's placeholder.
+    fn with_placeholders(self, sql: &str) -> String {
         if self != Self::Postgres {
             return sql.to_owned();
         }
@@ -74,17 +74,17 @@ impl Dialect {
     }
 }
 
-/// The type of text that is searched or sorted.
+/// The column type for text that is searched or sorted.
 pub(super) const KEY: &str = "VARCHAR(64)";
 
-/// What stands for a `?`. Users' text reaches a database in no other way.
+/// A bound parameter. Users' text reaches a database in no other way.
 #[derive(Clone, Copy)]
 pub(super) enum Value<'a> {
     Text(&'a str),
     Number(i64),
 }
 
-/// After an error it must be dropped, which takes back an unfinished transaction.
+/// An open connection. Drop it after an error, which rolls back any unfinished transaction.
 pub(super) struct Database {
     pub(super) dialect: Dialect,
     connection: AnyConnection,
@@ -99,7 +99,7 @@ impl Database {
         Ok(database)
     }
 
-    /// Runs statements that take no values.
+    /// Runs statements that have no parameters.
     pub(super) async fn script(&mut self, sql: &str) -> Result<()> {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connection).await.map(drop)
     }
@@ -120,13 +120,13 @@ impl Database {
             };
             added.map_err(sqlx::Error::Encode)?;
         }
-        let sql = AssertSqlSafe(self.dialect.mark(sql));
+        let sql = AssertSqlSafe(self.dialect.with_placeholders(sql));
         query_as_with(sql, arguments).fetch_all(&mut self.connection).await
     }
 
     /// Starts a transaction that will write.
     pub(super) async fn begin(&mut self) -> Result<()> {
-        // SQLite waits for its lock only if that comes before the first read.
+        // SQLite waits for the write lock only if it is requested before the first read.
         self.script(if self.dialect == Dialect::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
     }
 
@@ -137,7 +137,8 @@ impl Database {
     /// Starts a transaction, and keeps other servers from migrating until [`Self::end_migration`].
     pub(super) async fn begin_migration(&mut self) -> Result<()> {
         if self.dialect == Dialect::MySql {
-            // Any change of a table commits, so this lock belongs to the connection.
+            // In MySQL any schema change commits the transaction, so this is a connection-level
+            // lock.
             let lock = "SELECT 1 FROM DUAL WHERE GET_LOCK('chunkwright.parkour', 10) = 1";
             if self.rows::<()>(lock, &[]).await?.is_empty() {
                 return Err(std::io::Error::other("another server is migrating it").into());
@@ -145,7 +146,7 @@ impl Database {
         }
         self.begin().await?;
         if self.dialect == Dialect::Postgres {
-            // The number spells "parkour".
+            // The lock's number is "parkour" in ASCII.
             self.script("SET LOCAL lock_timeout = '10s'").await?;
             self.script("DO 'BEGIN PERFORM pg_advisory_xact_lock(31632341448226162); END'").await?;
         }

@@ -1,4 +1,5 @@
-//! The one connection: made when it is needed, lent in turn, and made anew after any failure.
+//! The single database connection. It is opened on demand, used by one request at a time, and
+//! reopened after any failure.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display};
@@ -17,29 +18,29 @@ use super::{schema, write};
 use crate::config::Address;
 use crate::{DatabaseConfig, Error, Player, Recorded};
 
-/// How long somebody waits for an answer, the queue included.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The time limit of a query, including its wait for the connection.
+const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long connecting, or one transaction, may take before the connection counts as lost.
-const SILENCE: Duration = Duration::from_secs(15);
-/// How long a failure to connect stands for all who come after, so that a queue costs one attempt.
-const REST: Duration = Duration::from_millis(250);
+const CONNECTION_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a failure to connect is cached, so that queued requests share one attempt.
+const RECONNECT_DELAY: Duration = Duration::from_millis(250);
 
 pub(super) const SQLITE_FILE: &str = "parkour.db";
 
 pub(super) type Cause = Box<dyn std::error::Error>;
 
-enum Place {
+enum Location {
     File(PathBuf),
     Server(Address),
 }
 
 pub(super) struct Link {
-    place: Place,
+    location: Location,
     /// The lock is fair, which keeps requests in their order.
     database: Mutex<Option<Database>>,
-    /// Where entries sit out an outage while the first keeps trying. They leave in their order, so
-    /// that no run passes for a personal best by overtaking a better one.
-    pub(super) line: Mutex<()>,
+    /// During an outage one entry retries, and the others queue on this lock. That keeps their
+    /// order, so a run cannot count as a personal best by overtaking a better one.
+    pub(super) retry_queue: Mutex<()>,
     /// The last attempt to connect, if it failed.
     outage: RefCell<Option<(Instant, Error)>>,
 }
@@ -51,11 +52,12 @@ impl Link {
                            which this build lacks; leave the key out to use SQLite";
             return Err(Error(message.into()));
         }
-        let place = config.url.clone().map_or(Place::File(folder.join(SQLITE_FILE)), Place::Server);
+        let location =
+            config.url.clone().map_or(Location::File(folder.join(SQLITE_FILE)), Location::Server);
         Ok(Self {
-            place,
+            location,
             database: Mutex::default(),
-            line: Mutex::default(),
+            retry_queue: Mutex::default(),
             outage: RefCell::default(),
         })
     }
@@ -64,66 +66,72 @@ impl Link {
         self.outage.borrow().is_some()
     }
 
-    /// One attempt. After an error the entry may have been written all the same.
+    /// Makes one attempt to write an entry. The entry may have been written even after an error.
     pub(super) async fn write(&self, entry: &Entry) -> Result<Recorded, Error> {
         let mut slot = self.database.lock().await;
-        self.lend(&mut slot, async |database| write::entry(database, entry).await).await
+        self.with_connection(&mut slot, async |database| write::entry(database, entry).await).await
     }
 
-    /// Does work that has nothing to do, and gives the default, where there are no records yet.
-    pub(super) async fn ask<T: Default>(
+    /// Runs a query. If SQLite's file does not exist yet, returns the default without creating it.
+    pub(super) async fn query<T: Default>(
         &self,
         work: impl AsyncFnOnce(&mut Database) -> sqlx::Result<T>,
     ) -> Result<T, Error> {
-        self.patiently(async {
+        self.with_query_timeout(async {
             let mut slot = self.database.lock().await;
-            match &self.place {
-                Place::File(path) if is_missing(path) => Ok(T::default()),
-                _ => self.lend(&mut slot, work).await,
+            match &self.location {
+                Location::File(path) if is_missing(path) => Ok(T::default()),
+                _ => self.with_connection(&mut slot, work).await,
             }
         })
         .await
     }
 
-    /// `outbox` is an entry of that player's, of whom the database may not have heard yet.
+    /// `outbox` is a pending entry of that player. It is written first, in case the database does
+    /// not know the player yet.
     pub(super) async fn reset(
         &self,
         name: &str,
         at: Timestamp,
         outbox: Option<&Entry>,
     ) -> Result<Option<Player>, Error> {
-        self.patiently(async {
+        self.with_query_timeout(async {
             if let Some(entry) = outbox {
                 self.write(entry).await?;
             }
-            self.ask(async |database| write::reset(database, name, at).await).await
+            self.query(async |database| write::reset(database, name, at).await).await
         })
         .await
     }
 
-    async fn patiently<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-        timeout(PATIENCE, work).await.unwrap_or_else(|_| Err(self.error(silence(PATIENCE))))
+    async fn with_query_timeout<T>(
+        &self,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        timeout(QUERY_TIMEOUT, work)
+            .await
+            .unwrap_or_else(|_| Err(self.error(timeout_error(QUERY_TIMEOUT))))
     }
 
-    /// The connection goes back only after a success, so not if this is cancelled half way.
-    async fn lend<T>(
+    /// Runs `work` on the connection, which is kept for reuse only if that completes and succeeds.
+    async fn with_connection<T>(
         &self,
         slot: &mut Option<Database>,
         work: impl AsyncFnOnce(&mut Database) -> sqlx::Result<T>,
     ) -> Result<T, Error> {
-        let mut database = self.ready(slot.take()).await?;
-        let value = self.limit(async { Ok(work(&mut database).await?) }).await?;
+        let mut database = self.checked_connection(slot.take()).await?;
+        let value = self.with_connection_timeout(async { Ok(work(&mut database).await?) }).await?;
         *slot = Some(database);
         Ok(value)
     }
 
-    async fn ready(&self, old: Option<Database>) -> Result<Database, Error> {
+    async fn checked_connection(&self, old: Option<Database>) -> Result<Database, Error> {
         if let Some((at, error)) = &*self.outage.borrow()
-            && at.elapsed() < REST
+            && at.elapsed() < RECONNECT_DELAY
         {
             return Err(error.clone());
         }
-        let database = self.limit(self.connect(old)).await;
+        let database = self.with_connection_timeout(self.connect(old)).await;
         let outage = database.as_ref().err().map(|error| (Instant::now(), error.clone()));
         match (self.outage.replace(outage), &database) {
             (None, Err(error)) => tracing::warn!("Parkour results will wait: {error}"),
@@ -134,15 +142,15 @@ impl Link {
     }
 
     async fn connect(&self, old: Option<Database>) -> Result<Database, Cause> {
-        // This finds both a connection that has died, and a newer server's migration.
+        // Reading the version detects both a dead connection and a newer server's migration.
         if let Some(mut database) = old
             && schema::version(&mut database).await.is_ok_and(|found| found == schema::VERSION)
         {
             return Ok(database);
         }
-        let mut database = match &self.place {
-            Place::File(path) => Database::connect(Dialect::Sqlite, &file_url(path)?).await?,
-            Place::Server(address) => {
+        let mut database = match &self.location {
+            Location::File(path) => Database::connect(Dialect::Sqlite, &file_url(path)?).await?,
+            Location::Server(address) => {
                 let dialect =
                     if address.is_postgres() { Dialect::Postgres } else { Dialect::MySql };
                 Database::connect(dialect, address.url.as_str()).await?
@@ -154,13 +162,19 @@ impl Link {
         }
     }
 
-    async fn limit<T>(&self, work: impl Future<Output = Result<T, Cause>>) -> Result<T, Error> {
-        let result = timeout(SILENCE, work).await.unwrap_or_else(|_| Err(silence(SILENCE)));
+    async fn with_connection_timeout<T>(
+        &self,
+        work: impl Future<Output = Result<T, Cause>>,
+    ) -> Result<T, Error> {
+        let result = timeout(CONNECTION_TIMEOUT, work)
+            .await
+            .unwrap_or_else(|_| Err(timeout_error(CONNECTION_TIMEOUT)));
         result.map_err(|cause| self.error(cause))
     }
 
     fn error(&self, cause: Cause) -> Error {
-        // The driver would add a line of PostgreSQL's source, which reads as if it were the config's.
+        // The driver's message adds a line number in PostgreSQL's source, which looks like one in
+        // the config.
         let refusal = cause.downcast_ref().and_then(sqlx::Error::as_database_error);
         let cause = refusal.map_or_else(|| cause.to_string(), |refusal| refusal.message().into());
         Error(format!("cannot use the parkour records in {self}: {cause}"))
@@ -169,14 +183,14 @@ impl Link {
 
 impl Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Place::File(path) => path.display().fmt(f),
-            Place::Server(address) => address.fmt(f),
+        match &self.location {
+            Location::File(path) => path.display().fmt(f),
+            Location::Server(address) => address.fmt(f),
         }
     }
 }
 
-fn silence(time: Duration) -> Cause {
+fn timeout_error(time: Duration) -> Cause {
     format!("no answer within {} seconds", time.as_secs()).into()
 }
 
@@ -184,7 +198,7 @@ pub(super) fn is_missing(path: &Path) -> bool {
     matches!(path.try_exists(), Ok(false))
 }
 
-/// The URL of SQLite's file. A missing one is made here, so that it gets its folder's owner.
+/// The URL of SQLite's file. A missing file is created here, so that it gets its folder's owner.
 fn file_url(path: &Path) -> Result<String, Cause> {
     static CREATING: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _alone = CREATING.lock();

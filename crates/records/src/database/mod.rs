@@ -1,9 +1,9 @@
 //! Keeping the records in a database.
 //!
-//! [`Records`] hands everything to a thread of its own. That thread first notes each result in the
-//! waiting file, and then offers it to the database until it is taken. The database keeps a receipt
-//! for each run, so offering one twice does no harm. A result carries its time, and results give
-//! the same records in whatever order they arrive.
+//! [`Records`] passes all work to a thread of its own. That thread first saves each result in the
+//! outbox file, and then retries writing it until the database accepts it. The database keeps a
+//! receipt for each run, so writing one twice is harmless. Each result has a timestamp, so the
+//! order of arrival does not affect the records.
 
 mod check;
 mod db_worker;
@@ -32,12 +32,12 @@ use db_worker::Request;
 use link::Link;
 use outbox::{Change, Entry, Outbox};
 
-/// One server's way to the records.
+/// A server's handle to the records.
 ///
-/// No method blocks. Callbacks run on the records' thread, and must not block it. A question is
-/// answered within 5 seconds and, while the database works, sees all that was handed in before it.
+/// No method blocks. Callbacks run on the records' thread, and must not block it. A query is
+/// answered within 5 seconds. While the database is up, it sees all results submitted before it.
 ///
-/// Dropping this leaves all that waits on disk, after giving a working database a second to take it.
+/// Dropping this waits up to a second for pending writes, and leaves the rest in the outbox file.
 #[derive(Debug)]
 pub struct Records {
     requests: UnboundedSender<Request>,
@@ -45,8 +45,9 @@ pub struct Records {
 }
 
 impl Records {
-    /// Starts on the results that wait in `folder`, which is also where SQLite keeps its file. It
-    /// creates nothing, and does not wait for the database. A folder serves one `Records` at a time.
+    /// Opens the records in `folder`, which holds the outbox and SQLite's file, and starts
+    /// delivering the outbox. It creates no file, and does not wait for the database. Only one
+    /// `Records` may use a folder at a time.
     pub fn open(folder: &Path, config: &DatabaseConfig) -> Result<Self, Error> {
         let (outbox, link) = (Outbox::read(folder)?, Link::new(folder, config)?);
         let (requests, inbox) = unbounded_channel();
@@ -56,20 +57,20 @@ impl Records {
         Ok(Self { requests, thread: Some(thread.map_err(cannot_start)?) })
     }
 
-    /// Counts a run, exactly once. `done` is called when the database has it, which is late after an
-    /// outage, and never if this is dropped first.
+    /// Records a run exactly once. `done` is called when the database has stored it. That may be
+    /// much later after an outage, and never happens if this is dropped first.
     pub fn record(&self, run: Run, done: impl FnOnce(Recorded) + Send + 'static) {
         let entry = Entry::new(run.player, timestamp(run.ended), Change::Jumps(run.jumps));
-        self.send(Request::Keep(entry, Box::new(done)));
+        self.send(Request::Write(entry, Box::new(done)));
     }
 
-    /// Keeps a choice as surely as a run.
+    /// Stores a player's choice, with the same guarantees as a run.
     pub fn choose(&self, player: Player, choice: Choice) {
         let change = match choice {
             Choice::Difficulty(id) => Change::Difficulty(id),
             Choice::Theme(id) => Change::Theme(id),
         };
-        self.send(Request::Keep(Entry::new(player, Timestamp::now(), change), Box::new(drop)));
+        self.send(Request::Write(Entry::new(player, Timestamp::now(), change), Box::new(drop)));
     }
 
     /// Asks for a player's profile.
@@ -77,7 +78,7 @@ impl Records {
         self.send(Request::Profile(id, Box::new(answer)));
     }
 
-    /// Asks for the first `limit` lines of a board, in the period that holds the moment `at`.
+    /// Asks for the first `limit` rows of a board, for the period that contains the time `at`.
     pub fn top(
         &self,
         board: Board,
@@ -89,11 +90,11 @@ impl Records {
         self.send(Request::Top(board, period.span(timestamp(at)), limit, Box::new(answer)));
     }
 
-    /// Clears a player's scores, and voids the runs that still wait on any server. Choices stay.
+    /// Clears a player's scores, including runs still in any server's outbox. Choices are kept.
     ///
-    /// `name` is a UUID or a name in any letter case; of several who had it, the last is meant.
-    /// The answer is `None` if there is no such player. Unlike a result, a reset does not wait for
-    /// an absent database.
+    /// `name` is a UUID, or a name in any letter case. If several players had that name, the most
+    /// recent is meant. The answer is `None` if there is no such player. Unlike a result, a reset
+    /// fails if the database is down.
     pub fn reset(
         &self,
         name: &str,
@@ -113,14 +114,14 @@ impl Drop for Records {
     fn drop(&mut self) {
         self.send(Request::Close);
         if let Some(thread) = self.thread.take() {
-            // A panic there has been printed.
+            // The panic hook has already printed any panic of that thread.
             let _ = thread.join();
         }
     }
 }
 
-/// [`Records::reset`] for a program that can wait up to 5 seconds. It leaves the waiting file as it
-/// is, so a [`Records`] may have the same folder open.
+/// A blocking [`Records::reset`], which takes up to 5 seconds. It does not write the outbox file,
+/// so a [`Records`] may have the same folder open.
 pub fn reset(folder: &Path, config: &DatabaseConfig, name: &str) -> Result<Option<Player>, Error> {
     let (outbox, link) = (Outbox::read(folder)?, Link::new(folder, config)?);
     finish(runtime()?, link.reset(name, Timestamp::now(), outbox.latest_of(name)))
@@ -132,7 +133,7 @@ fn runtime() -> Result<Runtime, Error> {
 
 fn finish<T>(runtime: Runtime, work: impl Future<Output = T>) -> T {
     let value = tokio::task::LocalSet::new().block_on(&runtime, work);
-    // Dropping it would wait for a look-up of the host's name.
+    // Dropping the runtime would wait for a running DNS lookup.
     runtime.shutdown_background();
     value
 }
@@ -141,14 +142,14 @@ fn cannot_start(cause: std::io::Error) -> Error {
     Error(format!("cannot start keeping the parkour records: {cause}"))
 }
 
-/// A clock that is wrong by more than 8,000 years counts as standing at 1970.
+/// A time that is out of range, more than 8,000 years away, becomes the Unix epoch.
 fn timestamp(time: SystemTime) -> Timestamp {
     time.try_into().unwrap_or(Timestamp::UNIX_EPOCH)
 }
 
 impl Player {
     /// Whether a user who types `name` may mean this player.
-    fn answers_to(&self, name: &str) -> bool {
+    fn matches_name(&self, name: &str) -> bool {
         name.parse() == Ok(self.id) || self.name.to_lowercase() == name.to_lowercase()
     }
 }

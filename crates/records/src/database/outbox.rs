@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 /// A run or a choice.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// Random, and not counted up, because servers are often made by copying a folder.
+    /// Random rather than sequential, because servers are often set up by copying a folder.
     pub(super) id: Uuid,
     pub(super) at: Timestamp,
     pub(super) player: Player,
@@ -62,7 +62,7 @@ impl Outbox {
         Ok(Self { path, entries: entries.into_iter().map(|entry| (entry.key(), entry)).collect() })
     }
 
-    /// While nothing waits there is no file.
+    /// Writes the file, or deletes it if there are no entries.
     pub(super) fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
         if self.entries.is_empty() {
             return Ok(Disk::default().remove(&self.path)?);
@@ -72,7 +72,7 @@ impl Outbox {
     }
 
     pub(super) fn latest_of(&self, name: &str) -> Option<&Entry> {
-        self.entries.values().rfind(|entry| entry.player.answers_to(name))
+        self.entries.values().rfind(|entry| entry.player.matches_name(name))
     }
 }
 

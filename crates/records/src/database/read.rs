@@ -1,4 +1,4 @@
-//! The questions that a database answers.
+//! The queries that read profiles and boards.
 
 use sqlx::Result;
 use uuid::Uuid;
@@ -35,23 +35,23 @@ pub(super) async fn top(
                WHERE span = ? AND board = ? ORDER BY score DESC, since, player LIMIT ?";
     let values = [Text(span), Text(board.name()), Number(limit.into())];
     let rows = database.rows::<(String, String, i64)>(sql, &values).await?;
-    let standing =
+    let board_row =
         |(id, name, score)| Ok(BoardRow { player: player(id, name)?, score: unsigned(score)? });
-    rows.into_iter().map(standing).collect()
+    rows.into_iter().map(board_row).collect()
 }
 
-/// The player with that UUID, or the last who had that name.
+/// Finds a player by UUID, or the most recent player with that name.
 pub(super) async fn find(database: &mut Database, name: &str) -> Result<Option<Player>> {
     let id = name.parse::<Uuid>().map(|id| id.to_string()).unwrap_or_default();
     let sql = "SELECT id, name FROM parkour_players WHERE id = ? OR name_key = ?
                ORDER BY name_at DESC, id";
     let rows = database.rows::<(String, String)>(sql, &[Text(&id), Text(&name_key(name))]).await?;
     let players: Result<Vec<_>> = rows.into_iter().map(|(id, name)| player(id, name)).collect();
-    // The key only narrows the search: it is cut short, and MySQL ignores spaces at its end.
-    Ok(players?.into_iter().find(|player| player.answers_to(name)))
+    // The key only narrows the search, because it is truncated and MySQL ignores trailing spaces.
+    Ok(players?.into_iter().find(|player| player.matches_name(name)))
 }
 
-/// What a name is looked up by. The databases' own ideas of letter case differ.
+/// The lookup key of a name. Case is folded here, because each database folds it differently.
 pub(super) fn name_key(name: &str) -> String {
     name.to_lowercase().chars().take(64).collect()
 }

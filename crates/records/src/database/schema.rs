@@ -1,12 +1,12 @@
-//! The tables, and the steps that bring an older database up to date.
+//! The tables and their migrations.
 
 use sqlx::Result;
 
 use super::dialect::Value::Number;
 use super::dialect::{Database, Dialect, KEY};
 
-/// Step n makes version n. A released step never changes. MySQL cannot take back half a step, so
-/// each must bear being run again.
+/// Migration n produces version n. A released migration never changes. MySQL cannot roll back
+/// schema changes, so each must be safe to run again.
 const STEPS: [fn(Dialect) -> Vec<String>; 1] = [first_tables];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
@@ -39,9 +39,9 @@ pub(super) async fn version(database: &mut Database) -> Result<i64> {
     Ok(versions.into_iter().map(|(version,)| version).max().unwrap_or(0))
 }
 
-/// Takes the steps that are missing. The version that it gives may be newer than ours.
+/// Runs the missing migrations, and returns the schema version, which may be newer than ours.
 pub(super) async fn migrate(database: &mut Database) -> Result<i64> {
-    // A database that is up to date needs neither the lock nor the right to make tables.
+    // An up-to-date database needs neither the lock nor the privilege to create tables.
     if let Ok(found @ VERSION..) = version(database).await {
         return Ok(found);
     }

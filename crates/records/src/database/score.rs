@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use crate::{Board, Period};
 
 impl Board {
-    /// The score after one more run, if that changes it. The run may be older than those counted.
+    /// The score after adding a run, if it changes. The run may be older than those already
+    /// counted.
     pub(super) fn count(self, old: Option<Score>, jumps: u32, at: i64) -> Option<Score> {
         let run = Score { value: if self == Self::Runs { 1 } else { jumps.into() }, since: at };
         match old {
@@ -29,7 +30,7 @@ pub(super) struct Score {
 }
 
 impl Period {
-    /// The stored name of the period that holds `at`, as in ISO 8601.
+    /// The stored name of the period that contains `at`, in ISO 8601 form.
     pub(super) fn span(self, at: Timestamp) -> String {
         let format = match self {
             Self::AllTime => ALL_TIME,

@@ -1,7 +1,7 @@
 //! The transactions that change the records.
 //!
-//! Each first locks its player's row, and touches no other player's. So of two servers one waits,
-//! and then reads what the other wrote.
+//! Each transaction first locks its player's row, and touches no other player's. If two servers
+//! write at once, one waits and then reads what the other wrote.
 
 use jiff::Timestamp;
 use sqlx::Result;
@@ -13,7 +13,7 @@ use super::read::{self, name_key, unsigned};
 use super::score::{ALL_TIME, Score};
 use crate::{Board, Period, Player, Recorded};
 
-/// Writing an entry again changes nothing. A choice gives the default.
+/// Writes an entry. This is idempotent. For a choice, the result is the default `Recorded`.
 pub(super) async fn entry(database: &mut Database, entry: &Entry) -> Result<Recorded> {
     let (id, name) = (entry.player.id.to_string(), &entry.player.name);
     let (key, at) = (name_key(name), Number(entry.at.as_microsecond()));
@@ -90,7 +90,8 @@ async fn run(database: &mut Database, entry: &Entry, player: &str, jumps: u32) -
     Ok(Recorded { personal_best, best: best.max(jumps) })
 }
 
-/// The receipts stay, and the time is kept, so that no run from before it comes back.
+/// Clears a player's scores. The receipts and the time of the reset are kept, so that earlier runs
+/// that arrive later are not counted.
 pub(super) async fn reset(
     database: &mut Database,
     name: &str,

@@ -105,7 +105,7 @@ impl Runs<'_> {
         let (arena, start) = (arena.name.clone(), layout.start);
         let mut runner = Runner { run, setup, arena, dimension, start, began: None };
 
-        runner.show_steps(runner.run.standing(), self.travel.streamer, self.travel.players);
+        runner.show_steps(runner.run.visible(), self.travel.streamer, self.travel.players);
         backup::take(self.travel.players, id);
         self.travel.move_to(id, runner.dimension.clone(), runner.reset_location());
         runner.began =
@@ -136,7 +136,7 @@ impl Runs<'_> {
     /// Records a player's run and removes its blocks.
     fn close_run(&mut self, id: PlayerId) -> Option<Runner> {
         let runner = self.parkour.runners.remove(&id)?;
-        runner.remove_steps(runner.run.standing(), self.travel.streamer, &self.parkour.eraser);
+        runner.remove_steps(runner.run.visible(), self.travel.streamer, &self.parkour.eraser);
         let score = runner.run.score();
         let cue = runner.cue(Moment::PersonalBest, score);
         if let Some(player) = self.travel.players.get(&id) {
@@ -184,13 +184,13 @@ impl Runner {
 
     /// On the player's own block, looking along the course.
     fn reset_location(&self) -> Location {
-        let own = self.run.own();
+        let own = self.run.current();
         let look = Look { yaw: self.run.next().unwrap_or(own).heading.yaw(), pitch: 0.0 };
         Location { look, ..safe_spawn::in_block(own.position.offset(0, 1, 0)) }
     }
 
     fn is_seen_by(&self, player: &Player) -> bool {
-        self.run.standing().take(2).all(|step| player.view.has(step.position.chunk()))
+        self.run.visible().take(2).all(|step| player.view.has(step.position.chunk()))
     }
 
     fn cue(&self, moment: Moment, score: u32) -> Cue {
