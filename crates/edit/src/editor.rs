@@ -3,14 +3,15 @@
 mod atomic;
 mod editing;
 mod forgetting;
+mod saving;
 mod undoing;
 
 pub use atomic::AtomicRun;
+pub use saving::Checkpoint;
 
-use crate::cassette::Frames;
 use crate::history::Step;
 use crate::journal::{Epoch, Journal, Memory};
-use crate::live::{ChangeListeners, Strategy, SyncThreshold};
+use crate::live::{ChangeListeners, SyncThreshold};
 use crate::own_files::StagedFiles;
 use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
 use crate::synchronizer::LoadSynchronizer;
@@ -26,6 +27,13 @@ use std::sync::Arc;
 /// next [`save`](Self::save). Changes that are never saved leave no trace. On a world that was
 /// opened only for reading this is a dry run: all works, and the world's folder stays as it is.
 ///
+/// # Threads
+///
+/// An edit, undo or redo blocks until its builder's earlier jobs are done and its chunks are free. A
+/// save blocks until the disk is done. So a game tick or an async task must not call those. An
+/// edit's closure must not wait for another job that needs its chunks or its builder's turn, and a
+/// [listener](Self::add_listener) must not call the editor at all.
+///
 /// Any thread may call it, rayon's workers too. Its own parallel work is [`isolated`]; the passes
 /// that a caller runs in [`edit`](Self::edit) must be as well.
 #[derive(Debug)]
@@ -38,15 +46,10 @@ pub struct Editor {
     pub(crate) listeners: ChangeListeners,
     pub(crate) sync_threshold: SyncThreshold,
     pub(crate) sandboxed: Option<Sandboxed>,
+    saves_before_large_edits: bool,
     zones: Zones,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
     world: World,
-}
-
-/// A moment in the life of an [`Editor`], after which a failed save can lose changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Checkpoint {
-    failed_saves: u64,
 }
 
 /// Who makes an edit, and where.
@@ -78,6 +81,7 @@ impl Editor {
             listeners,
             sync_threshold,
             sandboxed,
+            saves_before_large_edits: false,
             zones,
             world,
         })
@@ -95,6 +99,7 @@ impl Editor {
             listeners: self.listeners.clone(),
             sync_threshold: self.sync_threshold,
             sandboxed: Some(Sandboxed { sandbox: sandbox.clone(), beside }),
+            saves_before_large_edits: false,
             zones: self.zones.clone(),
             world: Sandbox::view(&self.world, std::slice::from_ref(sandbox)),
         }
@@ -151,53 +156,6 @@ impl Editor {
     pub fn change_files(&self, changes: &[FileChange]) -> Result<()> {
         let staged = self.stage(changes)?;
         if staged.is_empty() { Ok(()) } else { self.journal.entered.change_files(staged) }
-    }
-
-    /// Makes all changes so far durable. If that fails, all since the last save are rolled back.
-    /// Other threads go on editing meanwhile; only another save waits for this one.
-    /// Where other threads save too, use [`save_since`](Self::save_since).
-    pub fn save(&self) -> Result<()> {
-        self.check_real()?;
-        let rolled_back = |frames: &Frames| self.announce(None, frames, Strategy::Asynchronous);
-        isolated(|| self.journal.save(&self.world, rolled_back))
-    }
-
-    /// Runs `work` while the world's files hold only whole edits. Saves wait for it, so it must be
-    /// brief, and must neither save nor edit.
-    pub fn between_saves<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.journal.between_saves(work)
-    }
-
-    /// Marks the present, for [`save_since`](Self::save_since).
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { failed_saves: self.journal.failed_saves() }
-    }
-
-    /// Saves. An `Ok` means that all changes since `checkpoint` are on disk: this also fails if a
-    /// save on another thread has failed meanwhile, since that may have rolled them back.
-    pub fn save_since(&self, checkpoint: Checkpoint) -> Result<()> {
-        self.save()?;
-        if self.checkpoint() == checkpoint { Ok(()) } else { Err(Error::Unconfirmed) }
-    }
-
-    /// Runs `work`, and saves its changes as [`save_since`](Self::save_since) does if `needs_save`
-    /// says so of its result.
-    pub fn durably<T, E: From<Error>>(
-        &self,
-        work: impl FnOnce() -> Result<T, E>,
-        needs_save: impl FnOnce(&T) -> bool,
-    ) -> Result<T, E> {
-        let checkpoint = self.checkpoint();
-        let value = work()?;
-        if needs_save(&value) {
-            self.save_since(checkpoint)?;
-        }
-        Ok(value)
-    }
-
-    /// Whether enough changes have piled up that a run of commands should stop to save.
-    pub fn wants_save(&self) -> bool {
-        self.journal.memory().is_due()
     }
 
     /// Writes the new contents of files beside them, unless the world is only read.

@@ -183,6 +183,24 @@ impl ChunkLocks<'_> {
         Err(Error::LockConflict)
     }
 
+    /// Also locks those of `chunks` that no other job holds or waits for. It never waits, and must
+    /// follow a [`take`](Self::take).
+    pub(crate) fn take_free(&self, mut chunks: WorldChunks) {
+        let mut state = self.synchronizer.state.lock();
+        for (_, other) in state.claims.iter().filter(|(job, _)| *job != self.job) {
+            chunks.subtract(&other.written);
+            chunks.subtract(&other.read);
+        }
+        let ours = state.claims.iter_mut().filter(|(job, _)| *job == self.job);
+        ours.for_each(|(_, claim)| claim.written.unite(&chunks));
+    }
+
+    /// Whether the job has locked the chunk of `key` for writing.
+    pub(crate) fn holds(&self, key: &Key) -> bool {
+        let state = self.synchronizer.state.lock();
+        state.claims.iter().any(|(job, claim)| *job == self.job && claim.written.contains(key))
+    }
+
     /// Fails if the job has had to give way, and so must end to start again.
     pub(crate) fn check(&self) -> Result<()> {
         if self.denied.lock().is_some() { Err(Error::LockConflict) } else { Ok(()) }

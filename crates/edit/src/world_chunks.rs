@@ -17,6 +17,11 @@ impl WorldChunks {
         self.0.values().map(ChunkSet::len).sum()
     }
 
+    /// Whether it holds the chunk of `key`, whichever layer that names.
+    pub(crate) fn contains(&self, key: &Key) -> bool {
+        self.0.get(&key.dimension).is_some_and(|chunks| chunks.contains(key.chunk))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.values().all(ChunkSet::is_empty)
     }

@@ -74,6 +74,7 @@ impl Server {
         let (mailbox, inbox) = Mailbox::new();
         let listener = mailbox.clone();
         editor.set_sync_threshold(edit.sync_threshold);
+        editor.save_before_large_edits();
         editor.add_listener(move |change| {
             if streaming::Growth::is_source_of(&change) {
                 return;

@@ -9,29 +9,37 @@ use chunkwright_protocol::{Color, Text};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tracing::{error, warn};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
 type SaveTask = Box<dyn FnOnce(&Editor) + Send>;
 
+/// The two jobs have a thread each, so that a player's file does not wait for a large save.
 #[derive(Debug)]
 pub(crate) struct Saver {
-    /// Dropping this triggers the last save.
     tasks: mpsc::Sender<SaveTask>,
+    file_thread: JoinHandle<()>,
+    /// Dropping this triggers the last save of the world.
+    is_running: mpsc::Sender<()>,
+    world_thread: JoinHandle<chunkwright_edit::Result<()>>,
     mailbox: Mailbox,
-    thread: JoinHandle<chunkwright_edit::Result<()>>,
 }
 
 impl Saver {
     pub(crate) fn start(editor: Arc<Editor>, mailbox: Mailbox) -> Self {
-        let (tasks, waiting) = mpsc::channel();
-        Self {
-            tasks,
-            mailbox: mailbox.clone(),
-            thread: thread::spawn(move || run(&editor, &mailbox, &waiting)),
-        }
+        let (tasks, waiting) = mpsc::channel::<SaveTask>();
+        let file_thread = thread::spawn({
+            let (editor, mailbox) = (editor.clone(), mailbox.clone());
+            move || waiting.iter().for_each(|task| mailbox.guard(|| task(&editor)))
+        });
+        let (is_running, stopped) = mpsc::channel();
+        let world_thread = thread::spawn({
+            let mailbox = mailbox.clone();
+            move || save_regularly(&editor, &mailbox, &stopped)
+        });
+        Self { tasks, file_thread, is_running, world_thread, mailbox }
     }
 
     /// Queues a write behind the earlier ones.
@@ -50,7 +58,9 @@ impl Saver {
     /// Writes everything that is queued, and saves the world once more.
     pub(crate) fn finish(self) -> Result<(), Error> {
         drop(self.tasks);
-        Ok(self.thread.join().map_err(|_| Error::SavePanicked)??)
+        let written = self.file_thread.join();
+        drop(self.is_running);
+        Ok(written.and(self.world_thread.join()).map_err(|_| Error::SavePanicked)??)
     }
 
     /// Queues `save`. Afterwards the sender gets `answer`, or else the error.
@@ -78,34 +88,31 @@ impl Saver {
     }
 }
 
-fn run(
+/// Saves the world every [`INTERVAL`], and once more when `stopped` closes.
+fn save_regularly(
     editor: &Editor,
     mailbox: &Mailbox,
-    tasks: &Receiver<SaveTask>,
+    stopped: &Receiver<()>,
 ) -> chunkwright_edit::Result<()> {
-    let (mut saved, mut has_halted) = (Instant::now(), false);
+    let mut has_halted = false;
     loop {
         editor.take_notices().iter().for_each(|notice| warn!("{notice}"));
-        match tasks.recv_timeout(INTERVAL.saturating_sub(saved.elapsed())) {
-            Ok(task) => mailbox.guard(|| task(editor)),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return editor.save(),
+        if stopped.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
+            return editor.save();
         }
-        if saved.elapsed() >= INTERVAL {
-            // Once the editor has halted, every save fails alike.
-            if !has_halted {
-                mailbox.guard(|| has_halted = matches!(save_world(editor, mailbox), Err(Halted)));
-            }
-            saved = Instant::now();
+        // Once the editor has halted, every save fails alike.
+        if !has_halted {
+            mailbox.guard(|| {
+                let saved = editor.save().inspect_err(|cause| report_failure(cause, mailbox));
+                has_halted = matches!(saved, Err(Halted));
+            });
         }
     }
 }
 
-/// Saves, and tells everybody if that fails.
-pub(crate) fn save_world(editor: &Editor, mailbox: &Mailbox) -> chunkwright_edit::Result<()> {
-    editor.save().inspect_err(|cause| {
-        let line = format!("The last seconds could not be saved: {cause}");
-        error!("{line}");
-        mailbox.post(move |game| game.players.broadcast(&Text::new(&line).color(Color::Red)));
-    })
+/// Tells everybody that a save has failed.
+pub(crate) fn report_failure(cause: &chunkwright_edit::Error, mailbox: &Mailbox) {
+    let line = format!("The last seconds could not be saved: {cause}");
+    error!("{line}");
+    mailbox.post(move |game| game.players.broadcast(&Text::new(&line).color(Color::Red)));
 }

@@ -118,6 +118,7 @@ impl Editor {
         recorder.finish(job.progress, |_| false)?;
         let cassette = Cassette::seal(recorder.spool, recorder.frames, false)?;
         check_room(&self.world, &self.journal.cassette_store, [&cassette.spool], &cassette.frames)?;
+        self.save_before(&cassette.frames)?;
         let mut memory = self.admit(epoch, job.progress, &files)?;
         let original =
             memory.enter_cassette(&self.world, &self.journal.cassette_store, file, &cassette);

@@ -5,7 +5,7 @@ use crate::cassette::{Cassette, Frames};
 use crate::history::{Step, check_room};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
-use crate::replay::{Replay, ReplayOptions};
+use crate::replay::{self, Replay, ReplayOptions};
 use crate::synchronizer::ChunkLocks;
 use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, isolated};
 use chunkwright_geom::Bounds;
@@ -53,18 +53,27 @@ impl Editor {
         let entries = memory.history.stacks(builder).select(way, filter)?;
         let entries = Vec::from_iter(entries.into_iter().cloned());
         let cassettes: Vec<_> = (entries.iter())
-            .map(|entry| (entry, spool(entry.original), entry.latest.map(spool)))
+            .map(|entry| (spool(entry.original), entry.latest.map(spool)))
             .collect();
         let pin = memory.pin_cassettes();
         drop(memory);
 
-        let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
-        let mut rescued = Vec::new();
-        for (entry, original, latest) in cassettes {
+        let mut opened = Vec::new();
+        for (original, latest) in cassettes {
+            progress.check().map_err(Error::from)?;
             let original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
-            let replay = Replay::new(way, &original, latest.as_ref(), policy);
-            replay.lock(locks)?;
+            opened.push((original, latest));
+        }
+        let replays = opened
+            .iter()
+            .map(|(original, latest)| Replay::new(way, original, latest.as_ref(), policy));
+        let replays = Vec::from_iter(replays);
+        let _turn = replay::lock(&replays, locks, &self.light_locks, progress)?;
+
+        let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
+        let mut rescued = Vec::new();
+        for (entry, replay) in entries.iter().zip(replays) {
             let (file, spool) = self.journal.cassette_store.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
@@ -84,6 +93,7 @@ impl Editor {
         check_room(&self.world, &self.journal.cassette_store, spools, &net)?;
 
         let files = keep(&rescued)?;
+        self.save_before(&net)?;
         let mut memory = self.admit(epoch, progress, &files)?;
         drop(pin);
         for &(file, ref cassette, entry) in &played {

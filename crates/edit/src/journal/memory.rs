@@ -18,9 +18,11 @@ pub(crate) struct Memory {
     pub(crate) history: UserHistory,
     pub(crate) epoch: Epoch,
     pub(crate) notices: Vec<String>,
+    /// How many events have been entered since the world was opened, which numbers them.
+    pub(crate) last_event: u64,
     /// The changes that wait for the next save.
     pub(super) unsaved: Batch,
-    /// The cassettes of the running save, which may not be in their files yet.
+    /// The cassettes of the running saves, which may not be in their files yet.
     pub(super) saving: Cassettes,
     pub(super) is_halted: bool,
     /// Each running undo or redo holds a clone.
@@ -63,7 +65,7 @@ pub(super) struct Batch {
 impl Memory {
     pub(super) fn new(history: UserHistory) -> Self {
         let (epoch, notices, unsaved, saving, is_halted, replays, atomic) = Default::default();
-        Self { history, epoch, notices, unsaved, saving, is_halted, replays, atomic }
+        Self { history, epoch, notices, last_event: 0, unsaved, saving, is_halted, replays, atomic }
     }
 
     /// Fails once a failure has left changes that are neither saved nor rolled back.
@@ -102,6 +104,7 @@ impl Memory {
         let event = (builder.to_owned(), step);
         self.history.apply(&event);
         self.unsaved.events.push(event);
+        self.last_event += 1;
         self.unsaved.since.get_or_insert_with(Instant::now);
     }
 
@@ -166,6 +169,10 @@ impl Memory {
     pub(crate) fn spool(&self, cassette_store: &CassetteStore, address: Address) -> Arc<Spool> {
         let unsaved = self.unsaved.spools.get(&address).or_else(|| self.saving.get(&address));
         unsaved.cloned().unwrap_or_else(|| cassette_store.spool(address))
+    }
+
+    pub(crate) fn has_unsaved_events(&self) -> bool {
+        !self.unsaved.events.is_empty()
     }
 
     pub(crate) fn is_due(&self) -> bool {

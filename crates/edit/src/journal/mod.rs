@@ -15,11 +15,14 @@
 //! A save holds the lock of the [`Writer`] throughout, and those of the [`Entered`] changes only at
 //! its start and its end, so other changes are entered while it works. They wait for the next save,
 //! and a failure of this one rolls them back too. The writer's lock is always taken first.
+//! A [large save](large_save) releases it during step 1, so that small ones can go ahead.
 
 mod entered;
+mod large_save;
 mod memory;
 mod writer;
 
+pub(crate) use large_save::is_large;
 pub(crate) use memory::{Epoch, Memory};
 
 use crate::cassette::Frames;
@@ -29,13 +32,15 @@ use crate::{HistoryConfig, Result};
 use chunkwright_geom::ChunkSet;
 use chunkwright_world::{Access, DimensionId, World};
 use entered::Entered;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use writer::Writer;
 
 #[derive(Debug)]
 pub(crate) struct Journal {
     writer: Mutex<Writer>,
+    /// Wakes those who have the writer's lock, but wait for a large save.
+    save_ended: Condvar,
     pub(crate) entered: Entered,
     pub(crate) cassette_store: CassetteStore,
     /// Whether the log is known to be ready for events. This spares jobs the writer's lock.
@@ -67,7 +72,14 @@ impl Journal {
         memory.notices.extend(notice);
         let entered = Entered { backups: backups.into(), memory: memory.into() };
         let (writer, is_log_ready) = (writer.into(), dry_run.into());
-        Ok(Self { writer, entered, cassette_store, is_log_ready, failed_saves: 0.into() })
+        Ok(Self {
+            writer,
+            save_ended: Condvar::new(),
+            entered,
+            cassette_store,
+            is_log_ready,
+            failed_saves: 0.into(),
+        })
     }
 
     /// The history and the unsaved changes. Only a rollback holds this while the disk works.
@@ -88,16 +100,40 @@ impl Journal {
 
     /// Makes all changes so far durable. `rolled_back` is told of those that a failure rolls back.
     pub(crate) fn save(&self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
-        let mut writer = self.writer.lock();
-        let _guard = HaltOnPanic(&self.entered.memory);
-        let saved = writer.save(&self.entered, world, &self.cassette_store, rolled_back);
-        self.failed_saves.fetch_add(saved.is_err().into(), SeqCst);
-        saved
+        SaveGuard { journal: self, writer: self.idle_writer() }.save(world, rolled_back)
+    }
+
+    /// Makes the changes after the event of the number `since` durable. Unless those depend on a
+    /// running large save, it does not wait for that.
+    pub(crate) fn save_recent(
+        &self,
+        since: u64,
+        world: &World,
+        rolled_back: impl FnOnce(&Frames),
+    ) -> Result<()> {
+        let last_event = self.memory().last_event;
+        let mut guard = SaveGuard { journal: self, writer: self.writer.lock() };
+        loop {
+            self.memory().check_running()?;
+            let writer = &mut guard.writer;
+            if last_event <= writer.finished_events
+                && self.entered.backups.lock().newest().is_none()
+            {
+                return Ok(());
+            }
+            if writer.large_save.is_none() {
+                return guard.save(world, rolled_back);
+            }
+            if writer.save_ahead(since, &self.entered, world, &self.cassette_store) {
+                return Ok(());
+            }
+            self.save_ended.wait(writer);
+        }
     }
 
     /// The edited chunks of a dimension, saved or not.
     pub(crate) fn edited_chunks(&self, world: &World, dimension: &DimensionId) -> Result<ChunkSet> {
-        let mut writer = self.writer.lock();
+        let mut writer = self.idle_writer();
         let mut chunks = writer.edited(world, &self.cassette_store)?.chunks.in_dimension(dimension);
         chunks.unite(&self.memory().unsaved.net.edited_chunks().in_dimension(dimension));
         Ok(chunks)
@@ -105,22 +141,44 @@ impl Journal {
 
     /// Runs `work` while no save runs.
     pub(crate) fn between_saves<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _no_save = self.writer.lock();
+        let _no_save = self.idle_writer();
         work()
     }
 
     pub(crate) fn failed_saves(&self) -> u64 {
         self.failed_saves.load(SeqCst)
     }
+
+    /// The writer, once no save is running.
+    fn idle_writer(&self) -> MutexGuard<'_, Writer> {
+        let mut writer = self.writer.lock();
+        self.save_ended.wait_while(&mut writer, |writer| writer.large_save.is_some());
+        writer
+    }
 }
 
-/// After a panic nobody knows how far a save came, so only the next opening may go on.
-struct HaltOnPanic<'a>(&'a Mutex<Memory>);
+/// The writer's lock during a save. Dropping it wakes those who wait for a large save.
+struct SaveGuard<'a> {
+    journal: &'a Journal,
+    writer: MutexGuard<'a, Writer>,
+}
 
-impl Drop for HaltOnPanic<'_> {
+impl SaveGuard<'_> {
+    fn save(mut self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
+        let Journal { entered, cassette_store, failed_saves, .. } = self.journal;
+        let saved = Writer::save(&mut self.writer, entered, world, cassette_store, rolled_back);
+        failed_saves.fetch_add(saved.is_err().into(), SeqCst);
+        saved
+    }
+}
+
+impl Drop for SaveGuard<'_> {
     fn drop(&mut self) {
+        // After a panic nobody knows how far a save came, so only the next opening may go on.
         if std::thread::panicking() {
-            self.0.lock().is_halted = true;
+            self.journal.memory().is_halted = true;
+            self.writer.large_save = None;
         }
+        self.journal.save_ended.notify_all();
     }
 }

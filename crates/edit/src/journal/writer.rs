@@ -1,6 +1,7 @@
 //! The part of the journal that is on the disk: saving, rolling back and tidying up.
 
 use super::entered::Entered;
+use super::large_save::LargeSave;
 use super::memory::{Batch, Memory};
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
@@ -9,8 +10,8 @@ use crate::history::{
 use crate::outcome::Tally;
 use crate::own_files::Backups;
 use crate::{Error, Result, replay};
-use chunkwright_world::{Access, CacheSnapshot, World};
-use parking_lot::Mutex;
+use chunkwright_world::{Access, CacheSnapshot, Flush, World};
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeSet;
 
 /// The log is rewritten once it has this many events more than twice the entries that it describes.
@@ -29,12 +30,26 @@ pub(super) struct Writer {
     compactor: Compactor,
     /// Read when it is first needed.
     edited: Option<EditedChunks>,
+    /// All events up to this number have been saved or rolled back.
+    pub(super) finished_events: u64,
+    /// Set while a large save has released this writer's lock.
+    pub(super) large_save: Option<LargeSave>,
 }
 
 impl Writer {
     pub(super) fn new(log: Log, logged_events: usize, saved: UserHistory) -> Self {
-        let (replaced, compactor) = Default::default();
-        Self { log, logged_events, files: saved.files(), saved, replaced, compactor, edited: None }
+        let (replaced, compactor, edited, finished_events, large_save) = Default::default();
+        Self {
+            log,
+            logged_events,
+            files: saved.files(),
+            saved,
+            replaced,
+            compactor,
+            edited,
+            finished_events,
+            large_save,
+        }
     }
 
     /// Creates the log, or rewrites one of an older format.
@@ -55,8 +70,9 @@ impl Writer {
         Ok(self.edited.insert(edited))
     }
 
+    /// Saves all changes so far. If they are large, it releases the lock during the first step.
     pub(super) fn save(
-        &mut self,
+        this: &mut MutexGuard<'_, Self>,
         entered: &Entered,
         world: &World,
         cassette_store: &CassetteStore,
@@ -76,19 +92,89 @@ impl Writer {
         }
         if world.access() == Access::Read {
             // A dry run only frees its memory. The store's cache is all that it ever changes.
-            let marked = self.mark_edited(world, cassette_store, &batch.net);
+            let marked = this.mark_edited(world, cassette_store, &batch.net);
             let stored = marked.and_then(|()| cassette_store.store(&batch.spools));
             return stored.inspect_err(|_| start.is_halted = true);
         }
         start.saving.clone_from(&batch.spools);
-        let records = world.store().snapshot();
+        let (records, last_event) = (world.store().snapshot(), start.last_event);
         drop((start, backups));
 
+        this.large_save = LargeSave::of(&batch, records.changes(), last_event);
+        let first_step = || prepare(world, cassette_store, &batch, records);
+        let mut flush = match this.large_save {
+            Some(_) => MutexGuard::unlocked(this, first_step),
+            None => first_step(),
+        };
+        if let Some((cause, net)) = this.large_save.take().and_then(|it| it.failure) {
+            batch.net.append(&net);
+            flush = Err(cause);
+        }
+        // A save that went ahead may have panicked.
+        entered.memory.lock().check_running()?;
+        this.finished_events = last_event;
+        let written = flush.and_then(|flush| this.commit(world, cassette_store, &batch, flush));
+        this.conclude(written, batch, entered, world, cassette_store, rolled_back)
+    }
+
+    /// Saves all unsaved changes ahead of the running large save, if that is safe and covers all
+    /// events after the number `since`. Says whether they are saved. If the attempt fails, the large
+    /// save rolls them back.
+    pub(super) fn save_ahead(
+        &mut self,
+        since: u64,
+        entered: &Entered,
+        world: &World,
+        cassette_store: &CassetteStore,
+    ) -> bool {
+        let (backups, mut start) = (entered.backups.lock(), entered.memory.lock());
+        let large = self.large_save.as_ref();
+        let Some(large) = large.filter(|it| it.may_be_passed_by(&start.unsaved, since)) else {
+            return false;
+        };
+        if let Some(number) = backups.newest() {
+            start.enter("", Step::FilesChanged(number));
+        }
+        let batch = std::mem::take(&mut start.unsaved);
+        if batch.events.is_empty() {
+            return true;
+        }
+        start.saving.extend(batch.spools.clone());
+        let records = world.store().snapshot().without_regions_of(&large.changes);
+        drop((start, backups));
+
+        // The large save deletes those that no history needs by then.
+        self.files.extend(batch.spools.keys().map(|address| address.file));
+        let flush = prepare(world, cassette_store, &batch, records);
+        match flush.and_then(|flush| self.commit(world, cassette_store, &batch, flush)) {
+            Ok(()) => {
+                self.after_commit(entered, cassette_store, &batch);
+                true
+            }
+            Err(cause) => {
+                if let Some(large) = &mut self.large_save {
+                    large.failure = Some((cause, batch.net));
+                }
+                false
+            }
+        }
+    }
+
+    /// Ends a save: rolls it back if it was not `written`, and deletes the files that are unused.
+    fn conclude(
+        &mut self,
+        written: Result<()>,
+        mut batch: Batch,
+        entered: &Entered,
+        world: &World,
+        cassette_store: &CassetteStore,
+        rolled_back: impl FnOnce(&Frames),
+    ) -> Result<()> {
         let mut files = self.files.clone();
         files.extend(batch.spools.keys().map(|address| address.file));
-        let result = match self.write(world, cassette_store, &batch, records) {
+        let result = match written {
             Ok(()) => {
-                self.after_commit(entered, cassette_store, &batch.events);
+                self.after_commit(entered, cassette_store, &batch);
                 Ok(())
             }
             Err(cause) => {
@@ -153,20 +239,14 @@ impl Writer {
         Ok(Some(notice))
     }
 
-    /// The four steps of a save.
-    fn write(
+    /// The last three steps of a save.
+    fn commit(
         &mut self,
         world: &World,
         cassette_store: &CassetteStore,
         batch: &Batch,
-        records: CacheSnapshot<'_>,
+        flush: Flush<'_>,
     ) -> Result<()> {
-        // Each edit has found room for itself, but not yet for all of them together.
-        check_room(world, cassette_store, batch.spools.values(), &batch.net)?;
-        let (stored, flush) =
-            rayon::join(|| cassette_store.store(&batch.spools), || records.prepare_flush());
-        let ((), flush) = (stored?, flush?);
-        cassette_store.release(&batch.spools);
         self.mark_edited(world, cassette_store, &batch.net)?;
         let length = self.log.append(&batch.events)?;
         flush.publish()?;
@@ -181,13 +261,16 @@ impl Writer {
         &mut self,
         Entered { backups, memory }: &Entered,
         cassette_store: &CassetteStore,
-        events: &[Event],
+        Batch { events, spools, .. }: &Batch,
     ) {
         events.iter().for_each(|event| self.saved.apply(event));
         self.logged_events += events.len();
-        memory.lock().saving.clear();
+        memory.lock().saving.retain(|address, _| !spools.contains_key(address));
         backups.lock().commit(self.saved.last_file_change);
-        if let Err(error) = self.compact(memory, cassette_store) {
+        // The events of a running large save name cassettes at their present addresses.
+        if self.large_save.is_none()
+            && let Err(error) = self.compact(memory, cassette_store)
+        {
             // The log may name the copies or the originals, so both stay until the next opening.
             self.compactor.disable();
             let notice = format!("the history's files stay larger than they need: {error}");
@@ -257,4 +340,20 @@ impl Writer {
         self.logged_events = events.len();
         Ok(())
     }
+}
+
+/// The first step of a save.
+fn prepare<'a>(
+    world: &World,
+    cassette_store: &CassetteStore,
+    batch: &Batch,
+    records: CacheSnapshot<'a>,
+) -> Result<Flush<'a>> {
+    // Each edit has found room for itself, but not yet for all of them together.
+    check_room(world, cassette_store, batch.spools.values(), &batch.net)?;
+    let (stored, flush) =
+        rayon::join(|| cassette_store.store(&batch.spools), || records.prepare_flush());
+    let ((), flush) = (stored?, flush?);
+    cassette_store.release(&batch.spools);
+    Ok(flush)
 }

@@ -6,6 +6,7 @@
 
 mod entities;
 mod files;
+mod locking;
 mod merge;
 mod rescued;
 mod unchanged_records;
@@ -13,6 +14,7 @@ mod whole;
 mod whole_chunks;
 
 pub(crate) use entities::identity;
+pub(crate) use locking::lock;
 pub(crate) use merge::{copy, copy_biomes};
 pub use rescued::Rescue;
 
@@ -20,7 +22,7 @@ use crate::cassette::{Cassette, Effect, Fingerprint, Frame, Frames, load};
 use crate::history::{EntryFilter, Way};
 use crate::outcome::Tally;
 use crate::recorder::{Recorder, usable};
-use crate::synchronizer::{ChunkLocks, Margin};
+use crate::synchronizer::ChunkLocks;
 use crate::world_chunks::WorldChunks;
 use crate::{Error, Permit, Result};
 use chunkwright_chunk::poi::Points;
@@ -102,14 +104,6 @@ impl<'a> Replay<'a> {
         Self { edit, latest, original, unfinished: None, policy, rescued }
     }
 
-    /// Locks all that it may write, and the chunks whose light that can affect.
-    pub(crate) fn lock(&self, locks: &ChunkLocks<'_>) -> Result<()> {
-        let mut chunks = self.whole_chunks();
-        chunks.extend(self.edit.changes.keys().chain(self.played().changes.keys()).cloned());
-        locks.take_chunks(chunks, Margin::Light)?;
-        if self.edit.whole.files.is_empty() { Ok(()) } else { locks.take_files() }
-    }
-
     /// The chunks that it may replace whole.
     fn whole_chunks(&self) -> WorldChunks {
         self.edit.whole.keys().chain(self.played().whole.keys()).collect()
@@ -147,7 +141,9 @@ impl<'a> Replay<'a> {
         for (key, (chunk_replay, left_alone)) in chunks.iter().zip(chunk_replays) {
             tally.add(left_alone);
             frames.extend(chunk_replay.frames);
-            restored.extend(chunk_replay.restored.map(|effect| (key, effect)));
+            // A neighbour that another job is working on does not get its light back.
+            let effect = chunk_replay.restored.filter(|_| locks.is_none_or(|it| it.holds(key)));
+            restored.extend(effect.map(|effect| (key, effect)));
         }
         let whole = self.take_back_whole_chunks(recorder, progress, &mut tally)?;
         let is_as_before = |key: &Key| match self.played().whole.get(key) {

@@ -11,6 +11,7 @@ mod entries;
 mod failing_disk;
 mod history;
 mod joining;
+mod large_saves;
 mod later_work;
 mod live;
 mod masks;

@@ -275,6 +275,47 @@ fn a_pass_keeps_writers_out_of_its_margin_and_no_further() {
 }
 
 #[test]
+fn an_undo_and_a_redo_do_not_wait_for_the_next_chunk_and_leave_no_stale_light() {
+    for redoes in [false, true] {
+        let dir = row();
+        let session = Session::open(&dir);
+        // This takes the light of the chunks 0, 1 and 2.
+        set(&session, "bob", cuboid([16, 0, 0], [31, 0, 0]), &Progress::default()).unwrap();
+        if redoes {
+            session.undo("bob", 1, Spare, &Progress::default()).unwrap();
+        }
+        let replayed = while_blocked(&session, || {
+            without_waiting(|progress| match redoes {
+                true => session.redo("bob", 1, Spare, progress),
+                false => session.undo("bob", 1, Spare, progress),
+            })
+        });
+        assert_eq!((replayed.outcome.changed, replayed.outcome.skipped.conflict), (16, 0));
+        session.save().unwrap();
+        let game = Dimension::open(&dir);
+        let bobs = if redoes { "minecraft:dirt" } else { AIR };
+        assert_eq!([15, 16].map(|x| game.block([x, 0, 0])), [STONE, bobs]);
+        assert!(!is_lit(&dir, [0, 0]) && !is_lit(&dir, [1, 0]));
+        assert_eq!(session.back(Spare).changed, 4096);
+    }
+}
+
+#[test]
+fn an_undo_restores_no_light_in_a_chunk_that_another_edit_has_read() {
+    let dir = row();
+    let session = Session::open(&dir);
+    set(&session, "bob", spot([16, 0, 0]), &Progress::default()).unwrap();
+    let edit = session.run(BUILDER, &Progress::default(), |edit| {
+        edit.hold([ChunkPos::new(0, 0)].into_iter())?;
+        without_waiting(|progress| session.undo("bob", 1, Spare, progress));
+        Ok(())
+    });
+    edit.and_then(|_| session.save()).unwrap();
+    assert!(!is_lit(&dir, [0, 0]));
+    assert_eq!(Dimension::open(&dir).block([16, 0, 0]), AIR);
+}
+
+#[test]
 fn a_mask_that_reads_a_neighbouring_chunk_waits_for_it() {
     let dir = row();
     let (session, progress) = (Session::open(&dir), Progress::default());

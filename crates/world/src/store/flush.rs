@@ -77,6 +77,19 @@ impl Store {
 }
 
 impl<'a> CacheSnapshot<'a> {
+    /// What it holds.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// Leaves out the region files that `other` has records for. Two flushes may run at once if
+    /// they share no file.
+    #[must_use]
+    pub fn without_regions_of(mut self, other: &Changes) -> Self {
+        self.changes.records.retain(|file, _| !other.records.contains_key(file));
+        self
+    }
+
     /// Starts to write the changes, without changing what the world's files show.
     pub fn prepare_flush(self) -> Result<Flush<'a>> {
         let Self { store, changes } = &self;

@@ -12,8 +12,8 @@ use crate::inventory::STORAGE;
 use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::player_data::PlayerData;
-use crate::saving::save_world;
-use chunkwright_edit::FileChange;
+use crate::saving::report_failure;
+use chunkwright_edit::{Error, FileChange};
 use chunkwright_fs::Disk;
 use chunkwright_protocol::{Item, Uuid};
 use std::sync::mpsc::Receiver;
@@ -66,9 +66,11 @@ impl Transfer {
             return Ok(screen);
         }
         // If a save has failed, on any thread, the file shows whether it rolled this edit back.
-        let is_sure =
-            save_world(editor, &self.mailbox).is_ok() && editor.checkpoint() == checkpoint;
-        if is_sure || Disk::read(&path).is_ok_and(|bytes| bytes == attached) {
+        let saved = editor.save_recent(checkpoint);
+        if let Some(cause) = saved.as_ref().err().filter(|it| !matches!(it, Error::Unconfirmed)) {
+            report_failure(cause, &self.mailbox);
+        }
+        if saved.is_ok() || Disk::read(&path).is_ok_and(|bytes| bytes == attached) {
             Ok(screen)
         } else {
             Err(Refusal::Failed("the world could not be saved".into()))

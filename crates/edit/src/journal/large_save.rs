@@ -1,0 +1,71 @@
+//! Which small saves may be committed ahead of a large one that started before them.
+//!
+//! During its first step a save has not touched the log, nor changed what any region file shows. So
+//! another save can run all four steps meanwhile, if its changes would be the same without the large
+//! one's. The log never has more than one uncommitted batch, so recovery knows nothing of this.
+
+use super::memory::Batch;
+use crate::Error;
+use crate::cassette::Frames;
+use crate::history::Step;
+use chunkwright_chunk::Layer;
+use chunkwright_world::{Changes, Key, RegionKey};
+use std::collections::BTreeSet;
+
+/// A save of more records than this is large.
+const MAX_SMALL: usize = 128;
+
+/// A large save that is in its first step.
+#[derive(Debug)]
+pub(super) struct LargeSave {
+    /// The number of its last event.
+    last_event: u64,
+    pub(super) changes: Changes,
+    /// The terrain files of the regions in which it changes any layer.
+    regions: BTreeSet<RegionKey>,
+    /// Those whose histories it changes.
+    builders: BTreeSet<String>,
+    /// Why a save ahead of it has failed, and that one's frames. Both are then rolled back.
+    pub(super) failure: Option<(Error, Frames)>,
+}
+
+/// Whether saving these changes takes long.
+pub(crate) fn is_large(changes: &Changes) -> bool {
+    changes.records.values().flat_map(|records| records.iter()).nth(MAX_SMALL).is_some()
+}
+
+impl LargeSave {
+    /// `None` if the save is small, or changes other files than regions. The log commits our own
+    /// files by their highest number, so those cannot be saved out of order.
+    pub(super) fn of(batch: &Batch, changes: &Changes, last_event: u64) -> Option<Self> {
+        let has_own_files = batch.events.iter().any(|it| matches!(it.1, Step::FilesChanged(_)));
+        let terrain = |file: &RegionKey| RegionKey { layer: Layer::Terrain, ..file.clone() };
+        (is_large(changes) && changes.files.is_empty() && !has_own_files).then(|| Self {
+            last_event,
+            changes: changes.clone(),
+            regions: changes.records.keys().map(terrain).collect(),
+            builders: builders_of(batch).cloned().collect(),
+            failure: None,
+        })
+    }
+
+    /// Whether `batch` may be saved first, and so holds all unsaved events after the number `since`.
+    pub(super) fn may_be_passed_by(&self, batch: &Batch, since: u64) -> bool {
+        // The stored light of a chunk depends on its neighbours.
+        let is_near = |key: &Key| {
+            let mut near = key.neighbours().into_iter().chain([key.in_layer(Layer::Terrain)]);
+            near.any(|it| self.regions.contains(&it.file()))
+        };
+        self.failure.is_none()
+            && since >= self.last_event
+            && batch.net.whole.is_empty()
+            && batch.net.changes.len() <= MAX_SMALL
+            && !batch.net.changes.keys().any(is_near)
+            && !builders_of(batch).any(|builder| self.builders.contains(builder))
+    }
+}
+
+fn builders_of(batch: &Batch) -> impl Iterator<Item = &String> {
+    let listed = batch.events.iter().filter(|(_, step)| !matches!(step, Step::Unlisted(_)));
+    listed.map(|(builder, _)| builder)
+}
