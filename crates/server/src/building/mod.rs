@@ -8,6 +8,7 @@
 mod actions;
 mod blocks;
 mod context;
+mod items;
 mod queue;
 mod rules;
 mod sandboxes;
