@@ -45,6 +45,7 @@ fn shell_examples_work() {
         "docs/zones.md",
         "docs/scripting.md",
         "docs/chunks.md",
+        "docs/chunk-editing.md",
     ] {
         let folder = TempDir::new().unwrap();
         let run =

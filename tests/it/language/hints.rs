@@ -72,7 +72,6 @@ fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
     for (name, whose) in [
         ("//flora", "WorldEdit"),
         ("/restore", "WorldEdit"),
-        ("//regen", "WorldEdit"),
         ("/br butcher", "WorldEdit"),
         ("//rollback", "FastAsyncWorldEdit"),
         ("/give", "Minecraft"),

@@ -18,4 +18,5 @@ mod starting;
 mod tools;
 mod travel;
 mod versions;
+mod whole_chunks;
 mod zones;

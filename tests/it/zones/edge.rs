@@ -160,7 +160,7 @@ fn no_command_changes_anything_outside_and_its_leftover_completes_it() {
     // One changes no block, and the example of the other brings a zone of its own.
     let is_apart = |it: &Command| ["//fixlighting", "//leftovers apply"].contains(&&*it.name());
     // Commands on whole chunks skip a chunk that is partly outside, and have tests of their own.
-    let is_apart = |it: &Command| is_apart(it) || it.name().starts_with("//chunks ");
+    let is_apart = |it: &Command| is_apart(it) || it.name().contains("chunks");
     let table =
         registry().commands().filter(|it| it.edits() && !is_apart(it)).map(Command::example);
     let cases = Vec::from_iter(table.chain(MORE.iter().copied()));

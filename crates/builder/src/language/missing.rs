@@ -21,7 +21,6 @@ const WORLDEDIT: &[Row] = &[
     ("/selwand,/tool selwand", Some("//wand")),
     ("//curve", Some("//line")),
     ("//snowsmooth", Some("//smooth")),
-    ("//regen", None),
     ("//forest,//flora,/forestgen,/pumpkins,//feature,//structure", None),
     ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
     ("//revolve", Some("//rotate")),

@@ -30,5 +30,6 @@ pub use import::{ImportOptions, ImportPlan, Imported, import};
 pub use output::is_zip;
 pub use packing::{Packed, write_backup};
 pub use restore::{RestoreOptions, Restored, restore};
+pub(crate) use restore::{restore_biomes, restore_blocks};
 pub use source::SourceWorld;
 pub use unusable::Unusable;

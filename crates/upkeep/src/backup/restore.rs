@@ -203,7 +203,7 @@ fn paint(
     Ok(restored)
 }
 
-fn restore_blocks(
+pub(crate) fn restore_blocks(
     canvas: &mut Canvas<'_>,
     key: &Key,
     old: &Chunk,
@@ -229,7 +229,7 @@ fn restore_blocks(
     Ok(())
 }
 
-fn restore_biomes(
+pub(crate) fn restore_biomes(
     canvas: &mut Canvas<'_>,
     key: &Key,
     old: &Chunk,

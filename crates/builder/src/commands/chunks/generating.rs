@@ -40,6 +40,22 @@ pub(super) fn generate() -> Command {
         })
 }
 
+pub(super) fn regen() -> Command {
+    let biomes = switch("-b", "Restore the biomes too");
+    Command::named("//regen", "server.chunks.regen")
+        .summary(
+            "Puts the selection back as it was generated, in a world that `chunkwright new` made.",
+        )
+        .edits()
+        .example(&["//regen"])
+        .runs((biomes, selection()), |cx, (biomes, selection)| {
+            let help = "`//chunks delete` removes the chunks that the selection touches, and the \
+                        game then generates them anew; `//undo` brings them back";
+            let landscape = landscape(cx, help)?;
+            cx.edit(|edit| Ok(chunks::regenerate(edit, &selection, &landscape, biomes)?))
+        })
+}
+
 /// The land of the builder's dimension. If only the game can generate that, an error with `help`.
 fn landscape(cx: &Context<'_>, help: &str) -> Result<Landscape> {
     let is_overworld = cx.session.place.dimension == DimensionId::overworld();

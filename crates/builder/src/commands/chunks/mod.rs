@@ -18,6 +18,7 @@ pub(super) fn group() -> Group {
         fields::set(),
         fields::blend(),
         generating::generate(),
+        generating::regen(),
     ];
     Group { title: "Whole chunks", commands }
 }
