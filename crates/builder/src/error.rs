@@ -6,6 +6,8 @@ use chunkwright_clip::schematic;
 pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
 use chunkwright_geom::ShapeError;
+use chunkwright_terrain::FootprintError;
+use chunkwright_terrain::sites::{BuildError, SiteError};
 use chunkwright_upkeep::backup;
 use chunkwright_world::folder::FolderError;
 use serde_json::{Map, Value, json};
@@ -34,6 +36,8 @@ pub fn failure_json(error: &CommandError, command: Option<(usize, &str)>) -> Map
     keys.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }
 
+/// An error that wraps another with `#[error(transparent)]` hides it from the chain of causes, so
+/// each such type must be listed here.
 fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
     (cause.downcast_ref().map(of_edit))
         .or_else(|| cause.downcast_ref().map(of_world))
@@ -46,6 +50,9 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
             chunkwright_render::Error::World(error) => Some(of_world(error)),
             _ => None,
         })
+        .or_else(|| cause.downcast_ref().map(of_site))
+        .or_else(|| cause.downcast_ref().map(of_build))
+        .or_else(|| cause.downcast_ref().map(of_footprint))
         .or_else(|| cause.is::<world::Problem>().then_some(ErrorKind::Data))
         .or_else(|| cause.is::<io::Error>().then_some(ErrorKind::Io))
 }
@@ -112,7 +119,7 @@ fn of_file(error: &fs::Error) -> ErrorKind {
 fn of_shape(error: &ShapeError) -> ErrorKind {
     use ShapeError::*;
     match error {
-        RadiusTooLarge | TooLong | TooThick(_) | MouldTooLarge => ErrorKind::Limit,
+        RadiusTooLarge | TooLong | TooThick(_) | MouldTooLarge | TooManyRegions => ErrorKind::Limit,
         _ => ErrorKind::Invalid,
     }
 }
@@ -122,5 +129,29 @@ fn of_schematic(error: &schematic::Error) -> ErrorKind {
         schematic::Error::World(error) => of_world(error),
         schematic::Error::File(error) => of_file(error),
         schematic::Error::Refused { .. } => ErrorKind::Data,
+    }
+}
+
+fn of_site(error: &SiteError) -> ErrorKind {
+    match error {
+        SiteError::File(error) => of_file(error),
+        SiteError::World(error) => of_world(error),
+        SiteError::TooLarge(_) | SiteError::TooMuchSelected => ErrorKind::Limit,
+        _ => ErrorKind::Data,
+    }
+}
+
+fn of_build(error: &BuildError) -> ErrorKind {
+    match error {
+        BuildError::World(error) => of_world(error),
+        BuildError::Edit(error) => of_edit(error),
+        _ => ErrorKind::Invalid,
+    }
+}
+
+fn of_footprint(error: &FootprintError) -> ErrorKind {
+    match error {
+        FootprintError::TooLarge(_) => ErrorKind::Limit,
+        _ => ErrorKind::Invalid,
     }
 }

@@ -6,7 +6,7 @@ use std::thread::{self, ThreadId};
 
 use chunkwright::commands::registry;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{CommandError, Name, Reply, Session};
+use chunkwright_builder::{CommandError, ErrorKind, Name, Reply, Session, error_kind};
 use chunkwright_chunk::{Layer, Record};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::Seed;
@@ -197,6 +197,7 @@ fn long_commands_stop_soon_after_they_are_cancelled() {
             }
             let Err(error) = result else { break };
             assert_eq!(error.message, Error::Cancelled.to_string(), "{line}");
+            assert_eq!(error_kind(&error), ErrorKind::Cancelled, "{line}");
             assert!(progress.check().is_err(), "{line}");
         }
     }

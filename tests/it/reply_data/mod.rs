@@ -72,6 +72,7 @@ fn a_failure_has_its_kind_and_its_place() {
         ("tp 0,0,0\n set stone", "invalid", 2, 2),
         ("limit 1\nsphere stone 3", "limit", 2, 1),
         (&brackets, "limit", 1, 69),
+        ("pos 0,0,0 9999,0,0\nfoundation", "limit", 2, 1),
         ("status", "permission", 1, 1),
         (&load, "data", 1, 1),
     ] {
