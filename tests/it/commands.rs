@@ -15,21 +15,27 @@ fn every_example_works_and_every_edit_is_undone_and_redone_exactly() {
             assert!(!command.edits(), "`{name}` edits, so it needs an example");
             continue;
         }
-        let world = World::flat().with_dots();
+        let world = World::flat().with_dots().for_example(&name);
         if !command.edits() {
             world.edit(&[Command::EXAMPLE_SETUP, example].concat());
             continue;
         }
         world.edit(&[Command::EXAMPLE_SETUP, &["//clearhistory"]].concat());
-        let before = world.snapshot();
+        let other_files = || {
+            let mut files = world.game_files();
+            files.retain(|path, _| path.extension().is_none_or(|it| it != "mca"));
+            files
+        };
+        let before = (world.snapshot(), other_files());
         // The setup makes the selection anew, and finds its blocks in place.
         world.edit(&[Command::EXAMPLE_SETUP, example].concat());
-        let after = world.snapshot();
-        assert!(!before.changed(&after).is_empty(), "the example of `{name}` changes nothing");
-        world.edit(&["//undo 100"]);
-        before.assert_same(&world.snapshot());
-        world.edit(&["//redo 100"]);
-        after.assert_same(&world.snapshot());
+        let after = (world.snapshot(), other_files());
+        assert!(before != after, "the example of `{name}` changes nothing");
+        for (line, (chunks, files)) in [("//undo 100", before), ("//redo 100", after)] {
+            world.edit(&[line]);
+            chunks.assert_same(&world.snapshot());
+            assert!(files == other_files(), "`{line}` after `{name}`");
+        }
     }
 }
 

@@ -95,13 +95,14 @@ fn cleared_locations_are_damage_only_where_the_game_never_leaves_them() {
     tamper(&world, "region/r.0.0.mca", |bytes| bytes[..8].fill(0));
     tamper(&world, "region/r.0.0.mca", |bytes| bytes[4096..4100].fill(0));
     tamper(&world, "poi/r.0.0.mca", |bytes| *bytes = vec![0; 8192]);
-    assert_eq!(world.run("check", &[]).ok().stderr, "");
+    let warnings = world.run("check", &["--json"]).ok().json()[0]["warnings"].clone();
+    assert!(warnings[1].is_null() && warnings[0].to_string().contains("entities but no terrain"));
 
     tamper(&world, "entities/r.0.0.mca", |bytes| {
         bytes[..4096].fill(0);
         bytes[4096..4104].fill(1);
     });
-    assert!(world.run("check", &[]).ok().stderr.contains("lists no chunk, though 2 lie in it"));
+    assert!(world.run("check", &[]).ok().stderr.contains("that its header does not list"));
 
     tamper(&world, "region/r.0.0.mca", |bytes| bytes[..4096].fill(0));
     world.run("check", &[]).fails(1, &["zeroed"]);
@@ -165,6 +166,8 @@ fn check_finds_a_missing_log_and_a_missing_cassette() {
 fn check_finds_nothing_in_any_real_world() {
     for name in SUPPORTED_WORLDS {
         let Some(path) = chunkwright_testkit::world(name) else { return };
-        assert_eq!(Run::of(chunkwright().arg("check").arg(path)).ok().stderr, "", "{name}");
+        let check = Run::of(chunkwright().arg("check").arg(path).arg("--json")).ok().json();
+        let mut kinds = check[0]["rows"].as_array().unwrap().iter().map(|row| &row["kind"]);
+        assert!(kinds.all(|kind| kind == "entities_without_chunk"), "{name}: {check:?}");
     }
 }

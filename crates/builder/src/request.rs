@@ -31,6 +31,8 @@ pub enum Request {
     Minion(Name, Order),
     /// Change or list shared sandboxes.
     Sandbox(Sharing),
+    /// Drop the cached data of a player who is not online, as their file has changed.
+    ReloadPlayer(uuid::Uuid),
     /// Carry out a request whose type is defined beside its command, such as a
     /// [`MinionCommand`](crate::commands::MinionCommand) or one of another crate.
     Extension(Box<dyn Any + Send>),

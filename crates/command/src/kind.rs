@@ -112,6 +112,13 @@ impl<'a, L: Language> Words<'a, L> {
         self.source.line
     }
 
+    /// Takes all that are left, as one word with their quotes and spaces as they were typed.
+    pub fn rest_as_typed(&mut self) -> Word<'a> {
+        let (first, _) = (self.next_word(), self.rest());
+        let start = first.start - usize::from(first.quoted);
+        Word { start, ..Word::new(self.source.line[start..].trim_end()) }
+    }
+
     /// The version that the line is parsed for.
     pub fn version(&self) -> L::Version {
         self.source.version
@@ -189,8 +196,7 @@ pub fn keyword<L: Language, T: Value + Copy + Sync>(
 /// The rest of the line as it was typed, up to `limit` characters.
 pub fn text<L: Language>(limit: usize) -> Kind<L, String> {
     Kind::words(Hint::Text, move |words| {
-        let (first, _) = (words.next_word(), words.rest());
-        let text = words.source.line[first.start - usize::from(first.quoted)..].trim_end();
+        let text = words.rest_as_typed().text;
         if text.chars().count() > limit {
             return Err(CommandError::new(format!("the limit for a text is {limit} characters"))
                 .of_kind(ErrorKind::Limit));

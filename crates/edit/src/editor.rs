@@ -4,6 +4,7 @@ mod atomic;
 mod editing;
 mod forgetting;
 mod saving;
+mod superseded;
 mod undoing;
 
 pub use atomic::AtomicRun;

@@ -34,6 +34,12 @@ impl PlayerStore {
         self.written.remove(&uuid);
     }
 
+    /// Drops all that is known of a player who has left, so that their file counts when they join.
+    pub(crate) fn forget(&mut self, uuid: Uuid) {
+        self.departed.remove(&uuid);
+        self.invalidate(uuid);
+    }
+
     /// Saves every player who is online.
     pub(crate) fn save_all(&mut self, players: &Players, building: &Building, saver: &Saver) {
         players.values().for_each(|it| self.save(it.profile.uuid, players, building, saver));

@@ -1,13 +1,13 @@
 //! An open world.
 
-use crate::folder::{self, Level, NewLevel};
+use crate::folder::{self, FolderError, Level, NewLevel};
 use crate::{
-    Changes, Depth, DimensionId, Error, Key, Overlay, Progress, RegionKey, Result, Spill, Spool,
-    Store, Survey, WorldFolder,
+    Changes, DimensionId, Error, Key, Overlay, Progress, RegionKey, Result, Spill, Spool, Store,
+    Survey, WorldFolder,
 };
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, ChunkWriter, Fault, Record};
-use chunkwright_fs::{Disk, SessionLock};
+use chunkwright_fs::{Disk, Error as FileError, SessionLock};
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
 use parking_lot::RwLock;
 use rayon::prelude::*;
@@ -63,17 +63,42 @@ impl World {
 
     /// Opens a world whose files change through `disk`.
     pub fn open_on(disk: Disk, path: &Path, access: Access) -> Result<Self> {
-        Self::open_folder(disk, WorldFolder::find(path)?, access)
+        Self::open_folder(disk, WorldFolder::find(path)?, access, Err)
     }
 
-    /// Opens a world whose folder has been found already.
-    pub fn open_folder(disk: Disk, folder: WorldFolder, access: Access) -> Result<Self> {
+    /// Opens a world to be checked or repaired, even if its `level.dat` is damaged or missing. If
+    /// no chunk can be read either, it is taken to be of the newest version.
+    pub fn open_damaged(path: &Path, access: Access) -> Result<Self> {
+        let folder = match WorldFolder::find(path) {
+            Ok(folder) if folder.level().is_some() => folder,
+            Ok(_) => WorldFolder::find_damaged(path)?,
+            Err(FolderError::Damaged { path: file, .. }) if file.ends_with("level.dat") => {
+                WorldFolder::find_damaged(path)?
+            }
+            Err(error) => return Err(error.into()),
+        };
+        Self::open_folder(Disk::default(), folder, access, |error| match error {
+            Error::Chunk(_) | Error::File(FileError::Damaged { .. }) => {
+                Ok(Some(DataVersion::NEWEST))
+            }
+            error => Err(error),
+        })
+    }
+
+    /// Without `level.dat`, `fallback` gets any error from reading the version in the chunks.
+    fn open_folder(
+        disk: Disk,
+        folder: WorldFolder,
+        access: Access,
+        fallback: fn(Error) -> Result<Option<DataVersion>>,
+    ) -> Result<Self> {
         let Self { folder, level, dimensions, store, .. } = Self::of_any_version(folder);
         // A world that is refused must not even gain a lock file, so the lock comes second.
         let version = match folder.level() {
             Some(level) => Fault::check(Some(level.version)).map_err(Error::Unsupported)?,
             // Our history may be all that is left of its chunks, and an undo brings them back.
-            None => newest_version(&store, &dimensions)?
+            None => newest_version(&store, &dimensions)
+                .or_else(fallback)?
                 .or(folder.own_folder().exists().then_some(DataVersion::NEWEST))
                 .ok_or_else(|| Error::Empty(folder.root().to_owned()))?,
         };
@@ -227,8 +252,8 @@ impl World {
     }
 
     /// Reads every chunk of a dimension.
-    pub fn survey(&self, id: &DimensionId, depth: Depth, progress: &Progress) -> Result<Survey> {
-        Survey::take(&self.store, id, depth, progress)
+    pub fn survey(&self, id: &DimensionId, progress: &Progress) -> Result<Survey> {
+        Survey::take(&self.store, id, progress)
     }
 
     /// Fails if any of these region files is unreadable as a whole.
@@ -270,7 +295,7 @@ impl World {
 impl Dimension {
     /// Reads every chunk, and takes the height of the newest if it has none yet.
     fn survey(&self, store: &Store) -> Result<Survey> {
-        let survey = Survey::take(store, &self.id, Depth::Status, &Progress::default())?;
+        let survey = Survey::take(store, &self.id, &Progress::default())?;
         if let Some((_, &height)) = survey.heights.last_key_value() {
             self.height.get_or_init(|| height);
         }

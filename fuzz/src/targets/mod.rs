@@ -8,9 +8,11 @@ mod clip;
 mod command;
 mod conversion;
 mod nbt;
+mod nbt_path;
 mod packet;
 mod query;
 mod region;
+mod repair;
 mod schematic;
 mod site;
 mod snbt;
@@ -41,9 +43,11 @@ pub const TARGETS: &[Target] = &[
     command::TARGET,
     conversion::TARGET,
     nbt::TARGET,
+    nbt_path::TARGET,
     packet::TARGET,
     query::TARGET,
     region::TARGET,
+    repair::TARGET,
     schematic::TARGET,
     site::TARGET,
     snbt::TARGET,

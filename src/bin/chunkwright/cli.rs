@@ -38,6 +38,8 @@ pub(crate) enum Action {
     Info(InspectOptions),
     /// Read every chunk and list the damaged ones
     Check(InspectOptions),
+    /// Fix the damage that `check` finds, as one step that can be undone
+    Repair(RepairOptions),
     /// Run builder commands on a world
     #[command(after_help = EDIT_EXAMPLES)]
     Edit(EditOptions),
@@ -96,6 +98,25 @@ pub(crate) struct InspectOptions {
     /// A world's folder, or a server's folder that holds one
     #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
     pub world: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RepairOptions {
+    /// A world's folder, or a server's folder that holds one
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
+    pub world: PathBuf,
+    /// Take from this folder or zip what would otherwise be deleted
+    #[arg(long, value_name = "BACKUP", value_parser = path(), value_hint = ValueHint::AnyPath)]
+    pub from: Option<PathBuf>,
+    /// Also bring back the unlisted chunks that `check` only warns of
+    #[arg(long)]
+    pub relist: bool,
+    /// Say what would be done, but change nothing
+    #[arg(long)]
+    pub dry_run: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -192,6 +213,7 @@ impl Action {
     pub(crate) fn wants_json(&self) -> bool {
         match self {
             Self::Info(options) | Self::Check(options) => options.json,
+            Self::Repair(options) => options.json,
             Self::Edit(options) => options.json,
             Self::Prune(options) => options.json,
             Self::Render(options) => options.json,

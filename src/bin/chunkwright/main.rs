@@ -11,6 +11,7 @@ mod output;
 mod prompt;
 mod prune;
 mod render;
+mod repair;
 mod runner;
 mod script;
 #[cfg(feature = "server")]
@@ -42,6 +43,7 @@ fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
         Action::New(options) => create::new(&options, output),
         Action::Info(options) => inspect::info(&options.world, output),
         Action::Check(options) => inspect::check(&options.world, output),
+        Action::Repair(options) => repair::repair(&options, output),
         Action::Edit(options) => edit::edit(&options, output),
         Action::Prune(options) => prune::prune(&options, output),
         Action::Export(options) => export::export(options, output),

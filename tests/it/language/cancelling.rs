@@ -97,6 +97,12 @@ const LONG: &[&str] = &[
     "/listchunks",
     "/chunkinfo",
     "//chunks prune --margin 0",
+    "/summon cow; /data get entity cow",
+    "/summon cow; /data merge entity cow {Silent:1b}",
+    "/summon cow; /data modify entity cow Silent set value 1b",
+    "/summon cow; /data merge entity cow {a:1}; /data remove entity cow a",
+    "/check",
+    "/repair",
     "//fixlighting",
     "//render land.png",
     "//render land.png --view iso",
@@ -153,6 +159,8 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     /brush sphere, /brush cylinder, /brush smooth, /mask, /material, /size, /range, /tool info, \
     /info, /tool repl, /repl, /tool farwand, /farwand, /brush none, /tool none, /none, /up, /ceil, \
     /ascend, /descend, /thru, /jumpto, /unstuck, /tp, /tp, /tp, /tp, /spawn, /world, /gamemode, \
+    /gamerule, /setworldspawn, /difficulty, /defaultgamemode, /worldname, /players list, \
+    /players move, /players remove, \
     /speed, /time, /list, /say, /kick, /save-all, /stop, /tps, /op, /deop, /oplist, /ban, /pardon, \
     /banlist, /whitelist on, /whitelist off, /whitelist add, /whitelist remove, /whitelist list";
 

@@ -106,6 +106,7 @@ fn no_command_of_the_shell_has_its_result_only_in_prose() {
     let mut faults = Vec::new();
     for command in registry().commands().filter(|it| !runs_on_server(it)) {
         let (lines, world) = (fixture(&command.name()).unwrap_or(command.example()), start.copy());
+        let world = world.for_example(&command.name());
         let arguments = [&["--json"], Command::EXAMPLE_SETUP, lines].concat();
         let replies = Run::of(world.command("edit", &arguments).current_dir(world.path())).json();
         let replies = replies.into_iter().skip(Command::EXAMPLE_SETUP.len()).collect();

@@ -3,6 +3,7 @@
 mod backups;
 mod chunk_selections;
 mod chunks;
+mod data;
 mod entities;
 mod find;
 mod level;

@@ -16,4 +16,5 @@ pub(crate) use passwords::{Holder, Passwords};
 pub use permissions::{Node, Permissions};
 pub use privileges::{Budget, Lock, Mode, Needs, Privileges};
 pub(crate) use roster::Roster;
+pub(crate) use stored::parse_stored;
 pub use stored::{Stored, encode_stored, read_stored, write_stored};

@@ -1,5 +1,7 @@
 //! The small JSON files about builders and players.
 
+use std::path::Path;
+
 use chunkwright_fs::Disk;
 use chunkwright_world::World;
 use parking_lot::Mutex;
@@ -41,14 +43,18 @@ pub trait Stored: Clone + Default + PartialEq + Serialize + DeserializeOwned {
 /// Reads a JSON file in the world's `chunkwright/`, if it is there. A newer version is refused.
 pub fn read_stored<T: DeserializeOwned>(world: &World, file: &str) -> Result<Option<T>> {
     let path = world.folder().own_folder().join(file);
-    let Some(json) = Disk::read(&path)? else { return Ok(None) };
-    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
+    Disk::read(&path)?.map(|json| parse_stored(&path, &json)).transpose()
+}
+
+/// Parses the contents of such a file. `path` is for the error.
+pub(crate) fn parse_stored<T: DeserializeOwned>(path: &Path, json: &[u8]) -> Result<T> {
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let cause = match serde_json::from_slice::<Versioned<IgnoredAny>>(json) {
         Ok(Versioned { version, .. }) if version > VERSION => {
             format!("has format version {version}, which needs a newer Chunkwright")
         }
         _ => match serde_json::from_slice(json) {
-            Ok(Versioned { content, .. }) => return Ok(Some(content)),
+            Ok(Versioned { content, .. }) => return Ok(content),
             Err(cause) => format!("is damaged ({cause}); restore it from a backup"),
         },
     };

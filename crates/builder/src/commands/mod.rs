@@ -56,6 +56,7 @@ mod wands;
 mod zone;
 
 pub use backups::export_world;
+pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
 pub use prune::{Areas, pruning_group};

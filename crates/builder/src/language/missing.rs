@@ -64,12 +64,12 @@ const FAWE: &[Row] = &[
 const MINECRAFT: &[Row] = &[
     ("/clone", Some("//copy")),
     ("/kill", Some("/remove")),
-    ("/advancement,/attribute,/ban-ip,/bossbar,/clear,/damage,/data,/datapack,/debug", None),
-    ("/defaultgamemode,/dialog,/difficulty,/effect,/enchant,/execute,/experience|/xp", None),
-    ("/fetchprofile,/fillbiome,/forceload,/function,/gamerule,/give,/item,/jfr", None),
+    ("/advancement,/attribute,/ban-ip,/bossbar,/clear,/damage,/datapack,/debug", None),
+    ("/dialog,/effect,/enchant,/execute,/experience|/xp", None),
+    ("/fetchprofile,/fillbiome,/forceload,/function,/give,/item,/jfr", None),
     ("/locate,/locatebiome,/loot,/me,/msg|/tell|/w,/pardon-ip,/particle,/place,/playsound", None),
     ("/publish,/random,/recipe,/replaceitem,/return,/ride,/save-off,/save-on,/schedule", None),
-    ("/scoreboard,/seed,/setblock,/setidletimeout,/setworldspawn,/spawnpoint,/spectate", None),
+    ("/scoreboard,/seed,/setblock,/setidletimeout,/spawnpoint,/spectate", None),
     ("/spreadplayers,/stopsound,/stopwatch,/tag,/team,/teammsg|/tm,/tellraw,/test", None),
     ("/tick,/title,/transfer,/trigger,/version,/waypoint,/weather,/worldborder", None),
 ];

@@ -74,6 +74,12 @@ fn handle_request(
         Some(Forward::ToMinion(minion, invocation)) => {
             submit(game, &minion, sender.clone(), invocation);
         }
+        Some(Forward::ReloadPlayer(uuid)) if game.players.with_uuid(uuid).is_some() => {
+            return Err(CommandError::new(
+                "that player joined meanwhile, so only the game's own files were changed",
+            ));
+        }
+        Some(Forward::ReloadPlayer(uuid)) => game.player_store.forget(uuid),
         None => {}
     }
     Ok(())

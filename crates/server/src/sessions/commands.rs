@@ -12,6 +12,7 @@ use crate::player::PlayerId;
 use crate::players::Players;
 use crate::sender::Sender;
 use chunkwright_arena::ArenaRegistry;
+use chunkwright_builder::commands::OnlinePlayers;
 use chunkwright_builder::{CommandError, CommandJob, CommandOutcome, FinishedJob, Invocation};
 use chunkwright_builder::{ErrorKind, Names, Place, Session};
 use chunkwright_edit::Editor;
@@ -134,9 +135,11 @@ impl Commands<'_> {
             }
         };
         let (arenas, sandboxes) = (self.arenas.clone(), state.sandboxes.handles());
+        let online = OnlinePlayers(self.players.values().map(|it| it.profile.uuid).collect());
         let prepare = move |session: Option<Session>, editor: &Editor| {
             let mut session = session.map_or_else(|| open(editor), Ok)?;
             session.extensions.insert(arenas);
+            session.extensions.insert(online);
             session.use_sandboxes(sandboxes);
             Ok(session)
         };

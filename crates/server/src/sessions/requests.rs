@@ -5,7 +5,7 @@ use crate::sender::Sender;
 use chunkwright_builder::commands::MinionCommand;
 use chunkwright_builder::{CommandError, Invocation, Mode, Name, Order, Reply, Request, counted};
 use chunkwright_hosting::ServerRequest;
-use chunkwright_protocol::Item;
+use chunkwright_protocol::{Item, Uuid};
 
 type Result<T> = std::result::Result<T, CommandError>;
 
@@ -15,6 +15,8 @@ pub(crate) enum Forward {
     ToServer(ServerRequest),
     /// A command for a minion whom the builder may command.
     ToMinion(BuilderId, Invocation),
+    /// The file of this player has been changed.
+    ReloadPlayer(Uuid),
 }
 
 /// Carries out a request and answers it, or returns it if it is not about sessions.
@@ -36,6 +38,7 @@ pub(crate) fn handle(
                 Err(value) => Forward::ToServer(ServerRequest::downcast(value)?),
             }));
         }
+        (Request::ReloadPlayer(uuid), _) => return Ok(Some(Forward::ReloadPlayer(uuid))),
         (Request::Status, _) => state.status(),
         (Request::Open, &BuilderId::Player(id)) => {
             let mut privileges = state.privileges.clone();

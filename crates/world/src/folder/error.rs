@@ -5,6 +5,8 @@ use chunkwright_blocks::DataVersion;
 
 use super::NewLevel;
 
+const REPAIR: &str = ". `chunkwright repair` restores it from level.dat_old or a backup";
+
 /// Why a world's folder could not be found, read or made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -38,7 +40,7 @@ pub enum FolderError {
         world: PathBuf,
     },
     /// A file does not hold what it should.
-    #[error("{path} is damaged: {cause}")]
+    #[error("{path} is damaged: {cause}{}", if .path.ends_with("level.dat") { REPAIR } else { "" })]
     Damaged {
         /// The file.
         path: PathBuf,

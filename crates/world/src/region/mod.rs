@@ -1,12 +1,14 @@
 //! Region files: 32x32 chunks behind a header that says which sectors each one has.
 
 mod compact;
+mod image;
 mod records;
 mod sectors;
 mod slot;
 mod update;
 
 pub use compact::CompactRegion;
+pub use image::{RegionImage, StoredRecord};
 pub use records::RegionRecords;
 pub use slot::Slot;
 pub(crate) use update::Update;
@@ -151,7 +153,7 @@ impl Region {
     }
 
     /// How many records lie in a file whose header lists none. 0 if it lists any.
-    pub(crate) fn unlisted_records(&self) -> Result<usize> {
+    fn unlisted_records(&self) -> Result<usize> {
         if self.header.has_locations() {
             return Ok(0);
         }
@@ -225,19 +227,24 @@ impl Region {
 
     /// The length and scheme that a record starts with, if they agree with its header entry.
     fn check(&self, sectors: &Range<usize>, start: &[u8]) -> Result<(usize, u8), Fault> {
-        if sectors.start < HEADER_SECTORS || sectors.is_empty() {
-            return Err(Fault::damaged("its entry in the region's header names no usable sector"));
-        }
-        let Some((length, [scheme, ..])) = start.split_first_chunk() else {
-            return Err(Fault::damaged("its entry in the region's header points past the end"));
-        };
-        let (length, room) = (u32::from_be_bytes(*length) as usize, self.bytes_in(sectors));
-        if length == 0 || length > room - LENGTH_BYTES {
-            let cause = format!("its length of {length} bytes does not fit the {room} that it has");
-            return Err(Fault::Damaged(cause));
-        }
-        Ok((length, *scheme))
+        record_prefix(sectors, start, self.bytes_in(sectors))
     }
+}
+
+/// The length and scheme at the `start` of some sectors, of which the file has `room` bytes.
+fn record_prefix(sectors: &Range<usize>, start: &[u8], room: usize) -> Result<(usize, u8), Fault> {
+    if sectors.start < HEADER_SECTORS || sectors.is_empty() {
+        return Err(Fault::damaged("its entry in the region's header names no usable sector"));
+    }
+    let Some((length, [scheme, ..])) = start.split_first_chunk() else {
+        return Err(Fault::damaged("its entry in the region's header points past the end"));
+    };
+    let length = u32::from_be_bytes(*length) as usize;
+    if length == 0 || length > room - LENGTH_BYTES {
+        let cause = format!("its length of {length} bytes does not fit the {room} that it has");
+        return Err(Fault::Damaged(cause));
+    }
+    Ok((length, *scheme))
 }
 
 /// The region that a file holds, going by its name.

@@ -2,11 +2,11 @@
 
 use super::{Changes, RegionKey, Store};
 use crate::region::Update;
-use crate::{Extent, Result};
+use crate::{Extent, RegionImage, Result};
 use chunkwright_chunk::checksum;
 use chunkwright_fs::Disk;
 use rayon::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Files take whole blocks of about this size.
 const BLOCK: u64 = 4096;
@@ -62,6 +62,21 @@ impl Store {
         });
     }
 
+    /// Whether `path` is the `.mcc` file of a changed record, whose region's update writes it.
+    fn is_written_with_record(&self, changes: &Changes, path: &Path) -> bool {
+        let names_it = |file: &RegionKey, slot| {
+            let external = |it: PathBuf| RegionImage::external_path(&it, file.region.chunk(slot));
+            self.region_path(file).map(external).is_ok_and(|it| it == path)
+        };
+        let is_oversized = |extent: &Extent| extent.load().is_ok_and(|it| it.is_oversized());
+        path.extension().is_some_and(|it| it == "mcc")
+            && changes.records.iter().any(|(file, records)| {
+                records
+                    .iter()
+                    .any(|(slot, it)| names_it(file, slot) && it.is_some_and(is_oversized))
+            })
+    }
+
     /// The bytes that flushing these changes takes on the disk, if it finds no free sectors.
     pub fn room_to_flush(&self, changes: &Changes) -> Result<u64> {
         let dirty = self.dirty.read();
@@ -94,7 +109,11 @@ impl<'a> CacheSnapshot<'a> {
     pub fn prepare_flush(self) -> Result<Flush<'a>> {
         let Self { store, changes } = &self;
         let files = changes.files.par_iter().map(|(name, contents)| {
-            let update = Update::of_file(&store.disk, store.path_of(name), contents.as_ref());
+            let path = store.path_of(name);
+            if store.is_written_with_record(changes, &path) {
+                return Ok(None);
+            }
+            let update = Update::of_file(&store.disk, path, contents.as_ref());
             Ok(update?.map(|it| (None, it)))
         });
         let without_records =
