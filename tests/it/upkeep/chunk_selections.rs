@@ -118,6 +118,7 @@ fn a_file_is_read_as_spreadsheets_save_it() {
         "sep=;\n\"0\";\"-2\";\"3\";\"-36\"\n\"1\";\"1\"\n",
         "\"0;-2;3;-36\",\n\"1;1\",\n",
         "0\t\u{2212}2\t3\t\u{2212}36\n 1 \t 1 \t\t\n",
+        "\"0,0\",\"-2,0\",3,-36\n\"1,0\",\"1,0\"\n",
         "0,0;-2,0;3,00;-36,0\n1.0;1.00\n",
     ] {
         fs::write(&path, text).unwrap();
@@ -133,7 +134,9 @@ fn a_file_is_read_as_spreadsheets_save_it() {
         ("invertd\n0;0\n", "line 1: `invertd`"),
         ("0;0\ninverted\n1;1\n", "line 2: `inverted` must come before"),
         ("1.000;2\n", "`1.000` is not a whole number"),
-        ("0;;0;0\n", "line 1"),
+        ("0;0\r;;3;4\r", "line 2: a cell is empty"),
+        ("#REF!;0;0;0\n1;1\n", "line 1: `#REF!`"),
+        ("\r\n", "lists no chunks"),
         ("99999;0\n", "outside the world"),
         ("1\x00;\x001\x00", "UTF-8"),
     ] {

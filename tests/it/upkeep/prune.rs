@@ -4,6 +4,8 @@ use std::fs;
 use std::io::Read;
 
 use chunkwright_testkit::{Dimension, Layer, Tree, Value, fastnbt, files, nbt};
+use chunkwright_upkeep::prune::as_generated;
+use chunkwright_world::{Access, DimensionId, Progress};
 use flate2::read::GzDecoder;
 use serde_json::json;
 
@@ -278,6 +280,26 @@ fn a_builder_who_is_held_to_zones_prunes_nothing() {
         assert!(format!("{}{}", run.stdout, run.stderr).contains("zones"), "{run:?}");
         before.assert_same(&world.snapshot());
     }
+}
+
+#[test]
+fn only_what_a_flat_generator_would_make_again_counts_as_generated() {
+    let count = |world: &World| {
+        let world = chunkwright_world::World::open(world.path(), Access::Read).unwrap();
+        as_generated(&world, &DimensionId::overworld(), &Progress::default()).unwrap().len()
+    };
+    let world = flat();
+    world.overworld().set_block(IN_FAR, "minecraft:dirt");
+    patch_record(&world, [0, 0], |record| record[20] ^= 0xff);
+    unfinish(&world, [1, 0]);
+    unfinish(&world, [2, 0]);
+    set_tag(
+        &world,
+        [2, 0],
+        "structures",
+        nbt!({"starts": {"village": {"id": "minecraft:village"}}}),
+    );
+    assert_eq!([count(&world), count(&generated_by("minecraft:noise"))], [144 - 3, 0]);
 }
 
 #[test]

@@ -21,8 +21,8 @@ use crate::language::{Command, Group};
 use crate::reply::{counted, grouped};
 use crate::{Reply, Row};
 
-const OTHER_EDITORS: &str = "what another editor, such as WorldEdit, made of natural blocks may go \
-    unseen, since editing does not count as time spent; list such chunks with --keep";
+const OTHER_EDITORS: &str = "another editor's work may go unseen where it used only natural \
+    blocks; protect such chunks with --keep";
 
 /// Boxes, each in its dimension.
 pub type Areas = Vec<(DimensionId, Bounds)>;

@@ -7,7 +7,6 @@ use std::fmt::Write as _;
 use std::io::{self, BufRead};
 
 use chunkwright_geom::{COORDINATE_LIMIT, ChunkPos, ChunkSet, RegionPos, ShapeError};
-use csv::{ByteRecord, ReaderBuilder};
 
 const CHUNK_LIMIT: i32 = COORDINATE_LIMIT / 16;
 const FORM: &str = "a row is `rx;rz` for a region, or `rx;rz;cx;cz` for a chunk";
@@ -38,26 +37,20 @@ pub enum ChunkListError {
 }
 
 impl ChunkList {
-    /// Reads a list, also as a spreadsheet saves it: with commas or tabs, quotes, empty cells and
+    /// Reads a list, also as a spreadsheet saves it: with commas or tabs, quotes, padded or empty
     /// rows, or a header of four names.
-    pub fn read(mut file: impl BufRead) -> Result<Self, ChunkListError> {
-        let start = file.fill_buf()?;
-        if start.contains(&0) {
-            return Err(ChunkListError::NotText);
-        }
-        let delimiter = b";\t,".iter().copied().find(|it| start.contains(it)).unwrap_or(b';');
-        let mut reader = ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter)
-            .from_reader(file);
-        let (mut list, mut record) = (Self::default(), ByteRecord::new());
-        while reader.read_byte_record(&mut record).map_err(io::Error::from)? {
-            // A row that ends in CR LF has not yet counted its line.
-            let line = reader.position().line().saturating_sub(1).max(1);
-            let line = record.position().map_or(line, |start| start.line().max(line));
-            list.add_row(&cells(&record)).map_err(|cause| ChunkListError::Row { line, cause })?;
-            list.listed.check_size()?;
+    pub fn read(file: impl BufRead) -> Result<Self, ChunkListError> {
+        let (mut list, mut line) = (Self::default(), 0);
+        for bytes in file.split(b'\n') {
+            let bytes = bytes?;
+            if bytes.contains(&0) {
+                return Err(ChunkListError::NotText);
+            }
+            for row in String::from_utf8_lossy(&bytes).trim_end_matches('\r').split('\r') {
+                line += 1;
+                list.add_row(&cells(row)).map_err(|cause| ChunkListError::Row { line, cause })?;
+                list.listed.check_size()?;
+            }
         }
         Ok(list)
     }
@@ -86,12 +79,12 @@ impl ChunkList {
         text
     }
 
-    fn add_row(&mut self, cells: &[String]) -> Result<(), String> {
-        let is_name = |cell: &String| cell.starts_with(char::is_alphabetic);
+    fn add_row(&mut self, cells: &[&str]) -> Result<(), String> {
+        let is_name = |cell: &&str| cell.starts_with(char::is_alphabetic);
         let is_first = self.listed.is_empty();
         match cells {
             [] => {}
-            [first, ..] if first.starts_with('#') || is_first && first.starts_with("sep=") => {}
+            [first, ..] if is_first && first.starts_with("sep=") => {}
             [only] if only.eq_ignore_ascii_case("inverted") => match is_first {
                 true => self.is_inverted = true,
                 false => return Err("`inverted` must come before the first chunk".into()),
@@ -100,7 +93,7 @@ impl ChunkList {
             _ => match cells.iter().map(|it| number(it)).collect::<Result<Vec<_>, _>>()?[..] {
                 [x, z] => self.add_region(RegionPos::new(x, z))?,
                 [rx, rz, x, z] => self.add_chunk(RegionPos::new(rx, rz), ChunkPos::new(x, z))?,
-                _ => return Err(format!("the row has {} of 2 or 4 numbers; {FORM}", cells.len())),
+                _ => return Err(format!("the row has {} cells; {FORM}", cells.len())),
             },
         }
         Ok(())
@@ -128,13 +121,17 @@ impl ChunkList {
     }
 }
 
-/// The cells of a row, without the empty ones at its ends. A spreadsheet that expects commas keeps
-/// a whole row in one cell.
-fn cells(record: &ByteRecord) -> Vec<String> {
-    let row = Vec::from_iter(record.iter().map(String::from_utf8_lossy)).join(";");
+/// The cells of a row, without the empty ones at its end. Semicolons and tabs separate cells even
+/// in quotes, because a spreadsheet that expects commas keeps a whole row in one cell.
+fn cells(row: &str) -> Vec<&str> {
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}');
-    let row = row.trim_matches(|c| is_padding(c) || matches!(c, ';' | ','));
-    row.split_terminator(';').map(|cell| cell.trim_matches(is_padding).to_owned()).collect()
+    let row = row.trim_end_matches(|c| is_padding(c) || matches!(c, ';' | ','));
+    let (has_commas, mut is_quoted) = (!row.contains([';', '\t']), false);
+    let is_separator = |c| {
+        is_quoted ^= c == '"';
+        if has_commas { c == ',' && !is_quoted } else { c == ';' || c == '\t' }
+    };
+    row.split_terminator(is_separator).map(|cell| cell.trim_matches(is_padding)).collect()
 }
 
 /// A whole number, which a spreadsheet may have given one or two decimals or a typographic minus.
@@ -146,6 +143,7 @@ fn number(cell: &str) -> Result<i32, String> {
     match number {
         Ok(number) if number.unsigned_abs() <= CHUNK_LIMIT as u64 + 64 => Ok(number as i32),
         Ok(_) => Err(format!("{} lies outside the world", shown())),
+        Err(_) if cell.is_empty() => Err(format!("a cell is empty; {FORM}")),
         Err(_) => Err(format!("`{}` is not a whole number; {FORM}", shown())),
     }
 }

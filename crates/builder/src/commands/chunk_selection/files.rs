@@ -66,14 +66,21 @@ pub(in crate::commands) fn read_list(cx: &Context<'_>, typed: &str) -> Result<Ch
             .help("`//chunks save` writes to the world's `chunkwright/chunk-lists`")
     })?;
     let file = File::open(&path).map_err(FileError::io("open", &path))?;
-    ChunkList::read(BufReader::new(file)).map_err(|cause| {
+    let list = ChunkList::read(BufReader::new(file)).map_err(|cause| {
         let kind = match cause {
             ChunkListError::Io(_) => ErrorKind::Io,
             ChunkListError::TooLarge(_) => ErrorKind::Limit,
             ChunkListError::Row { .. } | ChunkListError::NotText => ErrorKind::Data,
         };
         CommandError::new(format!("cannot read the chunks in `{typed}`: {cause}")).of_kind(kind)
-    })
+    })?;
+    // A failed export leaves such a file, and as a list of chunks to keep it would protect none.
+    if list == ChunkList::default() {
+        return Err(
+            CommandError::new(format!("`{typed}` lists no chunks")).of_kind(ErrorKind::Data)
+        );
+    }
+    Ok(list)
 }
 
 /// Where a file argument is written.

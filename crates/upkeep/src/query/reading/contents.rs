@@ -23,10 +23,10 @@ impl TopLevel {
         Ok(self.integer(&["DataVersion"])?.and_then(|it| it.try_into().ok()).map(DataVersion))
     }
 
-    /// Without the namespace. A chunk before 1.13 has only a flag, and is `full` or `empty`.
+    /// Without the namespace. A chunk before 1.13 has only a flag, and is `full` or `carved`.
     pub(super) fn status(&mut self) -> Result<String, Fault> {
         let tag = self.get(&["Status", "TerrainPopulated"])?;
-        let of_flag = |flag| if flag == 0 { "empty" } else { "full" };
+        let of_flag = |flag| if flag == 0 { "carved" } else { "full" };
         let status = tag.and_then(|tag| tag.text().or_else(|| tag.integer().map(of_flag)));
         status.map(|it| bare(it).to_owned()).ok_or_else(|| Fault::damaged("it has no status"))
     }
