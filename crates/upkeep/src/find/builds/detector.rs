@@ -78,9 +78,12 @@ impl<'a> BuildDetector<'a> {
     }
 
     fn is_suspect(&self, state: BlockState, doubt: Doubt) -> bool {
-        let kind = state.kind();
-        let is_unknown = || !kind.is_vanilla() && !materials::names(materials::CRAFTED, kind);
-        !(self.land.has_anywhere(state) || doubt == Doubt::Generated && is_unknown())
+        let is_doubtful = |kind: BlockKind| match kind.is_vanilla() {
+            // A ruined portal spreads netherrack into chunks that do not refer to it.
+            true => kind.name() == "minecraft:netherrack" && !self.land.is_flat(),
+            false => !materials::names(materials::CRAFTED, kind),
+        };
+        !(self.land.has_anywhere(state) || doubt == Doubt::Generated && is_doubtful(state.kind()))
     }
 
     /// The cells of a section in which a structure may have placed a block of this kind.
