@@ -7,6 +7,7 @@ mod chunk_list;
 mod clip;
 mod command;
 mod conversion;
+mod entity_filter;
 mod nbt;
 mod nbt_path;
 mod packet;
@@ -42,6 +43,7 @@ pub const TARGETS: &[Target] = &[
     clip::TARGET,
     command::TARGET,
     conversion::TARGET,
+    entity_filter::TARGET,
     nbt::TARGET,
     nbt_path::TARGET,
     packet::TARGET,
