@@ -144,6 +144,13 @@ impl Chunk {
         }
     }
 
+    /// The entries of the palette of section `y` as they are stored, for a search of their bytes.
+    /// A section that the chunk leaves out has none.
+    pub fn palette_bytes(&self, y: i32) -> &[u8] {
+        let packed = self.stored(y).and_then(|section| section.packed.as_ref());
+        packed.map_or(&[], |packed| packed.palette_bytes(&self.nbt))
+    }
+
     /// The block at a position in this chunk.
     pub fn block(&self, pos: BlockPos) -> Result<BlockState, Fault> {
         Ok(self.section(pos.y >> 4)?.get(pos.cell()))

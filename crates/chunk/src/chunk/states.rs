@@ -17,7 +17,8 @@ use std::ops::Range;
 pub(super) struct Packed {
     entry_kind: Kind,
     entries: usize,
-    first_entry: usize,
+    /// The palette's entries.
+    palette: Range<usize>,
     /// Empty where the palette has one entry.
     data: Range<usize>,
 }
@@ -72,7 +73,11 @@ impl Packed {
         if entries > 1 && found != needed {
             return Err(format!("has {found} longs where {entries} states need {needed}"));
         }
-        Ok(Some(Self { entry_kind, entries, first_entry: reader.position(), data }))
+        Ok(Some(Self { entry_kind, entries, palette: reader.position()..palette.bytes.end, data }))
+    }
+
+    pub(super) fn palette_bytes<'a>(&self, nbt: &'a [u8]) -> &'a [u8] {
+        &nbt[self.palette.clone()]
     }
 
     pub(super) fn palette(
@@ -120,7 +125,7 @@ impl Packed {
         if known.len() > MOST_KNOWN {
             known.clear();
         }
-        let mut reader = Reader::at(nbt, self.first_entry);
+        let mut reader = Reader::at(nbt, self.palette.start);
         let mut spellings = Vec::with_capacity(self.entries);
         for _ in 0..self.entries {
             let start = reader.position();

@@ -1,12 +1,15 @@
 //! Finding the blocks that pass a mask.
 
-use chunkwright_blocks::{BlockState, DataVersion, namespaced};
+use std::collections::BTreeSet;
+
+use chunkwright_blocks::{BlockKind, BlockState, DataVersion, namespaced};
 use chunkwright_chunk::ChunkMask;
 use chunkwright_edit::{Mask, Result};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::ChunkCache;
 
+use super::bytes::Ids;
 use super::collector::Collector;
 use super::scan::Visit;
 use super::text::sign_sides;
@@ -26,10 +29,14 @@ impl Search<'_> {
     /// Finds the blocks that pass `mask`, which draws from `seed` if it is random.
     pub fn blocks(&self, mask: &Mask, seed: Seed) -> Result<Matches<FoundBlock>> {
         let collector = Collector::new(self);
+        let kinds = named_kinds(mask).filter(|kinds| is_searched_by_name(kinds));
+        let ids = |version| kinds.as_ref().map(|kinds| ids_of(kinds, version));
         let warnings = self.scan_with(
             |dimension| Ok(ChunkCache::new(self.world, dimension)?),
+            |chunk| ids(chunk.version).is_none_or(|ids| ids.occur_in(chunk.nbt)),
             |around, visit| {
-                let (chunk, candidates) = (visit.chunk, candidates(visit, mask)?);
+                let chunk = visit.chunk;
+                let candidates = candidates(visit, mask, ids(chunk.version()))?;
                 if candidates.is_empty() {
                     return Ok(());
                 }
@@ -52,12 +59,51 @@ impl Search<'_> {
     }
 }
 
+/// The only kinds of block that can pass a mask, if it names them.
+fn named_kinds(mask: &Mask) -> Option<BTreeSet<BlockKind>> {
+    match mask {
+        Mask::Blocks(blocks) => {
+            // One name can match two kinds, if a later release has split the block.
+            let may_pass =
+                |kind: &BlockKind| kind.states().any(|it| mask.verdict(it) == Some(true));
+            let typed = blocks.iter().map(|block| block.state().kind());
+            Some(BlockKind::all().filter(may_pass).chain(typed).collect())
+        }
+        Mask::Tag(tag) => Some(tag.members().collect()),
+        Mask::AllOf(masks) => masks.iter().filter_map(named_kinds).min_by_key(BTreeSet::len),
+        Mask::AnyOf(masks) => {
+            masks.iter().try_fold(BTreeSet::new(), |all, mask| Some(&all | &named_kinds(mask)?))
+        }
+        _ => None,
+    }
+}
+
+/// Searching the bytes for many names is slower than reading the palettes, and air need not be
+/// stored at all.
+fn is_searched_by_name(kinds: &BTreeSet<BlockKind>) -> bool {
+    kinds.len() <= 6 && !kinds.contains(&BlockState::AIR.kind())
+}
+
+/// The names that a chunk of this version may have for these blocks.
+fn ids_of(kinds: &BTreeSet<BlockKind>, version: DataVersion) -> Ids<'static> {
+    Ids::new(kinds.iter().flat_map(|kind| {
+        let stored = version.release().write(kind.default_state()).map(|it| it.name);
+        stored.filter(|&name| name != kind.name()).into_iter().chain([kind.name()])
+    }))
+}
+
 /// The selected cells of the sections whose palette has a state that may pass.
-fn candidates(visit: &Visit<'_>, mask: &Mask) -> Result<ChunkMask> {
-    let mut candidates = ChunkMask::default();
-    for y in visit.chunk.height().sections() {
-        let palette = visit.checked(visit.chunk.palette(y))?;
-        if palette.into_iter().any(|state| mask.verdict(state) != Some(false)) {
+fn candidates(visit: &Visit<'_>, mask: &Mask, ids: Option<Ids<'_>>) -> Result<ChunkMask> {
+    let (chunk, mut candidates) = (visit.chunk, ChunkMask::default());
+    for y in chunk.height().sections() {
+        let may_pass = match &ids {
+            Some(ids) => ids.occur_in(chunk.palette_bytes(y)),
+            None => visit
+                .checked(chunk.palette(y))?
+                .into_iter()
+                .any(|it| mask.verdict(it) != Some(false)),
+        };
+        if may_pass {
             candidates.add(y, &visit.selected(y));
         }
     }

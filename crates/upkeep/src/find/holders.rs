@@ -2,15 +2,16 @@
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::entity::{uuid_of, with_passengers};
-use chunkwright_chunk::position_of;
+use chunkwright_chunk::{Layer, position_of};
 use chunkwright_edit::Result;
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::Compound;
-use chunkwright_world::{self as world, DimensionId};
+use chunkwright_world::{self as world, DimensionId, Key};
 use rayon::prelude::*;
 
+use super::bytes::{Ids, supported_version};
 use super::collector::{Batch, Collector};
-use super::scan::Visit;
+use super::scan::{Visit, inflated};
 use super::{Matches, Scope, Search};
 use crate::entities::id_of;
 
@@ -35,17 +36,27 @@ pub(super) struct Contents<'a> {
 }
 
 impl Search<'_> {
-    /// Hands `look` each holder in the scope whose stored bytes pass `test`. A passenger is a
-    /// holder of its own, so `look` should not enter `Passengers`.
+    /// Hands `look` each holder in the scope that may have one of `ids`, or without those every
+    /// holder. A passenger is a holder of its own, so `look` should not enter `Passengers`.
     pub(super) fn in_holders<T: Send>(
         &self,
-        test: impl Fn(&[u8]) -> bool + Sync,
+        ids: Option<&Ids<'_>>,
         look: impl Fn(&Contents<'_>, &mut Batch<'_, T>) + Sync,
     ) -> Result<Matches<T>> {
         let collector = Collector::new(self);
-        let mut warnings = self.scan(|visit| {
-            collector.in_chunk(visit, |batch| in_chunk(visit, &test, |it| look(it, batch)))
-        })?;
+        let test = |bytes: &[u8]| ids.is_none_or(|ids| ids.occur_in(bytes));
+        // A record of entities that cannot be read is reported by the visit.
+        let entities_may_match = |key: &Key| match inflated(self.world, key) {
+            Ok(nbt) => nbt.is_some_and(|nbt| test(&nbt) || supported_version(&nbt).is_none()),
+            Err(_) => true,
+        };
+        let mut warnings = self.scan_with(
+            |_| Ok(()),
+            |chunk| test(chunk.nbt) || entities_may_match(&chunk.key.in_layer(Layer::Entities)),
+            |(), visit| {
+                collector.in_chunk(visit, |batch| in_chunk(visit, &test, |it| look(it, batch)))
+            },
+        )?;
         if let Scope::Everywhere { players: true, .. } = self.scope {
             warnings.extend(self.in_players(&collector, &look)?);
         }

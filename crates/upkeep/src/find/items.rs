@@ -1,14 +1,15 @@
 //! Finding item stacks, however deeply they are nested.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use chunkwright_blocks::{DataVersion, bare, namespaced};
 use chunkwright_convert::plain_text;
 use chunkwright_edit::Result;
 use chunkwright_nbt::{Compound, Value};
-use memchr::memmem::Finder;
 
+use super::bytes::Ids;
 use super::walk::{Next, Node, walk};
 use super::{Holder, Matches, Search};
 
@@ -53,40 +54,35 @@ impl Search<'_> {
     /// Finds the stacks that pass `filter`. Also returns the sum of their sizes.
     pub fn items(&self, filter: &ItemFilter) -> Result<(Matches<FoundItem>, u64)> {
         let names = filter.spellings();
-        let finders = Vec::from_iter(names.iter().map(Finder::new));
+        let ids = (!names.is_empty()).then(|| Ids::new(names.iter().copied()));
         let wanted_name = filter.name.as_deref().map(str::to_lowercase);
         let is_wanted = |stack: &Stack<'_>, version| {
             let has_name = |wanted: &String| {
                 stack.name(version).is_some_and(|name| name.to_lowercase().contains(wanted))
             };
-            (names.is_empty() || names.contains(&bare(&stack.id)))
+            (names.is_empty() || names.contains(bare(&stack.id)))
                 && wanted_name.as_ref().is_none_or(has_name)
         };
         let total = AtomicU64::new(0);
-        let matches = self.in_holders(
-            |bytes| finders.is_empty() || finders.iter().any(|it| it.find(bytes).is_some()),
-            |contents, batch| {
-                walk(contents.data, &mut |node| {
-                    if node.own_key().is_some_and(|key| is_listed(DESCRIPTIONS, key)) {
-                        return Next::Skip;
-                    }
-                    if let Some(stack) =
-                        Stack::at(node).filter(|it| is_wanted(it, contents.version))
-                    {
-                        total.fetch_add(stack.count, Relaxed);
-                        batch.add(contents.position, || FoundItem {
-                            id: namespaced(&stack.id),
-                            count: stack.count,
-                            name: stack.name(contents.version),
-                            holder: (contents.holder)(),
-                            inside: enclosing_items(node),
-                            path: node.to_string(),
-                        });
-                    }
-                    Next::Enter
-                });
-            },
-        )?;
+        let matches = self.in_holders(ids.as_ref(), |contents, batch| {
+            walk(contents.data, &mut |node| {
+                if node.own_key().is_some_and(|key| is_listed(DESCRIPTIONS, key)) {
+                    return Next::Skip;
+                }
+                if let Some(stack) = Stack::at(node).filter(|it| is_wanted(it, contents.version)) {
+                    total.fetch_add(stack.count, Relaxed);
+                    batch.add(contents.position, || FoundItem {
+                        id: namespaced(&stack.id),
+                        count: stack.count,
+                        name: stack.name(contents.version),
+                        holder: (contents.holder)(),
+                        inside: enclosing_items(node),
+                        path: node.to_string(),
+                    });
+                }
+                Next::Enter
+            });
+        })?;
         Ok((matches, total.into_inner()))
     }
 }
@@ -94,16 +90,13 @@ impl Search<'_> {
 impl ItemFilter {
     /// Every name, without `minecraft:`, that one of the items has had. The game gave no old name
     /// to another item.
-    fn spellings(&self) -> Vec<&str> {
-        // 1.19.4 alone has its own names for the pottery sherds.
-        let versions = [DataVersion::OLDEST, DataVersion(3337), DataVersion::NEWEST];
-        let mut names = Vec::new();
+    fn spellings(&self) -> BTreeSet<&str> {
+        let versions = (DataVersion::OLDEST.0..=DataVersion::NEWEST.0).map(DataVersion);
+        let mut names = BTreeSet::new();
         for id in &self.ids {
-            names.push(bare(id));
-            names.extend(versions.iter().filter_map(|it| it.spell_item(id)).map(bare));
+            names.insert(bare(id));
+            names.extend(versions.clone().filter_map(|it| it.spell_item(id)).map(bare));
         }
-        names.sort_unstable();
-        names.dedup();
         names
     }
 }

@@ -6,6 +6,7 @@
 
 mod blocks;
 mod builds;
+mod bytes;
 mod collector;
 mod entities;
 mod holders;

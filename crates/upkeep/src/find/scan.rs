@@ -15,6 +15,7 @@ use chunkwright_world::{self as world, DimensionId, Key, Problem, World};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::bytes::{may_be_finished, supported_version};
 use super::{Scope, Search};
 
 /// Warnings name at most this many chunks.
@@ -31,6 +32,13 @@ pub(crate) struct Visit<'a> {
     pub(super) chunk: &'a Chunk,
 }
 
+/// The inflated terrain of a chunk that has not been parsed.
+pub(super) struct Unparsed<'a> {
+    pub(super) key: &'a Key,
+    pub(super) nbt: &'a [u8],
+    pub(super) version: DataVersion,
+}
+
 impl Search<'_> {
     /// Visits each chunk, and returns warnings about those that could not be read. It fails if
     /// that is all of them.
@@ -38,13 +46,15 @@ impl Search<'_> {
         &self,
         visit: impl Fn(&Visit<'_>) -> Result<()> + Sync,
     ) -> Result<Vec<String>> {
-        self.scan_with(|_| Ok(()), |(), chunk| visit(chunk))
+        self.scan_with(|_| Ok(()), |_| true, |(), chunk| visit(chunk))
     }
 
-    /// As [`scan`](Self::scan), with some state for each dimension.
+    /// As [`scan`](Self::scan), with some state for each dimension. A chunk for which `may_match`
+    /// is false is not parsed.
     pub(super) fn scan_with<S: Sync>(
         &self,
         prepare: impl Fn(&DimensionId) -> Result<S>,
+        may_match: impl Fn(&Unparsed<'_>) -> bool + Sync,
         visit: impl Fn(&S, &Visit<'_>) -> Result<()> + Sync,
     ) -> Result<Vec<String>> {
         self.progress.check()?;
@@ -54,16 +64,28 @@ impl Search<'_> {
             self.progress.expect(chunks.len() as usize);
             work.extend((!chunks.is_empty()).then_some((dimension, chunks)));
         }
-        let (unreadable, any_opened) = (Mutex::new(Unreadable::default()), AtomicBool::new(false));
+        let (unreadable, any_readable) =
+            (Mutex::new(Unreadable::default()), AtomicBool::new(false));
         for (dimension, chunks) in work {
-            let state = prepare(dimension)?;
+            let (world, state) = (self.world, prepare(dimension)?);
+            let height = Some(world.height(dimension)?);
             let open_and_visit = |key: &Key| {
-                let record = self.world.store().read(key)?;
-                let Some(chunk) = &self.world.open_chunk(key, record.as_ref())? else {
-                    return Ok(());
+                let Some(nbt) = inflated(world, key)? else { return Ok(()) };
+                // Parsing a chunk of an unsupported version gives the reason for a warning.
+                let is_ruled_out = match supported_version(&nbt) {
+                    Some(version) => {
+                        !may_be_finished(&nbt) || !may_match(&Unparsed { key, nbt: &nbt, version })
+                    }
+                    None => false,
                 };
-                any_opened.store(true, Relaxed);
-                visit(&state, &Visit { world: self.world, selection: self.selection(), key, chunk })
+                let chunk =
+                    if is_ruled_out { Ok(None) } else { Chunk::from_nbt(nbt, key.chunk, height) };
+                let chunk = chunk.map_err(|fault| key.problem(fault))?;
+                if !any_readable.load(Relaxed) {
+                    any_readable.store(true, Relaxed);
+                }
+                let Some(chunk) = &chunk else { return Ok(()) };
+                visit(&state, &Visit { world, selection: self.selection(), key, chunk })
             };
             let one = |&chunk: &ChunkPos| {
                 self.progress.step()?;
@@ -84,7 +106,7 @@ impl Search<'_> {
                 chunks.par_iter().with_max_len(16).try_for_each(one)
             })?;
         }
-        unreadable.into_inner().into_warnings(any_opened.into_inner())
+        unreadable.into_inner().into_warnings(any_readable.into_inner())
     }
 
     /// The dimensions of the scope, in the order of their hits.
@@ -122,6 +144,12 @@ impl Search<'_> {
     }
 }
 
+/// The NBT of a record, if there is one.
+pub(super) fn inflated(world: &World, key: &Key) -> world::Result<Option<Vec<u8>>> {
+    let record = world.store().read(key)?;
+    record.map(|record| record.inflate().map_err(|fault| key.problem(fault))).transpose()
+}
+
 fn middle_of(region: RegionPos) -> ChunkPos {
     region.chunk(0).offset(16, 16)
 }
@@ -151,8 +179,8 @@ impl Visit<'_> {
         let inline = self.chunk.inline_entities_where(&test).into_iter();
         let mut all = Vec::from_iter(inline.map(|entity| (self.chunk.version(), entity)));
         let key = self.key.in_layer(Layer::Entities);
-        if let Some(record) = self.world.store().read(&key)? {
-            let stored = record.inflate().and_then(|nbt| stored_entities(&nbt, &test));
+        if let Some(nbt) = inflated(self.world, &key)? {
+            let stored = stored_entities(&nbt, &test);
             let (version, entities) = stored.map_err(|fault| key.problem(fault))?;
             all.extend(entities.into_iter().map(|entity| (version, entity)));
         }
@@ -220,8 +248,8 @@ impl Unreadable {
         }
     }
 
-    fn into_warnings(mut self, any_opened: bool) -> Result<Vec<String>> {
-        if !any_opened && let Some((_, first)) = self.named.pop_first() {
+    fn into_warnings(mut self, any_readable: bool) -> Result<Vec<String>> {
+        if !any_readable && let Some((_, first)) = self.named.pop_first() {
             return Err(world::Error::from(first).into());
         }
         let mut warnings = Vec::from_iter(self.named.values().map(Problem::to_string));

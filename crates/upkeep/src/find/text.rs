@@ -52,30 +52,27 @@ pub struct FoundText {
 impl Search<'_> {
     /// Finds the texts in which `pattern` matches.
     pub fn text(&self, pattern: &TextPattern) -> Result<Matches<FoundText>> {
-        self.in_holders(
-            |_| true,
-            |contents, batch| {
-                walk(contents.data, &mut |node| {
-                    let owner = node.ancestors().next().map(|it| it.value.as_compound());
-                    let owner = owner.unwrap_or(Some(contents.data));
-                    let Some(texts) = texts_at(node, owner, contents.version) else {
-                        return Next::Enter;
-                    };
-                    for (kind, text) in texts {
-                        if !text.is_empty() && pattern.matches(&text) {
-                            batch.add(contents.position, || FoundText {
-                                kind,
-                                text,
-                                holder: (contents.holder)(),
-                                inside: enclosing_items(node),
-                                path: node.to_string(),
-                            });
-                        }
+        self.in_holders(None, |contents, batch| {
+            walk(contents.data, &mut |node| {
+                let owner = node.ancestors().next().map(|it| it.value.as_compound());
+                let owner = owner.unwrap_or(Some(contents.data));
+                let Some(texts) = texts_at(node, owner, contents.version) else {
+                    return Next::Enter;
+                };
+                for (kind, text) in texts {
+                    if !text.is_empty() && pattern.matches(&text) {
+                        batch.add(contents.position, || FoundText {
+                            kind,
+                            text,
+                            holder: (contents.holder)(),
+                            inside: enclosing_items(node),
+                            path: node.to_string(),
+                        });
                     }
-                    Next::Skip
-                });
-            },
-        )
+                }
+                Next::Skip
+            });
+        })
     }
 }
 

@@ -43,6 +43,23 @@ fn the_rows_are_the_matching_blocks_and_a_limit_keeps_the_first_of_them() {
 }
 
 #[test]
+fn a_block_is_found_under_the_name_that_its_chunk_has_for_it() {
+    let world = World::flat();
+    let mut overworld = world.overworld();
+    overworld.set_block([0, 0, 0], "minecraft:short_grass");
+    overworld.set_block([1, 0, 0], "minecraft:tall_grass[half=lower]");
+    overworld.set_block([-1, 0, 0], "short_grass");
+    overworld.set_block([16, 0, 0], "minecraft:grass");
+    overworld.rewrite(Layer::Terrain, [1, 0], |chunk| {
+        chunk.fields_mut().insert("DataVersion".into(), nbt!(3578));
+    });
+    for (mask, count) in [("short_grass", 3), ("short_grass,##wool", 3), ("air", 36)] {
+        let found = world.last(&["pos -8,0,0 31,0,0", &format!("find block {mask}")]);
+        assert_eq!(found["count"], count, "{mask}");
+    }
+}
+
+#[test]
 fn a_row_summarises_the_block_entity_and_its_line_has_no_control_characters() {
     let world = World::flat();
     world.edit(&[

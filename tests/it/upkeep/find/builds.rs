@@ -53,10 +53,20 @@ fn builds_are_joined_across_chunks_and_listed_largest_first() {
 }
 
 #[test]
-fn the_games_structures_and_dungeons_are_not_builds() {
-    for name in ["1.16-region", "1.19.4-region", "1.20.4-paper", "1.21.11-vanilla", "26.2-fabric"] {
+fn the_games_structures_and_dungeons_are_not_builds_and_the_work_of_players_is() {
+    for (name, mostly) in [
+        ("1.16-region", None),
+        ("1.19.4-region", None),
+        ("1.20.4-paper", None),
+        ("1.21.11-vanilla", None),
+        ("26.1.2-paper", None),
+        ("26.2-fabric", Some("minecraft:obsidian")),
+        ("1.15.2-external-mcc", Some("minecraft:powered_rail")),
+    ] {
         let Some(replies) = read_only(name, &["find builds --everywhere"]) else { return };
-        assert_eq!(replies[0]["rows"], json!([]), "{name}");
+        let rows = replies[0]["rows"].as_array().unwrap().iter();
+        let found = rows.map(|row| row["materials"][0]["block"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(mostly), "{name}");
     }
 }
 
@@ -73,32 +83,4 @@ fn a_build_in_a_village_is_found_and_one_block_keeps_its_chunk() {
     let hut = format!("pos {x},{},{z} {},{},{}", y + 1, x + 2, y + 3, z + 2);
     world.edit(&[&hut, "set birch_planks"]);
     assert_eq!(column(&world.last(&["find builds"]), "count"), json!([27]));
-}
-
-#[test]
-fn temporary() {
-    use chunkwright_upkeep::find::*;
-    let cpu = || std::fs::read_dir("/proc/self/task").unwrap().map(|t| std::fs::read_to_string(t.unwrap().path().join("schedstat")).unwrap().split(' ').next().unwrap().parse::<f64>().unwrap()).sum::<f64>() / 1e6;
-    for name in ["1.16-region", "1.17.1-custom-height", "1.19.4-region", "1.20.4-paper", "1.21.1-region", "1.21.11-vanilla", "26.1.2-paper", "26.2-fabric"] {
-        let world = chunkwright_world::World::open(chunkwright_testkit::world(name).unwrap(), Access::Read).unwrap();
-        let p = Progress::default();
-        for d in world.dimensions() {
-            let all = chunkwright_edit::stored_chunks(&world, &d.id, Layer::Terrain).unwrap();
-            let found = chunks_with_builds(&world, &d.id, &all, &p).unwrap();
-            println!("{name} {} {} kept {} {:?}", d.id, all.len(), found.built.len(), found.built.iter().take(8).map(|c| (c.x, c.z)).collect::<Vec<_>>());
-        }
-        if !name.starts_with("26.1") && !name.starts_with("1.21.11") { continue }
-        let o = DimensionId::overworld();
-        let all = chunkwright_edit::stored_chunks(&world, &o, Layer::Terrain).unwrap();
-        let mut search = Search::new(&world, Scope::Dimension(o.clone()), &p);
-        search.limit = 10_000;
-        let time = |what: &str, f: &dyn Fn()| { let best = (0..3).map(|_| { let t = cpu(); f(); cpu() - t }).fold(1e9, f64::min); println!("   {what} {best:.0} ms") };
-        time("floor", &|| for c in all.iter() { world.store().read(&chunkwright_world::Key::terrain(&o, c)).unwrap().unwrap().inflate().unwrap(); });
-        for b in ["spawner", "diamond_ore", "deepslate_diamond_ore", "stone"] {
-            let mask = chunkwright_edit::Mask::Blocks(vec![world.version().release().parse(b).unwrap()]);
-            time(b, &|| drop(search.blocks(&mask, Default::default()).unwrap()));
-        }
-        time("item", &|| drop(search.items(&ItemFilter { ids: vec!["diamond".into()], name: None }).unwrap()));
-        time("builds", &|| drop(search.builds(8).unwrap()));
-    }
 }

@@ -134,7 +134,7 @@ fn the_released_group_for_builders_may_not_read_the_files_of_players() {
         let session =
             Session::new("Bob".parse().unwrap(), &opened, DimensionId::overworld(), Seed(0));
         let (mut session, version) = (session.unwrap(), opened.version());
-        session.situate(privileges, session.place().clone(), None);
+        session.prepare_for_command(privileges, session.place().clone(), None);
         let editor = Editor::open(opened, &HistoryConfig::default()).unwrap();
         session.run(registry().parse(line, version).unwrap(), &editor, &Progress::default()).ok()
     };

@@ -82,7 +82,7 @@ fn items_entities_and_blocks_are_those_that_the_independent_reader_sees() {
         let replies = read_only(name, &script).unwrap();
 
         let overworld = Dimension::overworld(world(name).unwrap());
-        let (mut items, mut types) = Default::default();
+        let (mut items, mut types) = (BTreeMap::new(), BTreeMap::new());
         for at in
             (cx - REACH..=cx + REACH).flat_map(|x| (cz - REACH..=cz + REACH).map(move |z| [x, z]))
         {
@@ -96,12 +96,18 @@ fn items_entities_and_blocks_are_those_that_the_independent_reader_sees() {
                 entities.iter().for_each(|entity| add_types(entity, &mut types));
             }
         }
-        assert_eq!(totals(&replies[1], "item"), items, "{name}");
-        assert_eq!(
-            [2, 3].map(|index| totals(&replies[index], "type")),
-            [types.clone(), types.clone()],
-            "{name}"
-        );
+        assert_eq!(replies[1]["items"], items.values().sum::<i64>(), "{name}");
+        assert_eq!(totals(&replies[3], "type"), types, "{name}");
+        // One world has more dropped items than a search lists.
+        if replies[1]["count"].as_u64() <= Some(10_000) {
+            assert_eq!(totals(&replies[1], "item"), items, "{name}");
+            assert_eq!(totals(&replies[2], "type"), types, "{name}");
+        }
+        // A search for one item rules chunks out by their bytes, and must find as many.
+        if let Some((id, count)) = items.iter().min_by_key(|(_, count)| **count) {
+            let found = read_only(name, &[&around, &format!("find item {id}")]).unwrap();
+            assert_eq!(found[1]["items"], *count, "{id} in {name}");
+        }
 
         let cells = (0..48 * 256).map(|n| [cx * 16 + n % 16, n / 256, cz * 16 + n / 16 % 16]);
         let is_wanted = |&at: &[i32; 3]| {

@@ -47,6 +47,11 @@ impl<'a> BuildDetector<'a> {
         let (mut built, mut references, mut dungeons) = (ChunkMask::default(), None, None);
         for y in chunk.height().sections() {
             let (section, mut suspects) = (chunk.pos().section(y), chunk.palette(y)?);
+            // Where water runs into lava, it leaves cobblestone.
+            let has = |name| suspects.iter().any(|state| state.kind().name() == name);
+            if doubt == Doubt::Generated && has("minecraft:lava") && has("minecraft:water") {
+                suspects.retain(|state| state.kind().name() != "minecraft:cobblestone");
+            }
             suspects.retain(|&state| self.is_suspect(state, doubt));
             let mut kinds = Vec::from_iter(suspects.iter().map(|state| state.kind()));
             kinds.sort_unstable();

@@ -82,6 +82,7 @@ impl Search<'_> {
         let kept_cells = Mutex::new(Vec::new());
         let warnings = self.scan_with(
             |dimension| Ok(BuildDetector::new(self.world, dimension)),
+            |_| true,
             |detector, visit| {
                 let (chunk, dimension) = (visit.chunk, &visit.key.dimension);
                 let built = visit.checked(detector.built_blocks(chunk, Doubt::Generated))?;
