@@ -66,7 +66,7 @@ fn an_export_has_the_chunks_and_nothing_private() {
     assert!(before == files(world.path()));
 
     world.snapshot().assert_same(&snapshot(copy));
-    assert_eq!(top_names(copy), "data datapacks dimensions icon.png level.dat");
+    assert_eq!(top_names(copy), "datapacks icon.png level.dat region");
     assert_eq!(level(copy).at("Data.LevelName"), Some(&nbt!("Île")));
     assert_eq!(level(copy).at("Data.Player"), None);
     assert_eq!(
@@ -87,7 +87,7 @@ fn an_export_has_the_chunks_and_nothing_private() {
     world.snapshot().assert_same(&snapshot(copy));
     assert_eq!(
         top_names(copy),
-        "advancements data datapacks dimensions icon.png level.dat playerdata players stats"
+        "advancements datapacks icon.png level.dat playerdata players region stats"
     );
     assert_eq!(level(copy), level(world.path()));
 }

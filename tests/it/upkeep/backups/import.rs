@@ -73,7 +73,8 @@ fn a_doubled_uuid_is_renewed_with_the_references_to_it() {
 #[test]
 fn what_does_not_fit_is_refused_and_nothing_changes() {
     let old = World::new(&["--terrain=flat", "--radius=1", "--game-version=1.21.11"]);
-    let (new, before) = (World::flat(), old.snapshot());
+    let new = World::new(&["--terrain=flat", "--radius=2", "--game-version=26.2"]);
+    let (taller, before) = (World::flat(), old.snapshot());
     let refused =
         |line: &str, words: &[&str]| drop(old.run("edit", &["//sel world", line]).fails(1, words));
     refused(&import(&new, "--overwrite"), &["is newer than this world's 1.21.11"]);
@@ -82,6 +83,11 @@ fn what_does_not_fit_is_refused_and_nothing_changes() {
     refused(&import(&new, "--offset 3000000,0"), &["lands in the selection"]);
     std::fs::remove_file(new.path().join("level.dat")).unwrap();
     refused(&import(&new, ""), &["is newer than"]);
+    std::fs::remove_file(taller.path().join("level.dat")).unwrap();
+    taller.overworld().rewrite(Layer::Terrain, [1, 1], |chunk| {
+        chunk.fields_mut().insert("yPos".into(), nbt!(-8));
+    });
+    refused(&import(&taller, ""), &["chunk 1,1", "same height"]);
     if let (Some(paper), Some(ancient)) =
         (testkit::world("1.20.4-paper"), testkit::world("1.12.2-region"))
     {
@@ -109,6 +115,15 @@ fn a_damaged_chunk_is_not_moved_and_one_outside_the_zones_is_not_replaced() {
 }
 
 #[test]
+fn terrain_that_stays_in_place_is_not_inflated() {
+    let (world, source) = (World::flat(), World::flat());
+    // Inflating this chunk would fail.
+    damage_first_chunk(&source.overworld());
+    let reply = world.last(&[&select_chunks([0, 0], [0, 0]), &import(&source, "--overwrite")]);
+    assert_eq!([&reply["chunks"], &reply["unusable"]], [1, 0]);
+}
+
+#[test]
 fn every_real_world_is_imported_in_place_as_it_is_stored() {
     let world = void();
     let before = world.snapshot();
@@ -121,10 +136,6 @@ fn every_real_world_is_imported_in_place_as_it_is_stored() {
             serde_json::from_value(rows[rows.len() / 2]["chunk"].clone()).unwrap();
         let lines =
             [&*select_chunks([x, z], [x + 2, z]), &format!("//chunks import {quoted} --overwrite")];
-        if *name == "1.17.1-custom-height" {
-            world.run("edit", &lines).fails(1, &["same height"]);
-            continue;
-        }
         assert!(world.last(&lines)["chunks"].as_u64() > Some(0), "{name}");
         let now = world.overworld();
         for chunk in
@@ -164,10 +175,8 @@ fn shifts(path: &str, a: &Value, b: &Value, found: &mut BTreeSet<(String, i64)>)
         }
         _ if a == b => {}
         _ => {
-            drop(found.insert((
-                path.to_owned(),
-                (b.as_f64().unwrap() - a.as_f64().unwrap()).round() as i64,
-            )))
+            let by = b.as_f64().unwrap() - a.as_f64().unwrap();
+            found.insert((path.to_owned(), by.round() as i64));
         }
     }
 }

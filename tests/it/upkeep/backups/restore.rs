@@ -189,8 +189,8 @@ fn every_real_world_is_restored_from_its_original() {
 
 #[test]
 fn a_backup_of_another_version_and_layout_is_converted() {
-    let (old, new) =
-        (World::new(&["--terrain=flat", "--radius=1", "--game-version=1.21.11"]), World::flat());
+    let [old, new] = ["--game-version=1.21.11", "--game-version=26.2"]
+        .map(|version| World::new(&["--terrain=flat", "--radius=1", version]));
     old.edit(&["//pos 1,0,1 1,0,1", "//set oak_sign|Hello"]);
     new.edit(&["//pos 2,0,2 2,0,2", "//set oak_log[axis=x]"]);
     let restore = |from: &World| format!("//restore {}", quoted(from.path()));

@@ -62,9 +62,8 @@ pub(super) fn restore() -> Command {
 fn restore_reply(mut reply: Reply, source: &SourceWorld, restored: &Restored) -> Reply {
     let Restored { whole_chunks, lacking, renewed_uuids, ref unusable, .. } = *restored;
     reply = reply.after(format!("Restored from {}.", source.path().display()));
-    if whole_chunks > 0 {
-        let chunks = counted(whole_chunks, "missing or damaged chunk");
-        reply.message += &format!(" Put back {chunks} whole.");
+    if reply.skipped.is_some_and(|skipped| skipped.ungenerated > 0) {
+        reply.message += " A missing chunk comes back only if all of it is selected.";
     }
     if lacking > 0 {
         reply.message += &format!(" Skipped {} that the backup lacks.", counted(lacking, "chunk"));
@@ -111,13 +110,13 @@ fn diff_reply(cx: &Context<'_>, source: &SourceWorld, found: &Differences) -> Re
     chunks.sort_by_key(|it| Reverse(it.blocks));
     let blocks: u64 = chunks.iter().map(|it| u64::from(it.blocks)).sum();
     let count = |status| chunks.iter().filter(|it| it.status == status).count() as u64;
-    let mut message = format!(
-        "Compared with {}: {} in {} differ{}.",
-        source.path().display(),
-        counted(blocks, "block"),
-        counted(count(ChunkStatus::Changed), "chunk"),
-        if blocks == 1 { "s" } else { "" },
-    );
+    let changed = counted(count(ChunkStatus::Changed), "chunk");
+    let summary = match blocks {
+        0 => "no block differs in the chunks that both have".to_owned(),
+        1 => format!("1 block in {changed} differs"),
+        _ => format!("{} in {changed} differ", counted(blocks, "block")),
+    };
+    let mut message = format!("Compared with {}: {summary}.", source.path().display());
     let others = [ChunkStatus::Added, ChunkStatus::Removed, ChunkStatus::Unreadable];
     for status in others.into_iter().filter(|&status| count(status) > 0) {
         message += &format!(" Chunks {}: {}.", words(status).1, grouped(count(status)));
