@@ -46,9 +46,7 @@ impl Fault {
                 "Upgrade it with Optimize World in the game, or --forceUpgrade on a server"
             }
             Self::TooNew(_) | Self::NewerNotes => "Use a newer Chunkwright",
-            Self::Damaged(_) => {
-                "Restore its region file from a backup; the game would generate it anew"
-            }
+            Self::Damaged(_) => "Run `chunkwright repair`; the game would generate it anew",
         }
     }
 }
