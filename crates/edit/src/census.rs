@@ -23,7 +23,7 @@ pub struct Census {
     pub states: Vec<(BlockState, u64)>,
     /// The selected positions that could not be read.
     pub skipped: Skipped,
-    /// What the builder should know.
+    /// Warnings for the builder.
     pub warnings: Vec<String>,
 }
 
@@ -41,7 +41,7 @@ pub struct BiomeCensus {
     pub biomes: Vec<(Biome, u64)>,
     /// The selected positions that could not be read.
     pub skipped: Skipped,
-    /// What the builder should know.
+    /// Warnings for the builder.
     pub warnings: Vec<String>,
 }
 
@@ -52,7 +52,7 @@ pub struct Filtered {
     pub mould: Mould,
     /// The selected positions that could not be read.
     pub skipped: Skipped,
-    /// What the builder should know.
+    /// Warnings for the builder.
     pub warnings: Vec<String>,
 }
 
@@ -75,7 +75,8 @@ impl Editor {
         Ok(Census { states, skipped: tally.skipped, warnings: tally.warnings() })
     }
 
-    /// Counts the blocks of a clip that pass `mask`, as [`filter_clip`](Self::filter_clip) judges.
+    /// Counts the blocks of a clip that pass `mask`, as [`filter_clip`](Self::filter_clip) tests
+    /// it.
     pub fn clip_census(&self, job: &Job<'_>, clip: &Arc<Clip>, mask: &Mask) -> Result<Census> {
         let passed = Placement::in_place(self.filter_clip(job, clip, mask)?);
         let mut totals = FxHashMap::default();

@@ -1,12 +1,13 @@
-//! Counting the blocks of a selection. A shell takes a mask for each of up to millions of sections.
+//! Counting the blocks of a selection. That can be slow: a shell needs a mask for each of up to
+//! millions of sections.
 
 use crate::{Result, Selection};
 use chunkwright_geom::{Axis, Bounds, ChunkPos, SectionPos, Seed, Shape, sections};
 use chunkwright_world::Progress;
 
-/// The most sections that are looked at only to say how much was skipped.
+/// The limit on the sections that are examined only to count skipped positions.
 const SAMPLE: usize = 1 << 13;
-/// About the most slices that a shape is counted in.
+/// The approximate limit on the slices in which a shape is counted.
 const SLICES: u32 = 256;
 
 /// A number of blocks.

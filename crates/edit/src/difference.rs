@@ -1,4 +1,4 @@
-//! Making a recorded change again, cell by cell, in chunks that may hold something else by now.
+//! Reapplying a recorded change cell by cell, in chunks that may have changed since.
 
 use crate::cassette::{Fingerprint, Frame, Frames, load};
 use crate::entity_buffer::nearest_block;
@@ -27,9 +27,9 @@ pub(crate) struct Difference {
     pub(crate) after: Option<Chunk>,
     pub(crate) blocks: ChunkMask,
     pub(crate) biomes: ChunkMask,
-    /// An entity that moved or changed both went and came.
-    pub(crate) went: Vec<(DataVersion, Compound)>,
-    pub(crate) came: Vec<(DataVersion, Compound)>,
+    /// An entity that moved or changed counts as both removed and added.
+    pub(crate) removed: Vec<(DataVersion, Compound)>,
+    pub(crate) added: Vec<(DataVersion, Compound)>,
     /// The notes that were added or replaced.
     pub(crate) facts: Compound,
     height: Height,
@@ -58,14 +58,15 @@ impl Difference {
             blocks = before.differences(after).map_err(problem)?;
             biomes = before.biome_differences(after).unwrap_or_default();
         }
-        let (went, came) = (only(&old_entities, &new_entities), only(&new_entities, &old_entities));
-        Ok(Self { after, blocks, biomes, went, came, facts, height })
+        let (removed, added) =
+            (only(&old_entities, &new_entities), only(&new_entities, &old_entities));
+        Ok(Self { after, blocks, biomes, removed, added, facts, height })
     }
 
-    /// The cells in which anything is to be done.
+    /// The cells that have a change to apply.
     pub(crate) fn cells(&self) -> ChunkMask {
         let mut cells = &self.blocks | &self.biomes;
-        let entities = self.went.iter().chain(&self.came);
+        let entities = self.removed.iter().chain(&self.added);
         let places = entities.filter_map(|(_, data)| entity::block_of(data));
         places.for_each(|pos| cells.insert(nearest_block(pos, self.height)));
         cells
@@ -82,13 +83,13 @@ impl Difference {
                 }
             }
         }
-        if self.went.is_empty() && self.came.is_empty() {
+        if self.removed.is_empty() && self.added.is_empty() {
             return Ok(());
         }
-        let went: FxHashSet<_> = self.went.iter().map(|(_, data)| identity(data)).collect();
-        canvas.remove_entities(|data| went.contains(&identity(data)))?;
+        let removed: FxHashSet<_> = self.removed.iter().map(|(_, data)| identity(data)).collect();
+        canvas.remove_entities(|data| removed.contains(&identity(data)))?;
         let present: FxHashSet<_> = canvas.entities()?.map(|(_, data)| identity(data)).collect();
-        for (version, data) in self.came.iter().filter(|it| !present.contains(&identity(&it.1))) {
+        for (version, data) in self.added.iter().filter(|it| !present.contains(&identity(&it.1))) {
             canvas.add_entity(data.clone(), *version)?;
         }
         Ok(())

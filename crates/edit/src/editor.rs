@@ -58,13 +58,13 @@ pub struct Editor {
 pub struct Job<'a> {
     /// Whose history it goes in.
     pub builder: &'a str,
-    /// What the history calls it.
+    /// The command text that the history shows.
     pub command: &'a str,
     /// The dimension that it changes.
     pub dimension: &'a DimensionId,
-    /// Fixes its random choices.
+    /// The seed of its random choices.
     pub seed: Seed,
-    /// Shows how far it is, and cancels it.
+    /// Reports its progress, and lets it be cancelled.
     pub progress: &'a Progress,
 }
 
@@ -89,7 +89,8 @@ impl Editor {
     }
 
     /// An editor that sees the world through a sandbox, and whose edits go there. They wait for
-    /// their chunks as any others do. What is `beside` it counts against the same budget.
+    /// their chunks as any others do. `beside` is the size of the other sandboxes that share its
+    /// budget.
     #[must_use]
     pub fn in_sandbox(&self, sandbox: &Sandbox, beside: SandboxSize) -> Self {
         Self {
@@ -111,12 +112,14 @@ impl Editor {
         &self.world
     }
 
-    /// The world's zones. They hold for the edits whose restrictions have a permit of theirs.
+    /// The world's zones. They apply to the edits whose restrictions have a
+    /// [`Permit`](crate::Permit).
     pub fn zones(&self) -> &Zones {
         &self.zones
     }
 
-    /// What has happened unasked since the last call: a rollback, or old cassettes going.
+    /// Notices of automatic actions since the last call: rollbacks, and the pruning of old
+    /// cassettes.
     pub fn take_notices(&self) -> Vec<String> {
         std::mem::take(&mut self.journal.memory().notices)
     }
@@ -169,8 +172,9 @@ impl Editor {
         self.sandboxed.as_ref().map_or(Ok(()), |_| Err(Error::Sandboxed))
     }
 
-    /// The last moment at which a job can be cancelled, or found to rest on rolled-back chunks.
-    /// Enters the job's `files`, after which entering its chunks cannot fail.
+    /// The last moment at which a job can be cancelled, or be refused because it read chunks that
+    /// were since rolled back. Enters the job's `files`, after which entering its chunks cannot
+    /// fail.
     fn admit(
         &self,
         epoch: Epoch,

@@ -126,7 +126,7 @@ pub(crate) struct EntityBuffer {
     key: Key,
     record: Option<Record>,
     before: Vec<Compound>,
-    /// Those that its entities had, and those that have been drawn since.
+    /// The UUIDs in use: those of the stored entities, and those generated since.
     uuids: FxHashSet<u128>,
 }
 
@@ -141,7 +141,8 @@ impl EntityBuffer {
         Ok(Self { entities, counter: EntityCounter::default(), key, record, before, uuids })
     }
 
-    /// Adds an entity of the version `from`, and says whether there is a place and a form for it.
+    /// Adds an entity of the version `from`, and says whether the chunk can store it and it could
+    /// be converted.
     pub(crate) fn add(
         &mut self,
         data: Compound,
@@ -159,7 +160,7 @@ impl EntityBuffer {
         true
     }
 
-    /// What the terrain record is to hold.
+    /// The entities that are stored in the terrain record.
     pub(crate) fn inline(&self) -> Vec<Compound> {
         self.entities.in_layer(Layer::Terrain).to_vec()
     }
@@ -173,10 +174,12 @@ impl EntityBuffer {
     }
 }
 
-/// Gives a UUID to each that lacks one. The game would draw its own, which undo could not know.
+/// Gives a UUID to each that lacks one. Otherwise the game would pick a random one, and undo could
+/// not find the entity.
 ///
-/// It depends on no other entity but one that is alike in all, its place too. So a copy gets the
-/// same one whether or not zones keep others out, and a leftover holds no second of it.
+/// The UUID depends only on the entity's own data and on identical entities at the same position.
+/// So a copy gets the same UUID whether or not zones exclude other entities, and a leftover does
+/// not duplicate it.
 fn identify(data: &mut Compound, seed: Seed, version: DataVersion, taken: &mut FxHashSet<u128>) {
     let mut seed = seed.derive(checksum(&data.to_bytes()));
     if entity::uuid_of(data).is_none() {

@@ -17,8 +17,8 @@ pub struct EntityChanges {
     pub changed: u64,
 }
 
-/// How often each entity, by its identity and checksum, was added less how often it was removed.
-/// Steps that cancel out leave no count, in whatever order they are noted.
+/// For each entity, by identity and checksum: the times that it was added minus the times that it
+/// was removed. Steps that cancel out leave no count, in whatever order they are noted.
 #[derive(Debug, Default)]
 pub(crate) struct EntityCounter(FxHashMap<(u128, u64), i64>);
 

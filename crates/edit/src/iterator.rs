@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
 /// Walks a selection over the chunks that exist, so that its cost follows the world's size and not
-/// its own. It hands out each chunk's positions as masks, and counts the positions that it cannot.
+/// its own. It yields each chunk's positions as masks, and counts the positions that it skips.
 #[derive(Debug)]
 pub struct BlockIterator<'a> {
     world: &'a World,
@@ -21,16 +21,16 @@ pub struct BlockIterator<'a> {
     chunks: Vec<ChunkPos>,
     /// What each of those takes up on the disk.
     sizes: Vec<u64>,
-    /// Those chunks and the barred ones.
+    /// Those chunks, and the ones that lie outside the builder's zones.
     stored: Vec<ChunkPos>,
-    barred: Barred,
+    excluded: Excluded,
     /// Only the asynchronous strategy visits on more threads than the caller's.
     pub(crate) strategy: Strategy,
 }
 
 /// The selected positions of chunks that lie outside a builder's zones.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Barred {
+pub(crate) struct Excluded {
     pub(crate) all: u128,
     /// Those that no earlier pass has counted.
     pub(crate) unreported: u128,
@@ -76,7 +76,7 @@ impl<'a> BlockIterator<'a> {
             stored: chunks.clone(),
             chunks,
             sizes,
-            barred: Barred::default(),
+            excluded: Excluded::default(),
             strategy: Strategy::Asynchronous,
         })
     }
@@ -99,13 +99,14 @@ impl<'a> BlockIterator<'a> {
         self.sizes.iter().sum()
     }
 
-    /// Leaves out the chunks that are barred. There is a verdict for each, in order.
-    pub(crate) fn bar(&mut self, verdicts: impl Iterator<Item = Option<Barred>>) {
+    /// Drops the chunks that lie outside the zones. The argument has one item for each chunk, in
+    /// order.
+    pub(crate) fn exclude(&mut self, verdicts: impl Iterator<Item = Option<Excluded>>) {
         let listed = std::mem::take(&mut self.chunks).into_iter();
         for ((chunk, size), verdict) in listed.zip(std::mem::take(&mut self.sizes)).zip(verdicts) {
-            if let Some(Barred { all, unreported }) = verdict {
-                self.barred.all += all;
-                self.barred.unreported += unreported;
+            if let Some(Excluded { all, unreported }) = verdict {
+                self.excluded.all += all;
+                self.excluded.unreported += unreported;
             } else {
                 self.chunks.push(chunk);
                 self.sizes.push(size);
@@ -169,15 +170,15 @@ impl<'a> BlockIterator<'a> {
         let Height { min_y, max_y } = self.height;
         let mut count = |min_y, max_y| self.count_layers(min_y..=max_y, progress, &mut tally);
         let beyond = count(i32::MIN, min_y - 1)? + count(max_y + 1, i32::MAX)?;
-        let missing = count(min_y, max_y)? - accounted - self.barred.all;
+        let missing = count(min_y, max_y)? - accounted - self.excluded.all;
         tally.skipped.height += beyond;
         tally.skipped.ungenerated += missing;
-        tally.skipped.zone += self.barred.unreported;
+        tally.skipped.zone += self.excluded.unreported;
         Ok((values, tally))
     }
 
-    /// The selected positions in these layers: exactly those of the stored chunks, and the rest at
-    /// least nearly. A selection of the whole world means only the chunks that are stored.
+    /// The selected positions in these layers: exact in stored chunks, and possibly estimated
+    /// elsewhere. A selection of the whole world means only the chunks that are stored.
     fn count_layers(
         &self,
         layers: RangeInclusive<i32>,
@@ -198,7 +199,7 @@ impl<'a> BlockIterator<'a> {
         let is_stored = |it| self.height.contains(low) && self.stored.binary_search(&it).is_ok();
         let count = self.selection.tally(area, is_stored, progress)?;
         if count.is_estimate {
-            tally.remark("the counts of skipped blocks are estimates, as the shape is huge".into());
+            tally.warn("the counts of skipped blocks are estimates, as the shape is huge".into());
         }
         Ok(count.blocks)
     }

@@ -9,7 +9,7 @@ use chunkwright_geom::{BlockPos, Direction, Mould, SectionMask, Shape};
 use chunkwright_world::{View, WorldView};
 use rustc_hash::FxHashMap;
 
-/// Others join stairs by their corner, so all stairs are finished first.
+/// How other blocks join stairs depends on the stairs' shape, so all stairs are updated first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Round {
     Stairs,

@@ -1,8 +1,9 @@
 //! Leftovers: what zones have kept an edit from doing.
 //!
-//! An edit that meets the edge of its zones is first rehearsed as if it had none, where nobody sees
-//! it. The leftover is the cassette that leads from the real result to the rehearsed one. So it is
-//! exact for any command, also where passes build on each other, as joining fences do.
+//! An edit that reaches outside its zones is first rehearsed: it runs without zones, and its result
+//! is not applied. The leftover is the cassette that leads from the real result to the rehearsed
+//! one. So it is exact for any command, also where passes build on each other, as joining fences
+//! do.
 
 use crate::cassette::{Cassette, Frames, load};
 use crate::difference::Difference;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-/// A leftover's file is this around its [`Label`], and then its cassette.
+/// A leftover's file is its [`Label`] in this format, followed by its cassette.
 const FORMAT: FileFormat = FileFormat { magic: *b"CWLEFTOV", version: 1 };
 
 /// How many bytes of a cassette are in memory at once while it is saved.
@@ -27,7 +28,7 @@ const PIECE: usize = 1 << 20;
 /// The changes that an edit would have made, had its builder's zones allowed them.
 #[derive(Clone, Debug)]
 pub struct Leftover {
-    /// What a list says of it.
+    /// Its summary, for listings.
     pub label: Label,
     cassette: Arc<Spool>,
 }
@@ -37,7 +38,7 @@ pub struct Leftover {
 pub struct Label {
     /// When it was made, in seconds since 1970.
     pub made: u64,
-    /// What the history calls its edit.
+    /// The command text of its edit.
     pub command: String,
     /// Where the builder was.
     pub dimension: String,
@@ -65,10 +66,12 @@ impl Editor {
         mut conclude: impl FnMut(&mut Transaction<'_>, LeftoverResult<E>),
     ) -> Result<Outcome, E> {
         self.edit(job, |edit| {
-            let wish = edit.rehearse(restrictions.with_edge(Edge::Rehearse { room }), &mut work)?;
+            let rehearsed =
+                edit.rehearse(restrictions.with_edge(Edge::Rehearse { room }), &mut work)?;
             edit.restrict(restrictions.clone());
             work(edit)?;
-            let remains = wish.and_then(|wish| Ok(isolated(|| Leftover::between(edit, &wish))?));
+            let remains = rehearsed
+                .and_then(|rehearsed| Ok(isolated(|| Leftover::between(edit, &rehearsed))?));
             conclude(edit, remains);
             Ok(())
         })
@@ -133,11 +136,11 @@ impl Leftover {
         Ok(mould)
     }
 
-    /// What leads from the result of `edit` to that of `wish`, if they differ.
-    fn between(edit: &Transaction<'_>, wish: &Frames) -> Result<Option<Self>> {
+    /// The change from the result of `edit` to that of the rehearsal, if they differ.
+    fn between(edit: &Transaction<'_>, rehearsed: &Frames) -> Result<Option<Self>> {
         let mut frames = edit.recorder.frames.reversed();
-        frames.append(wish);
-        // Applying it sees to the points of interest anew.
+        frames.append(rehearsed);
+        // Points of interest are updated when the leftover is applied.
         frames.changes.retain(|key, frame| key.layer != Layer::Poi && !frame.is_idle());
         frames.recount(edit.world(), edit.progress())?;
         frames.changes.retain(|key, frame| key.layer != Layer::Terrain || frame.effect.is_real());
@@ -160,7 +163,7 @@ impl Leftover {
 
     fn frames(&self) -> Result<Frames> {
         match Cassette::open(self.cassette.clone(), None) {
-            // The remedies for a cassette of the history are none here.
+            // The advice in the error for a damaged history does not apply to a leftover.
             Err(Error::DamagedCassette(cause)) => Err(cause.into()),
             cassette => Ok(cassette?.frames),
         }

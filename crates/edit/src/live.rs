@@ -57,7 +57,7 @@ impl SyncThreshold {
     }
 }
 
-/// The fronts that show the world, and must hear of each change.
+/// The fronts that show the world, and so listen for changes.
 #[derive(Clone, Default)]
 pub(crate) struct ChangeListeners(Vec<Arc<dyn Fn(Change) + Send + Sync>>);
 
@@ -68,7 +68,7 @@ impl fmt::Debug for ChangeListeners {
 }
 
 impl Editor {
-    /// Has `listener` hear of each change, in order, beside any other listeners.
+    /// Adds a listener, which is called with each change in order.
     ///
     /// It is called on the job's thread while other changes wait, so it must be quick and must not
     /// use this editor.
@@ -104,10 +104,15 @@ impl Editor {
         let replaced = replaced.chain(whole.region_files.keys().flat_map(RegionKey::keys));
         records.extend(replaced.filter(|key| key.layer != Layer::Notes).map(|key| (key, None)));
         let sandbox = self.sandboxed.as_ref().map(|it| it.sandbox.clone());
-        self.tell(Change { builder: builder.map(str::to_owned), records, strategy, sandbox });
+        self.notify_listeners(Change {
+            builder: builder.map(str::to_owned),
+            records,
+            strategy,
+            sandbox,
+        });
     }
 
-    pub(crate) fn tell(&self, change: Change) {
+    pub(crate) fn notify_listeners(&self, change: Change) {
         for (listener, change) in
             self.listeners.0.iter().zip(repeat_n(change, self.listeners.0.len()))
         {

@@ -1,4 +1,4 @@
-//! Notes on chunks, which travel in the same cassette as the blocks that they speak of.
+//! Notes on chunks, which are recorded in the same cassette as the blocks that they describe.
 
 use crate::Result;
 use crate::cassette::{Effect, Frames, load};

@@ -31,7 +31,7 @@ pub struct Outcome {
     pub bounds: Option<Bounds>,
     /// For an edit that entered the history: the number of its entry.
     pub entry: Option<u64>,
-    /// What the builder should know.
+    /// Warnings for the builder.
     pub warnings: Vec<String>,
 }
 
@@ -137,7 +137,7 @@ pub(crate) struct Tally {
     outdated: BTreeMap<DataVersion, (u64, Lacking)>,
     /// Things that could not be done, each with how often.
     notes: BTreeMap<String, u64>,
-    remarks: BTreeSet<String>,
+    messages: BTreeSet<String>,
 }
 
 impl Tally {
@@ -151,15 +151,15 @@ impl Tally {
         self.outdated.entry(version).or_insert((0, lacking)).0 += 1;
     }
 
-    /// Notes that something went amiss `count` times. The warning is the text, then the total.
+    /// Counts `count` occurrences of a problem. The warning is the text, then the total.
     pub(crate) fn note(&mut self, text: String, count: u64) {
         if count > 0 {
             *self.notes.entry(text).or_default() += count;
         }
     }
 
-    pub(crate) fn remark(&mut self, text: String) {
-        self.remarks.insert(text);
+    pub(crate) fn warn(&mut self, text: String) {
+        self.messages.insert(text);
     }
 
     pub(crate) fn add(&mut self, other: Self) {
@@ -173,7 +173,7 @@ impl Tally {
             self.outdated.entry(version).or_insert((0, lacking)).0 += chunks;
         }
         other.notes.into_iter().for_each(|(text, count)| self.note(text, count));
-        self.remarks.extend(other.remarks);
+        self.messages.extend(other.messages);
     }
 
     /// What was changed or lost, without what was skipped. Damaged records of entities stay, since
@@ -184,7 +184,7 @@ impl Tally {
         Self { entities, losses, notes, problems, ..Self::default() }
     }
 
-    /// Fails if all that was in reach was unsupported.
+    /// Fails if every chunk that the edit reached was damaged or unsupported.
     pub(crate) fn check(&self) -> chunkwright_world::Result<()> {
         match self.problems.first() {
             Some(problem) if self.usable == 0 => Err(problem.clone().into()),
@@ -207,7 +207,7 @@ impl Tally {
         }));
         warnings.extend(self.notes.iter().map(|(text, count)| format!("{text}: {count}")));
         warnings.extend(self.losses.iter().map(|(text, count)| format!("{text}: {count}")));
-        warnings.extend(self.remarks.iter().cloned());
+        warnings.extend(self.messages.iter().cloned());
         warnings
     }
 

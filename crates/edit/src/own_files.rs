@@ -1,10 +1,10 @@
 //! Files in the world's `chunkwright` folder that change together with an edit: clips, leftovers
 //! and players' data.
 //!
-//! Such a file changes as soon as its edit is visible, so readers need to know nothing of this.
-//! Its old contents stay beside it as a numbered backup. A save logs the highest number that it
-//! commits, and deletes the backups. A backup with a higher number belongs to an edit that was
-//! never saved, and a rollback or the next opening puts it back.
+//! Such a file changes as soon as its edit is visible, so readers simply read it. Its old contents
+//! stay beside it as a numbered backup. A save logs the highest number that it commits, and deletes
+//! the backups. A backup with a higher number belongs to an edit that was never saved, and a
+//! rollback or the next opening puts it back.
 
 use crate::Result;
 use chunkwright_fs::{Disk, DiskFile, Error as FileError, folder_of};
@@ -137,7 +137,7 @@ struct Backup {
 }
 
 impl Backups {
-    /// No backups, after those up to the number that the log has `committed`.
+    /// An empty list. New backups are numbered after the last that the log has `committed`.
     pub(crate) fn new(disk: &Disk, committed: u64) -> Self {
         Self { disk: disk.clone(), unsaved: Vec::new(), last_number: committed }
     }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A cassette in the making. Its records are on the spool; the world does not see them.
+/// A cassette that is being recorded. Its records are on the spool; the world does not see them.
 #[derive(Debug)]
 pub(crate) struct Recorder<'a> {
     pub(crate) world: &'a World,
@@ -125,19 +125,20 @@ impl<'a> Recorder<'a> {
         frames.into_iter().for_each(|(key, frame)| self.frames.push(key, frame));
     }
 
-    /// Has the frames start from the records that the store holds now. A locked chunk can have lost
-    /// its light to an edit beside it, and then stays without. Any other difference is an error.
+    /// Rebases the frames onto the records that the store holds now. A neighbouring edit may have
+    /// cleared a locked chunk's light, which then stays cleared. Any other difference is an error.
     pub(crate) fn rebase(&mut self) -> Result<()> {
         let rebase = |(key, frame): (&Key, &Frame)| {
             let now = usable(self.world.store().read(key))?;
             if Fingerprint::of_record(now.as_ref()) == Fingerprint::of(&frame.before) {
                 return Ok(None);
             }
-            let darken = |side| self.darken(key, load(side)?.as_ref());
-            if key.layer != Layer::Terrain || now.is_none() || darken(&frame.before)? != now {
+            let clear_light = |side| self.clear_light(key, load(side)?.as_ref());
+            if key.layer != Layer::Terrain || now.is_none() || clear_light(&frame.before)? != now {
                 return Err(Error::StaleRead);
             }
-            let after = self.put(darken(&frame.after)?.as_ref())?.or_else(|| frame.after.clone());
+            let after =
+                self.put(clear_light(&frame.after)?.as_ref())?.or_else(|| frame.after.clone());
             Ok(Some((key.clone(), Frame { before: self.put(now.as_ref())?, after, ..*frame })))
         };
         let rebased: Vec<_> = self.frames.changes.par_iter().map(rebase).collect::<Result<_>>()?;
@@ -145,8 +146,8 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Takes the light from the neighbours that the changes can reach, unless `is_settled` says
-    /// that theirs is right. Then records the checksums of the unchanged records around.
+    /// Clears the light of the neighbours that the changes can affect, unless `is_settled` says
+    /// that it is still valid. Then records the checksums of the unchanged records around.
     pub(crate) fn finish(
         &mut self,
         progress: &Progress,
@@ -158,14 +159,14 @@ impl<'a> Recorder<'a> {
         let stale: BTreeSet<_> =
             in_reach.filter(|it| !has_new_blocks(it) && !is_settled(it)).collect();
         progress.expect(stale.len());
-        let darken = |key| {
+        let clear_light = |key| {
             progress.step()?;
             let lit = usable(self.read(key))?;
             let frame = |dark| self.frame(key, lit.as_ref(), Some(&dark), Effect::default());
-            self.darken(key, lit.as_ref())?.map(frame).transpose()
+            self.clear_light(key, lit.as_ref())?.map(frame).transpose()
         };
-        let darkened: Vec<_> = stale.par_iter().map(darken).collect::<Result<_>>()?;
-        self.push(darkened.into_iter().flatten());
+        let cleared: Vec<_> = stale.par_iter().map(clear_light).collect::<Result<_>>()?;
+        self.push(cleared.into_iter().flatten());
 
         let beside = self.frames.terrain().flat_map(|(key, frame)| {
             let points = frame.effect.is_real().then(|| key.in_layer(Layer::Poi));
@@ -183,7 +184,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// The record without its light, if it is a finished chunk that has any.
-    pub(crate) fn darken(&self, key: &Key, record: Option<&Record>) -> Result<Option<Record>> {
+    pub(crate) fn clear_light(&self, key: &Key, record: Option<&Record>) -> Result<Option<Record>> {
         let Some(chunk) = usable(self.world.open_chunk(key, record))? else { return Ok(None) };
         // A damaged chunk is never rewritten, and some damage shows only in its blocks.
         if !chunk.is_lit() || chunk.verify().is_err() {

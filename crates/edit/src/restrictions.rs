@@ -1,9 +1,9 @@
-//! What a builder allows any edit of theirs to do.
+//! The limits on all of a builder's edits.
 
 use crate::zones::Edge;
 use crate::{Error, Mask, Permit, Result};
 
-/// Holds for every pass of an edit, whatever the command.
+/// Applies to every pass of an edit, whatever the command.
 #[derive(Clone, Debug, Default)]
 pub struct Restrictions {
     /// Only the blocks that passed this before the edit are written.

@@ -1,7 +1,7 @@
 //! The load synchronizer: who may change which chunks, and when.
 //!
-//! Each builder's jobs wait in a queue, and run one by one. Jobs of different builders run side by
-//! side where their chunks do not meet, each by its [`Strategy`](crate::Strategy).
+//! Each builder's jobs wait in a queue, and run one by one. Jobs of different builders run in
+//! parallel if their chunks do not overlap, each by its [`Strategy`](crate::Strategy).
 
 use crate::world_chunks::WorldChunks;
 use crate::{Error, Mask, Result};
@@ -93,13 +93,13 @@ pub(crate) struct ChunkLocks<'a> {
     builder: Option<&'a str>,
     job: u64,
     progress: &'a Progress,
-    /// All that the job was after when it had to give way.
+    /// All the locks that the job needed when it lost a conflict.
     denied: Mutex<Option<Claim>>,
 }
 
 impl LoadSynchronizer {
-    /// Runs `work` in the builder's turn, or without one at once. If it had to give way to another job, it is run again
-    /// from the start, with all the chunks that it was after.
+    /// Runs `work` when it reaches the head of the builder's queue, or at once without a builder.
+    /// After a lock conflict it runs again from the start, holding all the chunks that it needed.
     pub(crate) fn run<T, E: From<Error>>(
         &self,
         builder: Option<&str>,
@@ -114,7 +114,7 @@ impl LoadSynchronizer {
         }
     }
 
-    /// Waits for these chunks, for a job that needs no others and stands in no queue.
+    /// Waits for these chunks, for a job that needs no others and is not queued.
     pub(crate) fn lock<'a>(
         &'a self,
         chunks: impl Iterator<Item = Key>,
@@ -150,7 +150,8 @@ impl ChunkLocks<'_> {
     /// Locks these chunks for writing, and the margin around them for reading.
     ///
     /// A job waits only while it holds nothing, which rules out deadlock. One that needs more later
-    /// and cannot have it at once gives way: this and every later call fail, and the job starts again.
+    /// and cannot have it at once loses the conflict: this and every later call fail, and the job
+    /// starts again.
     pub(crate) fn take(&self, chunks: impl Iterator<Item = Key>, margin: Margin) -> Result<()> {
         self.take_chunks(chunks.collect(), margin)
     }
@@ -201,7 +202,7 @@ impl ChunkLocks<'_> {
         state.claims.iter().any(|(job, claim)| *job == self.job && claim.written.contains(key))
     }
 
-    /// Fails if the job has had to give way, and so must end to start again.
+    /// Fails if the job has lost a lock conflict, and so must restart.
     pub(crate) fn check(&self) -> Result<()> {
         if self.denied.lock().is_some() { Err(Error::LockConflict) } else { Ok(()) }
     }

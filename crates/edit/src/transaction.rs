@@ -1,4 +1,4 @@
-//! One edit in the making.
+//! An edit that is in progress.
 
 mod canvas;
 mod confine;
@@ -58,7 +58,7 @@ pub struct Transaction<'a> {
     pub(crate) tally: Tally,
     bounds: Option<Bounds>,
     draws: u64,
-    /// The chunks whose light it has set out to change.
+    /// The chunks that it has relit on purpose.
     pub(crate) relit: BTreeSet<Key>,
     pub(crate) restrictions: Restrictions,
     /// The selections of the passes that have counted positions outside the zones.
@@ -110,7 +110,7 @@ impl<'a> Transaction<'a> {
         self.pass_within(selection, Margin::of(mask), Reporting::Counted, |canvas| {
             let passed = canvas.passing(mask, seed)?;
             if !passed.is_empty() && canvas.shows_only_lowest_biomes(&passed) {
-                canvas.tally.remark(
+                canvas.tally.warn(
                     "from 1.15 to 1.17 the game shows the overworld's biome at y = 0 at every \
                      height, so select down to there"
                         .into(),
@@ -240,7 +240,7 @@ impl<'a> Transaction<'a> {
         &self.files
     }
 
-    /// What this edit is for.
+    /// The job that this edit belongs to.
     pub fn job(&self) -> Job<'a> {
         self.job
     }
@@ -250,12 +250,12 @@ impl<'a> Transaction<'a> {
         self.recorder.world
     }
 
-    /// The layers of the dimension that is being edited.
+    /// The height of the dimension that is being edited.
     pub fn height(&self) -> Result<Height> {
         Ok(self.world().height(self.job.dimension)?)
     }
 
-    /// What shows how far the edit is, and cancels it.
+    /// Reports the edit's progress, and lets it be cancelled.
     pub(crate) fn progress(&self) -> &'a Progress {
         self.job.progress
     }
@@ -287,7 +287,7 @@ impl<'a> Transaction<'a> {
 
     /// Adds a warning to the outcome.
     pub fn warn(&mut self, warning: String) {
-        self.tally.remark(warning);
+        self.tally.warn(warning);
     }
 
     /// Checks the frames, and says what was left alone and where blocks changed. The light of the

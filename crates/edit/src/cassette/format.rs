@@ -1,7 +1,7 @@
 //! A cassette's bytes: its records, a table of frames, and a footer.
 //!
 //! The table is in postcard's wire format. The footer is the table's length and checksum (64 bits
-//! each), the format version (32 bits) and eight letters; numbers are little-endian.
+//! each), the format version (32 bits) and an eight-byte magic string; numbers are little-endian.
 //! In version 2 a [second table](super::whole_format) follows the first.
 
 use super::whole_format::WholeTable;
@@ -62,7 +62,7 @@ impl Spools<'_> {
     pub(super) fn extent(self, span: Span) -> Result<Extent> {
         let Span { in_original, offset, size, checksum } = span;
         let spool =
-            if in_original { self.original.ok_or_else(|| self.nonsense())? } else { self.own };
+            if in_original { self.original.ok_or_else(|| self.corrupt_table())? } else { self.own };
         Ok(Extent { spool: spool.clone(), offset, size, checksum, timestamp: Extent::now() })
     }
 
@@ -71,7 +71,7 @@ impl Spools<'_> {
         Ok(Frame::whole(before?, after?))
     }
 
-    pub(super) fn nonsense(self) -> Error {
+    pub(super) fn corrupt_table(self) -> Error {
         Error::DamagedCassette(self.own.damaged("its table makes no sense"))
     }
 }
@@ -128,10 +128,10 @@ impl Cassette {
     pub(crate) fn open_unchecked(spool: Arc<Spool>, original: Option<&Arc<Spool>>) -> Result<Self> {
         let ((table, whole), spools) = (read_tables(&spool)?, Spools { own: &spool, original });
         let dimensions =
-            table.dimensions.iter().map(|it| it.parse().map_err(|_| spools.nonsense()));
+            table.dimensions.iter().map(|it| it.parse().map_err(|_| spools.corrupt_table()));
         let dimensions: Vec<DimensionId> = dimensions.collect::<Result<_>>()?;
         let key = |(index, layer, chunk): Place| -> Result<Key> {
-            let dimension = dimensions.get(index).ok_or_else(|| spools.nonsense())?.clone();
+            let dimension = dimensions.get(index).ok_or_else(|| spools.corrupt_table())?.clone();
             Ok(Key { dimension, layer, chunk })
         };
         let mut frames = Frames { whole: whole.read(spools)?, ..Frames::default() };

@@ -1,4 +1,4 @@
-//! What a cassette knows about each record.
+//! The frames of a cassette: each record before and after a change.
 
 use super::{RegionFrame, WholeFrames};
 use crate::Result;
@@ -52,7 +52,7 @@ pub(crate) struct Effect {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reach(u8);
 
-/// Tells records apart without holding them.
+/// Identifies a record's contents by checksum, so that they need not stay in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Fingerprint {
     Absent,
@@ -61,7 +61,7 @@ pub(crate) enum Fingerprint {
 }
 
 impl Frames {
-    /// The same change, the other way round.
+    /// The inverse change, with the two sides swapped.
     pub(crate) fn reversed(&self) -> Self {
         let changes = self.changes.iter().map(|(key, frame)| (key.clone(), frame.reversed()));
         let (whole, neighbour_checksums) =
@@ -126,7 +126,7 @@ impl Frames {
         }
     }
 
-    /// Counts the blocks anew wherever several changes may have overlapped.
+    /// Recounts the blocks wherever several changes may have overlapped.
     pub(crate) fn recount(&mut self, world: &World, progress: &Progress) -> Result<()> {
         let summed = self.changes.par_iter_mut().filter(|(_, frame)| frame.effect.summed);
         summed.try_for_each(|(key, Frame { before, after, effect })| {
@@ -185,7 +185,7 @@ impl Frames {
         results
     }
 
-    /// The slot of `key` after this change, or `None` if the change says nothing of it.
+    /// The slot of `key` after this change, or `None` if the change does not include it.
     pub(crate) fn slot(&self, world: &World, key: &Key) -> Option<world::Result<Option<Slot>>> {
         let after = match self.changes.get(key) {
             Some(frame) => frame.after.clone(),
@@ -313,7 +313,7 @@ impl Fingerprint {
         record.map_or(Self::Absent, |it| Self::Of(checksum(it.as_bytes())))
     }
 
-    /// The fingerprint of what reading a record gave. Only the disk's errors stay errors.
+    /// The fingerprint of what reading a record gave. Fails only for an I/O error.
     pub(crate) fn of_read(read: world::Result<Option<Record>>) -> Result<Self> {
         match read {
             Ok(record) => Ok(Self::of_record(record.as_ref())),

@@ -19,6 +19,6 @@ use std::sync::Arc;
 pub(crate) struct Cassette {
     pub(crate) spool: Arc<Spool>,
     pub(crate) frames: Frames,
-    /// Whether it is an undo or redo that was told to overwrite later work.
+    /// Whether it is a forced undo or redo, which may overwrite later work.
     pub(crate) insisted: bool,
 }

@@ -9,7 +9,7 @@ use chunkwright_world::{
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Records and files that an undo puts back entire or not at all.
+/// Records and files that an undo restores whole or not at all.
 ///
 /// A deleted chunk takes 32 bytes for each record that it had, and clones share those.
 #[derive(Clone, Debug, Default)]
@@ -150,7 +150,7 @@ impl RegionFrame {
         Arc::make_mut(&mut self.after).insert(slot, later.after);
     }
 
-    /// Has each side use the memory of an equal side of `other`.
+    /// Shares each side's allocation with an equal side of `other`.
     pub(crate) fn share_with(&mut self, other: &Self) {
         for side in [&mut self.before, &mut self.after] {
             if let Some(equal) = [&other.before, &other.after].into_iter().find(|it| *it == side) {

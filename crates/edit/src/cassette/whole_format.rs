@@ -50,7 +50,7 @@ impl WholeTable {
         let region = |(dimension, layer, x, z): Region| -> Result<RegionKey> {
             let is_in_reach = x.unsigned_abs().max(z.unsigned_abs()) < 1 << 20;
             let dimension = dimension.parse().ok().filter(|_| is_in_reach);
-            let dimension = dimension.ok_or_else(|| spools.nonsense())?;
+            let dimension = dimension.ok_or_else(|| spools.corrupt_table())?;
             Ok(RegionKey { dimension, layer, region: RegionPos::new(x, z) })
         };
         let mut frames = WholeFrames::default();
@@ -61,7 +61,7 @@ impl WholeTable {
             frames.region_files.insert(region(file)?, spools.frame(sides)?);
         }
         for (name, sides) in self.files {
-            let name = FileName::parse(&name).ok_or_else(|| spools.nonsense())?;
+            let name = FileName::parse(&name).ok_or_else(|| spools.corrupt_table())?;
             frames.files.insert(name, spools.frame(sides)?);
         }
         Ok(frames)
@@ -70,13 +70,13 @@ impl WholeTable {
 
 fn read_block(span: Span, spools: Spools<'_>) -> Result<RegionFrame> {
     let bytes = spools.extent(span)?.load_bytes().map_err(Error::DamagedCassette)?;
-    let block: Block = postcard::from_bytes(&bytes).map_err(|_| spools.nonsense())?;
+    let block: Block = postcard::from_bytes(&bytes).map_err(|_| spools.corrupt_table())?;
     let side = |side: Option<(Span, u32)>| -> Result<_> {
         side.map(|(span, timestamp)| Ok(Extent { timestamp, ..spools.extent(span)? })).transpose()
     };
     let frame = |(slot, [before, after]): (usize, [_; 2])| match slot {
         ..SLOTS => Ok((slot, Frame::whole(side(before)?, side(after)?))),
-        _ => Err(spools.nonsense()),
+        _ => Err(spools.corrupt_table()),
     };
     block.into_iter().map(frame).collect()
 }

@@ -68,7 +68,7 @@ impl From<PartialState> for Changer {
     }
 }
 
-/// What a changer may know of the edit, besides the block.
+/// The facts about the edit that a changer can use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Context {
     pub(crate) seed: Seed,
@@ -77,7 +77,7 @@ pub(crate) struct Context {
 }
 
 impl Changer {
-    /// The patterns in it that want a clip.
+    /// The patterns in it that need a clip.
     pub fn clip_patterns(&mut self) -> Vec<&mut ClipPattern> {
         let entries = match self {
             Self::Clip(pattern) => return vec![pattern],
@@ -129,7 +129,7 @@ impl Changer {
     }
 }
 
-/// Has each entry of a list paint the cells that chose it, with draws of its own.
+/// Paints with each entry of a list the cells that chose it. Each entry gets its own seed.
 fn paint_each(
     entries: &[Changer],
     choices: &Cells,

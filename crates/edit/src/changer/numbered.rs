@@ -30,7 +30,7 @@ impl Numbered {
     /// The names of the formula's inputs. A block that had no id has the `type` -1.
     pub const INPUTS: &[&str] = &["x", "y", "z", "type", "data"];
 
-    /// This changer, or just its base if the formula has no use for ids.
+    /// This changer, or just its base if the formula does not use ids.
     pub fn into_changer(self) -> Changer {
         let uses_ids = (3..Self::INPUTS.len()).any(|input| self.formula.uses(input));
         if uses_ids { Changer::Numbered(self.into()) } else { self.base }

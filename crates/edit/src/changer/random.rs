@@ -54,7 +54,7 @@ impl WeightedList {
             let search = |draw| self.limits.partition_point(|&limit| limit < draw) as u16;
             return by_draw(seed, section, search);
         }
-        // A vectorised pass for each limit beats a search for each cell.
+        // One vectorised pass for each limit is faster than a binary search for each cell.
         let draws = draws(seed, section);
         let mut choices = Box::new([0; SECTION_VOLUME]);
         for &limit in &self.limits {
@@ -88,7 +88,7 @@ impl RandomStates {
     }
 }
 
-/// A draw as one of `count` equally likely indices.
+/// Maps a random number to one of `count` equally likely indices.
 fn below(count: u32, draw: u32) -> usize {
     ((u64::from(draw) * u64::from(count)) >> 32) as usize
 }

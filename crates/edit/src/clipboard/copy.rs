@@ -1,4 +1,4 @@
-//! From a world into a clip.
+//! Copying from a world into a clip.
 
 use super::Including;
 use crate::census::survey;
@@ -21,7 +21,7 @@ pub struct Copied {
     pub entities_left_out: u64,
     /// The selected positions that could not be read.
     pub skipped: Skipped,
-    /// What the builder should know.
+    /// Warnings for the builder.
     pub warnings: Vec<String>,
 }
 
@@ -40,7 +40,7 @@ impl Copied {
         let tally = survey(world, job, selection, mask, |key, chunk, passed| {
             let mut piece = piece_of(chunk, passed, including).map_err(|it| key.problem(it))?;
             let entities = entities_at(world, key, chunk);
-            // Damaged entities spoil only a copy that asks for them.
+            // A damaged record of entities is an error only if the copy includes entities.
             let entities =
                 if including.entities { Some(entities?) } else { usable(entities.map(Some))? };
             let entities = entities.iter().flat_map(Entities::iter);
@@ -60,7 +60,7 @@ impl Copied {
 }
 
 impl Editor {
-    /// Copies the selected blocks that pass `mask`. Entities go by the selection alone.
+    /// Copies the selected blocks that pass `mask`. The mask does not apply to entities.
     pub fn copy(
         &self,
         job: &Job<'_>,
@@ -95,7 +95,7 @@ fn entities_at(world: &World, key: &Key, chunk: &Chunk) -> chunkwright_world::Re
     Entities::open(Some(chunk), record.as_ref()).map_err(|fault| key.problem(fault))
 }
 
-/// An entity can hang in another chunk than the one that stores it.
+/// A hanging entity can be attached to a block outside the chunk that stores it.
 fn add(writer: &ClipWriter, chunk: ChunkPos, mut piece: Piece) -> Result<()> {
     for stray in piece.extras.extract_if(.., |extra| extra.pos.chunk() != chunk) {
         writer.add(stray.pos.chunk(), Piece { extras: vec![stray], ..Piece::default() })?;

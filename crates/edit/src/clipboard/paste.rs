@@ -1,4 +1,4 @@
-//! From a clip into a world, and taking away what a clip was copied from.
+//! Pasting a clip into a world, and clearing the place that it was copied from.
 
 use super::{Including, Row};
 use crate::changer::Context;
@@ -84,7 +84,7 @@ impl Transaction<'_> {
     }
 
     /// Puts `leave` where a clip was copied from. A block that is no longer as the clip has it
-    /// stays, with a warning. With `entities`, those of the clip go too.
+    /// stays, with a warning. With `entities`, the clip's entities are removed too.
     pub fn remove_source(
         &mut self,
         clip: &Arc<Clip>,
@@ -129,7 +129,7 @@ impl Transaction<'_> {
     }
 }
 
-/// All that a canvas's chunk can hold.
+/// The bounds of a canvas's chunk.
 fn column(canvas: &Canvas<'_>) -> Bounds {
     canvas.chunk().pos().bounds(canvas.chunk().height())
 }
@@ -163,7 +163,7 @@ fn paste_extras(
                 data.iter().for_each(|data| canvas.set_block_entity(pos, data.clone()));
             }
             Role::BlockTick => {
-                // It names its block, which may have another name here.
+                // A tick names its block, which may have another name in this chunk's version.
                 let name = version.release().write(state).map(|spelling| spelling.name);
                 let mut tick = tick_at(pos, extra);
                 name.into_iter().for_each(|name| drop(tick.insert("i", name)));
@@ -212,8 +212,8 @@ pub(crate) fn check_known(clip: &Clip, world: DataVersion) -> Result<()> {
     Err(Error::UnknownBlocks { clip: clip.version(), world, blocks: names(lacking(), world) })
 }
 
-/// Whether a world of this version cannot hold a state of the clip. What was copied in this very
-/// version is taken to be at home there, be it an experiment or a name that the tables lack.
+/// Whether a world of this version cannot hold a state of the clip. A clip of that same version
+/// always fits, even if it has experimental blocks or names that our tables lack.
 fn lacks(version: DataVersion, clip: &Clip, state: BlockState) -> bool {
     let (release, kind) = (version.release(), state.kind());
     let is_doubtful = release.is_experimental(kind) || !(kind.is_vanilla() || is_of_a_mod(state));
@@ -224,7 +224,7 @@ fn is_of_a_mod(state: BlockState) -> bool {
     !state.kind().name().starts_with("minecraft:")
 }
 
-/// Each block once. Where only some of its states are lacking, those.
+/// Names each block once or, if only some of its states are missing, those states.
 fn names(states: impl Iterator<Item = BlockState>, version: DataVersion) -> String {
     let release = version.release();
     let name = |state: BlockState| match release.nearest(state.kind().default_state()) {

@@ -19,12 +19,12 @@ pub struct ClipPattern {
 }
 
 impl ClipPattern {
-    /// Each position takes the block that lies `offset` further on. It has no blocks yet.
+    /// Each position takes the block that lies `offset` further on. The pattern has no clip yet.
     pub fn new(offset: BlockPos) -> Self {
         Self { offset, placement: None }
     }
 
-    /// Gives it a clip, unless a world of this version lacks any of the blocks.
+    /// Sets the pattern's clip, unless a world of this version lacks any of the blocks.
     pub fn fill(&mut self, clip: Arc<Clip>, world: DataVersion) -> Result<()> {
         check_known(&clip, world)?;
         let corner = clip.bounds().map(|bounds| bounds.min).unwrap_or_default();

@@ -12,7 +12,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// `count` copies, and at least the first.
+    /// A row of `count` copies, and at least one.
     pub fn new(first: Placement, step: BlockPos, count: u32) -> Self {
         Self { first, step, count: if step == BlockPos::default() { 1 } else { count.max(1) } }
     }

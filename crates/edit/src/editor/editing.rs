@@ -23,7 +23,7 @@ enum Listing {
 impl Editor {
     /// Makes one edit from the passes that `work` runs: all of them or, after an error, none.
     ///
-    /// `work` runs on the calling thread, and runs again from the start if it had to give way to
+    /// `work` runs on the calling thread, and runs again from the start after a lock conflict with
     /// another builder. Each of its passes must be [`isolated`], or else the whole call.
     pub fn edit<E: From<Error>>(
         &self,
@@ -108,8 +108,8 @@ impl Editor {
             }
             return Ok(outcome);
         }
-        // The chunks around are not locked, yet they lose their light. An edit there may be doing
-        // the same to ours, so from here on such edits take turns.
+        // This edit clears the light of neighbouring chunks without locking them. An edit there may
+        // be clearing the light of our chunks, so from here on such edits run one at a time.
         let changed = recorder.frames.terrain().map(|(key, _)| key.clone());
         let _turn = self.light_locks.lock(changed, Margin::Light, job.progress)?;
         if self.journal.memory().epoch != epoch {

@@ -72,7 +72,7 @@ impl Editor {
         let count = ChunkSet::from_iter(keys.iter().map(|key| key.chunk)).len();
         // Some of the files may have changed even after an error.
         let shown = keys.into_iter().filter(|key| key.layer != Layer::Notes);
-        self.tell(Change {
+        self.notify_listeners(Change {
             builder: Some(job.builder.to_owned()),
             records: shown.map(|key| (key, None)).collect(),
             strategy: Strategy::Asynchronous,

@@ -9,7 +9,7 @@ use crate::{Error, Result, isolated};
 /// How often a large edit saves before it is entered, while others keep making changes.
 const MAX_SAVES_BEFORE: usize = 3;
 
-/// A moment in the life of an [`Editor`], after which a failed save can lose changes.
+/// A point in time from which [`Editor::save_since`] confirms that no change was rolled back.
 #[derive(Clone, Copy, Debug)]
 pub struct Checkpoint {
     failed_saves: u64,
@@ -31,7 +31,7 @@ impl Editor {
         self.journal.between_saves(work)
     }
 
-    /// Marks the present, for [`save_since`](Self::save_since).
+    /// Takes a checkpoint for [`save_since`](Self::save_since).
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             failed_saves: self.journal.failed_saves(),
@@ -70,7 +70,7 @@ impl Editor {
         Ok(value)
     }
 
-    /// Whether enough changes have piled up that a run of commands should stop to save.
+    /// Whether so many changes are unsaved that a run of commands should stop to save.
     pub fn wants_save(&self) -> bool {
         self.journal.memory().is_due()
     }

@@ -17,8 +17,8 @@ impl Editor {
         self.journal.memory().history.stacks(builder).entries().next().is_some()
     }
 
-    /// Undoes or redoes the edits of a builder that `play` selects. To an entry that is not at the
-    /// top of its stack, the builder's own later edits are later work like any other.
+    /// Undoes or redoes the edits of a builder that `play` selects. For an entry below the top of
+    /// its stack, the builder's own later edits count as conflicts too.
     ///
     /// `keep` is given any overwritten work that the history is about to forget, and gives files
     /// that hold it. They are saved with the undo or redo, which is refused if they cannot be.

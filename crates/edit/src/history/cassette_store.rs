@@ -1,8 +1,8 @@
 //! The files that hold cassettes.
 //!
 //! A cassette that outgrew memory has a file to itself. The smaller ones of one save share a file,
-//! and so one sync. No file changes once it is synced. It goes when no history needs it, or when
-//! its cassettes have been [copied](super::Compactor) to a smaller one.
+//! and so one sync. No file changes once it is synced. It is deleted when no history needs it, or
+//! when its cassettes have been [copied](super::Compactor) to a smaller one.
 
 use crate::Result;
 use chunkwright_fs::{Disk, DiskFile};
@@ -34,7 +34,7 @@ pub(crate) struct CassetteStore {
     next: AtomicU64,
 }
 
-/// Cassettes in files without a name, of which not even a kill leaves anything.
+/// Cassettes in unnamed temporary files, which vanish even if the process is killed.
 #[derive(Debug)]
 struct Temporary {
     cassettes: Mutex<Cassettes>,
@@ -135,14 +135,14 @@ impl CassetteStore {
         Ok(DiskFile::read_only(&self.path(file))?.size()?)
     }
 
-    /// Has stored cassettes read from their files from now on, which is slower.
+    /// Drops stored cassettes from memory. They are read from their files from now on.
     pub(crate) fn release(&self, stored: &Cassettes) {
         for (address, spool) in stored {
             spool.keep_at(self.path(address.file), address.start);
         }
     }
 
-    /// Removes files. One that resists is swept up at the next opening.
+    /// Removes files. One that cannot be removed is deleted when the world is next opened.
     pub(crate) fn remove<'a>(&self, files: impl Iterator<Item = &'a u64>) {
         files.for_each(|&file| drop(self.disk.remove(&self.path(file))));
     }

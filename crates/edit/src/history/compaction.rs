@@ -1,4 +1,4 @@
-//! Freeing the room of cassettes that no history needs, where they share a file with others.
+//! Freeing the disk space of cassettes that no history needs, where they share a file with others.
 
 use super::{Address, CassetteStore, UserHistory};
 use crate::Result;
@@ -18,7 +18,7 @@ pub(crate) struct Compactor {
 }
 
 impl Compactor {
-    /// Copies nothing more in this run.
+    /// Turns compaction off until the world is opened again.
     pub(crate) fn disable(&mut self) {
         self.is_disabled = true;
     }

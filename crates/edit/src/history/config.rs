@@ -12,7 +12,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct HistoryConfig {
-    /// Past this size a builder's oldest cassettes go. Bytes, or a text such as `"500 MiB"`.
+    /// Past this size a builder's oldest cassettes are deleted. Bytes, or a text such as `"500
+    /// MiB"`.
     pub max_size: ByteSize,
     /// Cassettes younger than this stay, whatever their size.
     pub keep_days: u32,
@@ -39,7 +40,7 @@ impl HistoryConfig {
         if literal.join(PAIRING).exists() { literal } else { root.join(expand_home(dir)) }
     }
 
-    /// Refuses a folder that another world uses, whose cassettes would wreck this one.
+    /// Refuses a folder that another world uses, as playing its cassettes would corrupt this one.
     pub(crate) fn check_owner(&self, world: &World) -> Result<()> {
         if self.dir.is_none() {
             return Ok(());

@@ -12,7 +12,7 @@ use chunkwright_geom::ChunkSet;
 use chunkwright_world::{Access, World};
 use std::path::PathBuf;
 
-/// The file is this around a list of dimensions, each with its [`ChunkSet`].
+/// The file holds, in this format, a list of dimensions, each with its [`ChunkSet`].
 const FORMAT: FileFormat = FileFormat { magic: *b"CWEDITED", version: 1 };
 
 #[derive(Debug)]

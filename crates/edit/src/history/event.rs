@@ -3,7 +3,7 @@
 use super::{Address, Entry, Stacks, Way};
 use serde::{Deserialize, Serialize};
 
-/// A step, and whose it is.
+/// A step, and the builder who made it.
 pub(crate) type Event = (String, Step);
 
 /// One step in the history of a builder. Stored by index: add only at the end.
@@ -18,19 +18,20 @@ pub(crate) enum Step {
         /// Where the entry's own cassette lay at the time. Only a rollback reads it.
         original: Address,
     },
-    /// This many of the oldest edits went.
+    /// This many of the oldest edits were dropped.
     Pruned(usize),
     /// The stacks were replaced: with empty ones, or with themselves in a shortened log.
     Replaced(Stacks),
     /// A change that is in no stack. Its cassette is needed only until it is saved.
     Unlisted(Address),
-    /// The changes to [our own files](crate::own_files) up to this number. It is no builder's.
+    /// The changes to [our own files](crate::own_files) up to this number. It belongs to no
+    /// builder.
     FilesChanged(u64),
 }
 
 impl Step {
-    /// Whether its numbers, times and addresses are small enough to calculate with. A checksum
-    /// does not say so of a world that somebody else made.
+    /// Whether its numbers, times and addresses are small enough to calculate with. A valid
+    /// checksum does not guarantee that, as the file may have been crafted.
     pub(super) fn is_plausible(&self) -> bool {
         const YEAR_9999: u64 = 253_370_764_800;
         let fits = |Address { file, start, size }| file >> 32 == 0 && (start | size) >> 44 == 0;
@@ -50,7 +51,7 @@ impl Step {
     }
 }
 
-/// Whether a counter read from a file has room to go on counting.
+/// Whether a counter read from a file can be incremented without overflow.
 pub(super) fn is_plausible_number(number: u64) -> bool {
     number >> 60 == 0
 }

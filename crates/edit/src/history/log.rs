@@ -1,13 +1,13 @@
 //! The log file, whose header is the commit point of every change.
 //!
-//! The header is eight letters, the format version (32 bits), the committed length of the file, the
-//! highest number that an entry has had, and a checksum of those (64 bits each). Then come batches,
-//! one for each save: a length and a checksum (64 bits each) and a list of events in postcard's wire
-//! format. Numbers are little-endian.
+//! The header is an eight-byte magic string, the format version (32 bits), the committed length of
+//! the file, the highest number that an entry has had, and a checksum of those (64 bits each). Then
+//! come batches, one for each save: a length and a checksum (64 bits each) and a list of events in
+//! postcard's wire format. Numbers are little-endian.
 //!
 //! A batch is appended before the region files change, and committed after. So a batch past the
 //! committed length is one that may have reached the world in part, and a file that is shorter than
-//! the committed length is damaged: the two are never taken for each other.
+//! the committed length is damaged: the two cases cannot be confused.
 
 use super::event::{is_plausible_number, last_entry};
 use super::{Event, version_1};
@@ -93,7 +93,8 @@ impl Log {
         self.exists() && self.version == VERSION
     }
 
-    /// Makes `events` durable, but does not commit them. Gives the length that will.
+    /// Makes `events` durable, but does not commit them. Returns the file length with which to
+    /// commit them.
     pub(crate) fn append(&mut self, events: &[Event]) -> Result<u64> {
         self.note_numbers(events);
         let (file, batch) = (self.disk.open(&self.path)?, batch(events));
@@ -109,7 +110,7 @@ impl Log {
     }
 
     /// Makes sure that a commit which reported a failure has not taken place after all.
-    pub(crate) fn retract(&self) -> Result<()> {
+    pub(crate) fn revert_commit(&self) -> Result<()> {
         self.write_header(self.length())
     }
 

@@ -87,7 +87,7 @@ pub(crate) struct Retention {
 }
 
 impl Stacks {
-    /// The entries that playing one way takes, the next first.
+    /// The entries that can be played in this direction, starting with the next.
     pub(crate) fn select(&self, way: Way, filter: EntryFilter) -> Result<Vec<&Entry>> {
         let stack = if way == Way::Undo { self.undo.iter().rev() } else { self.redo.iter().rev() };
         Ok(match filter {
@@ -120,7 +120,7 @@ impl Stacks {
         }
     }
 
-    /// How many of the oldest edits must go to meet the limits. The newest always stays.
+    /// How many of the oldest edits must be dropped to meet the limits. The newest always stays.
     pub(crate) fn excess(&self, Retention { max_size, keep_days }: Retention) -> usize {
         let kept = Duration::from_secs(u64::from(keep_days) * 24 * 60 * 60);
         let is_old = |entry: &&Entry| entry.time().elapsed().is_ok_and(|age| age >= kept);

@@ -40,7 +40,7 @@ struct Atomic {
     overflow: Arc<Spool>,
 }
 
-/// Tells whether anything has happened to the world since a job began.
+/// Generation counters that show whether the world has changed since a job began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Epoch {
     /// A job that began before a rollback may have read chunks that are gone.
@@ -73,8 +73,8 @@ impl Memory {
         if self.is_halted { Err(Error::Halted) } else { Ok(()) }
     }
 
-    /// Shows a cassette's chunks in the store, and says where it will be saved. `file` is the one
-    /// that its spool was given.
+    /// Puts a cassette's chunks in the store's cache, and returns the address at which it will be
+    /// saved. `file` is the one that its spool was given.
     pub(crate) fn enter_cassette(
         &mut self,
         world: &World,

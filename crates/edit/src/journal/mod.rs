@@ -3,7 +3,8 @@
 //! A change is *entered* in memory: in the history, and in the store's cache. A *save* makes all the
 //! changes that are entered by then durable together, in four steps:
 //!
-//! 1. Their cassettes are synced. Meanwhile the new chunks are written where the game does not look.
+//! 1. Their cassettes are synced. Meanwhile the new chunks are written to free sectors or to
+//!    drafts.
 //! 2. Their events are appended to the log, and synced.
 //! 3. The region files are switched to the new chunks, and synced.
 //! 4. The log's header commits the events.
@@ -43,9 +44,10 @@ pub(crate) struct Journal {
     save_ended: Condvar,
     pub(crate) entered: Entered,
     pub(crate) cassette_store: CassetteStore,
-    /// Whether the log is known to be ready for events. This spares jobs the writer's lock.
+    /// Whether the log is known to be ready for events. Jobs check this so that they need not take
+    /// the writer's lock.
     is_log_ready: AtomicBool,
-    /// Raised under the writer's lock, but read without waiting for it.
+    /// Incremented under the writer's lock, but read without waiting for it.
     failed_saves: AtomicU64,
 }
 
@@ -174,7 +176,8 @@ impl SaveGuard<'_> {
 
 impl Drop for SaveGuard<'_> {
     fn drop(&mut self) {
-        // After a panic nobody knows how far a save came, so only the next opening may go on.
+        // Halts the journal after a panic, as the state of the save is then unknown until the world
+        // is opened again.
         if std::thread::panicking() {
             self.journal.memory().is_halted = true;
             self.writer.large_save = None;

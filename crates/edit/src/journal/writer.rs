@@ -290,7 +290,7 @@ impl Writer {
         net: &Frames,
     ) -> Result<()> {
         memory.epoch.rollbacks += 1;
-        self.log.retract()?;
+        self.log.revert_commit()?;
         self.roll_back(world, net)?;
         backups.restore_after(0)?;
         self.saved.last_entry = memory.history.last_entry;

@@ -10,14 +10,14 @@ use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, Key};
 
-/// The chunk that is being judged, and the world around it as it was before the edit.
+/// The chunk that is being tested, and the world around it as it was before the edit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MaskContext<'a> {
     before: &'a ChunkCache<'a>,
     here: Option<(&'a Key, &'a Chunk)>,
     /// Whether an earlier pass has changed the chunk here.
     is_edited: bool,
-    /// What is seen in place of the world.
+    /// The clip that the mask tests instead of the world, if any.
     clip: Option<&'a Placement>,
 }
 
@@ -40,7 +40,8 @@ impl<'a> MaskContext<'a> {
         if self.is_edited { Self::of(self.before) } else { self }
     }
 
-    /// Those of a chunk's positions that pass `mask`, whose draws differ from any changer's.
+    /// Those of a chunk's positions that pass `mask`, using random numbers that are independent of
+    /// any changer's.
     pub(crate) fn passing(
         self,
         mask: &Mask,
@@ -48,14 +49,14 @@ impl<'a> MaskContext<'a> {
         positions: &ChunkMask,
         seed: Seed,
     ) -> Result<ChunkMask> {
-        let passed = mask.sift(Patch::of(chunk, positions), self, seed.derive(u64::MAX))?;
+        let passed = mask.evaluate(Patch::of(chunk, positions), self, seed.derive(u64::MAX))?;
         Ok(passed.sections().map(|(section, cells)| (section.y, cells.clone())).collect())
     }
 
-    /// The blocks whose state passes a test, which is put to each palette entry once.
+    /// The blocks whose state passes a test, which runs once for each palette entry.
     pub(super) fn states(self, wanted: Patch, test: impl Fn(BlockState) -> bool) -> Result<Patch> {
         let Some(clip) = self.clip else {
-            return self.sift(wanted, |chunk, y| Ok(chunk.section(y)?.matching(&test)));
+            return self.evaluate(wanted, |chunk, y| Ok(chunk.section(y)?.matching(&test)));
         };
         wanted.retain(|section, _| {
             let mut blocks = Section::uniform(BlockState::AIR);
@@ -80,7 +81,7 @@ impl<'a> MaskContext<'a> {
             converted.is_some_and(|data| data.matches(pattern))
         };
         let Some(clip) = self.clip else {
-            return self.sift(wanted, |chunk, y| {
+            return self.evaluate(wanted, |chunk, y| {
                 let mut passed = SectionMask::EMPTY;
                 for (pos, data) in chunk.block_entities().iter().filter(|it| it.0.y >> 4 == y) {
                     if matches(data, chunk.block(*pos)?, chunk.version()) {
@@ -111,7 +112,7 @@ impl<'a> MaskContext<'a> {
                 Ok(areas.fold(SectionMask::EMPTY, |all, (_, area)| all | &area))
             });
         }
-        self.sift(wanted, |chunk, y| {
+        self.evaluate(wanted, |chunk, y| {
             let areas = chunk.biomes(y)?.into_iter().filter(|(biome, _)| biomes.contains(biome));
             Ok(areas.fold(SectionMask::EMPTY, |all, (_, area)| all | &area))
         })
@@ -122,10 +123,10 @@ impl<'a> MaskContext<'a> {
         if self.clip.is_some() {
             return Ok(wanted);
         }
-        self.sift(wanted, |chunk, y| chunk.section(y).map(|_| SectionMask::FULL))
+        self.evaluate(wanted, |chunk, y| chunk.section(y).map(|_| SectionMask::FULL))
     }
 
-    fn sift(
+    fn evaluate(
         self,
         wanted: Patch,
         passing: impl Fn(&Chunk, i32) -> Result<SectionMask, Fault>,

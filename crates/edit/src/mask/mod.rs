@@ -1,7 +1,7 @@
 //! Which of the selected blocks an edit acts on.
 //!
-//! A mask is judged for all the selected blocks of a chunk at once. Each part of it is asked only
-//! about the blocks that can still matter, and asked once, however deep it lies.
+//! A mask is evaluated for all the selected blocks of a chunk at once. Each subexpression is
+//! evaluated once, and only for the blocks whose result it can still affect.
 
 mod mask_context;
 mod patch;
@@ -19,7 +19,7 @@ use chunkwright_world::{ChunkCache, Key};
 
 /// A test on blocks.
 ///
-/// Neighbours are judged on the world as it was before the edit. Above and below the world is air,
+/// Neighbours are tested in the world as it was before the edit. Above and below the world is air,
 /// and a neighbour in a chunk that cannot be read passes no test.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -75,8 +75,8 @@ pub enum Mask {
 }
 
 impl Mask {
-    /// The cells of one section that pass, for work that finds its way as it goes, as a flood does.
-    /// None pass in a chunk that cannot be read.
+    /// The cells of one section that pass, for work that cannot list its chunks in advance, such as
+    /// a flood fill. None pass in a chunk that cannot be read.
     pub fn cells(
         &self,
         world: &ChunkCache<'_>,
@@ -85,7 +85,7 @@ impl Mask {
     ) -> Result<SectionMask> {
         let mask_context = MaskContext::of(world);
         let wanted = mask_context.readable(Patch::from_iter([(section, SectionMask::FULL)]))?;
-        Ok(self.sift(wanted, mask_context, seed)?.section(section).clone())
+        Ok(self.evaluate(wanted, mask_context, seed)?.section(section).clone())
     }
 
     /// Those of these positions in the chunk at `key` that pass. `world` gives the chunks around.
@@ -101,7 +101,7 @@ impl Mask {
 
     /// Whether a block in this state passes, or `None` if that depends on more than its state.
     pub fn verdict(&self, state: BlockState) -> Option<bool> {
-        // One verdict that is `decisive` settles a list.
+        // One operand with the `decisive` value determines the result of the whole list.
         let of_list = |masks: &[Self], decisive: bool| {
             let mut verdict = Some(!decisive);
             for mask in masks {
@@ -162,7 +162,7 @@ impl Mask {
     }
 
     /// Those of the `wanted` blocks that pass.
-    fn sift(&self, wanted: Patch, mask_context: MaskContext<'_>, seed: Seed) -> Result<Patch> {
+    fn evaluate(&self, wanted: Patch, mask_context: MaskContext<'_>, seed: Seed) -> Result<Patch> {
         match self {
             Self::Any => Ok(wanted),
             Self::Existing
@@ -175,8 +175,8 @@ impl Mask {
                 mask_context.states(wanted, |state| self.verdict(state) == Some(true))
             }
             Self::Surface => {
-                let existing = Self::Existing.sift(wanted, mask_context, seed)?;
-                Self::Air.sift_neighbours(&Direction::ALL, existing, mask_context, seed)
+                let existing = Self::Existing.evaluate(wanted, mask_context, seed)?;
+                Self::Air.evaluate_neighbours(&Direction::ALL, existing, mask_context, seed)
             }
             Self::Data(pattern, version) => mask_context.data(wanted, pattern, *version),
             Self::Biomes(biomes) => mask_context.biomes(wanted, biomes),
@@ -190,20 +190,25 @@ impl Mask {
                 })
             }
             Self::Above(mask) => {
-                mask.sift_neighbours(&[Direction::Down], wanted, mask_context, seed)
+                mask.evaluate_neighbours(&[Direction::Down], wanted, mask_context, seed)
             }
-            Self::Below(mask) => mask.sift_neighbours(&[Direction::Up], wanted, mask_context, seed),
-            Self::Beside(mask) => mask.sift_neighbours(&Direction::ALL, wanted, mask_context, seed),
+            Self::Below(mask) => {
+                mask.evaluate_neighbours(&[Direction::Up], wanted, mask_context, seed)
+            }
+            Self::Beside(mask) => {
+                mask.evaluate_neighbours(&Direction::ALL, wanted, mask_context, seed)
+            }
             Self::Not(mask) => {
-                let passed = mask.sift(wanted.clone(), mask_context, seed)?;
+                let passed = mask.evaluate(wanted.clone(), mask_context, seed)?;
                 Ok(wanted.without(&passed))
             }
-            Self::AllOf(masks) => (masks.iter().zip(0..))
-                .try_fold(wanted, |left, (mask, n)| mask.sift(left, mask_context, seed.derive(n))),
+            Self::AllOf(masks) => (masks.iter().zip(0..)).try_fold(wanted, |left, (mask, n)| {
+                mask.evaluate(left, mask_context, seed.derive(n))
+            }),
             Self::AnyOf(masks) => {
                 let mut failed = wanted.clone();
                 for (mask, n) in masks.iter().zip(0..) {
-                    let passed = mask.sift(failed.clone(), mask_context, seed.derive(n))?;
+                    let passed = mask.evaluate(failed.clone(), mask_context, seed.derive(n))?;
                     failed = failed.without(&passed);
                 }
                 Ok(wanted.without(&failed))
@@ -212,7 +217,7 @@ impl Mask {
     }
 
     /// Those of the `wanted` blocks that have a neighbour that passes on one of these sides.
-    fn sift_neighbours(
+    fn evaluate_neighbours(
         &self,
         sides: &[Direction],
         wanted: Patch,
@@ -221,7 +226,7 @@ impl Mask {
     ) -> Result<Patch> {
         let mask_context = mask_context.before_the_edit();
         let neighbours = mask_context.readable(wanted.moved(sides.iter().copied()))?;
-        let passed = self.sift(neighbours, mask_context, seed)?;
+        let passed = self.evaluate(neighbours, mask_context, seed)?;
         let reached = passed.moved(sides.iter().map(|side| side.opposite()));
         wanted.retain(|section, _| Ok(reached.section(section).clone()))
     }

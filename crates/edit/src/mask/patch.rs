@@ -1,4 +1,4 @@
-//! The blocks that one step of a mask is asked about.
+//! A sparse set of positions, on which one part of a mask is evaluated.
 
 use crate::Result;
 use chunkwright_chunk::ChunkMask;

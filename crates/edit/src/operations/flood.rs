@@ -10,8 +10,8 @@ use std::collections::hash_map::Entry;
 /// How far a flood may reach from its middle. It keeps two bits for each block in reach.
 pub const FLOOD_LIMIT: u32 = 512;
 
-/// The cells of one section that a flood may enter.
-pub(super) struct Room {
+/// The cells of one section that a flood fill may enter.
+pub(super) struct FloodCells {
     pub(super) open: SectionMask,
     /// Blocks that cannot be read are reached, so that they count as skipped, but lead nowhere.
     pub(super) leads_on: bool,
@@ -23,11 +23,11 @@ pub(super) fn flood(
     seeds: &dyn Shape,
     ways: &[Direction],
     progress: &Progress,
-    room: impl Fn(SectionPos) -> Result<Room>,
+    room: impl Fn(SectionPos) -> Result<FloodCells>,
 ) -> Result<Mould> {
     let mut reached = Mould::new();
-    let mut unreached = FxHashMap::<SectionPos, Box<Room>>::default();
-    // In the order of chunks, so that each is opened seldom.
+    let mut unreached = FxHashMap::<SectionPos, Box<FloodCells>>::default();
+    // Sections are visited in chunk order, so that each chunk is rarely opened twice.
     let mut entrances = BTreeMap::<_, Box<SectionMask>>::new();
     for section in seeds.bounds().into_iter().flat_map(|bounds| sections(seeds, bounds)) {
         progress.check()?;
@@ -36,7 +36,7 @@ pub(super) fn flood(
     while let Some(((chunk, y), entrance)) = entrances.pop_first() {
         progress.check()?;
         let section = chunk.section(y);
-        let Room { open: free, leads_on } = &mut **match unreached.entry(section) {
+        let FloodCells { open: free, leads_on } = &mut **match unreached.entry(section) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(room(section)?.into()),
         };

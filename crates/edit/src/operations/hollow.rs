@@ -1,6 +1,6 @@
 //! `//hollow`.
 
-use super::flood::{FLOOD_LIMIT, Room, flood};
+use super::flood::{FLOOD_LIMIT, FloodCells, flood};
 use crate::{Changer, Error, Margin, Mask, Result, Selection, Transaction};
 use chunkwright_geom::{
     Axis, Bounds, Direction, Mould, SHELL_LIMIT, Seed, Shape, ShapeError, Shell,
@@ -38,7 +38,7 @@ pub fn hollow(
     let mut outside = flood(&border, &Direction::ALL, edit.progress(), |section| {
         let solid = Mask::Solid.cells(&before, section, Seed::default())?;
         let open = (inside.mask(section) | &border.mask(section)) & &!solid;
-        Ok(Room { open, leads_on: true })
+        Ok(FloodCells { open, leads_on: true })
     })?;
     for _ in 0..thickness.max(1) {
         let margin = Shell::new(Arc::new(outside.clone()), 0, 1)?;

@@ -1,6 +1,6 @@
 //! `//fill`, `//fillr`, `//drain`, `/fixwater` and `/fixlava`.
 
-use super::flood::{FLOOD_LIMIT, Room, flood};
+use super::flood::{FLOOD_LIMIT, FloodCells, flood};
 use super::{block, is};
 use crate::{Changer, Error, Mask, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
@@ -118,14 +118,14 @@ impl Reach {
         flood(seeds, ways, edit.progress(), |section: SectionPos| {
             let within = self.sphere.mask(section) & &self.layers.mask(section);
             if within.is_empty() || !view.height().sections().contains(&section.y) {
-                return Ok(Room { open: SectionMask::EMPTY, leads_on: false });
+                return Ok(FloodCells { open: SectionMask::EMPTY, leads_on: false });
             }
             // What is read here must still be there when the blocks are written.
             edit.hold([section.chunk()].into_iter())?;
             let open = |chunk: &Chunk| Some(chunk.section(section.y).ok()?.matching(&is_open));
             Ok(match view.with_chunk(section.chunk(), open)?.flatten() {
-                Some(open) => Room { open: open & &within, leads_on: true },
-                None => Room { open: within, leads_on: false },
+                Some(open) => FloodCells { open: open & &within, leads_on: true },
+                None => FloodCells { open: within, leads_on: false },
             })
         })
     }

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::array;
 
-/// A Gaussian of one block's deviation, in millionths. Whole numbers agree on every platform.
+/// A Gaussian of one block's deviation, in millionths. Integer arithmetic gives the same result on
+/// every platform.
 const WEIGHTS: [i64; 2 * REACH + 1] =
     [4, 335, 11_109, 135_335, 606_531, 1_000_000, 606_531, 135_335, 11_109, 335, 4];
 const REACH: usize = 5;

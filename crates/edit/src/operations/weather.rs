@@ -9,8 +9,8 @@ use chunkwright_geom::Direction;
 /// New blocks for the one under a column's top, for the top and for the one above it.
 type Changes = [Option<BlockState>; 3];
 
-/// Freezes still water, and lays snow on whatever bears it. With `stack`, snow that is there grows
-/// by a layer.
+/// Freezes still water, and puts snow on every block that can support it. With `stack`, snow that
+/// is there grows by a layer.
 pub fn snow(edit: &mut Transaction<'_>, area: &Selection, stack: bool) -> Result<()> {
     let [ice, layer, full] = ["ice", "snow", "snow_block"].map(block);
     let rule = |[_, top, above]: [BlockState; 3]| match top.get("layers") {

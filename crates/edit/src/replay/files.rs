@@ -21,7 +21,7 @@ impl Replay<'_> {
         tally: &mut Tally,
     ) -> Result<()> {
         let is_forced = self.policy != ConflictPolicy::Spare;
-        // To insist is to take back the fields that the latest play spared, too.
+        // A forced replay also restores the fields that the latest play skipped as conflicts.
         let latest = self.latest.filter(|it| it.insisted || !is_forced);
         for (name, edit) in &self.edit.whole.files {
             let played = latest.and_then(|it| it.frames.whole.files.get(name)).unwrap_or(edit);
@@ -83,7 +83,7 @@ impl Replay<'_> {
         Ok(())
     }
 
-    /// Goes from a region's records to its old file. False if later work is in the way.
+    /// Replaces a region's records with its old file. Returns false if later work conflicts.
     fn restore_region_file(
         &self,
         file: &RegionKey,
@@ -108,13 +108,13 @@ impl Replay<'_> {
             }
             frames.push((slot, Frame::whole(self.keep_slot(now.as_ref(), &left, recorder)?, None)));
         }
-        let restoration = Frame::whole(None, self.adopt(&played.before, recorder)?);
+        let restoration = Frame::whole(None, self.reuse_or_copy(&played.before, recorder)?);
         recorder.frames.push_region(file.clone(), &RegionFrame::from_iter(frames));
         recorder.frames.push_region_file(file.clone(), restoration);
         Ok(true)
     }
 
-    /// Goes from a region's old file to its records. False if later work is in the way.
+    /// Replaces a region's old file with its records. Returns false if later work conflicts.
     fn restore_region_records(
         &self,
         file: &RegionKey,
@@ -125,13 +125,13 @@ impl Replay<'_> {
     ) -> Result<bool> {
         let now = recorder.read_file(path)?;
         let before = match self.policy {
-            _ if now == bytes_of(&played.after)? => self.adopt(&played.after, recorder)?,
-            // In a rollback, the file has not been reached.
+            _ if now == bytes_of(&played.after)? => self.reuse_or_copy(&played.after, recorder)?,
+            // In a rollback, this means that the save did not get as far as this file.
             ConflictPolicy::Spare => return Ok(self.unfinished.is_some()),
             _ => recorder.put_bytes(now.as_deref())?,
         };
         let frame = |(slot, frame): (_, Frame)| {
-            Ok((slot, Frame::whole(None, self.adopt(&frame.before, recorder)?)))
+            Ok((slot, Frame::whole(None, self.reuse_or_copy(&frame.before, recorder)?)))
         };
         let records = records.iter().map(frame).collect::<Result<_>>()?;
         recorder.frames.push_region_file(file.clone(), Frame::whole(before, None));

@@ -14,13 +14,13 @@ struct Sides {
     after: Chunk,
 }
 
-/// Which positions go back, and to what. There is one for blocks, and one for biomes.
+/// Which positions are restored, and from which state. Blocks and biomes each have their own plan.
 struct Plan {
-    /// To what they held before the edit.
+    /// The positions that get their state from before the edit.
     edited: ChunkMask,
-    /// To the later work that the latest play overwrote.
+    /// The positions that get back the later work that the latest play overwrote.
     displaced: ChunkMask,
-    /// Such work that does not go back, as newer work has taken its place.
+    /// Overwritten work that cannot be restored, as newer work has replaced it.
     rescued: ChunkMask,
     conflicts: u32,
     /// Whether these are just the positions that the latest play changed.
@@ -89,7 +89,7 @@ impl Replay<'_> {
                     let effect = Effect::of_rewritten(new, key.chunk);
                     recorder.frame(key, record.as_ref(), Some(&new.record), effect)?
                 }
-                // The next play needs to know what this one spared.
+                // The next play needs to know which positions this one skipped.
                 None => {
                     let same = recorder.put(record.as_ref())?;
                     (
@@ -146,7 +146,8 @@ impl Plan {
         let overwritten = &later_work & &played;
         let mut candidates = &all - &overwritten;
         if !forced {
-            // Later work that was spared may look just like the edit's, and still is not.
+            // A position that was skipped earlier stays later work, even if it now equals the
+            // edit's result.
             candidates = &candidates - &(&later_work - &compare(&latest.before, &edit.after)?);
         }
         let edited = still_held(&candidates, &edit.after)?;

@@ -1,4 +1,5 @@
-//! Undo and redo, which are one thing: taking back the latest play of an edit.
+//! Undo and redo. Both reverse the latest *play* of an edit: the edit itself, or its last undo or
+//! redo.
 //!
 //! A chunk that is just as that play left it gets its old record back, and no codec runs. Any other
 //! is [merged](merge) position by position. Either way the result is recorded like an edit, so the
@@ -46,7 +47,7 @@ pub enum ConflictPolicy {
     Spare,
     /// Restores every position that the edit changed.
     Force,
-    /// Restores the chunks that the edit changed, entire.
+    /// Restores the whole of each chunk that the edit changed.
     WholeChunks,
 }
 
@@ -65,7 +66,7 @@ pub struct ReplayOptions<'a> {
 
 /// One undo or redo. It goes from the `after` of its frames to their `before`.
 pub(crate) struct Replay<'a> {
-    /// The edit, turned the way that it was last played.
+    /// The edit's frames, in the direction in which it was last played.
     edit: Cow<'a, Frames>,
     /// The latest undo or redo, if there has been one.
     latest: Option<&'a Cassette>,
@@ -77,7 +78,7 @@ pub(crate) struct Replay<'a> {
     pub(crate) rescued: RescuedBlocks,
 }
 
-/// What becomes of one chunk.
+/// The changes that a replay makes to one chunk.
 #[derive(Default)]
 struct ChunkReplay {
     /// Set if it gets its old terrain back. Old light is kept only if all neighbours are
@@ -110,7 +111,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Records its frames, and says what it left alone. It takes more `locks` if entities have
-    /// wandered.
+    /// moved to other chunks.
     pub(crate) fn record(
         &self,
         recorder: &mut Recorder<'_>,
@@ -193,7 +194,7 @@ impl<'a> Replay<'a> {
         let played = self.played().changes.get(key);
         let untouched = played.filter(|_| found.untouched.contains(key));
         let Some(edit) = self.edit.changes.get(key).filter(|edit| edit.effect.is_real()) else {
-            // The edit took only its light.
+            // The edit only cleared this chunk's light.
             return Ok(ChunkReplay { restored: untouched.map(|it| it.effect), frames: Vec::new() });
         };
         let goes_back_entire =
@@ -235,14 +236,17 @@ impl<'a> Replay<'a> {
             (played.is_some(), played.unwrap_or_else(|| &self.edit.changes[key]));
         let keep_light = keep_light && was_played;
         let before = match was_played && found.identical.contains(key) {
-            true => self.adopt(&played.after, recorder)?,
+            true => self.reuse_or_copy(&played.after, recorder)?,
             false => recorder.put(usable(recorder.read(key))?.as_ref())?,
         };
-        let dark =
-            if keep_light { None } else { recorder.darken(key, load(&played.before)?.as_ref())? };
+        let dark = if keep_light {
+            None
+        } else {
+            recorder.clear_light(key, load(&played.before)?.as_ref())?
+        };
         let after = match dark {
             Some(dark) => recorder.put(Some(&dark))?,
-            None => self.adopt(&played.before, recorder)?,
+            None => self.reuse_or_copy(&played.before, recorder)?,
         };
         Ok((key.clone(), Frame { before, after, effect }))
     }
@@ -258,8 +262,8 @@ impl<'a> Replay<'a> {
         self.played().changes.contains_key(&key).then(restore).transpose()
     }
 
-    /// The frame that brings a chunk's points of interest in line with its `changed` blocks. If it
-    /// goes back `exactly` and they are untouched, so do they.
+    /// The frame that brings a chunk's points of interest in line with its `changed` blocks. If the
+    /// chunk is restored `exactly` and they have not changed since, they are restored too.
     fn settle_points(
         &self,
         chunk: &Key,
@@ -284,7 +288,11 @@ impl<'a> Replay<'a> {
     }
 
     /// An extent that the new cassette may hold: the same one if it is the original's, else a copy.
-    fn adopt(&self, side: &Option<Extent>, recorder: &Recorder<'_>) -> Result<Option<Extent>> {
+    fn reuse_or_copy(
+        &self,
+        side: &Option<Extent>,
+        recorder: &Recorder<'_>,
+    ) -> Result<Option<Extent>> {
         match (side, self.original) {
             (Some(extent), Some(original)) if !Arc::ptr_eq(&extent.spool, original) => {
                 Ok(Some(extent.copy_to(&recorder.spool)?))
@@ -297,7 +305,8 @@ impl<'a> Replay<'a> {
 /// The frames that take back a change of which any part may have reached the world, and what they
 /// leave alone.
 pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally)> {
-    // The cassettes go after a rollback, so what it skipped in such a file would be lost for good.
+    // The cassettes are deleted after a rollback, so whatever it skipped in such a file could never
+    // be restored.
     let Frames { changes, whole, .. } = change;
     let files = changes.keys().map(Key::file).chain(whole.records.keys().cloned());
     let files = files.filter(|file| !whole.region_files.contains_key(file));

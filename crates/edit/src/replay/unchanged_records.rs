@@ -1,4 +1,4 @@
-//! Which records nobody has touched since the latest play.
+//! The records that have not changed since the latest play.
 
 use crate::Result;
 use crate::cassette::{Fingerprint, Frames, load};
@@ -12,7 +12,7 @@ pub(super) struct UnchangedRecords<'a> {
     pub(super) recorder: &'a Recorder<'a>,
     /// The records that are byte for byte as the latest play left them.
     pub(super) identical: FxHashSet<&'a Key>,
-    /// Those, and the ones that have only been compressed anew.
+    /// Those, and the ones that have only been recompressed.
     pub(super) untouched: FxHashSet<&'a Key>,
 }
 

@@ -1,4 +1,4 @@
-//! Restoring a chunk entire, over whatever it holds now.
+//! Restoring a whole chunk, over whatever it holds now.
 
 use super::{ChunkReplay, Replay, UnchangedRecords};
 use crate::Result;
@@ -33,7 +33,7 @@ impl Replay<'_> {
         let mut chunk_replay =
             ChunkReplay { restored: amended.is_none().then_some(effect), frames: Vec::new() };
         if let Some(lit) = amended {
-            let dark = recorder.darken(key, Some(&lit))?.unwrap_or(lit);
+            let dark = recorder.clear_light(key, Some(&lit))?.unwrap_or(lit);
             chunk_replay.frames.push(recorder.frame(key, record.as_ref(), Some(&dark), effect)?);
         }
         let kind = |chunk: &Chunk, pos| chunk.block(pos).map(|state| state.kind());
@@ -43,8 +43,9 @@ impl Replay<'_> {
     }
 }
 
-/// Up to 1.16 a chunk holds its entities, and they move on. The old ones would come back as doubles,
-/// so the chunk keeps those that it has now. `None` if that makes no difference.
+/// Up to 1.16 a chunk holds its entities, which may have moved to other chunks. Restoring the old
+/// ones would duplicate them, so the chunk keeps those that it has now. `None` if that makes no
+/// difference.
 fn with_entities_of(
     now: &Chunk,
     old: &Chunk,

@@ -26,7 +26,7 @@ impl PlayedLayer {
         if self.holds(&self.played.after) || self.holds(&self.played.before) {
             return Ok(true);
         }
-        // A tool may only have compressed it anew.
+        // A tool may only have recompressed it.
         let both = load(&self.played.after)?.zip(self.now.as_ref());
         Ok(both.is_some_and(|(left, now)| {
             left.inflate().is_ok_and(|it| Ok(it) == now.record.inflate())
@@ -119,7 +119,7 @@ impl Replay<'_> {
         }
         let frame = |PlayedLayer { key, played, now }| {
             let before = self.keep_slot(now.as_ref(), &played.after, recorder)?;
-            Ok((key, Frame::whole(before, self.adopt(&played.before, recorder)?)))
+            Ok((key, Frame::whole(before, self.reuse_or_copy(&played.before, recorder)?)))
         };
         layers.into_iter().map(frame).collect()
     }
@@ -135,7 +135,9 @@ impl Replay<'_> {
         if Fingerprint::of_record(Some(&now.record)) != Fingerprint::of(expected) {
             return Ok(Some(recorder.spool.put_slot(now)?));
         }
-        Ok(self.adopt(expected, recorder)?.map(|it| Extent { timestamp: now.timestamp, ..it }))
+        Ok(self
+            .reuse_or_copy(expected, recorder)?
+            .map(|it| Extent { timestamp: now.timestamp, ..it }))
     }
 
     /// Counts a chunk that stays as it is, since `layer` holds later work.
@@ -148,7 +150,7 @@ impl Replay<'_> {
         };
         tally.note(format!("{what}, which --whole-chunks restores"), 1);
 
-        // The history is about to forget a chunk that an insistent play overwrote.
+        // The history is about to forget a chunk that a forced replay overwrote.
         let overwritten =
             self.latest.filter(|it| it.insisted).and_then(|it| it.frames.whole.get(&key));
         let original = self.edit.whole.get(&key).map(|frame| Fingerprint::of(&frame.before));

@@ -1,4 +1,4 @@
-//! Filling a sandbox, emptying it, and making it real.
+//! Editing in a sandbox, clearing it, and committing it.
 
 use super::piece::{Piece, pack};
 use super::{Sandbox, SandboxSize, State};
@@ -17,15 +17,15 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A sandbox gets a new spool once the old one holds this much more than twice its records.
 const SLACK: u64 = 4 << 20;
 
-/// Where the edits of an [`Editor`] go that is in a sandbox.
+/// The sandbox that receives the edits of an [`Editor`].
 #[derive(Debug)]
 pub(crate) struct Sandboxed {
     pub(crate) sandbox: Sandbox,
-    /// What else counts against the same budget.
+    /// The size of the other sandboxes that share its budget.
     pub(crate) beside: SandboxSize,
 }
 
-/// The blocks that an edit has set, also to what was there.
+/// The positions that an edit has written, including those whose block stayed the same.
 #[derive(Debug, Default)]
 pub(crate) struct Written(Mutex<BTreeMap<Key, Mould>>);
 
@@ -77,7 +77,7 @@ impl Sandboxed {
         };
         let records = written.keys().map(|key| (key.clone(), cells(key))).collect();
         let (builder, sandbox) = (Some(job.builder.to_owned()), Some(self.sandbox.clone()));
-        editor.tell(Change { builder, records, strategy, sandbox });
+        editor.notify_listeners(Change { builder, records, strategy, sandbox });
         Ok(tally.outcome(&recorder.frames))
     }
 
@@ -155,7 +155,7 @@ impl Editor {
             let mut spool = sandbox.0.spool.lock();
             let State { pieces, .. } = std::mem::take(&mut *sandbox.0.state.write());
             *spool = Spool::new(Spill::Temporary);
-            self.tell(Change {
+            self.notify_listeners(Change {
                 builder: None,
                 records: pieces.into_keys().map(|key| (key, None)).collect(),
                 strategy: Strategy::Asynchronous,
@@ -167,8 +167,8 @@ impl Editor {
 }
 
 impl Transaction<'_> {
-    /// Gives the world what a sandbox shows, in passes of this edit. The sandbox stays as it is.
-    /// A warning counts the later work that it overwrites.
+    /// Commits a sandbox to the world, in passes of this edit. The sandbox stays as it is. A
+    /// warning counts the later work that it overwrites.
     pub fn apply_sandbox(&mut self, sandbox: &Sandbox) -> Result<()> {
         let (pieces, relit) = {
             let state = sandbox.0.state.read();

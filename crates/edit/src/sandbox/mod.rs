@@ -26,7 +26,7 @@ pub(crate) use editing::{Sandboxed, Written};
 /// Light and masks read each chunk nine times in quick succession.
 const MERGED: NonZero<usize> = NonZero::new(128).expect("not zero");
 
-/// Edits that show only to those who look through it. Clones are the same sandbox.
+/// Edits that are visible only in views that include the sandbox. Clones are the same sandbox.
 #[derive(Clone, Debug)]
 pub struct Sandbox(Arc<Contents>);
 
@@ -41,9 +41,9 @@ pub struct SandboxSize {
 
 #[derive(Debug)]
 struct Contents {
-    /// Nobody holds this during any work, so a game's thread may read it.
+    /// This lock is held only briefly, so the game thread may take it.
     state: RwLock<State>,
-    /// Holds the records. Whoever changes the state holds this meanwhile.
+    /// Holds the records. This lock is held for the whole of any change to the state.
     spool: Mutex<Arc<Spool>>,
     merged: Mutex<LruCache<MergeKey, Option<Record>>>,
 }

@@ -28,7 +28,7 @@ pub(super) struct Piece {
     /// In terrain, if the world has changed beneath those blocks: its record with each of them as it
     /// was when the sandbox first set it.
     pub(super) base: Option<Extent>,
-    /// That of its dimension.
+    /// The height of its dimension.
     pub(super) height: Height,
 }
 
@@ -88,7 +88,7 @@ impl Piece {
         Difference::of(&Frames { changes, ..Frames::default() }, key, self.height)
     }
 
-    /// What it makes of a record other than the one that it was made from.
+    /// Merges this piece into a world record that has changed since the piece was made.
     pub(super) fn over(&self, key: &Key, beneath: Option<Record>) -> Result<Option<Record>> {
         let (ours, problem) = (self.difference(key)?, |fault| key.problem(fault));
         match key.layer {
@@ -102,13 +102,14 @@ impl Piece {
                 Ok(new.map(|new| new.record).or(beneath))
             }
             Layer::Entities => {
-                // Where the world has no record, ours gives the tags around the list.
+                // If the world has no record, the sandbox's record supplies the tags other than the
+                // list of entities.
                 let is_absent = beneath.is_none();
                 let record = if is_absent { load(&self.frame.after)? } else { beneath };
                 let mut entities = Entities::open(None, record.as_ref()).map_err(problem)?;
                 if let Some((version, list)) = entities.entrance() {
                     list.retain(|_| !is_absent);
-                    resettle(&ours, list, version);
+                    apply_entity_changes(&ours, list, version);
                 }
                 Ok(entities.to_record())
             }
@@ -133,17 +134,17 @@ fn write(ours: &Difference, cells: &ChunkMask, writer: &mut ChunkWriter<'_>) -> 
     copy(source, cells, writer, &mut Losses::default())?;
     copy_biomes(source, &ours.biomes, writer)?;
     let mut entities = writer.chunk().inline_entities();
-    resettle(ours, &mut entities, writer.chunk().version());
+    apply_entity_changes(ours, &mut entities, writer.chunk().version());
     writer.set_inline_entities(entities);
     Ok(())
 }
 
-/// Takes the entities that went from a list of this version, and adds those that came.
-fn resettle(ours: &Difference, list: &mut Vec<Compound>, version: DataVersion) {
+/// Applies the removals and additions of entities to a list of this version.
+fn apply_entity_changes(ours: &Difference, list: &mut Vec<Compound>, version: DataVersion) {
     let moved: FxHashSet<_> =
-        ours.went.iter().chain(&ours.came).map(|it| identity(&it.1)).collect();
+        ours.removed.iter().chain(&ours.added).map(|it| identity(&it.1)).collect();
     list.retain(|data| !moved.contains(&identity(data)));
-    list.extend(ours.came.iter().filter_map(|(from, data)| {
+    list.extend(ours.added.iter().filter_map(|(from, data)| {
         Converter::new(*from, version).entity(data.clone(), &mut Losses::default())
     }));
 }

@@ -32,7 +32,7 @@ pub struct Canvas<'a> {
     pub(crate) seed: Seed,
     /// Its entities, once they have been asked for.
     pub(crate) entity_buffer: Option<EntityBuffer>,
-    /// Where entities came or went.
+    /// The positions at which entities were added or removed.
     pub(crate) moves: Vec<BlockPos>,
 }
 
@@ -200,7 +200,7 @@ impl<'a> Canvas<'a> {
         Ok(written.map_err(|fault| self.key.problem(fault))?)
     }
 
-    /// Notes that something went amiss `count` times. The warning is the text, then the total.
+    /// Counts `count` occurrences of a problem. The warning is the text, then the total.
     pub(crate) fn note(&mut self, text: String, count: u64) {
         self.tally.note(text, count);
     }

@@ -2,7 +2,7 @@
 
 use super::{Reporting, Transaction};
 use crate::cassette::Frames;
-use crate::iterator::Barred;
+use crate::iterator::Excluded;
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::zones::{Area, Edge};
@@ -13,19 +13,19 @@ use chunkwright_geom::{Bounds, ChunkPos, SectionMask};
 use chunkwright_world::{Key, Spill, Spool};
 use rayon::prelude::*;
 
-/// The zones that one pass may leave.
+/// The zones for a pass whose selection may reach outside them.
 #[derive(Debug)]
 pub(super) struct ZoneBounds {
     area: Area,
     /// The box around its selection.
     reach: Bounds,
-    /// Those of the edit's earlier passes, whose positions have been counted.
+    /// The selections of the edit's earlier passes, whose positions have been counted.
     earlier: Vec<Selection>,
 }
 
 impl Transaction<'_> {
-    /// Takes from a pass the chunks in which it may change nothing, so that they are neither
-    /// locked nor read. Gives what it must mind in the others, if anything.
+    /// Removes from a pass the chunks that lie wholly outside the zones, so that they are neither
+    /// locked nor read. Returns the bounds to enforce in the others, if any.
     pub(super) fn confine(
         &mut self,
         blocks: &mut BlockIterator<'_>,
@@ -56,11 +56,11 @@ impl Transaction<'_> {
             }
             let selected = blocks.positions_in(chunk);
             let outside = zone_bounds.area.outside(chunk, &selected);
-            let barred = || Barred {
+            let excluded = || Excluded {
                 all: outside.count().into(),
                 unreported: zone_bounds.count(chunk, &outside).into(),
             };
-            Ok((!outside.is_empty(), (outside == selected).then(barred)))
+            Ok((!outside.is_empty(), (outside == selected).then(excluded)))
         };
         let verdicts: Vec<_> = blocks.chunks().par_iter().map(judge).collect::<Result<_>>()?;
         if verdicts.iter().any(|&(crosses, _)| crosses) {
@@ -71,18 +71,18 @@ impl Transaction<'_> {
             if reporting == Reporting::Counted {
                 self.confined.push((dimension.clone(), selection.clone()));
             }
-            blocks.bar(verdicts.into_iter().map(|(_, barred)| barred));
+            blocks.exclude(verdicts.into_iter().map(|(_, excluded)| excluded));
         }
         Ok(Some(zone_bounds))
     }
 
-    /// Whether the zones have kept any pass from anything.
+    /// Whether any pass has selected a position outside the zones.
     pub(crate) fn has_met_edge(&self) -> bool {
         self.was_refused || self.tally.skipped.zone > 0
     }
 
-    /// Runs `work` aside, from the start and with the same draws as this edit, and gives its frames
-    /// or its error. The outer error is one that this edit cannot go on after either.
+    /// Runs `work` in a separate transaction with the same seeds as this one, and returns its
+    /// frames or its error. The outer error also ends this edit.
     pub(crate) fn rehearse<E: From<Error>>(
         &self,
         restrictions: Restrictions,
@@ -170,13 +170,13 @@ impl Canvas<'_> {
         let all = ChunkMask::from_iter(layers.map(|y| (y, SectionMask::FULL)));
         let outside = area.outside(chunk.pos(), &all);
         let outside = outside.sections().fold(SectionMask::EMPTY, |all, (_, cells)| all | cells);
-        let barred = chunk.sharing_biomes_with(&outside) & &cells;
-        if !barred.is_empty() {
+        let excluded = chunk.sharing_biomes_with(&outside) & &cells;
+        if !excluded.is_empty() {
             let areas = chunk.biomes(y).map_err(|fault| self.key.problem(fault))?;
             let others = areas.iter().filter(|(old, _)| Some(*old) != chunk.nearest_biome(biome));
-            let count: u32 = others.map(|(_, area)| (area & &barred).count()).sum();
+            let count: u32 = others.map(|(_, area)| (area & &excluded).count()).sum();
             self.tally.skipped.zone += u128::from(count);
         }
-        Ok(cells - &barred)
+        Ok(cells - &excluded)
     }
 }

@@ -28,7 +28,7 @@ impl Transaction<'_> {
             tally.note(MODDED.into(), lit.is_none().into());
             let new = match lit {
                 Some(lit) => Some(lit).filter(|lit| lit != record),
-                None => recorder.darken(key, Some(record))?,
+                None => recorder.clear_light(key, Some(record))?,
             };
             let frame = |new| recorder.frame(key, Some(record), Some(&new), Effect::default());
             Ok((new.map(frame).transpose()?, bounds))

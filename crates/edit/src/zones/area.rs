@@ -9,7 +9,8 @@ use chunkwright_geom::{Axis, Bounds, ChunkPos};
 pub(crate) struct Area(pub(super) Vec<(Bounds, Selection)>);
 
 impl Area {
-    /// Cheap, and true only if it holds every block of `room`. Cuboids that abut count together.
+    /// A quick test that is true only if it holds every block of `room`. Adjacent cuboids count
+    /// together.
     pub(crate) fn covers(&self, room: Bounds) -> bool {
         let mut uncovered = vec![room];
         self.near(room).any(|zone| {
@@ -23,7 +24,7 @@ impl Area {
         })
     }
 
-    /// Cheap, and false only if it holds no block of `room`.
+    /// A quick test that is false only if it holds no block of `room`.
     pub(crate) fn may_touch(&self, room: Bounds) -> bool {
         self.near(room).any(|zone| zone.may_touch(room))
     }

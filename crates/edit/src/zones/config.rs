@@ -7,12 +7,12 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ZonesConfig {
-    open: Option<Vec<Opening>>,
+    open: Option<Vec<OpenSetting>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-enum Opening {
+enum OpenSetting {
     All,
     One(DimensionId),
 }
@@ -21,13 +21,13 @@ impl ZonesConfig {
     /// Whether a dimension is open to all builders, unless that is left to its zones.
     pub(super) fn opens(&self, dimension: &DimensionId) -> Option<bool> {
         Some(self.open.as_ref()?.iter().any(|opening| match opening {
-            Opening::All => true,
-            Opening::One(open) => open == dimension,
+            OpenSetting::All => true,
+            OpenSetting::One(open) => open == dimension,
         }))
     }
 }
 
-impl TryFrom<String> for Opening {
+impl TryFrom<String> for OpenSetting {
     type Error = <DimensionId as std::str::FromStr>::Err;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {

@@ -20,14 +20,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A world's zones and grants. Clones share them, and a change holds for all at once.
+/// A world's zones and grants. Clones share them, and all see a change at once.
 #[derive(Clone, Debug)]
 pub struct Zones(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
     snapshot: RwLock<Arc<ZoneSnapshot>>,
-    /// Where changes go; nowhere in a dry run. Only those who make one wait for this lock.
+    /// The file that changes are saved to, or `None` in a dry run. Only writers take this lock.
     file: Mutex<Option<(Disk, PathBuf)>>,
 }
 
@@ -64,7 +64,7 @@ impl Zones {
         Ok(Self(Arc::new(Shared { snapshot: snapshot.into(), file: file.into() })))
     }
 
-    /// Takes the config's word on which dimensions are open.
+    /// Applies the config, which says which dimensions are open.
     pub fn configure(&self, config: ZonesConfig) {
         let mut snapshot = self.0.snapshot.write();
         *snapshot = Arc::new(ZoneSnapshot { zones: snapshot.zones.clone(), config });

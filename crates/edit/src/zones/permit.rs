@@ -12,11 +12,11 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Holds an edit to the open dimensions, and to the zones that were granted to its builder.
+/// Confines an edit to the open dimensions, and to the zones that were granted to its builder.
 #[derive(Clone, Debug)]
 pub struct Permit {
     zones: Zones,
-    /// As it was when the permit was given.
+    /// The zones as they were when the permit was made.
     snapshot: Arc<ZoneSnapshot>,
     names: Arc<[String]>,
     pub(crate) edge: Edge,
@@ -29,13 +29,13 @@ pub(crate) enum Edge {
     Skip,
     /// The edit fails.
     Refuse,
-    /// They are written too, though not locked, in an edit that nobody will see. It fails before
-    /// its records pass `room` bytes.
+    /// They are written too, though not locked, in a rehearsal whose result is not applied. It
+    /// fails before its records pass `room` bytes.
     Rehearse { room: u64 },
 }
 
 impl Zones {
-    /// The permit of a builder who goes by these names.
+    /// The permit of a builder with any of these names.
     pub fn permit(&self, names: impl IntoIterator<Item = String>) -> Permit {
         let names = names.into_iter().collect();
         Permit { zones: self.clone(), snapshot: self.snapshot(), names, edge: Edge::Skip }
@@ -43,7 +43,7 @@ impl Zones {
 }
 
 impl Permit {
-    /// Has an edit fail whole if any of its passes selects a block outside.
+    /// Makes the whole edit fail if any of its passes selects a block outside.
     #[must_use]
     pub fn all_or_nothing(self) -> Self {
         Self { edge: Edge::Refuse, ..self }
@@ -124,7 +124,7 @@ fn admit_chunk(area: &Area, key: &Key, frames: &Frames, world: &World) -> Result
     if area.covers(key.chunk.bounds(height)) {
         return Ok(());
     }
-    // A chunk that comes or goes has no two sides to compare, and changes all over.
+    // A chunk that is added or deleted has only one side, so all of it counts as changed.
     let comes_or_goes = frames.changes.get(key).is_some_and(|frame| {
         let is_finished = |side| {
             let record = load(side);

@@ -1,4 +1,4 @@
-//! Which entities came and went in a change.
+//! The entities that a change added and removed.
 
 use crate::Result;
 use crate::cassette::{Frames, load};
@@ -13,12 +13,12 @@ use chunkwright_world::{DimensionId, Extent, Key, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// The entities that are in a record on one side of its frame, and not just so on the other. One
-/// that moved or changed both went and came.
+/// The entities that are in a record on one side of its frame, and absent or different on the
+/// other. One that moved or changed counts as both removed and added.
 #[derive(Default)]
 pub(super) struct EntityDiff {
-    pub(super) went: Vec<StoredEntity>,
-    pub(super) came: Vec<StoredEntity>,
+    pub(super) removed: Vec<StoredEntity>,
+    pub(super) added: Vec<StoredEntity>,
 }
 
 /// An entity with its passengers, in a record.
@@ -36,18 +36,18 @@ impl EntityDiff {
         let compare = changes.map(|(key, frame)| {
             let side = |side: &Option<Extent>| stored_entities(world, key, load(side));
             let (before, after) = (side(&frame.before)?, side(&frame.after)?);
-            Ok(Self { went: without(&before, &after), came: without(&after, &before) })
+            Ok(Self { removed: without(&before, &after), added: without(&after, &before) })
         });
         compare.try_reduce(Self::default, |mut all, more| {
-            all.went.extend(more.went);
-            all.came.extend(more.came);
+            all.removed.extend(more.removed);
+            all.added.extend(more.added);
             Ok(all)
         })
     }
 
     pub(super) fn count(&self, counter: &mut EntityCounter) {
-        self.went.iter().for_each(|it| counter.removed(&it.data));
-        self.came.iter().for_each(|it| counter.added(&it.data));
+        self.removed.iter().for_each(|it| counter.removed(&it.data));
+        self.added.iter().for_each(|it| counter.added(&it.data));
     }
 }
 
@@ -80,23 +80,26 @@ pub(super) fn stored_entities(
         .collect())
 }
 
-/// The UUID, or for an entity that a tool wrote without one, a number for its looks.
+/// The UUID, or for an entity that a tool wrote without one, a checksum of its data.
 pub(crate) fn identity(data: &Compound) -> u128 {
-    entity::uuid_of(data).unwrap_or_else(|| checksum(&alone(data).to_bytes()).into())
+    entity::uuid_of(data).unwrap_or_else(|| checksum(&without_passengers(data).to_bytes()).into())
 }
 
 /// An entity without its passengers.
-pub(super) fn alone(data: &Compound) -> Compound {
-    let mut alone = data.clone();
-    alone.remove("Passengers");
-    alone
+pub(super) fn without_passengers(data: &Compound) -> Compound {
+    let mut without_passengers = data.clone();
+    without_passengers.remove("Passengers");
+    without_passengers
 }
 
 /// Those of one side that the other side lacks, or has in another state.
 fn without(ours: &[StoredEntity], theirs: &[StoredEntity]) -> Vec<StoredEntity> {
     let theirs: FxHashMap<_, _> = theirs.iter().flat_map(StoredEntity::members).collect();
-    let is_there =
-        |data: &Compound| theirs.get(&identity(data)).is_some_and(|it| alone(it) == alone(data));
+    let is_there = |data: &Compound| {
+        theirs
+            .get(&identity(data))
+            .is_some_and(|it| without_passengers(it) == without_passengers(data))
+    };
     let rest = ours.iter().flat_map(|StoredEntity { key, version, data }| {
         let mut list = vec![data.clone()];
         entity::remove(&mut list, &is_there);

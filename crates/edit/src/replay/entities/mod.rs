@@ -1,9 +1,9 @@
-//! Taking back what a play did to entities, which may have wandered since.
+//! Taking back what a play did to entities, which may have moved since.
 //!
-//! This comes after the untouched records have gone back whole. It goes by UUID: what the play
-//! added is removed wherever it is now, and what the play removed comes back unless it is in the
-//! dimension already. Only a search of the whole dimension can tell that, so one is made whenever an
-//! entity is to come back or is not where it was.
+//! This runs after the unchanged records have been restored whole. It matches entities by UUID:
+//! what the play added is removed wherever it is now, and what the play removed comes back unless
+//! it is in the dimension already. Only a search of the whole dimension can tell that, so one is
+//! made whenever an entity is to come back or is not where it was.
 
 mod entity_diff;
 
@@ -20,7 +20,7 @@ use chunkwright_chunk::entity::remove;
 use chunkwright_chunk::{ChunkWriter, Layer};
 use chunkwright_geom::Seed;
 use chunkwright_world::{self as world, DimensionId, Key, Progress};
-use entity_diff::{EntityDiff, StoredEntity, alone, stored_entities};
+use entity_diff::{EntityDiff, StoredEntity, stored_entities, without_passengers};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,11 +46,11 @@ impl Replay<'_> {
             let mut played = entity_diff(self.unfinished.unwrap_or(self.played()))?;
             if self.policy != ConflictPolicy::Spare && self.latest.is_some() {
                 let edit = entity_diff(&self.edit)?;
-                played.went.extend(edit.went);
-                played.came.extend(edit.came);
+                played.removed.extend(edit.removed);
+                played.added.extend(edit.added);
             }
             let so_far = entity_diff(&recorder.frames)?;
-            if played.went.is_empty() && played.came.is_empty() && so_far.came.is_empty() {
+            if played.removed.is_empty() && played.added.is_empty() && so_far.added.is_empty() {
                 so_far.count(&mut tally.entities);
                 continue;
             }
@@ -77,7 +77,7 @@ impl Replay<'_> {
     }
 }
 
-/// The entities in the world that are, or carry, any of those that came or went.
+/// The entities in the world that are, or carry, any of those that were added or removed.
 fn search(
     dimension: &DimensionId,
     played: &EntityDiff,
@@ -85,7 +85,7 @@ fn search(
     recorder: &Recorder<'_>,
     progress: &Progress,
 ) -> Result<Vec<StoredEntity>> {
-    let all = || played.came.iter().chain(&played.went).chain(&so_far.came);
+    let all = || played.added.iter().chain(&played.removed).chain(&so_far.added);
     let wanted = identities(all());
     let look_in = |keys: BTreeSet<Key>| -> Result<Vec<StoredEntity>> {
         progress.expect(keys.len());
@@ -97,9 +97,9 @@ fn search(
         });
         Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     };
-    if played.went.is_empty() && so_far.came.is_empty() {
+    if played.removed.is_empty() && so_far.added.is_empty() {
         let near = look_in(all().map(|stored| stored.key.clone()).collect())?;
-        if wanted.is_subset(&identities(near.iter().chain(&so_far.went))) {
+        if wanted.is_subset(&identities(near.iter().chain(&so_far.removed))) {
             return Ok(near);
         }
     }
@@ -111,18 +111,19 @@ fn search(
     look_in(keys)
 }
 
-/// What leaves and what returns, so that each entity ends up in the dimension once or not at all.
+/// Chooses the entities to remove and to add, so that each entity ends up in the dimension once or
+/// not at all.
 fn plan(
     played: EntityDiff,
     so_far: &EntityDiff,
     found: &[StoredEntity],
     tally: &mut Tally,
 ) -> BTreeMap<Key, EntityMoves> {
-    let added = identities(played.came.iter());
+    let added = identities(played.added.iter());
     let removed: FxHashMap<_, _> =
-        played.went.iter().rev().flat_map(StoredEntity::members).collect();
+        played.removed.iter().rev().flat_map(StoredEntity::members).collect();
     let is_back: FxHashSet<_> =
-        so_far.came.iter().flat_map(|it| it.members().map(|(id, _)| (&it.key, id))).collect();
+        so_far.added.iter().flat_map(|it| it.members().map(|(id, _)| (&it.key, id))).collect();
     let sightings = found.iter().flat_map(|it| it.members().map(|(id, data)| (&it.key, id, data)));
     let (restored, others): (Vec<_>, Vec<_>) =
         sightings.partition(|&(key, id, _)| is_back.contains(&(key, id)));
@@ -137,7 +138,9 @@ fn plan(
     };
     let mut present = FxHashSet::default();
     for (key, id, data) in others {
-        let is_as_before = || removed.get(&id).is_some_and(|old| alone(old) == alone(data));
+        let is_as_before = || {
+            removed.get(&id).is_some_and(|old| without_passengers(old) == without_passengers(data))
+        };
         if added.contains(&id) && !is_as_before() {
             dismiss(key, id);
         } else {
@@ -153,7 +156,7 @@ fn plan(
     }
     present.extend(is_back.iter().map(|(_, id)| id));
 
-    for StoredEntity { key, version, data } in played.went {
+    for StoredEntity { key, version, data } in played.removed {
         let mut missing = vec![data];
         remove(&mut missing, &|member| present.contains(&identity(member)));
         for data in missing {
