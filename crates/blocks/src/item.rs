@@ -56,6 +56,16 @@ impl DataVersion {
         ENTITIES.find(self.max(Self::OLDEST), name).map(|entry| entry.name)
     }
 
+    /// The names of this version's items, sorted.
+    pub fn item_names(self) -> Vec<&'static str> {
+        ITEMS.in_version(self)
+    }
+
+    /// The names of this version's entities, sorted.
+    pub fn entity_names(self) -> Vec<&'static str> {
+        ENTITIES.in_version(self.max(Self::OLDEST))
+    }
+
     /// The names of this version's mobs, sorted.
     pub fn mob_names(self) -> Vec<&'static str> {
         let is_mob = |name: &str| {
@@ -108,6 +118,14 @@ impl Names {
             (row[0], Entry { name: full_name(row[0]), releases, stack_size })
         });
         Self { entries: entries.collect(), renames }
+    }
+
+    fn in_version(&self, version: DataVersion) -> Vec<&'static str> {
+        let release = version.rounded_up().0;
+        let present = self.entries.values().filter(|entry| entry.releases.contains(&release));
+        let mut names = Vec::from_iter(present.map(|entry| entry.name));
+        names.sort_unstable();
+        names
     }
 
     fn find(&self, version: DataVersion, name: &str) -> Option<&Entry> {

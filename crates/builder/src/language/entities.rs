@@ -83,7 +83,7 @@ fn filter_kind(amount: Amount) -> Kind<EntityFilter> {
 }
 
 fn type_names() -> impl Iterator<Item = String> {
-    DataVersion::NEWEST.mob_names().into_iter().map(|name| bare(name).to_owned())
+    DataVersion::NEWEST.entity_names().into_iter().map(|name| bare(name).to_owned())
 }
 
 /// Entries between commas, any of which may match. As in a mask, `!` covers the rest of the list.
@@ -135,7 +135,7 @@ fn read_type(word: Word<'_>, version: DataVersion) -> Result<String> {
         Some(_) => error.help(format!("for the group, write `#{id}`")),
         None => error,
     };
-    Err(error.suggest(bare(&id), version.mob_names().into_iter().map(bare)))
+    Err(error.suggest(bare(&id), version.entity_names().into_iter().map(bare)))
 }
 
 /// `@e` or `@n`, with or without `[option=value,...]`.

@@ -1,6 +1,6 @@
 //! The names of items as they are typed.
 
-use chunkwright_blocks::{BlockKind, DataVersion, bare};
+use chunkwright_blocks::{DataVersion, bare};
 use chunkwright_command::words::Word;
 
 use super::domain::{Domain, Hint};
@@ -45,5 +45,5 @@ fn read_item(word: Word<'_>, version: DataVersion) -> Result<String> {
 }
 
 fn item_names(version: DataVersion) -> impl Iterator<Item = &'static str> {
-    BlockKind::all().filter_map(move |kind| version.spell_item(kind.name())).map(bare)
+    version.item_names().into_iter().map(bare)
 }
