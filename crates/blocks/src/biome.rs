@@ -11,8 +11,9 @@ use std::sync::LazyLock;
 
 /// A biome of any version, of the game's own or a mod's.
 ///
-/// One that was only renamed goes by its newest name. One that was merged into another keeps its
-/// own, so no two biomes of a version are equal. A mod's in a chunk before 1.18 has only a number.
+/// A biome that was only renamed has its newest name. One that was merged into another keeps its
+/// own name, so no two biomes of a version are equal. A mod's biome in a chunk before 1.18 has only
+/// a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Biome(&'static str);
 
@@ -31,7 +32,8 @@ impl Biome {
         version.biome_name(id).map_or_else(|| Self::intern(&id.to_string()), Self::named)
     }
 
-    /// Its name, with the namespace, in a version that has it. Any version may have a mod's.
+    /// Its name, with the namespace, in a version that has it. A mod's biome is accepted in any
+    /// version.
     pub fn name_in(self, version: DataVersion) -> Option<&'static str> {
         match VANILLA.contains_key(bare(self.0)) {
             true => version.spell_biome(self.0),

@@ -11,11 +11,12 @@ pub struct BlockError {
     pub(crate) message: String,
 }
 
-/// A question that offers the name nearest to a mistyped word, or nothing if none is near.
+/// A "did you mean" clause with the name nearest to a mistyped word. It is empty if none is near.
 pub(crate) fn suggestion<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    // A word of thrice the length is not near, and comparing a very long one would take seconds.
+    // A word of three times the length is not near, and comparing a very long one would take
+    // seconds.
     let scored = names.into_iter().filter(|name| word.len() < 3 * name.len()).map(|name| {
-        // Of two names that are as many slips away, the one that starts alike is likelier.
+        // Of two names at the same edit distance, the one with the same prefix is preferred.
         let slips = strsim::normalized_damerau_levenshtein(word, name);
         (slips + strsim::jaro_winkler(word, name) / 4.0, name)
     });

@@ -28,7 +28,7 @@ struct Interned {
 }
 
 pub(crate) fn intern(name: &str, properties: &[(&str, &str)]) -> BlockState {
-    // Of a key that comes twice the last counts, as in NBT.
+    // If a key occurs twice the last value is used, as in NBT.
     let mut sorted = Vec::from_iter(properties.iter().rev().copied());
     sorted.sort_by_key(|(key, _)| *key);
     sorted.dedup_by_key(|(key, _)| *key);

@@ -13,8 +13,9 @@ impl BlockState {
 
     /// The state that the game would give this block among these neighbours.
     ///
-    /// Others join stairs by their corner, and a wall follows the finished block above it. So when
-    /// many blocks are joined, take the stairs first, and the rest from the top down.
+    /// A connection to stairs depends on their corner shape, and a wall depends on the final state
+    /// of the block above it. So when joining many blocks, do the stairs first, and the rest from
+    /// the top down.
     ///
     /// What depends on a mod's block stays as it is, since that block's shape is not known.
     #[must_use]
@@ -53,7 +54,7 @@ enum Role {
     Wall,
     Gate,
     Stairs,
-    /// Nothing joins it, though its faces may be sturdy.
+    /// No block connects to it, even if its faces are sturdy.
     Aloof,
     Other,
 }
@@ -95,7 +96,7 @@ fn role(state: BlockState) -> Role {
     ROLES.get(state.kind().0 as usize).copied().unwrap_or(Role::Other)
 }
 
-/// Whether a fence, pane or wall reaches out to the block on that side.
+/// Whether a fence, pane or wall connects to the block on that side.
 fn connects(state: BlockState, side: Direction, other: BlockState) -> bool {
     if !other.kind().is_vanilla() {
         return !matches!(state.get(side.name()), Some("false" | "none"));
@@ -138,12 +139,12 @@ fn corner(state: BlockState, neighbour: impl Fn(Direction) -> BlockState) -> Opt
     let facing = state.facing()?;
     let stairs_at = |side| {
         let other = neighbour(side);
-        // Only stairs have both properties, and that tells a mod's too.
+        // Only stairs have both properties, so this also recognises a mod's stairs.
         let fits = other.get("shape").is_some() && other.get("half") == state.get("half");
         other.facing().filter(|_| fits)
     };
     let crossing_at = |side| stairs_at(side).filter(|other| other.axis() != facing.axis());
-    // Stairs that carry on in line keep this one straight.
+    // Neighbouring stairs that face the same way keep this one straight.
     let is_free = |side| stairs_at(side) != Some(facing);
 
     if let Some(other) = crossing_at(facing).filter(|other| is_free(other.opposite())) {

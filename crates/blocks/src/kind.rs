@@ -33,7 +33,7 @@ impl BlockKind {
         }
     }
 
-    /// Every state. Of a mod's block only the default is known.
+    /// Every state. For a mod's block, only the default is known.
     pub fn states(self) -> impl ExactSizeIterator<Item = BlockState> + Clone {
         let (first, count) = match self.block() {
             Some(block) => (block.first_state, block.properties.state_count()),

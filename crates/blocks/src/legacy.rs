@@ -5,7 +5,7 @@ use crate::{BlockState, DataVersion};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// 1.13.2, in whose words the table is written.
+/// 1.13.2, whose names and properties the table uses.
 const SPELLING: DataVersion = DataVersion(1631);
 
 static IDS: LazyLock<BTreeMap<(u16, u8), Legacy>> = LazyLock::new(|| {
@@ -48,7 +48,7 @@ pub(crate) fn exact(id: u16, data: u8) -> Option<Legacy> {
     IDS.get(&(id, data)).copied()
 }
 
-/// What an id stands for without a data value.
+/// The block for an id that is given without a data value.
 pub(crate) fn usual(id: u16) -> Option<Legacy> {
     const TORCHES: [u16; 3] = [50, 75, 76];
     const STANDING: u8 = 5;

@@ -1,9 +1,9 @@
 //! Minecraft's block states, tags and biomes, and their spelling in each release.
 //!
-//! The whole editor speaks one vocabulary, that of the newest release. A [`BlockState`] is a
-//! 32-bit id in it: the game's own states are numbered by arithmetic over a table, and anything
-//! else, such as a mod's block, is interned and kept as it was spelled. A [`Release`] translates
-//! between that vocabulary and the names and properties of one version of the game.
+//! The whole editor uses the names and properties of the newest release. A [`BlockState`] is a
+//! 32-bit id: the game's own states are numbered by arithmetic over a table, and anything else,
+//! such as a mod's block, is interned and kept as it was spelled. A [`Release`] translates between
+//! those and the names and properties of one version of the game.
 //!
 //! ```
 //! use chunkwright_blocks::DataVersion;

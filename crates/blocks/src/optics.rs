@@ -18,9 +18,9 @@ const FIRST_FACE: u32 = 8;
 pub struct Optics(u32);
 
 impl Optics {
-    /// As air.
+    /// The optics of air.
     pub const CLEAR: Self = Self(0);
-    /// As stone.
+    /// The optics of stone.
     pub const OPAQUE: Self = Self(DIMS_SKY | OPAQUE);
 
     /// The level of the light that it gives.
@@ -42,7 +42,7 @@ impl Optics {
     }
 
     /// Whether light goes from this block into `next`, which lies on that side of it. Two slabs or
-    /// stairs may close the way together.
+    /// stairs may together block the whole face.
     #[inline]
     pub fn passes_to(self, next: Self, side: Direction) -> bool {
         !next.is_opaque() && self.face(side) | next.face(side.opposite()) != 0xf

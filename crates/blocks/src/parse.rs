@@ -7,7 +7,7 @@ use crate::renames::{RENAMES, Rename};
 use crate::version::NAMED;
 use crate::{BlockError, BlockKind, PartialState, Release, foreign, legacy};
 
-/// Many times the longest state that the game has.
+/// The limit for a typed block, which is many times the length of the game's longest state.
 const MAX_LENGTH: usize = 1024;
 
 type Pairs = Vec<(&'static str, &'static str)>;
@@ -79,7 +79,9 @@ impl Release {
         let unknown = |hint: String| word.error(format!("{release} has no block `{name}`{hint}"));
         if let Some((&name, _)) = self.blocks.get_key_value(name) {
             return match BlockKind::named(name).filter(|&kind| self.is_experimental(kind)) {
-                Some(kind) => Err(unknown(format!(", except as an experiment{}", arrival(kind)))),
+                Some(kind) => {
+                    Err(unknown(format!(", except as an experiment{}", added_in_clause(kind))))
+                }
                 None => Ok(name),
             };
         }
@@ -90,7 +92,7 @@ impl Release {
         Err(unknown(match (BlockKind::named(name), renamed) {
             (Some(kind), _) => match self.entry(kind) {
                 Some(entry) => format!("; there it is called `{}`", entry.bare_name()),
-                None => arrival(kind),
+                None => added_in_clause(kind),
             },
             (None, Some((new, since))) => format!("; it is called `{new}` from {since} on"),
             (None, None) => suggestion(name, self.block_names().map(bare)),
@@ -146,8 +148,8 @@ fn wool(colour: &str) -> Option<&'static str> {
     })
 }
 
-/// Says which release brought a block.
-fn arrival(kind: BlockKind) -> String {
+/// A clause for an error message that names the release that added a block.
+fn added_in_clause(kind: BlockKind) -> String {
     let first = NAMED.partition_point(|(version, _)| {
         version.release().entry(kind).is_none() || version.release().is_experimental(kind)
     });
@@ -176,7 +178,7 @@ fn modded(
     Ok(PartialState { state, stated, split_off: None })
 }
 
-/// Takes `name[key=value,...]` apart.
+/// Splits `name[key=value,...]` into its name and properties.
 fn split(text: Word) -> Result<(Word, Vec<(Word, Word)>), BlockError> {
     let (name, rest) = text.split_once('[').map_or((text.trim(), None), |(n, r)| (n, Some(r)));
     if name.text.is_empty() {

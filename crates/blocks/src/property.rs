@@ -1,6 +1,7 @@
 //! A block's properties, and the arithmetic that numbers its states.
 
-/// All the properties of a block. Its states count through them with the last changing fastest.
+/// All the properties of a block. Its states are numbered by their values, with the last property
+/// changing fastest.
 #[derive(Clone, Copy)]
 pub(crate) struct Properties(&'static [Property]);
 

@@ -2,7 +2,7 @@
 
 use crate::name::bare;
 use crate::property::Properties;
-use crate::renames::{RENAMES, Rename, Words};
+use crate::renames::{RENAMES, Rename, StateParts};
 use crate::table::{TABLE, first_word, full_name, number};
 use crate::version::NAMED;
 use crate::{BlockKind, BlockState, DataVersion, Spelling, foreign};
@@ -39,7 +39,7 @@ pub(crate) struct Entry {
 }
 
 impl Release {
-    /// The name, such as `1.21.11`. A snapshot goes by the release that it led to.
+    /// The name, such as `1.21.11`. A snapshot has the name of the release that it led to.
     pub fn name(&self) -> &'static str {
         self.version.rounded_up().1
     }
@@ -73,7 +73,7 @@ impl Release {
         let entry = self.entry(state.kind())?;
         let has_key = |key: &str| entry.properties.find(key).is_some();
         let mut words =
-            Words { name: bare(block.name), pairs: block.properties.pairs(index).collect() };
+            StateParts { name: bare(block.name), pairs: block.properties.pairs(index).collect() };
         for rename in self.renames.iter().rev() {
             rename.downgrade_values(&mut words, has_key);
         }
@@ -88,7 +88,7 @@ impl Release {
         })
     }
 
-    /// The state that comes back after this one is stored in this release.
+    /// The state that results from writing this one in this release and reading it back.
     pub fn nearest(&self, state: BlockState) -> Option<BlockState> {
         if !state.is_vanilla() || self.unchanged[state.kind().0 as usize] {
             return Some(state);
@@ -129,20 +129,20 @@ impl Release {
         names.into_iter()
     }
 
-    /// What this release has for a block of the newest.
+    /// This release's entry for a block of the newest release.
     pub(crate) fn entry(&self, kind: BlockKind) -> Option<&Entry> {
         let newest = bare(kind.block()?.name);
         let name = self.renames.iter().try_rfold(newest, |name, rename| rename.old_name(name))?;
         self.blocks.get(name)
     }
 
-    /// The newest release's words for some of this one's.
+    /// Translates a name and properties of this release to those of the newest.
     pub(crate) fn upgrade(
         &self,
         name: &'static str,
         pairs: Vec<(&'static str, &'static str)>,
-    ) -> Words {
-        let mut words = Words { name, pairs };
+    ) -> StateParts {
+        let mut words = StateParts { name, pairs };
         self.renames.iter().for_each(|rename| rename.upgrade(&mut words));
         words
     }

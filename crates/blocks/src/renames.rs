@@ -70,7 +70,7 @@ pub(crate) enum Rename {
         old: &'static str,
         new: &'static str,
     },
-    /// Pairs are old, then new. The first that fits is taken, so later ones are near equivalents.
+    /// Pairs are old, then new. The first match is used, so later pairs serve as near equivalents.
     Values {
         name_end: &'static str,
         keys: &'static [Pair],
@@ -83,8 +83,8 @@ pub(crate) enum Rename {
     },
 }
 
-/// A state on its way between spellings. The name has no namespace.
-pub(crate) struct Words {
+/// A state's name and properties while they are translated. The name has no namespace.
+pub(crate) struct StateParts {
     pub(crate) name: &'static str,
     pub(crate) pairs: Vec<Pair>,
 }
@@ -110,7 +110,7 @@ impl Rename {
         }
     }
 
-    pub(crate) fn upgrade(self, words: &mut Words) {
+    pub(crate) fn upgrade(self, words: &mut StateParts) {
         if !self.concerns(words.name) {
             return;
         }
@@ -127,7 +127,7 @@ impl Rename {
     }
 
     /// Spells the values as a release did that has the keys for which `has_key` holds.
-    pub(crate) fn downgrade_values(self, words: &mut Words, has_key: impl Fn(&str) -> bool) {
+    pub(crate) fn downgrade_values(self, words: &mut StateParts, has_key: impl Fn(&str) -> bool) {
         if let Self::Values { keys, values, .. } = self
             && self.concerns(words.name)
             && keys.iter().all(|(old, _)| has_key(old))
@@ -137,7 +137,7 @@ impl Rename {
     }
 }
 
-fn translate(words: &mut Words, keys: &[Pair], values: &[Pair], orient: fn(&Pair) -> Pair) {
+fn translate(words: &mut StateParts, keys: &[Pair], values: &[Pair], orient: fn(&Pair) -> Pair) {
     let look_up = |list: &[Pair], word| list.iter().map(orient).find(|pair| pair.0 == word);
     for (key, value) in &mut words.pairs {
         if let (Some(keys), Some(values)) = (look_up(keys, *key), look_up(values, *value)) {

@@ -44,7 +44,7 @@ impl Shape {
 }
 
 impl BlockState {
-    /// A state with strange properties has its block's default shape, and a mod's block has none.
+    /// A state with unknown properties has its block's default shape, and a mod's block has none.
     pub(crate) fn shape(self) -> Shape {
         static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(load);
         self.look_up(&SHAPES).unwrap_or(Shape(0))

@@ -1,4 +1,4 @@
-//! A state in the words of one release.
+//! A state with the name and properties that one release stores.
 
 use std::fmt;
 

@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 
 /// A block with all its properties, in the vocabulary of the newest release.
 ///
-/// A mod's state is numbered when it is first met, so its place in the order differs between
-/// runs. Store a state by its [`Spelling`](crate::Spelling). The default is air.
+/// A mod's state is numbered when it is first seen, so its id and sort order differ between runs.
+/// Store a state by its [`Spelling`](crate::Spelling). The default is air.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BlockState(pub(crate) u32);
 
@@ -54,7 +54,7 @@ impl BlockState {
         Some(foreign::intern(spelled.name, &properties))
     }
 
-    /// Whether the tables know this state: not a mod's block, nor one with a strange property.
+    /// Whether the tables know this state: not a mod's block, nor one with an unknown property.
     pub fn is_vanilla(self) -> bool {
         self.locate().is_some()
     }
@@ -66,14 +66,14 @@ impl BlockState {
     }
 
     /// Whether the block stops movement, as the game's heightmaps and WorldEdit's `#solid` judge
-    /// it: carpets and snow layers do not, pressure plates do. A mod's block is taken to.
+    /// it: carpets and snow layers do not, pressure plates do. A mod's block counts as solid.
     pub fn is_solid(self) -> bool {
         static SOLIDS: LazyLock<Tag> = LazyLock::new(|| tag::built_in("blocks_motion"));
         let kind = self.kind();
         SOLIDS.contains(kind) || !kind.is_vanilla()
     }
 
-    /// Whether the block's collision shape fills its cell. A mod's block is taken not to.
+    /// Whether the block's collision shape fills its cell. It is false for a mod's block.
     pub fn is_full_cube(self) -> bool {
         self.shape().is_full_cube()
     }
@@ -87,7 +87,8 @@ impl BlockState {
         ) || self.get("waterlogged") == Some("true")
     }
 
-    /// Its entry in a table of all states. With strange properties it has its block's default's.
+    /// Its entry in a table of all states. A state with unknown properties gets the entry of its
+    /// block's default state.
     pub(crate) fn look_up<T: Copy>(self, table: &[T]) -> Option<T> {
         let of = |state: Self| table.get(state.0 as usize).copied();
         of(self).or_else(|| of(self.kind().default_state()))
@@ -118,7 +119,7 @@ impl BlockState {
         Some(Self(block.first_state + block.properties.index_of(properties)?))
     }
 
-    /// The block of a vanilla state, and the state's place among that block's.
+    /// The block of a vanilla state, and the state's index within that block.
     pub(crate) fn locate(self) -> Option<(&'static Block, u32)> {
         let table = &*TABLE;
         let block = &table.blocks[usize::from(*table.block_of_state.get(self.0 as usize)?)];

@@ -1,4 +1,4 @@
-//! The blocks of the newest release, and what all the tables' readers share.
+//! The blocks of the newest release, and helpers for parsing the data tables.
 
 use crate::property::Properties;
 use rustc_hash::FxHashMap;
@@ -9,9 +9,9 @@ pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(Table::load);
 
 pub(crate) struct Table {
     pub(crate) blocks: Vec<Block>,
-    /// The place of each block, by its name without the namespace.
+    /// The index of each block, by its name without the namespace.
     pub(crate) by_name: FxHashMap<&'static str, u32>,
-    /// The place of each state's block.
+    /// The index of each state's block.
     pub(crate) block_of_state: Vec<u16>,
 }
 

@@ -67,7 +67,7 @@ fn upright(state: BlockState, turn: Turn) -> BlockState {
     })
 }
 
-/// Turns the properties that name directions, which any turn may be able to do.
+/// Turns the properties that name directions. This may work for any turn.
 fn pointed(state: BlockState, turn: Turn) -> BlockState {
     let whole = stairs(state, turn).or_else(|| mounted(state, turn));
     let whole = whole.or_else(|| oriented(state, turn));
@@ -84,8 +84,8 @@ fn pointed(state: BlockState, turn: Turn) -> BlockState {
     turned
 }
 
-/// The sides that have a property each, and can trade values under this turn. A lone `up`, such as
-/// a wall's post, is not among them.
+/// The sides that have a property each, and can swap values under this turn. A lone `up`, such as a
+/// wall's post, is not among them.
 fn sides(state: BlockState, turn: Turn) -> &'static [Direction] {
     let has = |sides: &[Direction]| sides.iter().all(|side| state.get(side.name()).is_some());
     if has(&Direction::ALL) {
@@ -97,7 +97,7 @@ fn sides(state: BlockState, turn: Turn) -> &'static [Direction] {
     }
 }
 
-/// Stairs fill two sides, their back and their base, and a corner leans to a third.
+/// Stairs fill two sides, their back and their base, and corner stairs are offset toward a third.
 fn stairs(state: BlockState, turn: Turn) -> Option<BlockState> {
     let (shape, back) = (state.get("shape")?, state.facing()?);
     let base = if state.get("half")? == "top" { Up } else { Down };

@@ -16,7 +16,7 @@ impl BlockState {
         }
         let links = Direction::HORIZONTAL.map(|side| link(side, &block_at));
         (0..4).fold(self, |state, at| {
-            // A wire runs straight on unless something draws it aside.
+            // A wire extends straight ahead unless it has a connection to the side.
             let runs_on = links[(at + 1) % 4].is_none() && links[(at + 3) % 4].is_none();
             let value = links[at].unwrap_or(if runs_on { "side" } else { "none" });
             state.or_with(Direction::HORIZONTAL[at].name(), value)

@@ -13,7 +13,7 @@ type Rows = [u32; 32];
 
 const EMPTY: Rows = [0; 32];
 
-/// The blocks of a region further out than this have no coordinates.
+/// The block coordinates of a region further out than this would overflow.
 const FARTHEST_REGION: u32 = (1 << 22) - 1;
 
 /// Any set of chunks. It takes 128 bytes for each region that has one of them.

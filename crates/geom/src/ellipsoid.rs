@@ -48,7 +48,7 @@ impl Ellipsoid {
 /// The largest whole `step` with `step^2 * weight + rest <= SURFACE`, which must hold for 0.
 #[inline]
 fn last_step(square: f64, weight: f64, rest: f64) -> i32 {
-    // The root is off by far less than a block, so the test itself has only one step to settle.
+    // The square root's error is far less than a block, so it needs correcting by at most one.
     let step = (((SURFACE - rest) * square).sqrt() + 0.5) as i32;
     step - i32::from(f64::from(step * step) * weight + rest > SURFACE)
 }
@@ -84,7 +84,8 @@ impl Solid for Ellipsoid {
 pub enum EllipsoidWand {
     /// Sets the centre.
     Center,
-    /// That radius is the click's distance from the centre along the axis. Unset radii follow.
+    /// That radius is the click's distance from the centre along the axis. Radii that are not set
+    /// take the same value.
     RadiusAlong(Axis),
     /// All three radii are the click's distance from the centre.
     Radius,
@@ -110,7 +111,8 @@ impl EllipsoidWand {
     }
 }
 
-/// An ellipsoid in the making. Wands may come in any order: a radius waits for the centre.
+/// An ellipsoid that may be incomplete. Wands may be used in any order: a click for a radius is
+/// applied once the centre is set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EllipsoidDraft {
     centre: Option<BlockPos>,
@@ -169,7 +171,7 @@ impl EllipsoidDraft {
         self.radii
     }
 
-    /// The shape, or the wand that is still missing.
+    /// The finished shape. The error names the wand that has not been used yet.
     pub fn finish(&self) -> Result<Ellipsoid, ShapeError> {
         let missing = |wand: EllipsoidWand| ShapeError::Unfinished(wand.name());
         let centre = self.centre.ok_or(missing(EllipsoidWand::Center))?;

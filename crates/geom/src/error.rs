@@ -14,7 +14,7 @@ pub const SHELL_LIMIT: u32 = 64;
 /// The most sections that one shape may add to a mould.
 pub const MOULD_LIMIT: usize = 1 << 21;
 
-/// The most regions in which a selection of chunks may have any. That is up to 67 million chunks.
+/// The most regions that a selection of chunks may touch. That is up to 67 million chunks.
 pub const REGION_LIMIT: usize = 1 << 16;
 
 /// Why a shape cannot be made or changed. Whatever was being changed stays as it was.
@@ -27,7 +27,7 @@ pub enum ShapeError {
     /// The ends of a frustum coincide, and the step needs the direction between them.
     #[error("baseCenter and topCenter are the same block, so the axis has no direction")]
     ZeroAxis,
-    /// The click of the wand with this name gives no length.
+    /// The click of the wand with this name gives a length of zero.
     #[error("the position for {0} lies on the axis, so it gives no radius")]
     OnAxis(&'static str),
     /// A radius, ratio or angle is NaN or infinite.

@@ -13,7 +13,7 @@ use crate::{
     ShapeError, Shell,
 };
 
-/// A finished shape, or why there is none.
+/// A shape, or the error that prevented it.
 pub type Figure = Result<Arc<dyn Shape>, ShapeError>;
 
 /// `//sphere` and `//hsphere`, with radii along x, y and z.
@@ -55,8 +55,8 @@ pub fn pyramid(feet: BlockPos, size: u32, hollow: bool) -> Figure {
     Ok(hollowed(Pyramid { feet, reach }, hollow.then_some(Shell::walls)))
 }
 
-/// `//line`: one block for each step along the longest axis, and all within `thickness` of those.
-/// A thick one is slow to work out, so `check` is called for each section and can stop that.
+/// `//line`: one block for each step along the longest axis, and all within `thickness` of those. A
+/// thick line is slow to calculate, so `check` is called for each section and can cancel it.
 pub fn line<E: From<ShapeError>>(
     [from, to]: [BlockPos; 2],
     thickness: f64,

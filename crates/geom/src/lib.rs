@@ -1,8 +1,8 @@
 //! Positions, shapes, section masks and seeded draws. Knows nothing of blocks or files.
 //!
-//! An edit never asks about single blocks. A [`Shape`] says which parts of the world it may touch,
-//! and gives a [`SectionMask`] for each section of 16x16x16 blocks there. Each shape is defined by
-//! its point test, and its masks equal that test bit for bit.
+//! An edit works on whole sections, and never on single blocks. A [`Shape`] says which parts of the
+//! world it may touch, and gives a [`SectionMask`] for each section of 16x16x16 blocks there. Each
+//! shape is defined by its point test, and its masks equal that test bit for bit.
 //!
 //! - Selections: [`Bounds`] is the cuboid, and [`EllipsoidDraft`] and [`FrustumDraft`] take the wands
 //!   of the round shapes. A [`Mould`] is any set of blocks, and a [`Shell`] the border of any shape.

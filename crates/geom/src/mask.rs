@@ -22,7 +22,7 @@ impl SectionMask {
         Self(words)
     }
 
-    /// The cells that pass a test, asked in order.
+    /// The cells that pass a test, which is called for each in order.
     #[inline]
     pub fn from_fn(mut test: impl FnMut(usize) -> bool) -> Self {
         Self(std::array::from_fn(|word| {

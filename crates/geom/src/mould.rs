@@ -1,4 +1,4 @@
-//! Sets of positions with no geometry.
+//! Arbitrary sets of positions.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -7,7 +7,7 @@ use std::fmt;
 use crate::shape::count_cells;
 use crate::{BlockPos, Bounds, MOULD_LIMIT, SectionMask, SectionPos, Shape, ShapeError, sections};
 
-/// Any set of blocks, kept as one bit a block in the sections that it fills in part.
+/// Any set of blocks, stored as one bit for each block of a partly filled section.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Mould {
     /// Holds no empty section.
@@ -122,7 +122,7 @@ impl Mould {
         Ok(())
     }
 
-    /// Its sections that `area` reaches into. The search leaps over those that lie beside `area`.
+    /// Its sections that `area` reaches into. The search skips those that lie beside `area`.
     fn within(&self, area: Bounds) -> impl Iterator<Item = (SectionPos, &Cells)> {
         let (min, max) = (area.min.section(), area.max.section());
         let mut from = min;

@@ -91,7 +91,7 @@ impl BlockPos {
         [self.x, self.y, self.z]
     }
 
-    /// The block whose coordinates are nearest. Halfway the higher wins, whichever way rounding leans.
+    /// The block whose coordinates are nearest. Halves round up, regardless of rounding errors.
     #[inline]
     pub(crate) fn nearest(point: DVec3) -> Self {
         Self::containing((point + (0.5 + 1e-9)).to_array())

@@ -18,7 +18,7 @@ impl Seed {
         Self(value)
     }
 
-    /// A seed that nobody chose.
+    /// A random seed.
     pub fn random() -> Self {
         Self(RandomState::new().hash_one(()))
     }

@@ -1,10 +1,10 @@
-//! What every selection can answer.
+//! The interface of every selection's shape.
 
 use std::fmt::Debug;
 
 use crate::{Axis, BlockPos, Bounds, ChunkSet, SectionMask, SectionPos};
 
-/// A set of blocks that can be asked a section at a time.
+/// A set of blocks that can be queried a section at a time.
 pub trait Shape: Debug + Send + Sync {
     /// A box around it, or `None` if it is empty. Exact for cuboids, ellipsoids and moulds.
     fn bounds(&self) -> Option<Bounds>;
@@ -79,7 +79,7 @@ pub fn positions(shape: &dyn Shape) -> impl Iterator<Item = BlockPos> {
         .flat_map(move |section| shape.mask(section).cells().map(move |cell| section.block(cell)))
 }
 
-/// Each section once in which the shape may touch `area`. Empty space costs next to nothing.
+/// Each section once in which the shape may touch `area`. Empty space is skipped in large boxes.
 pub fn sections(shape: &dyn Shape, area: Bounds) -> impl Iterator<Item = SectionPos> {
     let mut pending = Vec::from_iter(shape.bounds().and_then(|bounds| bounds.intersection(area)));
     std::iter::from_fn(move || {

@@ -1,14 +1,14 @@
-//! Shapes that are given by a formula, and so can say where each row enters and leaves them.
+//! Shapes that are defined by a formula, from which the ends of each row can be calculated.
 
 use std::fmt::Debug;
 
 use crate::{BlockPos, Bounds, SectionMask, SectionPos, Shape};
 
-/// What `<= 1` means in the formulas of round shapes. Blocks exactly on the surface are inside, and
-/// rounding must not decide otherwise.
+/// The bound for `<= 1` in the formulas of round shapes. It has a tolerance, so that rounding
+/// errors do not exclude blocks that lie exactly on the surface.
 pub(crate) const SURFACE: f64 = 1.0 + 1e-10;
 
-/// How a box lies to a solid.
+/// Whether a box is inside a solid, outside it, or partly inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overlap {
     Outside,
@@ -16,15 +16,15 @@ pub(crate) enum Overlap {
     Inside,
 }
 
-/// The geometry from which a [`Shape`] follows.
+/// The geometry that a [`Shape`] is implemented from.
 pub(crate) trait Solid: Debug + Send + Sync {
     /// A box around it.
     fn extent(&self) -> Bounds;
 
-    /// The point test.
+    /// Whether a block is inside.
     fn holds(&self, pos: BlockPos) -> bool;
 
-    /// Judges a box within its extent.
+    /// Classifies a box that lies within its extent.
     fn overlap(&self, area: Bounds) -> Overlap;
 
     /// Gives the first and last x of disjoint runs, which together are its blocks in the row from
@@ -42,7 +42,7 @@ impl<S: Solid> Shape for S {
     }
 
     fn mask(&self, section: SectionPos) -> SectionMask {
-        match judge(self, section.bounds()) {
+        match classify(self, section.bounds()) {
             Overlap::Outside => SectionMask::EMPTY,
             Overlap::Inside => SectionMask::FULL,
             Overlap::Unsure => SectionMask::from_rows(&self.rows(section.bounds())),
@@ -50,15 +50,15 @@ impl<S: Solid> Shape for S {
     }
 
     fn may_touch(&self, area: Bounds) -> bool {
-        judge(self, area) != Overlap::Outside
+        classify(self, area) != Overlap::Outside
     }
 
     fn covers(&self, area: Bounds) -> bool {
-        judge(self, area) == Overlap::Inside
+        classify(self, area) == Overlap::Inside
     }
 
     fn count_within(&self, area: Bounds) -> u128 {
-        match judge(self, area) {
+        match classify(self, area) {
             Overlap::Outside => 0,
             Overlap::Inside => area.volume(),
             Overlap::Unsure => {
@@ -82,7 +82,7 @@ impl<S: Solid> Shape for S {
     }
 }
 
-fn judge(solid: &impl Solid, area: Bounds) -> Overlap {
+fn classify(solid: &impl Solid, area: Bounds) -> Overlap {
     let Some(part) = solid.extent().intersection(area) else { return Overlap::Outside };
     match solid.overlap(part) {
         Overlap::Inside if part != area => Overlap::Unsure,
@@ -102,7 +102,7 @@ fn each_span(solid: &impl Solid, area: Bounds, mut span: impl FnMut(BlockPos, i3
     }
 }
 
-/// Reports what the run `reach` blocks to both sides of `centre` shares with `first..=last`.
+/// Reports the overlap of `first..=last` with the run from `centre - reach` to `centre + reach`.
 #[inline]
 pub(crate) fn span_around(
     centre: i32,
@@ -126,7 +126,8 @@ fn nearest_and_farthest(area: Bounds, centre: BlockPos) -> [BlockPos; 2] {
     [[0, 1, 2].map(|i| centre[i].max(min[i]).min(max[i])).into(), [0, 1, 2].map(farthest).into()]
 }
 
-/// Judges a box for a solid that only ever ends as any coordinate moves away from `centre`.
+/// Classifies a box for a solid in which a point that is outside stays outside as any coordinate
+/// moves away from `centre`.
 pub(crate) fn overlap_around(solid: &impl Solid, centre: BlockPos, area: Bounds) -> Overlap {
     match nearest_and_farthest(area, centre).map(|pos| solid.holds(pos)) {
         [false, _] => Overlap::Outside,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Axis, BlockPos, Bounds, ShapeError, Turn};
 
-/// Differences below this are rounding.
+/// Differences below this are rounding errors.
 const TINY: f64 = 1e-9;
 
 /// Any sequence of rotations and flips about the centre of the block at 0,0,0.
@@ -39,7 +39,8 @@ impl Transform {
         Self::from_matrix(next.matrix() * self.matrix())
     }
 
-    /// Whether it keeps lengths and angles. Only one that was read from a damaged file does not.
+    /// Whether it keeps lengths and angles. This is false only for a transform that was read from a
+    /// damaged file.
     pub fn is_rigid(self) -> bool {
         (self.matrix().transpose() * self.matrix()).abs_diff_eq(DMat3::IDENTITY, 1e-6)
     }
@@ -55,14 +56,14 @@ impl Transform {
         let likeness = |turn: Turn| {
             (Self::from(turn).matrix().transpose() * self.matrix()).diagonal().element_sum()
         };
-        // Halfway between two turns the first wins, whichever way rounding leans.
+        // Halfway between two turns the first is chosen, regardless of rounding errors.
         Turn::all()
             .filter(|turn| turn.is_mirror() == mirrors)
             .reduce(|best, turn| if likeness(turn) > likeness(best) + TINY { turn } else { best })
             .unwrap_or_default()
     }
 
-    /// The block that lands on `target`. Asking this for each target leaves no holes.
+    /// The block that is moved to `target`. Mapping each target back to its source leaves no holes.
     #[inline]
     pub fn source(self, target: BlockPos) -> BlockPos {
         BlockPos::nearest(self.matrix().transpose() * target.vector())
@@ -104,7 +105,8 @@ impl Transform {
         let turned = |yaw, pitch| DVec3::from(self.vector(view_vector(yaw, pitch)));
         let view = turned(yaw, pitch);
         let level = libm::hypot(view.x, view.z);
-        // Looking straight up or down, only the top of the head still shows the yaw.
+        // For a view straight up or down, the yaw is taken from the direction of the top of the
+        // head.
         let heading = if level > TINY {
             view
         } else if pitch.abs() > 45.0 {
@@ -121,7 +123,8 @@ impl Transform {
         DMat3::from_cols_array_2d(&self.images)
     }
 
-    /// Makes whole entries exact, so that right angles stay so however they were reached.
+    /// Rounds entries that are almost integers, so that a sequence of rotations that adds up to a
+    /// right angle is exact.
     fn from_matrix(matrix: DMat3) -> Self {
         let snap =
             |entry: f64| if (entry - entry.round()).abs() < 1e-12 { entry.round() } else { entry };

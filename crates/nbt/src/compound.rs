@@ -164,7 +164,7 @@ impl PartialEq for Compound {
 
 impl Eq for Compound {}
 
-/// As inserting one by one, in linear time.
+/// Equivalent to inserting the entries one by one, but takes linear time.
 impl<K: Into<Text>, V: Into<Value>> FromIterator<(K, V)> for Compound {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let mut compound = Self::new();

@@ -7,24 +7,24 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The data ends inside a tag, or a length promises more than is left.
+    /// The data ends inside a tag, or a length is greater than the rest of the data.
     #[error("the NBT is cut short: a tag needs more bytes than are left")]
     Truncated,
-    /// A byte that should name a kind of tag names none.
+    /// A tag's kind byte is not valid.
     #[error("the NBT has a tag of the unknown kind {0}")]
     UnknownKind(u8),
     /// A list or an array has a length below zero.
     #[error("the NBT has a list or array with the negative length {0}")]
     NegativeLength(i32),
-    /// A list has elements, but says that they are of no kind.
+    /// A list has elements, but its element kind is `End`.
     #[error("the NBT has a list whose elements have no kind")]
     UntypedList,
-    /// A tag is not of the kind that its place calls for.
+    /// A tag is not of the expected kind.
     #[error("the NBT has {found} where {expected} should be")]
     WrongKind {
-        /// What was called for, in words.
+        /// What was expected, in words.
         expected: &'static str,
-        /// What is there.
+        /// The kind that was found.
         found: Kind,
     },
     /// Lists and compounds are nested past [`MAX_DEPTH`].

@@ -1,6 +1,6 @@
 //! NBT, the tree format of Minecraft Java Edition's files.
 //!
-//! Building a tree of a whole chunk costs more than inflating it, so there are two ways in:
+//! Building a tree of a whole chunk costs more than inflating it, so there are two interfaces:
 //!
 //! - [`Reader`] walks the bytes and opens only the tags it is asked for, and [`Writer`] splices new
 //!   tags between untouched runs of the old bytes.

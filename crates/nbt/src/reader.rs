@@ -2,8 +2,8 @@ use std::fmt;
 
 use crate::{Compound, Error, Kind, List, MAX_DEPTH, MAX_TAGS, Result, Text, Value};
 
-/// Room is made for at most this many elements ahead of reading them. Each of 512 nested lists
-/// may claim all the bytes that are left, so that check alone does not bound memory.
+/// Capacity is reserved for at most this many elements before they are read. Each of 512 nested
+/// lists may claim all the bytes that are left, so that check alone does not bound memory.
 const MAX_RESERVED: usize = 1024;
 
 /// A cursor that pulls tags out of NBT without copying them.
@@ -44,7 +44,8 @@ impl<'a> Reader<'a> {
             Kind::Compound => self.string()?,
             found => return Err(Error::WrongKind { expected: "the root compound", found }),
         };
-        // Each tag takes at least a byte, so hardly any root needs counting.
+        // Each tag takes at least a byte, so only a root with more bytes than the limit needs
+        // counting.
         if self.rest.len() > MAX_TAGS {
             self.clone().count(Kind::Compound, MAX_DEPTH, &mut 0)?;
         }
@@ -60,13 +61,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Passes over one payload.
+    /// Skips one payload.
     #[inline]
     pub fn skip(&mut self, kind: Kind) -> Result<()> {
         self.skip_within(kind, MAX_DEPTH)
     }
 
-    /// Passes over one payload that lies inside `depth` lists and compounds, which count toward
+    /// Skips one payload that lies inside `depth` lists and compounds, which count toward
     /// [`MAX_DEPTH`].
     #[inline]
     pub fn skip_at(&mut self, kind: Kind, depth: usize) -> Result<()> {
@@ -126,8 +127,8 @@ impl<'a> Reader<'a> {
         self.compound_within(MAX_DEPTH)
     }
 
-    /// Reads a list, and gives those of its compounds whose stored bytes pass `test`. Only they
-    /// become trees.
+    /// Reads a list, and gives those of its compounds whose stored bytes pass `test`. The others
+    /// are not decoded.
     pub fn compounds_where(&mut self, test: impl Fn(&[u8]) -> bool) -> Result<Vec<Compound>> {
         let ((kind, len), mut passed) = (self.list()?, Vec::new());
         for _ in 0..len {
@@ -170,7 +171,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Passes over one payload, and adds the tags inside it to `tags`.
+    /// Skips one payload, and adds the tags inside it to `tags`.
     fn count(&mut self, kind: Kind, levels: usize, tags: &mut usize) -> Result<()> {
         let mut inner = |reader: &mut Self, kind| {
             *tags += 1;
@@ -202,7 +203,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Apart from `value_within`, to keep the frames of the recursion small.
+    /// Separate from `value_within`, to keep the stack frames of the recursion small.
     fn leaf(&mut self, kind: Kind) -> Result<Value> {
         Ok(match kind {
             Kind::Byte => i8::from_be_bytes(self.fixed()?).into(),

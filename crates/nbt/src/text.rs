@@ -12,7 +12,7 @@ use crate::{Error, Result};
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Text(SmallVec<[u8; INLINE]>);
 
-/// A text of so many bytes takes no allocation, and nearly every key is one.
+/// A text of up to this many bytes needs no allocation. Nearly every key is that short.
 const INLINE: usize = 16;
 
 impl Text {
@@ -28,7 +28,7 @@ impl Text {
         Ok(Self::from_stored(&bytes))
     }
 
-    /// Takes bytes that came with a 16-bit length.
+    /// Wraps stored bytes, which are within the limit because their length had 16 bits.
     #[inline]
     pub(crate) fn from_stored(bytes: &[u8]) -> Self {
         Self(SmallVec::from_slice(bytes))

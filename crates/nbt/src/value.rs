@@ -64,7 +64,7 @@ impl Value {
         }
     }
 
-    /// The number, of whatever kind, as the game too takes an integer for a float.
+    /// The number, of any kind. The game also accepts an integer where it expects a float.
     pub fn as_float(&self) -> Option<f64> {
         match *self {
             Self::Float(number) => Some(number.into()),

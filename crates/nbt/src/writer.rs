@@ -1,7 +1,7 @@
 use crate::{Compound, Kind, List, Text, Value, text};
 
 /// Appends NBT to a buffer, tag by tag or as runs of bytes that a [`Reader`](crate::Reader) has
-/// passed over. The caller keeps the structure whole.
+/// passed over. The caller must keep the structure well-formed.
 ///
 /// Nothing here fails: the limit on strings is enforced where text enters, by
 /// [`Text::try_new`](crate::Text::try_new), and a `&str` is cut to it.

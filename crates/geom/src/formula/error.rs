@@ -7,7 +7,7 @@ use thiserror::Error;
 /// How deep brackets may nest, and likewise conditions.
 pub const NESTING_LIMIT: usize = 64;
 
-/// A fault in a formula, and the word at fault.
+/// An error in a formula, and the token that caused it.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{problem}")]
 pub struct FormulaError {
@@ -21,10 +21,10 @@ pub struct FormulaError {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Problem {
-    /// Something else has to stand here.
+    /// A different token was expected.
     #[error("expected {0}")]
     Expected(String),
-    /// Digits that make no number.
+    /// A malformed number.
     #[error("`{0}` is not a number")]
     BadNumber(String),
     /// A variable that is read before anything assigns it, or a function that does not exist.
@@ -34,7 +34,7 @@ pub enum Problem {
         kind: &'static str,
         /// The word.
         name: String,
-        /// A known name like it.
+        /// A similar name that exists.
         nearest: Option<String>,
     },
     /// A part of WorldEdit's language that is left out.
@@ -45,7 +45,7 @@ pub enum Problem {
     Arguments {
         /// The function.
         name: String,
-        /// What it takes.
+        /// Its parameters.
         parameters: &'static str,
     },
     /// An assignment to a constant.

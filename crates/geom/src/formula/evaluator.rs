@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The formula's value for `inputs`, given in the order of their names. Missing inputs and all
-    /// other variables start at 0, so no run sees another. Random draws depend on `pos`.
+    /// other variables start at 0, so runs are independent. Random draws depend on `pos`.
     pub fn run(&mut self, pos: BlockPos, inputs: &[f64]) -> f64 {
         let Self { formula, seed, variables, stack } = self;
         variables.fill(0.0);
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             .for_each(|(variable, &input)| *variable = input);
         stack.clear();
 
-        // The top of the stack is kept apart from the rest.
+        // The top of the stack is kept in a local variable.
         let (mut top, mut next, mut draws) = (0.0, 0, 0);
         let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or_default();
         while let Some(&step) = formula.steps.get(next) {

@@ -8,7 +8,7 @@ use super::noise::Noise;
 pub(super) const CONSTANTS: [(&str, f64); 4] =
     [("e", consts::E), ("pi", consts::PI), ("true", 1.0), ("false", 0.0)];
 
-/// Words of WorldEdit's language that we lack.
+/// The keywords and functions of WorldEdit's language that are not supported.
 pub(super) const UNSUPPORTED: [&str; 13] = [
     "while", "do", "for", "switch", "break", "continue", "query", "queryRel", "queryAbs",
     "megabuf", "gmegabuf", "closest", "gclosest",
@@ -119,7 +119,8 @@ pub(super) fn infix(symbol: &str) -> Option<(u8, Infix)> {
         "*" => (7, |a, b| a * b),
         "/" => (7, |a, b| a / b),
         "%" => (7, |a, b| a % b),
-        // Most powers in formulas are squares, which `pow` takes many times longer over.
+        // Most powers in formulas are squares, for which multiplying is many times faster than
+        // `pow`.
         "^" | "**" => (8, |a, b| if b == 2.0 { a * a } else { libm::pow(a, b) }),
         _ => return None,
     };
@@ -139,6 +140,6 @@ pub(super) fn prefix(symbol: &str) -> Option<Step> {
 /// Makes a condition 1 or 0.
 pub(super) const TRUTH: Step = Unary(|a| f64::from(a > 0.0));
 
-/// Of the whole part; 0 for a negative number. 171! is already infinite.
+/// The factorial of the integer part, or 0 for a negative number. 171! is already infinite.
 pub(super) const FACTORIAL: Step =
     Unary(|a| if a <= -1.0 { 0.0 } else { (1..=(a as u8).min(171)).map(f64::from).product() });

@@ -1,4 +1,4 @@
-//! WorldEdit's expression language, without its loops, so that every formula ends.
+//! WorldEdit's expression language, without its loops, so that every formula terminates.
 //!
 //! ```
 //! use chunkwright_geom::formula::Formula;
@@ -44,7 +44,7 @@ impl Formula {
         parser::parse(text, inputs)
     }
 
-    /// The memory that runs need. `seed` fixes `random` and `randint`.
+    /// Allocates the memory for running it. `seed` fixes `random` and `randint`.
     pub fn evaluator(&self, seed: Seed) -> Evaluator<'_> {
         Evaluator::new(self, seed)
     }

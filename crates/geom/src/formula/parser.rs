@@ -45,7 +45,7 @@ enum Nesting {
 /// What is left to do once the right side of an `=` or `:` has been parsed.
 enum Pending<'a> {
     Assign(Token<'a>, Option<Step>),
-    Land(usize),
+    PatchJump(usize),
 }
 
 impl<'a> Parser<'a> {
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        exits.into_iter().for_each(|exit| self.land(exit));
+        exits.into_iter().for_each(|exit| self.patch_jump(exit));
         Ok(())
     }
 
@@ -120,12 +120,12 @@ impl<'a> Parser<'a> {
             if !self.eat("?") {
                 break;
             }
-            pending.push(Pending::Land(self.branch(Self::expression)?));
+            pending.push(Pending::PatchJump(self.branch(Self::expression)?));
             self.expect(":")?;
         }
         for pending in pending.into_iter().rev() {
             match pending {
-                Pending::Land(exit) => self.land(exit),
+                Pending::PatchJump(exit) => self.patch_jump(exit),
                 Pending::Assign(name, combine) => {
                     if !self.variables.contains(&name.text)
                         && library::find(&CONSTANTS, name.text).is_none()
@@ -152,16 +152,16 @@ impl<'a> Parser<'a> {
                 self.steps.push(step);
                 continue;
             }
-            // The right side of `||` and `&&` runs only if the left leaves the answer open.
+            // `||` and `&&` short-circuit.
             let or = matches!(operator, Infix::Or);
             self.steps.extend(library::prefix("!").filter(|_| or));
             let settled = self.jump(Step::JumpUnless);
             self.operators(binding)?;
             self.steps.push(library::TRUTH);
             let exit = self.jump(Step::Jump);
-            self.land(settled);
+            self.patch_jump(settled);
             self.steps.push(Step::Push(or.into()));
-            self.land(exit);
+            self.patch_jump(exit);
         }
         Ok(())
     }
@@ -270,13 +270,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// What runs if the condition just parsed is true. The steps that follow run if it is false, up
-    /// to where the returned jump lands.
+    /// Parses the branch for a true condition. The steps from here to the target of the returned
+    /// jump are the branch for a false one.
     fn branch(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed<usize> {
         let otherwise = self.jump(Step::JumpUnless);
         self.nested(Nesting::Condition, parse)?;
         let exit = self.jump(Step::Jump);
-        self.land(otherwise);
+        self.patch_jump(otherwise);
         Ok(exit)
     }
 
@@ -303,13 +303,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Adds a jump whose target [`Self::land`] fills in.
+    /// Adds a jump whose target [`Self::patch_jump`] fills in.
     fn jump(&mut self, kind: fn(usize) -> Step) -> usize {
         self.steps.push(kind(usize::MAX));
         self.steps.len() - 1
     }
 
-    fn land(&mut self, jump: usize) {
+    fn patch_jump(&mut self, jump: usize) {
         let here = self.steps.len();
         if let Step::Jump(target) | Step::JumpUnless(target) = &mut self.steps[jump] {
             *target = here;

@@ -1,4 +1,4 @@
-//! Splitting a formula into words.
+//! Splitting a formula into tokens.
 
 use super::{FormulaError, Problem};
 
@@ -34,7 +34,9 @@ pub(super) fn split(text: &str) -> Result<Vec<Token<'_>>, FormulaError> {
     while let Some(first) = rest.chars().next() {
         let (kind, length) = match first {
             '0'..='9' | '.' => (Kind::Number(0.0), number_length(rest)),
-            _ if in_name(first) => (Kind::Name, rest.find(|c| !in_name(c)).unwrap_or(rest.len())),
+            _ if is_name_character(first) => {
+                (Kind::Name, rest.find(|c| !is_name_character(c)).unwrap_or(rest.len()))
+            }
             _ if PAIRS.iter().any(|pair| rest.starts_with(pair)) => (Kind::Symbol, 2),
             _ => (Kind::Symbol, first.len_utf8()),
         };
@@ -52,15 +54,15 @@ pub(super) fn split(text: &str) -> Result<Vec<Token<'_>>, FormulaError> {
     Ok(tokens)
 }
 
-fn in_name(c: char) -> bool {
+fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// Takes letters too, so that `2x` is reported whole.
+/// Includes any letters that follow, so that an error shows all of `2x`.
 fn number_length(text: &str) -> usize {
     let ends = |&(index, c): &(usize, char)| {
         let signs_exponent = matches!(c, '+' | '-') && text[..index].ends_with(['e', 'E']);
-        !(in_name(c) || c == '.' || signs_exponent)
+        !(is_name_character(c) || c == '.' || signs_exponent)
     };
     text.char_indices().find(ends).map_or(text.len(), |(index, _)| index)
 }

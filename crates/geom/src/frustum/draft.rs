@@ -1,4 +1,4 @@
-//! A frustum in the making.
+//! A frustum that may be incomplete.
 
 use glam::{DVec2, DVec3};
 
@@ -9,8 +9,8 @@ use crate::{Axis, BlockPos, ShapeError, check_radius};
 
 /// A frustum as the wands and `//cylinder` shape it.
 ///
-/// Wands may come in any order: a click that builds on something not yet set waits for it. A step
-/// that fails leaves the draft as it was.
+/// Wands may be used in any order: a click that depends on an unset value is applied once that is
+/// set. A step that fails leaves the draft as it was.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrustumDraft {
     base: Option<BlockPos>,
@@ -119,7 +119,7 @@ impl FrustumDraft {
         }
     }
 
-    /// The centre of one end, or the wand that sets it.
+    /// The centre of one end. The error names the wand that sets it.
     pub fn centre(&self, end: End) -> Result<BlockPos, ShapeError> {
         match end {
             End::Base => self.base.ok_or(ShapeError::Unfinished(FrustumWand::BaseCenter.name())),
@@ -135,14 +135,14 @@ impl FrustumDraft {
     /// If it is an upright cylinder that lies along the axes: its radii along x, y and z, with
     /// `None` for the principal axis.
     pub fn radii_as_cylinder(&self) -> Option<[Option<f64>; 3]> {
-        let (ends, spine) = (self.ends?, self.spine().ok()?);
+        let (ends, principal_axis) = (self.ends?, self.principal_axis().ok()?);
         let ([first, second], [r1, r2]) = (ends.axes, ends.base);
         let runs_along = |way: DVec3, axis: Axis| way.cross(axis.unit()).length() < TINY;
         let axis = Axis::ALL.into_iter().find(|&axis| runs_along(first.cross(second), axis))?;
         let [a, b] = axis.others();
         let mut radii = [None; 3];
         [radii[a as usize], radii[b as usize]] = match () {
-            () if !runs_along(spine, axis) || ends.top() != ends.base => return None,
+            () if !runs_along(principal_axis, axis) || ends.top() != ends.base => return None,
             () if r1 == r2 || runs_along(first, a) => [Some(r1), Some(r2)],
             () if runs_along(first, b) => [Some(r2), Some(r1)],
             () => return None,
@@ -150,7 +150,7 @@ impl FrustumDraft {
         Some(radii)
     }
 
-    /// The shape, or the wand that is still missing.
+    /// The finished shape. The error names the wand that has not been used yet.
     pub fn finish(&self) -> Result<Frustum, ShapeError> {
         let (base, top, ends) = (self.centre(End::Base)?, self.centre(End::Top)?, self.ends()?);
         let radii = [ends.base, ends.top()].map(|radii| DVec2::from(radii) + 0.5);
@@ -169,13 +169,13 @@ impl FrustumDraft {
             FrustumWand::RadiusAround(axis) => self.round(End::Base, axis.unit(), wand, pos)?,
             FrustumWand::TopRadius => self.round(End::Top, self.direction()?, wand, pos)?,
             FrustumWand::TopRadiusAround(axis) => self.round(End::Top, axis.unit(), wand, pos)?,
-            FrustumWand::Radius2 => self.stretch(End::Base, wand, pos)?,
-            FrustumWand::TopRadius2 => self.stretch(End::Top, wand, pos)?,
+            FrustumWand::Radius2 => self.set_second_radius(End::Base, wand, pos)?,
+            FrustumWand::TopRadius2 => self.set_second_radius(End::Top, wand, pos)?,
             FrustumWand::FreeRadius => self.free_first(pos)?,
             FrustumWand::FreeRadius2 => {
                 let Ends { axes: [first, _], base: [kept, _], .. } = self.ends()?;
                 let offset = pos.seen_from(self.centre(End::Base)?);
-                let (second, length) = arm(offset.reject_from_normalized(first), wand)?;
+                let (second, length) = radius_vector(offset.reject_from_normalized(first), wand)?;
                 self.set_end(End::Base, [first, second], [kept, length])?;
             }
         }
@@ -191,25 +191,35 @@ impl FrustumDraft {
         pos: BlockPos,
     ) -> Result<(), ShapeError> {
         let (first, length) =
-            arm(pos.seen_from(self.centre(end)?).reject_from_normalized(normal), wand)?;
+            radius_vector(pos.seen_from(self.centre(end)?).reject_from_normalized(normal), wand)?;
         self.set_end(end, [first, normal.cross(first)], [length; 2])
     }
 
-    fn stretch(&mut self, end: End, wand: FrustumWand, pos: BlockPos) -> Result<(), ShapeError> {
+    fn set_second_radius(
+        &mut self,
+        end: End,
+        wand: FrustumWand,
+        pos: BlockPos,
+    ) -> Result<(), ShapeError> {
         let ends = self.ends()?;
-        let (_, length) =
-            arm(pos.seen_from(self.centre(end)?).project_onto_normalized(ends.axes[1]), wand)?;
+        let (_, length) = radius_vector(
+            pos.seen_from(self.centre(end)?).project_onto_normalized(ends.axes[1]),
+            wand,
+        )?;
         let [kept, _] = self.radii(end).unwrap_or(ends.base);
         self.set_end(end, ends.axes, [kept, length])
     }
 
     fn free_first(&mut self, pos: BlockPos) -> Result<(), ShapeError> {
-        let (first, length) = arm(pos.seen_from(self.centre(End::Base)?), FrustumWand::FreeRadius)?;
+        let (first, length) =
+            radius_vector(pos.seen_from(self.centre(End::Base)?), FrustumWand::FreeRadius)?;
         let (wishes, kept) = match self.ends {
-            // If the first axis takes the second's place, they swap, and the plane stays.
+            // If the new first axis is parallel to the second, the two are swapped and the plane is
+            // kept.
             Some(ends) => ([ends.axes[1], ends.axes[0]], ends.base[1]),
-            // With no second axis yet, the base stands as upright as the first allows.
-            None => ([self.spine()?.cross(first), DVec3::Y.cross(first)], length),
+            // Without a second axis, the base is made as nearly perpendicular to the principal axis
+            // as the first axis allows.
+            None => ([self.principal_axis()?.cross(first), DVec3::Y.cross(first)], length),
         };
         let wishes = wishes.map(|wish| wish.reject_from_normalized(first));
         let second =
@@ -243,23 +253,25 @@ impl FrustumDraft {
 
     fn ends(&self) -> Result<Ends, ShapeError> {
         self.ends.ok_or_else(|| {
-            self.spine().err().unwrap_or(ShapeError::Unfinished(FrustumWand::Radius.name()))
+            self.principal_axis()
+                .err()
+                .unwrap_or(ShapeError::Unfinished(FrustumWand::Radius.name()))
         })
     }
 
     /// The principal axis, from base to top.
-    fn spine(&self) -> Result<DVec3, ShapeError> {
+    fn principal_axis(&self) -> Result<DVec3, ShapeError> {
         let base = self.centre(End::Base)?;
         Ok(self.centre(End::Top)?.seen_from(base))
     }
 
     fn direction(&self) -> Result<DVec3, ShapeError> {
-        self.spine()?.try_normalize().ok_or(ShapeError::ZeroAxis)
+        self.principal_axis()?.try_normalize().ok_or(ShapeError::ZeroAxis)
     }
 }
 
 /// The direction and length of a radius that a wand gave.
-fn arm(offset: DVec3, wand: FrustumWand) -> Result<(DVec3, f64), ShapeError> {
+fn radius_vector(offset: DVec3, wand: FrustumWand) -> Result<(DVec3, f64), ShapeError> {
     let length = offset.length();
     if length < TINY { Err(ShapeError::OnAxis(wand.name())) } else { Ok((offset / length, length)) }
 }

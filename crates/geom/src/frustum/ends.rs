@@ -1,8 +1,8 @@
-//! The two ellipses of a frustum, apart from where they lie.
+//! The two ellipses of a frustum, without their positions.
 
 use glam::{DQuat, DVec2, DVec3};
 
-/// Lengths below this are rounding, and give no direction.
+/// A vector shorter than this is a rounding error, and has no direction.
 pub(super) const TINY: f64 = 1e-9;
 
 /// The radii of base and top, along two orthonormal axes that they share.
@@ -10,7 +10,7 @@ pub(super) const TINY: f64 = 1e-9;
 pub(super) struct Ends {
     pub(super) axes: [DVec3; 2],
     pub(super) base: [f64; 2],
-    /// `None` while the top follows the base.
+    /// `None` if the top has the same radii as the base.
     pub(super) top: Option<[f64; 2]>,
 }
 
@@ -19,7 +19,7 @@ impl Ends {
         self.top.unwrap_or(self.base)
     }
 
-    /// With another base. A top that was set keeps its proportion to it.
+    /// Replaces the base's radii. The top's radii, if set, are scaled in proportion.
     pub(super) fn with_base(self, axes: [DVec3; 2], base: [f64; 2]) -> Self {
         let scale = |i: usize| if self.base[i] > TINY { base[i] / self.base[i] } else { 1.0 };
         Self { axes, base, top: self.top.map(|top| [0, 1].map(|i| top[i] * scale(i))) }
@@ -34,9 +34,9 @@ impl Ends {
 
     /// Projected onto the plane with this unit normal.
     ///
-    /// The shadows of an ellipse's axes are not the axes of its shadow, so those are found anew.
-    /// Where base and top differ in proportion, their shadows may not share axes; then the top keeps
-    /// its shadow's width along the base's.
+    /// The projections of an ellipse's axes are not the axes of its projection, so the axes are
+    /// recalculated. If base and top differ in proportion, their projections may not share axes;
+    /// the top then gets its projection's width along the base's axes.
     pub(super) fn projected(self, normal: DVec3) -> Self {
         let shadow = |radii: [f64; 2]| {
             [0, 1].map(|i| self.axes[i].reject_from_normalized(normal) * radii[i])

@@ -31,8 +31,8 @@ pub struct Frustum {
     /// The base's radii with their half block, and how much longer the top's are.
     radii: DVec2,
     taper: DVec2,
-    /// A bound on what rounding does to [`Place::across`]. Nearer to the surface than this, only
-    /// the point test decides.
+    /// A bound on the rounding error in [`CrossSectionPoint::across`]. Blocks nearer to the surface
+    /// than this are tested one by one.
     slack: f64,
     /// A box around it, relative to `base`.
     reach: Bounds,
@@ -41,12 +41,12 @@ pub struct Frustum {
 /// How far each end reaches past its plane. A block at exactly half a block is outside.
 const CAP: f64 = 0.5 - 1e-9;
 
-/// Runs up to this length are settled block by block.
+/// Runs up to this length are tested block by block.
 const SHORT_RUN: i32 = 3;
 
 /// Where a block lies in the cross-section at its level.
 #[derive(Clone, Copy)]
-struct Place {
+struct CrossSectionPoint {
     /// Its offset from the centre in units of the radii: the ellipse is the unit circle.
     across: DVec2,
     radii: DVec2,
@@ -55,10 +55,10 @@ struct Place {
 impl Frustum {
     /// `axes` are orthonormal. `radii` are those of base and top, positive, half blocks included.
     pub(crate) fn new(base: BlockPos, top: BlockPos, axes: [DVec3; 2], radii: [DVec2; 2]) -> Self {
-        let spine = top.seen_from(base);
+        let principal_axis = top.seen_from(base);
         let normal = axes[0].cross(axes[1]);
-        let normal = if normal.dot(spine) < 0.0 { -normal } else { normal };
-        let height = normal.dot(spine);
+        let normal = if normal.dot(principal_axis) < 0.0 { -normal } else { normal };
+        let height = normal.dot(principal_axis);
         let (height, per_height) =
             if height < 1e-9 { (0.0, 0.0) } else { (height, height.recip()) };
 
@@ -67,10 +67,10 @@ impl Frustum {
             (a * a + b * b).map(f64::sqrt) + normal.abs() * CAP + 1e-6
         };
         let [at_base, at_top] = radii.map(half_box);
-        let min = BlockPos::containing((-at_base).min(spine - at_top).ceil().to_array());
-        let max = BlockPos::containing(at_base.max(spine + at_top).to_array());
+        let min = BlockPos::containing((-at_base).min(principal_axis - at_top).ceil().to_array());
+        let max = BlockPos::containing(at_base.max(principal_axis + at_top).to_array());
 
-        let size = spine.length() + radii[0].max(radii[1]).max_element();
+        let size = principal_axis.length() + radii[0].max(radii[1]).max_element();
         let thinnest = radii[0].min(radii[1]).min_element();
         Self {
             base,
@@ -78,7 +78,7 @@ impl Frustum {
             normal,
             height,
             per_height,
-            lean: DVec2::new(axes[0].dot(spine), axes[1].dot(spine)),
+            lean: DVec2::new(axes[0].dot(principal_axis), axes[1].dot(principal_axis)),
             radii: radii[0],
             taper: radii[1] - radii[0],
             slack: 1e-6 + 1e-14 * size * (1.0 + size * per_height) / thinnest,
@@ -151,7 +151,7 @@ impl Solid for Frustum {
         let (first, last) = (start.x - origin, last_x - origin);
         let span = &mut |first: i32, last: i32| span(first + origin, last + origin);
 
-        // The planes that part the two caps from the body and from the outside.
+        // The planes that separate the two caps from the body and from the outside.
         let mut planes = [-CAP, 0.0, self.height, self.height + CAP];
         let zone = |x| planes.iter().filter(|&&plane| row.level(x) > plane).count();
         let zones = (zone(first), zone(last));
@@ -171,7 +171,7 @@ impl Solid for Frustum {
     }
 }
 
-/// A line of blocks along x, in the frustum's own terms.
+/// A line of blocks along x, in the frustum's own coordinates.
 struct Row<'a> {
     frustum: &'a Frustum,
     /// The height above the base's plane at x = 0.
@@ -187,12 +187,12 @@ impl Row<'_> {
     }
 
     #[inline]
-    fn place(&self, x: i32) -> Place {
+    fn place(&self, x: i32) -> CrossSectionPoint {
         let Frustum { axes, lean, radii, taper, .. } = *self.frustum;
         let progress = self.frustum.progress(self.level(x));
         let radii = radii + taper * progress;
         let side = self.side + DVec2::new(axes[0].x, axes[1].x) * f64::from(x) - lean * progress;
-        Place { across: side / radii, radii }
+        CrossSectionPoint { across: side / radii, radii }
     }
 
     #[inline]
@@ -220,9 +220,10 @@ impl Row<'_> {
 
     /// Reports the blocks of a run that lies wholly in the body or wholly in one cap.
     ///
-    /// There offsets and radii are linear in x, so [`Place::across`] follows a hyperbola, which is a
-    /// straight line if both radii taper alike. Where its chord is well inside or outside the unit
-    /// circle, so is the row. What stays in doubt is a shorter run with a much straighter arc.
+    /// There offsets and radii are linear in x, so [`CrossSectionPoint::across`] follows a
+    /// hyperbola, which is a straight line if both radii taper alike. Where its chord is well
+    /// inside or outside the unit circle, so is the row. The undecided rest is a shorter run with a
+    /// much straighter arc.
     fn spans(&self, first: i32, last: i32, span: &mut impl FnMut(i32, i32)) {
         if last - first < SHORT_RUN {
             return (first..last + 1).filter(|&x| self.holds(x)).for_each(|x| span(x, x));

@@ -70,8 +70,8 @@ impl FrustumWand {
         }
     }
 
-    /// Its place in the order in which each wand builds on those before. Wands that set the same
-    /// thing share a stage.
+    /// Its stage. A wand depends only on wands of earlier stages, and wands that set the same value
+    /// share a stage.
     pub(super) const fn stage(self) -> u8 {
         match self {
             Self::BaseCenter => 0,

@@ -92,7 +92,8 @@ struct Border {
     margin: Reach,
 }
 
-/// Borders end here, far outside any world, so that offsets from their blocks cannot overflow.
+/// Shells are clipped to this box, far outside any world, so that offsets from their blocks cannot
+/// overflow.
 const SPACE: Bounds = Bounds::new(
     BlockPos::new(-1 << 30, -1 << 30, -1 << 30),
     BlockPos::new((1 << 30) - 1, (1 << 30) - 1, (1 << 30) - 1),

@@ -1,4 +1,5 @@
-//! Finding the blocks of a section that lie within a distance of a shape's other side.
+//! Finding the blocks of a section that are within a distance of a block on the other side of a
+//! shape's border.
 
 use std::ops::RangeInclusive;
 
@@ -88,7 +89,7 @@ impl Reach {
         };
         let area = self.around(layers);
         let depth = area.size()[2] as usize;
-        let mut others = Others::read(shape, area, self.radius(), inside);
+        let mut others = OtherSide::read(shape, area, self.radius(), inside);
         let mut near = [[0u16; 16]; 16];
         let near_layers = &mut near[(asked.min.y & 15) as usize..=(asked.max.y & 15) as usize];
         for (rows, width) in self.rows.iter().zip(0..) {
@@ -111,7 +112,8 @@ impl Reach {
         mask & cells
     }
 
-    /// Tries a few blocks that all of `area` reaches. In a thick shell that settles most sections.
+    /// Tests a few blocks that are in reach of all of `area`. In a thick shell that decides most
+    /// sections.
     fn all_reach_one_block(&self, shape: &dyn Shape, area: Bounds, inside: bool) -> bool {
         let half_diagonal = area.max.seen_from(area.min).length() / 2.0;
         // Rounding to a block moves a point by less than 1.
@@ -129,18 +131,18 @@ impl Reach {
 }
 
 /// The blocks on the other side of the border, for each row around a section.
-struct Others {
+struct OtherSide {
     /// The section's 16 columns that lie within the width reached so far of such a block in that row.
     rows: Vec<u16>,
     /// How far the nearest such block lies beyond the section, to the west and to the east.
     beyond: Vec<[u8; 2]>,
 }
 
-impl Others {
+impl OtherSide {
     /// Reads `area`, which reaches `radius` blocks beyond a section on both sides along x.
     fn read(shape: &dyn Shape, area: Bounds, radius: i32, inside: bool) -> Self {
         let flip = if inside { u64::MAX } else { 0 };
-        // Bits past the radius are junk, but a distance past it is never used.
+        // Bits past the radius are arbitrary, but a distance past it is never used.
         let beyond = |west: u64, east: u64| {
             [
                 ((west ^ flip) << (64 - radius)).leading_zeros() as u8 + 1,
@@ -166,7 +168,7 @@ impl Others {
         }
     }
 
-    /// Goes from `width - 1` to `width`.
+    /// Extends the reach along x from `width - 1` to `width`.
     fn widen(&mut self, width: u8) {
         for (row, &[west, east]) in self.rows.iter_mut().zip(&self.beyond) {
             *row |=

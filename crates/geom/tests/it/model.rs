@@ -48,9 +48,9 @@ pub(crate) fn ellipsoid(limit: u32) -> impl Strategy<Value = Ellipsoid> {
 pub(crate) fn frustum(reach: i32) -> impl Strategy<Value = Frustum> {
     let steps = prop::collection::vec((1..24usize, offset(reach), radius(reach as u32)), 0..6);
     (place(), offset(reach), radius(reach as u32), steps).prop_map(
-        move |(base, spine, radius, steps)| {
+        move |(base, principal_axis, radius, steps)| {
             let mut draft = FrustumDraft::cylinder(base, Axis::Y, 1, [radius; 2]).unwrap();
-            draft.click(FrustumWand::TopCenter, base + spine).unwrap();
+            draft.click(FrustumWand::TopCenter, base + principal_axis).unwrap();
             for (step, click, length) in steps {
                 let before = draft.clone();
                 let result = match step {

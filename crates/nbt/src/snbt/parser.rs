@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
         next
     }
 
-    /// Passes over white space, and shows the character after it.
+    /// Skips white space, and returns the next character without consuming it.
     fn peek(&mut self) -> Option<char> {
         self.rest = self.rest.trim_start();
         self.rest.chars().next()

@@ -38,14 +38,14 @@ pub(super) fn number(word: &str, plain: Kind) -> Option<Result<Value, Kind>> {
     Some(value.filter(|value| value.as_float().is_some_and(f64::is_finite)).ok_or(kind))
 }
 
-/// The game takes `007` for text.
+/// The game reads a number with leading zeros, such as `007`, as a string.
 fn is_integer(word: &str) -> bool {
     let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
     matches!(digits.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
         && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Rust alone would also take `inf` and `nan`.
+/// A digit is required, because Rust's parser also accepts `inf` and `nan`.
 fn is_decimal(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_digit()) && word.parse::<f64>().is_ok()
 }
