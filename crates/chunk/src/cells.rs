@@ -47,7 +47,8 @@ pub(crate) fn blend(cells: &mut Cells, mask: &SectionMask, source: &Cells) {
 
 /// Whether any cell holds each index below `palette`.
 pub(crate) fn used(cells: &Cells, palette: usize) -> Vec<bool> {
-    // A search is vectorised and mostly ends early, so a few dozen beat one pass that marks.
+    // A search is vectorised and usually ends early, so a few dozen searches are faster than one
+    // pass that marks each index.
     if palette <= 48 {
         return (0..palette as u16).map(|index| cells.contains(&index)).collect();
     }

@@ -1,8 +1,8 @@
 //! The entities of one chunk, wherever its version keeps them.
 //!
-//! Up to 1.16 they lie in the terrain record. After that they have one of their own, which is
-//! `{DataVersion, Position, Entities}` and absent when there are none. The two records have each
-//! their own version, and the game loads the entities of both.
+//! Up to 1.16 they are in the terrain record. Later versions give them a record of their own, which
+//! is `{DataVersion, Position, Entities}` and absent when there are none. Each of the two records
+//! has its own version, and the game loads the entities of both.
 
 use crate::{Chunk, Fault, Layer, Record};
 use chunkwright_blocks::DataVersion;
@@ -12,13 +12,13 @@ use chunkwright_nbt::{Compound, List, Value, compound};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entities {
     /// One for each record that can hold any. New entities go into the last.
-    holders: Vec<Holder>,
+    lists: Vec<EntityList>,
     /// The record of the `entities` layer, without its entities.
     root: Compound,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Holder {
+struct EntityList {
     layer: Layer,
     version: DataVersion,
     list: Vec<Compound>,
@@ -34,13 +34,13 @@ impl Entities {
                 compound! { "DataVersion" => chunk.version().0, "Position" => position }
             }),
         };
-        let inline = |chunk: &Chunk| Holder {
+        let inline = |chunk: &Chunk| EntityList {
             layer: Layer::Terrain,
             version: chunk.version(),
             list: chunk.inline_entities(),
         };
-        let mut holders = Vec::from_iter(chunk.map(inline));
-        let Some(mut root) = root else { return Ok(Self { holders, root: Compound::new() }) };
+        let mut lists = Vec::from_iter(chunk.map(inline));
+        let Some(mut root) = root else { return Ok(Self { lists, root: Compound::new() }) };
 
         let version = root.int("DataVersion").and_then(|it| it.try_into().ok());
         let version = Fault::check(version.map(DataVersion))?;
@@ -49,28 +49,28 @@ impl Entities {
             Some(_) => return Err(Fault::damaged("its entities are not a list")),
             None => Vec::new(),
         };
-        holders.push(Holder { layer: Layer::Entities, version, list });
-        Ok(Self { holders, root })
+        lists.push(EntityList { layer: Layer::Entities, version, list });
+        Ok(Self { lists, root })
     }
 
     /// Each entity with its passengers inside, and the version that it is in.
     pub fn iter(&self) -> impl Iterator<Item = (DataVersion, &Compound)> {
-        self.holders.iter().flat_map(|it| it.list.iter().map(|entity| (it.version, entity)))
+        self.lists.iter().flat_map(|it| it.list.iter().map(|entity| (it.version, entity)))
     }
 
     /// Those that lie in the record of one layer.
     pub fn in_layer(&self, layer: Layer) -> &[Compound] {
-        self.holders.iter().find(|it| it.layer == layer).map_or(&[], |it| &it.list)
+        self.lists.iter().find(|it| it.layer == layer).map_or(&[], |it| &it.list)
     }
 
-    /// Those of each record, to be changed.
+    /// The entity list of each record, for changing it.
     pub fn lists_mut(&mut self) -> impl Iterator<Item = (Layer, &mut Vec<Compound>)> {
-        self.holders.iter_mut().map(|it| (it.layer, &mut it.list))
+        self.lists.iter_mut().map(|it| (it.layer, &mut it.list))
     }
 
     /// The list that new entities go into, and the version that they must have for it.
-    pub fn entrance(&mut self) -> Option<(DataVersion, &mut Vec<Compound>)> {
-        self.holders.last_mut().map(|it| (it.version, &mut it.list))
+    pub fn list_for_new(&mut self) -> Option<(DataVersion, &mut Vec<Compound>)> {
+        self.lists.last_mut().map(|it| (it.version, &mut it.list))
     }
 
     /// The record of the `entities` layer, or `None` if it would hold none.

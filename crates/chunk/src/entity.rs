@@ -5,7 +5,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, List, Value};
 use md5::{Digest, Md5};
 
-/// Two longs become four ints.
+/// The first version that stores a UUID as four ints, and not as two longs.
 const UUID_INTS: DataVersion = DataVersion(2514);
 
 /// The block that an entity stands in.
@@ -41,7 +41,8 @@ pub fn with_passengers(entity: &Compound) -> Vec<&Compound> {
     [entity].into_iter().chain(passengers.flat_map(with_passengers)).collect()
 }
 
-/// Removes entities, also riding ones. Whoever rode a removed one stays, on foot.
+/// Removes entities, including passengers. The passengers of a removed entity are dismounted and
+/// kept.
 pub fn remove(list: &mut Vec<Compound>, goes: &impl Fn(&Compound) -> bool) {
     let mut dismounted = Vec::new();
     list.retain_mut(|data| stays(data, goes, &mut dismounted));

@@ -25,7 +25,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Passes a version that can be edited.
+    /// Returns the version if it is supported, and otherwise the fault.
     pub fn check(version: Option<DataVersion>) -> Result<DataVersion, Self> {
         match version {
             Some(version) if version.is_supported() => Ok(version),
@@ -34,7 +34,7 @@ impl Fault {
         }
     }
 
-    /// A fault of format, with its cause.
+    /// A [`Fault::Damaged`] with this cause.
     pub fn damaged(cause: impl fmt::Display) -> Self {
         Self::Damaged(cause.to_string())
     }

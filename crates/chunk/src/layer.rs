@@ -19,7 +19,7 @@ impl Layer {
     /// The layers that the game writes.
     pub const GAME: [Self; 3] = [Self::Terrain, Self::Entities, Self::Poi];
 
-    /// Those, and our own.
+    /// The game's layers, and our notes.
     pub const ALL: [Self; 4] = [Self::Terrain, Self::Entities, Self::Poi, Self::Notes];
 
     /// The name of its folder.

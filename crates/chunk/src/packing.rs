@@ -90,7 +90,7 @@ pub(crate) fn pack_padded(bits: usize, cells: &[u16]) -> Vec<u64> {
     groups.map(gather).chain((!rest.is_empty()).then(|| gather(rest))).collect()
 }
 
-/// Most sections have four bits. By way of bytes they vectorise, which is three times as fast.
+/// Most sections use four bits. Handling them as bytes vectorises, which is three times as fast.
 fn unpack_nibbles(longs: &[[u8; 8]], cells: &mut Cells) {
     let mut bytes = [[0; 8]; SECTION_VOLUME / 16];
     for (bytes, long) in bytes.iter_mut().zip(longs) {

@@ -36,7 +36,7 @@ impl Points {
         }
     }
 
-    /// Takes over the points that `old` has at the `restored` positions, with their claims.
+    /// Copies the points that `old` has at the `restored` positions, with their ticket counts.
     pub fn restore(&mut self, mut old: Self, restored: &ChunkMask) {
         let old = old.body().and_then(|body| body.compound_mut("Sections"));
         let sections = self.body().and_then(|body| body.compound_mut("Sections"));

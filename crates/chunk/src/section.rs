@@ -14,8 +14,8 @@ pub struct Section {
     cells: Option<Box<Cells>>,
 }
 
-/// Up to this many palette entries, a vectorised pass for each beats one pass of look-ups.
-const FEW: usize = 4;
+/// Up to this many palette entries, a vectorised pass for each is faster than one pass of look-ups.
+const FEW_ENTRIES: usize = 4;
 
 impl Section {
     /// A section of one block.
@@ -69,7 +69,7 @@ impl Section {
         self.palette[self.cells.as_ref().map_or(0, |cells| usize::from(cells[cell]))]
     }
 
-    /// The cells whose state passes a test, which is put to each palette entry once.
+    /// The cells whose state passes a test. The test runs once for each palette entry.
     pub fn matching(&self, test: impl FnMut(BlockState) -> bool) -> SectionMask {
         let passes: Vec<bool> = self.palette.iter().copied().map(test).collect();
         let passing = passes.iter().filter(|&&passes| passes).count();
@@ -82,9 +82,9 @@ impl Section {
                 &mask | &cells::mask_where(|cell| cells[cell] == index)
             })
         };
-        if passing <= FEW {
+        if passing <= FEW_ENTRIES {
             those_that(true)
-        } else if passes.len() - passing <= FEW {
+        } else if passes.len() - passing <= FEW_ENTRIES {
             !&those_that(false)
         } else {
             cells::mask_where(|cell| passes[usize::from(cells[cell])])

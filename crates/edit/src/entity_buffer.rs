@@ -150,7 +150,7 @@ impl EntityBuffer {
         seed: Seed,
         losses: &mut Losses,
     ) -> bool {
-        let Some((version, list)) = self.entities.entrance() else { return false };
+        let Some((version, list)) = self.entities.list_for_new() else { return false };
         let Some(mut data) = Converter::new(from, version).entity(data, losses) else {
             return false;
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-/// Ends the name of a file that is being written, and will replace another.
+/// The suffix of a draft: a temporary file that will replace another by a rename.
 const DRAFT_SUFFIX: &str = ".chunkwright-draft";
 
 /// Makes, changes, syncs and removes files. The default is the plain file system.
@@ -27,7 +27,7 @@ pub enum Operation {
     Create,
     Write,
     Sync,
-    /// The path is the one that the file gets.
+    /// The path is the target of the rename.
     Rename,
     Remove,
 }
@@ -45,8 +45,8 @@ impl Operation {
 }
 
 impl Disk {
-    /// A disk that calls `watcher` before each operation, and fails the operation if that fails.
-    /// Like a disk that fills up, it gets half way through a failing write of more than a sector.
+    /// A disk that calls `watcher` before each operation, and fails the operation if that fails. A
+    /// failing write of more than a sector writes half its bytes, as on a disk that fills up.
     pub fn watched(
         watcher: impl Fn(Operation, &Path) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
@@ -148,7 +148,8 @@ impl Disk {
             let entry = entry.map_err(failed())?;
             let (path, kind) = (entry.path(), entry.file_type().map_err(failed())?);
             if kind.is_dir() {
-                // A folder that we may not list holds no draft of ours.
+                // We cannot have left a draft in a folder that we may not list, so errors are
+                // ignored.
                 let _ = self.remove_drafts(&path);
             } else if Self::is_draft(&path) {
                 self.remove(&path)?;
@@ -188,7 +189,7 @@ impl Disk {
         self.run(Operation::Remove, path, || if_present(fs::remove_file(path)).map(drop))
     }
 
-    /// Makes the names in a folder durable.
+    /// Syncs a folder, which makes creations, renames and removals in it durable.
     pub fn sync_folder(&self, path: &Path) -> Result<()> {
         self.run(Operation::Sync, path, || platform::sync_folder(path))
     }
@@ -278,7 +279,7 @@ impl DiskFile {
         Ok(Self { disk: Disk::default(), path: path.to_owned(), file })
     }
 
-    /// A file without a name in the system's temporary folder, which goes when it is closed.
+    /// An unnamed file in the system's temporary folder, which is deleted when it is closed.
     pub fn temporary() -> Result<Self> {
         let path = std::env::temp_dir();
         let file = tempfile::tempfile().map_err(Error::io("make a file in", &path))?;
@@ -300,8 +301,8 @@ impl DiskFile {
         platform::read_at(&self.file, buffer, offset).map_err(Error::io("read", &self.path))
     }
 
-    /// The `size` bytes at `offset`, or `None` if the file ends before them. A size that a damaged
-    /// file declares takes no more memory than that file has bytes.
+    /// The `size` bytes at `offset`, or `None` if the file ends before them. The size is checked
+    /// first, so a corrupt length cannot cause a large allocation.
     pub fn read_part(&self, offset: u64, size: usize) -> Result<Option<Vec<u8>>> {
         if offset.saturating_add(size as u64) > self.size()? {
             return Ok(None);

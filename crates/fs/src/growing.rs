@@ -1,15 +1,15 @@
-//! A large file that goes to the disk while it is being written.
+//! A large file that is synced in the background while it is being written.
 
 use crate::{DiskFile, Error, Result};
 use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-/// How many bytes are worth a sync of their own.
-const STEP: usize = 2 << 20;
+/// A background sync starts after this many unsynced bytes.
+const SYNC_INTERVAL: usize = 2 << 20;
 
-/// Syncs a file on another thread whenever enough has been written. So the disk works while the
-/// processors do, and little is left for the sync that counts.
+/// Syncs a file on another thread whenever enough has been written. Writing to the disk then
+/// overlaps with computing, and the final sync has little left to do.
 #[derive(Debug)]
 pub struct GrowingFile {
     file: Arc<DiskFile>,
@@ -28,7 +28,9 @@ impl GrowingFile {
     pub fn write_at(&mut self, bytes: &[u8], offset: u64) -> Result<()> {
         self.file.write_at(bytes, offset)?;
         self.unsynced += bytes.len();
-        if self.unsynced >= STEP && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished) {
+        if self.unsynced >= SYNC_INTERVAL
+            && self.early_sync.as_ref().is_none_or(JoinHandle::is_finished)
+        {
             finish(self.early_sync.take())?;
             let file = self.file.clone();
             let sync = thread::Builder::new().name("sync".into()).spawn(move || file.sync());
@@ -72,12 +74,12 @@ impl GrowingFile {
 
 impl Drop for GrowingFile {
     fn drop(&mut self) {
-        // The file is given up, but no thread may outlast it.
+        // The file is abandoned, so the result is ignored, but the thread must still be joined.
         let _ = finish(self.early_sync.take());
     }
 }
 
-/// A system may tell only one sync of bytes that it has lost, so each result counts.
+/// The system may report a write error to only one sync, so the result of each must be checked.
 fn finish(sync: Option<JoinHandle<Result<()>>>) -> Result<()> {
     sync.map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
 }
@@ -95,7 +97,7 @@ mod tests {
             Some("sync") if operation == Operation::Sync => Err(io::Error::other("bad sector")),
             _ => Ok(()),
         });
-        for (size, fails) in [(STEP - 1, false), (STEP, true)] {
+        for (size, fails) in [(SYNC_INTERVAL - 1, false), (SYNC_INTERVAL, true)] {
             let mut file = GrowingFile::new(disk.create(&folder.path().join("file")).unwrap());
             file.write_at(&vec![1; size], 0).unwrap();
             assert_eq!(file.sync().is_err(), fails);

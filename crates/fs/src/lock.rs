@@ -1,4 +1,4 @@
-//! `session.lock`, which keeps the game and us out of each other's way.
+//! `session.lock`, which keeps the game and Chunkwright from opening a world at the same time.
 
 use crate::disk::folder_of;
 use crate::{Disk, Error, Result, platform};

@@ -98,7 +98,7 @@ mod imp {
         Ok(fcntl_getlk(file, &FlockType::WriteLock.into())?.is_some())
     }
 
-    /// An open file can be renamed and replaced.
+    /// On Unix an open file can be renamed and replaced, so no error is transient.
     pub(super) fn is_in_use(_: &io::Error) -> bool {
         false
     }
@@ -137,18 +137,20 @@ mod imp {
         }
     }
 
-    /// Keeps a server's files the server's when root edits them.
+    /// Gives a new file the old owner, so that a server can still use its files after root edits
+    /// them.
     pub(crate) fn copy_owner(from: &Metadata, to: &File) {
-        // Only root may give a file away. Anyone else keeps it, as with any other program.
+        // Only root may change a file's owner. For other users this fails, which is harmless.
         let _ = fchown(to, Some(from.uid()), Some(from.gid()));
     }
 
     /// Lets the process open as many files and sockets as a full server needs. macOS starts it at 256.
     pub fn allow_many_files() {
         /// The most that macOS grants.
-        const WANTED: u64 = 10_240;
+        const MAX_OPEN_FILES: u64 = 10_240;
         let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-        let current = current.map(|now| now.max(maximum.map_or(WANTED, |most| most.min(WANTED))));
+        let current = current
+            .map(|now| now.max(maximum.map_or(MAX_OPEN_FILES, |most| most.min(MAX_OPEN_FILES))));
         // A refusal leaves the limit as it was, which is enough for a few players.
         let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     }

@@ -1,4 +1,4 @@
-//! Temporary folders that do not stay for good when their process is killed.
+//! Temporary folders that are cleaned up later if their process is killed.
 //!
 //! A file that needs no name should be a [`DiskFile::temporary`](crate::DiskFile::temporary), which
 //! the system itself removes.
@@ -13,17 +13,18 @@ const PREFIX: &str = "chunkwright-scratch-";
 /// The file that the folder's process keeps locked.
 const LOCK: &str = "lock";
 
-/// A folder in the system's temporary folder. It goes when it is dropped or, after a kill, with the
-/// next [`remove_abandoned`](Self::remove_abandoned).
+/// A folder in the system's temporary folder. It is deleted when it is dropped or, after a kill, by
+/// the next [`remove_abandoned`](Self::remove_abandoned).
 #[derive(Debug)]
 pub struct ScratchFolder {
-    /// First, because Windows wants it closed before the folder is removed.
+    /// Declared first so that it is dropped first: Windows cannot remove a folder with an open
+    /// file.
     _lock: File,
     folder: TempDir,
 }
 
 impl ScratchFolder {
-    /// Makes one.
+    /// Creates the folder and locks it.
     pub fn new() -> Result<Self> {
         let make = || -> io::Result<Self> {
             let folder = TempDir::with_prefix(PREFIX)?;

@@ -33,7 +33,11 @@ pub enum Error {
     TooLarge { key: Key, limit: &'static str },
     #[error("{} is not a file of this world", .0.display())]
     ForeignFile(PathBuf),
-    #[error("{} has changes that are not saved yet; run this command by itself", .0.display())]
+    #[error(
+        "{} has changes that are not saved yet; run this command by itself, and undo or redo one \
+         edit at a time",
+        .0.display()
+    )]
     Unsaved(PathBuf),
     #[error("cancelled")]
     Cancelled,

@@ -1,4 +1,4 @@
-//! What Chunkwright itself remembers about a chunk.
+//! Chunkwright's own metadata for a chunk.
 
 use crate::{Key, Result, Store};
 use chunkwright_chunk::{Fault, Layer, Record};
@@ -9,7 +9,7 @@ const VERSION: i32 = 1;
 /// The record of a chunk in [`Layer::Notes`], which is `{version, facts}`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
-    /// Each stands by itself, so that an undo can take back one and leave the others.
+    /// The entries are independent, so an undo can take back one and leave the others.
     pub facts: Compound,
 }
 

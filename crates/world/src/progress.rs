@@ -36,7 +36,7 @@ impl Progress {
         Self(Arc::new(Counters { pace: Some(pace), ..Counters::default() }))
     }
 
-    /// Counts changed blocks, and waits for the tick that the pace allows them in.
+    /// Counts changed blocks, and sleeps until the rate limit allows them.
     pub fn spend(&self, blocks: u64) -> Result<()> {
         let Some(pace) = &self.0.pace else { return Ok(()) };
         let start = pace.start.get_or_init(Instant::now);
@@ -54,7 +54,7 @@ impl Progress {
         self.0.done.load(Relaxed)
     }
 
-    /// The chunks known of so far. Work in several passes raises it on the way.
+    /// The total number of chunks so far. Each pass adds its own when it starts.
     pub fn total(&self) -> u64 {
         self.0.total.load(Relaxed)
     }
@@ -69,7 +69,7 @@ impl Progress {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// Announces more work.
+    /// Adds chunks to the total.
     pub fn expect(&self, chunks: usize) {
         self.0.total.fetch_add(chunks as u64, Relaxed);
     }

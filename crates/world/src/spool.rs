@@ -1,4 +1,4 @@
-//! Where records wait that are too many to hold in memory.
+//! An append-only buffer for records, which moves to a file when it grows large.
 
 use crate::{Error, Result, Slot};
 use chunkwright_chunk::{Record, checksum};
@@ -10,9 +10,10 @@ use std::time::UNIX_EPOCH;
 
 /// A spool moves to a file once it passes this size.
 const MEMORY_LIMIT: usize = 10_000_000;
-/// From then on it writes this much at a time, which costs a third of writing each record.
+/// After that it writes batches of this size, which is three times as fast as a write for each
+/// record.
 const BATCH: usize = 256 << 10;
-/// What a growing spool leaves free, so that it is refused before the disk itself is full.
+/// The disk space that a growing spool leaves free, so that it fails before the disk is full.
 const RESERVE: u64 = 1 << 20;
 
 /// Bytes that many threads append to and read at once: in memory at first, then in a file.
@@ -36,10 +37,10 @@ enum Medium {
     Memory(Spill),
     /// A file without a name.
     Temporary(DiskFile),
-    /// A file of its own, which goes with the spool unless it is kept.
+    /// A file of its own, which is deleted when the spool is dropped, unless it has been kept.
     Spilled(GrowingFile, Disk),
-    /// Part of a file that stays. It is opened for each read, since a long history has more
-    /// files than a process may have open.
+    /// Part of a permanent file. It is opened for each read, since a long history has more files
+    /// than a process may have open.
     Kept { path: PathBuf, start: u64 },
     /// Part of another spool.
     Within { spool: Arc<Spool>, start: u64 },
@@ -125,7 +126,7 @@ impl Spool {
         state.write_tail()?;
         let Medium::Spilled(file, _) = &mut state.medium else { return Ok(()) };
         let sync = file.deferred_sync();
-        // Readers go on while the disk works.
+        // Releases the lock, so that readers are not blocked by the sync.
         drop(state);
         Ok(sync()?)
     }
@@ -138,7 +139,8 @@ impl Spool {
         Ok(())
     }
 
-    /// Lets go of its memory or its open file, now that it lies at `start` in a file that stays.
+    /// Releases its memory or its open file, and reads from `start` in a permanent file from now
+    /// on.
     pub fn keep_at(&self, path: PathBuf, start: u64) {
         let mut state = self.0.write();
         *state = State::new(Medium::Kept { path, start }, state.size());
@@ -214,7 +216,7 @@ impl State {
 impl Drop for Spool {
     fn drop(&mut self) {
         if let Medium::Spilled(file, disk) = &self.0.get_mut().medium {
-            // A file that stays is swept up when its folder is next opened.
+            // If this fails, the file is removed when its folder is next opened.
             let _ = disk.remove(file.path());
         }
     }
@@ -231,7 +233,7 @@ pub struct Extent {
     pub size: u32,
     /// The [`checksum`] of its bytes.
     pub checksum: u64,
-    /// What the header of a region file is to say of its age, in seconds since 1970.
+    /// Its timestamp for the header of a region file, in seconds since 1970.
     pub timestamp: u32,
 }
 

@@ -31,9 +31,9 @@ type OpenRegion = Result<Option<Arc<Region>>, RegionFault>;
 
 type Listed = BTreeMap<(DimensionId, Layer), BTreeSet<RegionPos>>;
 
-/// Changes that lie over a [`Store`] for some of its readers, and never reach its files.
+/// A layer of changes that some readers of a [`Store`] see, and that is never written to its files.
 pub trait Overlay: fmt::Debug + Send + Sync {
-    /// The record that shows at `key` while `beneath` lies under it. It adds no chunk.
+    /// The record to show at `key`, given the record `beneath` this overlay. It never adds a chunk.
     fn cover(&self, key: &Key, beneath: Option<Record>) -> Result<Option<Record>>;
 }
 
@@ -50,12 +50,13 @@ pub struct Store {
     folders: BTreeMap<DimensionId, PathBuf>,
     /// The folder of our own files.
     own: PathBuf,
-    /// Readers hold this while they read a region too, so no header changes beneath them.
+    /// The cached changes. Readers also hold this lock while they read a region, so that its header
+    /// cannot change.
     dirty: Arc<RwLock<Changes>>,
     open: Arc<Mutex<LruCache<RegionKey, OpenRegion>>>,
     /// The regions of each layer that has been listed, in files or in the cache.
     listed: Arc<Mutex<Listed>>,
-    /// From the lowest up.
+    /// The overlays, with the lowest first.
     overlays: Vec<Arc<dyn Overlay>>,
 }
 

@@ -23,7 +23,7 @@ pub trait View {
     /// The block at `pos`. `None` outside the height, and where no usable chunk is.
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>>;
 
-    /// False where a world has no usable chunk, so that no block there need be asked for.
+    /// False where a world has no usable chunk, so that callers can skip its blocks.
     fn has_chunk(&self, _pos: ChunkPos) -> Result<bool> {
         Ok(true)
     }
@@ -99,7 +99,7 @@ impl<'w> ChunkCache<'w> {
 #[derive(Debug)]
 pub struct WorldView<'a> {
     cache: &'a ChunkCache<'a>,
-    /// A chunk for each place in a tile of 4x4.
+    /// A direct-mapped cache of chunks, indexed by x and z modulo 4.
     recent: RefCell<[Option<Recent>; 16]>,
 }
 

@@ -93,10 +93,11 @@ impl World {
         fallback: fn(Error) -> Result<Option<DataVersion>>,
     ) -> Result<Self> {
         let Self { folder, level, dimensions, store, .. } = Self::of_any_version(folder);
-        // A world that is refused must not even gain a lock file, so the lock comes second.
+        // The version is checked before locking, so that a refused world does not gain a lock file.
         let version = match folder.level() {
             Some(level) => Fault::check(Some(level.version)).map_err(Error::Unsupported)?,
-            // Our history may be all that is left of its chunks, and an undo brings them back.
+            // All its chunks may have been deleted, and the world must still open so that this can
+            // be undone.
             None => newest_version(&store, &dimensions)
                 .or_else(fallback)?
                 .or(folder.own_folder().exists().then_some(DataVersion::NEWEST))
@@ -128,8 +129,8 @@ impl World {
         Self { folder: folder.into(), level, version, dimensions, store, locks: Vec::new() }
     }
 
-    /// The same world, only to be read, and through these overlays, of which the last is on top.
-    /// Its changes go on showing wherever they do not cover it.
+    /// A read-only view of this world through these overlays, of which the last is on top. Later
+    /// changes to the world show wherever no overlay covers them.
     pub fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
         Self {
             folder: self.folder.clone(),
@@ -234,7 +235,8 @@ impl World {
             (Some(_), _) => {}
             (None, None) => drop(dimension.survey(&self.store)?),
             (None, Some(declared)) => {
-                // A mod can make a dimension taller than its type says. Its chunks show that.
+                // A mod can make a dimension taller than its type says, so a real chunk is checked
+                // too.
                 let near = if *id == DimensionId::overworld() {
                     self.spawn()
                 } else {

@@ -157,12 +157,11 @@ fn fields_are_set_in_chunks_that_are_too_old_or_too_new_and_damaged_ones_are_nam
 
 #[test]
 fn values_that_would_harm_the_world_are_refused() {
-    let world = World::new(&["--terrain=flat", "--radius=1", "--version=1.20.4"]);
+    let world = World::flat();
     let before = files(world.path().join("region"));
     for (line, words) in [
         ("//chunks set Status empty", "--force"),
         ("//chunks set Status done --force", "not a status"),
-        ("//chunks set Compression lz4", "1.20.5"),
         ("//chunks set Compression zstd", "not a compression"),
         ("//chunks set InhabitedTime -5", "not a length of time"),
     ] {
@@ -170,12 +169,15 @@ fn values_that_would_harm_the_world_are_refused() {
     }
     let huge = ["//chunks select 0,0..1024,1023", "//chunks generate"];
     world.run("edit", &huge).fails(1, &["limit is 1,048,576"]);
-    let lacking = world.last(&["//chunks select 0,0", "//chunks set Status terrain --force"]);
+    let lacking = world.last(&["//chunks select 0,0", "//chunks set Status heightmaps --force"]);
     assert_eq!(
         lacking["warnings"],
         json!(["chunks skipped, as their version has no such status: 1"])
     );
     assert!(files(world.path().join("region")) == before);
+
+    let Some(old) = World::real("tiny-1.9-to-1.20/1_20_4") else { return };
+    old.run("edit", &["//sel world", "//chunks set Compression lz4"]).fails(1, &["1.20.5"]);
 }
 
 #[test]

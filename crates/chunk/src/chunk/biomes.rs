@@ -16,7 +16,7 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// What the game takes a section without biomes for.
+/// The biome that the game assumes for a section that stores none.
 const FALLBACK: &str = "minecraft:plains";
 
 /// The blocks of each cell in a section, in the game's order.
@@ -48,7 +48,7 @@ impl Chunk {
         Ok(areas.find(|(_, area)| area.get(pos.cell())).map(|(biome, _)| biome))
     }
 
-    /// What comes back after `biome` is stored in this chunk, if its version can store it.
+    /// The biome that this chunk's version stores for `biome`, or `None` if it has no equivalent.
     pub fn nearest_biome(&self, biome: Biome) -> Option<Biome> {
         match self.version < CONTAINERS {
             true => biome.id_in(self.version).map(|id| Biome::numbered(id, self.version)),
@@ -75,12 +75,12 @@ impl Chunk {
         Ok(differences)
     }
 
-    /// Whether it is from 1.15 to 1.17, when biomes first had height but still had numbers.
+    /// Whether it is from 1.15 to 1.17, which store numeric biome ids in cubes of 4x4x4 blocks.
     pub fn has_numbered_biome_cubes(&self) -> bool {
         (BIOME_CUBES..CONTAINERS).contains(&self.version)
     }
 
-    /// Whether it is from 1.14, when a biome reached from the bottom to the top.
+    /// Whether it is from 1.14, which stores one biome for each column.
     pub fn has_biome_columns(&self) -> bool {
         self.version < BIOME_CUBES
     }
@@ -243,7 +243,7 @@ fn unpack(container: &Compound) -> Option<(Vec<String>, Vec<u16>)> {
     indices.iter().all(|&index| usize::from(index) < names.len()).then_some((names, indices))
 }
 
-/// Unlike blocks, biomes have no least width.
+/// The width of a biome index. Unlike a block index, it has no minimum.
 fn bits(palette: usize) -> usize {
     palette.next_power_of_two().ilog2() as usize
 }

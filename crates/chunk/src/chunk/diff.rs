@@ -25,7 +25,7 @@ impl Chunk {
         Ok(differences)
     }
 
-    /// Whether the newer chunk's block entity is just what the game makes of the older one's.
+    /// Whether the newer chunk's block entity equals the older one's after the game's upgrade.
     fn differs_by_upgrade(&self, other: &Self, pos: BlockPos) -> Result<bool, Fault> {
         let (old, new) = if self.version < other.version { (self, other) } else { (other, self) };
         let data = old.block_entities().get(&pos).filter(|_| old.version < new.version);
@@ -38,8 +38,8 @@ impl Chunk {
     }
 }
 
-/// Whether two block entities hold the same. The game fills in an empty one when it loads it, with
-/// zeros, empty lists and blank lines, and none of that is anybody's work.
+/// Whether two block entities have the same contents. Zeros, empty lists and blank lines are
+/// ignored, because the game adds them when it loads an empty block entity.
 pub(super) fn same_contents(a: Option<&Compound>, b: Option<&Compound>) -> bool {
     let covers = |a: Option<&Compound>, b: Option<&Compound>| {
         a.into_iter().flat_map(Compound::iter).all(|(key, value)| {

@@ -11,10 +11,10 @@ use chunkwright_nbt::{Compound, Kind, Text, Value, Writer};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// What a new copy of a chunk has in place of the stored parts.
+/// The parts that replace the stored ones in a new copy of a chunk.
 #[derive(Debug, Default)]
 pub(super) struct Changes {
-    /// Compact sections.
+    /// The new sections, without unused palette entries.
     pub(super) sections: BTreeMap<i32, Section>,
     /// From 1.18, the `biomes` of sections.
     pub(super) biomes: BTreeMap<i32, Value>,
@@ -22,7 +22,7 @@ pub(super) struct Changes {
     pub(super) block_entities: Option<BlockEntities>,
     /// Leaves out all light, which the game then works out again.
     pub(super) unlit: bool,
-    /// The light that sections get in its place.
+    /// The new light tags of sections, which replace the stored light.
     pub(super) light: BTreeMap<i32, Compound>,
 }
 
@@ -30,12 +30,12 @@ pub(super) struct Changes {
 #[derive(Debug)]
 pub(super) struct BlockEntities {
     pub(super) kept: Vec<Compound>,
-    /// Each with its position and id, which count in place of any in its data.
+    /// Each with its position and id, which override any in its data.
     pub(super) added: Vec<(BlockPos, Value, Arc<Compound>)>,
 }
 
 impl Chunk {
-    /// The chunk as it is.
+    /// The chunk as a record, unchanged.
     pub fn to_record(&self) -> Record {
         Record::deflate(&self.nbt)
     }
@@ -85,7 +85,7 @@ impl Chunk {
         if nbt.len() > INFLATED_LIMIT {
             return Err(Unusable::TooLarge("256 MiB for one chunk"));
         }
-        // Only these hold what came from elsewhere.
+        // Only these parts can hold data from outside this chunk.
         if changes.block_entities.is_some() || changes.tags.contains_key(self.keys().entities) {
             Outline::of(&nbt)
                 .map_err(|_| Unusable::TooLarge("512 levels or 16777216 tags for NBT"))?;
@@ -123,7 +123,7 @@ impl Chunk {
             }
             match biomes {
                 Some(biomes) => out.entry("biomes", biomes),
-                None if blocks.is_some() => self.borrow_biomes(y, tags, out),
+                None if blocks.is_some() => self.copy_nearest_biomes(y, tags, out),
                 None => {}
             }
             for (name, array) in changes.light.get(&y).into_iter().flat_map(Compound::iter) {
@@ -140,7 +140,7 @@ impl Chunk {
     }
 
     /// From 1.18, gives a section that gets its first blocks the biomes of the nearest section.
-    fn borrow_biomes(&self, y: i32, tags: &[Tag], out: &mut Writer<'_>) {
+    fn copy_nearest_biomes(&self, y: i32, tags: &[Tag], out: &mut Writer<'_>) {
         let biomes = |tags| outline::find(tags, &self.nbt, "biomes");
         if biomes(tags).is_none() {
             let all = self.sections.iter().filter_map(|it| Some((it.y, biomes(&it.outline.tags)?)));

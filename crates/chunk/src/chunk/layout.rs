@@ -1,4 +1,4 @@
-//! The shapes that chunk NBT has had, told by a chunk's own version.
+//! The layouts of chunk NBT, which depend on the chunk's own version.
 
 use crate::packing::Packing;
 use chunkwright_blocks::DataVersion;
@@ -48,8 +48,8 @@ pub(super) const FLAT: Keys = Keys {
     fluid_ticks: "fluid_ticks",
 };
 
-/// Whether a tag of a chunk or a section holds light, or vouches for it. Paper takes any
-/// `isLightOn`, even 0, together with its own tags as proof of good light, so all of them go.
+/// Whether a tag of a chunk or a section holds light, or marks it as valid. Paper treats any
+/// `isLightOn`, even 0, together with its own tags as valid light, so all of them are removed.
 pub(super) fn is_light(name: &[u8]) -> bool {
     matches!(name, b"isLightOn" | b"BlockLight" | b"SkyLight") || name.starts_with(b"starlight.")
 }

@@ -125,8 +125,8 @@ impl Chunk {
         self.version
     }
 
-    /// The layers that it can hold. Until the game upgrades it, that may be less than its
-    /// dimension's height.
+    /// The range of y that it can hold. Until the game upgrades the chunk, that may be smaller than
+    /// its dimension's height.
     pub fn height(&self) -> Height {
         self.height
     }
@@ -179,8 +179,8 @@ impl Chunk {
         self.list(self.ticks_key(which))
     }
 
-    /// The entities that it holds itself. A chunk did that up to 1.16, and one that was upgraded
-    /// by Optimize World still does until the game loads it.
+    /// The entities stored in the terrain record. Chunks up to 1.16 keep them there, and so does
+    /// one that Optimize World has upgraded, until the game loads it.
     pub fn inline_entities(&self) -> Vec<Compound> {
         self.list(self.keys().entities)
     }
@@ -196,7 +196,7 @@ impl Chunk {
         outline::find(&self.tags, &self.nbt, name)?.value(&self.nbt).ok()
     }
 
-    /// Whether it holds any light, or claims that its light is right.
+    /// Whether it stores any light, or has a tag that marks its light as valid.
     pub fn is_lit(&self) -> bool {
         let of_sections = self.sections.iter().flat_map(|section| &section.outline.tags);
         self.tags.iter().chain(of_sections).any(|tag| layout::is_light(tag.name(&self.nbt)))

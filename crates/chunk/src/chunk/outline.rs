@@ -45,7 +45,7 @@ impl Tag {
     }
 }
 
-/// The tag of that name. Of several the last counts, as it does for the game.
+/// The tag with that name. If there are several, the last one is used, as in the game.
 pub(super) fn find<'a>(tags: &'a [Tag], nbt: &[u8], name: &str) -> Option<&'a Tag> {
     tags.iter().rfind(|tag| tag.name(nbt) == name.as_bytes())
 }
@@ -96,7 +96,7 @@ impl Outline {
     }
 }
 
-/// Whether a tag belongs in the list of its compound's tags, or has been noted elsewhere.
+/// Whether a tag is added to the list of its compound's tags, or has been recorded separately.
 enum Listed {
     Yes,
     No,
@@ -130,9 +130,9 @@ fn section_list(
     into: &mut Vec<SectionOutline>,
 ) -> Result<Listed, Fault> {
     // `Y` is a byte. Light adds a section at each end.
-    const MOST: usize = 258;
+    const MAX_SECTIONS: usize = 258;
     let (kind, count) = reader.list()?;
-    if count > MOST || count > 0 && kind != Kind::Compound {
+    if count > MAX_SECTIONS || count > 0 && kind != Kind::Compound {
         return Err(Fault::Damaged(format!("its sections are a list of {count} of kind {kind:?}")));
     }
     into.clear();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
 
-/// Where a section's blocks lie in the NBT. Its lengths agree with each other.
+/// The byte ranges of a section's blocks in the NBT. Their lengths have been validated.
 #[derive(Debug)]
 pub(super) struct Packed {
     entry_kind: Kind,
@@ -27,20 +27,22 @@ pub(super) struct Packed {
 #[derive(Debug)]
 pub(super) struct Unpacked {
     pub(super) blocks: Section,
-    /// Where each palette entry lies, so that it is written back just as it was spelled.
+    /// The byte range of each palette entry, so that it can be written back unchanged.
     spellings: Vec<(BlockState, Range<usize>)>,
     entry_kind: Kind,
 }
 
-type Known = FxHashMap<Box<[u8]>, BlockState>;
+type PaletteCache = FxHashMap<Box<[u8]>, BlockState>;
 
 thread_local! {
-    /// Palette entries by their bytes. A world has few distinct ones, and each comes very often.
-    static KNOWN: RefCell<FxHashMap<(DataVersion, Kind), Known>> = RefCell::default();
+    /// A cache of parsed palette entries, keyed by their bytes. A world repeats a few entries very
+    /// often.
+    static PALETTE_CACHE: RefCell<FxHashMap<(DataVersion, Kind), PaletteCache>> =
+        RefCell::default();
 }
 
-/// A thread forgets the entries that it knows once they are this many.
-const MOST_KNOWN: usize = 1 << 16;
+/// A thread clears its cache when that reaches this many entries.
+const MAX_CACHED_ENTRIES: usize = 1 << 16;
 
 impl Packed {
     /// `None` for a section that holds only light.
@@ -111,7 +113,7 @@ impl Packed {
         nbt: &[u8],
         version: DataVersion,
     ) -> Result<Vec<(BlockState, Range<usize>)>, Fault> {
-        KNOWN.with_borrow_mut(|known| {
+        PALETTE_CACHE.with_borrow_mut(|known| {
             self.read_palette(nbt, version, known.entry((version, self.entry_kind)).or_default())
         })
     }
@@ -120,9 +122,9 @@ impl Packed {
         &self,
         nbt: &[u8],
         version: DataVersion,
-        known: &mut Known,
+        known: &mut PaletteCache,
     ) -> Result<Vec<(BlockState, Range<usize>)>, Fault> {
-        if known.len() > MOST_KNOWN {
+        if known.len() > MAX_CACHED_ENTRIES {
             known.clear();
         }
         let mut reader = Reader::at(nbt, self.palette.start);
@@ -197,7 +199,8 @@ impl StatesWriter<'_> {
         let all_bare = entries.iter().all(|entry| entry.kind() == Kind::String);
         out.list(if all_bare { Kind::String } else { Kind::Compound }, entries.len());
         for entry in &entries {
-            // A list has one kind, so among compounds a bare name goes under an empty key.
+            // All elements of a list have one type, so among compounds a bare name is wrapped under
+            // an empty key.
             let wrapped = !all_bare && entry.kind() == Kind::String;
             if wrapped {
                 out.field(Kind::String, "");

@@ -1,4 +1,4 @@
-//! Changing a chunk's blocks, by the rules that keep the rest of it in step with them.
+//! Changing a chunk's blocks, and updating its block entities, ticks and light to match.
 
 use super::biomes::BiomeWriter;
 use super::diff::same_contents;
@@ -15,9 +15,9 @@ use std::sync::Arc;
 
 /// Collects changes to a [`Chunk`], and writes a changed copy in the chunk's own version.
 ///
-/// What counts is how each position ends up. One that ends as another block loses its block entity
-/// and its scheduled ticks; one that only ends with other properties keeps them. A new block that
-/// needs a block entity gets an empty one. Positions outside the chunk's height are ignored.
+/// Only the final state of each position matters. A position that ends as another block loses its
+/// block entity and its scheduled ticks; one whose properties alone change keeps them. A new block
+/// that needs a block entity gets an empty one. Positions outside the chunk's height are ignored.
 #[derive(Debug)]
 pub struct ChunkWriter<'a> {
     chunk: &'a Chunk,
@@ -84,7 +84,7 @@ impl<'a> ChunkWriter<'a> {
         if mask.is_empty() || !self.chunk.height.sections().contains(&y) {
             return Ok(());
         }
-        // An old version may spell two states alike, and then they are the same block here.
+        // An old version may store two states under the same name, so they count as one block here.
         let release = self.chunk.version.release();
         let nearest = |state| release.nearest(state).unwrap_or(state);
         let exact = source.palette().iter().all(|&state| nearest(state) == state);
@@ -215,7 +215,7 @@ impl<'a> ChunkWriter<'a> {
 
         let mut tags = std::mem::take(&mut self.tags);
         let changed_otherwise = !tags.is_empty();
-        let block_entities = self.settle_block_entities(&mut changed)?;
+        let block_entities = self.updated_block_entities(&mut changed)?;
         let biomes = std::mem::take(&mut self.biomes).finish(self.chunk)?;
         tags.extend(biomes.numbers.map(|numbers| ("Biomes", numbers)));
         if changed.is_empty() && !changed_otherwise && biomes.blocks == 0 {
@@ -223,10 +223,10 @@ impl<'a> ChunkWriter<'a> {
         }
         for which in Ticks::ALL {
             tags.extend(
-                self.settle_ticks(which, &changed).map(|it| (self.chunk.ticks_key(which), it)),
+                self.updated_ticks(which, &changed).map(|it| (self.chunk.ticks_key(which), it)),
             );
         }
-        // A damaged chunk is never rewritten, wherever its damage lies.
+        // Checks every section, because a chunk with damage anywhere must not be rewritten.
         self.chunk.verify()?;
         let sections = std::mem::take(&mut self.sections);
         let changes = Changes {
@@ -243,7 +243,7 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// The new list of block entities, if it differs. Adds those that differ to `changed`.
-    fn settle_block_entities(
+    fn updated_block_entities(
         &mut self,
         changed: &mut ChunkMask,
     ) -> Result<Option<BlockEntities>, Fault> {
@@ -254,7 +254,7 @@ impl<'a> ChunkWriter<'a> {
         let old = |pos| self.chunk.block_entities().get(&pos);
         let mut new = std::mem::take(&mut self.block_entities);
         new.retain(|&pos, data| {
-            // A mod's block may have had none, and its zeros need not be its defaults.
+            // A modded block may have had no block entity, and zeros may not be its default values.
             let is_first_of_a_mod = || {
                 let is_modded = self.chunk.block(pos).is_ok_and(|it| !it.kind().is_vanilla());
                 is_modded && old(pos).is_none()
@@ -290,13 +290,13 @@ impl<'a> ChunkWriter<'a> {
         Ok(Some(BlockEntities { kept, added }))
     }
 
-    /// Whether an entry of one of the chunk's lists loses its block.
+    /// Whether the block at the position of a list entry has been replaced.
     fn replaces_any(&self, list: &str) -> bool {
         self.chunk.positions(list).into_iter().any(|pos| self.is_replaced(pos))
     }
 
     /// The new list of scheduled ticks, if it differs.
-    fn settle_ticks(&self, which: Ticks, changed: &ChunkMask) -> Option<Value> {
+    fn updated_ticks(&self, which: Ticks, changed: &ChunkMask) -> Option<Value> {
         if self.ticks.is_empty() && !self.replaces_any(self.chunk.ticks_key(which)) {
             return None;
         }

@@ -5,8 +5,8 @@ use super::{ChunkLight, FULL, Nibbles, SectionLight};
 use chunkwright_geom::Direction;
 use std::cell::RefCell;
 
-/// The steps from each column to the nearest one of the middle chunk. Light that is no stronger
-/// than this dies before it gets there, which also keeps the fill within the surroundings.
+/// The distance from each column to the middle chunk. Light of this level or less cannot reach that
+/// chunk and is not spread, which also keeps the fill within the surroundings.
 static DISTANCE: [u8; LAYER] = {
     const fn gap(at: usize) -> usize {
         16usize.saturating_sub(at) + at.saturating_sub(31)
@@ -26,15 +26,15 @@ thread_local! {
 #[derive(Default)]
 struct Flood {
     levels: Vec<u8>,
-    /// For each level, the cells that have yet to pass it on.
+    /// For each light level, the queue of cells that must still spread it.
     pending: [Vec<u32>; FULL as usize + 1],
 }
 
 pub(super) fn light(blocks: &Surroundings<'_>, has_sky: bool) -> ChunkLight {
     let count = blocks.height.sections().count() + 2;
     FLOOD.with_borrow_mut(|flood| {
-        flood.levels.resize(blocks.storeys() * 16 * LAYER, 0);
-        flood.seed_lamps(blocks);
+        flood.levels.resize(blocks.height_in_sections() * 16 * LAYER, 0);
+        flood.seed_emitters(blocks);
         let mut block = flood.spread(blocks);
         block.resize(count, SectionLight::Dark);
 
@@ -49,9 +49,9 @@ pub(super) fn light(blocks: &Surroundings<'_>, has_sky: bool) -> ChunkLight {
 }
 
 impl Flood {
-    fn seed_lamps(&mut self, blocks: &Surroundings<'_>) {
+    fn seed_emitters(&mut self, blocks: &Surroundings<'_>) {
         self.levels.fill(0);
-        for at in blocks.lamps() {
+        for at in blocks.emitters() {
             let level = blocks.optics(at).emission();
             if level > DISTANCE[at % LAYER] {
                 self.levels[at] = level;
@@ -60,8 +60,8 @@ impl Flood {
         }
     }
 
-    /// Lights each column down to its floor. Only the cells with shade beneath or beside them have
-    /// anything to pass on.
+    /// Gives each column full sky light down to its floor. Only the cells with a darker cell below
+    /// or beside them are queued.
     fn seed_sky(&mut self, blocks: &Surroundings<'_>) {
         let in_reach = || (0..LAYER).filter(|&column| DISTANCE[column] < FULL);
         let mut floors = [0_i16; LAYER];
@@ -77,7 +77,7 @@ impl Flood {
                 layer.fill(if y < lowest { 0 } else { FULL });
             }
         }
-        let top = (blocks.storeys() * 16) as i16;
+        let top = (blocks.height_in_sections() * 16) as i16;
         for column in in_reach() {
             let beside = [column - 1, column + 1, column - ROW, column + ROW].map(|it| floors[it]);
             let shade = beside.into_iter().fold(floors[column] + 1, i16::max).min(top);
@@ -116,10 +116,10 @@ impl Flood {
     }
 }
 
-fn middle_section(storey: &[u8]) -> SectionLight {
+fn middle_section(tier: &[u8]) -> SectionLight {
     let mut nibbles: Nibbles = [0; _];
     for (row, bytes) in nibbles.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let levels = &storey[row / 16 * LAYER + (16 + row % 16) * ROW + 16..][..16];
+        let levels = &tier[row / 16 * LAYER + (16 + row % 16) * ROW + 16..][..16];
         *bytes = std::array::from_fn(|i| levels[2 * i] | levels[2 * i + 1] << 4);
     }
     SectionLight::new(&nibbles)

@@ -1,4 +1,4 @@
-//! The top block of each column, by the game's four measures.
+//! The game's four heightmaps, which hold the top block of each column.
 
 use crate::packing::Packing;
 use crate::{Chunk, Fault, Section};
@@ -13,7 +13,7 @@ const NAMES: [&str; 4] =
 pub struct Heightmap {
     /// Its key in a chunk, such as `WORLD_SURFACE`.
     pub name: &'static str,
-    /// At `z * 16 + x`, how many layers lie beneath the top of the highest block that counts.
+    /// At `z * 16 + x`, the height of the column's top surface above the bottom of the chunk.
     pub columns: [u16; 256],
     bits: usize,
 }
@@ -67,7 +67,7 @@ pub fn column_tops<'a, const N: usize>(
     maps
 }
 
-/// A bit for each map for which the block counts.
+/// A bit for each heightmap that includes this block.
 fn counts_for(state: BlockState) -> u8 {
     static LEAVES: LazyLock<Option<Tag>> = LazyLock::new(|| Tag::named("leaves"));
     static LAVA: LazyLock<Option<BlockKind>> = LazyLock::new(|| BlockKind::named("lava"));

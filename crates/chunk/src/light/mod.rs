@@ -15,7 +15,7 @@ use crate::{Chunk, Fault, Section};
 use chunkwright_geom::{Height, SECTION_VOLUME};
 use surroundings::Surroundings;
 
-/// The level of the open sky, and the highest that there is.
+/// The light level of the open sky, which is the maximum.
 const FULL: u8 = 15;
 
 /// A level for each cell of a section, as the game stores and sends it: an even cell has the low

@@ -30,7 +30,7 @@ pub fn relit(
     let ChunkLight { first_section, sky, block } = engine::light(&blocks, has_sky);
     let mut sections = BTreeMap::<i32, Compound>::new();
     // The game keeps light up to one section above the blocks in and beside a chunk.
-    for (y, i) in (first_section..).zip(0..blocks.storeys()) {
+    for (y, i) in (first_section..).zip(0..blocks.height_in_sections()) {
         let mut store = |name, light: &SectionLight| {
             sections.entry(y).or_default().insert(name, light.nibbles().to_vec());
         };

@@ -1,4 +1,4 @@
-//! The blocks of three by three chunks, as light sees them.
+//! The blocks of 3x3 chunks, indexed for the light engine.
 
 use crate::{Cells, Chunk, Fault, Section};
 use chunkwright_blocks::{BlockState, Optics};
@@ -9,14 +9,14 @@ use chunkwright_geom::{Direction, Height, SECTION_VOLUME};
 pub(super) const ROW: usize = 64;
 pub(super) const LAYER: usize = ROW * ROW;
 
-/// The sections of one storey, likewise with room for four by four.
-const STOREY: usize = 16;
+/// The number of places for the sections at one height: 4x4, of which 3x3 are used.
+const SECTION_SLOTS: usize = 16;
 
 /// The cells of a section with one palette entry.
 static UNIFORM: Cells = [0; SECTION_VOLUME];
 
-/// A chunk and its neighbours, from the section beneath the lowest to the one above the highest
-/// that holds a block. Blocks are looked up where they lie, as light visits few of them.
+/// A chunk and its neighbours, from one section below the lowest block to one above the highest.
+/// The blocks are not copied, since the flood fill visits few of them.
 pub(super) struct Surroundings<'a> {
     pub(super) height: Height,
     parts: Vec<Part<'a>>,
@@ -58,26 +58,26 @@ impl<'a> Surroundings<'a> {
         let missing = Part { palette: 1, is_clear: false, ..air };
         let mut this = Self {
             height,
-            parts: vec![air; (top - lowest + 3) as usize * STOREY],
+            parts: vec![air; (top - lowest + 3) as usize * SECTION_SLOTS],
             optics: vec![Optics::CLEAR, Optics::OPAQUE],
             is_modded: false,
         };
-        for (storey, y) in (lowest - 1..=top + 1).enumerate() {
+        for (tier, y) in (lowest - 1..=top + 1).enumerate() {
             for (x, z) in chunks() {
                 let part = match section(x, z, y.clamp(lowest, highest)) {
                     None => missing,
                     Some(section) if (lowest..=highest).contains(&y) => this.add_palette(section),
                     Some(_) => air,
                 };
-                this.parts[storey * STOREY + (z * 4 + x + 5) as usize] = part;
+                this.parts[tier * SECTION_SLOTS + (z * 4 + x + 5) as usize] = part;
             }
         }
         this
     }
 
     /// How many sections high it is.
-    pub(super) fn storeys(&self) -> usize {
-        self.parts.len() / STOREY
+    pub(super) fn height_in_sections(&self) -> usize {
+        self.parts.len() / SECTION_SLOTS
     }
 
     #[inline]
@@ -89,7 +89,7 @@ impl<'a> Surroundings<'a> {
 
     /// The lowest layer of a column that the sky reaches at full strength.
     pub(super) fn sky_floor(&self, column: usize) -> usize {
-        let (mut floor, mut above) = (self.storeys() * 16, Optics::CLEAR);
+        let (mut floor, mut above) = (self.height_in_sections() * 16, Optics::CLEAR);
         while floor > 0 {
             let at = (floor - 1) * LAYER + column;
             if self.part(at).is_clear && above == Optics::CLEAR {
@@ -105,12 +105,13 @@ impl<'a> Surroundings<'a> {
         floor
     }
 
-    /// The cells that give light.
-    pub(super) fn lamps(&self) -> impl Iterator<Item = usize> {
+    /// The cells that emit light.
+    pub(super) fn emitters(&self) -> impl Iterator<Item = usize> {
         self.parts.iter().enumerate().flat_map(|(place, part)| {
-            let corner = 16 * (place / STOREY * LAYER + place / 4 % 4 * ROW + place % 4);
-            let lamps = part.section.map(|it| it.matching(|state| state.optics().emission() > 0));
-            let cells: Vec<_> = lamps.iter().flat_map(|lamps| lamps.cells()).collect();
+            let corner = 16 * (place / SECTION_SLOTS * LAYER + place / 4 % 4 * ROW + place % 4);
+            let emitters =
+                part.section.map(|it| it.matching(|state| state.optics().emission() > 0));
+            let cells: Vec<_> = emitters.iter().flat_map(|emitters| emitters.cells()).collect();
             cells
                 .into_iter()
                 .map(move |it| corner + (it >> 8) * LAYER + (it >> 4 & 15) * ROW + it % 16)
@@ -119,7 +120,7 @@ impl<'a> Surroundings<'a> {
 
     #[inline]
     fn part(&self, at: usize) -> &Part<'a> {
-        &self.parts[at / (16 * LAYER) * STOREY + at / (16 * ROW) % 4 * 4 + at / 16 % 4]
+        &self.parts[at / (16 * LAYER) * SECTION_SLOTS + at / (16 * ROW) % 4 * 4 + at / 16 % 4]
     }
 
     fn add_palette(&mut self, section: &'a Section) -> Part<'a> {

@@ -119,7 +119,7 @@ impl fmt::Debug for Record {
     }
 }
 
-/// Neither format tells the inflated size reliably, so this tries ever larger buffers.
+/// Neither gzip nor zlib stores a reliable inflated size, so this retries with larger buffers.
 fn inflate_with(
     inflate: impl Fn(&mut Decompressor, &mut [u8]) -> Result<usize, DecompressionError>,
 ) -> Result<Vec<u8>, Fault> {
@@ -142,7 +142,8 @@ fn inflate_with(
 }
 
 /// Some tools leave the scheme's byte out of the stored length, which cuts off the last byte of
-/// zlib's checksum. The game reads such chunks, and the other three bytes still vouch for them.
+/// zlib's checksum. The game reads such chunks, so they are accepted if the other three bytes
+/// match.
 fn inflate_one_byte_short(data: &[u8]) -> Option<Vec<u8>> {
     let (stream, sum) = data.get(2..)?.split_last_chunk::<3>()?;
     let nbt = inflate_with(|inflater, out| inflater.deflate_decompress(stream, out)).ok()?;

@@ -107,7 +107,7 @@ impl Piece {
                 let is_absent = beneath.is_none();
                 let record = if is_absent { load(&self.frame.after)? } else { beneath };
                 let mut entities = Entities::open(None, record.as_ref()).map_err(problem)?;
-                if let Some((version, list)) = entities.entrance() {
+                if let Some((version, list)) = entities.list_for_new() {
                     list.retain(|_| !is_absent);
                     apply_entity_changes(&ours, list, version);
                 }

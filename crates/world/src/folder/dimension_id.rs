@@ -57,8 +57,8 @@ impl DimensionId {
         self.0.split_once(':').unwrap_or_default()
     }
 
-    /// Whether it has sky light in this version. A mod's or data pack's dimension is taken to, as
-    /// the game ignores stored sky light where it has no use for it.
+    /// Whether it has sky light in this version. A dimension of a mod or data pack is assumed to,
+    /// since the game ignores stored sky light where it is not needed.
     pub fn has_sky(&self, version: DataVersion) -> bool {
         *self != Self::nether() && (*self != Self::end() || version >= LIT_END)
     }
@@ -70,7 +70,7 @@ fn is_part(part: &str) -> bool {
 }
 
 impl Ord for DimensionId {
-    /// Each chunk's key starts with one, and the keys of an edit all share theirs.
+    /// Compares the pointers first, since all the keys of an edit share one allocation.
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }

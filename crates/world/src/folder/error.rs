@@ -24,7 +24,7 @@ pub enum FolderError {
     #[error("server.properties names the world {0}, but no world is there")]
     NoServerWorld(PathBuf),
     /// The folder holds several worlds, and nothing says which is meant.
-    #[error("{path} holds several worlds; give the folder of one: {}", some_of(.names))]
+    #[error("{path} holds several worlds; give the folder of one: {}", abbreviated_list(.names))]
     SeveralWorlds {
         /// The folder.
         path: PathBuf,
@@ -59,7 +59,7 @@ pub enum FolderError {
     #[error("no player has been saved in this world")]
     NoPlayers,
     /// No saved player has that name.
-    #[error("no player `{name}` has been saved in this world, which knows {}", some_of(.known))]
+    #[error("no player `{name}` has been saved in this world, which knows {}", abbreviated_list(.known))]
     UnknownPlayer {
         /// The name that was asked for.
         name: String,
@@ -67,7 +67,7 @@ pub enum FolderError {
         known: Vec<String>,
     },
     /// No name was given, and these players are saved.
-    #[error("several players have been saved in this world; name one of {}", some_of(.0))]
+    #[error("several players have been saved in this world; name one of {}", abbreviated_list(.0))]
     SeveralPlayers(Vec<String>),
     /// A new world would lie among other files.
     #[error("{0} exists and is not an empty folder; choose another place for the new world")]
@@ -94,8 +94,8 @@ impl FolderError {
     }
 }
 
-/// A server may have thousands of players.
-fn some_of(names: &[String]) -> String {
+/// Lists only the first few names, since a server may have thousands of players.
+fn abbreviated_list(names: &[String]) -> String {
     match names.split_at_checked(20) {
         Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => names.join(", "),

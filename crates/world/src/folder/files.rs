@@ -11,7 +11,7 @@ use flate2::write::GzEncoder;
 
 use super::{FolderError, Result};
 
-/// No more of a file is inflated than of a chunk.
+/// The limit for the inflated size of a file, which is the same as for a chunk.
 const MAX_INFLATED: u64 = 256 << 20;
 
 /// Reads a `.dat` file, which is gzipped NBT. `None` if there is no such file.

@@ -37,7 +37,8 @@ pub(super) fn of(
         Some(Value::String(name)) => {
             DimensionId::stored(&name.to_str()).and_then(|name| of_type(root, dat, &name))
         }
-        // The game adds its own three if they are left out, each with the type of its name.
+        // The game adds its three standard dimensions if they are missing, each with its default
+        // type.
         _ => vanilla(dat.version(), id).and_then(|_| of_type(root, dat, id)),
     })
 }

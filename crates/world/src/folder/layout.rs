@@ -8,7 +8,7 @@ use chunkwright_blocks::DataVersion;
 use super::level::LevelDat;
 use super::{DimensionId, Result, files};
 
-/// Bukkit's ending of the nether's and the End's folder name, and the folder inside that.
+/// The suffixes of Bukkit's nether and End folders, each with the dimension's folder inside it.
 const BUKKIT: [(&str, &str); 2] = [("_nether", "DIM-1"), ("_the_end", "DIM1")];
 /// A folder under `dimensions/` that holds one of these is a dimension.
 const CONTENTS: [&str; 4] = ["region", "entities", "poi", "data"];
@@ -121,8 +121,8 @@ fn add_namespaced(parent: &Path, prefix: &str, levels: usize, found: &mut Found)
     Ok(())
 }
 
-/// Adds the `DIM<n>` folders. A world that has moved between Bukkit and the game can have one
-/// both inside it and beside it, and whichever saved it last decides.
+/// Adds the `DIM<n>` folders. A world that has moved between Bukkit and the game can have one both
+/// inside its folder and beside it. The one that is used depends on which of them saved last.
 fn add_numbered(root: &Path, saved_by_bukkit: bool, found: &mut Found) -> Result<()> {
     let mut folders = BTreeMap::from_iter(files::names(root)?.into_iter().map(|name| {
         let folder = root.join(&name);

@@ -48,8 +48,8 @@ pub struct DimensionFolder {
     pub id: DimensionId,
     /// The folder of its `region/`, `entities/` and `poi/`, any of which may be missing.
     pub path: PathBuf,
-    /// The height that its dimension type gives, if that can be told. A mod can change a type
-    /// without a trace in the folder, so a chunk that shows its own height knows better.
+    /// The height from its dimension type, if that is known. A mod can change a type without
+    /// changing any file, so a height stored in a chunk takes precedence.
     pub height: Option<Height>,
 }
 

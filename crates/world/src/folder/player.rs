@@ -73,7 +73,7 @@ impl PlayerFile {
         }
     }
 
-    /// A damaged file has no name, and does not stand in the way of finding another player.
+    /// A damaged file gives no name and no error, so that other players can still be found.
     fn name(&self) -> Option<String> {
         self.cached_name.clone().or_else(|| self.read().ok()?.name)
     }
@@ -136,7 +136,7 @@ pub(super) fn find(root: &Path, name: Option<&str>) -> Result<PlayerFile> {
     })
 }
 
-/// Tries the cheap ways first: the last reads every player's file.
+/// Tries the cheap look-ups first, since the last one reads every player's file.
 fn named<'a>(root: &Path, players: &'a [PlayerFile], name: &str) -> Option<&'a PlayerFile> {
     let matches = |known: &str| known.eq_ignore_ascii_case(name);
     let cached = cached_names(root).into_iter().flatten().filter(|(_, known)| matches(known));
@@ -178,8 +178,8 @@ fn numbers<const N: usize>(player: &Compound, key: &str) -> Option<[f64; N]> {
     player.list(key)?.iter().map(finite).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// The cache lies beside a server's world, or beside the game's `saves/`. The game too does
-/// without a damaged one.
+/// The cache is beside a server's world, or beside the game's `saves/`. A damaged one is ignored,
+/// as the game ignores it.
 fn cached_names(root: &Path) -> Option<Vec<(Uuid, String)>> {
     let root = std::path::absolute(root).ok()?;
     let parent = root.parent()?;

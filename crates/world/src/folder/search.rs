@@ -9,7 +9,8 @@ pub(super) fn world_root(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Err(FolderError::NotAFolder(path.to_owned()));
     }
-    // Bukkit's folders are found by name, and `.` has none.
+    // Bukkit's folders are found by the world folder's name, which a path such as `.` does not
+    // give.
     let path = if path.file_name().is_some() { path.to_owned() } else { canonical(path)? };
     let root = if is_world(&path) { path } else { world_inside(&path)? };
     match bukkit_owner(&root).or(enclosing_world(&root)?) {

@@ -1,6 +1,6 @@
 //! A region file's bytes in memory, for finding and repairing damage.
 
-use super::{EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, MOST_SECTORS, SECTOR};
+use super::{EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, MAX_SECTORS, SECTOR};
 use super::{external_path, record_prefix};
 use chunkwright_chunk::{Fault, Record};
 use chunkwright_geom::ChunkPos;
@@ -92,7 +92,7 @@ impl RegionImage {
 
     /// The record that starts at a sector, if that has a possible length and a known scheme.
     pub fn record_at(&self, sector: usize) -> Option<(StoredRecord, Range<usize>)> {
-        let sectors = sector..sector + MOST_SECTORS;
+        let sectors = sector..sector + MAX_SECTORS;
         let scheme = self.sectors(&sectors).get(LENGTH_BYTES)? & !EXTERNAL;
         Record::is_scheme(scheme).then(|| self.record_in(&sectors).ok())?
     }

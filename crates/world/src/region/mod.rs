@@ -27,11 +27,12 @@ const HEADER_SECTORS: usize = 2;
 /// A record starts with its length, in four bytes.
 const LENGTH_BYTES: usize = 4;
 /// A header entry counts sectors in one byte. A larger record lies in a `.mcc` file.
-const MOST_SECTORS: usize = 255;
+const MAX_SECTORS: usize = 255;
 /// Added to the scheme of a record whose data lies in a `.mcc` file.
 const EXTERNAL: u8 = 128;
 
-/// What keeps all the chunks of a region file from being read. Such a file is never written.
+/// A fault that makes every chunk of a region file unreadable. Such a file is never updated, only
+/// replaced.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum RegionFault {
     #[error("the file or its folder is a link to one that is missing")]
@@ -96,7 +97,8 @@ impl Header {
 }
 
 impl Region {
-    /// `None` if there is no such file. The outer error is the disk's, the inner one the file's.
+    /// `None` if there is no such file. The outer error is an I/O error, and the inner one
+    /// corruption.
     pub(crate) fn open(
         folder: &Path,
         layer: Layer,
@@ -141,9 +143,9 @@ impl Region {
         Ok(if region.is_zeroed(layer)? { Err(RegionFault::ZeroedHeader) } else { Ok(Some(region)) })
     }
 
-    /// Whether the header has lost its entries. To remove a chunk the game clears its location, sets
-    /// its timestamp and leaves its record. It may do that to every chunk of entities or of points
-    /// of interest, so there only missing timestamps prove damage.
+    /// Whether the header has been zeroed by damage. To remove a chunk the game clears its
+    /// location, sets its timestamp and leaves its record. It may do that to every chunk of
+    /// entities or of points of interest, so in those layers only missing timestamps prove damage.
     fn is_zeroed(&self, layer: Layer) -> Result<bool> {
         Ok(match (self.header.has_timestamps(), layer) {
             (true, Layer::Entities | Layer::Poi) => false,
@@ -159,7 +161,7 @@ impl Region {
         }
         let (mut sector, mut count) = (HEADER_SECTORS, 0);
         while ((sector * SECTOR) as u64) < self.size {
-            let sectors = sector..sector + MOST_SECTORS;
+            let sectors = sector..sector + MAX_SECTORS;
             sector += match self.check(&sectors, &self.read_sectors(&sectors, LENGTH_BYTES + 1)?) {
                 Ok((length, scheme)) if Record::is_scheme(scheme & !EXTERNAL) => {
                     count += 1;
@@ -181,7 +183,7 @@ impl Region {
         self.header.sectors(slot).map(|_| self.header.timestamp(slot))
     }
 
-    /// The outer error is the disk's, the inner one the chunk's.
+    /// Reads the record in a slot. The outer error is an I/O error, and the inner one corruption.
     pub(crate) fn read(&self, slot: usize) -> Result<Result<Option<Record>, Fault>> {
         let Some(sectors) = self.header.sectors(slot) else { return Ok(Ok(None)) };
         let mut bytes = self.read_sectors(&sectors, usize::MAX)?;

@@ -10,9 +10,9 @@ use std::ops::Range;
 /// Neighbouring records are written together, up to about this many bytes.
 const BATCH: usize = 256 << 10;
 
-/// The timestamp of an entry that has shared sectors with another. Once that one has moved, nothing
-/// else shows that this entry is damaged. As a date it lies before the first region file.
-pub(super) const ASTRAY: u32 = u32::from_be_bytes(*b"LOST");
+/// The timestamp that marks an entry whose sectors overlapped another's. Once the other has moved,
+/// nothing else shows that this entry is damaged. As a date it is older than any region file.
+pub(super) const OVERLAP_MARK: u32 = u32::from_be_bytes(*b"LOST");
 
 /// What a region file holds before an update.
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub(super) struct Occupancy {
     pub(super) schemes: BTreeMap<usize, u8>,
     /// The sectors that must not be written, in order.
     pub(super) taken: Vec<Range<usize>>,
-    /// The slots whose sectors are another's too.
+    /// The slots whose sectors overlap those of another slot.
     pub(super) sharing: Vec<usize>,
     pub(super) damaged: bool,
 }
@@ -35,7 +35,7 @@ impl Occupancy {
                 Ok((_, scheme)) => drop(this.schemes.insert(slot, scheme)),
                 Err(_) => this.damaged = true,
             }
-            this.damaged |= region.header.timestamp(slot) == ASTRAY;
+            this.damaged |= region.header.timestamp(slot) == OVERLAP_MARK;
             this.taken.push(sectors);
         }
         this.taken.sort_by_key(|sectors| sectors.start);
@@ -56,7 +56,7 @@ impl Occupancy {
     }
 }
 
-/// Hands out free sectors and writes them.
+/// Allocates free sectors and writes them.
 pub(super) struct Sectors {
     file: GrowingFile,
     /// In order. The last one has no end.

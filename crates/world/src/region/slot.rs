@@ -1,6 +1,6 @@
 //! Reading a slot so that it can be put back later, also if it is damaged.
 
-use super::{EXTERNAL, HEADER_SECTORS, MOST_SECTORS, Region, SECTOR, external_path};
+use super::{EXTERNAL, HEADER_SECTORS, MAX_SECTORS, Region, SECTOR, external_path};
 use crate::{Extent, Key, Result};
 use chunkwright_chunk::{Fault, Record};
 use std::ops::Range;
@@ -54,7 +54,7 @@ impl DamagedEntry {
             record.data().split_first_chunk().filter(|_| record.scheme() == DAMAGED)?;
         let location = u32::from_be_bytes(*location) as usize;
         let sectors = location >> 8..(location >> 8) + (location & 255);
-        Some(Self { sectors, bytes: bytes[..bytes.len().min(MOST_SECTORS * SECTOR)].to_vec() })
+        Some(Self { sectors, bytes: bytes[..bytes.len().min(MAX_SECTORS * SECTOR)].to_vec() })
     }
 
     fn to_record(&self) -> Record {

@@ -1,9 +1,10 @@
 //! Changing a region file so that the game can read it at every moment.
 //!
-//! All that needs room on the disk happens first, where the game does not look: in free sectors,
-//! or in a draft of the whole file. Publishing is then one rename or one write of the header.
+//! Everything that needs disk space is written first, where the game does not read it: to free
+//! sectors, or to a draft of the whole file. Publishing is then one rename or one write of the
+//! header.
 
-use super::sectors::{ASTRAY, Occupancy, Sectors};
+use super::sectors::{OVERLAP_MARK, Occupancy, Sectors};
 use super::slot::DamagedEntry;
 use super::{
     EXTERNAL, HEADER_SECTORS, Header, LENGTH_BYTES, Region, RegionRecords, SECTOR, SLOTS,
@@ -16,23 +17,24 @@ use chunkwright_geom::RegionPos;
 use std::path::PathBuf;
 
 /// A sector past the end of any real file.
-const NOWHERE: usize = 0xff_ff00;
+const PAST_THE_END: usize = 0xff_ff00;
 
-/// A change to one file, prepared on the disk but not yet to be seen.
+/// A change to one file that is written to the disk but not yet visible.
 #[derive(Debug)]
 pub(crate) struct Update {
     disk: Disk,
     path: PathBuf,
-    switch: Switch,
-    /// Files with a draft. They are published from the last back: `.mcc` files before their region.
+    publication: Publication,
+    /// The files that have a draft. They are published in reverse order, so `.mcc` files precede
+    /// their region.
     drafts: Vec<PathBuf>,
     /// `.mcc` files that the new header no longer needs.
     obsolete: Vec<PathBuf>,
 }
 
-/// How the file comes to show its new contents.
+/// How the new contents are made visible.
 #[derive(Debug)]
-enum Switch {
+enum Publication {
     /// Its draft takes its place.
     Rename,
     /// This header is written in place.
@@ -49,9 +51,9 @@ impl Update {
         contents: Option<&Extent>,
     ) -> Result<Option<Self>> {
         let Some(contents) = contents else {
-            return Ok(path.exists().then(|| Self::new(disk, path, Switch::Remove)));
+            return Ok(path.exists().then(|| Self::new(disk, path, Publication::Remove)));
         };
-        let mut update = Self::new(disk, link_target(path)?, Switch::Rename);
+        let mut update = Self::new(disk, link_target(path)?, Publication::Rename);
         let draft = update.draft()?;
         draft.write_at(&contents.load_bytes()?, 0)?;
         draft.sync()?;
@@ -73,32 +75,34 @@ impl Update {
             return Ok(None);
         }
         let (folder, is_link) = (folder_of(&path).to_owned(), path.is_symlink());
-        let survey = old.map(Occupancy::of).transpose()?.unwrap_or_default();
+        let occupancy = old.map(Occupancy::of).transpose()?.unwrap_or_default();
         let external = |slot| external_path(&folder, pos.chunk(slot));
-        let mut update = Self::new(disk, link_target(path)?, Switch::Rename);
+        let mut update = Self::new(disk, link_target(path)?, Publication::Rename);
         if plan.is_emptied() && !is_link {
-            let stubs = survey.schemes.iter().filter(|(_, scheme)| *scheme & EXTERNAL != 0);
+            let stubs = occupancy.schemes.iter().filter(|(_, scheme)| *scheme & EXTERNAL != 0);
             update.obsolete.extend(stubs.map(|(&slot, _)| external(slot)));
-            update.switch = Switch::Remove;
+            update.publication = Publication::Remove;
             return Ok(update.path.exists().then_some(update));
         }
-        // Bytes that a damaged entry has lost track of would not reach a new file.
-        let anew = plan.is_emptied() || !survey.damaged && plan.is_rewritten();
+        // A damaged file is updated in place, since a rewrite would drop the sectors that no entry
+        // names.
+        let anew = plan.is_emptied() || !occupancy.damaged && plan.is_rewritten();
         let mut header = old.map_or_else(Header::empty, |old| old.header.clone());
-        survey.sharing.iter().for_each(|&slot| header.set_timestamp(slot, ASTRAY));
+        occupancy.sharing.iter().for_each(|&slot| header.set_timestamp(slot, OVERLAP_MARK));
 
         let mut sectors = match old.filter(|_| !anew) {
             None => Sectors::new(update.draft()?, Vec::new()),
             Some(old) if is_replaced => {
                 let (draft, all) = (update.draft()?, 0..old.size.div_ceil(SECTOR as u64) as usize);
                 draft.write_at(&old.read_sectors(&all, usize::MAX)?, 0)?;
-                Sectors::new(draft, survey.taken)
+                Sectors::new(draft, occupancy.taken)
             }
             Some(_) => {
-                // After a failure or a crash, sectors may be free only by a header that is not durable.
+                // After a failure or a crash the header may not be durable yet, so sync before
+                // reusing the sectors that it frees.
                 let file = disk.open(&update.path)?;
                 file.sync()?;
-                Sectors::new(file, survey.taken)
+                Sectors::new(file, occupancy.taken)
             }
         };
         let mut dangling = Vec::new();
@@ -113,7 +117,7 @@ impl Update {
             let record = change.map(Extent::load).transpose()?;
             let damaged = record.as_ref().and_then(DamagedEntry::in_record);
             let sound = record.filter(|_| damaged.is_none());
-            let sound = update.externalise(sound, external(slot), survey.schemes.get(&slot))?;
+            let sound = update.externalise(sound, external(slot), occupancy.schemes.get(&slot))?;
             let place = match (sound, damaged) {
                 (Some(record), _) => sectors.put_record(&record)?,
                 (None, Some(entry)) if entry.bytes.is_empty() => {
@@ -127,12 +131,12 @@ impl Update {
             header.set_sectors(slot, place);
             header.set_timestamp(slot, change.map_or(0, |extent| extent.timestamp));
         }
-        dangling.into_iter().for_each(|slot| keep_apart(&mut header, slot));
+        dangling.into_iter().for_each(|slot| avoid_overlap(&mut header, slot));
         let mut file = sectors.finish()?;
         if anew || is_replaced {
             file.write_at(&header.0, 0)?;
         } else {
-            update.switch = Switch::Header(header);
+            update.publication = Publication::Header(header);
         }
         file.sync()?;
         Ok(Some(update))
@@ -160,25 +164,30 @@ impl Update {
             }
             self.drafts.pop();
         }
-        match &self.switch {
-            Switch::Rename => Ok(()),
-            // Should this write be torn, each entry is the old one or the new, and both are whole.
-            Switch::Header(header) => Ok(self.disk.open(&self.path)?.write_at(&header.0, 0)?),
-            Switch::Remove => Ok(self.disk.remove(&self.path)?),
+        match &self.publication {
+            Publication::Rename => Ok(()),
+            // If this write is torn, each entry is either old or new, and both point to complete
+            // records.
+            Publication::Header(header) => {
+                Ok(self.disk.open(&self.path)?.write_at(&header.0, 0)?)
+            }
+            Publication::Remove => Ok(self.disk.remove(&self.path)?),
         }
     }
 
     /// Makes what was published durable. Only then may its old sectors be used again.
-    pub(crate) fn settle(&self) -> Result<()> {
-        match self.switch {
-            Switch::Header(_) => self.disk.open(&self.path)?.sync()?,
-            Switch::Rename | Switch::Remove => self.disk.sync_folder(folder_of(&self.path))?,
+    pub(crate) fn make_durable(&self) -> Result<()> {
+        match self.publication {
+            Publication::Header(_) => self.disk.open(&self.path)?.sync()?,
+            Publication::Rename | Publication::Remove => {
+                self.disk.sync_folder(folder_of(&self.path))?;
+            }
         }
         Ok(self.obsolete.iter().try_for_each(|path| self.disk.remove(path))?)
     }
 
-    fn new(disk: &Disk, path: PathBuf, switch: Switch) -> Self {
-        Self { disk: disk.clone(), path, switch, drafts: Vec::new(), obsolete: Vec::new() }
+    fn new(disk: &Disk, path: PathBuf, publication: Publication) -> Self {
+        Self { disk: disk.clone(), path, publication, drafts: Vec::new(), obsolete: Vec::new() }
     }
 
     /// Starts the draft of its own file.
@@ -202,7 +211,8 @@ impl Update {
                 return Ok(small);
             }
         };
-        // The file and the stub that names its scheme cannot change at the same moment.
+        // The `.mcc` file and the stub that names its scheme cannot change atomically, so the
+        // scheme is kept.
         if let Some(scheme) = external.filter(|&id| id != record.scheme() && Record::is_scheme(id))
             && let Ok(nbt) = record.inflate()
         {
@@ -262,10 +272,10 @@ fn link_target(path: PathBuf) -> Result<PathBuf> {
 
 /// Keeps an entry that pointed past the end of its file from naming the sectors of another chunk,
 /// which the game would free when it rewrites this one.
-fn keep_apart(header: &mut Header, slot: usize) {
+fn avoid_overlap(header: &mut Header, slot: usize) {
     let Some(ours) = header.sectors(slot).filter(|it| it.start >= HEADER_SECTORS) else { return };
     let mut others = (0..SLOTS).filter(|&it| it != slot).filter_map(|it| header.sectors(it));
     if others.any(|other| other.start < ours.end && ours.start < other.end) {
-        header.set_sectors(slot, NOWHERE..NOWHERE + ours.len());
+        header.set_sectors(slot, PAST_THE_END..PAST_THE_END + ours.len());
     }
 }

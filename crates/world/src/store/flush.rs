@@ -153,7 +153,7 @@ impl Flush<'_> {
             region.iter().for_each(|file| drop(store.open.lock().pop(file)));
             update.publish()?;
         }
-        self.updates.par_iter().try_for_each(|(_, update)| update.settle())?;
+        self.updates.par_iter().try_for_each(|(_, update)| update.make_durable())?;
         let mut dirty = store.dirty.write();
         dirty.files.retain(|name, contents| flushed.files.get(name) != Some(contents));
         dirty.region_files.retain(|file, it| flushed.region_files.get(file) != Some(it));

@@ -180,7 +180,7 @@ fn run(
     for (layer, list) in entity_buffer.entities.lists_mut() {
         remove(list, &|data| moves.leaving.contains(&(layer, identity(data))));
     }
-    if entity_buffer.entities.entrance().is_none() {
+    if entity_buffer.entities.list_for_new().is_none() {
         let text = "entities not restored, as their chunk is gone or damaged";
         tally.note(text.into(), moves.returning.len() as u64);
     }

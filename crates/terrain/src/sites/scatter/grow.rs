@@ -68,7 +68,7 @@ pub(crate) fn grow(
             data.into_iter().for_each(|data| writer.set_block_entity(pos, data));
         }
         let mut all = Entities::open(Some(writer.chunk()), None)?;
-        if let Some((_, list)) = all.entrance() {
+        if let Some((_, list)) = all.list_for_new() {
             list.extend(share.entities);
         }
         entities = all.to_record();
