@@ -125,6 +125,7 @@ fn select() -> Command {
 
 fn forget() -> Command {
     Command::named("//leftovers drop", "leftovers.drop")
+        .writes_files()
         .summary("Forgets a leftover.")
         .example(&["//zone add plot", "//zone bypass off", "//set glass", "//leftovers drop"])
         .runs(id(), |cx, id| {

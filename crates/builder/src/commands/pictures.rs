@@ -19,6 +19,7 @@ fn render() -> Command {
     let file =
         required("file", file, "The PNG file; on a server, a name in `chunkwright/pictures`");
     Command::named("//render", "render")
+        .writes_files()
         .summary("Draws the selected blocks. In a dry run that previews the edits before it.")
         .runs((file, draw_options(), selection()), |cx, (file, options, selection)| {
             let (world, dimension) = (cx.editor.world(), &cx.session.place.dimension);

@@ -48,6 +48,7 @@ fn format(about: &'static str) -> Args<Option<Format>> {
 fn load() -> Command {
     let format = format("Picks among files of one name. The content decides how it is read");
     Command::named("/schematic|/schem|//schematic|//schem load", "schematic.load")
+        .writes_files()
         .summary("Reads a schematic of any format into the clip. In the shell it may be any path.")
         .example(&["//copy", "/schematic save hut", "/schematic load hut"])
         .runs((file(), format, clip_name()), |cx, (typed, format, name)| {
@@ -68,6 +69,7 @@ fn save() -> Command {
     let format = format("If left out, the extension picks it, or else `sponge.3`");
     let force = switch("-f", "Replace a file of that name, if you may delete it");
     Command::named("/schematic|/schem|//schematic|//schem save", "schematic.save")
+        .writes_files()
         .summary(
             "Writes the clip, as it is turned, to a schematic. In the shell it may be any path.",
         )

@@ -105,6 +105,7 @@ fn at() -> Command {
     let position = required("position", kind::position(), "The block to stand in meanwhile");
     let command = required("command", kind::command(), "Any command");
     Command::named("//at", "navigation.at")
+        .runs_another()
         .in_sandbox()
         .summary("Runs one command from elsewhere.")
         .example(&["//at 10,-60,10 //cuboid shoot 5"])

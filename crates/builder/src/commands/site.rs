@@ -71,6 +71,7 @@ fn build() -> Command {
 fn export() -> Command {
     let force = switch("-f", "Replace a file of that name");
     Command::named("//site export", "site.export")
+        .writes_files()
         .summary("Writes the selection as a script that builds the same blocks and contents again.")
         .example(&["//site export hut"])
         .runs((script(), force, selection()), |cx, (typed, force, selection)| {

@@ -65,6 +65,7 @@ fn skip_air() -> Args<bool> {
 
 fn copy() -> Command {
     Command::named("//copy", "clipboard.copy")
+        .writes_files()
         .in_sandbox()
         .summary("Copies the selection, with the block that you stand in as its origin.")
         .example(&["//copy -e --clip tower"])
@@ -75,6 +76,7 @@ fn copy() -> Command {
 
 fn deferred_move() -> Command {
     Command::named("//move", "clipboard.move")
+        .writes_files()
         .summary("Copies the selection, which the first paste then removes. That is one edit.")
         .example(&["//move", "//at ~,~10,~ //paste"])
         .runs((wanted(), clip_name(), selection()), |cx, (wanted, name, selection)| {
@@ -137,6 +139,7 @@ fn rotate() -> Command {
     let x = defaulted("x", degrees(), "0", "Degrees about the x axis, which come before those");
     let z = defaulted("z", degrees(), "0", "Degrees about the z axis, which come first");
     Command::named("//rotate", "clipboard.rotate")
+        .writes_files()
         .summary("Rotates the clip about its origin, on top of any earlier turns.")
         .example(&["//copy", "//rotate 90"])
         .runs((y, x, z, clip_name()), |cx, (y, x, z, name)| {
@@ -153,6 +156,7 @@ fn rotate() -> Command {
 fn flip() -> Command {
     let direction = defaulted("direction", kind::direction(), "me", "The way to mirror it");
     Command::named("//flip|//mirror", "clipboard.flip")
+        .writes_files()
         .summary("Mirrors the clip about its origin, on top of any earlier turns.")
         .example(&["//copy", "//flip east"])
         .runs((direction, clip_name()), |cx, (direction, name)| {
@@ -191,6 +195,7 @@ fn clips() -> Command {
 
 fn clear() -> Command {
     Command::named("/clearclipboard", "clipboard.clear")
+        .writes_files()
         .summary("Forgets the clip.")
         .example(&["//copy", "/clearclipboard"])
         .runs(clip_name(), |cx, name| {
