@@ -8,6 +8,7 @@ mod clicks;
 #[cfg(unix)]
 mod interrupt;
 mod jobs;
+mod map;
 mod measure;
 mod parkour;
 mod peer;
@@ -66,6 +67,9 @@ fn main() -> Result<()> {
     upkeep::run(&bench, wanted)?;
     #[cfg(unix)]
     interrupt::run(&bench, wanted)?;
+    if wanted("map") {
+        map::run(&bench).context("in the job `map`")?;
+    }
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;
     }

@@ -4,6 +4,7 @@
 mod access;
 mod arenas;
 mod block_data;
+mod browser;
 mod clipboard;
 mod clipboard_data;
 mod commands;

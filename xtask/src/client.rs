@@ -1,6 +1,6 @@
-//! `cargo xtask client`: installs the outside clients that `tests/client` names.
+//! `cargo xtask client`: installs the outside clients, and the tools that test the page.
 
-use crate::run;
+use crate::npm;
 use anyhow::Result;
 use std::fs;
 #[cfg(unix)]
@@ -9,24 +9,15 @@ use std::os::unix::fs::symlink;
 use std::os::windows::fs::symlink_dir as symlink;
 use std::path::PathBuf;
 
-const LOCK: &str = "package-lock.json";
-
-/// Installs under `target/client`, unless the same lock file is installed there.
+/// Installs the outside clients under `target/client`, and the page's tools beside its sources.
 pub(crate) fn install() -> Result<()> {
+    npm::install(&page())?;
     let folder = crate::root().join("target/client");
-    let (lock, installed) =
-        (fs::read(sources().join(LOCK))?, folder.join("node_modules/.installed"));
-    if fs::read(&installed).ok().as_ref() != Some(&lock) {
-        fs::create_dir_all(&folder)?;
-        for file in ["package.json", LOCK] {
-            fs::copy(sources().join(file), folder.join(file))?;
-        }
-        // npm warns that it runs on an older Node than the one that it installs.
-        run(crate::npm()
-            .args(["ci", "--no-audit", "--no-fund", "--loglevel=error"])
-            .current_dir(&folder))?;
-        fs::write(installed, lock)?;
+    fs::create_dir_all(&folder)?;
+    for file in ["package.json", npm::LOCK] {
+        fs::copy(sources().join(file), folder.join(file))?;
     }
+    npm::install(&folder)?;
     // Node looks for packages only beside a script and above it.
     let link = sources().join("node_modules");
     if !link.is_symlink() {
@@ -35,13 +26,14 @@ pub(crate) fn install() -> Result<()> {
     Ok(())
 }
 
-/// Checks the scripts' types, layout and style.
+/// Checks the clients' scripts and the page.
 pub(crate) fn check() -> Result<()> {
-    let tool = |arguments: &[&str]| {
-        run(crate::npm().args(["exec", "--no", "--"]).args(arguments).current_dir(sources()))
-    };
-    tool(&["tsc"])?;
-    tool(&["biome", "check", "--error-on-warnings"])
+    npm::check(&sources())?;
+    npm::check(&page())
+}
+
+fn page() -> PathBuf {
+    crate::root().join("crates/web/page")
 }
 
 fn sources() -> PathBuf {

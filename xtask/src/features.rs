@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 use std::process::Command;
 
 /// Sets of features, each with crates that it must not depend on.
-const EXCLUDED: [(&str, &[&str]); 3] = [
+const EXCLUDED: [(&str, &[&str]); 4] = [
     ("", &["tokio", "sqlx", "rustls", "clap", "mimalloc", "rustyline"]),
     ("cli", &["tokio", "sqlx", "rustls"]),
-    ("cli,server", &["sqlx-mysql", "sqlx-postgres"]),
+    ("cli,server", &["sqlx-mysql", "sqlx-postgres", "axum"]),
+    ("cli,web", &["sqlx", "rustls"]),
 ];
 
 pub(crate) fn check() -> Result<()> {

@@ -5,6 +5,7 @@ mod client;
 mod data;
 mod features;
 mod fuzz;
+mod npm;
 mod test;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -29,10 +30,6 @@ fn main() -> Result<()> {
 /// The folder that holds the workspace.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
-}
-
-fn npm() -> Command {
-    Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
 /// Runs a program to its end, which must be a success.

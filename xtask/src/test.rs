@@ -12,8 +12,15 @@ const FORMAT: &str = "fmt --all --check";
 const LINT: &str = "clippy --workspace --all-targets --locked -- --deny warnings";
 
 /// Parts of the names of the tests that start servers, or repeat their work hundreds of times.
-const SLOW: &[&str] =
-    &["server::", "soak::", "network::", "failing_disk::", "random_sessions::", "mangled_lines::"];
+const SLOW: &[&str] = &[
+    "browser::",
+    "server::",
+    "soak::",
+    "network::",
+    "failing_disk::",
+    "random_sessions::",
+    "mangled_lines::",
+];
 
 pub(crate) fn run() -> Result<()> {
     cargo(FORMAT)?;

@@ -1,1 +1,90 @@
 //! The browser editor: an HTTP server on loopback, and the page that it serves.
+//!
+//! The page holds no editing logic. It sends commands, follows the program's [state](api::State)
+//! by long polling, and draws the tiles and outlines that it asks for.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `access` | Decides who gets in |
+//! | `api` | The JSON that the page sends and gets, from which its TypeScript types are generated |
+//! | `routes` | Turns requests into calls of the modules below |
+//! | `app` | Holds the open world, and tells the page when anything has changed |
+//! | `world` | Runs and previews commands, and shares the world with other programs |
+//! | `map` | Makes tiles, overlays and footprints |
+//! | `folders`, `language` | List worlds and folders, commands and blocks |
+
+mod access;
+mod api;
+mod app;
+mod assets;
+mod folders;
+mod jobs;
+mod language;
+mod map;
+mod options;
+mod routes;
+mod world;
+
+pub use options::{OpenEditor, Options};
+
+use access::Secrets;
+use app::App;
+use chunkwright_builder::CommandError;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+
+type Result<T, E = CommandError> = std::result::Result<T, E>;
+
+/// A browser editor that listens on loopback, and answers once it [runs](Self::run).
+#[derive(Debug)]
+pub struct WebEditor {
+    listener: TcpListener,
+    port: u16,
+    secrets: Arc<Secrets>,
+    app: Arc<App>,
+}
+
+impl WebEditor {
+    /// Opens `world` if there is one, and takes the port. Port 0 picks a free one.
+    pub fn bind(world: Option<&Path>, port: u16, options: Options) -> Result<Self> {
+        assets::check_built()?;
+        let app = Arc::new(App::new(options));
+        world.map(|path| app.open(path)).transpose()?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
+            CommandError::new(format!("cannot listen on port {port}: {cause}"))
+                .help("choose another with `--port`, or leave that out to get a free one")
+        })?;
+        let port = listener.local_addr()?.port();
+        Ok(Self { listener, port, secrets: Arc::new(Secrets::new()), app })
+    }
+
+    /// The page's address, with the token. Keep it out of logs and the arguments of processes.
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/#{}", self.port, self.secrets.token())
+    }
+
+    /// The page's address, with a code that lets one browser in, once.
+    pub fn single_use_url(&self) -> String {
+        format!("http://127.0.0.1:{}/#code={}", self.port, self.secrets.new_code())
+    }
+
+    /// Serves until Ctrl-C. That cancels any command, and waits for it to leave the world whole.
+    pub fn run(self) -> Result<()> {
+        let Self { listener, secrets, app, .. } = self;
+        let watched = Arc::downgrade(&app);
+        std::thread::Builder::new().name("watcher".into()).spawn(move || App::watch(&watched))?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let served = runtime.block_on(async {
+            listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            tokio::select! {
+                result = axum::serve(listener, routes::router(app.clone(), secrets)) => result,
+                result = tokio::signal::ctrl_c() => result,
+            }
+        });
+        app.jobs.stop();
+        runtime.shutdown_background();
+        Ok(served?)
+    }
+}

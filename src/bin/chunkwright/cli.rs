@@ -40,6 +40,8 @@ pub(crate) enum Action {
     Check(InspectOptions),
     /// Fix the damage that `check` finds, as one step that can be undone
     Repair(RepairOptions),
+    /// Look at a world and edit it in the browser
+    Open(OpenOptions),
     /// Run builder commands on a world
     #[command(after_help = EDIT_EXAMPLES)]
     Edit(EditOptions),
@@ -120,6 +122,25 @@ pub(crate) struct RepairOptions {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct OpenOptions {
+    /// A world's folder, or a server's folder that holds one [default: choose in the page]
+    #[arg(value_parser = path(), value_hint = ValueHint::DirPath)]
+    pub world: Option<PathBuf>,
+    /// The port on 127.0.0.1 to listen on [default: a free one]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_browser: bool,
+    /// Show the world and previews, but change nothing
+    #[arg(long)]
+    pub read_only: bool,
+    /// Whose history and clips to use
+    #[arg(long, value_name = "NAME", default_value = "console")]
+    pub session: Name,
 }
 
 #[derive(Debug, Args)]

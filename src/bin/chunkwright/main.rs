@@ -7,6 +7,8 @@ mod edit;
 mod export;
 mod inspect;
 mod monitor;
+#[cfg(feature = "web")]
+mod open;
 mod output;
 mod prompt;
 mod prune;
@@ -47,6 +49,12 @@ fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
         Action::Edit(options) => edit::edit(&options, output),
         Action::Prune(options) => prune::prune(&options, output),
         Action::Export(options) => export::export(options, output),
+        #[cfg(feature = "web")]
+        Action::Open(options) => open::open(&options, output),
+        #[cfg(not(feature = "web"))]
+        Action::Open(_) => {
+            Err(chunkwright_builder::language::missing_feature("chunkwright open", "web").into())
+        }
         Action::Render(options) => render::render(&options, output),
         #[cfg(feature = "server")]
         Action::Serve(options) => serve::serve(&options),

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 /// The folder of an npm package.
 pub(super) fn npm(name: &str, version: &str) -> Result<PathBuf> {
     let folder = install(name, version, |folder| {
-        let mut npm = crate::npm();
+        let mut npm = crate::npm::command();
         npm.args(["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"]);
         npm.arg("--prefix").arg(folder).arg(format!("{name}@{version}"));
         npm

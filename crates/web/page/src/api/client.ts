@@ -1,0 +1,67 @@
+/** Requests to the program, with the token that lets this page in. */
+
+import type { Login } from "./types";
+
+const TOKEN_KEY = "token";
+
+/** An answer with an error status. A request that gets no answer throws a `TypeError`. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+type Parameters = Record<string, string | number | undefined>;
+
+async function request(route: string, init: RequestInit): Promise<Response> {
+  const headers = {
+    Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY) ?? ""}`,
+    "Content-Type": "application/json",
+  };
+  const response = await fetch(`api/${route}`, { ...init, headers });
+  if (!response.ok) {
+    throw new Refusal(response.status, await response.text());
+  }
+  return response;
+}
+
+export function getResponse(route: string, parameters: Parameters, signal?: AbortSignal) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return request(`${route}?${search}`, { signal });
+}
+
+export async function get<T>(route: string, parameters: Parameters = {}, signal?: AbortSignal) {
+  return (await (await getResponse(route, parameters, signal)).json()) as T;
+}
+
+export async function post<T>(route: string, body: object = {}, signal?: AbortSignal) {
+  const response = await request(route, { method: "POST", body: JSON.stringify(body), signal });
+  return (await response.json()) as T;
+}
+
+/** Whether the page has a token, which may be that of a program that has gone. */
+export function hasToken(): boolean {
+  return localStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** Takes a token or a one-time code out of the address, and keeps the token for all tabs. */
+export async function logIn(): Promise<void> {
+  const [, isCode, secret] = location.hash.match(/^#(code=)?([0-9a-f]+)$/) ?? [];
+  if (secret === undefined) {
+    return;
+  }
+  history.replaceState(null, "", location.pathname);
+  const token = isCode ? (await post<Login>("login", { code: secret })).token : secret;
+  if (token !== null) {
+    localStorage.setItem(TOKEN_KEY, token);
+  }
+}
+
+/** The words for an error that a request has thrown. */
+export function describe(error: unknown): string {
+  return error instanceof Refusal ? error.message : "Chunkwright does not answer.";
+}

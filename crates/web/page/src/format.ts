@@ -1,0 +1,53 @@
+/** Numbers, sizes, times and names as the page shows them. */
+
+const LOCALE = "en-GB";
+
+export function grouped(count: number): string {
+  return count.toLocaleString(LOCALE);
+}
+
+/** `1 block`, `4,096 blocks`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function byteSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+  const unit = ["B", "KiB", "MiB", "GiB", "TiB"][power];
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${unit}`;
+}
+
+const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
+  ["year", 365 * 86_400],
+  ["month", 30 * 86_400],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+
+/** `3 days ago`. */
+export function ago(time: Date): string {
+  const seconds = (Date.now() - time.getTime()) / 1000;
+  const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? [];
+  return unit && length
+    ? new Intl.RelativeTimeFormat(LOCALE).format(-Math.floor(seconds / length), unit)
+    : "just now";
+}
+
+/** An id without the game's own namespace. */
+export function shortId(id: string): string {
+  return id.replace(/^minecraft:/, "");
+}
+
+/** `minecraft:oak_log[axis=y]` as `Oak log`. */
+export function titleOf(id: string): string {
+  return capitalised(shortId(id).replace(/\[.*/, "").replaceAll("_", " "));
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function dimensionTitle(id: string): string {
+  return titleOf(id.replace("minecraft:the_", ""));
+}

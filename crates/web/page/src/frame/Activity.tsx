@@ -1,0 +1,115 @@
+/** What is going on: a running command, an open preview, and the latest reply. */
+
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { Check, Eye, Focus, X } from "lucide-preact";
+import type { JSX } from "preact";
+import type { JobState, PreviewState } from "../api/types";
+import { capitalised } from "../format";
+import { COLOURS } from "../map/colours";
+import { changeMarks } from "../map/marks";
+import { showArea } from "../map/navigation";
+import { union } from "../map/viewport";
+import { announcement, applyPreview, cancelJob, discardPreview } from "../state/commands";
+import { connection, editBlocker, job, world } from "../state/program";
+import { Button, ICON_SIZE, IconButton } from "../ui/controls";
+import { Notice, Outcome, Swatch, Warnings } from "../ui/feedback";
+
+/** A command that is quicker gets no progress bar, which would only flicker. */
+const PROGRESS_DELAY_MS = 250;
+const ANNOUNCEMENT_MS = 6000;
+
+function Progress({ title, done, total }: JobState): JSX.Element {
+  return (
+    <section class="card row job" aria-label="Running command">
+      <div class="grow stack">
+        <code class="truncated">{title}</code>
+        {total > 0 ? <progress max={total} value={done} /> : <progress />}
+      </div>
+      <Button onClick={cancelJob}>Cancel</Button>
+    </section>
+  );
+}
+
+function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
+  const marks = changeMarks.value;
+  const show = (): void => showArea(marks.flatMap(({ cells }) => cells.area() ?? []).reduce(union));
+  return (
+    <section class="card stack preview" aria-label="Preview">
+      <header class="row">
+        <Eye size={ICON_SIZE} />
+        <strong>Preview</strong>
+        <code class="truncated muted">{command}</code>
+      </header>
+      <div class="stack preview-text">
+        <p class="message">{reply.message}</p>
+        {isRenewed && (
+          <Notice tone="warning">
+            The world or the selection has changed, so nothing was applied. This is the new preview.
+          </Notice>
+        )}
+        <Warnings of={reply} />
+        {editBlocker.value && <Notice tone="warning">{editBlocker.value}</Notice>}
+      </div>
+      <footer class="row">
+        {marks.length > 0 && <IconButton icon={Focus} label="Show the changes" onClick={show} />}
+        {marks.map(({ kind }) => (
+          <span key={kind} class="row muted">
+            <Swatch colour={COLOURS[kind]} />
+            {capitalised(kind)}
+          </span>
+        ))}
+        <span class="grow" />
+        <Button title="Esc" onClick={discardPreview}>
+          Discard
+        </Button>
+        <Button
+          kind="primary"
+          icon={Check}
+          title="Enter"
+          disabled={editBlocker.value !== undefined || job.value !== undefined}
+          onClick={applyPreview}
+        >
+          Apply
+        </Button>
+      </footer>
+    </section>
+  );
+}
+
+function dismiss(): void {
+  announcement.value = undefined;
+}
+
+export function Activity(): JSX.Element {
+  const [isRunning, isSlow] = [useSignal(false), useSignal(false)];
+  useSignalEffect(() => {
+    isRunning.value = job.value !== undefined && connection.value === "connected";
+  });
+  useSignalEffect(() => {
+    isSlow.value = false;
+    const reveal = (): void => {
+      isSlow.value = true;
+    };
+    const timer = isRunning.value ? setTimeout(reveal, PROGRESS_DELAY_MS) : undefined;
+    return () => clearTimeout(timer);
+  });
+  useSignalEffect(() => {
+    const isRoutine = announcement.value?.ok && announcement.value.warnings === undefined;
+    const timer = isRoutine ? setTimeout(dismiss, ANNOUNCEMENT_MS) : undefined;
+    return () => clearTimeout(timer);
+  });
+  return (
+    <div class="activity stack">
+      {announcement.value && (
+        <section class="card announcement" aria-label="Reply">
+          <div class="stack">
+            <Outcome of={announcement.value} />
+          </div>
+          <IconButton icon={X} size={14} label="Dismiss" onClick={dismiss} />
+        </section>
+      )}
+      {isSlow.value && job.value && <Progress {...job.value} />}
+      {world.value?.preview && <PreviewBar {...world.value.preview} />}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+/** The editor's layout. */
+
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { MapCanvas } from "../map/MapCanvas";
+import { Legend, MapControls } from "../map/MapControls";
+import { Sidebar } from "../panels/Sidebar";
+import { WorldList } from "../start/WorldList";
+import { isConsoleOpen } from "../state/preferences";
+import { closeDialog, dialog } from "../state/workspace";
+import { Dialog } from "../ui/Dialog";
+import { Activity } from "./Activity";
+import { Banners, MapNotice } from "./Banners";
+import { Console } from "./Console";
+import { GoTo } from "./GoTo";
+import { Hints, Keys } from "./Help";
+import { Palette } from "./Palette";
+import { StatusBar } from "./StatusBar";
+import { listenToKeys } from "./shortcuts";
+import { ToolOptions, ToolRail } from "./Tools";
+import { TopBar } from "./TopBar";
+
+function Dialogs(): JSX.Element | null {
+  switch (dialog.value?.kind) {
+    case "palette":
+      return <Palette command={dialog.value.command} />;
+    case "goTo":
+      return <GoTo />;
+    case "keys":
+      return <Keys />;
+    case "worlds":
+      return (
+        <Dialog title="Worlds" onClose={closeDialog}>
+          <WorldList />
+        </Dialog>
+      );
+    default:
+      return null;
+  }
+}
+
+function ConsoleIfOpen(): JSX.Element | null {
+  return isConsoleOpen.value ? <Console /> : null;
+}
+
+export function Editor(): JSX.Element {
+  useEffect(listenToKeys, []);
+  return (
+    <div class="editor">
+      <TopBar />
+      <main>
+        <Banners />
+        <div class="view">
+          <MapCanvas />
+          <MapNotice />
+          <ToolRail />
+          <ToolOptions />
+          <MapControls />
+          <Legend />
+          <Hints />
+          <Activity />
+        </div>
+        <ConsoleIfOpen />
+      </main>
+      <Sidebar />
+      <StatusBar />
+      <Dialogs />
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+/** Running commands, which is how the page does everything. */
+
+import { signal, useSignal } from "@preact/signals";
+import { describe, post } from "../api/client";
+import type { Reply } from "../api/replies";
+import type { Answer } from "../api/types";
+import { previewsEdits } from "./preferences";
+import { filesRevision, previewId, worldPath } from "./program";
+import { dependOn, type Resource, useResource } from "./resource";
+
+/** The reply to the latest command that has no control of its own to show it. */
+export const announcement = signal<Reply | undefined>(undefined);
+
+let lastRequest: Promise<unknown> = Promise.resolve();
+
+/** Sends requests one after another, so that commands run in the order of the gestures. */
+function send(route: string, body: object): Promise<Answer> {
+  const answer = lastRequest
+    .then(() => post<Answer>(route, body))
+    .catch((error) => ({ reply: { ok: false, message: describe(error) }, isPreview: false }));
+  lastRequest = answer;
+  return answer;
+}
+
+/** Runs commands up to the first that fails, and gives the last answer. An edit may be previewed. */
+export async function submit(first: string, ...rest: string[]): Promise<Answer> {
+  const answer = await send("submit", { command: first, previewsEdits: previewsEdits.peek() });
+  const [next, ...later] = rest;
+  return answer.reply.ok && next !== undefined ? submit(next, ...later) : answer;
+}
+
+function announceAnswer({ reply, isPreview }: Answer): void {
+  announcement.value = isPreview ? undefined : reply;
+}
+
+/** Runs a command, and shows its reply over the map. */
+export async function announce(command: string): Promise<void> {
+  announceAnswer(await submit(command));
+}
+
+/** Runs a command whose effect shows by itself. Only a failure is announced. */
+export async function perform(command: string): Promise<void> {
+  const { reply } = await submit(command);
+  announcement.value = reply.ok ? undefined : reply;
+}
+
+export async function applyPreview(): Promise<void> {
+  announceAnswer(await send("apply", { id: previewId.peek() }));
+}
+
+export async function discardPreview(): Promise<void> {
+  if (previewId.peek() !== undefined) {
+    await send("discard", {});
+  }
+}
+
+export async function cancelJob(): Promise<void> {
+  // If the program has gone, the page already says so.
+  await post("cancel").catch(() => undefined);
+}
+
+/** The reply to a command that is run only to learn something. It is not shown in the console. */
+export function query<Row>(command: string, abort?: AbortSignal): Promise<Reply<Row>> {
+  return post<Reply<Row>>("query", { command }, abort);
+}
+
+/** The reply to a query, which is asked again when the world's files have changed. */
+export function useQuery<Row>(command: () => string | undefined): Resource<Reply<Row>> {
+  return useResource((abort) => {
+    dependOn(worldPath, filesRevision);
+    const text = command();
+    return text === undefined ? undefined : query<Row>(text, abort);
+  });
+}
+
+export interface Action<Row> {
+  /** The latest reply, unless it is that of a preview, which has a bar of its own. */
+  reply: Reply<Row> | undefined;
+  isBusy: boolean;
+  run: (first: string, ...rest: string[]) => Promise<Answer>;
+}
+
+/** Lets a component run commands and show the reply where it was asked for. */
+export function useAction<Row = unknown>(): Action<Row> {
+  const reply = useSignal<Reply<Row> | undefined>(undefined);
+  const isBusy = useSignal(false);
+  const run = async (first: string, ...rest: string[]): Promise<Answer> => {
+    reply.value = undefined;
+    announcement.value = undefined;
+    isBusy.value = true;
+    const answer = await submit(first, ...rest);
+    isBusy.value = false;
+    reply.value = answer.isPreview ? undefined : (answer.reply as Reply<Row>);
+    return answer;
+  };
+  return { reply: reply.value, isBusy: isBusy.value, run };
+}

@@ -1,0 +1,8 @@
+//! `chunkwright open`: its routes on a bare socket, and its page in Chromium.
+
+mod access;
+mod editing;
+mod harness;
+mod routes;
+mod sharing;
+mod upkeep;

@@ -1,0 +1,240 @@
+//! `POST /api/run`, previews and tiles, without a page.
+
+use std::fs;
+
+use chunkwright::commands::registry;
+use chunkwright_testkit::{TempDir, files};
+use serde_json::{Value, json};
+
+use super::harness::Editor;
+use crate::support::{World, message};
+
+fn submit(editor: &Editor, command: &str, previews_edits: bool) -> Value {
+    editor.post("submit", &json!({"command": command, "previewsEdits": previews_edits})).json()
+}
+
+fn apply(editor: &Editor) -> Value {
+    let id = &editor.get("state").json()["world"]["preview"]["id"];
+    editor.post("apply", &json!({"id": id})).json()
+}
+
+/// The chunks' states and the pixels of the tile of region 0,0.
+fn tile(editor: &Editor, parameters: &str) -> (Vec<u8>, Vec<u8>) {
+    let mut states = editor.get(&format!("tile?dimension=overworld&x=0&z=0&{parameters}")).body;
+    let picture = std::io::Cursor::new(states.split_off(1024));
+    let mut reader = png::Decoder::new(picture).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    (states, pixels)
+}
+
+#[test]
+fn the_public_route_answers_as_the_shell_does_and_shares_its_history() {
+    let (world, twin) = (World::flat(), World::flat());
+    let editor = Editor::open(&world, &[]);
+    let commands = ["//pos 0,-60,0 3,-59,3", "//size", "//set stone", "//distr", "//set stoen"];
+    let shell = twin.run("edit", &[&["--json"], &commands[..4]].concat()).json();
+    for (command, expected) in commands.iter().zip(shell) {
+        assert_eq!(editor.run(command), expected, "{command}");
+    }
+    assert_eq!(editor.run(commands[4]), twin.run("edit", &["--json", commands[4]]).json()[0]);
+    assert_eq!(world.overworld().block([3, -59, 3]), "minecraft:stone");
+
+    // The lock is free between commands.
+    assert_eq!(world.last(&["//undo"])["changed"], 32);
+    assert_eq!(editor.run("//count stone")["count"], 0);
+    assert_eq!(editor.run("//redo")["changed"], 32);
+
+    let headers = ["Host: localhost", &editor.authorization()];
+    assert_eq!(
+        editor.send("POST /api/run", &headers, r#"{"command": "//size"}"#).json()["count"],
+        32
+    );
+    let refused = editor.send("POST /api/run", &headers, "//size");
+    assert!(refused.status == 400 && refused.text().contains("must be JSON"), "{}", refused.text());
+}
+
+#[test]
+fn apply_makes_exactly_the_random_edit_that_was_previewed() {
+    let world = World::flat();
+    let editor = Editor::open(&world, &[]);
+    editor.run("//pos 0,-60,0 31,-60,31");
+    let before = files(world.path());
+    let preview = submit(&editor, "//set red_wool,blue_wool,air", true);
+    assert_eq!(preview["isPreview"], true);
+    assert!(files(world.path()) == before);
+    let id = &editor.get("state").json()["world"]["preview"]["id"];
+    let shown = tile(&editor, &format!("preview={id}"));
+    assert!(shown != tile(&editor, ""));
+
+    assert_eq!(apply(&editor), json!({"isPreview": false, "reply": preview["reply"]}));
+    assert!(shown == tile(&editor, ""));
+    assert_eq!(editor.post("apply", &json!({"id": id})).status, 400);
+}
+
+#[test]
+fn apply_only_previews_again_after_the_world_or_the_selection_has_changed() {
+    let world = World::flat();
+    let editor = Editor::open(&world, &[]);
+    editor.run("//pos 0,-60,0 3,-60,3");
+    assert_eq!(submit(&editor, "//set stone", true)["reply"]["changed"], 16);
+    world.overworld().set_block([0, -60, 0], "minecraft:stone");
+    let renewed = apply(&editor);
+    assert_eq!((&renewed["isPreview"], &renewed["reply"]["changed"]), (&json!(true), &json!(15)));
+
+    editor.run("//pos 0,-60,0 1,-60,1");
+    assert_eq!(apply(&editor)["isPreview"], true);
+    assert_eq!(world.overworld().block([1, -60, 1]), "minecraft:air");
+    assert_eq!(apply(&editor)["reply"]["changed"], 3);
+    assert_eq!(world.overworld().block([1, -60, 1]), "minecraft:stone");
+}
+
+#[test]
+fn whatever_deletes_chunks_or_entities_is_previewed_even_with_previews_off() {
+    let world = World::flat();
+    let editor = Editor::open(&world, &[]);
+    editor.run("//pos 0,-64,0 15,319,15");
+    for command in ["/summon zombie 1,-60,1", "//replace grass_block sand", "//copy -e"] {
+        let answer = submit(&editor, command, false);
+        assert_eq!((&answer["isPreview"], &answer["reply"]["ok"]), (&json!(false), &json!(true)));
+    }
+    let before = files(world.path());
+    for command in ["/butcher", "//cut -e", "//at 0,-60,0 /remove zombie 9", "//chunks delete"] {
+        assert_eq!(submit(&editor, command, false)["isPreview"], true, "{command}");
+    }
+    assert!(files(world.path()) == before);
+}
+
+#[test]
+fn a_preview_or_a_query_leaves_the_session_as_it_was() {
+    let world = World::flat();
+    let editor = Editor::open(&world, &[]);
+    editor.run("//pos 0,-61,0 1,-61,1");
+    editor.run("//sandbox //set stone");
+    let size = editor.run("//size");
+    submit(&editor, "//move 5 up -s", true);
+    submit(&editor, "//sandbox commit", true);
+    for command in ["//desel", "//set gold_block", "//sandbox clear"] {
+        assert_eq!(editor.post("query", &json!({"command": command})).json()["ok"], true);
+    }
+    assert_eq!(editor.run("//size"), size);
+    assert_eq!(editor.run("//count grass_block")["count"], 4);
+    assert_eq!(editor.run("//sandbox commit")["changed"], 4);
+}
+
+#[test]
+fn read_only_refuses_every_command_that_could_write() {
+    let world = World::flat();
+    fs::remove_file(world.path().join("session.lock")).unwrap();
+    let before = files(world.path());
+    let editor = Editor::open(&world, &["--read-only"]);
+    assert_eq!(editor.run("//pos 0,-61,0 1,-61,1")["ok"], true);
+    for command in
+        ["//set stone", "//copy", "//undo", "//zone add a", "/backup", "//at 0,0,0 //set sand"]
+    {
+        let reply = editor.run(command);
+        assert!(reply["error"]["kind"] == "permission" && message(&reply).contains("--read-only"));
+    }
+    assert_eq!(submit(&editor, "//set stone", true)["reply"]["changed"], 4);
+    assert_eq!(apply(&editor)["reply"]["ok"], false);
+    let folder = editor.home.path().display().to_string();
+    let made = editor.post("create", &json!({"folder": folder, "name": "a", "terrain": "flat"}));
+    assert!(made.json()["Err"].as_str().unwrap().contains("--read-only"));
+    assert!(files(world.path()) == before);
+}
+
+/// The editor runs such commands without the lock, so one that wrote would do nothing.
+#[test]
+fn only_commands_that_say_so_write_files() {
+    let world = World::flat();
+    world.edit(chunkwright_builder::Command::EXAMPLE_SETUP);
+    let mut unmarked = Vec::new();
+    for command in registry().commands().filter(|it| !it.may_write() && !it.needs_server()) {
+        let Some((last, earlier)) = command.example().split_last() else { continue };
+        let (world, folder) = (world.copy(), TempDir::new().unwrap());
+        let run = |lines: &[&str]| {
+            let setup = chunkwright_builder::Command::EXAMPLE_SETUP;
+            let world = world.copy();
+            world.command("edit", &[setup, lines].concat()).current_dir(&folder).output().unwrap();
+            Vec::from_iter(
+                files(world.path()).into_iter().chain(files(&folder)).map(|it| (it.0, it.1.len())),
+            )
+        };
+        if run(earlier) != run(&[earlier, &[last]].concat()) {
+            unmarked.push(command.name());
+        }
+    }
+    assert!(unmarked.is_empty(), "these lack `.writes_files()`: {unmarked:?}");
+}
+
+#[test]
+fn a_tile_agrees_with_the_rendered_map_and_is_cached_outside_the_world() {
+    let Some(world) = World::real("26.1.2-paper") else { return };
+    let before = files(world.path());
+    let editor = Editor::open(&world, &[]);
+    let (states, pixels) = tile(&editor, "");
+    let finished = Vec::from_iter(world.overworld().finished_chunks());
+    for (slot, &state) in (0..).zip(&states) {
+        let chunk = [slot % 32, slot / 32];
+        let is_stored = world.overworld().chunk(chunk).is_some();
+        let expected = if finished.contains(&chunk) { 1 } else { 3 * u8::from(is_stored) };
+        assert_eq!(state, expected, "{chunk:?}");
+    }
+
+    let file = editor.home.path().join("map.png");
+    let corners = ["--box", "-16,-64,-16", "143,319,143"];
+    world
+        .run("render", &[&corners[..], &["--scale", "1", "-o", file.to_str().unwrap()]].concat())
+        .ok();
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(fs::read(file).unwrap())).read_info().unwrap();
+    let mut rendered = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut rendered).unwrap();
+    for z in 0..128 {
+        assert!(
+            pixels[z * 512 * 4..][..128 * 4] == rendered[((z + 16) * 160 + 16) * 4..][..128 * 4]
+        );
+    }
+    assert!(files(world.path()) == before);
+
+    // A cached tile is used as it is, unless it is damaged or its region has changed.
+    let cache = editor.home.path().join("cache/tiles");
+    let times = || {
+        Vec::from_iter(
+            files(&cache).keys().map(|it| cache.join(it).metadata().unwrap().modified().unwrap()),
+        )
+    };
+    let written = times();
+    assert!(written.len() == 5 && tile(&editor, "").1 == pixels && times() == written);
+    for (name, bytes) in files(&cache) {
+        fs::write(cache.join(name), &bytes[..bytes.len() / 2]).unwrap();
+    }
+    assert!(tile(&editor, "").1 == pixels);
+    world.edit(&["//pos 5,200,5 5,200,5", "//set red_wool"]);
+    editor.run("//history");
+    let [red, green, ..] = tile(&editor, "").1[(5 * 512 + 5) * 4..][..4] else { unreachable!() };
+    assert!(red > 2 * green.min(100), "{red}, {green}");
+}
+
+#[test]
+fn the_map_opens_on_a_block_even_if_the_spawn_is_empty() {
+    let world = World::new(&["--terrain", "void", "--radius", "4"]);
+    world.edit(&["//sel world", "//set air", "//pos 40,0,-40 42,0,-38", "//set stone"]);
+    let editor = Editor::open(&world, &[]);
+    assert_eq!(editor.get("start?dimension=overworld").json(), json!([40, -40]));
+    let top = json!({"y": 0, "block": "minecraft:stone", "biome": "minecraft:the_void"});
+    assert_eq!(editor.get("column?dimension=overworld&x=41&z=-39").json(), top);
+    assert_eq!(editor.get("column?dimension=overworld&x=41&z=-39&ceiling=-1").json(), json!(null));
+    for far in ["tile?x=2147483647", "values?z=-2147483648", "column?x=2147483647"] {
+        assert_eq!(editor.get(&format!("{far}&dimension=overworld")).status, 400, "{far}");
+    }
+}
+
+#[test]
+fn a_world_that_cannot_be_opened_or_a_port_in_use_is_an_error() {
+    let world = World::flat();
+    let port = Editor::open(&world, &[]);
+    world.run("open", &["--no-browser", "--port", &port.port.to_string()]).fails(1, &["--port"]);
+    fs::write(world.path().join("level.dat"), "damaged").unwrap();
+    world.run("open", &["--no-browser"]).fails(1, &["level.dat"]);
+}
