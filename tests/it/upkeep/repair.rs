@@ -135,7 +135,7 @@ fn of_several_copies_the_one_saved_last_is_taken() {
     let mut copies = Vec::<u8>::new();
     for time in [5_i64, 9, 7] {
         let stamp = |chunk: &mut chunkwright_testkit::Value| {
-            *chunk.at_mut("LastUpdate").unwrap() = nbt!(time)
+            *chunk.at_mut("LastUpdate").unwrap() = nbt!(time);
         };
         world.overworld().rewrite(Layer::Terrain, [0, 0], stamp);
         let bytes = fs::read(world.path().join(TERRAIN)).unwrap();
@@ -244,7 +244,7 @@ fn what_is_no_damage_is_left_alone() {
     let world = healthy();
     for (chunk, version) in [([2, 2], 1343), ([3, 2], 9999)] {
         let stamp = |it: &mut chunkwright_testkit::Value| {
-            *it.at_mut("DataVersion").unwrap() = nbt!(version)
+            *it.at_mut("DataVersion").unwrap() = nbt!(version);
         };
         world.overworld().rewrite(Layer::Terrain, chunk, stamp);
     }

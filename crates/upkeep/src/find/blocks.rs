@@ -29,7 +29,7 @@ impl Search<'_> {
     /// Finds the blocks that pass `mask`, which draws from `seed` if it is random.
     pub fn blocks(&self, mask: &Mask, seed: Seed) -> Result<Matches<FoundBlock>> {
         let collector = Collector::new(self);
-        let kinds = named_kinds(mask).filter(|kinds| is_searched_by_name(kinds));
+        let kinds = named_kinds(mask).filter(is_searched_by_name);
         let ids = |version| kinds.as_ref().map(|kinds| ids_of(kinds, version));
         let warnings = self.scan_with(
             |dimension| Ok(ChunkCache::new(self.world, dimension)?),

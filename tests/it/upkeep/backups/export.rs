@@ -97,7 +97,7 @@ fn the_target_must_be_new_and_outside_the_world() {
     let (world, folder) = (World::flat(), TempDir::new().unwrap());
     let before = files(world.path());
     let refused = |to: &Path, words| {
-        drop(world.run("export", &["-o", to.to_str().unwrap()]).fails(1, &[words]))
+        drop(world.run("export", &["-o", to.to_str().unwrap()]).fails(1, &[words]));
     };
     refused(folder.path(), "exists");
     refused(&world.path().join("copies/map.zip"), "inside the world");

@@ -161,7 +161,7 @@ fn shifts(path: &str, a: &Value, b: &Value, found: &mut BTreeSet<(String, i64)>)
             }
         }
         (Value::List(a), Value::List(b)) => {
-            a.iter().zip(b).for_each(|(a, b)| shifts(path, a, b, found))
+            a.iter().zip(b).for_each(|(a, b)| shifts(path, a, b, found));
         }
         (Value::IntArray(a), Value::IntArray(b)) => {
             let moved = a.iter().zip(b.iter()).filter(|(a, b)| a != b);
