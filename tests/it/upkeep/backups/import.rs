@@ -123,6 +123,15 @@ fn terrain_that_stays_in_place_is_not_inflated() {
     assert_eq!([&reply["chunks"], &reply["unusable"]], [1, 0]);
 }
 
+/// A chunk's terrain as its region file holds it.
+fn stored_record(dimension: &Dimension, [x, z]: [i32; 2]) -> Vec<u8> {
+    let path = dimension.path().join(format!("region/r.{}.{}.mca", x >> 5, z >> 5));
+    let bytes = std::fs::read(path).unwrap();
+    let number = |at: usize| u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+    let start = (number(((x & 31) + 32 * (z & 31)) as usize * 4) >> 8) * 4096;
+    bytes[start + 4..][..number(start)].to_vec()
+}
+
 #[test]
 fn every_real_world_is_imported_in_place_as_it_is_stored() {
     let world = void();
@@ -141,6 +150,12 @@ fn every_real_world_is_imported_in_place_as_it_is_stored() {
         for chunk in
             (x..x + 3).map(|x| [x, z]).filter(|&it| source.read(Layer::Terrain, it).is_some())
         {
+            // This world's records state a length that is one byte short. The independent reader
+            // needs the byte after each, which is no part of the record and so is not copied.
+            if name.ends_with("1_13_1") {
+                assert!(stored_record(&now, chunk) == stored_record(&source, chunk));
+                continue;
+            }
             for layer in LAYERS {
                 assert!(now.read(layer, chunk) == source.read(layer, chunk), "{name} {chunk:?}");
             }
