@@ -16,7 +16,7 @@ use serde_json::json;
 use crate::support::{World, message};
 
 const SETTINGS: [&str; 4] = [
-    "/difficulty peaceful",
+    "/difficulty hard",
     "/defaultgamemode spectator",
     "/setworldspawn 1 2 3 270",
     "/worldname §6Sky \"Isle\" 😀",
@@ -162,7 +162,7 @@ fn settings_keep_their_types_and_are_read_back_in_every_real_world() {
         world.edit(&SETTINGS);
         let read = world.edit(&["/difficulty", "/defaultgamemode", "/worldname", "/gamerule"]);
         let values = json!([read[0]["value"], read[1]["value"], read[2]["value"]]);
-        assert_eq!(values, json!(["peaceful", "spectator", "§6Sky \"Isle\" 😀"]), "{name}");
+        assert_eq!(values, json!(["hard", "spectator", "§6Sky \"Isle\" 😀"]), "{name}");
         assert!(world.run("info", &[]).ok().stdout.contains("spawn 1,2,3"), "{name}");
         let mut new = read_dat(&level);
         for (key, tag) in new.at_mut("Data").unwrap().fields_mut() {

@@ -13,6 +13,8 @@ pub(super) struct Candidate {
     pub(super) source: Source,
     /// The game time at which it was saved, where the record shows that. Otherwise 0.
     pub(super) saved_at: i64,
+    /// Its `DataVersion`, which Optimize World raises without changing the game time.
+    version: i64,
     /// Whether the history shows that an edit or an undo has replaced this very record.
     pub(super) is_superseded: bool,
 }
@@ -41,17 +43,18 @@ impl Candidate {
         };
         let is_intact = Verdict::of(layer, home, &record).is_kept();
         let saved_at = saved_at.unwrap_or(0);
-        is_intact.then(|| Self { saved_at, ..Self::undated(record, home, source) })
+        let version = root.int("DataVersion").unwrap_or(0);
+        is_intact.then(|| Self { saved_at, version, ..Self::undated(record, home, source) })
     }
 
     /// For a record that is known to be intact and of the chunk `home`.
     pub(super) fn undated(record: Record, home: ChunkPos, source: Source) -> Self {
-        Self { record, home, source, saved_at: 0, is_superseded: false }
+        Self { record, home, source, saved_at: 0, version: 0, is_superseded: false }
     }
 
     /// Greater for a more recent record. Our edits leave the game time in a record as it is.
-    fn recency(&self) -> (i64, bool) {
-        (self.saved_at, !self.is_superseded)
+    fn recency(&self) -> (i64, bool, i64) {
+        (self.saved_at, !self.is_superseded, self.version)
     }
 
     /// The one to take. `prefers_backup` is for a slot whose last copy is known to be corrupt, so

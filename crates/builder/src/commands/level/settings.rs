@@ -131,7 +131,8 @@ fn setworldspawn() -> Command {
             let spawn = Spawn { position, yaw: (yaw + 180.0).rem_euclid(360.0) - 180.0, pitch };
             let text = format!("{position}, with yaw {}", spawn.yaw);
             let reply = set(cx, ("The spawn", &text, position), |edit| spawn.set(edit))?;
-            Ok(Reply { position: Some(Some(position)), ..reply })
+            let reply = Reply { position: Some(Some(position)), ..reply };
+            Ok(reply.with("yaw", spawn.yaw).with("pitch", spawn.pitch))
         })
 }
 
