@@ -129,6 +129,7 @@ fn fields_are_set_and_void_is_generated_in_every_version() {
         assert_eq!(blocks, ["minecraft:gold_block", "minecraft:air"], "{name}");
 
         world.edit(&["//undo 5"]);
+        let game = world.overworld();
         assert!(game.chunk(at) == Some(old) && game.chunk([999, -999]).is_none(), "{name}");
     }
 }
@@ -148,7 +149,7 @@ fn fields_are_set_in_chunks_that_are_too_old_or_too_new_and_damaged_ones_are_nam
     let replies = world.edit(&lines);
     assert_eq!([&replies[1]["chunks"], &replies[2]["chunks"]], [2, 1]);
     assert!(replies[1]["warnings"][0].as_str().unwrap().contains("chunk -1,0"));
-    let [old, new] = [0, 1].map(|x| game.chunk([x, 0]).unwrap());
+    let [old, new] = [0, 1].map(|x| game.read(Layer::Terrain, [x, 0]).unwrap());
     assert!([&old, &new].iter().all(|it| field(it, "LastUpdate") == Some(Value::Long(77))));
     assert_eq!(new.at("blending_data"), Some(&nbt!({"min_section": -4, "max_section": 20})));
     assert_eq!(world.last(&["//chunks count Edited"])["chunks"], 0);

@@ -4,7 +4,7 @@
 //! name a chunk whose edit was undone or rolled back, but it misses none.
 
 use super::{CassetteStore, Entry, UserHistory};
-use crate::cassette::Cassette;
+use crate::cassette::{Cassette, Frames};
 use crate::file_format::FileFormat;
 use crate::world_chunks::WorldChunks;
 use crate::{Error, Result};
@@ -19,7 +19,7 @@ const FORMAT: FileFormat = FileFormat { magic: *b"CWEDITED", version: 1 };
 pub(crate) struct EditedChunks {
     path: PathBuf,
     pub(crate) chunks: WorldChunks,
-    /// Whether it holds chunks that its file lacks.
+    /// Whether its file is still to be written.
     is_unsaved: bool,
 }
 
@@ -49,8 +49,11 @@ impl EditedChunks {
         Ok(Self { path, chunks, is_unsaved: false })
     }
 
-    /// Adds chunks, and makes all of them durable unless the world is only read.
-    pub(crate) fn add(&mut self, world: &World, mut chunks: WorldChunks) -> Result<()> {
+    /// Adds the chunks that `change` edits, and makes all durable unless the world is only read.
+    pub(crate) fn add(&mut self, world: &World, change: &Frames) -> Result<()> {
+        // Without the file, the next opening would count all the whole chunks in the history.
+        self.is_unsaved |= !change.whole.records.is_empty() && !self.path.exists();
+        let mut chunks = change.edited_chunks();
         chunks.subtract(&self.chunks);
         self.is_unsaved |= !chunks.is_empty();
         self.chunks.unite(&chunks);

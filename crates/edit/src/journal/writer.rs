@@ -254,7 +254,7 @@ impl Writer {
     }
 
     fn mark_edited(&mut self, world: &World, store: &CassetteStore, net: &Frames) -> Result<()> {
-        self.edited(world, store)?.add(world, net.edited_chunks())
+        self.edited(world, store)?.add(world, net)
     }
 
     fn after_commit(

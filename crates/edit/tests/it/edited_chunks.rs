@@ -4,8 +4,9 @@ use crate::session::{BUILDER, Session, block, cuboid, spot};
 use crate::stored_history::sample;
 use crate::whole_chunks::{chunks, three_layers};
 use crate::worlds::*;
+use chunkwright_chunk::Record;
 use chunkwright_edit::ConflictPolicy::Spare;
-use chunkwright_edit::Mask;
+use chunkwright_edit::{Mask, Replacement};
 use chunkwright_geom::ChunkSet;
 use chunkwright_testkit::{Dimension, Layer, copy_folder, files};
 use chunkwright_world::{DimensionId, Progress};
@@ -31,6 +32,20 @@ fn edits_and_imports_count_and_outlast_undo_and_the_history() {
     drop(session);
     assert_eq!(edited(&Session::open(&dir)), chunks([[0, 0], [1, 0], [7, 7]]));
     assert!(Session::open(&dir).edited_chunks(&DimensionId::nether()).unwrap().is_empty());
+}
+
+#[test]
+fn an_unmarked_replacement_does_not_count_in_a_later_run() {
+    let dir = flat(0..=0);
+    let new = Replacement::whole(Record::from_bytes(record(1, &chunk([0, 0]))), None, None);
+    let session = Session::open(&dir);
+    let replaced = session.run(BUILDER, &Progress::default(), |edit| {
+        edit.replace_chunks(&chunks([[0, 0]]), |_| Ok(new.clone().unmarked())).map(drop)
+    });
+    assert_eq!(replaced.unwrap().chunks, 1);
+    session.save().unwrap();
+    drop(session);
+    assert!(edited(&Session::open(&dir)).is_empty());
 }
 
 #[test]
