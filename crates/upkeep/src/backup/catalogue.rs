@@ -62,7 +62,7 @@ pub struct Backup {
 
 /// The backups in a folder and below it, the newest first. `world` itself is none of them.
 pub fn list_backups(folder: &Path, world: &World) -> Result<Vec<Backup>> {
-    let (own, zone) = (world.folder().root().canonicalize().ok(), TimeZone::system());
+    let own = world.folder().root().canonicalize().ok();
     let walk = WalkDir::new(folder).min_depth(1).max_depth(MAX_DEPTH).follow_links(true);
     let (mut walk, mut found) = (walk.sort_by_file_name().into_iter(), Vec::new());
     while let Some(entry) = walk.next() {
@@ -86,14 +86,19 @@ pub fn list_backups(folder: &Path, world: &World) -> Result<Vec<Backup>> {
         let changed = changed.unwrap_or_default();
         let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|it| it.to_string_lossy());
         let name = Vec::from_iter(parts).join("/");
-        let date = (date_in(&entry.file_name().to_string_lossy(), &zone))
-            .or_else(|| date_in(&name, &zone))
+        let date = date_in_name(&name)
             .unwrap_or(Timestamp::from_second(changed.as_second()).unwrap_or(changed));
         let bytes = (!is_folder).then_some(metadata.len());
         found.push((changed, Backup { name, path: path.to_owned(), date, bytes }));
     }
     found.sort_by_key(|(changed, backup)| Reverse((backup.date, *changed)));
     Ok(found.into_iter().map(|(_, backup)| backup).collect())
+}
+
+/// The local date in a backup's name. One in the name's last part takes precedence.
+pub fn date_in_name(name: &str) -> Option<Timestamp> {
+    let (last, zone) = (name.rsplit('/').next()?, TimeZone::system());
+    date_in(last, &zone).or_else(|| date_in(name, &zone))
 }
 
 /// Reads a moment as people type it: `2026-05-01 18:30`, `yesterday`, `today 9:00`, `18:30`,

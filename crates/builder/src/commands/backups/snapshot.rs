@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use chunkwright_upkeep::backup::{Backup, is_zip, parse_date, write_backup};
+use chunkwright_upkeep::backup::{Backup, date_in_name, is_zip, parse_date, write_backup};
 use chunkwright_world::{Access, World};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
@@ -42,7 +42,7 @@ pub(super) fn backup() -> Command {
                     Backup {
                         name: name.clone(),
                         path: path.clone(),
-                        date: Timestamp::now(),
+                        date: date_in_name(&name).unwrap_or_else(Timestamp::now),
                         bytes: None,
                     },
                 );
