@@ -212,5 +212,5 @@ fn biomes_are_counted_apart_from_blocks() {
     assert_eq!(replies[2]["biomes"], 64);
     assert_eq!(message(&replies[3]), "Found 2 biomes.\ndesert: 368 blocks\nswamp: 32 blocks");
     assert_eq!(replies[4]["biomes"], 16 * 8 * 16);
-    assert!(message(&replies[5]).contains("Desert (undone): in minecraft:overworld"));
+    assert!(message(&replies[5]).contains("Desert (undone): the biome of 2,048 blocks in"));
 }

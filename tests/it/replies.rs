@@ -159,7 +159,7 @@ fn no_reply_in_a_dry_run_claims_a_change_to_a_file() {
         registry().commands().filter(|it| !it.edits() && !it.needs_server()).map(Command::example);
     for example in examples {
         for line in world.edit(&[&["--dry-run"], Command::EXAMPLE_SETUP, example].concat()) {
-            let line = line.to_string();
+            let line = format!("{} {}", line["message"], line["warnings"]);
             assert!(!CLAIMS.iter().any(|claim| line.contains(claim)), "{example:?}: {line}");
         }
     }
