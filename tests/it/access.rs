@@ -169,6 +169,7 @@ fn permissions_budgets_and_folders_hold_inside_other_commands_too() {
     }
     assert!(ann.does(&["//set stone", "//set sand", "//history ann"]).contains("1 edit to undo"));
     ann.fails("//copy", "your budget is 1 B");
+    ann.fails("//sel save plot", "your budget is 1 B");
     ann.does(&["//pos2 2,1,1", "//limit -1"]);
     ann.fails("//set glass", "budget of 8");
     assert_eq!(world.overworld().block([0, 0, 0]), "minecraft:sand");

@@ -113,9 +113,7 @@ impl Context<'_> {
     pub(crate) fn clip_names(&self) -> Result<Vec<Name>> {
         let paths = self.session.files.list(&self.clip_folder())?;
         let clips = paths.iter().filter(|path| path.extension().is_some_and(|it| it == EXTENSION));
-        Ok(clips
-            .filter_map(|it| it.file_stem()?.to_str()?.trim_end_matches(ESCAPE).parse().ok())
-            .collect())
+        Ok(clips.filter_map(|path| unescaped(path)).collect())
     }
 
     /// Whether any clip is kept under a builder's key.
@@ -176,6 +174,12 @@ pub(crate) fn read_pose(path: &Path) -> Result<Pose> {
         .help("copy anew to replace it"))
 }
 
+/// The name that [`escaped`] has made the stem of this file's name from.
+pub(crate) fn unescaped(path: &Path) -> Option<Name> {
+    path.file_stem()?.to_str()?.trim_end_matches(ESCAPE).parse().ok()
+}
+
+/// A name as a part of a path.
 pub(crate) fn escaped(name: &Name) -> String {
     if is_device(name.as_str()) { format!("{name}{ESCAPE}") } else { name.to_string() }
 }

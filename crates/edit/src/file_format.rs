@@ -13,20 +13,24 @@ use std::sync::Arc;
 const HEADER: usize = 28;
 
 /// One sort of file.
-pub(crate) struct FileFormat {
-    pub(crate) magic: [u8; 8],
-    pub(crate) version: u32,
+#[derive(Debug)]
+pub struct FileFormat {
+    /// The letters that it starts with.
+    pub magic: [u8; 8],
+    /// The newest version. A file with a higher one is refused.
+    pub version: u32,
 }
 
 impl FileFormat {
-    pub(crate) fn seal(&self, value: &impl Serialize) -> Vec<u8> {
+    /// The head of a file that holds this value.
+    pub fn seal(&self, value: &impl Serialize) -> Vec<u8> {
         let body = postcard::to_stdvec(value).expect("plain data serialises");
         let [size, sum] = [body.len() as u64, checksum(&body)].map(u64::to_le_bytes);
         [&self.magic[..], &self.version.to_le_bytes(), &size, &sum, &body].concat()
     }
 
     /// The value at the head of a file, and all that follows it.
-    pub(crate) fn open<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Arc<Spool>)> {
+    pub fn open<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Arc<Spool>)> {
         let file = Spool::kept(path.to_owned(), 0, DiskFile::read_only(path)?.size()?);
         let damaged = |cause| Error::from(file.damaged(cause));
         let header = file.read(0, HEADER.min(file.size() as usize))?;

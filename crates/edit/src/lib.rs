@@ -34,6 +34,7 @@ mod notes;
 pub mod operations;
 mod outcome;
 mod own_files;
+mod packed_mould;
 mod recorder;
 mod replay;
 mod restrictions;
@@ -54,6 +55,7 @@ pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{AtomicRun, Checkpoint, Editor, Job};
 pub use entity_changes::EntityChanges;
 pub use error::{Error, Result};
+pub use file_format::FileFormat;
 pub use history::{
     Entry, EntryFilter, HistoryConfig, Stacks, Way, check_history, unfinished_edits,
 };
@@ -63,6 +65,7 @@ pub use live::{Change, Strategy};
 pub use mask::Mask;
 pub use outcome::{Outcome, Replayed, Skipped};
 pub use own_files::FileChange;
+pub use packed_mould::PackedMould;
 pub use replay::{ConflictPolicy, ReplayOptions, Rescue};
 pub use restrictions::Restrictions;
 pub use sandbox::{Sandbox, SandboxSize};

@@ -39,7 +39,7 @@ pub use ellipsoid::{Ellipsoid, EllipsoidDraft, EllipsoidWand};
 pub use error::{
     LENGTH_LIMIT, MOULD_LIMIT, RADIUS_LIMIT, REGION_LIMIT, SHELL_LIMIT, ShapeError, check_radius,
 };
-pub use frustum::{End, Frustum, FrustumDraft, FrustumWand, SemiAxis};
+pub use frustum::{End, Frustum, FrustumDraft, FrustumParameters, FrustumWand, SemiAxis};
 pub use mask::SectionMask;
 pub use mould::Mould;
 pub use position::{BlockPos, COORDINATE_LIMIT, ChunkPos, RegionPos, SECTION_VOLUME, SectionPos};

@@ -1,5 +1,6 @@
-//! What the shell offers to programs: conversations, atomic runs and the history's entries.
+//! What the shell offers to programs: conversations, atomic runs, entries and saved selections.
 
 mod atomic;
 mod entries;
+mod saved_selections;
 mod stream;

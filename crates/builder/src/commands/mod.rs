@@ -42,6 +42,7 @@ mod region;
 mod restrictions;
 mod round;
 mod sandbox;
+mod saved_selections;
 mod schematic;
 mod selected_chunks;
 mod selection;

@@ -2,6 +2,7 @@
 
 use chunkwright_edit::Selection;
 
+use super::saved_selections;
 use super::shared::{Subject, selection_name, subject, whole_dimension};
 use crate::context::Context;
 use crate::error::Result;
@@ -13,10 +14,10 @@ use crate::selections::{Draft, Selector};
 use crate::{Name, Reply};
 
 pub(super) fn group() -> Group {
-    Group {
-        title: "Selections",
-        commands: vec![sel(), world(), list(), use_(), copy(), desel(), size()],
-    }
+    let mut commands = vec![sel(), world(), list(), use_(), copy()];
+    commands.extend(saved_selections::commands());
+    commands.extend([desel(), size()]);
+    Group { title: "Selections", commands }
 }
 
 fn sel() -> Command {

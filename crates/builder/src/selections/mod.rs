@@ -1,6 +1,7 @@
 //! A builder's named selections, some of them unfinished.
 
 mod draft;
+mod file;
 mod outline;
 mod resize;
 mod values;
@@ -19,7 +20,8 @@ pub use self::wand::Wand;
 use crate::error::{CommandError, Result};
 use crate::{Name, Reply};
 
-const NOT_KEPT: &str = "a selection is not kept from an earlier run or session";
+const NOT_KEPT: &str =
+    "a selection is not kept from an earlier run or session, except by `//sel save`";
 
 /// The selections of one session.
 #[derive(Clone, Debug)]

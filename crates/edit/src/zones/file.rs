@@ -2,11 +2,9 @@
 
 use super::Zone;
 use crate::file_format::FileFormat;
-use crate::{Result, Selection};
-use chunkwright_chunk::Record;
+use crate::{PackedMould, Result, Selection};
 use chunkwright_fs::Error as FileError;
-use chunkwright_geom::{Bounds, Mould, SectionMask, SectionPos, Shape, sections};
-use rustc_hash::FxHashMap;
+use chunkwright_geom::Bounds;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,43 +25,15 @@ struct Stored<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Form {
     Cuboid(Bounds),
-    /// [`Cells`], as the bytes of a compressed [`Record`].
-    Cells(Vec<u8>),
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Cells {
-    /// The 64 words of each mask that occurs.
-    masks: Vec<Vec<u64>>,
-    /// The x, y and z of each section, and the index of its mask.
-    sections: Vec<([i32; 3], usize)>,
+    Cells(PackedMould),
 }
 
 impl Form {
-    pub(super) fn of_cells(mould: &Mould) -> Self {
-        let (mut cells, mut indices) = (Cells::default(), FxHashMap::default());
-        for section in mould.bounds().into_iter().flat_map(|bounds| sections(mould, bounds)) {
-            let index = *indices.entry(mould.mask(section)).or_insert_with_key(|mask| {
-                cells.masks.push(mask.words().to_vec());
-                cells.masks.len() - 1
-            });
-            cells.sections.push(([section.x, section.y, section.z], index));
-        }
-        let bytes = postcard::to_stdvec(&cells).expect("plain data serialises");
-        Self::Cells(Record::deflate(&bytes).as_bytes().to_vec())
-    }
-
     fn shape(&self) -> Option<Selection> {
-        let bytes = match self {
-            Self::Cuboid(Bounds { min, max }) => return Some(Bounds::new(*min, *max).into()),
-            Self::Cells(bytes) => Record::from_bytes(bytes.clone()).inflate().ok()?,
-        };
-        let (cells, mut mould) = (postcard::from_bytes::<Cells>(&bytes).ok()?, Mould::new());
-        for ([x, y, z], index) in cells.sections {
-            let words = cells.masks.get(index)?.as_slice().try_into().ok()?;
-            mould.insert_mask(SectionPos::new(x, y, z), &SectionMask::from_words(words));
+        match self {
+            Self::Cuboid(Bounds { min, max }) => Some(Bounds::new(*min, *max).into()),
+            Self::Cells(packed) => packed.unpack().map(Selection::new),
         }
-        Some(Selection::new(mould))
     }
 }
 

@@ -10,7 +10,7 @@ pub use config::ZonesConfig;
 pub(crate) use permit::Edge;
 pub use permit::Permit;
 
-use crate::{Error, Result, Selection};
+use crate::{Error, PackedMould, Result, Selection};
 use chunkwright_fs::Disk;
 use chunkwright_geom::{Axis, Bounds, Height, Mould, Shape};
 use chunkwright_world::{Access, DimensionId, Progress, World};
@@ -124,7 +124,7 @@ impl Zone {
         let area = Bounds::new(min.with(Axis::Y, height.min_y), max.with(Axis::Y, height.max_y));
         let mut mould = Mould::new();
         mould.try_unite(shape, area, || progress.check().map_err(Error::from))?;
-        let form = Form::of_cells(&mould);
+        let form = Form::Cells(PackedMould::new(&mould));
         Ok(Self::of(dimension, Selection::new(mould), form))
     }
 

@@ -1,6 +1,7 @@
 //! A frustum that may be incomplete.
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::ends::{Ends, TINY};
 use super::{Frustum, FrustumWand};
@@ -17,6 +18,19 @@ pub struct FrustumDraft {
     top: Option<BlockPos>,
     ends: Option<Ends>,
     waiting: Vec<(FrustumWand, BlockPos)>,
+}
+
+/// All that a finished [`FrustumDraft`] holds, as files store it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FrustumParameters {
+    /// The centre of the base.
+    pub base: BlockPos,
+    /// The centre of the top.
+    pub top: BlockPos,
+    axes: [[f64; 3]; 2],
+    base_radii: [f64; 2],
+    /// `None` while the top follows the base.
+    top_radii: Option<[f64; 2]>,
 }
 
 /// One end of a frustum.
@@ -52,6 +66,23 @@ impl FrustumDraft {
         let top = base + BlockPos::default().with(axis, height - height.signum());
         let ends = Ends { axes: axis.others().map(Axis::unit), base: radii, top: None };
         Self { base: Some(base), top: Some(top), ends: Some(ends), waiting: Vec::new() }.checked()
+    }
+
+    /// The draft with these parameters, or `None` if no wands could have given them.
+    pub fn from_parameters(parameters: FrustumParameters) -> Option<Self> {
+        let FrustumParameters { base, top, axes, base_radii, top_radii } = parameters;
+        let axes @ [a, b] = axes.map(DVec3::from);
+        let are_orthonormal = a.is_normalized() && b.is_normalized() && a.dot(b).abs() < 1e-4;
+        let ends = Some(Ends { axes, base: base_radii, top: top_radii });
+        let draft = Self { base: Some(base), top: Some(top), ends, waiting: Vec::new() };
+        draft.checked().ok().filter(|_| are_orthonormal)
+    }
+
+    /// Its parameters, once it is finished.
+    pub fn parameters(&self) -> Option<FrustumParameters> {
+        let Ends { axes, base: base_radii, top: top_radii } = self.ends?;
+        let axes = axes.map(|axis| axis.to_array());
+        Some(FrustumParameters { base: self.base?, top: self.top?, axes, base_radii, top_radii })
     }
 
     /// Uses a wand on a block.

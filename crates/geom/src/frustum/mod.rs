@@ -6,7 +6,7 @@ mod wand;
 
 use glam::{DVec2, DVec3};
 
-pub use self::draft::{End, FrustumDraft, SemiAxis};
+pub use self::draft::{End, FrustumDraft, FrustumParameters, SemiAxis};
 pub use self::wand::FrustumWand;
 use crate::solid::{Overlap, SURFACE, Solid};
 use crate::{BlockPos, Bounds};
