@@ -103,12 +103,23 @@ impl<'a> GridLines<'a> {
             }
         }
         for value in multiples(self.y_spacing, min.y, max.y) {
-            let text = format!("y {value}");
-            let [_, y] = pixel(Vec3::new(0.0, cells_at(1, value).y, depth));
-            let height = self.labels.size(&text)[1];
-            self.labels.write(picture, &text, [0, y - height - 1]);
+            let (text, level) = (format!("y {value}"), cells_at(1, value).y);
+            let Some(start) = self.start_of_level(level) else { continue };
+            let ([x, y], [length, height]) = (pixel(start), self.labels.size(&text));
+            self.labels.write(picture, &text, [(x - length - 1).max(0), y - height - 1]);
         }
         picture.grid_spacing = Some(self.spacing);
+    }
+
+    /// The leftmost point at which the line of a height shows on the near sides, if it does.
+    fn start_of_level(&self, y: f32) -> Option<Vec3> {
+        let [width, depth] = self.volume.footprint().map(|it| it as i32);
+        // Each cell along those sides, with its left corner.
+        let left = (0..width).map(|x| ([x, depth - 1], [x, depth]));
+        let right = (0..depth).rev().map(|z| ([width - 1, z], [width, z + 1]));
+        let is_block = |[x, z]: [i32; 2]| self.volume.look([x, y as i32, z]).is_visible();
+        let (_, [x, z]) = left.chain(right).find(|&(cell, _)| is_block(cell))?;
+        Some(Vec3::new(x as f32, y, z as f32))
     }
 
     /// The axis of the world that lies along this one of the turned volume.
