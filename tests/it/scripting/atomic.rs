@@ -74,6 +74,41 @@ fn a_failure_leaves_every_file_as_it_was_and_reports_no_change() {
 }
 
 #[test]
+fn whole_chunks_and_settings_are_all_or_nothing_too() {
+    let lines = [
+        "pos -20,-61,0 20,-61,0",
+        "set stone",
+        "gamerule keep_inventory true",
+        "chunks select 0,0 -2,-2",
+        "chunks delete",
+        "chunks generate --void",
+        "at 3,0,3 sphere glass 2",
+        "worldname Renamed",
+    ];
+    let (world, plain) = (used_world(), used_world());
+    let (before, blocks) = (contents(&world), world.snapshot());
+    let settings = |world: &World| {
+        let replies = world.edit(&["gamerule keep_inventory", "data get level LevelName"]);
+        Vec::from_iter(replies.into_iter().map(|mut reply| reply["value"].take()))
+    };
+    let old_settings = settings(&world);
+    world
+        .run("edit", &atomic(&[&lines[..], &["paste --clip missing"]].concat()))
+        .fails(1, &["taken back"]);
+    assert!(contents(&world) == before);
+
+    plain.edit(&lines);
+    world.edit(&atomic(&lines));
+    plain.snapshot().assert_same(&world.snapshot());
+    assert!(settings(&world) == settings(&plain) && settings(&world) != old_settings);
+    world.edit(&["undo"]);
+    blocks.assert_same(&world.snapshot());
+    assert_eq!(settings(&world), old_settings);
+    world.edit(&["redo"]);
+    plain.snapshot().assert_same(&world.snapshot());
+}
+
+#[test]
 fn a_dry_run_and_a_run_without_edits_leave_the_history_alone() {
     let world = used_world();
     let before = contents(&world);

@@ -35,6 +35,8 @@ enum Change {
     Atomic(Bounds),
     /// Deleting chunks and replacing files, and an edit in one of those, that share one save.
     Whole,
+    /// The same as an atomic run.
+    AtomicWhole,
     Undo,
 }
 
@@ -52,11 +54,8 @@ impl Change {
         };
         match self {
             Self::Edits(area) => edits(area),
-            Self::Atomic(area) => {
-                let run = session.begin_atomic()?;
-                edits(area)?;
-                run.commit(&Progress::default()).map(drop)
-            }
+            Self::Atomic(area) => Self::Edits(area).make_atomically(session),
+            Self::AtomicWhole => Self::Whole.make_atomically(session),
             Self::Whole => {
                 let root = session.world().folder().root();
                 let region = region_of([record(1, &chunk([32, 0]))]);
@@ -71,10 +70,17 @@ impl Change {
         }
     }
 
+    fn make_atomically(self, session: &Session) -> Result<()> {
+        let run = session.begin_atomic()?;
+        self.make(session)?;
+        run.commit(&Progress::default()).map(drop)
+    }
+
     /// Whether the history holds it. It must hold all of it or nothing.
     fn is_in_history(self, session: &Session) -> bool {
         let edits = session.history(BUILDER).undo.len();
-        assert!(edits == 0 || edits == if matches!(self, Self::Atomic(_)) { 1 } else { 2 });
+        let is_atomic = matches!(self, Self::Atomic(_) | Self::AtomicWhole);
+        assert!(edits == 0 || edits == if is_atomic { 1 } else { 2 });
         (edits == 0) == matches!(self, Self::Undo)
     }
 }
@@ -157,7 +163,7 @@ impl Case {
         let (notices, whole) = (session.take_notices(), self.change.is_in_history(&session));
         if whole { &self.after } else { &self.before }.assert_same(&snapshot(dir));
         let has_file = |dir: &TempDir| dir.path().join(DATA_FILE).exists();
-        let gains_file = matches!(self.change, Change::Whole);
+        let gains_file = matches!(self.change, Change::Whole | Change::AtomicWhole);
         assert_eq!(has_file(dir), if whole { gains_file } else { has_file(&self.dir) });
         assert_eq!(unfinished.is_empty(), notices.is_empty(), "{unfinished:?}, {notices:?}");
         assert!(notices.iter().all(|notice| !whole && notice.contains("rolled back")));
@@ -252,6 +258,14 @@ fn whole_chunks_and_files_survive_a_failure_at_every_operation() {
         case.survives_everywhere(Failure::Once);
         case.survives_everywhere(Failure::Dead);
     }
+}
+
+#[test]
+fn an_atomic_run_of_whole_chunks_and_files_survives_a_failure_at_every_operation() {
+    let [case, _] = Case::whole();
+    let case = Case { change: Change::AtomicWhole, ..case };
+    case.survives_everywhere(Failure::Once);
+    case.survives_everywhere(Failure::Dead);
 }
 
 #[test]
