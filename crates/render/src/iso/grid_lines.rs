@@ -10,8 +10,9 @@ use crate::picture::Picture;
 use chunkwright_geom::Bounds;
 use glam::Vec3;
 
-/// A line's colour and opacity on blocks, and on the empty floor.
+/// A line's colour and opacity on most blocks, on bright ones such as snow, and on the empty floor.
 const ON_BLOCKS: (Vec3, f32) = (Vec3::ONE, 0.6);
+const ON_BRIGHT_BLOCKS: (Vec3, f32) = (Vec3::ZERO, 0.8);
 const ON_FLOOR: (Vec3, f32) = (Vec3::splat(0.25), 0.8);
 
 pub(super) struct GridLines<'a> {
@@ -54,6 +55,7 @@ impl<'a> GridLines<'a> {
     pub(super) fn shade(&self, origin: Vec3, seen: &mut Seen) {
         let [width, depth] = self.volume.footprint();
         let (hit, (colour, opacity)) = match seen.surface {
+            Some(hit) if seen.light.y > 0.6 => (hit, ON_BRIGHT_BLOCKS),
             Some(hit) => (hit, ON_BLOCKS),
             None => (Hit { point: origin + (self.floor - origin.y), axis: 1 }, ON_FLOOR),
         };
