@@ -15,6 +15,7 @@ mod query;
 mod region;
 mod repair;
 mod schematic;
+mod selection;
 mod site;
 mod snbt;
 mod zones;
@@ -51,6 +52,7 @@ pub const TARGETS: &[Target] = &[
     region::TARGET,
     repair::TARGET,
     schematic::TARGET,
+    selection::TARGET,
     site::TARGET,
     snbt::TARGET,
     zones::TARGET,

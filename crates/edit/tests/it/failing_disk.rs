@@ -273,6 +273,8 @@ fn a_cassette_in_a_file_of_its_own_survives_a_failure_at_every_operation() {
     let case = Case::spilled();
     case.survives_everywhere(Failure::Once);
     case.survives_everywhere(Failure::Dead);
+    let Change::Edits(area) = case.change else { panic!() };
+    Case { change: Change::Atomic(area), ..case }.survives_everywhere(Failure::Once);
 }
 
 #[test]
