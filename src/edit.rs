@@ -4,8 +4,8 @@ use chunkwright_edit::{self as edit, Transaction, isolated};
 
 use crate::{Block, Error, Position, Result, Selection, View, checked};
 
-/// One step of undo in the making. Each of its passes sees the ones before it; nobody else sees any
-/// until all are done.
+/// One step of undo that is being built. Each of its passes sees the ones before it; nobody else
+/// sees any until all are done.
 #[derive(Debug)]
 pub struct Edit<'a, 'w>(pub(crate) &'a mut Transaction<'w>);
 

@@ -34,7 +34,7 @@ pub struct Arena {
     behind: usize,
 }
 
-/// The way that a course begins.
+/// The direction in which a course begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Heading {
     /// -z.

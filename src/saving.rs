@@ -6,11 +6,12 @@ use std::thread::{self, ThreadId};
 use chunkwright_edit::{Checkpoint, Editor, Result};
 use parking_lot::Mutex;
 
-/// For each thread, the moment from which its next save must vouch for all edits.
+/// For each thread, the checkpoint from which its next save must confirm all edits.
 #[derive(Debug)]
 pub(crate) struct Checkpoints {
     by_thread: Mutex<HashMap<ThreadId, Checkpoint>>,
-    /// It often saves what its workers have edited, so it always has a checkpoint.
+    /// The thread that opened the world. It often saves its workers' edits, so it always has a
+    /// checkpoint.
     opener: ThreadId,
 }
 
@@ -31,7 +32,7 @@ impl Checkpoints {
         let since = self.by_thread.lock().remove(&thread).unwrap_or_else(|| editor.checkpoint());
         let saved = editor.save_since(since);
         if thread == self.opener {
-            // Only a failure that has just been reported is left behind.
+            // Only a failure that has just been reported is forgotten.
             let next = if saved.is_ok() { since } else { editor.checkpoint() };
             self.by_thread.lock().insert(thread, next);
         }

@@ -1,4 +1,4 @@
-//! Tools that seat a building in a landscape.
+//! Tools that fit a building into a landscape.
 //!
 //! Each reads a [`View`], and so works on a world, a dry run, an edit in progress or a schematic.
 //! Searches see through vegetation and decoration, and no plan replaces bedrock.
@@ -158,14 +158,15 @@ pub struct Materials {
     pub surface: Block,
     /// The few layers beneath it.
     pub platform: Block,
-    /// All further down.
+    /// All layers below those.
     pub stone: Block,
     /// What lies on the surface, such as snow.
     pub dust: Option<Block>,
 }
 
 impl Materials {
-    /// What suits the ground in a column: sand on sandstone in a desert, say. It has no dust.
+    /// The materials that match the ground in a column, such as sand on sandstone in a desert. It
+    /// has no dust.
     pub fn suiting(view: &View<'_>, column: Position) -> Result<Self> {
         let column = checked(column)?;
         let found = view.read(|view| terrain::Materials::suiting(view, column))?;

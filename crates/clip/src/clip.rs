@@ -1,6 +1,6 @@
 //! A clip that has been written.
 
-use crate::format::{self, Appendix, Entry, Index};
+use crate::format::{self, Entry, Index, IndexExtension};
 use crate::tile::Tile;
 use crate::writer::{entity_bounds, union};
 use crate::{ClipWriter, Piece, Provenance};
@@ -19,9 +19,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-/// The memory for open tiles. A paste that is not aligned to chunks reads each tile from two rows
+/// The memory for cached tiles. A paste that is not aligned to chunks reads each tile from two rows
 /// of a region, and this holds such rows for several threads.
-const OPEN_BYTES: usize = 48 << 20;
+const CACHE_BYTES: usize = 48 << 20;
 
 /// A copied build: blocks at selected positions, what goes with them, and an origin.
 ///
@@ -39,7 +39,7 @@ pub struct Clip {
     has_biomes: bool,
     blocks: u64,
     tiles: FxHashMap<ChunkPos, Entry>,
-    /// The open tiles, and their weight.
+    /// The cached tiles, and their total size.
     open: Mutex<(LruCache<ChunkPos, Arc<Tile>>, usize)>,
 }
 
@@ -47,18 +47,18 @@ impl Clip {
     /// Opens the file that [`write_to`](Self::write_to) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let file = DiskFile::read_only(path)?;
-        let (index, appendix) = format::read_index(&file)?;
-        Self::from_index(file, index, appendix)
+        let (index, extension) = format::read_index(&file)?;
+        Self::from_index(file, index, extension)
     }
 
     pub(crate) fn from_index(
         file: DiskFile,
         index: Index,
-        appendix: Option<Appendix>,
+        extension: Option<IndexExtension>,
     ) -> Result<Self> {
         let Index { origin, bounds, version, vocabulary, states, masks, has_biomes, tiles } = index;
-        let Appendix { entity_bounds, provenance } =
-            appendix.map_or_else(|| appendix_of_version_1(&file, &tiles), Ok)?;
+        let IndexExtension { entity_bounds, provenance } =
+            extension.map_or_else(|| extension_of_version_1(&file, &tiles), Ok)?;
         let extent = union(bounds, entity_bounds);
         let read = |(name, properties): &(String, Vec<(String, String)>)| {
             let properties: Vec<_> = properties.iter().map(|(k, v)| (&**k, &**v)).collect();
@@ -119,7 +119,7 @@ impl Clip {
         })?)
     }
 
-    /// A copy in which `change` has had each tile, on all threads.
+    /// A copy with `change` applied to each tile, on all threads.
     pub fn rewritten<E: From<Error> + Send>(
         &self,
         change: impl Fn(ChunkPos, &mut Piece) -> Result<(), E> + Sync,
@@ -197,7 +197,8 @@ impl Clip {
         Some(&self.masks[sections[place].1 as usize])
     }
 
-    /// Its tiles in the columns of `area`, at the cost of the smaller of the two.
+    /// Its tiles in the columns of `area`. It iterates over the tiles or the area, whichever is
+    /// smaller.
     pub(crate) fn tiles_in(
         &self,
         area: Bounds,
@@ -223,7 +224,7 @@ impl Clip {
         }
         let tile = Arc::new(tile);
         let (open, weight) = &mut *self.open.lock();
-        while *weight > OPEN_BYTES {
+        while *weight > CACHE_BYTES {
             *weight -= open.pop_lru().map_or(*weight, |(_, oldest)| oldest.weight);
         }
         *weight += tile.weight;
@@ -239,13 +240,13 @@ impl Clip {
 }
 
 /// Version 1 does not say where its entities are, so they are read.
-fn appendix_of_version_1(file: &DiskFile, tiles: &[(ChunkPos, Entry)]) -> Result<Appendix> {
+fn extension_of_version_1(file: &DiskFile, tiles: &[(ChunkPos, Entry)]) -> Result<IndexExtension> {
     let (with_entities, mut bounds) = (tiles.iter().filter(|(_, it)| it.entities > 0), None);
     for &part in with_entities.flat_map(|(_, entry)| &entry.parts) {
         let part: format::Part = format::read_blob(file, part)?;
         bounds = union(bounds, entity_bounds(&part.extras));
     }
-    Ok(Appendix { entity_bounds: bounds, provenance: Provenance::default() })
+    Ok(IndexExtension { entity_bounds: bounds, provenance: Provenance::default() })
 }
 
 /// Positions that were not selected hold no block.

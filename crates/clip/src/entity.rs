@@ -9,34 +9,34 @@ use chunkwright_geom::{BlockPos, Direction, Transform};
 use chunkwright_nbt::{Compound, List, Value};
 
 /// The block that an entity hangs in.
-const ANCHOR: Place = Place(["TileX", "TileY", "TileZ"], "block_pos");
+const ANCHOR: BlockField = BlockField(["TileX", "TileY", "TileZ"], "block_pos");
 /// The bed that an entity lies in.
-const BED: Place = Place(["SleepingX", "SleepingY", "SleepingZ"], "sleeping_pos");
+const BED: BlockField = BlockField(["SleepingX", "SleepingY", "SleepingZ"], "sleeping_pos");
 
 /// The block that an entity belongs to: the one that it hangs in, or else that its feet are in.
-pub fn seat(entity: &Compound) -> Option<BlockPos> {
+pub fn home_block(entity: &Compound) -> Option<BlockPos> {
     let feet = BlockPos::containing(position(entity)?);
     Some(anchor(entity).unwrap_or(feet))
 }
 
-/// Takes from an entity and its passengers their UUIDs, as the game refuses one that it has
-/// already, and what ties them to the world that a Bukkit server saved them in.
-pub fn make_new(entity: &mut Compound) {
+/// Removes the UUIDs of an entity and its passengers, since the game refuses a duplicate. Also
+/// removes the tags that tie them to a Bukkit server's world.
+pub fn strip_identity(entity: &mut Compound) {
     entity.retain(|key, _| {
         let prefixes = ["UUID", "WorldUUID", "Paper.Origin"];
         !prefixes.iter().any(|prefix| key.as_bytes().starts_with(prefix.as_bytes()))
     });
-    passengers(entity).for_each(make_new);
+    passengers(entity).for_each(strip_identity);
 }
 
-/// Takes an entity of a clip to where `placement` puts it.
-pub(crate) fn carry(entity: &mut Compound, version: DataVersion, placement: &Placement) {
+/// Moves an entity of a clip to where `placement` puts it.
+pub(crate) fn place(entity: &mut Compound, version: DataVersion, placement: &Placement) {
     let is_alone = passengers(entity).next().is_none();
-    carry_with_passengers(entity, version, placement, is_alone);
+    place_with_passengers(entity, version, placement, is_alone);
 }
 
 /// An entity `is_alone` if it neither rides nor is ridden.
-fn carry_with_passengers(
+fn place_with_passengers(
     entity: &mut Compound,
     version: DataVersion,
     placement: &Placement,
@@ -46,20 +46,20 @@ fn carry_with_passengers(
     let riders = entity.list_mut("Passengers").map(std::mem::take);
     relocate(entity, placement);
     if let Some(mut riders) = riders {
-        riders.compounds_mut().for_each(|it| carry_with_passengers(it, version, placement, false));
+        riders.compounds_mut().for_each(|it| place_with_passengers(it, version, placement, false));
         entity.insert("Passengers", riders);
     }
     let Some(point) = point else { return };
     let point = match anchor {
-        Some(anchor) => carry_anchored(entity, version, placement, point, anchor),
-        None => carry_free(entity, version, placement, point, is_alone),
+        Some(anchor) => place_anchored(entity, version, placement, point, anchor),
+        None => place_free(entity, version, placement, point, is_alone),
     };
     set_vector(entity, "Pos", point);
 }
 
-/// Gives the new position. The entity stays as it was to its block, which turns by right angles
-/// whatever the clip does.
-fn carry_anchored(
+/// Gives the new position. The entity keeps its place relative to its block, which turns only by
+/// right angles.
+fn place_anchored(
     entity: &mut Compound,
     version: DataVersion,
     placement: &Placement,
@@ -82,7 +82,7 @@ fn carry_anchored(
 }
 
 /// Gives the new position.
-fn carry_free(
+fn place_free(
     entity: &mut Compound,
     version: DataVersion,
     placement: &Placement,
@@ -98,7 +98,7 @@ fn carry_free(
         return new;
     }
     // A block display stands on the lowest corner of its block, and takes its light from there. A
-    // turn makes that a far corner, so it moves back, unless riding ties it to another entity.
+    // turn makes that another corner, so it is moved back, unless it rides or is ridden.
     let may_move = is_alone && display::is_block_display(entity);
     let block = placement.target(BlockPos::containing(point)).to_array();
     let is_on_far_side = |axis: usize| may_move && new[axis] == f64::from(block[axis]) + 1.0;
@@ -107,13 +107,14 @@ fn carry_free(
     [0, 1, 2].map(|axis| new[axis] + displacement[axis])
 }
 
-/// Counts an entity's own position and anchor from `corner`.
+/// Makes an entity's own position and anchor relative to `corner`.
 pub(crate) fn make_relative(entity: &mut Compound, corner: BlockPos) {
     anchor(entity).into_iter().for_each(|anchor| ANCHOR.set(entity, anchor - corner));
     position(entity).into_iter().for_each(|it| set_vector(entity, "Pos", subtract(it, corner)));
 }
 
-/// Makes a sleeping entity's bed the block at `point`. The game would take it to its old bed.
+/// Makes a sleeping entity's bed the block at `point`. Otherwise the game would move it to its old
+/// bed.
 pub(crate) fn set_bed(entity: &mut Compound, point: [f64; 3]) {
     BED.set(entity, BlockPos::containing(point));
 }
@@ -181,11 +182,11 @@ fn painting_anchor(middle: [f64; 3], facing: Direction) -> BlockPos {
     BlockPos::containing([0, 1, 2].map(|axis| middle[axis] + f64::from(back[axis]) / 4.0))
 }
 
-/// A block that is stored as three ints up to 1.21.4, and then as an array.
+/// The keys of a block position that is stored as three ints up to 1.21.4, and then as an array.
 #[derive(Clone, Copy)]
-struct Place([&'static str; 3], &'static str);
+struct BlockField([&'static str; 3], &'static str);
 
-impl Place {
+impl BlockField {
     fn get(self, data: &Compound) -> Option<BlockPos> {
         match data.get(self.1).and_then(Value::as_int_array) {
             Some(&[x, y, z]) => Some(BlockPos::new(x, y, z)),

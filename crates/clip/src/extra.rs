@@ -6,7 +6,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind, Text, Writer};
 use serde::{Deserialize, Serialize};
 
-/// A block entity, a scheduled tick or an entity, as the game version that wrote it had it.
+/// A block entity, a scheduled tick or an entity, in the format of the game version that wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extra {
     /// What it is.
@@ -54,7 +54,7 @@ impl Extra {
 
     /// An entity, if it has a position.
     pub fn entity(version: DataVersion, data: &Compound) -> Option<Self> {
-        Some(Self::new(Role::Entity, entity::seat(data)?, version, data))
+        Some(Self::new(Role::Entity, entity::home_block(data)?, version, data))
     }
 
     /// The version whose form its data has.
@@ -68,7 +68,7 @@ impl Extra {
         Compound::from_bytes(&self.nbt).unwrap_or_default()
     }
 
-    /// Its data as NBT, by which equal data is told without decoding it.
+    /// Its data as NBT bytes, which can be compared without decoding them.
     pub fn stored(&self) -> &[u8] {
         &self.nbt
     }

@@ -6,7 +6,7 @@
 //!
 //! Parts and the index are blobs: a checksum, then postcard data under LZ4. A tile is any number of
 //! parts, of which later ones lie on top, so that a schematic can be read in the order of its file.
-//! From version 2, the index's blob ends with an [`Appendix`].
+//! From version 2, the index's blob ends with an [`IndexExtension`].
 
 use crate::{BiomeCells, Extra, Provenance};
 use chunkwright_chunk::checksum;
@@ -27,7 +27,7 @@ pub(crate) struct Index {
     pub bounds: Option<Bounds>,
     /// The DataVersion of the world or file that it came from.
     pub version: i32,
-    /// The DataVersion in whose words `states` is written.
+    /// The DataVersion whose block names `states` uses.
     pub vocabulary: i32,
     pub states: Vec<(String, Vec<(String, String)>)>,
     /// Each distinct mask of selected cells, in 64 words. A cuboid has at most 27.
@@ -38,7 +38,7 @@ pub(crate) struct Index {
 
 /// What version 2 adds to the index.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Appendix {
+pub(crate) struct IndexExtension {
     /// The box around the blocks that its entities belong to.
     pub entity_bounds: Option<Bounds>,
     pub provenance: Provenance,
@@ -56,19 +56,19 @@ pub(crate) struct Entry {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Part {
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<StoredSection>,
     pub extras: Vec<Extra>,
     pub biomes: Vec<(i32, BiomeCells)>,
 }
 
 /// The blocks of one section.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Sheet {
+pub(crate) struct StoredSection {
     pub y: i32,
     pub mask: u32,
     /// Indices into the clip's states.
     pub palette: Vec<u32>,
-    /// No bits for each cell, or 4, 8 or 16, as the palette needs.
+    /// The cells, at 0, 4, 8 or 16 bits each, as the palette's size needs.
     #[serde(with = "serde_bytes")]
     pub cells: Vec<u8>,
 }
@@ -86,7 +86,7 @@ pub(crate) fn read_blob<T: DeserializeOwned>(file: &DiskFile, at: (u64, u32)) ->
     if u64::from_le_bytes(*sum) != checksum(packed) {
         return Err(damaged(file, "a part of it does not match its checksum"));
     }
-    // No byte of LZ4 stands for more than 255.
+    // One byte of LZ4 expands to at most 255.
     let sized = lz4_flex::block::uncompressed_size(packed).ok();
     let sized = sized.filter(|(size, data)| size / 255 <= data.len());
     let (size, data) = sized.ok_or_else(|| damaged(file, "a part of it has a wrong size"))?;
@@ -95,14 +95,18 @@ pub(crate) fn read_blob<T: DeserializeOwned>(file: &DiskFile, at: (u64, u32)) ->
 }
 
 /// Completes a file whose parts end at `end`.
-pub(crate) fn write_index(file: &DiskFile, index: (&Index, &Appendix), end: u64) -> Result<()> {
+pub(crate) fn write_index(
+    file: &DiskFile,
+    index: (&Index, &IndexExtension),
+    end: u64,
+) -> Result<()> {
     let mut blob = seal(&index);
     blob.extend((blob.len() as u32).to_le_bytes());
     file.write_at(&blob, end)?;
     Ok(file.write_at(&[&MAGIC[..], &VERSION.to_le_bytes()].concat(), 0)?)
 }
 
-pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
+pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<IndexExtension>)> {
     let cut_short = || damaged(file, "it has been cut short");
     let end = file.size()?.checked_sub(4).filter(|&end| end > HEADER_SIZE).ok_or_else(cut_short)?;
     let word = |offset| {
@@ -124,7 +128,7 @@ pub(crate) fn read_index(file: &DiskFile) -> Result<(Index, Option<Appendix>)> {
     if version < 2 {
         return Ok((read_blob(file, at)?, None));
     }
-    read_blob(file, at).map(|(index, appendix)| (index, Some(appendix)))
+    read_blob(file, at).map(|(index, extension)| (index, Some(extension)))
 }
 
 pub(crate) fn damaged(file: &DiskFile, cause: impl ToString) -> Error {

@@ -17,14 +17,14 @@ const ENTITY_REACH: i32 = 3;
 
 /// A clip that is turned about its origin, and has its origin at some block.
 ///
-/// As a [`Shape`] it is the positions that get a block. Each of them asks which of the clip's
-/// blocks lands on it, so no angle leaves holes. Clones share the clip.
+/// As a [`Shape`] it is the positions that get a block. Each target position is mapped back to its
+/// source block, so no angle leaves holes. Clones share the clip.
 #[derive(Clone, Debug)]
 pub struct Placement {
     clip: Arc<Clip>,
     at: BlockPos,
     transform: Transform,
-    /// How states turn, and with `is_square` positions too.
+    /// How block states turn. If `is_square` is set, positions turn in the same way.
     turn: Turn,
     is_square: bool,
     /// The states that the turn changes.
@@ -56,7 +56,7 @@ impl Placement {
         Self { at: self.at + by, bounds: self.bounds.map(|it| it.shifted(by)), ..self.clone() }
     }
 
-    /// The same, in a dimension, which the stored positions that move with it then name.
+    /// The same, in a dimension. Stored positions that move with the clip will name that dimension.
     pub fn in_dimension(self, dimension: &DimensionId) -> Self {
         Self { dimension: Some(dimension.clone()), ..self }
     }
@@ -104,7 +104,7 @@ impl Placement {
             }));
         }
 
-        // The parts' palettes go one after another, and each cell's index moves up with its own.
+        // The parts' palettes are concatenated, and each cell's index is offset to match.
         let (mut palette, mut cells) = (Vec::new(), Box::new([0; SECTION_VOLUME]));
         let step = self.stride(Axis::X);
         for (blocks, part) in parts {
@@ -159,8 +159,8 @@ impl Placement {
         let mut chunks = std::collections::BTreeSet::new();
         for chunk in self.chunks_in(EVERYWHERE, |entities| entities > 0) {
             for extra in self.clip.tile(chunk)?.extras.iter().filter(|it| it.role == Role::Entity) {
-                let seat = self.target(extra.pos);
-                chunks.extend(Bounds::new(seat, seat).grown(ENTITY_REACH).chunks());
+                let home_block = self.target(extra.pos);
+                chunks.extend(Bounds::new(home_block, home_block).grown(ENTITY_REACH).chunks());
             }
         }
         Ok(chunks.into_iter().collect())
@@ -175,7 +175,7 @@ impl Placement {
             for extra in &self.clip.tile(chunk)?.extras {
                 if extra.role == Role::Entity && Bounds::contains(&sources, extra.pos) {
                     let mut data = extra.data();
-                    entity::carry(&mut data, extra.version(), self);
+                    entity::place(&mut data, extra.version(), self);
                     if block_of(&data).is_some_and(|pos| pos.chunk() == target) {
                         found.push((extra.version(), data));
                     }
@@ -247,7 +247,7 @@ impl Placement {
         chunks
     }
 
-    /// The clip's sections that reach `area`, each with the box of it that does, and its mask.
+    /// The clip's sections that overlap `area`, each with the overlapping box and its mask.
     fn parts(&self, area: Bounds) -> impl Iterator<Item = (SectionPos, Bounds, &SectionMask)> {
         let sources = self.sources(area);
         sources.sections().filter_map(move |section| {
@@ -255,7 +255,7 @@ impl Placement {
         })
     }
 
-    /// How a target's cell changes with a step of its source along an axis.
+    /// How much a target's cell index changes when its source moves one block along an axis.
     fn stride(&self, axis: Axis) -> isize {
         let step = self.turn.direction(axis.positive()).offset();
         (step.x + step.z * 16 + step.y * 256) as isize

@@ -46,8 +46,8 @@ pub fn relocate(data: &mut Compound, relocation: &dyn Relocation) {
     Walker { relocation, only: None }.compound(b"", data);
 }
 
-/// As [`relocate`], but enters and moves only the fields with these keys. Three ints go by the key
-/// of the first.
+/// As [`relocate`], but enters and moves only the fields with these keys. A position that is stored
+/// as three ints is identified by its first key.
 pub(crate) fn relocate_fields(data: &mut Compound, keys: &[&str], relocation: &dyn Relocation) {
     Walker { relocation, only: Some(keys) }.compound(b"", data);
 }
@@ -72,7 +72,7 @@ fn position_field(parent: &[u8], key: &[u8], in_entity: bool) -> Option<Referent
             | b"beam_target" | b"BeamTarget"
             | b"exit_portal" | b"ExitPortal"
             | b"current_explosion_impact_pos")
-        // Of a sculk catalyst, a test instance block, and a listener for vibrations.
+        // These belong to a sculk catalyst, a test instance block, and a vibration listener.
         | (b"cursors" | b"errors" | b"event" | b"source", b"pos") => Some(Referent::Location),
 
         _ => None,

@@ -1,7 +1,7 @@
 //! One chunk's column of a clip, in memory.
 
 use crate::Extra;
-use crate::format::{Part, Sheet};
+use crate::format::{Part, StoredSection};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::{Cells, Section, from_nibbles, to_nibbles};
 use chunkwright_geom::{BlockPos, Bounds, SECTION_VOLUME, SectionMask, Shape};
@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tile {
-    sections: BTreeMap<i32, (Vec<Sheet>, OnceLock<Option<Section>>)>,
+    sections: BTreeMap<i32, (Vec<StoredSection>, OnceLock<Option<Section>>)>,
     pub extras: Vec<Extra>,
     pub biomes: BTreeMap<i32, BiomeCells>,
     /// About how many bytes it takes once all of it is unpacked.
@@ -50,7 +50,7 @@ impl Tile {
     }
 }
 
-/// The cells of a section, in the form of [`Sheet::cells`].
+/// The cells of a section, in the form of [`StoredSection::cells`].
 pub(crate) fn pack(section: &Section) -> Vec<u8> {
     let Some(cells) = section.cells() else { return Vec::new() };
     match section.palette().len() {
@@ -60,7 +60,7 @@ pub(crate) fn pack(section: &Section) -> Vec<u8> {
     }
 }
 
-fn unpack(sheet: &Sheet, states: &[BlockState]) -> Option<Section> {
+fn unpack(sheet: &StoredSection, states: &[BlockState]) -> Option<Section> {
     let palette = sheet.palette.iter().map(|&index| states.get(index as usize).copied());
     let palette: Vec<_> = palette.collect::<Option<_>>()?;
     if let [only] = palette[..] {

@@ -1,6 +1,6 @@
 //! Making a clip.
 
-use crate::format::{self, Appendix, Entry, HEADER_SIZE, Index, Part, Sheet};
+use crate::format::{self, Entry, HEADER_SIZE, Index, IndexExtension, Part, StoredSection};
 use crate::{BiomeCells, Clip, Extra, Provenance, Role, tile};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_chunk::Section;
@@ -62,12 +62,18 @@ impl ClipWriter {
         }
         let mut sheets = Vec::with_capacity(sections.len());
         for (y, blocks, mask) in &mut sections {
-            // The clip's states decide where it can be pasted, so they are only the selected ones.
+            // The clip's states decide which versions it can be pasted into, so unselected blocks
+            // must not add any.
             if !mask.is_full() {
                 blocks.overlay(&Section::uniform(BlockState::AIR), &!&*mask);
             }
             blocks.compact();
-            sheets.push(Sheet { y: *y, mask: 0, palette: Vec::new(), cells: tile::pack(blocks) });
+            sheets.push(StoredSection {
+                y: *y,
+                mask: 0,
+                palette: Vec::new(),
+                cells: tile::pack(blocks),
+            });
         }
         let bounds = sections.iter().filter_map(|(y, _, mask)| mask.bounds(chunk.section(*y)));
         let bounds = bounds.reduce(Bounds::union);
@@ -114,9 +120,9 @@ impl ClipWriter {
             tiles: tiles.into_iter().collect(),
         };
         drop(masks);
-        let appendix = Appendix { entity_bounds, provenance: self.provenance };
-        format::write_index(&self.file, (&index, &appendix), HEADER_SIZE + written)?;
-        Clip::from_index(self.file, index, Some(appendix))
+        let extension = IndexExtension { entity_bounds, provenance: self.provenance };
+        format::write_index(&self.file, (&index, &extension), HEADER_SIZE + written)?;
+        Clip::from_index(self.file, index, Some(extension))
     }
 
     /// How many chunks it has a piece of.

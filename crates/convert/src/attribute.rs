@@ -4,7 +4,7 @@ use crate::forms::{GAME, UUID_HALVES, uuid_from_ints, uuid_to_ints};
 use crate::modifier_ids::{BY_NAME, BY_UUID};
 use crate::step::Form::{Code, Named, Same, Within};
 use crate::step::Subject::{Components, Entity, Item};
-use crate::step::{Crossing, Form, Move, Step};
+use crate::step::{Form, Move, Step, StepContext};
 use crate::tree::{self, snake_case};
 use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, Kind, Value};
@@ -15,7 +15,7 @@ const OPERATION: Form =
 const UUID: Move = Move("UUIDMost UUIDLeast", "UUID", UUID_HALVES);
 const ON_ITEMS: &str = "minecraft:attribute_modifiers.modifiers";
 
-/// An item's modifiers, as they became a component.
+/// How an item's modifiers changed when they became a component.
 pub(crate) const MODIFIERS: Form = Within(&[
     Move("AttributeName", "type", Same),
     Move("Name", "name", Same),
@@ -51,14 +51,14 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(3945, Entity, merge_modifiers),
     Step::moves(3945, Components, &[Move(ON_ITEMS, ON_ITEMS, Within(&[Move("uuid name", "id", Code(modifier_id))]))]),
     // 1.21.2
-    Step::moves(4055, Entity, &[Move("attributes", "attributes", Within(&[Move("id", "id", Code(family))]))]),
-    Step::moves(4055, Components, &[Move(ON_ITEMS, ON_ITEMS, Within(&[Move("type", "type", Code(family))]))]),
+    Step::moves(4055, Entity, &[Move("attributes", "attributes", Within(&[Move("id", "id", Code(drop_category))]))]),
+    Step::moves(4055, Components, &[Move(ON_ITEMS, ON_ITEMS, Within(&[Move("type", "type", Code(drop_category))]))]),
 ];
 
 /// `generic.maxHealth` became `minecraft:generic.max_health`.
-fn letter_case(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn letter_case(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let name = value.as_str()?;
-    if crossing.forward {
+    if context.forward {
         // The oldest names are titles, such as `Max Health`.
         let name = match snake_case(&name).replace(' ', "_") {
             title if title == "jump_strength" => "horse.jump_strength".to_owned(),
@@ -78,13 +78,13 @@ fn letter_case(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     Some(camel.into())
 }
 
-fn jump(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    let (from, to) = crossing.order("horse.jump_strength", "generic.jump_strength");
+fn jump(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    let (from, to) = context.order("horse.jump_strength", "generic.jump_strength");
     Some(value.as_str()?.replace(from, to).into())
 }
 
-/// Names lost the word before their dot.
-fn family(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+/// Attribute names lost their category, which is the word before the dot.
+fn drop_category(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     #[rustfmt::skip]
     const OF_PLAYERS: [&str; 7] = [
         "block_break_speed", "block_interaction_range", "entity_interaction_range",
@@ -93,7 +93,7 @@ fn family(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     let name = value.as_str()?;
     let name = match bare(&name) {
         modded if tree::is_modded(modded) => return Some(value),
-        name if crossing.forward => name.split_once('.').map_or(name, |(_, rest)| rest).to_owned(),
+        name if context.forward => name.split_once('.').map_or(name, |(_, rest)| rest).to_owned(),
         name @ "spawn_reinforcements" => format!("zombie.{name}"),
         name if OF_PLAYERS.contains(&name) => format!("player.{name}"),
         name => format!("generic.{name}"),
@@ -101,10 +101,10 @@ fn family(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     Some(format!("{GAME}{name}").into())
 }
 
-/// A UUID and a name became one id. The game finds its own modifiers by theirs, such as to end a
+/// A UUID and a name became one id. The game looks up its own modifiers by id, for example to end a
 /// potion's effect.
-fn modifier_id(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    if crossing.forward {
+fn modifier_id(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    if context.forward {
         let [uuid, name] = &value.as_list()?[..] else { return None };
         let (uuid, name) = (uuid_from_ints(uuid)?, name.as_str().unwrap_or_default());
         let by_uuid = BY_UUID.iter().find(|row| row.0 == uuid.as_u128()).map(|row| row.1);
@@ -122,7 +122,7 @@ fn modifier_id(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
 }
 
 /// Modifiers that had one name and different UUIDs now have one id, so their amounts are added.
-fn merge_modifiers(entity: &mut Compound, _: &mut Crossing<'_>) {
+fn merge_modifiers(entity: &mut Compound, _: &mut StepContext<'_>) {
     let amount = |modifier: &Compound| modifier.get("amount").and_then(Value::as_float);
     for attribute in tree::each(entity, "attributes") {
         let Some(modifiers) = attribute.list_mut("modifiers") else { continue };

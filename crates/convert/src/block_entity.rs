@@ -1,9 +1,9 @@
-//! Block entities from 1.13 on, but for signs.
+//! Block entities from 1.13 on, except signs.
 
 use crate::forms::{EFFECT, LOCK, PATTERNS, POSITION, PROFILE, SHERDS, UUID_HALVES, UUID_TEXT};
-use crate::step::Form::{Fleeting, Number, Same, Within};
+use crate::step::Form::{Number, Same, Transient, Within};
 use crate::step::Subject::{BlockEntity, Entity};
-use crate::step::{Crossing, Form, Move, Step};
+use crate::step::{Form, Move, Step, StepContext};
 use crate::tree;
 use chunkwright_nbt::{Compound, Kind, Value, compound};
 
@@ -31,7 +31,7 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(3818, BlockEntity, drop_blanks),
     Step::moves(3818, BlockEntity, &[
         Move("Patterns", "patterns", PATTERNS),
-        // Going back, the last of two moves to one place is the one that is taken.
+        // When two moves have the same target, converting backward uses the last one.
         Move("ExtraType", "profile", PROFILE),
         Move("SkullOwner", "profile", PROFILE),
         Move("FlowerPos.X FlowerPos.Y FlowerPos.Z", "flower_pos", POSITION),
@@ -44,14 +44,14 @@ pub(crate) const STEPS: &[Step] = &[
         Move("", "components", Same),
         Move("", "custom_name", Same),
     ]),
-    // Once more, to come first on the way back too.
+    // Repeated, so that it also runs first when converting backward.
     Step::code(3818, BlockEntity, drop_blanks),
     // 1.21
     Step::moves(3945, BlockEntity, &[
-        Move("IsPlaying", "", Fleeting),
-        Move("RecordStartTick", "", Fleeting),
-        Move("TickCount", "", Fleeting),
-        Move("", "ticks_since_song_started", Fleeting),
+        Move("IsPlaying", "", Transient),
+        Move("RecordStartTick", "", Transient),
+        Move("TickCount", "", Transient),
+        Move("", "ticks_since_song_started", Transient),
     ]),
     // 1.21.2
     Step::moves(4068, BlockEntity, &[Move("Lock", "lock", LOCK)]),
@@ -66,14 +66,14 @@ pub(crate) const STEPS: &[Step] = &[
         Move("lit_total_time", "lit_total_time", WIDENED),
         Move("BrewTime", "BrewTime", WIDENED),
         Move("Fuel", "Fuel", Number(Kind::Byte, Kind::Int)),
-        Move("", "total_brew_time", Fleeting),
-        Move("", "total_fuel", Fleeting),
-        Move("", "speed_multiplier", Fleeting),
+        Move("", "total_brew_time", Transient),
+        Move("", "total_fuel", Transient),
+        Move("", "speed_multiplier", Transient),
     ]),
 ];
 
-/// What says nothing, and would say something else or be missed in the other form.
-fn drop_blanks(data: &mut Compound, _: &mut Crossing<'_>) {
+/// Removes empty tags. In the other form they would have a meaning, or would be counted as lost.
+fn drop_blanks(data: &mut Compound, _: &mut StepContext<'_>) {
     data.retain(|key, value| match (key.as_bytes(), value) {
         (b"Lock" | b"ExtraType", Value::String(text)) => *text != "",
         (b"Patterns", Value::List(list)) => !list.is_empty(),
@@ -82,22 +82,22 @@ fn drop_blanks(data: &mut Compound, _: &mut Crossing<'_>) {
     });
 }
 
-fn spawner(data: &mut Compound, crossing: &mut Crossing<'_>) {
+fn spawner(data: &mut Compound, context: &mut StepContext<'_>) {
     const POTENTIAL: &[Move] = &[
         Move("Entity", "data.entity", Same),
         Move("Weight", "weight", Number(Kind::Int, Kind::Int)),
     ];
-    crossing.apply(&[Move("SpawnPotentials", "SpawnPotentials", Within(POTENTIAL))], data);
+    context.apply(&[Move("SpawnPotentials", "SpawnPotentials", Within(POTENTIAL))], data);
     let Some(mut next) = tree::take_compound(data, "SpawnData") else { return };
-    if crossing.forward {
+    if context.forward {
         data.insert("SpawnData", compound! { "entity" => next });
     } else {
         data.insert("SpawnData", tree::take_compound(&mut next, "entity").unwrap_or_default());
-        next.iter().for_each(|(key, _)| crossing.lose(&key.to_str()));
+        next.iter().for_each(|(key, _)| context.lose(&key.to_str()));
     }
 }
 
-fn beacon(data: &mut Compound, crossing: &mut Crossing<'_>) {
+fn beacon(data: &mut Compound, context: &mut StepContext<'_>) {
     const EFFECTS: [Move; 2] =
         [Move("Primary", "primary_effect", EFFECT), Move("Secondary", "secondary_effect", EFFECT)];
     for Move(key, ..) in EFFECTS {
@@ -105,18 +105,18 @@ fn beacon(data: &mut Compound, crossing: &mut Crossing<'_>) {
             data.remove(key);
         }
     }
-    crossing.apply(&EFFECTS, data);
+    context.apply(&EFFECTS, data);
 }
 
-fn furnace(data: &mut Compound, crossing: &mut Crossing<'_>) {
+fn furnace(data: &mut Compound, context: &mut StepContext<'_>) {
     const TIMER: Form = Number(Kind::Short, Kind::Short);
     const TIMERS: &[Move] = &[
         Move("BurnTime", "lit_time_remaining", TIMER),
         Move("CookTime", "cooking_time_spent", TIMER),
         Move("CookTimeTotal", "cooking_total_time", TIMER),
-        Move("", "lit_total_time", Fleeting),
+        Move("", "lit_total_time", Transient),
     ];
-    crossing.apply(TIMERS, data);
+    context.apply(TIMERS, data);
     if let Some(remaining) = data.get("lit_time_remaining").cloned() {
         data.insert("lit_total_time", remaining);
     }

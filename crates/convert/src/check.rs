@@ -1,4 +1,5 @@
-//! The passes before and after the steps: names in full, and names that the target has.
+//! The passes before and after the steps: adding namespaces, and checking names against the target
+//! version.
 
 use crate::losses::{Loss, Losses};
 use crate::state::{read_state, write_state};
@@ -8,8 +9,8 @@ use chunkwright_blocks::{DataVersion, namespaced};
 use chunkwright_nbt::{Compound, List, MAX_DEPTH, Value};
 use std::ops::Range;
 
-/// The game's steps for entities that are not taken here: the versions with the old form, which
-/// are all snapshots, and the type or tag concerned.
+/// The game's conversion steps for entities that are not implemented here: the versions with the
+/// old form, which are all snapshots, and the type or tag concerned.
 const MISSING_STEPS: [(Range<i32>, &str); 5] = [
     (2520..2529, "strider"),
     (3080..3087, "frog"),
@@ -72,7 +73,7 @@ impl Check {
         if data.str("Command").is_some_and(|command| !command.is_empty()) {
             losses.add(Loss::Command, tree::id(data));
         }
-        // Mobs alone have this tag. The game's own steps are followed only forward, from 1.14.
+        // Only mobs have this tag. The game's own steps are implemented only forward, from 1.14.
         let is_mob = data.contains("CanPickUpLoot");
         if is_mob && (self.to < self.from || self.from < DataVersion::OLDEST) {
             losses.add(Loss::Mob, tree::id(data));
@@ -101,7 +102,8 @@ impl Check {
     }
 }
 
-/// The tables do not say when a potion, effect, painting, trim or loot table came.
+/// Notes the names that cannot be checked: the tables do not say when a potion, effect, painting,
+/// trim or loot table was added.
 fn note_unchecked(subject: Subject, data: &Compound, losses: &mut Losses) {
     let paths: &[&str] = match subject {
         Subject::Item => &["tag.Potion", "tag.Trim.pattern", "tag.Trim.material"],
@@ -141,7 +143,7 @@ fn respell(
 /// that becomes NBT adds levels.
 pub(crate) fn is_too_deep(value: &Value) -> bool {
     /// The levels of a chunk around one of its entities.
-    const AROUND: usize = 4;
+    const ENCLOSING_LEVELS: usize = 4;
     fn passes(value: &Value, room: usize) -> bool {
         match value {
             Value::List(list) => room == 0 || list.iter().any(|inner| passes(inner, room - 1)),
@@ -149,5 +151,5 @@ pub(crate) fn is_too_deep(value: &Value) -> bool {
             _ => false,
         }
     }
-    passes(value, MAX_DEPTH - AROUND)
+    passes(value, MAX_DEPTH - ENCLOSING_LEVELS)
 }

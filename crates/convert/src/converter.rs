@@ -1,8 +1,8 @@
-//! Taking the steps between two versions.
+//! Applying the steps between two versions.
 
 use crate::check::{Check, is_too_deep, qualify};
 use crate::losses::{Loss, Losses};
-use crate::step::{Crossing, Step, Subject};
+use crate::step::{Step, StepContext, Subject};
 use crate::walk::walk;
 use crate::{attribute, block_entity, entity, entity_uuids, item, legacy};
 use crate::{mob, projectile, sign, text, tree};
@@ -50,7 +50,7 @@ impl Converter {
         Self { from, to, steps, is_identity }
     }
 
-    /// Whether nothing lies between the versions, so that data passes as it is.
+    /// Whether no step lies between the versions, so that data is left unchanged.
     pub fn is_identity(&self) -> bool {
         self.is_identity
     }
@@ -116,12 +116,12 @@ impl Converter {
             return Some(data);
         }
         let mut root = Value::Compound(data);
-        let mut crossing = Crossing { forward: self.from < self.to, losses };
+        let mut context = StepContext { forward: self.from < self.to, losses };
         walk(subject, &mut root, &mut qualify);
         // The subjects that the last walk met, unless it may have added any.
         let mut present = None::<u8>;
         for index in 0..self.steps.len() {
-            let step = self.steps[crossing.order(index, self.steps.len() - 1 - index).0];
+            let step = self.steps[context.order(index, self.steps.len() - 1 - index).0];
             if present.is_some_and(|present| present & step.subject.bit() == 0) {
                 continue;
             }
@@ -129,7 +129,7 @@ impl Converter {
             walk(subject, &mut root, &mut |met, value| {
                 all_met |= met.bit();
                 if met == step.subject {
-                    step.cross(value, &mut crossing);
+                    step.apply_step(value, &mut context);
                 }
             });
             present = (all_met & step.subject.bit() == 0).then_some(all_met);

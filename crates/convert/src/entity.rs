@@ -1,9 +1,9 @@
-//! Entities from 1.13 on: what all of them share, and the kinds that builds are made with.
+//! Entities from 1.13 on: the tags that all of them share, and the kinds that are used in builds.
 
 use crate::forms::{EFFECTS, GAME, POSITION};
 use crate::mob::{ALWAYS_DROPS, USUAL_DROP_CHANCE};
-use crate::step::Form::{Fleeting, Named, Number, Same};
-use crate::step::{Crossing, Move, Step, Subject::Entity};
+use crate::step::Form::{Named, Number, Same, Transient};
+use crate::step::{Move, Step, StepContext, Subject::Entity};
 use crate::tree::{self, nth};
 use chunkwright_blocks::namespaced;
 use chunkwright_nbt::{Compound, Kind, List, Value, compound};
@@ -23,7 +23,7 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(1904, Entity, tame_ocelot).only(&["ocelot"]),
     Step::code(1918, Entity, profession).only(&["villager", "zombie_villager"]),
     // 1.16
-    Step::moves(2514, Entity, &[Move("Dimension", "", Fleeting)]),
+    Step::moves(2514, Entity, &[Move("Dimension", "", Transient)]),
     // 1.19
     Step::moves(3086, Entity, &[Move("CatType", "variant", Named(Kind::Int, GAME, &CATS))]).only(&["cat"]),
     Step::moves(3090, Entity, &[Move("Motive", "variant", Same), Move("Facing", "facing", Same)]).only(&["painting"]),
@@ -48,18 +48,18 @@ pub(crate) const STEPS: &[Step] = &[
     // 1.21.11
     Step::moves(4661, Entity, &[
         Move("AngryAt", "angry_at", Same),
-        Move("AngerTime", "", Fleeting),
-        Move("", "anger_end_time", Fleeting),
+        Move("AngerTime", "", Transient),
+        Move("", "anger_end_time", Transient),
     ]),
 ];
 
-fn tame_ocelot(ocelot: &mut Compound, _: &mut Crossing<'_>) {
+fn tame_ocelot(ocelot: &mut Compound, _: &mut StepContext<'_>) {
     if ocelot.int("CatType").is_some_and(|coat| coat > 0) {
         ocelot.insert("id", "minecraft:cat");
     }
 }
 
-fn profession(villager: &mut Compound, _: &mut Crossing<'_>) {
+fn profession(villager: &mut Compound, _: &mut StepContext<'_>) {
     const CAREERS: [&[&str]; 6] = [
         &["farmer", "fisherman", "shepherd", "fletcher"],
         &["librarian", "cartographer"],
@@ -80,21 +80,21 @@ fn profession(villager: &mut Compound, _: &mut Crossing<'_>) {
     villager.insert("Xp", [1, 10, 70, 150, 250][level as usize - 1]);
 }
 
-/// The other end is a fence, or whoever has a UUID.
-fn leash(entity: &mut Compound, crossing: &mut Crossing<'_>) {
+/// A leash is tied to a fence, or to an entity by its UUID.
+fn leash(entity: &mut Compound, context: &mut StepContext<'_>) {
     let to_fence = Move("Leash.X Leash.Y Leash.Z", "leash", POSITION);
     let is_held = entity.compound("leash").is_some() || tree::get(entity, "Leash.UUID").is_some();
-    crossing.apply(&[if is_held { Move("Leash", "leash", Same) } else { to_fence }], entity);
+    context.apply(&[if is_held { Move("Leash", "leash", Same) } else { to_fence }], entity);
 }
 
-/// The wood went from a tag into the id.
-fn boat(entity: &mut Compound, crossing: &mut Crossing<'_>) {
+/// A boat's kind of wood moved from a tag into the id.
+fn boat(entity: &mut Compound, context: &mut StepContext<'_>) {
     let id = tree::id(entity).to_owned();
-    if crossing.forward && matches!(&*id, "boat" | "chest_boat") {
+    if context.forward && matches!(&*id, "boat" | "chest_boat") {
         let wood = tree::take_str(entity, "Type").unwrap_or_else(|| "oak".to_owned());
         let id = if wood == "bamboo" { id.replace("boat", "raft") } else { id };
         entity.insert("id", format!("{GAME}{wood}_{id}"));
-    } else if !crossing.forward
+    } else if !context.forward
         && let Some(start) = id.strip_suffix("_boat").or_else(|| id.strip_suffix("_raft"))
     {
         let wood = start.strip_suffix("_chest");
@@ -104,8 +104,8 @@ fn boat(entity: &mut Compound, crossing: &mut Crossing<'_>) {
 }
 
 /// A flag became an item. The next step puts it in its slot.
-fn saddle(entity: &mut Compound, crossing: &mut Crossing<'_>) {
-    if !crossing.forward {
+fn saddle(entity: &mut Compound, context: &mut StepContext<'_>) {
+    if !context.forward {
         let is_saddled = entity.remove("SaddleItem").is_some();
         entity.insert("Saddle", is_saddled);
     } else if tree::take_int(entity, "Saddle").is_some_and(|flag| flag != 0) {
@@ -113,18 +113,18 @@ fn saddle(entity: &mut Compound, crossing: &mut Crossing<'_>) {
     }
 }
 
-/// Lists by slot became compounds that leave out what is usual.
-fn equipment(entity: &mut Compound, crossing: &mut Crossing<'_>) {
+/// Lists by slot became compounds that leave out default values.
+fn equipment(entity: &mut Compound, context: &mut StepContext<'_>) {
     const SINGLE: &[Move] = &[
         Move("body_armor_item", "equipment.body", Same),
         Move("body_armor_drop_chance", "drop_chances.body", Same),
         Move("SaddleItem", "equipment.saddle", Same),
-        Move("", "drop_chances.saddle", Fleeting),
+        Move("", "drop_chances.saddle", Transient),
     ];
-    if crossing.forward && entity.contains("SaddleItem") {
+    if context.forward && entity.contains("SaddleItem") {
         tree::put(entity, "drop_chances.saddle", ALWAYS_DROPS);
     }
-    crossing.apply(SINGLE, entity);
+    context.apply(SINGLE, entity);
     let (nothing, usual_chance) = (Value::from(Compound::new()), Value::Float(USUAL_DROP_CHANCE));
     for (old, new, slots, usual) in [
         ("HandItems", "equipment", HANDS, &nothing),
@@ -133,7 +133,7 @@ fn equipment(entity: &mut Compound, crossing: &mut Crossing<'_>) {
         ("ArmorDropChances", "drop_chances", ARMOUR, &usual_chance),
     ] {
         let paths = slots.iter().map(|slot| format!("{new}.{slot}"));
-        if !crossing.forward {
+        if !context.forward {
             let values =
                 paths.map(|path| tree::take(entity, &path).unwrap_or_else(|| usual.clone()));
             let values = List::from_iter(values);
@@ -147,11 +147,11 @@ fn equipment(entity: &mut Compound, crossing: &mut Crossing<'_>) {
     }
 }
 
-/// A minecart's own block no longer needs a flag to count.
-fn displayed_block(entity: &mut Compound, crossing: &mut Crossing<'_>) {
-    if !crossing.forward && entity.contains("DisplayState") {
+/// A minecart's custom block no longer needs a flag to be shown.
+fn displayed_block(entity: &mut Compound, context: &mut StepContext<'_>) {
+    if !context.forward && entity.contains("DisplayState") {
         entity.insert("CustomDisplayTile", true);
-    } else if crossing.forward && tree::take_int(entity, "CustomDisplayTile").unwrap_or(0) == 0 {
+    } else if context.forward && tree::take_int(entity, "CustomDisplayTile").unwrap_or(0) == 0 {
         entity.remove("DisplayState");
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::forms::{UUID_HALVES, UUID_TEXT};
 use crate::step::Form::{Code, Within};
-use crate::step::{Crossing, Move, Step, Subject::Entity};
+use crate::step::{Move, Step, StepContext, Subject::Entity};
 use chunkwright_nbt::{Compound, List, Value};
 
 const SINCE: i32 = 2514;
@@ -11,8 +11,8 @@ const THROWN: &[&str] = &["egg", "ender_pearl", "experience_bottle", "potion", "
 const OWNED_BY_HALVES: &[&str] =
     &["area_effect_cloud", "arrow", "evoker_fangs", "spectral_arrow", "trident"];
 
-/// `Owner` had five forms. Going back, the steps for particular types come first, and what they
-/// leave is a pet's.
+/// `Owner` had five forms. When converting backward, the steps for particular types come first, and
+/// any `Owner` that remains is a pet's.
 #[rustfmt::skip]
 pub(crate) const STEPS: &[Step] = &[
     Step::code(SINCE, Entity, drop_blanks),
@@ -37,27 +37,27 @@ pub(crate) const STEPS: &[Step] = &[
     ]).only(&["item", "shulker_bullet"]),
 ];
 
-/// An empty string meant nobody.
-fn drop_blanks(entity: &mut Compound, _: &mut Crossing<'_>) {
+/// An empty string meant that there is no owner.
+fn drop_blanks(entity: &mut Compound, _: &mut StepContext<'_>) {
     entity.retain(|key, value| {
         !matches!(key.as_bytes(), b"OwnerUUID" | b"HurtBy") || *value != Value::from("")
     });
 }
 
-fn pet_owner(entity: &mut Compound, crossing: &mut Crossing<'_>) {
+fn pet_owner(entity: &mut Compound, context: &mut StepContext<'_>) {
     if entity.compound("Owner").is_none() {
-        crossing.apply(&[Move("OwnerUUID", "Owner", UUID_TEXT)], entity);
+        context.apply(&[Move("OwnerUUID", "Owner", UUID_TEXT)], entity);
     }
 }
 
 /// A fox's list of `{M, L}` became a list of int arrays.
-fn trusted_players(players: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn trusted_players(players: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let convert = |player: &Value| {
-        if crossing.forward {
+        if context.forward {
             let halves = ["M", "L"].iter().map(|key| player.as_compound()?.get(key).cloned());
-            return crossing.recode(halves.collect::<Option<List>>()?.into(), UUID_HALVES);
+            return context.recode(halves.collect::<Option<List>>()?.into(), UUID_HALVES);
         }
-        let Value::List(halves) = crossing.recode(player.clone(), UUID_HALVES)? else {
+        let Value::List(halves) = context.recode(player.clone(), UUID_HALVES)? else {
             return None;
         };
         Some(Compound::from_iter(["M", "L"].into_iter().zip(halves)).into())

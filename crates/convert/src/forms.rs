@@ -1,6 +1,6 @@
 //! Changes of a value's form that block entities, entities and items share.
 
-use crate::step::{Crossing, Form, Move};
+use crate::step::{Form, Move, StepContext};
 use crate::tree;
 use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, Kind, List, Value, compound};
@@ -57,18 +57,18 @@ pub(crate) const EFFECTS: Form = Form::Within(&[
     Move("ShowParticles", "show_particles", Form::Same),
     Move("ShowIcon", "show_icon", Form::Same),
     Move("HiddenEffect", "hidden_effect", Form::Code(hidden_effect)),
-    Move("FactorCalculationData", "", Form::Fleeting),
+    Move("FactorCalculationData", "", Form::Transient),
 ]);
 pub(crate) const PATTERNS: Form =
     Form::Within(&[Move("Color", "color", DYE), Move("Pattern", "pattern", Form::Code(pattern))]);
 
 /// The weaker effect that resumes when this one ends.
-fn hidden_effect(effect: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    crossing.recode(effect, EFFECTS)
+fn hidden_effect(effect: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    context.recode(effect, EFFECTS)
 }
 
-fn position(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    if !crossing.forward {
+fn position(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    if !context.forward {
         let ints = value.as_int_array().filter(|ints| ints.len() == 3)?;
         return Some(List::from_iter(ints.iter().copied()).into());
     }
@@ -85,8 +85,8 @@ pub(crate) fn uuid_to_ints(uuid: Uuid) -> Value {
     Vec::from([96, 64, 32, 0].map(|shift| (uuid.as_u128() >> shift) as i32)).into()
 }
 
-fn uuid_halves(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    if crossing.forward {
+fn uuid_halves(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    if context.forward {
         let half = |index: usize| Some(value.as_list()?.get(index)?.as_int()? as u64);
         return Some(uuid_to_ints(Uuid::from_u64_pair(half(0)?, half(1)?)));
     }
@@ -94,22 +94,22 @@ fn uuid_halves(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     Some(List::from_iter([most as i64, least as i64]).into())
 }
 
-fn uuid_text(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    if crossing.forward {
+fn uuid_text(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    if context.forward {
         return Uuid::parse_str(&value.as_str()?).ok().map(uuid_to_ints);
     }
     Some(uuid_from_ints(&value)?.to_string().into())
 }
 
-fn pattern(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn pattern(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let given = value.as_str()?;
-    let mut pairs = PATTERN_NAMES.iter().map(|&(code, name)| crossing.order(code, name));
+    let mut pairs = PATTERN_NAMES.iter().map(|&(code, name)| context.order(code, name));
     let (_, found) = pairs.find(|(from, _)| *from == bare(&given))?;
-    Some(if crossing.forward { namespaced(found).into() } else { found.into() })
+    Some(if context.forward { namespaced(found).into() } else { found.into() })
 }
 
 /// The owner of a player's head.
-fn profile(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn profile(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     const TEXTURES: Form = Form::Within(&[
         Move("Value", "value", Form::Same),
         Move("Signature", "signature", Form::Same),
@@ -121,20 +121,20 @@ fn profile(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
     ];
     let mut owner = match value {
         Value::Compound(owner) => owner,
-        name => compound! { crossing.order("Name", "name").0 => name },
+        name => compound! { context.order("Name", "name").0 => name },
     };
-    crossing.apply(FIELDS, &mut owner);
+    context.apply(FIELDS, &mut owner);
     owner.retain(|key, value| match key.as_bytes() {
         // Head collections use titles as names, for which the game now refuses the whole profile.
         b"name" => {
             let name = value.as_str().unwrap_or_default();
             let is_valid = name.len() <= 16 && name.bytes().all(|byte| byte.is_ascii_graphic());
             if !is_valid {
-                crossing.lose("name of the owner of a head");
+                context.lose("name of the owner of a head");
             }
             is_valid && value.kind() == Kind::String
         }
-        b"Properties" => !crossing.forward,
+        b"Properties" => !context.forward,
         _ => true,
     });
     for texture in tree::each(&mut owner, "properties") {
@@ -147,9 +147,9 @@ fn profile(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
 }
 
 /// The name of the key became a test of the key's components.
-fn lock(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn lock(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     const NAME: &str = "components.minecraft:custom_name";
-    if !crossing.forward {
+    if !context.forward {
         return Some(crate::text::plain(tree::get(value.as_compound()?, NAME)?, true).into());
     }
     let mut test = Compound::new();
@@ -158,9 +158,9 @@ fn lock(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
 }
 
 /// The sides of a decorated pot: a list of ids became items by side.
-fn sherds(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn sherds(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     const SIDES: [&str; 4] = ["back", "left", "right", "front"];
-    if crossing.forward {
+    if context.forward {
         let items = value.as_list()?.iter().map(|id| compound! { "id" => id.clone() });
         return Some(Compound::from_iter(SIDES.into_iter().zip(items)).into());
     }

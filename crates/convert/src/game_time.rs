@@ -9,7 +9,8 @@ use crate::tree;
 use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Value};
 
-/// In ticks. It is longer than anger, a vault's pause and the wait between a trial's mobs.
+/// A minute in ticks. That is longer than a mob's anger, a vault's pause and the wait between a
+/// trial's mobs.
 const MINUTE: i64 = 1200;
 const USUAL_TRIAL_COOLDOWN: i64 = 36_000;
 const LONGEST_OXIDATION: i64 = 552_000;
@@ -40,7 +41,7 @@ fn reset_within(parent: &str, data: &mut Compound, now: i64, losses: &mut Losses
                 losses.add(Loss::Timer, key);
             }
         } else if key == "LastPoseTick" && time.saturating_abs() > now {
-            // A camel that sits has the time with a minus sign.
+            // A sitting camel stores the time as a negative number.
             *time = if *time < 0 { -1 } else { 0 };
         } else if is_past_event(parent, key) && *time > now {
             *time = 0;
@@ -48,7 +49,8 @@ fn reset_within(parent: &str, data: &mut Compound, now: i64, losses: &mut Losses
     }
 }
 
-/// For the time at which a timer ends: how long it can run, and the value for one that does not.
+/// For a tag that holds the end of a timer: the timer's longest duration, and the value that means
+/// it is not running.
 fn deadline(key: &str, trial_cooldown: i64) -> Option<(i64, i64)> {
     match key {
         "cooldown_ends_at" => Some((trial_cooldown, 0)),
@@ -66,7 +68,7 @@ fn is_past_event(parent: &str, key: &str) -> bool {
         (_, "LastExecution" | "LastGossipDecay" | "LastRestock") => true,
         // A click on an interaction entity, and a vibration that sculk or a mob is about to hear.
         ("attack" | "interaction", "timestamp") | ("selector", "tick") => true,
-        // Before 1.16, and since.
+        // The layout before 1.16, and the one since.
         ("memories", memory) | (memory, "value") => MEMORIES.contains(&memory),
         _ => false,
     }

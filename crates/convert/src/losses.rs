@@ -66,7 +66,7 @@ impl Losses {
     pub(crate) fn add_named(&mut self, loss: Loss, names: impl IntoIterator<Item: AsRef<str>>) {
         let (count, known) = self.kinds.entry(loss).or_default();
         *count += 1;
-        // A name comes from a file, and goes to a terminal.
+        // Names come from files and are printed to terminals, so control characters are escaped.
         let shown = |name: &str| name.replace("minecraft:", "").escape_debug().take(60).collect();
         known.extend(names.into_iter().map(|name| -> String { shown(name.as_ref()) }));
     }

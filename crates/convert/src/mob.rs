@@ -1,8 +1,8 @@
-//! What is particular to a type of mob, from 1.14 on.
+//! The tags of particular types of mob, from 1.14 on.
 
 use crate::forms::{EFFECT, POSITION};
-use crate::step::Form::{Fleeting, Same};
-use crate::step::{Crossing, Move, Step, Subject::Entity};
+use crate::step::Form::{Same, Transient};
+use crate::step::{Move, Step, StepContext, Subject::Entity};
 use crate::tree;
 use chunkwright_nbt::{Compound, List, Value, compound};
 
@@ -23,7 +23,7 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(1963, Entity, drop_golem_gossip).only(&["villager"]),
     // 1.16
     Step::code(2505, Entity, memories).only(&["villager"]),
-    Step::code(2533, Entity, |mob, crossing| follow_range(mob, crossing, 16.0, 48.0)).only(&["villager"]),
+    Step::code(2533, Entity, |mob, context| follow_range(mob, context, 16.0, 48.0)).only(&["villager"]),
     Step::code(2535, Entity, shulker_yaw).only(&["shulker"]),
     // 1.19
     Step::code(3093, Entity, horns).only(&["goat"]),
@@ -31,7 +31,7 @@ pub(crate) const STEPS: &[Step] = &[
     Step::code(3568, Entity, stew).only(&["mooshroom"]),
     // 1.20.5
     Step::code(3808, Entity, horse_armour).only(&["horse"]),
-    Step::code(3808, Entity, |llama, crossing| body_armour(llama, crossing, "DecorItem")).only(LLAMAS),
+    Step::code(3808, Entity, |llama, context| body_armour(llama, context, "DecorItem")).only(LLAMAS),
     Step::code(3809, Entity, chest_slots).only(CHEST_CARRIERS),
     Step::code(3812, Entity, wolf_health).only(&["wolf"]),
     Step::moves(3813, Entity, &[
@@ -43,9 +43,9 @@ pub(crate) const STEPS: &[Step] = &[
     // 1.21.3
     Step::code(4081, Entity, salmon_size).only(&["salmon"]),
     // 1.21.4
-    Step::code(4187, Entity, |mob, crossing| follow_range(mob, crossing, 48.0, 16.0)).only(&["allay", "bee", "llama", "villager"]),
-    Step::code(4187, Entity, |mob, crossing| follow_range(mob, crossing, 16.0, 12.0)).only(&["piglin_brute"]),
-    Step::code(4187, Entity, |mob, crossing| follow_range(mob, crossing, 16.0, 24.0)).only(&["warden"]),
+    Step::code(4187, Entity, |mob, context| follow_range(mob, context, 48.0, 16.0)).only(&["allay", "bee", "llama", "villager"]),
+    Step::code(4187, Entity, |mob, context| follow_range(mob, context, 16.0, 12.0)).only(&["piglin_brute"]),
+    Step::code(4187, Entity, |mob, context| follow_range(mob, context, 16.0, 24.0)).only(&["warden"]),
     // 1.21.5
     Step::moves(4314, Entity, &[
         Move("AX AY AZ", "anchor_pos", POSITION),
@@ -57,15 +57,15 @@ pub(crate) const STEPS: &[Step] = &[
     ]).only(&["vex"]),
     Step::moves(4314, Entity, &[
         Move("HomePosX HomePosY HomePosZ", "home_pos", POSITION),
-        Move("TravelPosX TravelPosY TravelPosZ", "", Fleeting),
+        Move("TravelPosX TravelPosY TravelPosZ", "", Transient),
         Move("HasEgg", "has_egg", Same),
     ]).only(&["turtle"]),
 ];
 
-/// Gives a villager the level that its trades show, and the experience of that level.
-fn villager_experience(villager: &mut Compound, crossing: &mut Crossing<'_>) {
+/// Gives a villager the level that its trades imply, and the experience of that level.
+fn villager_experience(villager: &mut Compound, context: &mut StepContext<'_>) {
     const XP_BY_LEVEL: [i32; 5] = [0, 10, 50, 100, 150];
-    if !crossing.forward {
+    if !context.forward {
         return;
     }
     let trades = tree::get(villager, "Offers.Recipes").and_then(Value::as_list);
@@ -81,7 +81,7 @@ fn villager_experience(villager: &mut Compound, crossing: &mut Crossing<'_>) {
     }
 }
 
-fn drop_golem_gossip(villager: &mut Compound, _: &mut Crossing<'_>) {
+fn drop_golem_gossip(villager: &mut Compound, _: &mut StepContext<'_>) {
     let is_of_golems = |gossip: &Compound| gossip.str("Type").is_some_and(|kind| kind == "golem");
     if let Some(gossips) = villager.list_mut("Gossips") {
         gossips.retain(|gossip| !gossip.as_compound().is_some_and(is_of_golems));
@@ -89,11 +89,11 @@ fn drop_golem_gossip(villager: &mut Compound, _: &mut Crossing<'_>) {
 }
 
 /// Each memory moved into a compound, where it can have an expiry time.
-fn memories(villager: &mut Compound, crossing: &mut Crossing<'_>) {
+fn memories(villager: &mut Compound, context: &mut StepContext<'_>) {
     let brain = villager.compound_mut("Brain");
     let Some(memories) = brain.and_then(|brain| brain.compound_mut("memories")) else { return };
     for (_, memory) in memories.iter_mut() {
-        if crossing.forward {
+        if context.forward {
             *memory = compound! { "value" => memory.clone() }.into();
         } else if let Some(value) = memory.as_compound_mut().and_then(|it| it.remove("value")) {
             *memory = value;
@@ -101,13 +101,13 @@ fn memories(villager: &mut Compound, crossing: &mut Crossing<'_>) {
     }
 }
 
-fn follow_range(mob: &mut Compound, crossing: &mut Crossing<'_>, old: f64, new: f64) {
-    replace_base(mob, "follow_range", crossing.order(old, new));
+fn follow_range(mob: &mut Compound, context: &mut StepContext<'_>, old: f64, new: f64) {
+    replace_base(mob, "follow_range", context.order(old, new));
 }
 
 /// A tamed wolf's health was doubled.
-fn wolf_health(wolf: &mut Compound, crossing: &mut Crossing<'_>) {
-    let (from, to) = crossing.order(20.0, 40.0);
+fn wolf_health(wolf: &mut Compound, context: &mut StepContext<'_>) {
+    let (from, to) = context.order(20.0, 40.0);
     if replace_base(wolf, "max_health", (from, to))
         && let Some(health) = wolf.get("Health").and_then(Value::as_float)
     {
@@ -131,16 +131,16 @@ fn replace_base(mob: &mut Compound, name: &str, (from, to): (f64, f64)) -> bool 
     false
 }
 
-fn shulker_yaw(shulker: &mut Compound, crossing: &mut Crossing<'_>) {
+fn shulker_yaw(shulker: &mut Compound, context: &mut StepContext<'_>) {
     if let Some(Value::Float(yaw)) = shulker.list_mut("Rotation").and_then(|it| it.first_mut()) {
-        *yaw += if crossing.forward { -180.0 } else { 180.0 };
+        *yaw += if context.forward { -180.0 } else { 180.0 };
     }
 }
 
 /// A goat without these tags has no horns.
-fn horns(goat: &mut Compound, crossing: &mut Crossing<'_>) {
+fn horns(goat: &mut Compound, context: &mut StepContext<'_>) {
     for horn in ["HasLeftHorn", "HasRightHorn"] {
-        if crossing.forward {
+        if context.forward {
             goat.insert(horn, true);
         } else {
             goat.remove(horn);
@@ -149,27 +149,27 @@ fn horns(goat: &mut Compound, crossing: &mut Crossing<'_>) {
 }
 
 /// The one effect of a mooshroom's next stew became a list.
-fn stew(mooshroom: &mut Compound, crossing: &mut Crossing<'_>) {
+fn stew(mooshroom: &mut Compound, context: &mut StepContext<'_>) {
     const FIELDS: &[Move] = &[
         Move("EffectId", "stew_effects.id", EFFECT),
         Move("EffectDuration", "stew_effects.duration", Same),
     ];
     if let Some(Value::List(effects)) = mooshroom.remove("stew_effects") {
         if effects.len() > 1 {
-            crossing.lose("stew_effects");
+            context.lose("stew_effects");
         }
         effects.into_iter().next().map(|first| mooshroom.insert("stew_effects", first));
     }
-    crossing.apply(FIELDS, mooshroom);
-    if let Some(effect) = mooshroom.remove("stew_effects").filter(|_| crossing.forward) {
+    context.apply(FIELDS, mooshroom);
+    if let Some(effect) = mooshroom.remove("stew_effects").filter(|_| context.forward) {
         mooshroom.insert("stew_effects", List::from_iter([effect]));
     }
 }
 
 /// A horse had a second copy of its armour in its chest slot.
-fn horse_armour(horse: &mut Compound, crossing: &mut Crossing<'_>) {
+fn horse_armour(horse: &mut Compound, context: &mut StepContext<'_>) {
     const CHEST: usize = 2;
-    if crossing.forward && horse.contains("ArmorItem") {
+    if context.forward && horse.contains("ArmorItem") {
         let empty = Value::from(Compound::new());
         for (key, usual) in [("ArmorItems", empty), ("ArmorDropChances", USUAL_DROP_CHANCE.into())]
         {
@@ -178,20 +178,20 @@ fn horse_armour(horse: &mut Compound, crossing: &mut Crossing<'_>) {
             }
         }
     }
-    body_armour(horse, crossing, "ArmorItem");
+    body_armour(horse, context, "ArmorItem");
 }
 
-fn body_armour(mob: &mut Compound, crossing: &mut Crossing<'_>, old: &'static str) {
-    let moves = [Move(old, "body_armor_item", Same), Move("", "body_armor_drop_chance", Fleeting)];
-    crossing.apply(&moves, mob);
+fn body_armour(mob: &mut Compound, context: &mut StepContext<'_>, old: &'static str) {
+    let moves = [Move(old, "body_armor_item", Same), Move("", "body_armor_drop_chance", Transient)];
+    context.apply(&moves, mob);
     if mob.contains("body_armor_item") {
         mob.insert("body_armor_drop_chance", ALWAYS_DROPS);
     }
 }
 
 /// The slots of a chest counted from 2, after those of the saddle and the armour.
-fn chest_slots(mob: &mut Compound, crossing: &mut Crossing<'_>) {
-    let (old_first, new_first) = crossing.order(2, 0);
+fn chest_slots(mob: &mut Compound, context: &mut StepContext<'_>) {
+    let (old_first, new_first) = context.order(2, 0);
     for stack in tree::each(mob, "Items") {
         let slot = stack.int("Slot").map_or(old_first, |slot| slot as i8);
         stack.insert("Slot", slot.wrapping_add(new_first - old_first));
@@ -199,8 +199,8 @@ fn chest_slots(mob: &mut Compound, crossing: &mut Crossing<'_>) {
 }
 
 /// 1.21.2 made every older salmon small, so the game gives all but the large ones the usual size.
-fn salmon_size(salmon: &mut Compound, crossing: &mut Crossing<'_>) {
-    if crossing.forward && salmon.str("type").is_none_or(|size| size != "large") {
+fn salmon_size(salmon: &mut Compound, context: &mut StepContext<'_>) {
+    if context.forward && salmon.str("type").is_none_or(|size| size != "large") {
         salmon.insert("type", "medium");
     }
 }

@@ -3,7 +3,7 @@
 use crate::forms::{EFFECTS, GAME};
 use crate::losses::Loss;
 use crate::step::Form::Same;
-use crate::step::{Crossing, Move, Step, Subject::Entity};
+use crate::step::{Move, Step, StepContext, Subject::Entity};
 use crate::tree;
 use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, List, Value, compound};
@@ -36,52 +36,52 @@ pub(crate) const STEPS: &[Step] = &[
 ];
 
 /// `player` is the oldest form of `pickup`.
-fn pickup(arrow: &mut Compound, crossing: &mut Crossing<'_>) {
-    if crossing.forward && !arrow.contains("pickup") {
+fn pickup(arrow: &mut Compound, context: &mut StepContext<'_>) {
+    if context.forward && !arrow.contains("pickup") {
         let may_be_picked_up = tree::take_int(arrow, "player") != Some(0);
         arrow.insert("pickup", may_be_picked_up);
     }
 }
 
-/// It can look like any block now.
-fn tnt(tnt: &mut Compound, crossing: &mut Crossing<'_>) {
+/// Primed TNT got a block state, so that it can look like any block.
+fn tnt(tnt: &mut Compound, context: &mut StepContext<'_>) {
     let usual = compound! { "Name" => "minecraft:tnt" };
-    crossing.apply(&[Move("Fuse", "fuse", Same)], tnt);
-    if crossing.forward {
+    context.apply(&[Move("Fuse", "fuse", Same)], tnt);
+    if context.forward {
         tnt.insert("block_state", usual);
     } else if let Some(state) = tnt.remove("block_state") {
         // The state is still in the form of the version that it came from.
         let state = crate::read_state(&state, chunkwright_blocks::DataVersion::NEWEST);
         if state.is_none_or(|state| state.kind().name() != "minecraft:tnt") {
-            crossing.lose("block_state");
+            context.lose("block_state");
         }
     }
 }
 
 /// An arrow holds the item that it is picked up as.
-fn arrow_item(arrow: &mut Compound, crossing: &mut Crossing<'_>) {
-    if crossing.forward {
+fn arrow_item(arrow: &mut Compound, context: &mut StepContext<'_>) {
+    if context.forward {
         let is_tipped = arrow.str("Potion").is_some_and(|potion| bare(&potion) != "empty");
         let id = namespaced(if is_tipped { "tipped_arrow" } else { tree::id(arrow) });
         arrow.insert("item", compound! { "id" => id, "Count" => 1_i8 });
     } else if tree::take_compound(arrow, "item").is_some_and(|item| item.contains("tag")) {
-        crossing.lose("item");
+        context.lose("item");
     }
 }
 
-fn arrow_potion(arrow: &mut Compound, crossing: &mut Crossing<'_>) {
+fn arrow_potion(arrow: &mut Compound, context: &mut StepContext<'_>) {
     const FIELDS: &[Move] = &[
         Move("Potion", "item.tag.Potion", Same),
         Move("custom_potion_effects", "item.tag.custom_potion_effects", Same),
         Move("Color", "item.tag.CustomPotionColor", Same),
     ];
-    if !arrow.contains("item") && crossing.forward {
-        arrow_item(arrow, crossing);
+    if !arrow.contains("item") && context.forward {
+        arrow_item(arrow, context);
     }
-    crossing.apply(FIELDS, arrow);
+    context.apply(FIELDS, arrow);
 }
 
-fn cloud_potion(cloud: &mut Compound, crossing: &mut Crossing<'_>) {
+fn cloud_potion(cloud: &mut Compound, context: &mut StepContext<'_>) {
     const FIELDS: &[Move] = &[
         Move("Potion", "potion_contents.potion", Same),
         Move("effects", "potion_contents.custom_effects", Same),
@@ -91,19 +91,19 @@ fn cloud_potion(cloud: &mut Compound, crossing: &mut Crossing<'_>) {
     if let Some(potion) = cloud.str("potion_contents").map(String::from) {
         cloud.insert("potion_contents", compound! { "potion" => potion });
     }
-    crossing.apply(FIELDS, cloud);
+    context.apply(FIELDS, cloud);
 }
 
 /// A particle was written as in a command, and became a compound.
-fn cloud_particle(cloud: &mut Compound, crossing: &mut Crossing<'_>) {
+fn cloud_particle(cloud: &mut Compound, context: &mut StepContext<'_>) {
     let Some(particle) = cloud.remove("Particle") else { return };
-    let converted = match crossing.forward {
+    let converted = match context.forward {
         true => particle.as_str().and_then(|text| parse_particle(&text)).map(Value::from),
         false => particle.as_compound().and_then(particle_text).map(Value::from),
     };
     match converted {
         Some(particle) => drop(cloud.insert("Particle", particle)),
-        None => crossing.losses.add(Loss::MissingStep, "area_effect_cloud"),
+        None => context.losses.add(Loss::MissingStep, "area_effect_cloud"),
     }
 }
 
@@ -153,18 +153,18 @@ fn particle_text(particle: &Compound) -> Option<String> {
 }
 
 /// A cloud's effects always lasted a quarter of the potion's time.
-fn cloud_duration(cloud: &mut Compound, crossing: &mut Crossing<'_>) {
-    if crossing.forward {
+fn cloud_duration(cloud: &mut Compound, context: &mut StepContext<'_>) {
+    if context.forward {
         cloud.insert("potion_duration_scale", 0.25_f32);
     } else {
         cloud.remove("potion_duration_scale");
     }
 }
 
-/// The one entity became two, by its item.
-fn thrown_potion(potion: &mut Compound, crossing: &mut Crossing<'_>) {
+/// The thrown potion was split into two types of entity, by its item.
+fn thrown_potion(potion: &mut Compound, context: &mut StepContext<'_>) {
     let id = match potion.compound("Item").map(tree::id) {
-        _ if !crossing.forward => "potion",
+        _ if !context.forward => "potion",
         Some("lingering_potion") => "lingering_potion",
         _ => "splash_potion",
     };

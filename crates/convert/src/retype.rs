@@ -6,8 +6,8 @@ use chunkwright_blocks::{BlockState, Release, bare};
 use chunkwright_nbt::{Compound, List, Text, Value};
 
 /// Tags that a block entity of any type can hold: the game's, Paper's and the mod loaders'.
-const OF_ANY: &str = "components PublicBukkitValues ForgeCaps ForgeData NeoForgeData";
-/// Tags that say where it is or how far a timer has run, and are not missed.
+const COMMON_TAGS: &str = "components PublicBukkitValues ForgeCaps ForgeData NeoForgeData";
+/// Tags that hold its position or a timer. Dropping them is not counted as a loss.
 const BOOKKEEPING: &str = "id x y z Delay Levels last_interacted_slot crafting_ticks_remaining";
 
 const CONTAINER: &str = "CustomName Lock lock LootTable LootTableSeed";
@@ -63,7 +63,7 @@ pub fn retype_block_entity(
             if slots > 0 {
                 kept.insert("Items", stacks);
             }
-        } else if is_among(held, key) || id.is_some() && is_among(OF_ANY, key) {
+        } else if is_among(held, key) || id.is_some() && is_among(COMMON_TAGS, key) {
             kept.insert(key.clone(), value.clone());
         } else if !is_among(BOOKKEEPING, key) && !is_blank_tag(key, value) {
             lost.push(key.to_str());
@@ -75,7 +75,8 @@ pub fn retype_block_entity(
     id.map(|_| kept)
 }
 
-/// The stacks for a container of this many slots. One whose slot it lacks takes a free one.
+/// The stacks for a container of this many slots. A stack whose slot does not exist moves to a free
+/// one.
 fn fit_stacks(stacks: &List, slots: usize, losses: &mut Losses) -> List {
     let (mut filled, mut displaced) = (vec![None; slots], Vec::new());
     for stack in stacks.compounds() {

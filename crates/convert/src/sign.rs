@@ -1,7 +1,7 @@
 //! Signs: one side until 1.20, and two after.
 
 use crate::losses::Loss;
-use crate::step::{Crossing, Form, Move, Step, Subject::BlockEntity};
+use crate::step::{Form, Move, Step, StepContext, Subject::BlockEntity};
 use crate::{Converter, Losses, text, tree};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_nbt::{Compound, List, Value, compound};
@@ -18,7 +18,7 @@ const FRONT: &[Move] = &[
     Move("Text1 Text2 Text3 Text4", "front_text.messages", Form::Same),
     Move("Color", "front_text.color", Form::Same),
     Move("GlowingText", "front_text.has_glowing_text", Form::Same),
-    Move("", "front_text.filtered_messages", Form::Fleeting),
+    Move("", "front_text.filtered_messages", Form::Transient),
 ];
 
 /// The block entity, without a position, of a sign with up to four lines on its front.
@@ -43,22 +43,22 @@ pub fn sign_lines(data: &Compound, version: DataVersion) -> [String; 4] {
     })
 }
 
-/// A sign in an item has no id, so its tags tell.
-fn sides(data: &mut Compound, crossing: &mut Crossing<'_>) {
+/// A sign in an item has no id, so it is recognised by its tags.
+fn sides(data: &mut Compound, context: &mut StepContext<'_>) {
     if !tree::id(data).ends_with("sign") && LINES.iter().all(|line| !data.contains(line)) {
         return;
     }
-    if !crossing.forward {
+    if !context.forward {
         let back = tree::take(data, "back_text.messages");
         let mut back = back.iter().filter_map(Value::as_list).flat_map(|lines| lines.iter());
         if back.any(|line| !text::plain(line, true).is_empty()) {
-            crossing.lose("back_text");
+            context.lose("back_text");
         }
         if tree::take_int(data, "is_waxed").is_some_and(|waxed| waxed != 0) {
-            crossing.lose("is_waxed");
+            context.lose("is_waxed");
         }
         data.remove("back_text");
-        crossing.apply(FRONT, data);
+        context.apply(FRONT, data);
         return;
     }
     // Some tools write the new form under an old DataVersion.
@@ -74,15 +74,15 @@ fn sides(data: &mut Compound, crossing: &mut Crossing<'_>) {
     data.insert("front_text", blank.clone());
     data.insert("back_text", blank);
     data.insert("is_waxed", false);
-    crossing.apply(FRONT, data);
+    context.apply(FRONT, data);
 }
 
 /// From 26.3 a sign's commands run only if it is allowed to, which is an operator's decision.
-fn operator_features(data: &mut Compound, crossing: &mut Crossing<'_>) {
+fn operator_features(data: &mut Compound, context: &mut StepContext<'_>) {
     let sides = ["front_text.messages", "back_text.messages"];
     let lines = sides.iter().filter_map(|side| tree::get(data, side)?.as_list());
-    if crossing.forward && lines.flat_map(List::compounds).any(|it| it.contains("click_event")) {
-        crossing.losses.add(Loss::Command, tree::id(data));
+    if context.forward && lines.flat_map(List::compounds).any(|it| it.contains("click_event")) {
+        context.losses.add(Loss::Command, tree::id(data));
     }
     data.remove("allow_op_features");
 }

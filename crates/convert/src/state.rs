@@ -4,7 +4,8 @@ use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_nbt::{Compound, Value};
 use std::borrow::Cow;
 
-/// `Name` and `Properties` become `id` and `properties`, and default states bare names.
+/// From this version on, `Name` and `Properties` are `id` and `properties`, and a default state is
+/// only its name.
 const BARE_NAMES: DataVersion = DataVersion(5006);
 
 /// Reads a block state in any of the forms that the game has stored one in.

@@ -5,7 +5,7 @@ use crate::tree::{self, nth};
 use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Kind, List, Value};
 
-/// A change of format, which can be crossed in either direction.
+/// A change of format, which can be applied in either direction.
 #[derive(Debug)]
 pub(crate) struct Step {
     /// The first DataVersion with the new form.
@@ -29,7 +29,7 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
-    /// Its place in a set of subjects.
+    /// Its bit in a set of subjects.
     pub(crate) fn bit(self) -> u8 {
         1 << self as u8
     }
@@ -38,8 +38,8 @@ impl Subject {
 #[derive(Debug)]
 enum Change {
     Moves(&'static [Move]),
-    Code(fn(&mut Compound, &mut Crossing<'_>)),
-    Recode(fn(&mut Value, &mut Crossing<'_>)),
+    Code(fn(&mut Compound, &mut StepContext<'_>)),
+    Recode(fn(&mut Value, &mut StepContext<'_>)),
 }
 
 impl Step {
@@ -50,12 +50,12 @@ impl Step {
     pub(crate) const fn code(
         since: i32,
         subject: Subject,
-        code: fn(&mut Compound, &mut Crossing<'_>),
+        code: fn(&mut Compound, &mut StepContext<'_>),
     ) -> Self {
         Self { since, subject, only: &[], change: Change::Code(code) }
     }
 
-    pub(crate) const fn text(since: i32, code: fn(&mut Value, &mut Crossing<'_>)) -> Self {
+    pub(crate) const fn text(since: i32, code: fn(&mut Value, &mut StepContext<'_>)) -> Self {
         Self { since, subject: Subject::Text, only: &[], change: Change::Recode(code) }
     }
 
@@ -63,13 +63,13 @@ impl Step {
         Self { only, ..self }
     }
 
-    pub(crate) fn cross(&self, value: &mut Value, crossing: &mut Crossing<'_>) {
+    pub(crate) fn apply_step(&self, value: &mut Value, context: &mut StepContext<'_>) {
         match (&self.change, value) {
-            (Change::Recode(code), value) => code(value, crossing),
+            (Change::Recode(code), value) => code(value, context),
             (_, Value::Compound(data))
                 if !self.only.is_empty() && !self.only.contains(&tree::id(data)) => {}
-            (Change::Moves(moves), Value::Compound(data)) => drop(crossing.apply(moves, data)),
-            (Change::Code(code), Value::Compound(data)) => code(data, crossing),
+            (Change::Moves(moves), Value::Compound(data)) => drop(context.apply(moves, data)),
+            (Change::Code(code), Value::Compound(data)) => code(data, context),
             _ => {}
         }
     }
@@ -77,7 +77,7 @@ impl Step {
 
 /// A tag's old and new place, and how its value changed.
 ///
-/// A place is a path. An old place of several paths, parted by spaces, is the list of their
+/// A place is a path. An old place of several paths, separated by spaces, is the list of their
 /// values. An empty place means that the tag did not exist.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move(pub(crate) &'static str, pub(crate) &'static str, pub(crate) Form);
@@ -86,25 +86,25 @@ pub(crate) struct Move(pub(crate) &'static str, pub(crate) &'static str, pub(cra
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
     Same,
-    /// Passing state, which is not missed where it has no place.
-    Fleeting,
+    /// Temporary state. Dropping it is not counted as a loss.
+    Transient,
     /// A number, of an old and a new kind.
     Number(Kind, Kind),
-    /// A number of this kind became a prefix and the name at that index.
+    /// A number of this kind became a name: the prefix, followed by the entry at that index.
     Named(Kind, &'static str, &'static [&'static str]),
     /// A compound, or each of a list, in which tags moved.
     Within(&'static [Move]),
     /// Gives `None` for a value that has no other form.
-    Code(fn(Value, &mut Crossing<'_>) -> Option<Value>),
+    Code(fn(Value, &mut StepContext<'_>) -> Option<Value>),
 }
 
-/// The crossing of a step, in one direction.
-pub(crate) struct Crossing<'a> {
+/// The direction in which a step is applied, and what it has lost.
+pub(crate) struct StepContext<'a> {
     pub(crate) forward: bool,
     pub(crate) losses: &'a mut Losses,
 }
 
-impl Crossing<'_> {
+impl StepContext<'_> {
     /// Makes the moves, or takes them back in reverse order. False if a tag was lost.
     pub(crate) fn apply(&mut self, moves: &[Move], data: &mut Compound) -> bool {
         let mut whole = true;
@@ -115,7 +115,7 @@ impl Crossing<'_> {
         whole
     }
 
-    /// What a pair of old and new is in the direction of travel: from, and to.
+    /// Orders an old and a new value as source and target, for this direction.
     pub(crate) fn order<T>(&self, old: T, new: T) -> (T, T) {
         if self.forward { (old, new) } else { (new, old) }
     }
@@ -138,7 +138,7 @@ impl Crossing<'_> {
                 to.split(' ').zip(parts).for_each(|(path, part)| tree::put(data, path, part));
             }
             (Some(value), _) => tree::put(data, to, value),
-            (None, Form::Fleeting) => {}
+            (None, Form::Transient) => {}
             (None, _) => {
                 self.lose(from.rsplit('.').next().unwrap_or(from));
                 return false;
@@ -149,7 +149,7 @@ impl Crossing<'_> {
 
     pub(crate) fn recode(&mut self, mut value: Value, form: Form) -> Option<Value> {
         match form {
-            Form::Same | Form::Fleeting => Some(value),
+            Form::Same | Form::Transient => Some(value),
             Form::Number(old, new) => Some(number(self.order(old, new).1, value.as_float()?)),
             Form::Named(_, prefix, names) if self.forward => {
                 let name = nth(names, value.as_int()?).filter(|name| !name.is_empty())?;
@@ -162,7 +162,8 @@ impl Crossing<'_> {
             Form::Within(moves) => {
                 match &mut value {
                     Value::Compound(data) => drop(self.apply(moves, data)),
-                    // Half an element could make the game refuse the whole list.
+                    // An element that is only partly converted could make the game refuse the whole
+                    // list.
                     Value::List(list) => list.retain_mut(|element| {
                         element.as_compound_mut().is_none_or(|data| self.apply(moves, data))
                     }),

@@ -1,6 +1,6 @@
 //! Text: plain at first, then JSON in a string, and NBT from 1.21.5.
 
-use crate::step::{Crossing, Step};
+use crate::step::{Step, StepContext};
 use chunkwright_blocks::DataVersion;
 use chunkwright_nbt::{Compound, Kind, List, Text, Value, compound};
 use serde_json::{Map, Value as Json};
@@ -21,18 +21,18 @@ const CLICK_KEYS: [(&str, &str); 5] = [
 
 type Object = Map<String, Json>;
 
-fn json_and_nbt(text: &mut Value, crossing: &mut Crossing<'_>) {
+fn json_and_nbt(text: &mut Value, context: &mut StepContext<'_>) {
     let mut json = match text.as_str() {
-        Some(stored) if crossing.forward => lenient(&stored),
+        Some(stored) if context.forward => lenient(&stored),
         _ => to_json(text),
     };
-    respell_events(&mut json, crossing);
-    *text = if crossing.forward {
+    respell_events(&mut json, context);
+    *text = if context.forward {
         to_nbt(json)
     } else if let Ok(stored) = Text::try_new(&json.to_string()) {
         stored.into()
     } else {
-        crossing.lose("text that is too long");
+        context.lose("text that is too long");
         quoted("")
     };
 }
@@ -129,7 +129,7 @@ fn shortened(json: Json) -> Json {
 }
 
 fn bare_if_plain(mut part: Object) -> Json {
-    // The game refuses an empty list of parts.
+    // Empty lists are dropped, because the game refuses an empty list of parts.
     part.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|it| !it.is_empty()));
     match part.get("text") {
         Some(text) if part.len() == 1 && text.is_string() => text.clone(),
@@ -137,20 +137,20 @@ fn bare_if_plain(mut part: Object) -> Json {
     }
 }
 
-fn respell_events(json: &mut Json, crossing: &mut Crossing<'_>) {
+fn respell_events(json: &mut Json, context: &mut StepContext<'_>) {
     type Respell = fn(&mut Object, bool) -> Option<()>;
     match json {
-        Json::Array(parts) => parts.iter_mut().for_each(|part| respell_events(part, crossing)),
+        Json::Array(parts) => parts.iter_mut().for_each(|part| respell_events(part, context)),
         Json::Object(part) => {
-            part.values_mut().for_each(|inner| respell_events(inner, crossing));
+            part.values_mut().for_each(|inner| respell_events(inner, context));
             let events: [(_, _, Respell); 2] =
                 [("clickEvent", "click_event", click), ("hoverEvent", "hover_event", hover)];
             for (old, new, respell) in events {
-                let (from, to) = crossing.order(old, new);
+                let (from, to) = context.order(old, new);
                 let Some(Json::Object(mut event)) = part.remove(from) else { continue };
-                match respell(&mut event, crossing.forward) {
+                match respell(&mut event, context.forward) {
                     Some(()) => drop(part.insert(to.to_owned(), event.into())),
-                    None => crossing.lose(from),
+                    None => context.lose(from),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Finding one's way in NBT. A path is keys joined by dots.
+//! Reading and changing NBT by path. A path is keys joined by dots.
 
 use chunkwright_blocks::bare;
 use chunkwright_nbt::{Compound, Value};

@@ -1,4 +1,4 @@
-//! Where one thing lies inside another, in any version.
+//! Visiting the items, entities, block entities and text that are nested in others, in any version.
 
 use crate::step::Subject;
 use crate::tree::{self, each, elements};
@@ -7,7 +7,7 @@ use chunkwright_nbt::{Compound, Value, compound};
 
 type Visit<'a> = dyn FnMut(Subject, &mut Value) + 'a;
 
-/// Visits all that a value holds and then the value, so that nothing moved is met twice.
+/// Visits all that a value holds and then the value, so that nothing is visited twice after a move.
 ///
 /// A visitor removes something by emptying its compound. A mod's entity or block entity is not
 /// entered, as its tags may mean anything.
@@ -19,7 +19,7 @@ pub(crate) fn walk(subject: Subject, value: &mut Value, visit: &mut Visit<'_>) {
     if let Value::Compound(data) = value {
         match subject {
             Subject::BlockEntity | Subject::Entity if tree::is_modded(tree::id(data)) => return,
-            Subject::BlockEntity | Subject::Entity | Subject::Item => holder(data, visit),
+            Subject::BlockEntity | Subject::Entity | Subject::Item => walk_fields(data, visit),
             Subject::Components => components(data, visit),
             Subject::Text | Subject::BlockState => {}
         }
@@ -27,8 +27,9 @@ pub(crate) fn walk(subject: Subject, value: &mut Value, visit: &mut Visit<'_>) {
     visit(subject, value);
 }
 
-/// The game uses each of these keys for one kind of thing, whoever holds it.
-fn holder(data: &mut Compound, visit: &mut Visit<'_>) {
+/// Visits the nested values by their keys. The game uses each key for one kind of thing, in any
+/// parent.
+fn walk_fields(data: &mut Compound, visit: &mut Visit<'_>) {
     data.retain(|key, value| match key.as_bytes() {
         b"Items"
         | b"Inventory"
@@ -68,23 +69,27 @@ fn holder(data: &mut Compound, visit: &mut Visit<'_>) {
         | b"carriedBlockState" => all(Subject::BlockState, value, visit),
         other => {
             match other {
-                b"HandItems" | b"ArmorItems" | b"Equipment" => keep(Subject::Item, value, visit),
-                b"components" => keep(Subject::Components, value, visit),
+                b"HandItems" | b"ArmorItems" | b"Equipment" => {
+                    walk_in_place(Subject::Item, value, visit);
+                }
+                b"components" => walk_in_place(Subject::Components, value, visit),
                 b"CustomName" | b"custom_name" | b"LastOutput" | b"text" | b"description" => {
                     walk(Subject::Text, value, visit);
                 }
                 b"messages" | b"filtered_messages" => texts(value, visit),
                 b"lock" => lock(value, visit),
-                b"entity" => keep(Subject::Entity, value, visit),
+                b"entity" => walk_in_place(Subject::Entity, value, visit),
                 b"SpawnData" if value.as_compound().is_some_and(|it| !it.contains("entity")) => {
-                    keep(Subject::Entity, value, visit);
+                    walk_in_place(Subject::Entity, value, visit);
                 }
                 b"tag" | b"equipment" | b"front_text" | b"back_text" | b"SpawnData"
                 | b"spawn_data" | b"config" | b"server_data" | b"shared_data" | b"Offers"
-                | b"normal_config" | b"ominous_config" => inside(value, visit, |_| true),
+                | b"normal_config" | b"ominous_config" => walk_groups(value, visit, |_| true),
                 b"SpawnPotentials" | b"spawn_potentials" => potentials(value, visit),
-                b"Recipes" => inside(value, visit, |it| it.contains("buy") && it.contains("sell")),
-                b"Bees" | b"bees" => inside(value, visit, holds_a_bee),
+                b"Recipes" => {
+                    walk_groups(value, visit, |it| it.contains("buy") && it.contains("sell"));
+                }
+                b"Bees" | b"bees" => walk_groups(value, visit, holds_a_bee),
                 _ => {}
             }
             true
@@ -100,8 +105,8 @@ fn components(data: &mut Compound, visit: &mut Visit<'_>) {
             }
             "entity_data" => return all(Subject::Entity, value, visit),
             "block_entity_data" => return all(Subject::BlockEntity, value, visit),
-            "container" => inside(value, visit, |slot| slot.contains("item")),
-            "bees" => inside(value, visit, holds_a_bee),
+            "container" => walk_groups(value, visit, |slot| slot.contains("item")),
+            "bees" => walk_groups(value, visit, holds_a_bee),
             "custom_name" | "item_name" => walk(Subject::Text, value, visit),
             "lock" => lock(value, visit),
             "lore" => texts(value, visit),
@@ -112,23 +117,28 @@ fn components(data: &mut Compound, visit: &mut Visit<'_>) {
     });
 }
 
-/// Walks one thing or a list of them, and drops the emptied. False if the one thing is gone.
+/// Walks one value or a list of them, and drops those that were emptied. False if the one value
+/// was.
 fn all(subject: Subject, value: &mut Value, visit: &mut Visit<'_>) -> bool {
-    keep(subject, value, visit);
+    walk_in_place(subject, value, visit);
     if let Value::List(list) = value {
         list.retain(|element| !is_emptied(element));
     }
     !is_emptied(value)
 }
 
-/// The same where an empty compound keeps its place.
-fn keep(subject: Subject, value: &mut Value, visit: &mut Visit<'_>) {
+/// The same, for lists in which an empty compound keeps its place.
+fn walk_in_place(subject: Subject, value: &mut Value, visit: &mut Visit<'_>) {
     elements(value).iter_mut().for_each(|element| walk(subject, element, visit));
 }
 
-/// Enters compounds that only group tags. Those of a list stay if they are still whole.
-fn inside(value: &mut Value, visit: &mut Visit<'_>, is_whole: fn(&Compound) -> bool) {
-    elements(value).iter_mut().filter_map(Value::as_compound_mut).for_each(|it| holder(it, visit));
+/// Enters compounds that only group tags. An element of a list is dropped unless `is_whole` accepts
+/// it.
+fn walk_groups(value: &mut Value, visit: &mut Visit<'_>, is_whole: fn(&Compound) -> bool) {
+    elements(value)
+        .iter_mut()
+        .filter_map(Value::as_compound_mut)
+        .for_each(|it| walk_fields(it, visit));
     if let Value::List(list) = value {
         list.retain(|element| element.as_compound().is_none_or(is_whole));
     }
@@ -136,8 +146,8 @@ fn inside(value: &mut Value, visit: &mut Visit<'_>, is_whole: fn(&Compound) -> b
 
 fn potentials(value: &mut Value, visit: &mut Visit<'_>) {
     for potential in elements(value).iter_mut().filter_map(Value::as_compound_mut) {
-        holder(potential, visit);
-        each(potential, "data").for_each(|entry| holder(entry, visit));
+        walk_fields(potential, visit);
+        each(potential, "data").for_each(|entry| walk_fields(entry, visit));
     }
 }
 

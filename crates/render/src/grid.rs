@@ -1,8 +1,8 @@
 //! A subject's columns, read at a step that keeps their number within bounds.
 
 use crate::look::Look;
-use crate::reader::{NETHER_CUT, Reader};
-use crate::tint::Climate;
+use crate::reader::{ColumnReader, NETHER_CUT};
+use crate::tint::BiomeColours;
 use crate::{Angle, Error, Result, Subject};
 use chunkwright_chunk::{Fault, Layer};
 use chunkwright_geom::{Axis, BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Seed};
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 const NETHER_ROOF: i32 = 123;
 
 /// The stored chunks that a subject may touch.
-pub(crate) struct Site<'a> {
+pub(crate) struct SubjectChunks<'a> {
     subject: &'a Subject<'a>,
     pub(crate) chunks: Vec<ChunkPos>,
     /// The part of them that is to be shown.
@@ -23,11 +23,11 @@ pub(crate) struct Site<'a> {
 }
 
 /// A `T` for each cell of a rectangle. A cell is `1 << shift` blocks wide, and shows one column.
-pub(crate) struct Grid<T> {
+pub(crate) struct ColumnGrid<T> {
     pub(crate) width: usize,
     pub(crate) depth: usize,
     pub(crate) cells: Vec<T>,
-    climates: Vec<Climate>,
+    cell_colours: Vec<BiomeColours>,
     /// The world's cell at which it starts.
     origin: BlockPos,
     shift: u32,
@@ -38,9 +38,9 @@ pub(crate) struct Grid<T> {
 }
 
 /// The cells that one chunk gives.
-type Patch<T> = (ChunkPos, Vec<(T, Climate)>);
+type ChunkCells<T> = (ChunkPos, Vec<(T, BiomeColours)>);
 
-impl<'a> Site<'a> {
+impl<'a> SubjectChunks<'a> {
     /// Lists the chunks from the regions' headers.
     pub(crate) fn new(subject: &'a Subject<'a>) -> Result<Self> {
         let &Subject { world, dimension, area } = subject;
@@ -80,16 +80,16 @@ impl<'a> Site<'a> {
         mut self,
         shift: u32,
         progress: &Progress,
-        column: impl Fn(&Reader<'_>, usize) -> Result<(T, Climate), Fault> + Sync,
-    ) -> Result<Grid<T>> {
+        column: impl Fn(&ColumnReader<'_>, usize) -> Result<(T, BiomeColours), Fault> + Sync,
+    ) -> Result<ColumnGrid<T>> {
         // Where several chunks share a cell, the first that is finished stands for them all.
         let cell_of = |chunk: &ChunkPos| [chunk.z, chunk.x].map(|it| it >> shift.saturating_sub(4));
         self.chunks.sort_by_key(cell_of);
         progress.expect(self.chunks.len());
-        let read = |rivals: &[ChunkPos]| -> Result<_> {
+        let read = |candidates: &[ChunkPos]| -> Result<_> {
             let mut unusable = 0;
-            rivals.iter().try_for_each(|_| progress.step())?;
-            for &pos in rivals {
+            candidates.iter().try_for_each(|_| progress.step())?;
+            for &pos in candidates {
                 match self.patch(pos, shift, &column) {
                     Err(world::Error::Chunk(_)) => unusable += 1,
                     Ok(None) => {}
@@ -107,7 +107,8 @@ impl<'a> Site<'a> {
         let Bounds { min, max } = self.bounds;
         let shown =
             Bounds::new(finished.min.with(Axis::Y, min.y), finished.max.with(Axis::Y, max.y));
-        let mut grid = Grid { unusable: unusable.iter().sum(), ..Grid::blank(shown, shift) };
+        let mut grid =
+            ColumnGrid { unusable: unusable.iter().sum(), ..ColumnGrid::blank(shown, shift) };
         for (pos, columns) in patches.into_iter().flatten() {
             for (at, column) in self.cells_in(pos, shift).positions().zip(columns) {
                 grid.set((at.x - grid.origin.x) as usize, (at.z - grid.origin.z) as usize, column);
@@ -120,13 +121,13 @@ impl<'a> Site<'a> {
         &self,
         pos: ChunkPos,
         shift: u32,
-        column: impl Fn(&Reader<'_>, usize) -> Result<(T, Climate), Fault>,
-    ) -> world::Result<Option<Patch<T>>> {
+        column: impl Fn(&ColumnReader<'_>, usize) -> Result<(T, BiomeColours), Fault>,
+    ) -> world::Result<Option<ChunkCells<T>>> {
         let &Subject { world, dimension, area } = self.subject;
         let key = Key::terrain(dimension, pos);
         let record = world.store().read(&key)?;
         let Some(chunk) = world.open_chunk(&key, record.as_ref())? else { return Ok(None) };
-        let reader = Reader::new(&chunk, area, self.bounds, self.is_roofed);
+        let reader = ColumnReader::new(&chunk, area, self.bounds, self.is_roofed);
         let reader = reader.map_err(|fault| key.problem(fault))?;
         let first = self.part_in(pos).min;
         let read = |at: BlockPos| {
@@ -157,7 +158,7 @@ fn cells_of(blocks: Bounds, shift: u32) -> Bounds {
     Bounds::new(min, max)
 }
 
-impl<T> Grid<T> {
+impl<T> ColumnGrid<T> {
     /// A grid over `bounds` in which nothing is seen.
     pub(crate) fn blank(bounds: Bounds, shift: u32) -> Self
     where
@@ -169,7 +170,7 @@ impl<T> Grid<T> {
             width,
             depth,
             cells: (0..width * depth).map(|_| T::default()).collect(),
-            climates: vec![Climate::default(); width * depth],
+            cell_colours: vec![BiomeColours::default(); width * depth],
             origin: frame.min.with(Axis::Y, 0),
             shift,
             bounds,
@@ -177,9 +178,9 @@ impl<T> Grid<T> {
         }
     }
 
-    pub(crate) fn set(&mut self, x: usize, z: usize, column: (T, Climate)) {
+    pub(crate) fn set(&mut self, x: usize, z: usize, column: (T, BiomeColours)) {
         let place = z * self.width + x;
-        (self.cells[place], self.climates[place]) = column;
+        (self.cells[place], self.cell_colours[place]) = column;
     }
 
     /// The x and z at which its north-west cell starts.
@@ -206,9 +207,9 @@ impl<T> Grid<T> {
             z * old_width + x
         });
         let moved =
-            |source: usize| (std::mem::take(&mut self.cells[source]), self.climates[source]);
-        let (cells, climates) = sources.map(moved).unzip();
-        (self.cells, self.climates) = (cells, climates);
+            |source: usize| (std::mem::take(&mut self.cells[source]), self.cell_colours[source]);
+        let (cells, cell_colours) = sources.map(moved).unzip();
+        (self.cells, self.cell_colours) = (cells, cell_colours);
     }
 
     #[inline]
@@ -222,7 +223,7 @@ impl<T> Grid<T> {
         let Some(tint) = look.tint else { return look.colour };
         let places = AROUND.iter().filter_map(|(dx, dz)| self.place(x + dx, z + dz));
         let (sum, count) = places.fold((Vec3::ZERO, 0.0), |(sum, count), place| {
-            (sum + self.climates[place].factor(tint), count + 1.0)
+            (sum + self.cell_colours[place].factor(tint), count + 1.0)
         });
         look.colour * sum / f32::max(count, 1.0)
     }

@@ -11,7 +11,7 @@ pub(crate) static LOOKS: LazyLock<Looks> = LazyLock::new(Looks::new);
 
 pub(crate) const CUBE: &[Cuboid] = &[[0, 0, 0, 16, 16, 16]];
 
-/// Stand-ins for blocks that the game gives no shape to bump into.
+/// Shapes for the blocks that have no collision box.
 const TUFT: &[Cuboid] = &[[3, 0, 4, 5, 6, 6], [10, 0, 3, 12, 8, 5], [7, 0, 10, 9, 7, 12]];
 const STALKS: &[Cuboid] = &[[2, 0, 4, 5, 16, 7], [10, 0, 2, 13, 16, 5], [7, 0, 10, 10, 16, 13]];
 const ROWS: &[Cuboid] = &[[1, 0, 2, 15, 9, 6], [1, 0, 10, 15, 9, 14]];
@@ -21,7 +21,7 @@ const PETALS: &[Cuboid] = &[[1, 0, 2, 6, 1, 7], [9, 0, 4, 14, 1, 9], [4, 0, 10, 
 const MAT: &[Cuboid] = &[[0, 0, 0, 16, 1, 16]];
 const POST: &[Cuboid] = &[[7, 0, 7, 9, 11, 9]];
 
-/// Colours in place of a texture's average, which stems and handles make dull.
+/// Colours for the blocks whose average texture colour is too dull, as with a flower's stem.
 const COLOURS: [(&str, u32); 30] = [
     ("grass_block", 0x62853a),
     ("short_grass", 0x6b8f3e),
@@ -57,13 +57,13 @@ const COLOURS: [(&str, u32); 30] = [
 
 const WATER: u32 = 0x2a6ca8;
 
-/// Dim enough to keep its relief in the sun.
+/// Darker than real snow, so that slopes still show in sunlight.
 const SNOW: u32 = 0xd0d9e2;
 
-/// What water leaves of the light from its bed. Red goes first.
+/// The share of each colour that passes through water.
 pub(crate) const THROUGH_WATER: Vec3 = Vec3::new(0.4, 0.85, 0.9);
 
-/// For heads and a mod's blocks.
+/// The colour of heads and of a mod's blocks.
 const UNKNOWN: u32 = 0x8c8484;
 
 /// The look of every state.
@@ -78,7 +78,7 @@ pub(crate) struct LookId(u16);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
-    pub(crate) stuff: Stuff,
+    pub(crate) material: Material,
     pub(crate) boxes: &'static [Cuboid],
     pub(crate) colour: Vec3,
     pub(crate) tint: Option<Tint>,
@@ -89,11 +89,11 @@ pub(crate) struct Look {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stuff {
+pub(crate) enum Material {
     /// Air, or nothing but water.
     Nothing,
     /// Plants and other small things, which cast no shadow and are no part of the relief.
-    Slight,
+    Small,
     /// Hides this share of what lies behind it.
     Glass(f32),
     Leaves,
@@ -103,7 +103,7 @@ pub(crate) enum Stuff {
 impl Looks {
     fn new() -> Self {
         let air = Look::of(BlockState::AIR.kind());
-        let unknown = Look { stuff: Stuff::Solid, boxes: CUBE, ..air };
+        let unknown = Look { material: Material::Solid, boxes: CUBE, ..air };
         let mut looks = Self { all: vec![air, unknown], ids: FxHashMap::default() };
         for kind in BlockKind::all() {
             let plain = Look::of(kind);
@@ -147,7 +147,7 @@ impl std::ops::Index<LookId> for Looks {
 impl Look {
     fn of(kind: BlockKind) -> Self {
         let name = kind.name().trim_start_matches("minecraft:");
-        let (stuff, boxes) = form(kind, name);
+        let (material, boxes) = form(kind, name);
         let chosen = COLOURS.iter().find(|row| row.0 == name).map(|row| row.1);
         let tint = match name {
             "grass_block" | "short_grass" | "tall_grass" | "fern" | "large_fern" | "bush"
@@ -163,10 +163,10 @@ impl Look {
             _ => None,
         };
         let colour = linear(chosen.or(kind.colour()).unwrap_or(UNKNOWN));
-        // The average of dark leaves holds shade that the picture adds once more.
-        let is_dull = stuff == Stuff::Leaves && colour.max_element() < 0.25;
+        // The texture of dark leaves includes shade, and the picture adds its own.
+        let is_dull = material == Material::Leaves && colour.max_element() < 0.25;
         Self {
-            stuff,
+            material,
             boxes,
             colour: if is_dull { colour * 1.45 } else { colour },
             tint,
@@ -177,43 +177,43 @@ impl Look {
     }
 
     pub(crate) fn is_visible(&self) -> bool {
-        self.stuff != Stuff::Nothing || self.is_wet
+        self.material != Material::Nothing || self.is_wet
     }
 
     /// Whether it casts a shadow, and counts for the relief.
-    pub(crate) fn is_massive(&self) -> bool {
-        matches!(self.stuff, Stuff::Solid | Stuff::Leaves)
+    pub(crate) fn casts_shadow(&self) -> bool {
+        matches!(self.material, Material::Solid | Material::Leaves)
     }
 }
 
 /// What a block is made of, and its shape in those states that have none of their own.
-fn form(kind: BlockKind, name: &str) -> (Stuff, &'static [Cuboid]) {
+fn form(kind: BlockKind, name: &str) -> (Material, &'static [Cuboid]) {
     let tagged = |tag| Tag::named(tag).is_some_and(|tag| tag.contains(kind));
     let ends = |ends: &[&str]| ends.iter().any(|end| name.ends_with(end));
     let has_shape = kind.states().any(|state| !state.boxes().is_empty());
     match name {
         "air" | "cave_air" | "void_air" | "water" | "bubble_column" | "barrier" | "light"
         | "structure_void" | "moving_piston" | "tripwire" | "glow_lichen" | "sculk_vein" => {
-            (Stuff::Nothing, &[])
+            (Material::Nothing, &[])
         }
-        "glass" | "glass_pane" => (Stuff::Glass(0.25), CUBE),
-        "ice" | "frosted_ice" | "nether_portal" => (Stuff::Glass(0.7), CUBE),
-        "lava" | "powder_snow" | "end_portal" | "end_gateway" => (Stuff::Solid, CUBE),
-        "snow" | "redstone_wire" => (Stuff::Solid, MAT),
-        "scaffolding" | "bamboo" | "sugar_cane" | "vine" => (Stuff::Slight, STALKS),
-        "leaf_litter" | "pink_petals" | "wildflowers" => (Stuff::Slight, PETALS),
-        _ if ends(&["_glass", "_glass_pane"]) => (Stuff::Glass(0.6), CUBE),
-        _ if ends(&["_leaves"]) => (Stuff::Leaves, CUBE),
-        _ if ends(&["shulker_box"]) => (Stuff::Solid, CUBE),
-        _ if ends(&["rail", "_pressure_plate"]) => (Stuff::Solid, MAT),
-        _ if has_shape => (Stuff::Solid, POST),
-        _ if ends(&["torch", "_sign", "_banner", "_button", "lever"]) => (Stuff::Slight, POST),
-        _ if ends(&["kelp", "_plant", "_vines", "tall_seagrass"]) => (Stuff::Slight, STALKS),
-        _ if ends(&["_mushroom", "_fungus"]) || tagged("small_flowers") => (Stuff::Slight, BLOOM),
-        _ if tagged("crops") => (Stuff::Slight, ROWS),
+        "glass" | "glass_pane" => (Material::Glass(0.25), CUBE),
+        "ice" | "frosted_ice" | "nether_portal" => (Material::Glass(0.7), CUBE),
+        "lava" | "powder_snow" | "end_portal" | "end_gateway" => (Material::Solid, CUBE),
+        "snow" | "redstone_wire" => (Material::Solid, MAT),
+        "scaffolding" | "bamboo" | "sugar_cane" | "vine" => (Material::Small, STALKS),
+        "leaf_litter" | "pink_petals" | "wildflowers" => (Material::Small, PETALS),
+        _ if ends(&["_glass", "_glass_pane"]) => (Material::Glass(0.6), CUBE),
+        _ if ends(&["_leaves"]) => (Material::Leaves, CUBE),
+        _ if ends(&["shulker_box"]) => (Material::Solid, CUBE),
+        _ if ends(&["rail", "_pressure_plate"]) => (Material::Solid, MAT),
+        _ if has_shape => (Material::Solid, POST),
+        _ if ends(&["torch", "_sign", "_banner", "_button", "lever"]) => (Material::Small, POST),
+        _ if ends(&["kelp", "_plant", "_vines", "tall_seagrass"]) => (Material::Small, STALKS),
+        _ if ends(&["_mushroom", "_fungus"]) || tagged("small_flowers") => (Material::Small, BLOOM),
+        _ if tagged("crops") => (Material::Small, ROWS),
         _ if ends(&["_sapling", "fire", "berry_bush"]) || tagged("flowers") => {
-            (Stuff::Slight, SHRUB)
+            (Material::Small, SHRUB)
         }
-        _ => (Stuff::Slight, TUFT),
+        _ => (Material::Small, TUFT),
     }
 }

@@ -16,7 +16,7 @@ pub(crate) type Pixel = [u8; 4];
 pub struct Picture {
     pub(crate) width: usize,
     pub(crate) pixels: Vec<Pixel>,
-    /// So many pixels stand for so many blocks.
+    /// The scale as a fraction: pixels, then blocks.
     pub(crate) scale: [usize; 2],
     /// How many chunks were left out as damaged or not supported.
     pub(crate) unusable: usize,
@@ -30,7 +30,7 @@ pub struct Picture {
     pub grid_spacing: Option<u32>,
 }
 
-/// A path that ends in `.png`, so that a slip cannot overwrite a file of the world. A name without
+/// A path that ends in `.png`, so that a typo cannot overwrite a file of the world. A name without
 /// any ending gets that one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PngPath(PathBuf);
@@ -128,11 +128,11 @@ impl fmt::Display for PngPath {
 }
 
 /// The pixels for each cell, where the longer side has `side` pixels at a scale of 1. Unless a
-/// scale is `wanted`, that side grows towards `comfortable`.
-pub(crate) fn fit(side: usize, wanted: Option<u16>, step: usize, comfortable: usize) -> usize {
-    const MOST_UNASKED: usize = 32;
-    let unasked = (comfortable / side).min(MOST_UNASKED);
-    wanted.map_or(unasked, |scale| usize::from(scale) * step).min(MAX_SIDE / side).max(1)
+/// scale is `wanted`, that side grows towards `preferred_side`.
+pub(crate) fn fit(side: usize, wanted: Option<u16>, step: usize, preferred_side: usize) -> usize {
+    const MAX_DEFAULT_SCALE: usize = 32;
+    let default = (preferred_side / side).min(MAX_DEFAULT_SCALE);
+    wanted.map_or(default, |scale| usize::from(scale) * step).min(MAX_SIDE / side).max(1)
 }
 
 /// `above`, which is not fully transparent, laid over `below`.
@@ -144,13 +144,13 @@ fn blend(above: Pixel, below: Pixel) -> Pixel {
     [mix(0), mix(1), mix(2), (upper + lower) * 255.0].map(|it| it.round() as u8)
 }
 
-/// A colour as light, which adds up. Squaring stands in for the sRGB curve.
+/// A colour as linear light, which can be added. Squaring approximates the sRGB curve.
 pub(crate) fn linear(colour: u32) -> Vec3 {
     let [_, red, green, blue] = colour.to_be_bytes().map(|it| f32::from(it) / 255.0);
     Vec3::new(red * red, green * green, blue * blue)
 }
 
-/// The pixel for light that comes from this share of it.
+/// The pixel for linear light that is premultiplied by its `coverage`.
 pub(crate) fn pixel(light: Vec3, coverage: f32) -> Pixel {
     if coverage <= 0.0 {
         return Pixel::default();

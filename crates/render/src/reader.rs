@@ -1,7 +1,7 @@
 //! The looks of one chunk's blocks, column by column.
 
 use crate::look::{LOOKS, LookId};
-use crate::tint::Climate;
+use crate::tint::BiomeColours;
 use chunkwright_chunk::{Cells, Chunk, Fault};
 use chunkwright_geom::{Bounds, SectionMask, Shape};
 use std::cell::OnceCell;
@@ -11,25 +11,25 @@ use std::ops::RangeInclusive;
 pub(crate) const NETHER_CUT: i32 = 80;
 
 /// Unpacks a section only when a column gets down to it.
-pub(crate) struct Reader<'a> {
+pub(crate) struct ColumnReader<'a> {
     chunk: &'a Chunk,
     area: Option<&'a dyn Shape>,
     /// The layers to show.
     layers: RangeInclusive<i32>,
     /// Whether rock that hangs from the highest of them is left out.
     is_roofed: bool,
-    storeys: Vec<OnceCell<Result<Option<Storey<'a>>, Fault>>>,
+    visible_sections: Vec<OnceCell<Result<Option<VisibleSection<'a>>, Fault>>>,
 }
 
 /// A section in which there is something to see.
-struct Storey<'a> {
+struct VisibleSection<'a> {
     looks: Vec<LookId>,
     cells: Option<&'a Cells>,
     shown: Option<SectionMask>,
-    climates: OnceCell<Vec<(Climate, SectionMask)>>,
+    biome_areas: OnceCell<Vec<(BiomeColours, SectionMask)>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ColumnReader<'a> {
     pub(crate) fn new(
         chunk: &'a Chunk,
         area: Option<&'a dyn Shape>,
@@ -38,12 +38,13 @@ impl<'a> Reader<'a> {
     ) -> Result<Self, Fault> {
         let layers =
             bounds.min.y.max(chunk.height().min_y)..=bounds.max.y.min(chunk.height().max_y);
-        let storeys = (layers.start() >> 4..=layers.end() >> 4).map(|_| OnceCell::new()).collect();
-        let mut reader = Self { chunk, area, layers, is_roofed, storeys };
-        // The sky is passed over here once, and not by each column.
+        let visible_sections =
+            (layers.start() >> 4..=layers.end() >> 4).map(|_| OnceCell::new()).collect();
+        let mut reader = Self { chunk, area, layers, is_roofed, visible_sections };
+        // Empty sections at the top are skipped once here, and not by each column.
         while !is_roofed && !reader.layers.is_empty() {
             let (&lowest, &highest) = (reader.layers.start(), reader.layers.end());
-            if reader.storey(highest >> 4)?.is_some() {
+            if reader.visible_section(highest >> 4)?.is_some() {
                 break;
             }
             reader.layers = lowest..=(highest & !15) - 1;
@@ -52,24 +53,24 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives `see` the y and the look of each visible block from the top down, while it asks for
-    /// more. Returns the climate at the first that is tinted. `column` is `z * 16 + x`.
+    /// more. Returns the biome colours at the first that is tinted. `column` is `z * 16 + x`.
     pub(crate) fn descend(
         &self,
         column: usize,
         mut see: impl FnMut(i32, LookId) -> bool,
-    ) -> Result<Climate, Fault> {
-        let (looks, mut climate) = (&*LOOKS, None);
+    ) -> Result<BiomeColours, Fault> {
+        let (looks, mut biome_colours) = (&*LOOKS, None);
         let mut y = if self.is_roofed { self.under_roof(column)? } else { *self.layers.end() };
         while y >= *self.layers.start() {
-            let Some(storey) = self.storey(y >> 4)? else {
+            let Some(visible_section) = self.visible_section(y >> 4)? else {
                 y = (y & !15) - 1;
                 continue;
             };
             let cell = (y & 15) as usize * 256 + column;
-            let id = storey.get(cell);
+            let id = visible_section.get(cell);
             if id != LookId::default() {
-                if climate.is_none() && (looks[id].tint.is_some() || looks[id].is_wet) {
-                    climate = Some(self.climate(storey, y >> 4, cell));
+                if biome_colours.is_none() && (looks[id].tint.is_some() || looks[id].is_wet) {
+                    biome_colours = Some(self.biome_colours(visible_section, y >> 4, cell));
                 }
                 if !see(y, id) {
                     break;
@@ -77,21 +78,24 @@ impl<'a> Reader<'a> {
             }
             y -= 1;
         }
-        Ok(climate.unwrap_or_default())
+        Ok(biome_colours.unwrap_or_default())
     }
 
     /// The highest gap. A column without any is a wall, and stays whole.
     fn under_roof(&self, column: usize) -> Result<i32, Fault> {
         for y in self.layers.clone().rev() {
             let cell = (y & 15) as usize * 256 + column;
-            if self.storey(y >> 4)?.is_none_or(|storey| storey.get(cell) == LookId::default()) {
+            if self
+                .visible_section(y >> 4)?
+                .is_none_or(|visible_section| visible_section.get(cell) == LookId::default())
+            {
                 return Ok(y);
             }
         }
         Ok(*self.layers.end())
     }
 
-    fn storey(&self, y: i32) -> Result<Option<&Storey<'a>>, Fault> {
+    fn visible_section(&self, y: i32) -> Result<Option<&VisibleSection<'a>>, Fault> {
         let open = || {
             let shown = self.area.map(|area| area.mask(self.chunk.pos().section(y)));
             if shown.as_ref().is_some_and(SectionMask::is_empty) {
@@ -100,24 +104,30 @@ impl<'a> Reader<'a> {
             let section = self.chunk.section(y)?;
             let looks: Vec<_> = section.palette().iter().map(|&state| LOOKS.id(state)).collect();
             let is_visible = looks.iter().any(|&id| id != LookId::default());
-            let (cells, climates) = (section.cells(), OnceCell::new());
-            Ok(is_visible.then_some(Storey { looks, cells, shown, climates }))
+            let (cells, biome_areas) = (section.cells(), OnceCell::new());
+            Ok(is_visible.then_some(VisibleSection { looks, cells, shown, biome_areas }))
         };
-        let storey = self.storeys[(y - (self.layers.start() >> 4)) as usize].get_or_init(open);
-        storey.as_ref().map(Option::as_ref).map_err(Fault::clone)
+        let visible_section =
+            self.visible_sections[(y - (self.layers.start() >> 4)) as usize].get_or_init(open);
+        visible_section.as_ref().map(Option::as_ref).map_err(Fault::clone)
     }
 
-    /// Unreadable biomes cost only their tint.
-    fn climate(&self, storey: &Storey<'_>, y: i32, cell: usize) -> Climate {
-        let areas = storey.climates.get_or_init(|| {
+    /// Unreadable biomes get the default colours.
+    fn biome_colours(
+        &self,
+        visible_section: &VisibleSection<'_>,
+        y: i32,
+        cell: usize,
+    ) -> BiomeColours {
+        let areas = visible_section.biome_areas.get_or_init(|| {
             let biomes = self.chunk.biomes(y).into_iter().flatten();
-            biomes.map(|(biome, area)| (Climate::of(biome), area)).collect()
+            biomes.map(|(biome, area)| (BiomeColours::of(biome), area)).collect()
         });
         areas.iter().find(|(_, area)| area.get(cell)).map(|it| it.0).unwrap_or_default()
     }
 }
 
-impl Storey<'_> {
+impl VisibleSection<'_> {
     #[inline]
     fn get(&self, cell: usize) -> LookId {
         match &self.shown {

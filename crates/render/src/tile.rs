@@ -1,10 +1,10 @@
 //! The map of one region, as a tile of a larger map.
 
-use crate::grid::Grid;
+use crate::grid::ColumnGrid;
 use crate::look::LOOKS;
 use crate::picture::{Pixel, encode_png};
-use crate::reader::{NETHER_CUT, Reader};
-use crate::tint::Climate;
+use crate::reader::{ColumnReader, NETHER_CUT};
+use crate::tint::BiomeColours;
 use crate::top::{Column, paint};
 use chunkwright_chunk::{Chunk, Fault};
 use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, RegionPos};
@@ -56,7 +56,7 @@ pub struct Tile {
 }
 
 /// What is seen of a chunk's columns, row by row. Empty unless the chunk is drawn.
-type ChunkColumns = Vec<(Column, Climate)>;
+type ChunkColumns = Vec<(Column, BiomeColours)>;
 
 impl MapSource<'_> {
     /// Draws a region at one pixel for each block, on the current rayon pool.
@@ -71,7 +71,7 @@ impl MapSource<'_> {
 
         let last =
             corner.offset(CHUNKS as i32, CHUNKS as i32).section(0).origin().offset(15, 0, 15);
-        let mut grid = Grid::blank(Bounds::new(corner.section(0).origin(), last), 0);
+        let mut grid = ColumnGrid::blank(Bounds::new(corner.section(0).origin(), last), 0);
         for (index, (_, columns)) in chunks.iter().enumerate() {
             for (place, &column) in columns.iter().enumerate() {
                 grid.set(index % span * 16 + place % 16, index / span * 16 + place / 16, column);
@@ -131,24 +131,24 @@ impl MapSource<'_> {
         let reader = self.reader(chunk)?;
         let cut = self.ceiling.filter(|&ceiling| ceiling < chunk.height().max_y);
         let read = |place: usize| {
-            let (mut column, climate) = Column::read(&reader, place)?;
+            let (mut column, biome_colours) = Column::read(&reader, place)?;
             if let Some(y) = cut.filter(|&y| !column.is_empty() && i32::from(column.y) == y) {
                 let above = BlockPos::new(place as i32 % 16, y + 1, place as i32 / 16);
                 let above = chunk.section(above.y >> 4)?.get(above.cell());
-                column.is_cut = LOOKS[LOOKS.id(above)].is_massive();
+                column.is_cut = LOOKS[LOOKS.id(above)].casts_shadow();
             }
-            Ok((column, climate))
+            Ok((column, biome_colours))
         };
         (0..256).map(read).collect()
     }
 
-    fn reader<'c>(&self, chunk: &'c Chunk) -> Result<Reader<'c>, Fault> {
+    fn reader<'c>(&self, chunk: &'c Chunk) -> Result<ColumnReader<'c>, Fault> {
         let is_roofed = self.ceiling.is_none() && *self.dimension == DimensionId::nether();
         let mut bounds = chunk.pos().bounds(chunk.height());
         if let Some(ceiling) = self.ceiling.or(is_roofed.then_some(NETHER_CUT)) {
             bounds.max = bounds.max.with(Axis::Y, ceiling);
         }
-        Reader::new(chunk, None, bounds, is_roofed)
+        ColumnReader::new(chunk, None, bounds, is_roofed)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 /// Words in a biome's name, with its grass, foliage and water. The first row is that of the plains
 /// and of any biome that is not listed; of the others, the first that matches counts.
-const CLIMATES: [(&[&str], [u32; 3]); 19] = [
+const BIOME_COLOURS: [(&[&str], [u32; 3]); 19] = [
     (&[], [0x91bd59, 0x77ab2f, 0x3f76e4]),
     (&["mangrove"], [0x6a7039, 0x8db127, 0x3a7a6a]),
     (&["swamp"], [0x6a7039, 0x6a7039, 0x617b64]),
@@ -37,24 +37,25 @@ pub(crate) enum Tint {
     Water,
 }
 
-/// A row of [`CLIMATES`].
+/// A row of [`BIOME_COLOURS`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Climate(u8);
+pub(crate) struct BiomeColours(u8);
 
-impl Climate {
+impl BiomeColours {
     pub(crate) fn of(biome: Biome) -> Self {
         let name = biome.to_string();
-        let row = CLIMATES.iter().position(|(words, _)| words.iter().any(|it| name.contains(it)));
+        let row =
+            BIOME_COLOURS.iter().position(|(words, _)| words.iter().any(|it| name.contains(it)));
         Self(row.unwrap_or(0) as u8)
     }
 
     /// What turns a block's colour in the plains into its colour here.
     pub(crate) fn factor(self, tint: Tint) -> Vec3 {
-        static FACTORS: LazyLock<[[Vec3; 3]; CLIMATES.len()]> = LazyLock::new(|| {
-            let plains = CLIMATES[0].1;
+        static FACTORS: LazyLock<[[Vec3; 3]; BIOME_COLOURS.len()]> = LazyLock::new(|| {
+            let plains = BIOME_COLOURS[0].1;
             // Softened, as whole fields of one colour look harsher than the game's textures.
             let factor = |here, plains| (linear(here) / linear(plains)).lerp(Vec3::ONE, 0.25);
-            CLIMATES.map(|(_, here)| std::array::from_fn(|i| factor(here[i], plains[i])))
+            BIOME_COLOURS.map(|(_, here)| std::array::from_fn(|i| factor(here[i], plains[i])))
         });
         FACTORS[usize::from(self.0)][tint as usize]
     }

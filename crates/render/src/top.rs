@@ -1,10 +1,10 @@
 //! The map: each column's top, lit from the north-west.
 
-use crate::grid::{Grid, Site};
-use crate::look::{LOOKS, LookId, Stuff, THROUGH_WATER};
+use crate::grid::{ColumnGrid, SubjectChunks};
+use crate::look::{LOOKS, LookId, Material, THROUGH_WATER};
 use crate::picture::{Picture, Pixel, fit, pixel};
-use crate::reader::Reader;
-use crate::tint::Climate;
+use crate::reader::ColumnReader;
+use crate::tint::BiomeColours;
 use crate::{DrawOptions, MAX_SIDE, Result, Subject, map_grid};
 use chunkwright_chunk::Fault;
 use chunkwright_world::Progress;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::iter::repeat_n;
 
 /// Deeper water looks no darker, so nothing beneath it is read.
-const DEEPEST: u8 = 32;
+const MAX_WATER_DEPTH: u8 = 32;
 
 /// How much of the ground a plant hides.
 const PLANT_COVER: f32 = 0.3;
@@ -40,9 +40,9 @@ pub(crate) fn draw(
     options: DrawOptions,
     progress: &Progress,
 ) -> Result<Picture> {
-    let site = Site::new(subject)?;
-    let shift = site.shift(|[width, _, depth], _| width.max(depth) <= MAX_SIDE);
-    let grid = site.read(shift, progress, Column::read)?;
+    let source = SubjectChunks::new(subject)?;
+    let shift = source.shift(|[width, _, depth], _| width.max(depth) <= MAX_SIDE);
+    let grid = source.read(shift, progress, Column::read)?;
     let step = 1 << shift;
     let scale = fit(grid.width.max(grid.depth), options.scale, step, 1024);
     let (width, water) = (grid.width * scale, LOOKS.water());
@@ -71,12 +71,15 @@ pub(crate) fn draw(
 }
 
 impl Column {
-    pub(crate) fn read(reader: &Reader<'_>, place: usize) -> Result<(Self, Climate), Fault> {
+    pub(crate) fn read(
+        reader: &ColumnReader<'_>,
+        place: usize,
+    ) -> Result<(Self, BiomeColours), Fault> {
         let (looks, mut column) = (&*LOOKS, Self::default());
-        let climate = reader.descend(place, |y, id| {
+        let biome_colours = reader.descend(place, |y, id| {
             let look = &looks[id];
             column.y = y as i16;
-            if look.is_massive() {
+            if look.casts_shadow() {
                 column.ground = id;
                 return false;
             }
@@ -85,9 +88,9 @@ impl Column {
             } else if column.depth == 0 && column.cover == LookId::default() {
                 column.cover = id;
             }
-            column.depth < DEEPEST
+            column.depth < MAX_WATER_DEPTH
         })?;
-        Ok((column, climate))
+        Ok((column, biome_colours))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -99,7 +102,12 @@ impl Column {
     }
 }
 
-pub(crate) fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: LookId) -> Pixel {
+pub(crate) fn paint(
+    grid: &ColumnGrid<Column>,
+    [x, z]: [i32; 2],
+    step: f32,
+    water: LookId,
+) -> Pixel {
     let looks = &*LOOKS;
     let at = |dx, dz| grid.get(x + dx, z + dz).filter(|column| !column.is_empty());
     let Some(column) = at(0, 0) else { return Pixel::default() };
@@ -110,7 +118,7 @@ pub(crate) fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: Loo
         coverage += (1.0 - coverage) * share;
     };
     let ground = &looks[column.ground];
-    if ground.is_massive() {
+    if ground.casts_shadow() {
         let y = |dx, dz| f32::from(at(dx, dz).unwrap_or(column).y);
         let near = 2.0 * y(0, 0) - y(-1, 0) - y(0, -1);
         let far = y(3, 0) + y(0, 3) - y(-3, 0) - y(0, -3);
@@ -125,14 +133,17 @@ pub(crate) fn paint(grid: &Grid<Column>, [x, z]: [i32; 2], step: f32, water: Loo
     }
     if column.depth > 0 {
         let depth = f32::from(column.depth);
-        let murk =
-            if column.depth == DEEPEST { 1.0 } else { 1.0 - 0.45 / (1.0 + 0.15 * depth * depth) };
-        lay(grid.colour(&looks[water], x, z) * 1.3 / (1.0 + 0.07 * depth), murk);
+        let opacity = if column.depth == MAX_WATER_DEPTH {
+            1.0
+        } else {
+            1.0 - 0.45 / (1.0 + 0.15 * depth * depth)
+        };
+        lay(grid.colour(&looks[water], x, z) * 1.3 / (1.0 + 0.07 * depth), opacity);
     }
     let cover = &looks[column.cover];
-    match cover.stuff {
-        Stuff::Glass(share) => lay(cover.colour, share),
-        Stuff::Slight => lay(grid.colour(cover, x, z), PLANT_COVER),
+    match cover.material {
+        Material::Glass(share) => lay(cover.colour, share),
+        Material::Small => lay(grid.colour(cover, x, z), PLANT_COVER),
         _ => {}
     }
 

@@ -1,18 +1,19 @@
-//! The game's superflat and void, block for block, so that the chunks it adds later fit on.
+//! The game's superflat and void presets, reproduced exactly so that they match the chunks that the
+//! game adds later.
 
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::{ChunkWriter, Fault, Section};
 use chunkwright_geom::{BlockPos, Bounds, COORDINATE_LIMIT, SectionPos, Shape};
 
-use crate::matter::block;
+use crate::class::block;
 
 pub(crate) const SUPERFLAT_SPAWN: BlockPos = BlockPos::new(0, -60, 0);
 pub(crate) const PLATFORM_SPAWN: BlockPos = BlockPos::new(8, -60, 8);
 
 /// Land that is a few boxes of one block each. Later ones overwrite earlier ones.
-pub(crate) struct Boxes(Vec<(Bounds, BlockState)>);
+pub(crate) struct FlatLand(Vec<(Bounds, BlockState)>);
 
-impl Boxes {
+impl FlatLand {
     pub(crate) fn superflat() -> Self {
         let edge = COORDINATE_LIMIT;
         let layer = |y| Bounds::new(BlockPos::new(-edge, y, -edge), BlockPos::new(edge, y, edge));

@@ -11,11 +11,12 @@ use chunkwright_world::folder::Generator;
 use chunkwright_world::{Key, Result, World};
 use serde::{Deserialize, Serialize};
 
-use crate::flat::{self, Boxes};
+use crate::flat::{self, FlatLand};
 use crate::hills::Hills;
 use crate::sites::{self, SiteError, SiteList};
 
-/// Of `terrain.toml`. It also stands for what a seed gives: chunks of two versions need not fit.
+/// The format version of `terrain.toml`. It is also the generator's version: chunks from two
+/// versions need not match.
 const VERSION: u32 = 1;
 
 /// The overworld that a terrain and a seed give. Each chunk depends on nothing but those and its
@@ -41,7 +42,7 @@ pub enum Terrain {
 
 enum Land {
     Hills(Box<Hills>),
-    Boxes(Boxes),
+    FlatLand(FlatLand),
 }
 
 /// What `terrain.toml` holds.
@@ -57,8 +58,8 @@ impl Landscape {
     pub fn new(terrain: Terrain, seed: Seed) -> Self {
         let land = match terrain {
             Terrain::Hills => Land::Hills(Hills::new(seed).into()),
-            Terrain::Flat => Land::Boxes(Boxes::superflat()),
-            Terrain::Void => Land::Boxes(Boxes::platform()),
+            Terrain::Flat => Land::FlatLand(FlatLand::superflat()),
+            Terrain::Void => Land::FlatLand(FlatLand::platform()),
         };
         let settings = Settings { version: VERSION, terrain, seed: seed.0.cast_signed() };
         Self { settings, land, sites: SiteList::default() }
@@ -111,11 +112,11 @@ impl Landscape {
         }
         match &self.land {
             Land::Hills(hills) => hills.generate(writer),
-            Land::Boxes(boxes) => boxes.generate(writer),
+            Land::FlatLand(boxes) => boxes.generate(writer),
         }
     }
 
-    /// What the game itself adds where there is no chunk yet.
+    /// The generator that the game uses for chunks that it adds itself.
     pub(crate) fn surroundings(&self) -> Generator {
         match self.settings.terrain {
             Terrain::Hills => Generator::Sea,
@@ -124,7 +125,7 @@ impl Landscape {
         }
     }
 
-    /// Leaves the file that [`Landscape::of`] reads.
+    /// Writes the file that [`Landscape::of`] reads.
     pub(crate) fn record(&self, world: &World) -> Result<()> {
         let text = toml::to_string(&self.settings).expect("two numbers and a name are valid TOML");
         Ok(Disk::default().replace(&file(world), text.as_bytes())?)
@@ -137,14 +138,14 @@ impl fmt::Debug for Landscape {
     }
 }
 
-/// Why a world's landscape cannot be told.
+/// Why a world's landscape cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LandscapeError {
     /// Its file cannot be read, or is damaged.
     #[error(transparent)]
     File(#[from] FileError),
-    /// Its list of sites, or one of those, is wrong.
+    /// Its list of sites, or one of the sites, has an error.
     #[error(transparent)]
     Sites(#[from] SiteError),
     /// Its file has a version that this program does not know.

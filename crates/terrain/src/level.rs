@@ -58,10 +58,10 @@ pub enum NoLevel {
     /// The world has no usable chunk at the centre.
     #[error("the centre lies in a chunk that is not generated or cannot be read")]
     UngeneratedCentre,
-    /// It has none at two corners or more.
+    /// The world has no usable chunk at two corners or more.
     #[error("{0} of the corners lie in chunks that are not generated or cannot be read")]
     UngeneratedCorners(usize),
-    /// It would take this tolerance.
+    /// The ground is too uneven. This is the least tolerance that would accept it.
     #[error("the ground is too uneven: it needs a tolerance of {0}")]
     Uneven(u32),
 }

@@ -1,24 +1,25 @@
-//! Tools that seat a building in a landscape, and the land of new worlds. Knows nothing of commands.
+//! Tools that fit a building into a landscape, and the generator of new worlds. This crate knows
+//! nothing of commands.
 //!
 //! Each tool reads a [`View`](chunkwright_world::View), so it works on a world, a clip or an edit in
 //! progress. [`ground`] and [`level`] find a position. [`foundation`], [`clearance`] and [`settle`]
 //! give a [`Plan`], which one pass of an edit writes.
 
+mod class;
 mod flat;
 mod ground;
 mod hills;
 mod landscape;
 mod level;
-mod matter;
 mod new_world;
 mod plan;
 mod seat;
 pub mod sites;
 
+pub use class::BlockClass;
 pub use ground::{Mode, ground};
 pub use landscape::{Landscape, LandscapeError, Terrain};
 pub use level::{NoLevel, Tolerance, level};
-pub use matter::Matter;
 pub use new_world::NewWorld;
 pub use plan::Plan;
 pub use seat::{FOOTPRINT_LIMIT, Footprint, FootprintError, Materials};

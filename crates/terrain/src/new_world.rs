@@ -11,10 +11,10 @@ use chunkwright_world::{Access, Error, Progress, Result, World};
 
 use crate::{Landscape, Terrain};
 
-/// A world is made in this folder within its own, where neither the game nor we look for one.
-const WORKSHOP: &str = ".chunkwright-new";
+/// A world is built in this subfolder first, where neither the game nor we look for one.
+const STAGING_FOLDER: &str = ".chunkwright-new";
 
-/// What a new creative world is to be.
+/// The settings of a new creative world.
 #[derive(Clone, Copy, Debug)]
 pub struct NewWorld {
     /// What the land is like.
@@ -37,26 +37,28 @@ impl NewWorld {
 
     /// Makes the world in a folder that is missing or empty, and names it after the folder.
     ///
-    /// The folder holds no world until all is done. What a crash leaves there, the next call clears.
+    /// The folder holds no world until all is done. The next call removes whatever a crash has left
+    /// there.
     pub fn create(&self, path: impl AsRef<Path>, progress: &Progress) -> Result<World> {
         let path = path.as_ref();
-        let (workshop, is_new) = (path.join(WORKSHOP), !path.exists());
-        if path.is_file() || Disk::list(path)?.iter().any(|entry| *entry != workshop) {
+        let (staging, is_new) = (path.join(STAGING_FOLDER), !path.exists());
+        if path.is_file() || Disk::list(path)?.iter().any(|entry| *entry != staging) {
             return Err(FolderError::NotEmpty(path.to_owned()).into());
         }
-        let draft = workshop.join("world");
-        if workshop.exists() {
+        let draft = staging.join("world");
+        if staging.exists() {
             if let Err(busy @ Error::File(FileError::Locked(_))) =
                 World::open(&draft, Access::Write)
             {
                 return Err(busy);
             }
-            fs::remove_dir_all(&workshop).map_err(FileError::io("remove", &workshop))?;
+            fs::remove_dir_all(&staging).map_err(FileError::io("remove", &staging))?;
         }
         let name = path.file_name().map_or("New World".into(), |name| name.to_string_lossy());
         let made = self.make(&draft, &name, progress).and_then(|()| move_world(&draft, path));
-        // A folder that stays does no harm, and one that is not empty does stay.
-        let _ = fs::remove_dir_all(&workshop);
+        // Failures are ignored: a leftover folder does no harm, and one that is not empty must
+        // stay.
+        let _ = fs::remove_dir_all(&staging);
         if made.is_err() && is_new {
             let _ = fs::remove_dir(path);
         }

@@ -10,13 +10,13 @@ use chunkwright_geom::{BlockPos, Bounds, Height, Mould, SECTION_VOLUME, SectionM
 use chunkwright_world::{Progress, Result, View};
 use rustc_hash::FxHashMap;
 
-use crate::matter::block;
+use crate::class::block;
 
 /// The blocks that a terrain tool would change.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     sections: FxHashMap<SectionPos, Box<Part>>,
-    /// What it would change too, if the world had blocks there, as vertical runs.
+    /// The positions that it would change if the world had blocks there, as vertical runs.
     out_of_reach: Vec<Bounds>,
 }
 
@@ -27,7 +27,8 @@ struct Part {
 }
 
 impl Plan {
-    /// Writes the blocks, as one pass of an edit. Those that have no place count as skipped.
+    /// Writes the blocks, as one pass of an edit. Those where the world has no blocks count as
+    /// skipped.
     pub fn write(&self, edit: &mut Transaction<'_>) -> chunkwright_edit::Result<()> {
         let mut mould = Mould::new();
         mould.insert_columns(&self.out_of_reach);
@@ -68,14 +69,14 @@ impl Plan {
     }
 }
 
-/// A plan in the making. As a view, it shows the blocks as the plan would leave them.
-pub(crate) struct Draft<'a> {
+/// A plan that is being built. As a view, it shows the blocks as the plan would leave them.
+pub(crate) struct PlanBuilder<'a> {
     pub(crate) before: &'a dyn View,
     pub(crate) plan: Plan,
     pub(crate) progress: &'a Progress,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PlanBuilder<'a> {
     pub(crate) fn new(before: &'a dyn View, progress: &'a Progress) -> Self {
         Self { before, plan: Plan::default(), progress }
     }
@@ -123,7 +124,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-impl View for Draft<'_> {
+impl View for PlanBuilder<'_> {
     fn height(&self) -> Height {
         self.before.height()
     }

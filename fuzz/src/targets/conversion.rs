@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use chunkwright_blocks::{BlockKind, DataVersion};
-use chunkwright_convert::{Converter, Losses, alike, legacy, sign_lines};
+use chunkwright_convert::{Converter, Losses, are_equivalent, legacy, sign_lines};
 use chunkwright_nbt::Compound;
 use chunkwright_protocol::{Item, Packets, Version};
 
@@ -25,7 +25,7 @@ fn run(input: &[u8]) -> Result<()> {
             block.and_then(|block| converter.block_entity(block, data.clone(), losses)),
         ];
         for result in results.iter().flatten() {
-            alike(result, &data);
+            are_equivalent(result, &data);
             Compound::from_bytes(&result.to_bytes()).expect("a chunk can hold it");
         }
     }

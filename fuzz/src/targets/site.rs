@@ -7,7 +7,7 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_edit::Job;
 use chunkwright_fs::Disk;
 use chunkwright_geom::{BlockPos, Bounds, Seed};
-use chunkwright_terrain::sites::{Seating, Site, SiteList, Source, export};
+use chunkwright_terrain::sites::{BuildOptions, Site, SiteList, Source, export};
 use chunkwright_world::{DimensionId, Progress};
 
 use super::{dry_run, flat_world};
@@ -47,9 +47,9 @@ fn run(input: &[u8]) -> Result<()> {
 
     let (dimension, progress) = (&DimensionId::overworld(), &Progress::default());
     let job = Job { builder: "ada", command: "site", dimension, seed: Seed::new(1), progress };
-    let seating = Seating { here: input.len().is_multiple_of(2), foundation: true };
+    let build_options = BuildOptions { here: input.len().is_multiple_of(2), foundation: true };
     dry_run(&flat_world("site"))?.edit(&job, |edit| {
-        let first = site.build(edit, BlockPos::new(-15, -60, -15), seating)?;
+        let first = site.build(edit, BlockPos::new(-15, -60, -15), build_options)?;
         let corner = Bounds::new(first, first.offset(7, 3, 7));
         let script = export(&edit.so_far()?, &corner, version, progress)?;
         Site::parse(&Source::new("export.txt", &script), version).expect("we wrote it");

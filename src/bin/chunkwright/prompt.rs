@@ -33,7 +33,7 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
         // `/arena` says what is wrong with its files.
         let _ = arenas.load(world);
         names.extensions.insert(arenas);
-        reader.set_helper(Some(Vocabulary { version: world.version(), names }));
+        reader.set_helper(Some(CommandCompleter { version: world.version(), names }));
         let typed = match reader.readline(&prompt) {
             Ok(typed)
                 if !["exit", "quit"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word)) =>
@@ -71,12 +71,12 @@ fn may_hold_a_password(typed: &str) -> bool {
 }
 
 /// What completion needs to know.
-struct Vocabulary {
+struct CommandCompleter {
     version: DataVersion,
     names: Names,
 }
 
-impl Completer for Vocabulary {
+impl Completer for CommandCompleter {
     type Candidate = String;
 
     fn complete(
@@ -95,10 +95,10 @@ impl Completer for Vocabulary {
     }
 }
 
-impl Helper for Vocabulary {}
-impl rustyline::highlight::Highlighter for Vocabulary {}
-impl rustyline::validate::Validator for Vocabulary {}
-impl rustyline::hint::Hinter for Vocabulary {
+impl Helper for CommandCompleter {}
+impl rustyline::highlight::Highlighter for CommandCompleter {}
+impl rustyline::validate::Validator for CommandCompleter {}
+impl rustyline::hint::Hinter for CommandCompleter {
     type Hint = String;
 }
 

@@ -52,7 +52,7 @@ fn read_console(remote: &Remote) {
     }
 }
 
-/// Escapes control characters, so that no user's text can start a line or steer a terminal.
+/// Escapes control characters, so that no user's text can start a line or control a terminal.
 fn as_text(log: &mut Writer<'_>, _: &Field, message: &dyn fmt::Debug) -> fmt::Result {
     format!("{message:?}").chars().try_for_each(|letter| match letter.is_control() {
         true => write!(log, "{}", letter.escape_default()),

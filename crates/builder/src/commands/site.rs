@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use chunkwright_geom::BlockPos;
-use chunkwright_terrain::sites::{self, Populated, Remark, Seating, Site, SiteList, Source};
+use chunkwright_terrain::sites::{
+    self, BuildOptions, Diagnostic, Populated, Site, SiteList, Source,
+};
 use chunkwright_world::ChunkCache;
 
 use super::shared::{box_of, chosen, selection, whole_dimension};
@@ -59,10 +61,11 @@ fn build() -> Command {
                 &Source::read(&path)?.with_progress(cx.progress),
                 cx.editor.world().version(),
             )?;
-            let (corner, seating) = (cx.session.place.position, Seating { here, foundation });
+            let (corner, build_options) =
+                (cx.session.place.position, BuildOptions { here, foundation });
             let mut first = corner;
-            let reply =
-                cx.edit(|edit| Ok(site.build(edit, corner, seating).map(|it| first = it)?))?;
+            let reply = cx
+                .edit(|edit| Ok(site.build(edit, corner, build_options).map(|it| first = it)?))?;
             let reply = reply.after(format!("Built {typed} at {first}.")).with("site", typed);
             Ok(with_warnings(Reply { position: Some(Some(first)), ..reply }, note, site.warnings()))
         })
@@ -201,8 +204,8 @@ fn describe(site: &Site) -> String {
     format!("{x}x{y}x{z}, with {blocks}, {postponed} postponed and {entities} {noun}")
 }
 
-fn with_warnings(mut reply: Reply, note: Option<String>, warnings: &[Remark]) -> Reply {
-    reply.warnings.extend(note.into_iter().chain(warnings.iter().map(Remark::to_string)));
+fn with_warnings(mut reply: Reply, note: Option<String>, warnings: &[Diagnostic]) -> Reply {
+    reply.warnings.extend(note.into_iter().chain(warnings.iter().map(Diagnostic::to_string)));
     reply
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Chunk, ChunkMask};
 use crate::Fault;
-use chunkwright_convert::{Converter, Losses, alike, is_blank_tag};
+use chunkwright_convert::{Converter, Losses, are_equivalent, is_blank_tag};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::Compound;
 
@@ -34,7 +34,7 @@ impl Chunk {
         let ours = converter.block_entity(old.block(pos)?, data.clone(), &mut Losses::default());
         let games = new.block_entities().get(&pos);
         Ok(same_contents(ours.as_ref(), games)
-            || ours.as_ref().zip(games).is_some_and(|(ours, games)| alike(ours, games)))
+            || ours.as_ref().zip(games).is_some_and(|(ours, games)| are_equivalent(ours, games)))
     }
 }
 

@@ -41,7 +41,7 @@ pub(crate) fn turn(
         (transform.view(old[0], old[1]).into(), model_turn)
     };
     let to_local = orientation(new).transpose();
-    let change = Change {
+    let change = TransformationChange {
         outer: to_local * matrix(transform) * orientation(old),
         model: matrix(model_turn.into()),
         centre: DVec3::splat(if is_block { 0.5 } else { 0.0 }),
@@ -56,16 +56,16 @@ pub(crate) fn turn(
     turn_state(display, "block_state", version, model_turn);
 }
 
-/// What happens to a transformation: it undoes `model` about `centre` before it, and applies
-/// `outer` and `offset` after it. Either both matrices mirror or neither does.
-struct Change {
+/// A change to a display's transformation. Before that, it undoes `model` about `centre`; after it,
+/// it applies `outer` and `offset`. Either both matrices mirror or neither does.
+struct TransformationChange {
     outer: DMat3,
     model: DMat3,
     centre: DVec3,
     offset: DVec3,
 }
 
-impl Change {
+impl TransformationChange {
     fn of_matrix(&self, rows: [f64; 16]) -> Value {
         let before =
             DMat4::from_translation(self.pivot()) * DMat4::from_mat3(self.model.transpose());

@@ -13,7 +13,7 @@ use std::f64::consts::TAU;
 const COMPASS: [Direction; 4] =
     [Direction::South, Direction::West, Direction::North, Direction::East];
 
-/// Item frames get all six directions.
+/// From this version on, item frames can face all six directions.
 const FRAMES_ON_FLOORS: DataVersion = DataVersion(1456);
 
 /// The id without the game's namespace.
@@ -127,7 +127,7 @@ pub(super) fn turn_motion(entity: &mut Compound, transform: Transform) {
             set_vector(entity, key, transform.vector(old));
         }
     }
-    // Of a shulker bullet, and of a furnace minecart, which has no vertical part.
+    // These keys belong to a shulker bullet and to a furnace minecart, which has no vertical part.
     for keys in [["TXD", "TYD", "TZD"], ["PushX", "PushY", "PushZ"]] {
         let old = keys.map(|key| entity.get(key).and_then(Value::as_float).unwrap_or(0.0));
         for (key, part) in keys.into_iter().zip(transform.vector(old)) {

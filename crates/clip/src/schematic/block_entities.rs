@@ -13,14 +13,14 @@ type Positions = Mutex<FxHashMap<SectionPos, SectionMask>>;
 
 /// Where a file has block entities, and where it has blocks that can have one.
 #[derive(Default)]
-pub(super) struct Attachments {
+pub(super) struct BlockEntityMatcher {
     blocks: Positions,
     block_entities: Positions,
     /// How many block entities have no position in the file's box.
     outside: AtomicU64,
 }
 
-impl Attachments {
+impl BlockEntityMatcher {
     /// Notes those of these cells whose block can have a block entity.
     pub(super) fn note_blocks(
         &self,
@@ -57,7 +57,7 @@ impl Attachments {
         extra
     }
 
-    /// How many block entities have found no block.
+    /// How many block entities have no matching block.
     pub(super) fn orphans(self) -> u64 {
         let blocks = self.blocks.into_inner();
         let orphans = |(at, cells): (SectionPos, SectionMask)| {

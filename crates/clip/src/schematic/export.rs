@@ -1,8 +1,8 @@
 //! What writing any format needs: a clip in one game version, and NBT that streams.
 
 use super::palette::{NAMED_STATES, void};
-use super::size::{self, MOST_BYTES};
-use super::{Outcome, batches, refuse, stamp};
+use super::size::{self, MAX_BYTES};
+use super::{FormatResult, batches, refuse, stamp};
 use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion, Spelling};
@@ -17,7 +17,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
-/// A stored state's keys become `id` and `properties`.
+/// From this version on, a stored state's keys are `id` and `properties`.
 const LOWER_CASE_STATES: DataVersion = DataVersion(5006);
 
 pub(super) struct Export<'a> {
@@ -43,16 +43,18 @@ impl<'a> Export<'a> {
         placement: &'a Placement,
         fallback: DataVersion,
         progress: &'a Progress,
-    ) -> Outcome<Self> {
+    ) -> FormatResult<Self> {
         let mut bounds = placement.bounds();
         for chunk in placement.entity_chunks()? {
             progress.check()?;
-            for seat in placement.entities(chunk)?.iter().filter_map(|(_, it)| entity::seat(it)) {
-                bounds = union(bounds, Some(Bounds::new(seat, seat)));
+            for home_block in
+                placement.entities(chunk)?.iter().filter_map(|(_, it)| entity::home_block(it))
+            {
+                bounds = union(bounds, Some(Bounds::new(home_block, home_block)));
             }
         }
         let Some(bounds) = bounds else { return refuse("the clip holds no blocks") };
-        if bounds.volume() > MOST_BYTES.into() || bounds.size().iter().any(|&it| it > 0xffff) {
+        if bounds.volume() > MAX_BYTES.into() || bounds.size().iter().any(|&it| it > 0xffff) {
             return refuse("the clip is past the limits of 65,535 blocks a side and 2 GiB");
         }
         let gaps = (placement.as_cuboid() != Some(bounds)).then(void);
@@ -71,7 +73,7 @@ impl<'a> Export<'a> {
         let found = versions.filter(|&version| version >= NAMED_STATES).find_map(spell);
         let Some((version, spellings)) = found else { return refuse("no version has its blocks") };
 
-        // An old version may spell two states alike.
+        // Two states may have the same name in an old version.
         let (mut texts, mut palette) = (Numbering::default(), Vec::new());
         let mut indices = FxHashMap::default();
         for (state, spelling) in states.values.into_iter().zip(spellings) {
@@ -113,11 +115,11 @@ impl<'a> Export<'a> {
         self.palette.iter().map(stored).collect()
     }
 
-    /// Hands over the palette index of each block, row by row in the order of a dense array.
+    /// Visits the palette index of each block, row by row in the order of a dense array.
     pub(super) fn blocks(
         &self,
-        mut visit: impl FnMut(Bounds, &[u16]) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut visit: impl FnMut(Bounds, &[u16]) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         self.progress.expect(batches(self.bounds).map(|batch| batch.sections().count()).sum());
         for batch in batches(self.bounds) {
             let [width, _, length] = batch.size().map(|it| it as usize);
@@ -143,12 +145,13 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// Hands over each block entity or tick of a role, with the block that it lands on and where.
+    /// Visits each block entity or tick of a role, with the block that it lands on and its
+    /// position.
     pub(super) fn extras(
         &self,
         role: Role,
-        mut visit: impl FnMut(BlockState, BlockPos, Extra) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut visit: impl FnMut(BlockState, BlockPos, Extra) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         let height = Height::new(self.bounds.min.y, self.bounds.max.y);
         for chunk in self.bounds.chunks() {
             self.progress.check()?;
@@ -165,12 +168,12 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// Hands over each block entity without its position: that is given from the lowest corner,
-    /// and then the index of its block.
+    /// Visits each block entity, with its position from the lowest corner and the palette index of
+    /// its block. Its data has no position.
     pub(super) fn block_entities(
         &mut self,
-        mut visit: impl FnMut(BlockPos, u16, Compound) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut visit: impl FnMut(BlockPos, u16, Compound) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         let mut losses = Losses::default();
         self.extras(Role::BlockEntity, |state, pos, extra| {
             let converter = Converter::new(extra.version(), self.version);
@@ -188,11 +191,11 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// Hands over each entity in world coordinates, with its `Pos`.
+    /// Visits each entity in world coordinates, with its `Pos`.
     pub(super) fn entities(
         &mut self,
-        mut visit: impl FnMut(Compound, [f64; 3]) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut visit: impl FnMut(Compound, [f64; 3]) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         for chunk in self.placement.entity_chunks()? {
             self.progress.check()?;
             for (version, data) in self.placement.entities(chunk)? {
@@ -216,7 +219,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    pub(super) fn finish(mut self, disk: &Disk, path: &Path) -> Outcome<Vec<String>> {
+    pub(super) fn finish(mut self, disk: &Disk, path: &Path) -> FormatResult<Vec<String>> {
         let mut file = self.out.gzip.finish()?;
         file.rewind()?;
         disk.replace_with(path, |draft| {
@@ -244,7 +247,7 @@ pub(super) struct Output {
 }
 
 impl Output {
-    fn new(progress: Progress) -> Outcome<Self> {
+    fn new(progress: Progress) -> FormatResult<Self> {
         Ok(Self {
             gzip: GzEncoder::new(tempfile::tempfile()?, Compression::new(4)),
             size: 0,
@@ -253,17 +256,17 @@ impl Output {
     }
 
     /// Starts a compound with these fields.
-    pub(super) fn open(&mut self, name: &str, fields: &Compound) -> Outcome<()> {
+    pub(super) fn open(&mut self, name: &str, fields: &Compound) -> FormatResult<()> {
         self.write(|out| out.field(Kind::Compound, name))?;
         self.fields(fields)
     }
 
-    pub(super) fn fields(&mut self, fields: &Compound) -> Outcome<()> {
+    pub(super) fn fields(&mut self, fields: &Compound) -> FormatResult<()> {
         self.write(|out| fields.iter().for_each(|(key, value)| out.entry(&key.to_str(), value)))
     }
 
-    pub(super) fn pending(&mut self, name: &str, pending: Pending) -> Outcome<()> {
-        let Pending { kind, file, size, entries } = pending;
+    pub(super) fn pending(&mut self, name: &str, pending: SpooledArray) -> FormatResult<()> {
+        let SpooledArray { kind, file, size, entries } = pending;
         self.write(|out| {
             out.field(kind, name);
             match kind {
@@ -282,11 +285,11 @@ impl Output {
         Ok(())
     }
 
-    pub(super) fn close(&mut self) -> Outcome<()> {
+    pub(super) fn close(&mut self) -> FormatResult<()> {
         self.write(|out| out.end())
     }
 
-    fn write(&mut self, tags: impl FnOnce(&mut Writer<'_>)) -> Outcome<()> {
+    fn write(&mut self, tags: impl FnOnce(&mut Writer<'_>)) -> FormatResult<()> {
         let mut bytes = Vec::new();
         tags(&mut Writer::new(&mut bytes));
         grow(&mut self.size, bytes.len() as u64)?;
@@ -294,37 +297,38 @@ impl Output {
     }
 }
 
-/// An array, or a list of compounds, that waits in a temporary file until its length is known.
-pub(super) struct Pending {
+/// An array, or a list of compounds, that is buffered in a temporary file until its length is
+/// known.
+pub(super) struct SpooledArray {
     kind: Kind,
     file: BufWriter<File>,
     size: u64,
     entries: usize,
 }
 
-impl Pending {
-    pub(super) fn array(kind: Kind) -> Outcome<Self> {
+impl SpooledArray {
+    pub(super) fn array(kind: Kind) -> FormatResult<Self> {
         Ok(Self { kind, file: BufWriter::new(tempfile::tempfile()?), size: 0, entries: 0 })
     }
 
-    pub(super) fn list() -> Outcome<Self> {
+    pub(super) fn list() -> FormatResult<Self> {
         Self::array(Kind::List)
     }
 
-    pub(super) fn push(&mut self, entry: &Compound) -> Outcome<()> {
+    pub(super) fn push(&mut self, entry: &Compound) -> FormatResult<()> {
         let mut bytes = Vec::new();
         Writer::new(&mut bytes).compound(entry);
         self.entries += 1;
         self.push_bytes(&bytes)
     }
 
-    pub(super) fn push_bytes(&mut self, bytes: &[u8]) -> Outcome<()> {
+    pub(super) fn push_bytes(&mut self, bytes: &[u8]) -> FormatResult<()> {
         grow(&mut self.size, bytes.len() as u64)?;
         Ok(self.file.write_all(bytes)?)
     }
 }
 
-fn grow(total: &mut u64, by: u64) -> Outcome<()> {
+fn grow(total: &mut u64, by: u64) -> FormatResult<()> {
     *total += by;
     size::check(*total)
 }

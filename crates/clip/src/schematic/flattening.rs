@@ -45,7 +45,7 @@ pub(super) fn flatten(name: &str, properties: &[(&str, &str)]) -> Option<BlockSt
 
 /// Gives each block what those versions kept in its block entity, or worked out from its neighbours.
 pub(super) fn complete(clip: &Clip, progress: &Progress) -> Result<Clip> {
-    // A tile that cannot be read fails the work in its own turn.
+    // A read error is ignored here, because it is reported when that tile itself is processed.
     let neighbour = |pos| clip.block(pos).ok().flatten().unwrap_or(BlockState::AIR);
     clip.rewritten(|chunk, Piece { sections, extras, .. }| {
         let block_entities = extras.iter().filter(|extra| extra.role == Role::BlockEntity);

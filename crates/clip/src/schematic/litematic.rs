@@ -1,10 +1,10 @@
 //! Litematica's `.litematic`.
 
-use super::export::{Export, Pending};
+use super::export::{Export, SpooledArray};
 use super::loader::{Loaded, Loader, mismatch};
 use super::relative::{IN_LITEMATICA, IN_UNSTAMPED_FILES, Shift};
 use super::source::Outline;
-use super::{Outcome, needed, palette, refuse, stamp};
+use super::{FormatResult, needed, palette, refuse, stamp};
 use crate::{Extra, Role, entity};
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::position_of;
@@ -13,7 +13,7 @@ use chunkwright_nbt::{Compound, Kind, compound};
 use std::io::Read;
 use std::time::UNIX_EPOCH;
 
-/// Each list of ticks, with the key of what ticks.
+/// Each list of scheduled ticks, with the key that names the ticking block or fluid.
 const TICKS: [(Role, &str, &str); 2] = [
     (Role::BlockTick, "PendingBlockTicks", "Block"),
     (Role::FluidTick, "PendingFluidTicks", "Fluid"),
@@ -34,7 +34,11 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     loader.finish(BlockPos::default())
 }
 
-fn read_region(region: &Outline, declared: Option<i64>, loader: &mut Loader<'_>) -> Outcome<()> {
+fn read_region(
+    region: &Outline,
+    declared: Option<i64>,
+    loader: &mut Loader<'_>,
+) -> FormatResult<()> {
     let triple = |key| needed(region.child(key).and_then(|it| it.triple(["x", "y", "z"])), key);
     let (position, size) = (triple("Position")?, triple("Size")?.to_array());
     // A negative size runs backward from the position.
@@ -44,7 +48,7 @@ fn read_region(region: &Outline, declared: Option<i64>, loader: &mut Loader<'_>)
     let (entries, data) =
         (region.run("BlockStatePalette"), region.array("BlockStates", Kind::Long)?);
     let bits = bits(needed(entries, "BlockStatePalette")?.len as usize);
-    // Some tools add a long to spare.
+    // Some tools write one long more than is needed.
     let longs = (bounds.volume() * u128::from(bits)).div_ceil(64);
     if !(longs..=longs + 1).contains(&data.len.into()) {
         return mismatch(bounds, "BlockStates", format!("{} longs, not {longs}", data.len));
@@ -102,10 +106,10 @@ pub(super) fn bits(palette: usize) -> u32 {
     palette.next_power_of_two().ilog2().max(2)
 }
 
-pub(super) fn write(export: &mut Export<'_>, name: &str) -> Outcome<()> {
+pub(super) fn write(export: &mut Export<'_>, name: &str) -> FormatResult<()> {
     let (bounds, bits) = (export.bounds, bits(export.palette.len()));
     let (mut data, mut held, mut count, mut solid) =
-        (Pending::array(Kind::LongArray)?, 0_u128, 0, 0_u64);
+        (SpooledArray::array(Kind::LongArray)?, 0_u128, 0, 0_u64);
     let void = export.void;
     export.blocks(|_, indices| {
         let mut bytes = Vec::new();
@@ -127,7 +131,7 @@ pub(super) fn write(export: &mut Export<'_>, name: &str) -> Outcome<()> {
     let triple = |[x, y, z]: [i32; 3]| compound! { "x" => x, "y" => y, "z" => z };
     let at =
         |pos: BlockPos, data: Compound| data.into_iter().chain(triple(pos.to_array())).collect();
-    let (mut block_entities, mut entities) = (Pending::list()?, Pending::list()?);
+    let (mut block_entities, mut entities) = (SpooledArray::list()?, SpooledArray::list()?);
     export.block_entities(|pos, _, data| block_entities.push(&at(pos, data)))?;
     export.entities(|mut data, _| {
         entity::make_relative(&mut data, bounds.min);
@@ -136,7 +140,7 @@ pub(super) fn write(export: &mut Export<'_>, name: &str) -> Outcome<()> {
     })?;
     let mut lists = vec![("TileEntities", block_entities), ("Entities", entities)];
     for (role, list, key) in TICKS {
-        let (mut ticks, mut order) = (Pending::list()?, 0_i64..);
+        let (mut ticks, mut order) = (SpooledArray::list()?, 0_i64..);
         export.extras(role, |_, pos, extra| {
             let tick = extra.data();
             let number = |key| tick.int(key).unwrap_or(0) as i32;

@@ -1,9 +1,9 @@
-//! What reading any format comes down to: dense boxes of blocks, and lists of NBT.
+//! The part of reading that all formats share: dense boxes of blocks, and lists of NBT.
 
-use super::block_entities::Attachments;
+use super::block_entities::BlockEntityMatcher;
 use super::palette::{NAMED_STATES, void};
-use super::source::{Run, Source};
-use super::{Outcome, batches, flattening, refuse};
+use super::source::{ElementSpan, Source};
+use super::{FormatResult, batches, flattening, refuse};
 use crate::{BiomeCells, Clip, ClipWriter, Extra, Piece, Provenance, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_chunk::{Cells, Section};
@@ -16,16 +16,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The index of a clip is held in memory.
-const MOST_CHUNKS: usize = 1 << 18;
-/// A paste holds all the block entities and entities of a chunk as trees.
-const MOST_CHUNK_WEIGHT: u64 = 64 << 20;
-/// What waits is written once it weighs this much.
-const MOST_WAITING: u64 = 32 << 20;
+/// Limited because the index of a clip is held in memory.
+const MAX_CHUNKS: usize = 1 << 18;
+/// Limited because a paste holds all the block entities and entities of a chunk as trees.
+const MAX_CHUNK_WEIGHT: u64 = 64 << 20;
+/// Buffered entries are written once they take this much memory.
+const MAX_BUFFERED: u64 = 32 << 20;
 /// An entity further than this from a file's box is taken to be in other coordinates.
 const ENTITY_DISTANCE: i32 = 256;
 
-pub(super) type Loaded = Outcome<(Clip, Vec<String>)>;
+pub(super) type Loaded = FormatResult<(Clip, Vec<String>)>;
 
 pub(super) struct Loader<'a> {
     pub source: &'a Source<'a>,
@@ -34,7 +34,7 @@ pub(super) struct Loader<'a> {
     pub warnings: Vec<String>,
     /// What the file's [stamp](super::stamp) says, or else what its reader has found out.
     pub provenance: Option<Provenance>,
-    pub attachments: Attachments,
+    pub matcher: BlockEntityMatcher,
     progress: &'a Progress,
     writer: ClipWriter,
     weights: Mutex<FxHashMap<ChunkPos, u64>>,
@@ -45,19 +45,19 @@ impl<'a> Loader<'a> {
         source: &'a Source<'a>,
         provenance: Option<Provenance>,
         progress: &'a Progress,
-    ) -> Outcome<Self> {
+    ) -> FormatResult<Self> {
         let (version, writer) = (DataVersion::NEWEST, ClipWriter::new()?);
-        let (warnings, attachments, weights) = Default::default();
-        Ok(Self { source, version, warnings, provenance, attachments, progress, writer, weights })
+        let (warnings, matcher, weights) = Default::default();
+        Ok(Self { source, version, warnings, provenance, matcher, progress, writer, weights })
     }
 
-    /// Takes a box of blocks. `fill` gives their indices in the order of a dense array.
+    /// Adds a box of blocks. `fill` gives their indices in the order of a dense array.
     pub(super) fn blocks(
         &self,
         bounds: Bounds,
         palette: impl Fn(u16) -> Option<BlockState> + Sync,
-        mut fill: impl FnMut(&mut [u16]) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut fill: impl FnMut(&mut [u16]) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         let mut indices = Vec::new();
         for batch in batches(bounds) {
             self.progress.check()?;
@@ -73,26 +73,26 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Takes these cells of a section, but for structure void.
+    /// Adds these cells of a section, except for structure void.
     pub(super) fn section(
         &self,
         at: SectionPos,
         blocks: Section,
         cells: SectionMask,
-    ) -> Outcome<()> {
+    ) -> FormatResult<()> {
         let cells = cells & &blocks.matching(|state| state != void());
-        self.attachments.note_blocks(at, &blocks, &cells, self.version);
+        self.matcher.note_blocks(at, &blocks, &cells, self.version);
         let piece = Piece { sections: vec![(at.y, blocks, cells)], ..Piece::default() };
         self.add(at.chunk(), piece)
     }
 
-    /// Takes the biomes of a box. `fill` gives their indices in the order of a dense array.
+    /// Adds the biomes of a box. `fill` gives their indices in the order of a dense array.
     pub(super) fn biomes(
         &self,
         bounds: Bounds,
         names: &FxHashMap<u16, String>,
-        mut fill: impl FnMut(BlockPos, &mut [u16]) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut fill: impl FnMut(BlockPos, &mut [u16]) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         // One block stands for each cell: its lowest corner, or the nearest that is in the box.
         let Bounds { min, max } = bounds;
         let sample =
@@ -123,21 +123,22 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Takes the entries of a list. `read` makes each an [`Extra`], or finds no position in it.
+    /// Adds the entries of a list. `read` makes each an [`Extra`], or gives `None` if it has no
+    /// position.
     pub(super) fn extras(
         &self,
-        list: Option<Run>,
-        mut read: impl FnMut(Compound, DataVersion) -> Outcome<Option<Extra>>,
-    ) -> Outcome<()> {
+        list: Option<ElementSpan>,
+        mut read: impl FnMut(Compound, DataVersion) -> FormatResult<Option<Extra>>,
+    ) -> FormatResult<()> {
         self.stored_extras(list, |entry| read(Reader::new(entry).compound()?, self.version))
     }
 
     /// The same, with each entry as it is stored.
     fn stored_extras(
         &self,
-        list: Option<Run>,
-        mut read: impl FnMut(&[u8]) -> Outcome<Option<Extra>>,
-    ) -> Outcome<()> {
+        list: Option<ElementSpan>,
+        mut read: impl FnMut(&[u8]) -> FormatResult<Option<Extra>>,
+    ) -> FormatResult<()> {
         let Some(list) = list.filter(|list| list.kind == Kind::Compound) else { return Ok(()) };
         let (mut waiting, mut waiting_weight) = (BTreeMap::<ChunkPos, Piece>::new(), 0);
         self.source.each_stored(list, |entry, weight| {
@@ -145,13 +146,13 @@ impl<'a> Loader<'a> {
             let (chunk, mut weights) = (extra.pos.chunk(), self.weights.lock());
             let total = weights.entry(chunk).or_default();
             *total += weight;
-            if *total > MOST_CHUNK_WEIGHT {
+            if *total > MAX_CHUNK_WEIGHT {
                 return refuse("the NBT of one chunk in it is past the limit of 64 MiB");
             }
             drop(weights);
             waiting_weight += extra.size() as u64 + 64;
             waiting.entry(chunk).or_default().extras.push(extra);
-            if waiting_weight > MOST_WAITING {
+            if waiting_weight > MAX_BUFFERED {
                 waiting_weight = 0;
                 self.add_all(std::mem::take(&mut waiting))?;
             }
@@ -160,16 +161,16 @@ impl<'a> Loader<'a> {
         self.add_all(waiting)
     }
 
-    /// Takes a list of entities in a box. `read` gives each one's data and position.
+    /// Adds a list of entities in a box. `read` gives each one's data and position.
     ///
     /// Gives the offset from the `Pos` in the data to that position, for the first entity where
     /// that is a whole number of blocks.
     pub(super) fn entities(
         &mut self,
-        list: Option<Run>,
+        list: Option<ElementSpan>,
         bounds: Bounds,
         read: impl Fn(Compound) -> Option<(Compound, [f64; 3])>,
-    ) -> Outcome<Option<BlockPos>> {
+    ) -> FormatResult<Option<BlockPos>> {
         let (near, mut strays, mut offset) = (bounds.grown(ENTITY_DISTANCE), 0, None);
         self.extras(list, |entry, version| {
             let extra = read(entry).filter(|(data, _)| data.contains("id")).and_then(
@@ -188,15 +189,15 @@ impl<'a> Loader<'a> {
         Ok(offset)
     }
 
-    /// Takes a list of the block entities in a box. `read` makes each stored entry an [`Extra`],
-    /// or finds no position in it.
+    /// Adds a list of the block entities in a box. `read` makes each stored entry an [`Extra`], or
+    /// gives `None` if it has no position.
     pub(super) fn block_entities(
         &self,
-        list: Option<Run>,
+        list: Option<ElementSpan>,
         bounds: Bounds,
-        read: impl Fn(&[u8]) -> Outcome<Option<Extra>>,
-    ) -> Outcome<()> {
-        self.stored_extras(list, |entry| Ok(self.attachments.admit(read(entry)?, bounds)))
+        read: impl Fn(&[u8]) -> FormatResult<Option<Extra>>,
+    ) -> FormatResult<()> {
+        self.stored_extras(list, |entry| Ok(self.matcher.admit(read(entry)?, bounds)))
     }
 
     /// A stored block entity, at the position that `locate` gives for its `x`, `y` and `z`.
@@ -204,24 +205,24 @@ impl<'a> Loader<'a> {
         &self,
         entry: &[u8],
         locate: impl Fn(BlockPos) -> BlockPos,
-    ) -> Outcome<Option<Extra>> {
+    ) -> FormatResult<Option<Extra>> {
         let data = Reader::new(entry).compound()?;
         let pos = chunkwright_chunk::position_of(&data).map(locate);
         Ok(pos.map(|pos| Extra::new(Role::BlockEntity, pos, self.version, &data)))
     }
 
-    fn add(&self, chunk: ChunkPos, piece: Piece) -> Outcome<()> {
+    fn add(&self, chunk: ChunkPos, piece: Piece) -> FormatResult<()> {
         self.progress.check()?;
         self.writer.add(chunk, piece)?;
         self.check_chunks(0)
     }
 
-    fn add_all(&self, pieces: BTreeMap<ChunkPos, Piece>) -> Outcome<()> {
+    fn add_all(&self, pieces: BTreeMap<ChunkPos, Piece>) -> FormatResult<()> {
         pieces.into_iter().try_for_each(|(chunk, piece)| self.add(chunk, piece))
     }
 
     /// The box of this size, if a clip can hold it.
-    pub(super) fn bounds(&self, corner: BlockPos, size: BlockPos) -> Outcome<Bounds> {
+    pub(super) fn bounds(&self, corner: BlockPos, size: BlockPos) -> FormatResult<Bounds> {
         if size.to_array().iter().any(|&length| length < 1) {
             return refuse(format!("its size is {} by {} by {}", size.x, size.y, size.z));
         }
@@ -231,16 +232,16 @@ impl<'a> Loader<'a> {
         self.check_chunks(width * length).map(|()| bounds)
     }
 
-    fn check_chunks(&self, expected: u64) -> Outcome<()> {
-        if expected.max(self.writer.tiles() as u64) > MOST_CHUNKS as u64 {
-            return refuse(format!("its size is past the limit of {MOST_CHUNKS} chunks"));
+    fn check_chunks(&self, expected: u64) -> FormatResult<()> {
+        if expected.max(self.writer.tiles() as u64) > MAX_CHUNKS as u64 {
+            return refuse(format!("its size is past the limit of {MAX_CHUNKS} chunks"));
         }
         Ok(())
     }
 
     pub(super) fn finish(mut self, origin: BlockPos) -> Loaded {
         check_place(origin)?;
-        if let orphans @ 1.. = self.attachments.orphans() {
+        if let orphans @ 1.. = self.matcher.orphans() {
             self.warnings.push(format!("block entities that have no block in the file: {orphans}"));
         }
         self.writer.provenance = self.provenance.unwrap_or_default();
@@ -262,8 +263,8 @@ fn whole_offset(from: [f64; 3], to: [f64; 3]) -> Option<BlockPos> {
     is_whole.then(|| BlockPos::containing(offset.map(f64::round)))
 }
 
-/// A place may be an offset from one side of the world to the other.
-fn check_place(pos: BlockPos) -> Outcome<()> {
+/// Checks a position, which may be an offset as large as the whole world.
+fn check_place(pos: BlockPos) -> FormatResult<()> {
     if pos.to_array().iter().any(|it| it.unsigned_abs() > 2 * COORDINATE_LIMIT as u32) {
         return refuse(format!(
             "its size or offset reaches {pos}, past the limit of twice 30,000,000"
@@ -272,8 +273,12 @@ fn check_place(pos: BlockPos) -> Outcome<()> {
     Ok(())
 }
 
-/// The refusal for an array that does not fit a box.
-pub(super) fn mismatch<T>(bounds: Bounds, key: &str, found: impl std::fmt::Display) -> Outcome<T> {
+/// The error for an array whose length does not fit a box.
+pub(super) fn mismatch<T>(
+    bounds: Bounds,
+    key: &str,
+    found: impl std::fmt::Display,
+) -> FormatResult<T> {
     let [width, height, length] = bounds.size();
     refuse(format!(
         "its size of {width} by {height} by {length} does not agree with its {key}, which has {found}"
@@ -309,7 +314,7 @@ impl Renumbering {
         &mut self,
         mut cells: Box<Cells>,
         palette: impl Fn(u16) -> Option<BlockState>,
-    ) -> Outcome<Section> {
+    ) -> FormatResult<Section> {
         let state = |index| palette(index).map_or_else(|| outside_palette(index), Ok);
         if cells.iter().fold(0, |odd, index| odd | index ^ cells[0]) == 0 {
             return state(cells[0]).map(Section::uniform);
@@ -324,10 +329,10 @@ impl Renumbering {
             *cell = *own;
         }
         seen.iter().for_each(|&index| self.0[usize::from(index)] = Self::UNSEEN);
-        Ok(Section::new(&seen.into_iter().map(state).collect::<Outcome<Vec<_>>>()?, cells))
+        Ok(Section::new(&seen.into_iter().map(state).collect::<FormatResult<Vec<_>>>()?, cells))
     }
 }
 
-pub(super) fn outside_palette<T>(index: impl std::fmt::Display) -> Outcome<T> {
+pub(super) fn outside_palette<T>(index: impl std::fmt::Display) -> FormatResult<T> {
     refuse(format!("a block has the index {index}, which is outside its palette"))
 }

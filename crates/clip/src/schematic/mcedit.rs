@@ -2,8 +2,8 @@
 
 use super::loader::{Loaded, Loader, mismatch};
 use super::palette::{LAST_NUMBERED, void};
-use super::source::{Outline, Run};
-use super::{Outcome, flattening, refuse};
+use super::source::{ElementSpan, Outline};
+use super::{FormatResult, flattening, refuse};
 use crate::entity;
 use chunkwright_blocks::{BlockState, legacy};
 use chunkwright_chunk::position_of;
@@ -95,10 +95,15 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     loader.finish(corner - offset)
 }
 
-/// Most tools count a block entity's position from the lowest corner, but some give its position
-/// in the world. Each goes where it finds a block, and if both fit, by what most in the file do.
-fn read_block_entities(list: Option<Run>, bounds: Bounds, loader: &Loader<'_>) -> Outcome<()> {
-    let fits = |pos| loader.attachments.has_block(pos);
+/// Most tools count a block entity's position from the lowest corner, but some give its position in
+/// the world. Each is read in the way that finds it a block. If both ways do, the one that fits
+/// most of the file is used.
+fn read_block_entities(
+    list: Option<ElementSpan>,
+    bounds: Bounds,
+    loader: &Loader<'_>,
+) -> FormatResult<()> {
+    let fits = |pos| loader.matcher.has_block(pos);
     let mut offsets = [bounds.min, BlockPos::default()];
     if offsets[0] != offsets[1] {
         let mut matches = [0_u64; 2];

@@ -108,7 +108,7 @@ pub fn load(path: &Path, progress: &Progress) -> Result<(Clip, Vec<String>), Err
             refuse("it is NBT, but not a Sponge, Litematica, structure or MCEdit schematic")
         }
     };
-    read().map_err(|flaw| flaw.at("load", path))
+    read().map_err(|error| error.at("load", path))
 }
 
 /// Writes a clip as it is placed, and says what it had to leave out.
@@ -135,28 +135,28 @@ pub fn save(
         }
         export.finish(disk, path)
     };
-    write().map_err(|flaw: Flaw| flaw.at("save", path))
+    write().map_err(|error: FormatError| error.at("save", path))
 }
 
-/// An [`Error`] that does not know its file yet.
+/// An [`Error`] without the path of its file.
 #[derive(Debug)]
-enum Flaw {
+enum FormatError {
     World(world::Error),
     Cause(String),
 }
 
-type Outcome<T> = Result<T, Flaw>;
+type FormatResult<T> = Result<T, FormatError>;
 
-fn refuse<T>(cause: impl ToString) -> Outcome<T> {
-    Err(Flaw::Cause(cause.to_string()))
+fn refuse<T>(cause: impl ToString) -> FormatResult<T> {
+    Err(FormatError::Cause(cause.to_string()))
 }
 
 /// Refuses a file that lacks something.
-fn needed<T>(found: Option<T>, what: &str) -> Outcome<T> {
-    found.ok_or_else(|| Flaw::Cause(format!("it has no valid {what}")))
+fn needed<T>(found: Option<T>, what: &str) -> FormatResult<T> {
+    found.ok_or_else(|| FormatError::Cause(format!("it has no valid {what}")))
 }
 
-impl Flaw {
+impl FormatError {
     fn at(self, action: &'static str, path: &Path) -> Error {
         match self {
             Self::World(error) => error.into(),
@@ -165,25 +165,25 @@ impl Flaw {
     }
 }
 
-impl From<chunkwright_fs::Error> for Flaw {
+impl From<chunkwright_fs::Error> for FormatError {
     fn from(error: chunkwright_fs::Error) -> Self {
         world::Error::from(error).into()
     }
 }
 
-impl From<world::Error> for Flaw {
+impl From<world::Error> for FormatError {
     fn from(error: world::Error) -> Self {
         Self::World(error)
     }
 }
 
-impl From<chunkwright_nbt::Error> for Flaw {
+impl From<chunkwright_nbt::Error> for FormatError {
     fn from(error: chunkwright_nbt::Error) -> Self {
         Self::Cause(error.to_string())
     }
 }
 
-impl From<io::Error> for Flaw {
+impl From<io::Error> for FormatError {
     fn from(error: io::Error) -> Self {
         Self::Cause(match error.kind() {
             io::ErrorKind::UnexpectedEof => "it is truncated: the file ends too early".into(),
@@ -195,10 +195,10 @@ impl From<io::Error> for Flaw {
 /// Cuts a box into boxes that fit in memory, in the order of a dense array: x fastest, then z, then
 /// y. Where it can, it cuts between sections.
 fn batches(bounds: Bounds) -> impl Iterator<Item = Bounds> {
-    const MOST_CELLS: u64 = 1 << 24;
+    const MAX_CELLS: u64 = 1 << 24;
     let [width, _, length] = bounds.size().map(u64::from);
-    let layers = 1 << (MOST_CELLS / (width * length)).clamp(1, 16).ilog2();
-    let rows = if width * length <= MOST_CELLS { None } else { Some(MOST_CELLS / width) };
+    let layers = 1 << (MAX_CELLS / (width * length)).clamp(1, 16).ilog2();
+    let rows = if width * length <= MAX_CELLS { None } else { Some(MAX_CELLS / width) };
     let Bounds { min, max } = bounds;
     let cuts = |first: i32, last: i32, step: Option<i32>| {
         let end = move |start: i32| step.map_or(last, |step| last.min(start | (step - 1)));

@@ -1,17 +1,17 @@
 //! Refusing a clip that cannot fit in a schematic, before anything is written.
 
 use super::export::Export;
-use super::{Format, Outcome, litematic, refuse};
+use super::{Format, FormatResult, litematic, refuse};
 use chunkwright_geom::{Shape, sections};
 
-/// No more can be read back, and no array of NBT holds more.
-pub(super) const MOST_BYTES: u64 = i32::MAX as u64;
+/// A larger file could not be read back, and no NBT array can be longer.
+pub(super) const MAX_BYTES: u64 = i32::MAX as u64;
 /// A block of a structure file is a compound of `pos` and `state`.
 const STRUCTURE_BLOCK_BYTES: u64 = 36;
 
 /// Refuses this many bytes of NBT if they are past the limit.
-pub(super) fn check(bytes: u64) -> Outcome<()> {
-    if bytes > MOST_BYTES {
+pub(super) fn check(bytes: u64) -> FormatResult<()> {
+    if bytes > MAX_BYTES {
         return refuse("it would inflate past the limit of 2 GiB for one schematic");
     }
     Ok(())
@@ -19,7 +19,7 @@ pub(super) fn check(bytes: u64) -> Outcome<()> {
 
 /// Refuses a clip whose blocks and biomes alone are past the limit. It reads the clip only where
 /// the box and the palette leave that open.
-pub(super) fn check_blocks(export: &Export<'_>, format: Format) -> Outcome<()> {
+pub(super) fn check_blocks(export: &Export<'_>, format: Format) -> FormatResult<()> {
     let bits_of = |index: u16| match format {
         Format::Structure if Some(index) == export.void => 0,
         Format::Structure => 8 * STRUCTURE_BLOCK_BYTES,
@@ -38,7 +38,7 @@ pub(super) fn check_blocks(export: &Export<'_>, format: Format) -> Outcome<()> {
     };
     let mut bits = volume * least;
     check(biomes + bits / 8)?;
-    if biomes + volume * most / 8 <= MOST_BYTES {
+    if biomes + volume * most / 8 <= MAX_BYTES {
         return Ok(());
     }
     for section in sections(placement, export.bounds) {

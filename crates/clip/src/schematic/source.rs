@@ -1,7 +1,7 @@
 //! Reading NBT that is too large for memory.
 
-use super::stream::{BUFFER, MOST_BYTES, Stream};
-use super::{Outcome, needed};
+use super::stream::{BUFFER, MAX_BYTES, Stream};
+use super::{FormatResult, needed};
 use chunkwright_fs::Error as FileError;
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Kind, MAX_DEPTH, Reader, Value};
@@ -14,9 +14,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 /// A file of less NBT than this is inflated only once, into memory.
-const MOST_HELD: usize = 48 << 20;
+const MAX_IN_MEMORY: usize = 48 << 20;
 
-/// A file that has been outlined.
+/// A file whose [`Outline`] has been read.
 pub(super) struct Source<'a> {
     path: &'a Path,
     /// Its NBT, if that is small.
@@ -25,18 +25,18 @@ pub(super) struct Source<'a> {
     spilled: OnceLock<Mutex<File>>,
 }
 
-/// A compound, with only the places of its lists and arrays.
+/// A compound that has only the offsets of its lists and arrays, and not their elements.
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     /// Its numbers, its strings, and its arrays of three ints.
     pub values: Compound,
     pub children: Vec<(String, Outline)>,
-    pub runs: Vec<(String, Run)>,
+    pub runs: Vec<(String, ElementSpan)>,
 }
 
 /// Where the elements of a list or an array lie.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct ElementSpan {
     /// The kind of its elements.
     pub kind: Kind,
     pub len: u64,
@@ -44,16 +44,16 @@ pub(super) struct Run {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn open(path: &'a Path, progress: &Progress) -> Outcome<(Self, Outline)> {
-        let (mut rest, mut start) = (inflate(path)?, Vec::with_capacity(MOST_HELD));
-        rest.by_ref().take(MOST_HELD as u64).read_to_end(&mut start)?;
+    pub(super) fn open(path: &'a Path, progress: &Progress) -> FormatResult<(Self, Outline)> {
+        let (mut rest, mut start) = (inflate(path)?, Vec::with_capacity(MAX_IN_MEMORY));
+        rest.by_ref().take(MAX_IN_MEMORY as u64).read_to_end(&mut start)?;
         let root = Stream::new(start.as_slice().chain(rest), progress).root()?;
-        let held = Some(start).filter(|start| start.len() < MOST_HELD);
+        let held = Some(start).filter(|start| start.len() < MAX_IN_MEMORY);
         Ok((Self { path, held, spilled: OnceLock::new() }, root))
     }
 
     /// The bytes from the start of a run on. Any number of these can be read side by side.
-    pub(super) fn bytes(&self, run: Run) -> Outcome<Box<dyn BufRead + Send + '_>> {
+    pub(super) fn bytes(&self, run: ElementSpan) -> FormatResult<Box<dyn BufRead + Send + '_>> {
         if let Some(held) = &self.held {
             return Ok(Box::new(&held[run.offset as usize..]));
         }
@@ -61,19 +61,19 @@ impl<'a> Source<'a> {
             Some(file) => file,
             None => {
                 let mut file = tempfile::tempfile()?;
-                io::copy(&mut inflate(self.path)?.take(MOST_BYTES), &mut file)?;
+                io::copy(&mut inflate(self.path)?.take(MAX_BYTES), &mut file)?;
                 self.spilled.get_or_init(|| file.into())
             }
         };
         Ok(Box::new(BufReader::with_capacity(BUFFER, Cursor { file, offset: run.offset })))
     }
 
-    /// Hands over each element of a list, if there is one, with the memory that it takes.
+    /// Visits each element of a list, if there is one, with the memory that it takes.
     pub(super) fn each(
         &self,
-        run: Option<Run>,
-        mut visit: impl FnMut(Value, u64) -> Outcome<()>,
-    ) -> Outcome<()> {
+        run: Option<ElementSpan>,
+        mut visit: impl FnMut(Value, u64) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         let Some(run) = run else { return Ok(()) };
         self.each_stored(run, |bytes, weight| visit(Reader::new(bytes).value(run.kind)?, weight))
     }
@@ -81,9 +81,9 @@ impl<'a> Source<'a> {
     /// The same, with each element as it is stored.
     pub(super) fn each_stored(
         &self,
-        run: Run,
-        mut visit: impl FnMut(&[u8], u64) -> Outcome<()>,
-    ) -> Outcome<()> {
+        run: ElementSpan,
+        mut visit: impl FnMut(&[u8], u64) -> FormatResult<()>,
+    ) -> FormatResult<()> {
         let progress = Progress::default();
         let mut stream = Stream::new(self.bytes(run)?, &progress);
         (0..run.len).try_for_each(|_| {
@@ -98,12 +98,12 @@ impl Outline {
         self.children.iter().rfind(|(name, _)| name == key).map(|(_, child)| child)
     }
 
-    pub(super) fn run(&self, key: &str) -> Option<Run> {
+    pub(super) fn run(&self, key: &str) -> Option<ElementSpan> {
         self.runs.iter().rfind(|(name, _)| name == key).map(|(_, run)| *run)
     }
 
     /// An array that must be there.
-    pub(super) fn array(&self, key: &str, kind: Kind) -> Outcome<Run> {
+    pub(super) fn array(&self, key: &str, kind: Kind) -> FormatResult<ElementSpan> {
         needed(self.run(key).filter(|run| run.kind == kind), key)
     }
 
@@ -114,7 +114,7 @@ impl Outline {
     }
 
     /// `Width`, `Height` and `Length`, which are unsigned shorts.
-    pub(super) fn size(&self) -> Outcome<BlockPos> {
+    pub(super) fn size(&self) -> FormatResult<BlockPos> {
         let size = needed(self.triple(["Width", "Height", "Length"]), "Width, Height and Length")?;
         let is_short = matches!(self.values.get("Width"), Some(Value::Short(_)));
         Ok(size.to_array().map(|it| if is_short { it & 0xffff } else { it }).into())
@@ -132,7 +132,7 @@ pub(super) fn block_pos(value: Option<&Value>) -> Option<BlockPos> {
     <[i32; 3]>::try_from(ints).ok().map(BlockPos::from)
 }
 
-fn inflate(path: &Path) -> Outcome<Box<dyn BufRead>> {
+fn inflate(path: &Path) -> FormatResult<Box<dyn BufRead>> {
     let file = File::open(path).map_err(FileError::io("open", path))?;
     let mut file = BufReader::with_capacity(BUFFER, file);
     Ok(match file.fill_buf()? {

@@ -1,11 +1,11 @@
 //! Sponge's `.schem`, which WorldEdit writes.
 
-use super::export::{Export, Pending};
+use super::export::{Export, SpooledArray};
 use super::loader::{Loaded, Loader, mismatch, outside_palette};
-use super::palette::{self, Spelled};
+use super::palette::{self, PaletteEntry};
 use super::relative::{IN_UNSTAMPED_FILES, Shift};
-use super::source::{Outline, Run, block_pos};
-use super::{Format, Outcome, needed, refuse, stamp};
+use super::source::{ElementSpan, Outline, block_pos};
+use super::{Format, FormatResult, needed, refuse, stamp};
 use crate::orientation::entity::{rotation, set_rotation};
 use crate::writer::Numbering;
 use crate::{Extra, Provenance, Role, entity};
@@ -46,7 +46,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     }
     let names = numbered(needed(holder.child("Palette"), "Palette")?)?;
     let (numbers, spelled): (Vec<_>, Vec<_>) =
-        names.iter().map(|(&number, name)| (number, Spelled::new(name))).unzip();
+        names.iter().map(|(&number, name)| (number, PaletteEntry::new(name))).unzip();
     loader.version = palette::version(root.values.int("DataVersion"), &spelled)?;
     let states = spelled.iter().map(|entry| entry.read(loader.version));
     let states: FxHashMap<_, _> = numbers.into_iter().zip(states).collect();
@@ -65,7 +65,8 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
         rayon::join(blocks, || loader.block_entities(list, bounds, read));
     blocks.and(block_entities)?;
 
-    // WorldEdit also gives its version, and our files without a stamp only the origin.
+    // WorldEdit writes its version beside the origin. Our files without a stamp have only the
+    // origin.
     let may_be_unstamped =
         loader.provenance.is_none() && worldedit.is_some_and(|it| it.values.len() == 1);
     let data_offset = loader.entities(root.run("Entities"), bounds, |entry| {
@@ -94,16 +95,16 @@ pub(super) fn in_box(point: [f64; 3], bounds: Bounds, is_absolute: bool) -> [f64
     if !fits(usual) && fits(other) { other } else { usual }
 }
 
-fn read_biomes(root: &Outline, loader: &Loader<'_>, bounds: Bounds) -> Outcome<()> {
-    let (names, data, is_flat): (_, Option<Run>, _) = match root.child("Biomes") {
+fn read_biomes(root: &Outline, loader: &Loader<'_>, bounds: Bounds) -> FormatResult<()> {
+    let (names, data, is_flat): (_, Option<ElementSpan>, _) = match root.child("Biomes") {
         Some(biomes) => (biomes.child("Palette"), biomes.run("Data"), false),
         None => (root.child("BiomePalette"), root.run("BiomeData"), true),
     };
     let (Some(names), Some(data)) = (names, data) else { return Ok(()) };
-    let from_start = || Outcome::Ok(loader.source.bytes(data)?.take(data.len));
+    let from_start = || FormatResult::Ok(loader.source.bytes(data)?.take(data.len));
     let mut input = from_start()?;
     loader.biomes(bounds, &numbered(names)?, |start, row| {
-        // Version 2 has one layer for all.
+        // Version 2 has one layer of biomes for all heights.
         if is_flat && start.z == bounds.min.z {
             input = from_start()?;
         }
@@ -111,7 +112,7 @@ fn read_biomes(root: &Outline, loader: &Loader<'_>, bounds: Bounds) -> Outcome<(
     })
 }
 
-fn numbered(palette: &Outline) -> Outcome<FxHashMap<u16, String>> {
+fn numbered(palette: &Outline) -> FormatResult<FxHashMap<u16, String>> {
     let entry = |(name, number): (&chunkwright_nbt::Text, &Value)| {
         let number = number.as_int().and_then(|number| number.try_into().ok());
         Ok((needed(number, "index from 0 to 65,535 in its palette")?, name.to_string()))
@@ -120,7 +121,7 @@ fn numbered(palette: &Outline) -> Outcome<FxHashMap<u16, String>> {
 }
 
 /// Fills `indices`, or gives `None` if the input ends first.
-fn read_varints(input: &mut impl BufRead, mut indices: &mut [u16]) -> Outcome<Option<()>> {
+fn read_varints(input: &mut impl BufRead, mut indices: &mut [u16]) -> FormatResult<Option<()>> {
     let (mut value, mut shift) = (0_u32, 0);
     while !indices.is_empty() {
         let buffer = input.fill_buf()?;
@@ -156,19 +157,19 @@ fn read_varints(input: &mut impl BufRead, mut indices: &mut [u16]) -> Outcome<Op
     Ok(Some(()))
 }
 
-/// A block entity in the game's form. Its contents are copied as bytes, since a large build has
-/// more tags in them than in all the rest.
+/// A block entity in the game's form. Its contents are copied as bytes, since most tags of a large
+/// build lie in them.
 fn block_entity(
     entry: &[u8],
     is_v3: bool,
     corner: BlockPos,
     version: DataVersion,
-) -> Outcome<Option<Extra>> {
+) -> FormatResult<Option<Extra>> {
     const LABELS: [&str; 7] = ["id", "x", "y", "z", "Id", "Pos", "ContentVersion"];
-    let Envelope { labels, mut contents, data } = Envelope::open(entry, &LABELS)?;
+    let BlockEntityFields { labels, mut contents, data } = BlockEntityFields::open(entry, &LABELS)?;
     let mut id = labels.get("Id").or(labels.get("id")).cloned();
     if let Some(data) = data.filter(|_| is_v3) {
-        let mut inner = Envelope::open(data, &LABELS[..4])?;
+        let mut inner = BlockEntityFields::open(data, &LABELS[..4])?;
         (id, contents) = (id.or_else(|| inner.labels.remove("id")), inner.contents);
     }
     let pos = block_pos(labels.get("Pos")).or_else(|| position_of(&labels));
@@ -180,10 +181,10 @@ fn block_entity(
     }))
 }
 
-/// The stored fields of a block entity, sorted out.
+/// The stored fields of a block entity, in groups.
 #[derive(Default)]
-struct Envelope<'a> {
-    /// Those that say what and where it is.
+struct BlockEntityFields<'a> {
+    /// Those that hold its id and position.
     labels: Compound,
     /// The others.
     contents: Vec<&'a [u8]>,
@@ -191,21 +192,21 @@ struct Envelope<'a> {
     data: Option<&'a [u8]>,
 }
 
-impl<'a> Envelope<'a> {
-    fn open(stored: &'a [u8], labels: &[&str]) -> Outcome<Self> {
-        let (mut envelope, mut reader) = (Self::default(), Reader::new(stored));
+impl<'a> BlockEntityFields<'a> {
+    fn open(stored: &'a [u8], labels: &[&str]) -> FormatResult<Self> {
+        let (mut groups, mut reader) = (Self::default(), Reader::new(stored));
         while let (start, Some((kind, key))) = (reader.position(), reader.field()?) {
             if let Some(&label) = labels.iter().find(|label| label.as_bytes() == key) {
-                envelope.labels.insert(label, reader.value(kind)?);
+                groups.labels.insert(label, reader.value(kind)?);
                 continue;
             }
             if (kind, key) == (Kind::Compound, b"Data") {
-                envelope.data = Some(&stored[reader.position()..]);
+                groups.data = Some(&stored[reader.position()..]);
             }
             reader.skip(kind)?;
-            envelope.contents.push(&stored[start..reader.position()]);
+            groups.contents.push(&stored[start..reader.position()]);
         }
-        Ok(envelope)
+        Ok(groups)
     }
 }
 
@@ -223,7 +224,7 @@ fn entity_data(mut entry: Compound, is_v3: bool) -> Compound {
     data
 }
 
-pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
+pub(super) fn write(export: &mut Export<'_>, format: Format) -> FormatResult<()> {
     let is_v3 = format == Format::Sponge3;
     let (bounds, origin) = (export.bounds, export.placement.origin());
     let ints = |pos: BlockPos| pos.to_array().to_vec();
@@ -246,7 +247,7 @@ pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
     let spellings = export.palette.iter().map(ToString::to_string);
     let palette: Compound = spellings.zip(0_i32..).collect();
 
-    let mut data = Pending::array(Kind::ByteArray)?;
+    let mut data = SpooledArray::array(Kind::ByteArray)?;
     export.blocks(|_, indices| data.push_bytes(&varints(indices)))?;
     let wrap = |mut data: Compound, pos: Value| {
         let id = data.remove("id").unwrap_or_else(|| "".into());
@@ -259,12 +260,12 @@ pub(super) fn write(export: &mut Export<'_>, format: Format) -> Outcome<()> {
         entry.insert("Pos", pos);
         entry
     };
-    let (mut block_entities, mut entities) = (Pending::list()?, Pending::list()?);
+    let (mut block_entities, mut entities) = (SpooledArray::list()?, SpooledArray::list()?);
     export.block_entities(|pos, _, data| block_entities.push(&wrap(data, ints(pos).into())))?;
     // WorldEdit reads all but the outer `Pos` of version 3 as world coordinates.
     let (zero, version) = (if is_v3 { bounds.min } else { BlockPos::default() }, export.version);
     export.entities(|mut data, point| {
-        // WorldEdit refuses a file unless each entity has this, as two floats.
+        // WorldEdit refuses a file unless each entity has a rotation, as two floats.
         let angles = rotation(&data, version);
         set_rotation(&mut data, angles);
         let pos =
@@ -316,9 +317,10 @@ fn clamped(point: [f64; 3], bounds: Bounds) -> [f64; 3] {
 }
 
 /// The palette and data of the biomes. Version 2 has room for one layer, and gets the top one.
-fn biomes(export: &Export<'_>, is_v3: bool) -> Outcome<(Compound, Pending)> {
+fn biomes(export: &Export<'_>, is_v3: bool) -> FormatResult<(Compound, SpooledArray)> {
     let Bounds { min, max } = export.bounds;
-    let (mut names, mut data) = (Numbering::<String>::default(), Pending::array(Kind::ByteArray)?);
+    let (mut names, mut data) =
+        (Numbering::<String>::default(), SpooledArray::array(Kind::ByteArray)?);
     // The format has no way to leave a position out.
     let filler = "minecraft:plains";
     let mut sections = FxHashMap::default();
@@ -328,7 +330,7 @@ fn biomes(export: &Export<'_>, is_v3: bool) -> Outcome<(Compound, Pending)> {
                 export.progress.check()?;
                 Ok((chunk, export.placement.biomes(chunk.section(y >> 4))?))
             };
-            sections = export.bounds.chunks().map(section).collect::<Outcome<_>>()?;
+            sections = export.bounds.chunks().map(section).collect::<FormatResult<_>>()?;
         }
         for z in min.z..=max.z {
             export.progress.check()?;

@@ -1,21 +1,22 @@
-//! Passing over NBT that comes a buffer at a time, within the limits for a schematic.
+//! Scanning NBT one buffer at a time, within the limits for a schematic.
 
-use super::source::{Outline, Run};
-use super::{Outcome, refuse};
+use super::source::{ElementSpan, Outline};
+use super::{FormatResult, refuse};
 use chunkwright_nbt::{self as nbt, Kind, MAX_DEPTH, Reader, Value};
 use chunkwright_world::Progress;
 use std::io::{self, BufRead};
 
-pub(super) const MOST_BYTES: u64 = 2 << 30;
-/// No real file of [`MOST_BYTES`] has more tags. One of empty tags would take long to refuse.
-const MOST_TAGS: u64 = 1 << 27;
+pub(super) const MAX_BYTES: u64 = 2 << 30;
+/// No real file of [`MAX_BYTES`] has more tags. Without this limit, a file of empty tags would
+/// take long to refuse.
+const MAX_TAGS: u64 = 1 << 27;
 /// The memory that an outline may take, and so may one element of a list.
-const MOST_WEIGHT: u64 = 32 << 20;
+const MAX_WEIGHT: u64 = 32 << 20;
 /// About what a tag takes in a tree, besides its bytes.
 const TAG_WEIGHT: u64 = 64;
 pub(super) const BUFFER: usize = 1 << 16;
 
-/// Passes over tags, and can keep their bytes for a [`Reader`].
+/// Skips tags, and can keep their bytes for a [`Reader`].
 pub(super) struct Stream<'a> {
     input: Box<dyn BufRead + 'a>,
     progress: &'a Progress,
@@ -25,12 +26,12 @@ pub(super) struct Stream<'a> {
     /// The next byte in the buffer.
     next: usize,
     tags: u64,
-    kept: Option<Kept>,
+    kept: Option<KeptPayload>,
 }
 
 /// A payload that stays in the buffer until its end is found.
 #[derive(Clone, Copy)]
-struct Kept {
+struct KeptPayload {
     start: u64,
     /// The [`weight`](Stream::weight) that must not be passed.
     allowed: u64,
@@ -43,7 +44,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Outlines the root, and reads all that follows it, as the checksum of gzip comes last.
-    pub(super) fn root(mut self) -> Outcome<Outline> {
+    pub(super) fn root(mut self) -> FormatResult<Outline> {
         if self.input.fill_buf()?.first() != Some(&(Kind::Compound as u8)) {
             return refuse("it is not a schematic: it holds no NBT, plain or under gzip");
         }
@@ -57,16 +58,16 @@ impl<'a> Stream<'a> {
     }
 
     /// The bytes of the next payload, and the memory that it would take as a tree.
-    pub(super) fn stored(&mut self, kind: Kind, levels: usize) -> Outcome<(&[u8], u64)> {
+    pub(super) fn stored(&mut self, kind: Kind, levels: usize) -> FormatResult<(&[u8], u64)> {
         let (start, before) = (self.position(), self.weight());
-        self.kept = Some(Kept { start, allowed: before + MOST_WEIGHT });
+        self.kept = Some(KeptPayload { start, allowed: before + MAX_WEIGHT });
         self.skip(kind, levels)?;
         self.expect(0)?;
         self.kept = None;
         Ok((&self.buffer[(start - self.dropped) as usize..self.next], self.weight() - before))
     }
 
-    fn outline(&mut self, levels: usize, weight: &mut u64) -> Outcome<Outline> {
+    fn outline(&mut self, levels: usize, weight: &mut u64) -> FormatResult<Outline> {
         let levels = descend(levels)?;
         let (mut outline, mut values) = (Outline::default(), Vec::new());
         while let Some((kind, name)) = self.field()? {
@@ -89,14 +90,14 @@ impl<'a> Stream<'a> {
                     values.push((name, value));
                 }
             }
-            if *weight > MOST_WEIGHT {
+            if *weight > MAX_WEIGHT {
                 return refuse("its tags outside lists are past the limit of 32 MiB");
             }
         }
         Ok(Outline { values: values.into_iter().collect(), ..outline })
     }
 
-    fn value(&mut self, kind: Kind, levels: usize) -> Outcome<(Value, u64)> {
+    fn value(&mut self, kind: Kind, levels: usize) -> FormatResult<(Value, u64)> {
         let (bytes, weight) = self.stored(kind, levels)?;
         Ok((Reader::new(bytes).value(kind)?, weight))
     }
@@ -109,7 +110,7 @@ impl<'a> Stream<'a> {
         self.position() + self.tags * TAG_WEIGHT
     }
 
-    fn field(&mut self) -> Outcome<Option<(Kind, String)>> {
+    fn field(&mut self) -> FormatResult<Option<(Kind, String)>> {
         let kind = self.kind()?;
         if kind == Kind::End {
             return Ok(None);
@@ -118,9 +119,9 @@ impl<'a> Stream<'a> {
         Ok(Some((kind, name.as_str().unwrap_or_default().into_owned())))
     }
 
-    /// Inlined into the loops, so that only what holds other tags costs a call.
+    /// Inlined into the loops, so that only compounds and lists cost a call.
     #[inline(always)]
-    fn skip(&mut self, kind: Kind, levels: usize) -> Outcome<()> {
+    fn skip(&mut self, kind: Kind, levels: usize) -> FormatResult<()> {
         self.tags += 1;
         match kind {
             Kind::String => self.skip_string(),
@@ -132,7 +133,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn skip_compound(&mut self, levels: usize) -> Outcome<()> {
+    fn skip_compound(&mut self, levels: usize) -> FormatResult<()> {
         let levels = descend(levels)?;
         loop {
             let kind = self.kind()?;
@@ -144,7 +145,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn skip_list_or_array(&mut self, kind: Kind, levels: usize) -> Outcome<()> {
+    fn skip_list_or_array(&mut self, kind: Kind, levels: usize) -> FormatResult<()> {
         let run = self.run(kind)?;
         if kind != Kind::List {
             return self.skip_run(run, 1);
@@ -155,13 +156,13 @@ impl<'a> Stream<'a> {
     }
 
     #[inline(always)]
-    fn skip_string(&mut self) -> Outcome<()> {
+    fn skip_string(&mut self) -> FormatResult<()> {
         let length = u16::from_be_bytes(self.fixed()?);
         self.pass(length.into())
     }
 
     /// Reads the head of a list or an array.
-    fn run(&mut self, kind: Kind) -> Outcome<Run> {
+    fn run(&mut self, kind: Kind) -> FormatResult<ElementSpan> {
         let kind = match kind {
             Kind::ByteArray => Kind::Byte,
             Kind::IntArray => Kind::Int,
@@ -174,10 +175,10 @@ impl<'a> Stream<'a> {
             return Err(nbt::Error::UntypedList.into());
         }
         self.expect(len * kind.min_size() as u64)?;
-        Ok(Run { kind, len, offset: self.position() })
+        Ok(ElementSpan { kind, len, offset: self.position() })
     }
 
-    fn skip_run(&mut self, run: Run, levels: usize) -> Outcome<()> {
+    fn skip_run(&mut self, run: ElementSpan, levels: usize) -> FormatResult<()> {
         let levels = descend(levels)?;
         if run.kind.is_fixed_size() {
             return self.pass(run.len * run.kind.min_size() as u64);
@@ -186,13 +187,13 @@ impl<'a> Stream<'a> {
     }
 
     #[inline(always)]
-    fn kind(&mut self) -> Outcome<Kind> {
+    fn kind(&mut self) -> FormatResult<Kind> {
         let [byte] = self.fixed()?;
         Ok(Kind::from_byte(byte)?)
     }
 
     #[inline(always)]
-    fn fixed<const N: usize>(&mut self) -> Outcome<[u8; N]> {
+    fn fixed<const N: usize>(&mut self) -> FormatResult<[u8; N]> {
         loop {
             if let Some(&bytes) = self.buffer[self.next..].first_chunk() {
                 self.next += N;
@@ -203,7 +204,7 @@ impl<'a> Stream<'a> {
     }
 
     #[inline(always)]
-    fn pass(&mut self, mut count: u64) -> Outcome<()> {
+    fn pass(&mut self, mut count: u64) -> FormatResult<()> {
         while let lacking @ 1.. = count.saturating_sub((self.buffer.len() - self.next) as u64) {
             (self.next, count) = (self.buffer.len(), lacking);
             self.refill()?;
@@ -214,7 +215,7 @@ impl<'a> Stream<'a> {
 
     /// Adds to the buffer, if no limit has been passed, and drops what is no longer needed.
     #[cold]
-    fn refill(&mut self) -> Outcome<()> {
+    fn refill(&mut self) -> FormatResult<()> {
         self.progress.check()?;
         self.expect(0)?;
         let spent = self.kept.map_or(self.next, |kept| (kept.start - self.dropped) as usize);
@@ -230,21 +231,21 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    /// Refuses so many more bytes before any of them is read, if they would pass a limit.
-    fn expect(&self, count: u64) -> Outcome<()> {
-        if self.position() + count > MOST_BYTES {
+    /// Fails if `count` more bytes would pass a limit, before any of them is read.
+    fn expect(&self, count: u64) -> FormatResult<()> {
+        if self.position() + count > MAX_BYTES {
             return refuse("it inflates past the limit of 2 GiB for one schematic");
         }
         if self.kept.is_some_and(|kept| self.weight() + count > kept.allowed) {
             return refuse("one entry of a list in it is past the limit of 32 MiB");
         }
-        if self.tags > MOST_TAGS {
-            return refuse(format!("it is past the limit of {MOST_TAGS} tags"));
+        if self.tags > MAX_TAGS {
+            return refuse(format!("it is past the limit of {MAX_TAGS} tags"));
         }
         Ok(())
     }
 }
 
-fn descend(levels: usize) -> Outcome<usize> {
+fn descend(levels: usize) -> FormatResult<usize> {
     Ok(levels.checked_sub(1).ok_or(nbt::Error::TooDeep)?)
 }

@@ -1,9 +1,9 @@
 //! The `.nbt` that a structure block saves.
 
-use super::export::{Export, Pending};
+use super::export::{Export, SpooledArray};
 use super::loader::{Loaded, Loader, Renumbering, mismatch, outside_palette};
 use super::source::{Outline, block_pos};
-use super::{Outcome, needed, palette, stamp};
+use super::{FormatResult, needed, palette, stamp};
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Cells;
@@ -11,8 +11,8 @@ use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos, Shape}
 use chunkwright_nbt::{List, compound};
 use rustc_hash::FxHashMap;
 
-/// Blocks come in any order, and are written once they reach this many sections.
-const MOST_WAITING: usize = 4096;
+/// Blocks come in any order. They are buffered, and written once they cover this many sections.
+const MAX_BUFFERED: usize = 4096;
 
 type Waiting = FxHashMap<SectionPos, (Box<Cells>, SectionMask)>;
 
@@ -25,7 +25,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     let bounds =
         loader.bounds(BlockPos::default(), needed(block_pos(Some(&size.into())), "size")?)?;
 
-    // Of several palettes, as shipwrecks have, the game picks one by chance.
+    // If there are several palettes, as shipwrecks have, the game picks one at random.
     let mut first = None;
     source.each(root.run("palettes"), |list, _| {
         first.get_or_insert(list);
@@ -51,7 +51,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
         let (cells, mask) = waiting.entry(pos.section()).or_insert_with(blank);
         cells[pos.cell()] = index;
         mask.set(pos.cell());
-        if waiting.len() < MOST_WAITING { Ok(()) } else { flush(&loader, &mut waiting, &states) }
+        if waiting.len() < MAX_BUFFERED { Ok(()) } else { flush(&loader, &mut waiting, &states) }
     })?;
     flush(&loader, &mut waiting, &states)?;
 
@@ -59,7 +59,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
         let Some(data) = entry.compound("nbt") else { return Ok(None) };
         let pos = block_pos(entry.get("pos"));
         let extra = pos.map(|pos| Extra::new(Role::BlockEntity, pos, version, data));
-        Ok(loader.attachments.admit(extra, bounds))
+        Ok(loader.matcher.admit(extra, bounds))
     })?;
     let offset = loader.entities(root.run("entities"), bounds, |entry| {
         Some((entry.compound("nbt")?.clone(), entity::vector(&entry, "pos")?))
@@ -70,7 +70,7 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     loader.finish(bounds.min)
 }
 
-fn flush(loader: &Loader<'_>, waiting: &mut Waiting, states: &[BlockState]) -> Outcome<()> {
+fn flush(loader: &Loader<'_>, waiting: &mut Waiting, states: &[BlockState]) -> FormatResult<()> {
     let mut renumbering = Renumbering::new();
     waiting.drain().try_for_each(|(at, (cells, mask))| {
         let blocks = renumbering.section(cells, |index| states.get(usize::from(index)).copied())?;
@@ -78,11 +78,11 @@ fn flush(loader: &Loader<'_>, waiting: &mut Waiting, states: &[BlockState]) -> O
     })
 }
 
-pub(super) fn write(export: &mut Export<'_>) -> Outcome<()> {
+pub(super) fn write(export: &mut Export<'_>) -> FormatResult<()> {
     let (bounds, void) = (export.bounds, export.void);
     let ints = |pos: BlockPos| List::from_iter(pos.to_array());
-    let (mut blocks, mut entities) = (Pending::list()?, Pending::list()?);
-    // Blocks may come in any order, so those with data come first and need not be held.
+    let (mut blocks, mut entities) = (SpooledArray::list()?, SpooledArray::list()?);
+    // Blocks may come in any order, so those with data are written first and need not be buffered.
     let mut written = FxHashMap::<SectionPos, SectionMask>::default();
     export.block_entities(|pos, index, data| {
         written.entry(pos.section()).or_default().set(pos.cell());
@@ -101,8 +101,8 @@ pub(super) fn write(export: &mut Export<'_>) -> Outcome<()> {
     })?;
     export.entities(|data, point| {
         let pos = List::from_iter(entity::subtract(point, bounds.min));
-        let seat = needed(entity::seat(&data), "position of an entity")? - bounds.min;
-        entities.push(&compound! { "pos" => pos, "blockPos" => ints(seat), "nbt" => data })
+        let home_block = needed(entity::home_block(&data), "position of an entity")? - bounds.min;
+        entities.push(&compound! { "pos" => pos, "blockPos" => ints(home_block), "nbt" => data })
     })?;
     export.leave_out_biomes();
 

@@ -69,7 +69,7 @@ fn hanging_entities_of_every_tool_have_a_wall_behind_them() {
         for data in support::entities(&Placement::in_place(clip.clone())) {
             let Some(facing) = data.int("Facing").map(|it| it as usize) else { continue };
             let behind: BlockPos =
-                entity::seat(&data).unwrap().step(match name.starts_with("mcedit") {
+                entity::home_block(&data).unwrap().step(match name.starts_with("mcedit") {
                     true => Direction::HORIZONTAL[facing],
                     false => Direction::ALL[facing].opposite(),
                 });

@@ -80,6 +80,6 @@ fn passengers_ride_along_and_lose_their_uuids() {
         |boat: &Compound| boat.list("Passengers").unwrap().compounds().next().unwrap().clone();
     assert_has(&rider(&boat), "{Pos:[16.5d,2d,2.5d],Rotation:[90f,0f],leash:[I;16,1,1]}");
 
-    entity::make_new(&mut boat);
+    entity::strip_identity(&mut boat);
     assert!(!boat.contains("UUID") && !rider(&boat).contains("UUID"));
 }

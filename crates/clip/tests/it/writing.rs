@@ -72,8 +72,8 @@ fn litemapy_reads_each_format_as_it_was_written() {
     let locks =
         locks.map(|(pos, data)| format!("{} lock {}", pos - corner, data.str("Lock").unwrap()));
     let frames = support::entities(&ours).into_iter();
-    let frames =
-        frames.map(|it| format!("{} minecraft:item_frame", entity::seat(&it).unwrap() - corner));
+    let frames = frames
+        .map(|it| format!("{} minecraft:item_frame", entity::home_block(&it).unwrap() - corner));
     let expected: BTreeSet<_> = blocks.chain(locks).chain(frames).collect();
     for (format, path) in files {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peer/read.py");

@@ -4,8 +4,8 @@ use super::tooltip;
 use crate::attribute::MODIFIERS;
 use crate::forms::{DYE, POSITION, PROFILE};
 use crate::losses::Loss;
-use crate::step::Form::{Code, Fleeting, Named, Number, Same, Within};
-use crate::step::{Crossing, Form, Move};
+use crate::step::Form::{Code, Named, Number, Same, Transient, Within};
+use crate::step::{Form, Move, StepContext};
 use crate::text;
 use crate::tree;
 use chunkwright_blocks::{BlockKind, DataVersion, bare, namespaced};
@@ -21,8 +21,8 @@ const EXPLOSION: Form = Within(&[
     Move("Flicker", "has_twinkle", Same),
 ]);
 
-/// Tags and components lie in one compound while they move: only the latter have a namespace.
-/// The steps of block entities come earlier, so one that lies inside has its new keys here.
+/// During the step, tags and components share one compound; only components have a namespace. The
+/// steps of block entities come earlier, so a nested block entity already has its new keys.
 #[rustfmt::skip]
 const COMMON: &[Move] = &[
     Move("Damage", "minecraft:damage", INT),
@@ -48,7 +48,7 @@ const COMMON: &[Move] = &[
     Move("Fireworks.Explosions", "minecraft:fireworks.explosions", EXPLOSION),
     Move("Fireworks.Flight", "minecraft:fireworks.flight_duration", Same),
     Move("ChargedProjectiles", "minecraft:charged_projectiles", Same),
-    Move("Charged", "", Fleeting),
+    Move("Charged", "", Transient),
     Move("LodestonePos.X LodestonePos.Y LodestonePos.Z", "minecraft:lodestone_tracker.target.pos", POSITION),
     Move("LodestoneDimension", "minecraft:lodestone_tracker.target.dimension", Same),
     Move("LodestoneTracked", "minecraft:lodestone_tracker.tracked", Same),
@@ -66,9 +66,9 @@ const COMMON: &[Move] = &[
     Move("BlockEntityTag", "minecraft:block_entity_data", Same),
 ];
 
-/// Tags with names so plain that they mean something only on their own item.
+/// The tags whose names are so generic that they have a meaning only on one item.
 #[rustfmt::skip]
-fn particular(id: &str) -> &'static [Move] {
+fn item_specific_moves(id: &str) -> &'static [Move] {
     match id {
         "written_book" => &[
             Move("pages", "pages", Code(texts)),
@@ -77,7 +77,7 @@ fn particular(id: &str) -> &'static [Move] {
             Move("author", "minecraft:written_book_content.author", Same),
             Move("generation", "minecraft:written_book_content.generation", INT),
             Move("resolved", "minecraft:written_book_content.resolved", Same),
-            Move("filtered_title", "", Fleeting),
+            Move("filtered_title", "", Transient),
         ],
         "writable_book" => &[Move("pages", "minecraft:writable_book_content.pages", Code(pages))],
         "filled_map" => &[Move("map", "minecraft:map_id", INT)],
@@ -95,29 +95,29 @@ fn particular(id: &str) -> &'static [Move] {
     }
 }
 
-pub(super) fn cross(item: &mut Compound, crossing: &mut Crossing<'_>) {
+pub(super) fn apply_step(item: &mut Compound, context: &mut StepContext<'_>) {
     if item.is_empty() {
         return;
     }
-    let (from, to) = crossing.order("Count", "count");
+    let (from, to) = context.order("Count", "count");
     let count = tree::take_int(item, from).or(item.int(to)).unwrap_or(1);
     if count <= 0 {
         *item = Compound::new();
         return;
     }
     let count = count.min(99) as i8;
-    item.insert(to, if crossing.forward { Value::Int(count.into()) } else { count.into() });
+    item.insert(to, if context.forward { Value::Int(count.into()) } else { count.into() });
 
-    let (from, to) = crossing.order("tag", "components");
+    let (from, to) = context.order("tag", "components");
     let Some(data) = tree::take_compound(item, from) else { return };
-    let cross = if crossing.forward { to_components } else { to_tag };
-    let data = cross(tree::id(item), data, crossing);
+    let apply_step = if context.forward { to_components } else { to_tag };
+    let data = apply_step(tree::id(item), data, context);
     if !data.is_empty() {
         item.insert(to, data);
     }
 }
 
-fn to_components(id: &str, mut tag: Compound, crossing: &mut Crossing<'_>) -> Compound {
+fn to_components(id: &str, mut tag: Compound, context: &mut StepContext<'_>) -> Compound {
     let hidden = tree::take_int(&mut tag, "HideFlags").unwrap_or(0) as i32;
     tag.retain(|key, value| match key.as_bytes() {
         b"Damage" | b"RepairCost" | b"Unbreakable" => value.as_int() != Some(0),
@@ -138,24 +138,24 @@ fn to_components(id: &str, mut tag: Compound, crossing: &mut Crossing<'_>) -> Co
             tag.insert(key, "");
         }
     }
-    crossing.apply(particular(id), &mut tag);
-    crossing.apply(COMMON, &mut tag);
+    context.apply(item_specific_moves(id), &mut tag);
+    context.apply(COMMON, &mut tag);
 
     let (mut components, rest) = split(tag, is_component);
     for (key, value) in rest.into_iter().filter(|(_, value)| *value != Compound::new().into()) {
         custom.insert(key, value);
     }
     if !custom.is_empty() {
-        custom.iter().for_each(|(key, _)| crossing.losses.add(Loss::CustomData, &key.to_str()));
+        custom.iter().for_each(|(key, _)| context.losses.add(Loss::CustomData, &key.to_str()));
         components.insert("minecraft:custom_data", custom);
     }
-    tooltip::spread(hidden, &mut components);
-    name_contents(id, &mut components);
+    tooltip::bits_to_flags(hidden, &mut components);
+    add_content_ids(id, &mut components);
     components
 }
 
-/// The data of what an item places must now say what that is.
-fn name_contents(item: &str, components: &mut Compound) {
+/// The data of a block or entity that an item places must now have an `id`.
+fn add_content_ids(item: &str, components: &mut Compound) {
     const BLOCK: &str = "minecraft:block_entity_data";
     for entity in tree::each(components, "minecraft:entity_data").filter(|it| !it.contains("id")) {
         entity.insert("id", namespaced(item.trim_end_matches("_spawn_egg")));
@@ -172,11 +172,11 @@ fn name_contents(item: &str, components: &mut Compound) {
     }
 }
 
-fn to_tag(id: &str, mut data: Compound, crossing: &mut Crossing<'_>) -> Compound {
+fn to_tag(id: &str, mut data: Compound, context: &mut StepContext<'_>) -> Compound {
     let custom = tree::take_compound(&mut data, "minecraft:custom_data").unwrap_or_default();
-    let hidden = tooltip::gather(&mut data);
-    crossing.apply(COMMON, &mut data);
-    crossing.apply(particular(id), &mut data);
+    let hidden = tooltip::flags_to_bits(&mut data);
+    context.apply(COMMON, &mut data);
+    context.apply(item_specific_moves(id), &mut data);
     if data.list("ChargedProjectiles").is_some_and(|list| !list.is_empty()) {
         data.insert("Charged", true);
     }
@@ -184,7 +184,7 @@ fn to_tag(id: &str, mut data: Compound, crossing: &mut Crossing<'_>) -> Compound
         data.insert("HideFlags", hidden);
     }
     let (lost, tag) = split(data, |key| key.contains(':'));
-    lost.iter().for_each(|(key, _)| crossing.lose(&key.to_str()));
+    lost.iter().for_each(|(key, _)| context.lose(&key.to_str()));
     custom.into_iter().chain(tag).collect()
 }
 
@@ -194,36 +194,36 @@ fn split(data: Compound, test: impl Fn(&str) -> bool) -> (Compound, Compound) {
     (passed.into_iter().collect(), failed.into_iter().collect())
 }
 
-fn flag(_: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    Some(crossing.order(true.into(), Compound::new().into()).1)
+fn flag(_: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    Some(context.order(true.into(), Compound::new().into()).1)
 }
 
 /// One JSON text or a list of them, which must now be well formed.
-fn texts(mut value: Value, _: &mut Crossing<'_>) -> Option<Value> {
+fn texts(mut value: Value, _: &mut StepContext<'_>) -> Option<Value> {
     for line in tree::elements(&mut value) {
         *line = text::repaired(&line.as_str()?);
     }
     Some(value)
 }
 
-/// A text that a chat filter could have a second form of.
-fn raw(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+/// A text that can have a second, filtered form.
+fn raw(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     match value {
-        text if crossing.forward => Some(compound! { "raw" => text }.into()),
+        text if context.forward => Some(compound! { "raw" => text }.into()),
         Value::Compound(mut forms) => forms.remove("raw"),
         text => Some(text),
     }
 }
 
-fn pages(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn pages(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let Value::List(pages) = value else { return None };
-    pages.into_iter().map(|page| raw(page, crossing)).collect::<Option<List>>().map(Value::from)
+    pages.into_iter().map(|page| raw(page, context)).collect::<Option<List>>().map(Value::from)
 }
 
-fn enchantments(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
-    let (from, to) = crossing.order("sweeping", "sweeping_edge");
+fn enchantments(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
+    let (from, to) = context.order("sweeping", "sweeping_edge");
     let name = |name: &str| namespaced(if bare(name) == from { to } else { name });
-    if crossing.forward {
+    if context.forward {
         let levels = value.as_list()?.compounds().filter_map(|enchantment| {
             let level = enchantment.int("lvl")?.min(255) as i32;
             Some((name(&enchantment.str("id")?), level)).filter(|_| level > 0)
@@ -238,9 +238,9 @@ fn enchantments(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
 }
 
 /// Blocks by name or tag. Those with properties or NBT are not converted.
-fn predicates(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn predicates(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let blocks = value.as_list()?.iter().map(|block| {
-        if crossing.forward {
+        if context.forward {
             let name = block.as_str().filter(|name| !name.contains(['[', '{']))?;
             return Some(compound! { "blocks" => &*name }.into());
         }
@@ -251,7 +251,7 @@ fn predicates(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
 }
 
 /// Property values could be numbers, and must now be strings.
-fn properties(mut value: Value, _: &mut Crossing<'_>) -> Option<Value> {
+fn properties(mut value: Value, _: &mut StepContext<'_>) -> Option<Value> {
     for (_, property) in value.as_compound_mut()?.iter_mut() {
         if let Some(number) = property.as_int() {
             *property = number.to_string().into();
@@ -260,11 +260,11 @@ fn properties(mut value: Value, _: &mut Crossing<'_>) -> Option<Value> {
     Some(value)
 }
 
-fn slots(value: Value, crossing: &mut Crossing<'_>) -> Option<Value> {
+fn slots(value: Value, context: &mut StepContext<'_>) -> Option<Value> {
     let Value::List(slots) = value else { return None };
     let slots = slots.into_iter().map(|entry| {
         let Value::Compound(mut entry) = entry else { return None };
-        if crossing.forward {
+        if context.forward {
             let slot = tree::take_int(&mut entry, "Slot").unwrap_or(0) as i32 & 255;
             return Some(compound! { "slot" => slot, "item" => entry });
         }

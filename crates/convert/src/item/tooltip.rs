@@ -1,7 +1,7 @@
 //! What an item's tooltip hides: bits of `HideFlags`, then a flag in each component, and from
 //! 1.21.5 one list.
 
-use crate::step::Crossing;
+use crate::step::StepContext;
 use crate::tree;
 use chunkwright_blocks::{bare, namespaced};
 use chunkwright_nbt::{Compound, List, Value, compound};
@@ -25,7 +25,7 @@ const FLAGGED: [(&str, i32, Option<&str>); 9] = [
     ("minecraft:jukebox_playable", 0, Some("song")),
 ];
 
-/// What the one flag for everything else hid.
+/// The components that the flag for additional details hid.
 #[rustfmt::skip]
 const ADDITIONAL: [&str; 15] = [
     "banner_patterns", "bees", "block_entity_data", "block_state", "bundle_contents",
@@ -34,7 +34,7 @@ const ADDITIONAL: [&str; 15] = [
 ];
 
 /// Turns the bits of `HideFlags` into the flags of 1.20.5.
-pub(super) fn spread(bits: i32, components: &mut Compound) {
+pub(super) fn bits_to_flags(bits: i32, components: &mut Compound) {
     for (name, ..) in FLAGGED.iter().filter(|(_, bit, _)| bits & bit != 0) {
         tree::each(components, name).for_each(|component| drop(component.insert(SHOWN, false)));
     }
@@ -44,15 +44,15 @@ pub(super) fn spread(bits: i32, components: &mut Compound) {
 }
 
 /// Takes the flags of 1.20.5 out, as the bits of `HideFlags`.
-pub(super) fn gather(components: &mut Compound) -> i32 {
+pub(super) fn flags_to_bits(components: &mut Compound) -> i32 {
     let additional = components.remove(HIDE_ADDITIONAL).map_or(0, |_| ADDITIONAL_BIT);
     let hidden = FLAGGED.iter().filter(|(name, ..)| take_hidden(components, name));
     hidden.fold(additional, |bits, (_, bit, _)| bits | bit)
 }
 
 /// The step of 1.21.5.
-pub(super) fn cross(components: &mut Compound, crossing: &mut Crossing<'_>) {
-    if crossing.forward { to_list(components) } else { to_flags(components) }
+pub(super) fn apply_step(components: &mut Compound, context: &mut StepContext<'_>) {
+    if context.forward { to_list(components) } else { to_flags(components) }
 }
 
 fn to_list(components: &mut Compound) {

@@ -2,7 +2,7 @@
 
 use super::{entity, item};
 use crate::forms::DYES;
-use crate::step::Crossing;
+use crate::step::StepContext;
 use crate::text;
 use crate::tree::{self, nth};
 use chunkwright_blocks::{BlockKind, BlockState, bare};
@@ -18,8 +18,8 @@ const SKULLS: [(&str, &str); 6] = [
     ("dragon", "head"),
 ];
 
-/// A 1.12 block with what its block entity said of it: the colour of a bed or banner, the kind and
-/// turn of a skull, the plant in a pot, the pitch of a note block.
+/// A 1.12 block with the properties that its block entity held: the colour of a bed or banner, the
+/// kind and rotation of a skull, the plant in a pot, the pitch of a note block.
 pub fn absorb(state: BlockState, data: &Compound) -> BlockState {
     let with = |state: BlockState, key, tag| {
         data.int(tag).and_then(|value| state.with(key, &value.to_string())).unwrap_or(state)
@@ -96,21 +96,21 @@ pub(crate) fn is_absorbed(state: BlockState) -> bool {
     is_pot(state) || name(state) == "note_block"
 }
 
-pub(super) fn flatten(data: &mut Compound, crossing: &mut Crossing<'_>) {
+pub(super) fn flatten(data: &mut Compound, context: &mut StepContext<'_>) {
     entity::plain_name(data);
-    entity::spawner(data, crossing);
+    entity::spawner(data, context);
     for line in ["Text1", "Text2", "Text3", "Text4"] {
         if let Some(repaired) = data.str(line).map(|stored| text::repaired(&stored)) {
             data.insert(line, repaired);
         }
     }
-    // Banners numbered their colours as dyes did, against the order of wool.
+    // Banners numbered their colours as dyes did, which is the reverse of wool's order.
     let invert = |data: &mut Compound, key| {
         data.int(key).map(|colour| data.insert(key, inverted(colour) as i32));
     };
     invert(data, "Base");
     tree::each(data, "Patterns").for_each(|layer| invert(layer, "Color"));
-    if let Some(block) = entity::block(data, "blockId", "blockData", crossing) {
+    if let Some(block) = entity::block(data, "blockId", "blockData", context) {
         data.insert("blockState", block);
     }
     let disc =
@@ -136,7 +136,7 @@ fn double_chest(state: BlockState, beside: impl Fn(Direction) -> BlockState) -> 
     state.with("type", halves.into_iter().find(|(side, _)| is_twin(beside(*side)))?.1)
 }
 
-/// 1.12 chose by the material of the block beneath, which its name tells.
+/// 1.12 chose the instrument by the material of the block beneath, which is guessed from its name.
 fn instrument(beneath: &str) -> &'static str {
     const BY_WORD: [(&str, &str); 9] = [
         ("bell", "gold_block"),

@@ -3,7 +3,7 @@
 use super::{FLATTENING, item};
 use crate::losses::Loss;
 use crate::state::write_state;
-use crate::step::{Crossing, Form, Move};
+use crate::step::{Form, Move, StepContext};
 use crate::text;
 use crate::tree::{self, nth, snake_case};
 use chunkwright_blocks::{DataVersion, legacy, namespaced};
@@ -31,7 +31,7 @@ const RENAMES: [(&str, &str); 36] = [
     ("xp_orb", "experience_orb"),
 ];
 
-/// The mobs that shared an id, and the tag that told them apart.
+/// The mobs that shared an id, and the tag that distinguished them.
 const VARIANTS: [(&str, &str, &[&str]); 6] = [
     ("horse", "Type", &["horse", "donkey", "mule", "zombie_horse", "skeleton_horse"]),
     ("skeleton", "SkeletonType", &["skeleton", "wither_skeleton", "stray"]),
@@ -59,7 +59,7 @@ pub(super) fn numbered(number: i64) -> Option<&'static str> {
     runs.into_iter().find_map(|(first, names)| nth(names, number.checked_sub(first)?))
 }
 
-pub(super) fn flatten(entity: &mut Compound, crossing: &mut Crossing<'_>) {
+pub(super) fn flatten(entity: &mut Compound, context: &mut StepContext<'_>) {
     const FLOAT: Form = Form::Number(Kind::Float, Kind::Float);
     const TAGS: &[Move] = &[
         Move("Health", "Health", FLOAT),
@@ -70,7 +70,7 @@ pub(super) fn flatten(entity: &mut Compound, crossing: &mut Crossing<'_>) {
     rename(entity);
     plain_name(entity);
     if !matches!(tree::id(entity), "item" | "experience_orb") {
-        crossing.apply(TAGS, entity);
+        context.apply(TAGS, entity);
     }
     split_equipment(entity, "Equipment", ["HandItems", "ArmorItems"], Compound::new().into());
     split_equipment(
@@ -85,13 +85,13 @@ pub(super) fn flatten(entity: &mut Compound, crossing: &mut Crossing<'_>) {
         ("DisplayTile", "DisplayData", "DisplayState"),
         ("carried", "carriedData", "carriedBlockState"),
     ] {
-        if let Some(block) = block(entity, id, data, crossing) {
+        if let Some(block) = block(entity, id, data, context) {
             entity.insert(state, block);
         }
     }
     match tree::id(entity) {
         "painting" | "item_frame" => hanging(entity),
-        "spawner_minecart" => spawner(entity, crossing),
+        "spawner_minecart" => spawner(entity, context),
         _ => {}
     }
 }
@@ -104,7 +104,7 @@ pub(super) fn plain_name(data: &mut Compound) {
 }
 
 /// Up to 1.8 a spawner kept each id apart from its entity's other tags.
-pub(super) fn spawner(data: &mut Compound, crossing: &mut Crossing<'_>) {
+pub(super) fn spawner(data: &mut Compound, context: &mut StepContext<'_>) {
     if let Some(id) = data.remove("EntityId") {
         tree::put(data, "SpawnData.id", id);
         tree::each(data, "SpawnData").for_each(rename);
@@ -112,7 +112,7 @@ pub(super) fn spawner(data: &mut Compound, crossing: &mut Crossing<'_>) {
     for potential in tree::each(data, "SpawnPotentials") {
         let Some(id) = potential.remove("Type") else { continue };
         if potential.remove("Properties").is_some() {
-            crossing.lose("Properties");
+            context.lose("Properties");
         }
         tree::put(potential, "Entity.id", id);
         tree::each(potential, "Entity").for_each(rename);
@@ -124,14 +124,14 @@ pub(super) fn block(
     holder: &mut Compound,
     id: &str,
     data: &str,
-    crossing: &mut Crossing<'_>,
+    context: &mut StepContext<'_>,
 ) -> Option<Value> {
     let id = holder.remove(id)?;
     let data = tree::take_int(holder, data).unwrap_or(0) as u8;
     let state = item::number(&id).filter(|&id| id < 256).and_then(|id| legacy(id, data));
     let stored = state.and_then(|state| write_state(state, DataVersion(FLATTENING)));
     if stored.is_none() {
-        crossing.losses.add(Loss::Block, &id.as_str().unwrap_or_else(|| id.to_string().into()));
+        context.losses.add(Loss::Block, &id.as_str().unwrap_or_else(|| id.to_string().into()));
     }
     stored
 }
@@ -171,7 +171,7 @@ fn hanging(entity: &mut Compound) {
     let Some(facing) = entity.int("Facing").or(before_1_8).map(|facing| facing & 3) else { return };
     let (dx, dz, of_six) = SIDES[facing as usize];
     if !entity.contains("Facing") {
-        // The anchor was the wall, and an item turned in quarters.
+        // The anchor was the wall block, and a frame's item rotated in quarter turns.
         for (key, step) in [("TileX", dx), ("TileZ", dz)] {
             entity.int(key).map(|at| entity.insert(key, at.wrapping_add(step) as i32));
         }

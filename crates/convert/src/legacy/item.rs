@@ -3,7 +3,7 @@
 use super::entity;
 use crate::forms::GAME;
 use crate::losses::Loss;
-use crate::step::{Crossing, Form, Move};
+use crate::step::{Form, Move, StepContext};
 use crate::text;
 use crate::tree::{self, nth};
 use chunkwright_blocks::{bare, legacy_item, legacy_item_id, namespaced, stack_size};
@@ -53,13 +53,13 @@ pub(super) fn number(id: &Value) -> Option<u16> {
     }
 }
 
-pub(super) fn flatten(item: &mut Compound, crossing: &mut Crossing<'_>) {
+pub(super) fn flatten(item: &mut Compound, context: &mut StepContext<'_>) {
     let damage = tree::take_int(item, "Damage").unwrap_or(0);
     let Some(id) = item.get("id") else { return };
     let Some(name) = name(id, damage) else {
         match id.as_int() {
             Some(number) => {
-                crossing.losses.add(Loss::Item, &format!("id {number}"));
+                context.losses.add(Loss::Item, &format!("id {number}"));
                 *item = Compound::new();
             }
             None if damage != 0 => tree::put(item, "tag.Damage", damage as i32),
@@ -68,7 +68,7 @@ pub(super) fn flatten(item: &mut Compound, crossing: &mut Crossing<'_>) {
         return;
     };
     item.insert("id", name);
-    crossing.apply(TAGS, item);
+    context.apply(TAGS, item);
     match bare(name) {
         "filled_map" => tree::put(item, "tag.map", damage as i32),
         "potion" if tree::get(item, "tag.Potion").is_none() => potion(item, damage),
@@ -81,7 +81,7 @@ pub(super) fn flatten(item: &mut Compound, crossing: &mut Crossing<'_>) {
     }
 }
 
-fn enchantment(id: Value, _: &mut Crossing<'_>) -> Option<Value> {
+fn enchantment(id: Value, _: &mut StepContext<'_>) -> Option<Value> {
     let (_, name) = ENCHANTMENTS.iter().find(|(number, _)| Some(*number) == id.as_int())?;
     Some(namespaced(name).into())
 }

@@ -1,4 +1,5 @@
-//! 1.12 and before, when a block was two numbers and the game worked the rest out as it went.
+//! 1.12 and before, when a block was two numbers and the game derived its other properties at run
+//! time.
 //!
 //! To read such a build: [`chunkwright_blocks::legacy`] for each block, then [`absorb`] for those
 //! with a block entity, then [`settle`] for all. The steps here go forward only, and take the

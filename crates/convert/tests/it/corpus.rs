@@ -2,7 +2,7 @@
 
 use crate::version;
 use chunkwright_blocks::{BlockKind, BlockState, DataVersion};
-use chunkwright_convert::{Converter, Losses, alike};
+use chunkwright_convert::{Converter, Losses, are_equivalent};
 use chunkwright_nbt::{Compound, Value};
 use chunkwright_testkit::{corpus, snapshot, world};
 use std::collections::{BTreeMap, BTreeSet};
@@ -137,7 +137,7 @@ fn the_games_data_comes_back_from_other_versions_unless_a_loss_is_reported() {
                 let back = there.and_then(|it| it.converted(sample.version, &mut losses));
                 if let Some(back) = back.filter(|_| losses.is_empty()) {
                     let (ours, games) = (&back.data, &sample.data);
-                    assert!(alike(ours, games), "by way of {other}:\n{ours}\n{games}");
+                    assert!(are_equivalent(ours, games), "by way of {other}:\n{ours}\n{games}");
                     whole += 1;
                 }
             }

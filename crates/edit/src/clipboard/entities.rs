@@ -6,7 +6,7 @@ use crate::transaction::Reporting;
 use crate::{Result, Selection, Transaction};
 use chunkwright_chunk::entity::{block_of, uuid_of};
 use chunkwright_clip::Placement;
-use chunkwright_clip::entity::make_new;
+use chunkwright_clip::entity::strip_identity;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Mould, Shape};
 use chunkwright_nbt::Compound;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,7 +40,7 @@ impl Transaction<'_> {
                 for (version, mut entity) in copy.entities(chunk.pos())? {
                     let fits = |pos| canvas.may_change_entity_at(pos) && !is_cut_off(pos);
                     if block_of(&entity).is_some_and(fits) {
-                        make_new(&mut entity);
+                        strip_identity(&mut entity);
                         if copy.clip().provenance().may_be_foreign() {
                             canvas.reset_foreign_times(&mut entity);
                         }

@@ -6,7 +6,7 @@ use crate::{Canvas, Changer, Error, Result, Selection, Transaction};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{ChunkMask, Section, Ticks};
 use chunkwright_clip::{Clip, Extra, Placement, Role};
-use chunkwright_convert::{Converter, Losses, alike, reset_foreign_times};
+use chunkwright_convert::{Converter, Losses, are_equivalent, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Shape};
 use chunkwright_nbt::{Compound, compound};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -110,7 +110,7 @@ impl Transaction<'_> {
                 };
                 let converter = Converter::new(version, chunk.version());
                 let then = converter.block_entity(state, then, &mut Losses::default());
-                if then.is_some_and(|then| !alike(&then, now)) {
+                if then.is_some_and(|then| !are_equivalent(&then, now)) {
                     differs.insert(pos);
                 }
             }

@@ -1,13 +1,13 @@
 //! The light that comes back along a ray: sun, shadows, sky, water and glass.
 
-use super::volume::{Passage, Volume};
-use crate::look::{CUBE, Look, Stuff, THROUGH_WATER};
+use super::volume::{RayStep, Volume};
+use crate::look::{CUBE, Look, Material, THROUGH_WATER};
 use glam::Vec3;
 use std::ops::ControlFlow::{Break, Continue};
 
 const SIGHT: Vec3 = Vec3::NEG_ONE;
 
-/// The way to the sun, which stands to the viewer's left.
+/// The direction of the sun, which is to the viewer's left.
 const SUN: Vec3 = Vec3::new(-0.42, 0.76, 0.5);
 const SUNLIGHT: Vec3 = Vec3::new(1.15, 1.05, 0.85);
 
@@ -17,10 +17,10 @@ const SKYLIGHT: [Vec3; 3] =
 
 /// The share of the light that the surface of water hides, and that each block of it does.
 const WATER_SURFACE: f32 = 0.4;
-const WATER_MURK: f32 = 0.3;
+const WATER_DENSITY: f32 = 0.3;
 
 /// The share of the sun that gets through a block of leaves.
-const DAPPLE: f32 = 0.3;
+const LEAF_TRANSMISSION: f32 = 0.3;
 
 /// Where a ray meets a block.
 #[derive(Clone, Copy)]
@@ -44,17 +44,17 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
     let (mut light, mut open, mut first) = (Vec3::ZERO, 1.0, None);
     // The light in the water that the ray is in, and where it leaves the last glass.
     let (mut underwater, mut glass_ends) = (None::<Vec3>, f32::MIN);
-    volume.trace((origin, SIGHT), f32::MIN, |passage| {
-        let Passage { cell: [x, _, z], look, span: [enters, leaves] } = passage;
+    volume.trace((origin, SIGHT), f32::MIN, |ray_step| {
+        let RayStep { cell: [x, _, z], look, span: [enters, leaves] } = ray_step;
         let mut lay = |colour: Vec3, share: f32| {
             light += colour * open * share;
             open *= 1.0 - share;
         };
-        let hit = hit(volume, &passage, (origin, SIGHT));
+        let hit = hit(volume, &ray_step, (origin, SIGHT));
         if look.is_wet {
             let colour = underwater.unwrap_or_else(|| {
                 let point = origin + SIGHT * enters;
-                let axis = (point - Vec3::from(passage.cell.map(|it| it as f32))).max_position();
+                let axis = (point - Vec3::from(ray_step.cell.map(|it| it as f32))).max_position();
                 first.get_or_insert(Hit { point, axis });
                 let shine = SKYLIGHT[axis].z + SUN[axis].max(0.0) * sun_at(volume, point);
                 let colour = volume.grid.colour(volume.water, x, z) * (0.1 + shine);
@@ -63,13 +63,13 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
             });
             let length = hit.as_ref().map_or(leaves, |hit| origin.y - hit.point.y) - enters;
             let length = length.max(0.0) * volume.step as f32;
-            lay(colour, 1.0 - 1.0 / (1.0 + WATER_MURK * length));
+            lay(colour, 1.0 - 1.0 / (1.0 + WATER_DENSITY * length));
             underwater = Some(colour / (1.0 + 0.16 * length));
         }
-        first = first.or(hit.filter(|_| look.stuff != Stuff::Slight));
-        match (hit, look.stuff) {
+        first = first.or(hit.filter(|_| look.material != Material::Small));
+        match (hit, look.material) {
             (None, _) => {}
-            (Some(hit), Stuff::Glass(share)) => {
+            (Some(hit), Material::Glass(share)) => {
                 if enters > glass_ends + 0.01 {
                     lay(look.colour * (SKYLIGHT[hit.axis] + 0.5), share);
                 }
@@ -77,7 +77,7 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
             }
             (Some(hit), _) => {
                 let filter = underwater.map_or(Vec3::ONE, |_| THROUGH_WATER);
-                lay(surface(volume, &passage, &hit) * filter, 1.0);
+                lay(surface(volume, &ray_step, &hit) * filter, 1.0);
             }
         }
         if open > 0.02 { Continue(()) } else { Break(()) }
@@ -91,14 +91,14 @@ pub(super) fn see(volume: &Volume, origin: Vec3) -> Seen {
 
 /// Where a ray first meets the shape in a cell. A cell that stands for many blocks is a cube.
 #[inline]
-fn hit(volume: &Volume, passage: &Passage, (origin, direction): (Vec3, Vec3)) -> Option<Hit> {
-    let boxes = match passage.look.stuff {
-        Stuff::Nothing => return None,
-        Stuff::Slight => passage.look.boxes,
+fn hit(volume: &Volume, ray_step: &RayStep, (origin, direction): (Vec3, Vec3)) -> Option<Hit> {
+    let boxes = match ray_step.look.material {
+        Material::Nothing => return None,
+        Material::Small => ray_step.look.boxes,
         _ if volume.step > 1 => CUBE,
-        _ => passage.look.boxes,
+        _ => ray_step.look.boxes,
     };
-    let corner = Vec3::from(passage.cell.map(|it| it as f32)) - origin;
+    let corner = Vec3::from(ray_step.cell.map(|it| it as f32)) - origin;
     let meet = |cuboid: &[u8; 6]| {
         let [a, b] = [0, 3].map(|i| {
             let [x, y, z] = [0, 1, 2].map(|axis| f32::from(cuboid[i + axis]) / 16.0);
@@ -106,27 +106,27 @@ fn hit(volume: &Volume, passage: &Passage, (origin, direction): (Vec3, Vec3)) ->
             (corner + Vec3::new(x, y, z)) / direction
         });
         let (near, t) = (a.min(b), a.min(b).max_element());
-        let is_met = t.max(passage.span[0]) <= a.max(b).min_element();
+        let is_met = t.max(ray_step.span[0]) <= a.max(b).min_element();
         is_met.then(|| (t, near.max_position()))
     };
     let (t, axis) = boxes.iter().filter_map(meet).min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Hit { point: origin + direction * t, axis })
 }
 
-fn surface(volume: &Volume, &Passage { cell, look, .. }: &Passage, hit: &Hit) -> Vec3 {
+fn surface(volume: &Volume, &RayStep { cell, look, .. }: &RayStep, hit: &Hit) -> Vec3 {
     let [x, y, z] = cell;
     let inside = hit.point - Vec3::from(cell.map(|it| it as f32));
     let colour = match look.soil {
         Some(soil) if hit.axis != 1 && inside.y < 0.55 && volume.step == 1 => soil,
         _ => volume.grid.colour(look, x, z),
     };
-    let grain = if look.stuff == Stuff::Leaves { 0.16 } else { 0.05 };
+    let grain = if look.material == Material::Leaves { 0.16 } else { 0.05 };
     let colour = colour * (1.0 + grain * volume.grid.grain(x, y, z));
     if look.glows {
         return colour * if hit.axis == 1 { 1.35 } else { 1.05 };
     }
     // A plant is lit as the ground is, or it would speckle it.
-    let axis = if look.stuff == Stuff::Slight { 1 } else { hit.axis };
+    let axis = if look.material == Material::Small { 1 } else { hit.axis };
     let sun = match SUN[axis] {
         ..0.0 => 0.0,
         facing => facing * sun_at(volume, hit.point + Vec3::AXES[axis] * 0.01),
@@ -138,9 +138,10 @@ fn surface(volume: &Volume, &Passage { cell, look, .. }: &Passage, hit: &Hit) ->
 /// The share of the sun that reaches a point.
 fn sun_at(volume: &Volume, point: Vec3) -> f32 {
     let mut share = 1.0;
-    volume.trace((point, SUN), 0.0, |passage| {
-        if passage.look.is_massive() && hit(volume, &passage, (point, SUN)).is_some() {
-            share *= if passage.look.stuff == Stuff::Leaves { DAPPLE } else { 0.0 };
+    volume.trace((point, SUN), 0.0, |ray_step| {
+        if ray_step.look.casts_shadow() && hit(volume, &ray_step, (point, SUN)).is_some() {
+            share *=
+                if ray_step.look.material == Material::Leaves { LEAF_TRANSMISSION } else { 0.0 };
         }
         if share > 0.05 { Continue(()) } else { Break(()) }
     });
@@ -155,7 +156,7 @@ fn openness(volume: &Volume, mut cell: [i32; 3], inside: Vec3, axis: usize) -> f
         let mut beside = cell;
         (beside[u], beside[v]) = (cell[u] + du, cell[v] + dv);
         let look: &Look = volume.look(beside);
-        look.is_massive() && look.boxes == CUBE
+        look.casts_shadow() && look.boxes == CUBE
     };
     let corner = |du: i32, dv: i32| {
         let (a, b) = (is_filled(du, 0), is_filled(0, dv));

@@ -1,7 +1,7 @@
-//! The blocks of a subject, and the way of a ray through them.
+//! The blocks of a subject, and tracing a ray through them.
 
-use crate::grid::{Grid, Site};
-use crate::look::{LOOKS, Look, LookId, Looks, Stuff};
+use crate::grid::{ColumnGrid, SubjectChunks};
+use crate::look::{LOOKS, Look, LookId, Looks, Material};
 use crate::{Angle, MAX_SIDE, Result, Subject};
 use chunkwright_geom::{Axis, Bounds};
 use chunkwright_world::Progress;
@@ -13,15 +13,15 @@ const MAX_CELLS: usize = 1 << 28;
 
 /// A whole dimension is cut off this many blocks beneath its low ground. The lowest fiftieth does
 /// not count, or one ravine would set the depth.
-const PLINTH: usize = 6;
+const BASE_DEPTH: usize = 6;
 
-/// Rays leap over the air above squares of this many columns a side.
+/// Rays skip the air above squares of this many columns a side.
 const TILE: usize = 8;
 
 /// Columns of cells, each from the subject's lowest layer up to its highest block. They are turned
 /// so that the viewer is always towards +x and +z.
 pub(super) struct Volume {
-    pub(super) grid: Grid<Box<[LookId]>>,
+    pub(super) grid: ColumnGrid<Box<[LookId]>>,
     pub(super) angle: Angle,
     /// The blocks along a cell's edge.
     pub(super) step: usize,
@@ -34,8 +34,8 @@ pub(super) struct Volume {
     tiles: Vec<u16>,
 }
 
-/// A ray's way through one cell.
-pub(super) struct Passage {
+/// The part of a ray that lies in one cell.
+pub(super) struct RayStep {
     pub(super) cell: [i32; 3],
     pub(super) look: &'static Look,
     /// The multiples of the ray's direction at which it enters and leaves.
@@ -44,27 +44,27 @@ pub(super) struct Passage {
 
 impl Volume {
     pub(super) fn read(subject: &Subject<'_>, angle: Angle, progress: &Progress) -> Result<Self> {
-        let (site, looks) = (Site::new(subject)?, &*LOOKS);
-        let shift = site.shift(|[width, height, depth], shift| {
-            let columns = (width * depth).min(site.chunks.len() * (256 >> (2 * shift).min(8)));
+        let (source, looks) = (SubjectChunks::new(subject)?, &*LOOKS);
+        let shift = source.shift(|[width, height, depth], shift| {
+            let columns = (width * depth).min(source.chunks.len() * (256 >> (2 * shift).min(8)));
             width.max(depth).max(height) <= MAX_SIDE / 2 && columns * height <= MAX_CELLS
         });
-        let lowest = site.bounds.min.y;
-        let mut grid = site.read(shift, progress, |reader, place| {
+        let lowest = source.bounds.min.y;
+        let mut grid = source.read(shift, progress, |reader, place| {
             let mut cells = Vec::new();
-            let climate = reader.descend(place, |y, id| {
+            let biome_colours = reader.descend(place, |y, id| {
                 let layer = ((y - lowest) >> shift) as usize;
                 if cells.is_empty() {
                     cells = vec![LookId::default(); layer + 1];
                 }
-                // Of the blocks in a cell the highest is seen, but not one as slight as grass.
+                // Of the blocks in a cell the highest is seen, unless it is as small as grass.
                 let held = &looks[cells[layer]];
-                if !held.is_visible() || held.stuff == Stuff::Slight {
+                if !held.is_visible() || held.material == Material::Small {
                     cells[layer] = id;
                 }
                 true
             })?;
-            Ok((cells.into_boxed_slice(), climate))
+            Ok((cells.into_boxed_slice(), biome_colours))
         })?;
         grid.turn(angle);
 
@@ -73,8 +73,9 @@ impl Volume {
             let tile = &mut tiles[tile_of(&grid, place % grid.width, place / grid.width)];
             *tile = (column.len() as u16).max(*tile);
         }
-        let ground =
-            |column: &[LookId]| column.iter().rposition(|&id| looks[id].stuff == Stuff::Solid);
+        let ground = |column: &[LookId]| {
+            column.iter().rposition(|&id| looks[id].material == Material::Solid)
+        };
         let floor = match subject.area {
             Some(_) => 0,
             None => {
@@ -87,7 +88,7 @@ impl Volume {
             angle,
             step: 1 << shift,
             water: &looks[looks.water()],
-            floor: floor.saturating_sub(PLINTH),
+            floor: floor.saturating_sub(BASE_DEPTH),
             ceiling: tiles.iter().copied().fold(1, u16::max).into(),
             grid,
             looks,
@@ -160,13 +161,13 @@ impl Volume {
     }
 
     /// Follows `origin + t * direction` from `start` on, through each cell that is not air, until
-    /// `visit` has had enough. No part of `direction` is 0.
+    /// `visit` breaks. No part of `direction` is 0.
     #[inline]
     pub(super) fn trace(
         &self,
         (origin, direction): (Vec3, Vec3),
         start: f32,
-        mut visit: impl FnMut(Passage) -> ControlFlow<()>,
+        mut visit: impl FnMut(RayStep) -> ControlFlow<()>,
     ) {
         /// Carries a point on a border into the next cell.
         const NUDGE: f32 = 1e-3;
@@ -188,7 +189,7 @@ impl Volume {
             } else {
                 let low = Vec3::from(cell.map(|it| it as f32));
                 let (look, next) = (self.look(cell), span(low, low + 1.0)[1]);
-                if look.is_visible() && visit(Passage { cell, look, span: [t, next] }).is_break() {
+                if look.is_visible() && visit(RayStep { cell, look, span: [t, next] }).is_break() {
                     return;
                 }
                 next
@@ -198,6 +199,6 @@ impl Volume {
     }
 }
 
-fn tile_of<T>(grid: &Grid<T>, x: usize, z: usize) -> usize {
+fn tile_of<T>(grid: &ColumnGrid<T>, x: usize, z: usize) -> usize {
     z / TILE * grid.width.div_ceil(TILE) + x / TILE
 }

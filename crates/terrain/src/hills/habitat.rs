@@ -76,7 +76,8 @@ pub(super) const PEAKS: Habitat = Habitat {
     ..OCEAN
 };
 
-/// The entry that a draw from 0 up falls on, where each takes as many values as its chance.
+/// The entry that a random number selects. Each entry covers as many consecutive values as its
+/// chance, starting from 0.
 pub(super) fn pick<T: Copy>(chances: &[(T, u32)], draw: u32) -> Option<T> {
     let mut sum = 0;
     let hit = chances.iter().find(|(_, chance)| {

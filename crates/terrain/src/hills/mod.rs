@@ -8,12 +8,12 @@ use chunkwright_blocks::{Biome, BlockState};
 use chunkwright_chunk::{ChunkWriter, Fault, Section};
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Height, SECTION_VOLUME, SectionMask, Seed};
 
-use crate::matter::{Growth, block};
+use crate::class::{PlantPart, block};
 use habitat::pick;
 use relief::{Column, Relief, SEA};
 
 /// The layers that differ from column to column. Beneath them is rock, and above them air.
-const VARIED: Height = Height::new(32, 175);
+const VARIED_LAYERS: Height = Height::new(32, 175);
 
 pub(crate) struct Hills {
     relief: Relief,
@@ -29,13 +29,13 @@ impl Hills {
         let (chunk, height) = (writer.chunk().pos(), writer.chunk().height());
         let columns = Columns::around(&self.relief, chunk);
         let (stone, deepslate) = (block("stone"), block("deepslate"));
-        for y in height.min_y >> 4..VARIED.min_y >> 4 {
+        for y in height.min_y >> 4..VARIED_LAYERS.min_y >> 4 {
             let rock = Section::uniform(if y < 0 { deepslate } else { stone });
             writer.write(y, &rock, &SectionMask::FULL)?;
         }
         let floor = SectionMask::from_fn(|cell| cell < 256);
         writer.write(height.min_y >> 4, &Section::uniform(block("bedrock")), &floor)?;
-        for (y, blocks) in VARIED.sections().zip(&self.blocks(chunk, &columns).0) {
+        for (y, blocks) in VARIED_LAYERS.sections().zip(&self.blocks(chunk, &columns).0) {
             writer.write(y, &Section::from_fn(|cell| blocks[cell]), &SectionMask::FULL)?;
         }
         for (biome, cells) in columns.biomes() {
@@ -64,7 +64,8 @@ impl Hills {
     }
 
     fn blocks(&self, chunk: ChunkPos, columns: &Columns) -> Blocks {
-        let mut blocks = Blocks(vec![[BlockState::AIR; SECTION_VOLUME]; VARIED.sections().count()]);
+        let mut blocks =
+            Blocks(vec![[BlockState::AIR; SECTION_VOLUME]; VARIED_LAYERS.sections().count()]);
         let (stone, water) = (block("stone"), block("water"));
         for foot in chunk.bounds(Height::new(0, 0)).positions() {
             let (x, z) = (foot.x & 15, foot.z & 15);
@@ -72,7 +73,7 @@ impl Hills {
             let is_rock = is_steep(height, |dx, dz| columns.at(x + dx, z + dz).height);
             let [surface, subsoil] =
                 if is_rock { [stone; 2] } else { [habitat.surface, habitat.subsoil].map(block) };
-            for y in VARIED.min_y..=height.max(SEA) {
+            for y in VARIED_LAYERS.min_y..=height.max(SEA) {
                 let state = match height - y {
                     ..0 => water,
                     0 => surface,
@@ -85,11 +86,11 @@ impl Hills {
                 blocks.set(foot.offset(0, height + 1, 0), block(plant));
             }
         }
-        let area = chunk.bounds(VARIED);
+        let area = chunk.bounds(VARIED_LAYERS);
         for (pos, state) in self.trees(area).into_iter().filter(|(pos, _)| area.contains(*pos)) {
             blocks.set(pos, state);
             let is_lowest = pos.y == columns.at(pos.x & 15, pos.z & 15).height + 1;
-            if is_lowest && Growth::of(state) == Some(Growth::Trunk) {
+            if is_lowest && PlantPart::of(state) == Some(PlantPart::Trunk) {
                 blocks.set(pos.offset(0, -1, 0), block("dirt"));
             }
         }
@@ -107,7 +108,7 @@ impl Hills {
     }
 }
 
-/// Whether no soil stays on a column of this height, given the heights beside it.
+/// Whether a column of this height is too steep for soil, given the heights beside it.
 fn is_steep(height: i32, beside: impl Fn(i32, i32) -> i32) -> bool {
     let drop = |(dx, dz)| height - beside(dx, dz);
     [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().any(|side| drop(side) > 2)
@@ -139,11 +140,11 @@ impl Columns {
     }
 }
 
-/// The [`VARIED`] sections of one chunk.
+/// The [`VARIED_LAYERS`] sections of one chunk.
 struct Blocks(Vec<[BlockState; SECTION_VOLUME]>);
 
 impl Blocks {
     fn set(&mut self, pos: BlockPos, state: BlockState) {
-        self.0[((pos.y - VARIED.min_y) >> 4) as usize][pos.cell()] = state;
+        self.0[((pos.y - VARIED_LAYERS.min_y) >> 4) as usize][pos.cell()] = state;
     }
 }

@@ -1,6 +1,7 @@
 //! The height and the habitat of each column.
 //!
-//! The noise and all that follows from it use only arithmetic that IEEE 754 fixes to the bit.
+//! The noise and all that is derived from it use only arithmetic that IEEE 754 defines exactly, so
+//! every platform gives the same land.
 
 use chunkwright_geom::Seed;
 use fastnoise_lite::{FastNoiseLite, FractalType};
@@ -27,10 +28,11 @@ pub(super) struct Relief {
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
-    /// Of the top block of ground.
+    /// The y of the top block of ground.
     pub height: i32,
     pub habitat: &'static Habitat,
-    /// From -1 to 1, changing within a few dozen blocks. It makes glades and beds of flowers.
+    /// Noise from -1 to 1 that changes within a few dozen blocks. It places clearings and flower
+    /// beds.
     pub patch: f32,
 }
 

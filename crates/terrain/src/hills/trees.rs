@@ -1,4 +1,5 @@
-//! The trees of the hills. Each chunk grows all that are near it anew, and keeps its own part.
+//! The trees of the hills. Each chunk generates all the trees near it, and keeps the blocks that
+//! lie within it.
 
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, Bounds, Direction, Seed};
@@ -6,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::habitat::pick;
 use super::relief::Relief;
-use crate::matter::{LEAF_REACH, block};
+use crate::class::{LEAF_REACH, block};
 
 /// The side of the squares that each hold at most one tree.
 const PLOT: i32 = 5;
@@ -34,8 +35,8 @@ pub(super) const SPRUCE: Species =
 pub(super) const TALL_SPRUCE: Species =
     Species { stem: 2, crown: &[10, 5, 8, 2, 5, 2, 4, 1, 1, 0, 0], ..SPRUCE };
 
-/// The logs and leaves of the trees around `area`. Those in its columns are final: each leaf there
-/// has its true distance from a log.
+/// The logs and leaves of the trees around `area`. Only the leaves within its columns are sure to
+/// have the right `distance`.
 pub(super) fn grow(relief: &Relief, seed: Seed, area: Bounds) -> FxHashMap<BlockPos, BlockState> {
     let Bounds { min, max } = area.grown(CROWN + i32::from(LEAF_REACH));
     let plots = |low: i32, high: i32| low.div_euclid(PLOT)..=high.div_euclid(PLOT);
@@ -84,7 +85,8 @@ impl Wood {
         }
     }
 
-    /// Measures outward from the logs as the game does, and drops the leaves that it does not reach.
+    /// Sets each leaf's distance from a log as the game does, and drops the leaves that would
+    /// decay.
     fn finish(self, relief: &Relief) -> FxHashMap<BlockPos, BlockState> {
         let Self { logs: mut blocks, mut leaves } = self;
         let mut heights = FxHashMap::default();

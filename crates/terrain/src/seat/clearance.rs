@@ -1,17 +1,17 @@
-//! The room that a building stands in.
+//! Clearing the space for a building.
 
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Bounds, Seed};
 use chunkwright_world::{Progress, Result, View};
 
 use super::{Footprint, Materials, felling, plants};
-use crate::ground::matter;
-use crate::matter::Growth;
-use crate::plan::Draft;
-use crate::{Matter, Plan};
+use crate::class::PlantPart;
+use crate::ground::class;
+use crate::plan::PlanBuilder;
+use crate::{BlockClass, Plan};
 
 /// The most that the dome rises above the room.
-const DOME: u16 = 12;
+const MAX_DOME_HEIGHT: u16 = 12;
 
 /// Plans the room for a building: `footprint` and the `height - 1` layers above it become air, and
 /// so does its rim from one level up. Above that the cut fades like a dome.
@@ -26,7 +26,7 @@ pub fn clearance(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Plan> {
-    let mut draft = Draft::new(view, progress);
+    let mut draft = PlanBuilder::new(view, progress);
     let touched = cut(&mut draft, footprint, height, seed)?;
     felling::fell(&mut draft, touched)?;
     plants::drop_loose(&mut draft)?;
@@ -34,16 +34,17 @@ pub fn clearance(
     Ok(draft.plan)
 }
 
-/// Clears the room and its dome, and lists the logs in the dome, which it leaves to the felling.
+/// Clears the room and its dome, and lists the logs in the dome, which are left for `fell` to
+/// remove.
 pub(super) fn cut(
-    draft: &mut Draft<'_>,
+    draft: &mut PlanBuilder<'_>,
     footprint: &Footprint,
     height: u32,
     seed: Seed,
 ) -> Result<Vec<BlockPos>> {
     let (layers, [x, z]) = (draft.height(), footprint.size());
     let ceiling = footprint.centre().y.saturating_add_unsigned(height);
-    let rise = f64::from((x.min(z) / 2).clamp(2, DOME));
+    let rise = f64::from((x.min(z) / 2).clamp(2, MAX_DOME_HEIGHT));
     let mut logs = Vec::new();
     footprint.for_each_chunk(draft.progress, |chunk, area| {
         let exists = draft.before.has_chunk(chunk)?;
@@ -59,7 +60,9 @@ pub(super) fn cut(
             for pos in (low..end).map(|y| floor.with(Axis::Y, y)) {
                 match draft.block(pos)? {
                     Some(old) if old.is_air() => {}
-                    Some(old) if pos.y >= ceiling && Growth::of(old) == Some(Growth::Trunk) => {
+                    Some(old)
+                        if pos.y >= ceiling && PlantPart::of(old) == Some(PlantPart::Trunk) =>
+                    {
                         logs.push(pos);
                     }
                     _ => draft.put(pos, BlockState::AIR)?,
@@ -73,13 +76,14 @@ pub(super) fn cut(
 
 /// Covers the ground that the cut has laid bare, and the trunks that it has cut at ground level.
 pub(super) fn resurface(
-    draft: &mut Draft<'_>,
+    draft: &mut PlanBuilder<'_>,
     footprint: &Footprint,
     materials: &Materials,
 ) -> Result<()> {
     let before = draft.before;
-    let is_ground = |pos| matter(before, pos).map(|it| it == Some(Matter::Ground));
-    let is_trunk = |pos| before.block(pos).map(|it| it.and_then(Growth::of) == Some(Growth::Trunk));
+    let is_ground = |pos| class(before, pos).map(|it| it == Some(BlockClass::Ground));
+    let is_trunk =
+        |pos| before.block(pos).map(|it| it.and_then(PlantPart::of) == Some(PlantPart::Trunk));
     footprint.for_each_chunk(draft.progress, |chunk, area| {
         if !before.has_chunk(chunk)? {
             return Ok(());

@@ -13,27 +13,28 @@ use chunkwright_world::{Progress, Result, View};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::plants;
-use crate::matter::{Growth, LEAF_REACH, block, kinds};
-use crate::plan::Draft;
+use crate::class::{LEAF_REACH, PlantPart, block, kinds};
+use crate::plan::PlanBuilder;
 
-/// Foliage further than this from a log is not its own.
+/// Foliage further than this from a log does not belong to it.
 const CROWN_REACH: u32 = 12;
-/// How much further a log of another species seems.
-const STRANGER: u32 = 4;
-/// With more logs than this for each that touches foliage, it is a building that a crown brushes.
+/// Added to the distance from a leaf to a log of another species.
+const OTHER_SPECIES_PENALTY: u32 = 4;
+/// Logs count as a building, not a tree, if there are more than this for each one that touches
+/// foliage.
 const LOGS_PER_LEAF: usize = 32;
 
 type Positions = FxHashSet<BlockPos>;
 
-/// Removes each tree of which the draft changes a part, or which has a part in `touched`.
-pub(super) fn fell(draft: &mut Draft<'_>, mut touched: Vec<BlockPos>) -> Result<()> {
+/// Removes each tree that the draft changes a part of, or that has a part in `touched`.
+pub(super) fn fell(draft: &mut PlanBuilder<'_>, mut touched: Vec<BlockPos>) -> Result<()> {
     let (view, progress) = (draft.before, draft.progress);
     draft.for_each_planned(|pos| {
-        touched.extend(view.block(pos)?.and_then(Growth::of).map(|_| pos));
+        touched.extend(view.block(pos)?.and_then(PlantPart::of).map(|_| pos));
         Ok(())
     })?;
     let owners =
-        Grove::around(view, &touched, CROWN_REACH, progress)?.owners(&Positions::default())?;
+        TreeCluster::around(view, &touched, CROWN_REACH, progress)?.owners(&Positions::default())?;
     let (mut seen, mut felled) = (Positions::default(), Positions::default());
     for pos in &touched {
         progress.check()?;
@@ -46,18 +47,18 @@ pub(super) fn fell(draft: &mut Draft<'_>, mut touched: Vec<BlockPos>) -> Result<
     }
 
     touched.extend(&felled);
-    let grove = Grove::around(view, &touched, 2 * CROWN_REACH, progress)?;
-    let trees = grove.owners(&felled)?.into_iter().filter(|(_, log)| felled.contains(log));
+    let cluster = TreeCluster::around(view, &touched, 2 * CROWN_REACH, progress)?;
+    let trees = cluster.owners(&felled)?.into_iter().filter(|(_, log)| felled.contains(log));
     for (pos, _) in trees {
         progress.check()?;
         plants::remove(draft, pos)?;
     }
-    felled.iter().try_for_each(|log| heal(draft, log.offset(0, -1, 0)))?;
-    grove.measure_leaves(draft)
+    felled.iter().try_for_each(|log| regrow_grass(draft, log.offset(0, -1, 0)))?;
+    cluster.measure_leaves(draft)
 }
 
 /// Lets the grass grow back over the dirt on which a trunk stood.
-fn heal(draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
+fn regrow_grass(draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
     draft.progress.check()?;
     let is_open = draft.block(pos.offset(0, 1, 0))? == Some(BlockState::AIR);
     if is_open && draft.block(pos)? == Some(block("dirt")) {
@@ -82,7 +83,7 @@ fn joined_logs(
         for (pos, _) in around(log) {
             let joins = |other: BlockState| {
                 let is_akin = ours.zip(species(other)).is_none_or(|(a, b)| a == b);
-                Growth::of(other) == Some(Growth::Trunk) && is_akin
+                PlantPart::of(other) == Some(PlantPart::Trunk) && is_akin
             };
             if !seen.contains(&pos) && view.block(pos)?.is_some_and(joins) {
                 seen.insert(pos);
@@ -93,10 +94,10 @@ fn joined_logs(
     Ok(logs)
 }
 
-/// Logs are a tree if natural foliage touches them more than carpentry does, so that a cabin under
-/// a crown is still a cabin.
+/// Logs are a tree if more natural foliage than crafted wood touches them. So a cabin under a
+/// tree's crown is not removed.
 fn is_tree(view: &dyn View, logs: &[BlockPos], progress: &Progress) -> Result<bool> {
-    static CARPENTRY: LazyLock<FxHashSet<BlockKind>> = LazyLock::new(|| {
+    static CRAFTED_WOOD: LazyLock<FxHashSet<BlockKind>> = LazyLock::new(|| {
         kinds("#planks #stairs #slabs #doors #fences #walls #wool cobblestone glass glass_pane")
             .collect()
     });
@@ -105,26 +106,26 @@ fn is_tree(view: &dyn View, logs: &[BlockPos], progress: &Progress) -> Result<bo
         progress.check()?;
         let Some(state) = view.block(pos)? else { continue };
         foliage += usize::from(is_natural_foliage(state));
-        carpentry += usize::from(CARPENTRY.contains(&state.kind()));
+        carpentry += usize::from(CRAFTED_WOOD.contains(&state.kind()));
     }
     Ok(foliage > carpentry && foliage * LOGS_PER_LEAF >= logs.len())
 }
 
 /// The foliage near some positions, and the logs that touch it.
-struct Grove<'a> {
+struct TreeCluster<'a> {
     logs: FxHashMap<BlockPos, BlockState>,
     foliage: FxHashMap<BlockPos, BlockState>,
     progress: &'a Progress,
 }
 
-impl<'a> Grove<'a> {
+impl<'a> TreeCluster<'a> {
     fn around(
         view: &dyn View,
         starts: &[BlockPos],
         reach: u32,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let mut grove =
+        let mut cluster =
             Self { logs: FxHashMap::default(), foliage: FxHashMap::default(), progress };
         let mut seen = Positions::with_capacity_and_hasher(starts.len(), FxBuildHasher);
         for &pos in starts {
@@ -135,9 +136,11 @@ impl<'a> Grove<'a> {
         while let Some((pos, steps)) = queue.pop_front() {
             progress.check()?;
             let Some(state) = view.block(pos)? else { continue };
-            let spreads = match Growth::of(state) {
-                Some(Growth::Trunk) => grove.logs.insert(pos, state).is_none() && steps == 0,
-                Some(Growth::Leaves | Growth::Cap) => grove.foliage.insert(pos, state).is_none(),
+            let spreads = match PlantPart::of(state) {
+                Some(PlantPart::Trunk) => cluster.logs.insert(pos, state).is_none() && steps == 0,
+                Some(PlantPart::Leaves | PlantPart::Cap) => {
+                    cluster.foliage.insert(pos, state).is_none()
+                }
                 _ => false,
             };
             if spreads && steps < reach {
@@ -145,11 +148,11 @@ impl<'a> Grove<'a> {
                 queue.extend(unseen.map(|(next, _)| (next, steps + 1)));
             }
         }
-        Ok(grove)
+        Ok(cluster)
     }
 
-    /// The log that each natural block belongs to, which for a log is itself. In a tie, one that
-    /// is not `felled`.
+    /// The log that each natural block belongs to; a log belongs to itself. In a tie, a log that is
+    /// not `felled` wins.
     fn owners(&self, felled: &Positions) -> Result<FxHashMap<BlockPos, BlockPos>> {
         let mut owners = FxHashMap::default();
         let mut claims: BinaryHeap<_> =
@@ -164,7 +167,8 @@ impl<'a> Grove<'a> {
             for (next, length) in around(pos).filter(|(next, _)| !owners.contains_key(next)) {
                 let Some(&leaf) = self.foliage.get(&next) else { continue };
                 let is_strange = species(*state).zip(species(leaf)).is_some_and(|(a, b)| a != b);
-                let distance = distance + length + if is_strange { STRANGER } else { 0 };
+                let distance =
+                    distance + length + if is_strange { OTHER_SPECIES_PENALTY } else { 0 };
                 if distance <= CROWN_REACH && is_natural_foliage(leaf) {
                     claims.push(Reverse((distance, is_felled, log, next)));
                 }
@@ -174,7 +178,7 @@ impl<'a> Grove<'a> {
     }
 
     /// Gives each leaf that is left its new distance from a log, or removes it if it would decay.
-    fn measure_leaves(&self, draft: &mut Draft<'_>) -> Result<()> {
+    fn measure_leaves(&self, draft: &mut PlanBuilder<'_>) -> Result<()> {
         let after = self.distances(|pos| draft.plan.get(pos).is_none())?;
         for (pos, old) in self.distances(|_| true)? {
             self.progress.check()?;
@@ -190,10 +194,12 @@ impl<'a> Grove<'a> {
         Ok(())
     }
 
-    /// The game's `distance` of each leaf within reach of a log, among the blocks that stand.
+    /// The game's `distance` of each leaf within reach of a log, counting only the blocks that
+    /// remain.
     fn distances(&self, stands: impl Fn(BlockPos) -> bool) -> Result<FxHashMap<BlockPos, u8>> {
-        let is_leaf =
-            |pos| self.foliage.get(&pos).and_then(|&it| Growth::of(it)) == Some(Growth::Leaves);
+        let is_leaf = |pos| {
+            self.foliage.get(&pos).and_then(|&it| PlantPart::of(it)) == Some(PlantPart::Leaves)
+        };
         let mut distances = FxHashMap::default();
         let mut front: Vec<_> = self.logs.keys().copied().filter(|&log| stands(log)).collect();
         for distance in 1..=LEAF_REACH {
@@ -212,7 +218,7 @@ impl<'a> Grove<'a> {
 }
 
 fn is_natural_foliage(state: BlockState) -> bool {
-    matches!(Growth::of(state), Some(Growth::Leaves | Growth::Cap))
+    matches!(PlantPart::of(state), Some(PlantPart::Leaves | PlantPart::Cap))
         && state.get("persistent") != Some("true")
 }
 

@@ -4,12 +4,12 @@ use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Progress, Result, View};
 
 use super::{Footprint, Materials, plants};
-use crate::ground::matter;
-use crate::plan::Draft;
-use crate::{Matter, Plan};
+use crate::ground::class;
+use crate::plan::PlanBuilder;
+use crate::{BlockClass, Plan};
 
 /// How far the middle of a plate goes down in search of ground.
-const PILLAR: u32 = 64;
+const MAX_DEPTH: u32 = 64;
 /// The layers that a fading plate gains with each cell further from its edge.
 const TAPER: f64 = 3.0;
 
@@ -25,13 +25,13 @@ pub fn foundation(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Plan> {
-    let mut draft = Draft::new(view, progress);
-    Plate { footprint, depth, skirt: 0, materials, seed }.lay(&mut draft)?;
+    let mut draft = PlanBuilder::new(view, progress);
+    Baseplate { footprint, depth, skirt: 0, materials, seed }.lay(&mut draft)?;
     plants::drop_loose(&mut draft)?;
     Ok(draft.plan)
 }
 
-pub(super) struct Plate<'a> {
+pub(super) struct Baseplate<'a> {
     pub footprint: &'a Footprint,
     pub depth: u32,
     /// Every column goes down at least this far, unless it meets ground.
@@ -40,8 +40,8 @@ pub(super) struct Plate<'a> {
     pub seed: Seed,
 }
 
-impl Plate<'_> {
-    pub(super) fn lay(&self, draft: &mut Draft<'_>) -> Result<()> {
+impl Baseplate<'_> {
+    pub(super) fn lay(&self, draft: &mut PlanBuilder<'_>) -> Result<()> {
         let depth = self.depth.clamp(2, draft.height().blocks().max(2));
         self.footprint.for_each_chunk(draft.progress, |chunk, area| {
             let exists = draft.before.has_chunk(chunk)?;
@@ -58,34 +58,34 @@ impl Plate<'_> {
         })
     }
 
-    fn lay_column(&self, draft: &mut Draft<'_>, cell: BlockPos, depth: u32) -> Result<()> {
+    fn lay_column(&self, draft: &mut PlanBuilder<'_>, cell: BlockPos, depth: u32) -> Result<()> {
         let [x, z] = self.footprint.size();
         let middle = (f64::from(x.min(z)) / 8.0).max(0.5);
         self.materials.cover(draft, cell.offset(0, -1, 0))?;
         let length = if self.footprint.off_centre(cell).iter().all(|&it| it <= middle) {
-            PILLAR
+            MAX_DEPTH
         } else {
             let taper = (self.footprint.inset(cell) * TAPER) as u32;
-            (depth.max(self.skirt) + taper + self.seed.at(cell) % 4).min(PILLAR)
+            (depth.max(self.skirt) + taper + self.seed.at(cell) % 4).min(MAX_DEPTH)
         };
-        self.hang(draft, cell, 2, depth, length.max(depth))
+        self.fill_down(draft, cell, 2, depth, length.max(depth))
     }
 
-    fn lay_step(&self, draft: &mut Draft<'_>, cell: BlockPos) -> Result<()> {
+    fn lay_step(&self, draft: &mut PlanBuilder<'_>, cell: BlockPos) -> Result<()> {
         let step = cell.offset(0, -2, 0);
-        if matter(draft, step)? == Some(Matter::Ground) {
+        if class(draft, step)? == Some(BlockClass::Ground) {
             return Ok(());
         }
         draft.put(step, self.materials.surface)?;
         // Sand would fall without a block beneath it.
-        self.hang(draft, cell, 3, 0, self.skirt.max(3) + self.seed.at(cell) % 2)
+        self.fill_down(draft, cell, 3, 0, self.skirt.max(3) + self.seed.at(cell) % 2)
     }
 
-    /// Fills the layers from `first` to `last` beneath `cell`. Ground ends that, except in the
+    /// Fills the layers from `first` to `last` beneath `cell`. It stops at ground, except in the
     /// first `solid` layers.
-    fn hang(
+    fn fill_down(
         &self,
-        draft: &mut Draft<'_>,
+        draft: &mut PlanBuilder<'_>,
         cell: BlockPos,
         first: u32,
         solid: u32,
@@ -95,9 +95,9 @@ impl Plate<'_> {
         let soil = 3 + self.seed.derive(1).at(cell) % 3;
         for layer in first..=last {
             let pos = cell.offset(0, -layer.cast_signed(), 0);
-            match matter(draft, pos)? {
-                Some(Matter::Ground) if layer >= solid => break,
-                Some(Matter::Ground) => {}
+            match class(draft, pos)? {
+                Some(BlockClass::Ground) if layer >= solid => break,
+                Some(BlockClass::Ground) => {}
                 None if layer > solid => {}
                 _ => draft.put(pos, if layer <= soil { platform } else { stone })?,
             }

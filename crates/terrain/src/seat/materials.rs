@@ -4,9 +4,9 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::BlockPos;
 use chunkwright_world::{Result, View};
 
+use crate::class::{block, kinds};
 use crate::ground::bed;
-use crate::matter::{block, kinds};
-use crate::plan::Draft;
+use crate::plan::PlanBuilder;
 
 /// The blocks of a foundation, and of ground that a clearance lays bare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Materials {
     pub surface: BlockState,
     /// The few layers beneath it.
     pub platform: BlockState,
-    /// All further down.
+    /// All layers below those.
     pub stone: BlockState,
     /// What lies on the surface, such as snow.
     pub dust: Option<BlockState>,
@@ -37,8 +37,8 @@ const SOILS: [(&str, &str, &str); 11] = [
 ];
 
 impl Materials {
-    /// What suits the ground in the column of `pos`: sand on sandstone in a desert, say. Failing
-    /// that, grass on dirt on stone. There is no dust.
+    /// The materials that match the ground in the column of `pos`, such as sand on sandstone in a
+    /// desert. The default is grass on dirt on stone. There is no dust.
     pub fn suiting(view: &dyn View, pos: BlockPos) -> Result<Self> {
         let found = bed(view, pos)?.map(|pos| view.block(pos)).transpose()?.flatten();
         let soil = found.map(BlockState::kind).and_then(|kind| {
@@ -51,7 +51,7 @@ impl Materials {
     }
 
     /// Makes `pos` the surface, with dust in the air above it.
-    pub(super) fn cover(&self, draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
+    pub(super) fn cover(&self, draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
         let above = pos.offset(0, 1, 0);
         let is_free = draft.block(above)?.is_some_and(BlockState::is_air);
         let Some(dust) = self.dust.filter(|_| is_free) else { return draft.put(pos, self.surface) };

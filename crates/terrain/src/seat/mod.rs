@@ -1,4 +1,5 @@
-//! Seating a building in a landscape: room above, a plate beneath, and no half trees around.
+//! Fitting a building into a landscape: clearing its space, laying a foundation, and removing the
+//! trees that this cuts.
 
 mod clearance;
 mod felling;

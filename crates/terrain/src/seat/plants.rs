@@ -1,14 +1,14 @@
-//! Removing the plants that have lost their hold.
+//! Removing the plants that have lost their support.
 
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_world::{Result, View};
 
-use crate::matter::{Growth, block, is_waterlogged};
-use crate::plan::Draft;
+use crate::class::{PlantPart, block, is_waterlogged};
+use crate::plan::PlanBuilder;
 
 /// Removes each plant that stood on, hung from or clung to a block that the draft takes away.
-pub(super) fn drop_loose(draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn drop_loose(draft: &mut PlanBuilder<'_>) -> Result<()> {
     let mut loose = Vec::new();
     draft.for_each_planned(|pos| find_loose(draft, pos, &mut loose))?;
     while let Some(pos) = loose.pop() {
@@ -20,7 +20,7 @@ pub(super) fn drop_loose(draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// Takes a plant away, and leaves the water that it stood in.
-pub(super) fn remove(draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
+pub(super) fn remove(draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
     if draft.plan.get(pos).is_some() {
         return Ok(());
     }
@@ -28,7 +28,7 @@ pub(super) fn remove(draft: &mut Draft<'_>, pos: BlockPos) -> Result<()> {
     draft.put(pos, if is_wet { block("water") } else { BlockState::AIR })
 }
 
-fn find_loose(draft: &Draft<'_>, changed: BlockPos, loose: &mut Vec<BlockPos>) -> Result<()> {
+fn find_loose(draft: &PlanBuilder<'_>, changed: BlockPos, loose: &mut Vec<BlockPos>) -> Result<()> {
     for pos in Direction::ALL.map(|side| changed.step(side)) {
         if draft.plan.get(pos).is_none()
             && let Some(plant) = draft.before.block(pos)?
@@ -42,8 +42,8 @@ fn find_loose(draft: &Draft<'_>, changed: BlockPos, loose: &mut Vec<BlockPos>) -
 }
 
 fn is_held(view: &dyn View, pos: BlockPos, plant: BlockState) -> Result<bool> {
-    let Some(growth) = Growth::of(plant) else { return Ok(true) };
-    // What cannot be seen is taken to hold.
+    let Some(growth) = PlantPart::of(plant) else { return Ok(true) };
+    // A block that cannot be read is assumed to give support.
     let beside = |side, holds: &dyn Fn(BlockState) -> bool| -> Result<bool> {
         Ok(view.block(pos.step(side))?.is_none_or(holds))
     };
@@ -58,16 +58,18 @@ fn is_held(view: &dyn View, pos: BlockPos, plant: BlockState) -> Result<bool> {
         (_, Some("lower")) => {
             Ok(beside(Direction::Up, &is_same)? && beside(Direction::Down, &is_there)?)
         }
-        (Growth::Hanging, _) => beside(Direction::Up, &is_there),
-        (Growth::Standing, _) if plant.get("hanging") == Some("true") => {
+        (PlantPart::Hanging, _) => beside(Direction::Up, &is_there),
+        (PlantPart::Standing, _) if plant.get("hanging") == Some("true") => {
             beside(Direction::Up, &is_there)
         }
-        (Growth::Standing, _) => beside(Direction::Down, &is_there),
-        (Growth::Fruit, _) => any_side(&|_, other| Growth::of(other) == Some(Growth::Trunk)),
-        (Growth::Creeper, _) => any_side(&|side, other| {
+        (PlantPart::Standing, _) => beside(Direction::Down, &is_there),
+        (PlantPart::Fruit, _) => {
+            any_side(&|_, other| PlantPart::of(other) == Some(PlantPart::Trunk))
+        }
+        (PlantPart::Vine, _) => any_side(&|side, other| {
             let clings = plant.get(side.name()) == Some("true") && other.is_solid();
             clings || side == Direction::Up && is_same(other)
         }),
-        (Growth::Trunk | Growth::Leaves | Growth::Cap | Growth::Aquatic, _) => Ok(true),
+        (PlantPart::Trunk | PlantPart::Leaves | PlantPart::Cap | PlantPart::Aquatic, _) => Ok(true),
     }
 }

@@ -3,18 +3,18 @@
 use chunkwright_geom::{Axis, Bounds, Seed};
 use chunkwright_world::{Progress, Result, View};
 
-use super::foundation::Plate;
+use super::foundation::Baseplate;
 use super::{Footprint, Materials, clearance, felling, plants};
 use crate::Plan;
-use crate::matter::Growth;
-use crate::plan::Draft;
+use crate::class::PlantPart;
+use crate::plan::PlanBuilder;
 
 /// On any slope that drops by less than this, the whole plate stands on the ground.
 const SKIRT: u32 = 12;
 
-/// Plans the seat of a building that rises `height` layers from `footprint` and has `basement`
-/// layers beneath it: a [`clearance`](super::clearance) and a [`foundation`](super::foundation)
-/// that suit the ground. Every tree that they or the building's box touch goes whole.
+/// Plans a [`clearance`](super::clearance) and a [`foundation`](super::foundation) that suit the
+/// ground, for a building that rises `height` layers from `footprint` and has `basement` layers
+/// beneath it. Every tree that they or the building's box touch is removed whole.
 pub fn settle(
     view: &dyn View,
     footprint: &Footprint,
@@ -24,11 +24,11 @@ pub fn settle(
     progress: &Progress,
 ) -> Result<Plan> {
     let materials = &Materials::suiting(view, footprint.centre())?;
-    let mut draft = Draft::new(view, progress);
+    let mut draft = PlanBuilder::new(view, progress);
     let mut touched = clearance::cut(&mut draft, footprint, height, seed)?;
     let depth = 3 + u32::from(basement);
-    Plate { footprint, depth, skirt: SKIRT, materials, seed }.lay(&mut draft)?;
-    // The building may stand out over rounded corners.
+    Baseplate { footprint, depth, skirt: SKIRT, materials, seed }.lay(&mut draft)?;
+    // The building may overhang the rounded corners.
     let (layers, floor) = (view.height(), footprint.centre().y);
     let low = (floor - i32::from(basement)).max(layers.min_y);
     let end = (floor + height.min(layers.blocks()).cast_signed()).min(layers.max_y + 1);
@@ -39,7 +39,7 @@ pub fn settle(
         let cells = area.intersection(footprint.rectangle(0)).into_iter();
         for cell in cells.flat_map(Bounds::positions) {
             for pos in (low..end).map(|y| cell.with(Axis::Y, y)) {
-                touched.extend(draft.block(pos)?.and_then(Growth::of).map(|_| pos));
+                touched.extend(draft.block(pos)?.and_then(PlantPart::of).map(|_| pos));
             }
         }
         Ok(())

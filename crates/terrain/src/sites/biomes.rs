@@ -1,8 +1,8 @@
-//! Where an entry of a list may stand.
+//! The biomes in which an entry of a list may be placed.
 
 use chunkwright_blocks::{Biome, DataVersion, biome_tag, newest_biome};
 
-use super::source::{Flaw, flaw};
+use super::source::{WordError, word_error};
 
 /// The names of Minecraft 1.3, and the modern biomes and tags that they stand for.
 const FAMILIES: [(&str, &str); 17] = [
@@ -27,15 +27,15 @@ const FAMILIES: [(&str, &str); 17] = [
 
 /// The third column of a list.
 #[derive(Clone, Debug)]
-pub(super) enum Habitat {
+pub(super) enum BiomeFilter {
     All,
     Land,
     /// By their names in the newest release.
     Biomes(Vec<String>),
 }
 
-impl Habitat {
-    pub(super) fn parse(word: &str) -> Result<Self, Flaw<'_>> {
+impl BiomeFilter {
+    pub(super) fn parse(word: &str) -> Result<Self, WordError<'_>> {
         let name = spelling(word);
         let is_typed = |other: &str| other.eq_ignore_ascii_case(&name);
         let biomes = match FAMILIES.iter().find(|(names, _)| names.split(' ').any(is_typed)) {
@@ -45,7 +45,9 @@ impl Habitat {
             None => members(&name),
         };
         let kinds = "All, Land, a name of Minecraft 1.3 such as Swampland, a modern id or a #tag";
-        biomes.map(Self::Biomes).ok_or_else(|| flaw(word, format!("is not a biome; give {kinds}")))
+        biomes
+            .map(Self::Biomes)
+            .ok_or_else(|| word_error(word, format!("is not a biome; give {kinds}")))
     }
 
     pub(super) fn suits(&self, biome: Option<Biome>, is_dry: bool) -> bool {
@@ -60,12 +62,12 @@ impl Habitat {
     }
 }
 
-/// One spelling for `Extreme Hills` and `extremehills`.
+/// Normalises a name, so that `Extreme Hills` and `extremehills` are equal.
 pub(super) fn spelling(word: &str) -> String {
     String::from_iter(word.split_whitespace()).to_lowercase()
 }
 
-/// The biomes of a tag, or one biome. A mod's cannot be checked.
+/// The biomes of a tag, or one biome. The name of a mod's biome is not checked.
 fn members(name: &str) -> Option<Vec<String>> {
     let names = match name.strip_prefix('#') {
         Some(tag) => biome_tag(tag)?,

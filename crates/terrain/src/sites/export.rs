@@ -55,7 +55,8 @@ struct Spelling {
 }
 
 impl Spelling {
-    /// A `B`, or a `T` with its contents: as a `C` where that says all, and otherwise as SNBT.
+    /// A `B` token, or a `T` with its contents. Those are a `C` token if that can express them, and
+    /// otherwise SNBT.
     fn token(&mut self, chunk: &Chunk, pos: BlockPos, state: BlockState) -> String {
         let version = self.version;
         let name = self.names.entry(state).or_insert_with(|| {
@@ -65,7 +66,8 @@ impl Spelling {
         });
         let Some(stored) = chunk.block_entities().get(&pos) else { return format!("B({name})") };
         let (converter, mut losses) = (Converter::new(chunk.version(), version), Losses::default());
-        // What does not convert whole stays in its own version, so that building it warns.
+        // Data that cannot be converted without loss keeps its own version, so that building it
+        // gives a warning.
         let (mut data, version) = match converter.block_entity(state, stored.clone(), &mut losses) {
             _ if !losses.is_empty() => (stored.clone(), chunk.version()),
             Some(data) => (data, version),

@@ -10,11 +10,14 @@ use chunkwright_geom::{ChunkPos, Seed};
 use chunkwright_world::{Progress, World};
 use rustc_hash::FxHashMap;
 
-use super::biomes::{Habitat, spelling};
+use super::biomes::{BiomeFilter, spelling};
 use super::script::Site;
-use super::source::{Flaw, Line, Remark, Remarks, SiteError, Source, flaw, is_comment};
+use super::source::{
+    Diagnostic, Diagnostics, Line, SiteError, Source, WordError, is_comment, word_error,
+};
 
-/// The longest side of a site in a list. Each site is held against all that could reach it.
+/// The longest side of a site in a list. It is limited because each site is checked against all
+/// that could overlap it.
 const SIDE_LIMIT: i32 = 256;
 
 /// A list, with the sites that it names.
@@ -22,15 +25,15 @@ const SIDE_LIMIT: i32 = 256;
 pub struct SiteList {
     /// The rarest first.
     pub(super) entries: Vec<Entry>,
-    warnings: Vec<Remark>,
+    warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub name: String,
     pub site: Arc<Site>,
-    pub habitat: Habitat,
-    /// Comes from its file's name and its biome, so it outlasts changes to the rest of the list.
+    pub habitat: BiomeFilter,
+    /// A hash of its file's name and its biome, so it stays the same when other entries change.
     pub id: u64,
     rarity: u64,
 }
@@ -68,9 +71,9 @@ impl SiteList {
         }
         reader.entries.sort_by_key(|entry| Reverse(entry.rarity));
         if reader.entries.is_empty() {
-            reader.warnings.0.push(source.remark("the list has no entries"));
+            reader.warnings.0.push(source.diagnostic("the list has no entries"));
         }
-        let warnings = source.conclude(reader.errors, reader.warnings)?;
+        let warnings = source.finish_diagnostics(reader.errors, reader.warnings)?;
         Ok(Self { entries: reader.entries, warnings })
     }
 
@@ -91,11 +94,11 @@ impl SiteList {
     }
 
     /// Its own warnings and those of its sites.
-    pub fn warnings(&self) -> &[Remark] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// The entries whose lot falls on a chunk, the rarest first.
+    /// The entries that the random draw selects for a chunk, the rarest first.
     pub(super) fn drawn(&self, seed: Seed, chunk: ChunkPos) -> impl Iterator<Item = &Entry> {
         self.entries
             .iter()
@@ -112,25 +115,28 @@ struct Reader<'a> {
     /// How often each pair of file and biome has come up.
     repeats: FxHashMap<String, u32>,
     entries: Vec<Entry>,
-    errors: Remarks,
-    warnings: Remarks,
+    errors: Diagnostics,
+    warnings: Diagnostics,
 }
 
 impl<'a> Reader<'a> {
     fn entry(&mut self, line: Line<'_>, [file, rarity, biome]: [&str; 3]) -> Result<(), SiteError> {
         let positive = rarity.parse().ok().filter(|&it: &u64| it > 0);
         let (path, rarity, habitat) = match (
-            find(self.beside, file).ok_or_else(|| flaw(file, "is not a file beside the list")),
-            positive.ok_or_else(|| flaw(rarity, "is not a rarity, which is a whole number from 1")),
-            Habitat::parse(biome),
+            find(self.beside, file)
+                .ok_or_else(|| word_error(file, "is not a file beside the list")),
+            positive.ok_or_else(|| {
+                word_error(rarity, "is not a rarity, which is a whole number from 1")
+            }),
+            BiomeFilter::parse(biome),
         ) {
             (Ok(path), Ok(rarity), Ok(habitat)) => (path, rarity, habitat),
             (path, rarity, habitat) => {
-                let flaws = match biome {
-                    "" => vec![flaw(file, "needs a rarity and a biome after it")],
+                let word_errors = match biome {
+                    "" => vec![word_error(file, "needs a rarity and a biome after it")],
                     _ => [path.err(), rarity.err(), habitat.err()].into_iter().flatten().collect(),
                 };
-                self.refuse(line, file, flaws);
+                self.refuse(line, file, word_errors);
                 return Ok(());
             }
         };
@@ -139,7 +145,7 @@ impl<'a> Reader<'a> {
             let cause = format!(
                 "is past the limit for a site in a list, which is {SIDE_LIMIT} blocks across"
             );
-            self.errors.add(line, flaw(file, cause));
+            self.errors.add(line, word_error(file, cause));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let key = format!("{} {}", name.to_lowercase(), spelling(biome));
@@ -149,9 +155,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A first line that is no valid entry is the header.
-    fn refuse(&mut self, line: Line<'_>, file: &str, flaws: Vec<Flaw<'_>>) {
-        for (word, cause) in flaws {
+    /// Reports an invalid line, unless it is the first, which is then taken for a header.
+    fn refuse(&mut self, line: Line<'_>, file: &str, word_errors: Vec<WordError<'_>>) {
+        for (word, cause) in word_errors {
             if line.number > 1 {
                 self.errors.add(line, (word, cause));
             } else if is_script_name(file) {
@@ -167,7 +173,7 @@ impl<'a> Reader<'a> {
         }
         let site =
             match Site::parse(&Source::read(path)?.with_progress(self.progress), self.version) {
-                Err(SiteError::Mistakes(errors)) => {
+                Err(SiteError::Invalid(errors)) => {
                     self.errors.0.extend(errors);
                     None
                 }

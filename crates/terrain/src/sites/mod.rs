@@ -15,8 +15,8 @@ mod source;
 
 pub use export::export;
 pub use list::SiteList;
-pub use placed::{BuildError, Seating};
+pub use placed::{BuildError, BuildOptions};
 pub(crate) use scatter::grow;
 pub use scatter::{Populated, populate};
 pub use script::Site;
-pub use source::{Remark, SCRIPT_LIMIT, SiteError, Source};
+pub use source::{Diagnostic, SCRIPT_LIMIT, SiteError, Source};

@@ -12,17 +12,17 @@ use chunkwright_nbt::{Compound, List};
 use chunkwright_world::{self as world, Progress, View};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::plot::Plot;
+use super::plot::SiteChunks;
 use super::script::{Cell, Site};
-use crate::ground::matter;
-use crate::{Materials, Matter};
+use crate::ground::class;
+use crate::{BlockClass, Materials};
 
 /// How far a foundation goes down in search of ground.
-const DEEPEST: i32 = 64;
+const MAX_FOUNDATION_DEPTH: i32 = 64;
 
-/// How [`Site::build`] seats a site.
+/// How [`Site::build`] places a site.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Seating {
+pub struct BuildOptions {
     /// Puts the first layer at the corner's height, whatever `H` or `G` says.
     pub here: bool,
     /// Fills the gap between the site and the ground.
@@ -39,22 +39,22 @@ pub enum BuildError {
     /// The edit failed.
     #[error(transparent)]
     Edit(#[from] chunkwright_edit::Error),
-    /// It reaches into this chunk.
+    /// It reaches into this chunk, which is not generated.
     #[error("the site reaches into chunk {0}, which is not generated or cannot be read")]
     Ungenerated(ChunkPos),
-    /// It is placed by `G`.
+    /// It is placed by `G`, and there is no ground.
     #[error("the site is placed by G, and the column of its first corner has no ground")]
     NoGround,
-    /// It has a cell at this height.
+    /// It has a cell at this height, which is outside the dimension.
     #[error("the site reaches to y = {0}, which is outside the world's height")]
     TooHigh(i32),
 }
 
-/// What a site puts where.
+/// The blocks and entities of a site, at their positions in the world.
 #[derive(Default)]
 pub(super) struct Placed {
-    pub shares: BTreeMap<ChunkPos, Share>,
-    /// Around all of it. `None` if it places nothing.
+    pub chunk_parts: BTreeMap<ChunkPos, ChunkPart>,
+    /// The box around all of it. `None` if it places nothing.
     pub bounds: Option<Bounds>,
     /// The height of its first layer.
     pub first_layer: i32,
@@ -62,7 +62,7 @@ pub(super) struct Placed {
 
 /// What sites put in one chunk.
 #[derive(Clone, Default)]
-pub(super) struct Share {
+pub(super) struct ChunkPart {
     /// By section, each cell with its block.
     blocks: BTreeMap<i32, Vec<(u16, BlockState)>>,
     pub block_entities: Vec<(BlockPos, Compound, DataVersion)>,
@@ -75,9 +75,10 @@ impl Site {
         &self,
         edit: &mut Transaction<'_>,
         corner: BlockPos,
-        seating: Seating,
+        build_options: BuildOptions,
     ) -> Result<BlockPos, BuildError> {
-        let (chunks, mut plot) = (edit.so_far()?, Plot::new(edit.job().dimension, edit.height()?));
+        let (chunks, mut plot) =
+            (edit.so_far()?, SiteChunks::new(edit.job().dimension, edit.height()?));
         let progress = edit.job().progress;
         for chunk in self.area(corner).chunks() {
             progress.check()?;
@@ -86,8 +87,8 @@ impl Site {
                 return Err(BuildError::Ungenerated(missing));
             }
         }
-        let placed = self.place(&plot, corner, seating, None, progress)?;
-        write(edit, &placed.shares, self.version)?;
+        let placed = self.place(&plot, corner, build_options, None, progress)?;
+        write(edit, &placed.chunk_parts, self.version)?;
         Ok(corner.with(Axis::Y, placed.first_layer))
     }
 
@@ -101,24 +102,24 @@ impl Site {
         self.cells().any(|cell| cell.on_ground)
     }
 
-    /// Works out what it puts where. It reads only its own columns, so that no neighbour can
-    /// change the result. `seed` gives its entities their UUIDs; without one the edit does, which
-    /// gives others each time.
+    /// Works out the positions of its blocks and entities. It reads only its own columns, so that
+    /// no neighbour can change the result. `seed` fixes the UUIDs of its entities; without one, the
+    /// edit gives them new UUIDs each time.
     pub(super) fn place(
         &self,
-        plot: &Plot,
+        plot: &SiteChunks,
         corner: BlockPos,
-        seating: Seating,
+        build_options: BuildOptions,
         seed: Option<Seed>,
         progress: &Progress,
     ) -> Result<Placed, BuildError> {
         let ground = match plot.ground(corner)? {
-            None if self.needs_ground() && !seating.here => return Err(BuildError::NoGround),
+            None if self.needs_ground() && !build_options.here => return Err(BuildError::NoGround),
             found => found.unwrap_or(corner).y,
         };
         let height = |cell: Cell| cell.offset.y + if cell.on_ground { ground } else { 0 };
         let first_layer = self.first_cell.map_or(corner.y, height);
-        let lift = if seating.here { corner.y - first_layer } else { 0 };
+        let lift = if build_options.here { corner.y - first_layer } else { 0 };
         let at = |cell: Cell| (corner + cell.offset).with(Axis::Y, height(cell) + lift);
         for pos in self.cells().map(at) {
             progress.check()?;
@@ -139,8 +140,10 @@ impl Site {
         let mut placed = Placed { first_layer: first_layer + lift, ..Placed::default() };
         for (&pos, block) in &blocks {
             progress.check()?;
-            let share = placed.put(pos, block.among(pos, &block_at));
-            share.block_entities.extend(block.data.clone().map(|(data, from)| (pos, data, from)));
+            let chunk_part = placed.put(pos, block.among(pos, &block_at));
+            chunk_part
+                .block_entities
+                .extend(block.data.clone().map(|(data, from)| (pos, data, from)));
         }
         for ((cell, data), number) in self.entities.iter().zip(0..) {
             let (pos, mut data) = (at(*cell), data.clone());
@@ -152,8 +155,12 @@ impl Site {
             }
             placed.reach(pos).entities.push(data);
         }
-        if seating.foundation {
-            placed.underpin(plot, blocks.iter().map(|(&pos, block)| (pos, block.state)), ground)?;
+        if build_options.foundation {
+            placed.add_foundation(
+                plot,
+                blocks.iter().map(|(&pos, block)| (pos, block.state)),
+                ground,
+            )?;
         }
         Ok(placed)
     }
@@ -162,9 +169,9 @@ impl Site {
 impl Placed {
     /// Fills each column from the site's base down to the ground. The base is its lowest layer and
     /// whatever lies no higher than `ground`; the rest, such as eaves, may hang free.
-    fn underpin(
+    fn add_foundation(
         &mut self,
-        plot: &Plot,
+        plot: &SiteChunks,
         blocks: impl Iterator<Item = (BlockPos, BlockState)>,
         ground: i32,
     ) -> world::Result<()> {
@@ -176,10 +183,10 @@ impl Placed {
         }
         let materials = Materials::suiting(plot, plot.ground(min)?.unwrap_or(min))?;
         for (foot, above) in feet.into_values() {
-            for depth in 1..=DEEPEST {
+            for depth in 1..=MAX_FOUNDATION_DEPTH {
                 let pos = foot.offset(0, -depth, 0);
                 let state = match depth {
-                    _ if matter(plot, pos)?.is_none_or(|it| it == Matter::Ground) => break,
+                    _ if class(plot, pos)?.is_none_or(|it| it == BlockClass::Ground) => break,
                     1 if !above.is_full_cube() => materials.surface,
                     ..=3 => materials.platform,
                     _ => materials.stone,
@@ -190,20 +197,20 @@ impl Placed {
         Ok(())
     }
 
-    fn put(&mut self, pos: BlockPos, state: BlockState) -> &mut Share {
-        let share = self.reach(pos);
-        share.blocks.entry(pos.y >> 4).or_default().push((pos.cell() as u16, state));
-        share
+    fn put(&mut self, pos: BlockPos, state: BlockState) -> &mut ChunkPart {
+        let chunk_part = self.reach(pos);
+        chunk_part.blocks.entry(pos.y >> 4).or_default().push((pos.cell() as u16, state));
+        chunk_part
     }
 
-    fn reach(&mut self, pos: BlockPos) -> &mut Share {
+    fn reach(&mut self, pos: BlockPos) -> &mut ChunkPart {
         let cell = Bounds::new(pos, pos);
         self.bounds = Some(self.bounds.map_or(cell, |bounds| bounds.union(cell)));
-        self.shares.entry(pos.chunk()).or_default()
+        self.chunk_parts.entry(pos.chunk()).or_default()
     }
 }
 
-impl Share {
+impl ChunkPart {
     pub(super) fn add(&mut self, other: &Self) {
         other.blocks.iter().for_each(|(&y, cells)| self.blocks.entry(y).or_default().extend(cells));
         self.block_entities.extend_from_slice(&other.block_entities);
@@ -223,33 +230,33 @@ impl Share {
     }
 }
 
-/// Writes the shares of sites that were read for `version`, as one pass of an edit.
+/// Writes each chunk's part of sites that were parsed for `version`, as one pass of an edit.
 pub(super) fn write(
     edit: &mut Transaction<'_>,
-    shares: &BTreeMap<ChunkPos, Share>,
+    chunk_parts: &BTreeMap<ChunkPos, ChunkPart>,
     version: DataVersion,
 ) -> chunkwright_edit::Result<()> {
     let mut mould = Mould::new();
-    for (chunk, share) in shares {
-        for (&y, cells) in &share.blocks {
+    for (chunk, chunk_part) in chunk_parts {
+        for (&y, cells) in &chunk_part.blocks {
             let mut mask = SectionMask::EMPTY;
             cells.iter().for_each(|&(cell, _)| mask.set(cell.into()));
             mould.insert_mask(chunk.section(y), &mask);
         }
-        share.entities.iter().filter_map(entity::block_of).for_each(|pos| mould.insert(pos));
+        chunk_part.entities.iter().filter_map(entity::block_of).for_each(|pos| mould.insert(pos));
     }
     edit.paint(&Selection::new(mould), |canvas| {
-        let Some(share) = shares.get(&canvas.chunk().pos()) else { return Ok(()) };
-        for (y, blocks, cells) in share.sections() {
+        let Some(chunk_part) = chunk_parts.get(&canvas.chunk().pos()) else { return Ok(()) };
+        for (y, blocks, cells) in chunk_part.sections() {
             canvas.write(y, &blocks, &cells)?;
             canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
         }
-        for (pos, data, from) in &share.block_entities {
+        for (pos, data, from) in &chunk_part.block_entities {
             let mut data = data.clone();
             canvas.reset_foreign_times(&mut data);
             canvas.set_block_entity_from(*pos, data, *from)?;
         }
-        for mut entity in share.entities.iter().cloned() {
+        for mut entity in chunk_part.entities.iter().cloned() {
             canvas.reset_foreign_times(&mut entity);
             canvas.add_entity(entity, version)?;
         }

@@ -8,25 +8,25 @@ use chunkwright_geom::{Axis, BlockPos, ChunkPos, Height};
 use chunkwright_world::{DimensionId, Result, View};
 use rustc_hash::FxHashMap;
 
-use crate::Matter;
-use crate::ground::{bed, matter};
+use crate::BlockClass;
+use crate::ground::{bed, class};
 
 /// The top of the nether's bedrock roof.
 const ROOF: i32 = 127;
 
-/// Some chunks of a dimension, held open.
-pub(super) struct Plot {
+/// Some open chunks of a dimension.
+pub(super) struct SiteChunks {
     height: Height,
     has_roof: bool,
     pub chunks: FxHashMap<ChunkPos, Arc<Chunk>>,
 }
 
-impl Plot {
+impl SiteChunks {
     pub(super) fn new(dimension: &DimensionId, height: Height) -> Self {
         Self { height, has_roof: *dimension == DimensionId::nether(), chunks: FxHashMap::default() }
     }
 
-    /// Adds chunks, up to the first that `open` does not give, which it names.
+    /// Adds chunks, and stops at the first that `open` does not give. Returns that one's position.
     pub(super) fn extend(
         &mut self,
         chunks: impl IntoIterator<Item = ChunkPos>,
@@ -42,7 +42,7 @@ impl Plot {
     /// The top ground block of a column, through trees and water, and below the nether's roof.
     pub(super) fn ground(&self, column: BlockPos) -> Result<Option<BlockPos>> {
         let mut from = column.with(Axis::Y, if self.has_roof { ROOF } else { self.height.max_y });
-        while self.has_roof && matter(self, from)? == Some(Matter::Ground) {
+        while self.has_roof && class(self, from)? == Some(BlockClass::Ground) {
             from.y -= 1;
         }
         bed(self, from)
@@ -53,7 +53,7 @@ impl Plot {
     pub(super) fn surface(&self, column: BlockPos) -> Result<(Option<Biome>, bool)> {
         let ground = self.ground(column)?;
         let mut top = ground.unwrap_or(column);
-        while matter(self, top.offset(0, 1, 0))? == Some(Matter::Liquid) {
+        while class(self, top.offset(0, 1, 0))? == Some(BlockClass::Liquid) {
             top.y += 1;
         }
         let is_ice = self.block(top)?.is_some_and(|it| it.kind().name() == "minecraft:ice");
@@ -62,7 +62,7 @@ impl Plot {
     }
 }
 
-impl View for Plot {
+impl View for SiteChunks {
     fn height(&self) -> Height {
         self.height
     }

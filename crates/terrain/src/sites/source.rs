@@ -1,4 +1,4 @@
-//! The text of a script or a list, and what there is to say about a place in it.
+//! The text of a script or a list, and the errors and warnings about it.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -11,8 +11,8 @@ use chunkwright_world::{Error, Progress};
 
 /// The most bytes that a script or a list may have.
 pub const SCRIPT_LIMIT: usize = 64 << 20;
-/// A file with this many errors is no script, and is read no further.
-const MOST_REMARKS: usize = 1000;
+/// Parsing stops after this many errors, since the file is probably no script.
+const MAX_DIAGNOSTICS: usize = 1000;
 
 /// The text of a script or a list.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct Source {
 
 /// An error or a warning, and where it lies.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
+pub struct Diagnostic {
     /// The file's name.
     pub file: String,
     /// From 1.
@@ -53,9 +53,9 @@ pub enum SiteError {
     /// The script for a selection would be longer than [`SCRIPT_LIMIT`].
     #[error("the selection is past the limit for a site script, which is {} MiB", SCRIPT_LIMIT >> 20)]
     TooMuchSelected,
-    /// All that is wrong with the text.
+    /// All the errors in the text.
     #[error("{}", listed(.0))]
-    Mistakes(Vec<Remark>),
+    Invalid(Vec<Diagnostic>),
 }
 
 impl Source {
@@ -85,24 +85,24 @@ impl Source {
         Ok(Self { is_utf8: matches!(text, Cow::Borrowed(_)), ..Self::new(&name, &text) })
     }
 
-    /// The warnings of this file, or its errors if it has any. Either begin with its encoding, if
-    /// that is wrong.
-    pub(super) fn conclude(
+    /// The warnings of this file, or its errors if it has any. A note on a wrong encoding comes
+    /// first in either.
+    pub(super) fn finish_diagnostics(
         &self,
-        errors: Remarks,
-        warnings: Remarks,
-    ) -> Result<Vec<Remark>, SiteError> {
+        errors: Diagnostics,
+        warnings: Diagnostics,
+    ) -> Result<Vec<Diagnostic>, SiteError> {
         let encoding = "the file is not UTF-8, so some characters were misread; save it as UTF-8";
-        let encoding = (!self.is_utf8).then(|| self.remark(encoding));
+        let encoding = (!self.is_utf8).then(|| self.diagnostic(encoding));
         let has_errors = !errors.0.is_empty();
         let rest = if has_errors { errors } else { warnings };
-        let remarks = Vec::from_iter(encoding.into_iter().chain(rest.0));
-        if has_errors { Err(SiteError::Mistakes(remarks)) } else { Ok(remarks) }
+        let diagnostics = Vec::from_iter(encoding.into_iter().chain(rest.0));
+        if has_errors { Err(SiteError::Invalid(diagnostics)) } else { Ok(diagnostics) }
     }
 
-    /// A remark on the whole file.
-    pub(super) fn remark(&self, message: &str) -> Remark {
-        Remark { file: self.name.clone(), line: 1, column: 1, message: message.to_owned() }
+    /// A diagnostic for the whole file.
+    pub(super) fn diagnostic(&self, message: &str) -> Diagnostic {
+        Diagnostic { file: self.name.clone(), line: 1, column: 1, message: message.to_owned() }
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
@@ -117,33 +117,33 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
 }
 
-/// What there is to say about a word, which must be a slice of its line.
-pub(super) type Flaw<'a> = (&'a str, String);
+/// A word, which must be a slice of its line, and the message about it.
+pub(super) type WordError<'a> = (&'a str, String);
 
 /// The errors or the warnings of a file.
 #[derive(Default)]
-pub(super) struct Remarks(pub Vec<Remark>);
+pub(super) struct Diagnostics(pub Vec<Diagnostic>);
 
-impl Remarks {
-    pub(super) fn add(&mut self, line: Line<'_>, (word, mut message): Flaw<'_>) {
+impl Diagnostics {
+    pub(super) fn add(&mut self, line: Line<'_>, (word, mut message): WordError<'_>) {
         if self.is_full() {
             return;
         }
-        if self.0.len() + 1 == MOST_REMARKS {
+        if self.0.len() + 1 == MAX_DIAGNOSTICS {
             message += "; any after this are not listed";
         }
         let offset = word.as_ptr().addr().wrapping_sub(line.text.as_ptr().addr());
         let column = line.text.get(..offset).unwrap_or_default().chars().count() + 1;
-        self.0.push(Remark { file: line.file.to_owned(), line: line.number, column, message });
+        self.0.push(Diagnostic { file: line.file.to_owned(), line: line.number, column, message });
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.0.len() >= MOST_REMARKS
+        self.0.len() >= MAX_DIAGNOSTICS
     }
 }
 
-/// Finds fault with a word. The message is the word, cut if it is long, and then `predicate`.
-pub(super) fn flaw(word: &str, predicate: impl fmt::Display) -> Flaw<'_> {
+/// The error for a word. Its message is the word, shortened if it is long, and then `predicate`.
+pub(super) fn word_error(word: &str, predicate: impl fmt::Display) -> WordError<'_> {
     const SHOWN: usize = 40;
     let shown = word.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c });
     let rest = if word.chars().nth(SHOWN).is_some() { "..." } else { "" };
@@ -154,13 +154,13 @@ pub(super) fn is_comment(word: &str) -> bool {
     word.starts_with('#') || word.starts_with("//")
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.message)
     }
 }
 
-fn listed(errors: &[Remark]) -> String {
+fn listed(errors: &[Diagnostic]) -> String {
     let count = (errors.len() > 1).then(|| format!("there are {} errors", errors.len()));
-    Vec::from_iter(iter::chain(count, errors.iter().map(Remark::to_string))).join("\n")
+    Vec::from_iter(iter::chain(count, errors.iter().map(Diagnostic::to_string))).join("\n")
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_fs::Disk;
-use chunkwright_terrain::sites::{Remark, SCRIPT_LIMIT, Site, SiteError, SiteList, Source};
+use chunkwright_terrain::sites::{Diagnostic, SCRIPT_LIMIT, Site, SiteError, SiteList, Source};
 use chunkwright_testkit::{TempDir, corpus};
 
 fn parse(body: &str) -> Result<Site, SiteError> {
@@ -31,8 +31,8 @@ fn list(text: &str) -> Result<SiteList, SiteError> {
 
 #[track_caller]
 fn assert_errors<T: std::fmt::Debug>(result: Result<T, SiteError>, expected: &[&str]) {
-    let Err(SiteError::Mistakes(errors)) = result else { panic!("{result:?}") };
-    let errors = Vec::from_iter(errors.iter().map(Remark::to_string));
+    let Err(SiteError::Invalid(errors)) = result else { panic!("{result:?}") };
+    let errors = Vec::from_iter(errors.iter().map(Diagnostic::to_string));
     let fits = errors.iter().zip(expected).all(|(error, start)| error.starts_with(start));
     assert!(fits && errors.len() == expected.len(), "{errors:#?}");
 }
@@ -145,7 +145,7 @@ fn a_two_letter_code_counts_only_the_mobs_of_the_worlds_version() {
 
 #[test]
 fn an_empty_file_or_another_encoding_is_named_as_such() {
-    let first = |remarks: &[Remark]| remarks[0].to_string();
+    let first = |diagnostics: &[Diagnostic]| diagnostics[0].to_string();
     assert!(first(parse("").unwrap().warnings()).contains("no cells after its header"));
     assert!(first(list("").unwrap().warnings()).contains("no entries"));
 

@@ -1,6 +1,6 @@
 //! What counts as ground, and how it and a level are found.
 
-use chunkwright_terrain::{Matter, Mode, NoLevel, Tolerance, ground, level};
+use chunkwright_terrain::{BlockClass, Mode, NoLevel, Tolerance, ground, level};
 
 use crate::scene::{Scene, state};
 
@@ -8,22 +8,25 @@ use crate::scene::{Scene, state};
 fn blocks_are_vegetation_liquid_ground_or_open() {
     let classes = [
         (
-            Matter::Vegetation,
+            BlockClass::Vegetation,
             "oak_log birch_wood warped_stem cherry_leaves nether_wart_block shroomlight \
              mushroom_stem red_mushroom_block bee_nest vine bamboo cactus pumpkin melon snow poppy \
              wheat sugar_cane tall_grass mangrove_roots cocoa",
         ),
-        (Matter::Liquid, "water lava[level=3] kelp seagrass bubble_column tube_coral sea_pickle"),
         (
-            Matter::Ground,
+            BlockClass::Liquid,
+            "water lava[level=3] kelp seagrass bubble_column tube_coral sea_pickle",
+        ),
+        (
+            BlockClass::Ground,
             "stone stripped_oak_log stripped_warped_stem oak_planks snow_block ice glass beehive \
              oak_slab[waterlogged=true] bedrock",
         ),
-        (Matter::Open, "air cave_air torch rail white_carpet"),
+        (BlockClass::Open, "air cave_air torch rail white_carpet"),
     ];
-    for (matter, blocks) in classes {
+    for (class, blocks) in classes {
         for block in blocks.split_whitespace() {
-            assert_eq!(Matter::of(state(block)), matter, "{block}");
+            assert_eq!(BlockClass::of(state(block)), class, "{block}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Making a new entity from a type and typed data.
 
 use chunkwright_blocks::{DataVersion, bare};
-use chunkwright_clip::entity::{make_new, put};
+use chunkwright_clip::entity::{put, strip_identity};
 use chunkwright_edit::{Canvas, Result, Selection, Transaction};
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_nbt::{Compound, Value};
@@ -40,7 +40,7 @@ impl Summon {
     ) -> Result<Self, CannotSummon> {
         data.insert("id", id);
         complete(&mut data, version)?;
-        make_new(&mut data);
+        strip_identity(&mut data);
         put(&mut data, version, point);
         Ok(Self { data, version, block: BlockPos::containing(point) })
     }

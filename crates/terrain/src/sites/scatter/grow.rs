@@ -1,4 +1,4 @@
-//! Sites as part of a generator.
+//! Adding sites to newly generated chunks.
 
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use chunkwright_fs::Disk;
 use chunkwright_geom::{ChunkPos, Height};
 use chunkwright_world::{DimensionId, Key, Notes, Result, World};
 
-use super::judge::{Judge, Land, Verdict, remembered};
+use super::planner::{Decision, Land, SitePlanner, memoized};
 use crate::sites::list::find;
-use crate::sites::placed::Share;
+use crate::sites::placed::ChunkPart;
 use crate::sites::{SiteError, SiteList, Source};
 
 impl SiteList {
@@ -34,29 +34,33 @@ pub(crate) fn grow(
 ) -> Result<Vec<(Key, Record)>> {
     let (dimension, made) = (DimensionId::overworld(), Default::default());
     let generate = |pos| {
-        remembered(&made, pos, || {
+        memoized(&made, pos, || {
             let record = world.new_chunk(pos, &bare)?;
             Ok(world.open_chunk(&Key::terrain(&dimension, pos), Some(&record))?.map(Arc::new))
         })
     };
-    let (judge, key) =
-        (Judge::new(world, &dimension, list, Land::Bare(&generate)), Key::terrain(&dimension, pos));
-    let (mut share, mut notes) = (Share::default(), Notes::default());
+    let (planner, key) = (
+        SitePlanner::new(world, &dimension, list, Land::Bare(&generate)),
+        Key::terrain(&dimension, pos),
+    );
+    let (mut chunk_part, mut notes) = (ChunkPart::default(), Notes::default());
     let columns = pos.bounds(Height::new(0, 0));
-    for start in judge.reaching(columns) {
-        if let Verdict::Build(claim) = judge.verdict(start)?
-            && claim.built.area.intersection(columns).is_some()
+    for start in planner.reaching(columns) {
+        if let Decision::Build(proposal) = planner.decision(start)?
+            && proposal.built.area.intersection(columns).is_some()
         {
-            claim.placed.shares.get(&pos).into_iter().for_each(|it| share.add(it));
-            claim.built.note(&mut notes.facts);
+            proposal.placed.chunk_parts.get(&pos).into_iter().for_each(|it| chunk_part.add(it));
+            proposal.built.note(&mut notes.facts);
         }
     }
 
     let mut entities = None;
     let terrain = world.new_chunk(pos, |writer| {
         bare(writer)?;
-        share.sections().try_for_each(|(y, blocks, cells)| writer.write(y, &blocks, &cells))?;
-        for (pos, mut data, from) in share.block_entities {
+        chunk_part
+            .sections()
+            .try_for_each(|(y, blocks, cells)| writer.write(y, &blocks, &cells))?;
+        for (pos, mut data, from) in chunk_part.block_entities {
             let game_time = world.folder().level().map_or(0, |level| level.game_time);
             reset_foreign_times(&mut data, game_time, &mut Losses::default());
             let state = writer.section(pos.y >> 4)?.get(pos.cell());
@@ -69,7 +73,7 @@ pub(crate) fn grow(
         }
         let mut all = Entities::open(Some(writer.chunk()), None)?;
         if let Some((_, list)) = all.list_for_new() {
-            list.extend(share.entities);
+            list.extend(chunk_part.entities);
         }
         entities = all.to_record();
         Ok(())

@@ -1,9 +1,9 @@
 //! Scattering the sites of a list, over stored chunks or in new ones.
 
 mod grow;
-mod judge;
-mod memory;
+mod notes;
 mod obstacles;
+mod planner;
 
 use std::collections::BTreeMap;
 
@@ -12,11 +12,11 @@ use chunkwright_geom::{Axis, BlockPos, ChunkPos, Seed};
 use chunkwright_nbt::Compound;
 
 use super::SiteList;
-use super::placed::{Share, write};
+use super::placed::{ChunkPart, write};
 pub(crate) use grow::grow;
-use judge::{Judge, Land, Verdict};
+use planner::{Decision, Land, SitePlanner};
 
-/// How many chunks are judged before their sites are written, which bounds the memory.
+/// How many chunks are decided before their sites are written, which bounds the memory.
 const BATCH: usize = 1024;
 
 /// What [`populate`] did.
@@ -33,7 +33,7 @@ pub struct Populated {
 
 /// Scatters sites over the chunks that `selection` touches, and notes what it decides in the edit.
 ///
-/// The lots are drawn first, so only chunks that may get a site are opened. The result does not
+/// The random draws come first, so only chunks that may get a site are opened. The result does not
 /// depend on the order in which the parts of a world are populated.
 pub fn populate(
     edit: &mut Transaction<'_>,
@@ -52,34 +52,34 @@ pub fn populate(
     let mut report = Populated::default();
     for batch in drawn.chunks(BATCH) {
         let land = Land::Stored { chunks: &chunks, even_inhabited };
-        let judge = Judge::new(world, job.dimension, list, land);
-        judge.prepare(batch, job.progress)?;
-        let mut shares = BTreeMap::<ChunkPos, Share>::new();
+        let planner = SitePlanner::new(world, job.dimension, list, land);
+        planner.prepare(batch, job.progress)?;
+        let mut chunk_parts = BTreeMap::<ChunkPos, ChunkPart>::new();
         let mut notes = BTreeMap::<ChunkPos, Compound>::new();
         for &chunk in batch {
             job.progress.check()?;
-            let verdict = judge.verdict(chunk)?;
-            match &verdict {
-                Verdict::Build(claim) => {
-                    for (&pos, share) in &claim.placed.shares {
-                        shares.entry(pos).or_default().add(share);
+            let decision = planner.decision(chunk)?;
+            match &decision {
+                Decision::Build(proposal) => {
+                    for (&pos, chunk_part) in &proposal.placed.chunk_parts {
+                        chunk_parts.entry(pos).or_default().add(chunk_part);
                     }
-                    for pos in claim.built.area.chunks() {
-                        claim.built.note(notes.entry(pos).or_default());
+                    for pos in proposal.built.area.chunks() {
+                        proposal.built.note(notes.entry(pos).or_default());
                     }
-                    let first = claim.built.area.min.with(Axis::Y, claim.placed.first_layer);
-                    report.built.push((claim.entry.name.clone(), first));
+                    let first = proposal.built.area.min.with(Axis::Y, proposal.placed.first_layer);
+                    report.built.push((proposal.entry.name.clone(), first));
                 }
-                Verdict::Wait => report.waiting += 1,
-                Verdict::Inhabited => report.inhabited += 1,
-                Verdict::Nothing | Verdict::Ungenerated => {}
+                Decision::Wait => report.waiting += 1,
+                Decision::Inhabited => report.inhabited += 1,
+                Decision::Nothing | Decision::Ungenerated => {}
             }
-            if matches!(verdict, Verdict::Build(_) | Verdict::Nothing) {
+            if matches!(decision, Decision::Build(_) | Decision::Nothing) {
                 let facts = notes.entry(chunk).or_default();
-                list.drawn(seed, chunk).for_each(|entry| memory::note_decided(entry, facts));
+                list.drawn(seed, chunk).for_each(|entry| notes::note_decided(entry, facts));
             }
         }
-        write(edit, &shares, world.version())?;
+        write(edit, &chunk_parts, world.version())?;
         notes.into_iter().try_for_each(|(chunk, facts)| edit.annotate(chunk, facts))?;
     }
     Ok(report)

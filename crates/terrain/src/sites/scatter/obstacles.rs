@@ -1,4 +1,4 @@
-//! What no site is scattered over.
+//! The things that keep a site from being placed.
 
 use std::sync::Arc;
 
@@ -8,14 +8,17 @@ use chunkwright_nbt::{Compound, Value};
 use chunkwright_world::Result;
 
 /// Five minutes, in ticks.
-const SETTLED: i64 = 5 * 60 * 20;
+const INHABITED_TICKS: i64 = 5 * 60 * 20;
 
 /// Structures that lie out of sight, so that a site may stand above them.
 const BURIED: [&str; 5] =
     ["mineshaft", "stronghold", "ancient_city", "trial_chambers", "buried_treasure"];
 
 pub(super) fn is_inhabited(chunk: &Chunk) -> bool {
-    chunk.tag("InhabitedTime").and_then(|ticks| ticks.as_int()).is_some_and(|ticks| ticks > SETTLED)
+    chunk
+        .tag("InhabitedTime")
+        .and_then(|ticks| ticks.as_int())
+        .is_some_and(|ticks| ticks > INHABITED_TICKS)
 }
 
 /// Whether a chunk has a block entity or a generated structure in the way of a site's `room`.

@@ -6,7 +6,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, Value, snbt};
 
 use super::tokens::{is_numeric, number, pair};
-use crate::sites::source::{Flaw, flaw};
+use crate::sites::source::{WordError, word_error};
 
 /// The tag in a block's SNBT that says which version of the game the rest is from.
 pub(crate) const VERSION_TAG: &str = "DataVersion";
@@ -23,12 +23,13 @@ pub(crate) struct Block {
 
 impl Block {
     /// Reads `id,meta`, or a modern name with any properties and SNBT.
-    pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Self, Flaw<'_>> {
+    pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Self, WordError<'_>> {
         if is_numeric(arguments) {
             let (id, meta) = pair(arguments);
             let meta = if meta.is_empty() { 0 } else { number(meta, "metadata", 0..=15)? };
             let state = id.parse().ok().and_then(|id| legacy(id, meta));
-            let state = state.ok_or_else(|| flaw(id, "was no block's id in 1.12 or before"))?;
+            let state =
+                state.ok_or_else(|| word_error(id, "was no block's id in 1.12 or before"))?;
             return Ok(Self { state, typed: None, data: None });
         }
         let (name, data) = arguments.split_at(arguments.find('{').unwrap_or(arguments.len()));
@@ -41,7 +42,7 @@ impl Block {
         Ok(Self { state: typed.state(), typed: Some(typed), data })
     }
 
-    /// Whether `T` places it: it has a block entity, or had one once.
+    /// Whether `T` places it: it has a block entity, or had one in an older version.
     pub(super) fn is_tile(&self, version: DataVersion) -> bool {
         let once = ["piston", "_bed", "note_block", "flower_pot"];
         version.release().block_entity(self.state).is_some()
@@ -55,7 +56,7 @@ impl Block {
         arguments.contains('{') && Self::parse(name, version).is_ok_and(|it| it.is_tile(version))
     }
 
-    /// Its state among its neighbours, which decide what the script leaves open.
+    /// Its state, with the properties that the script leaves open taken from its neighbours.
     pub(crate) fn among(
         &self,
         pos: BlockPos,
@@ -71,13 +72,15 @@ impl Block {
     }
 }
 
-fn block_entity(text: &str, world: DataVersion) -> Result<(Compound, DataVersion), Flaw<'_>> {
+fn block_entity(text: &str, world: DataVersion) -> Result<(Compound, DataVersion), WordError<'_>> {
     let parsed = snbt::parse(text);
     let parsed = parsed.map_err(|it| (text.get(it.offset..).unwrap_or(text), it.message))?;
-    let Value::Compound(mut data) = parsed else { return Err(flaw(text, "is not a compound")) };
+    let Value::Compound(mut data) = parsed else {
+        return Err(word_error(text, "is not a compound"));
+    };
     let stated = data.remove(VERSION_TAG).and_then(|it| it.as_int()?.try_into().ok());
     match stated.map_or(world, DataVersion) {
-        version if version > DataVersion::NEWEST => Err(flaw(text, "is from too new a game")),
+        version if version > DataVersion::NEWEST => Err(word_error(text, "is from too new a game")),
         version => Ok((data, version)),
     }
 }

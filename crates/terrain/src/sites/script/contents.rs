@@ -5,7 +5,7 @@ use chunkwright_convert::item_stack;
 use chunkwright_nbt::{Compound, List};
 
 use super::tokens::{is_numeric, number, pair};
-use crate::sites::source::{Flaw, flaw};
+use crate::sites::source::{WordError, word_error};
 
 /// The slots of each container, by the id of its block entity.
 const SLOTS: [(usize, &str); 4] = [
@@ -14,9 +14,9 @@ const SLOTS: [(usize, &str); 4] = [
     (5, "brewing_stand hopper"),
     (3, "blast_furnace furnace smoker"),
 ];
-const MOST_SLOTS: usize = SLOTS[0].0;
+const MAX_SLOTS: usize = SLOTS[0].0;
 
-/// The stacks that wait for a container.
+/// The stacks that will go into the next container.
 #[derive(Default)]
 pub(crate) struct Contents {
     /// No more than the largest container holds.
@@ -25,17 +25,21 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    /// Adds the arguments of one `C`, and gives what is wrong with them.
-    pub(crate) fn add<'a>(&mut self, arguments: &'a str, version: DataVersion) -> Vec<Flaw<'a>> {
+    /// Adds the arguments of one `C`, and gives their errors.
+    pub(crate) fn add<'a>(
+        &mut self,
+        arguments: &'a str,
+        version: DataVersion,
+    ) -> Vec<WordError<'a>> {
         let add = |entry: &'a str| {
             let entry = entry.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
             let inner = entry.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
             match inner.map(pair).filter(|(_, amount)| !amount.is_empty()) {
                 Some((item, amount)) => self.add_item(item, amount, version).err(),
-                None => (!entry.is_empty()).then(|| flaw(entry, "is not {item,amount}")),
+                None => (!entry.is_empty()).then(|| word_error(entry, "is not {item,amount}")),
             }
         };
-        arguments.split_inclusive('}').filter_map(add).take(MOST_SLOTS).collect()
+        arguments.split_inclusive('}').filter_map(add).take(MAX_SLOTS).collect()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -57,8 +61,8 @@ impl Contents {
         item: &'a str,
         amount: &'a str,
         version: DataVersion,
-    ) -> Result<(), Flaw<'a>> {
-        let unknown = || flaw(item, format!("is not an item of {version}"));
+    ) -> Result<(), WordError<'a>> {
+        let unknown = || word_error(item, format!("is not an item of {version}"));
         let name = if is_numeric(item) {
             let (id, damage) = item.split_once(':').unwrap_or((item, "0"));
             let id = id.parse().ok().zip(damage.parse().ok());
@@ -71,7 +75,7 @@ impl Contents {
         let amount: usize = number(amount, "an amount", 1..=1_000_000)?;
         let size = stack_size(&name).map_or(64, usize::from);
         self.count += amount.div_ceil(size);
-        for done in (0..amount).step_by(size).take(MOST_SLOTS - self.stacks.len()) {
+        for done in (0..amount).step_by(size).take(MAX_SLOTS - self.stacks.len()) {
             self.stacks.push(stack(size.min(amount - done) as u8)?);
         }
         Ok(())

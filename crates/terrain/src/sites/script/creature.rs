@@ -4,7 +4,7 @@ use chunkwright_blocks::{DataVersion, bare};
 use chunkwright_nbt::{Compound, compound};
 
 use super::tokens::{number, pair};
-use crate::sites::source::{Flaw, flaw};
+use crate::sites::source::{WordError, word_error};
 
 #[rustfmt::skip]
 const CODES: [(&str, &str); 28] = [
@@ -24,7 +24,7 @@ const PROFESSIONS: [&str; 14] = [
 ];
 
 /// Reads `code,extra` as an entity of this version, which has no position yet.
-pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, Flaw<'_>> {
+pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, WordError<'_>> {
     let (code, extra) = pair(arguments);
     let typed = code.to_ascii_lowercase();
     let name = match CODES.iter().find(|it| it.0 == typed) {
@@ -35,8 +35,9 @@ pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, F
     let is_modded = name.contains(':') && !name.starts_with("minecraft:");
     let id = if is_modded { Some(name) } else { version.spell_entity(name) };
     let id = id.filter(|id| *id != "minecraft:player");
-    let id =
-        id.ok_or_else(|| flaw(code, format!("is not an entity code, or an entity of {version}")))?;
+    let id = id.ok_or_else(|| {
+        word_error(code, format!("is not an entity code, or an entity of {version}"))
+    })?;
     let mut entity = compound! { "id" => id, "PersistenceRequired" => 1_i8 };
     match id {
         _ if extra.is_empty() => {}
@@ -48,7 +49,7 @@ pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, F
             let profession = format!("minecraft:{}", profession(extra)?);
             let data = compound! { "profession" => &*profession, "level" => 1, "type" => "minecraft:plains" };
             entity.insert("VillagerData", data);
-            // One that has never traded and has no job site gives up its profession.
+            // A villager that has never traded and has no job site loses its profession.
             entity.insert("Xp", 1);
         }
         _ => {}
@@ -57,22 +58,22 @@ pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Compound, F
 }
 
 /// The mob whose name begins with a code. It is an error if several do.
-fn mob_starting_with(code: &str, version: DataVersion) -> Result<Option<&str>, Flaw<'_>> {
+fn mob_starting_with(code: &str, version: DataVersion) -> Result<Option<&str>, WordError<'_>> {
     let start = code.to_ascii_lowercase();
     let names = version.mob_names().into_iter().map(bare);
     match Vec::from_iter(names.filter(|name| name.starts_with(&start)))[..] {
         [] => Ok(None),
         [only] => Ok(Some(only)),
         ref several => {
-            Err(flaw(code, format!("fits several mobs; write one of {}", several.join(", "))))
+            Err(word_error(code, format!("fits several mobs; write one of {}", several.join(", "))))
         }
     }
 }
 
-fn profession(typed: &str) -> Result<&'static str, Flaw<'_>> {
+fn profession(typed: &str) -> Result<&'static str, WordError<'_>> {
     let numbered = typed.parse().ok().and_then(|number: usize| PROFESSIONS[..6].get(number));
     let found = numbered.or_else(|| PROFESSIONS.iter().find(|it| it.eq_ignore_ascii_case(typed)));
     let unknown =
         || format!("is not a profession; give 0 to 5, or one of {}", PROFESSIONS.join(", "));
-    found.copied().ok_or_else(|| flaw(typed, unknown()))
+    found.copied().ok_or_else(|| word_error(typed, unknown()))
 }

@@ -12,7 +12,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_nbt::Compound;
 use rustc_hash::FxHashMap;
 
-use super::source::{Flaw, Line, Remark, Remarks, SiteError, Source, flaw};
+use super::source::{Diagnostic, Diagnostics, Line, SiteError, Source, WordError, word_error};
 use block::Block;
 use contents::Contents;
 use tokens::{Tail, Token, number, tokens};
@@ -27,14 +27,14 @@ const LAYERS: i32 = 4064;
 pub struct Site {
     pub(super) version: DataVersion,
     pub(super) palette: Vec<Block>,
-    /// Each block by its place in the palette, in the order in which they are placed.
+    /// Each block as an index into the palette, in the order in which they are placed.
     pub(super) blocks: Vec<(Cell, u32)>,
     pub(super) entities: Vec<(Cell, Compound)>,
     pub(super) first_cell: Option<Cell>,
     /// How far its cells reach along x and z.
     pub(super) sides: [i32; 2],
     postponed: usize,
-    warnings: Vec<Remark>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// A place in a site: x and z count from the first corner.
@@ -52,8 +52,8 @@ impl Site {
         for line in source.lines().skip(1) {
             for token in tokens(line.text) {
                 source.progress.check()?;
-                if let Err(flaw) = token.and_then(|token| parser.token(line, token)) {
-                    parser.errors.add(line, flaw);
+                if let Err(word_error) = token.and_then(|token| parser.token(line, token)) {
+                    parser.errors.add(line, word_error);
                 }
                 if parser.errors.is_full() {
                     return parser.finish(source);
@@ -89,8 +89,8 @@ impl Site {
         self.entities.len()
     }
 
-    /// What it leaves out, such as placeholders.
-    pub fn warnings(&self) -> &[Remark] {
+    /// Warnings about what it leaves out, such as placeholders.
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
@@ -104,13 +104,13 @@ struct Parser<'a> {
     site: Site,
     next: Cell,
     postponed: Vec<(Cell, u32)>,
-    /// The place in the palette of each spelling so far.
+    /// The palette index of each spelling so far.
     known: FxHashMap<&'a str, u32>,
     contents: Contents,
     /// The latest `C`.
     filler: Option<(Line<'a>, &'a str)>,
-    errors: Remarks,
-    warnings: Remarks,
+    errors: Diagnostics,
+    warnings: Diagnostics,
 }
 
 impl<'a> Parser<'a> {
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         &mut self,
         line: Line<'a>,
         Token { text, letter, tail }: Token<'a>,
-    ) -> Result<(), Flaw<'a>> {
+    ) -> Result<(), WordError<'a>> {
         let (version, Cell { offset, on_ground }) = (self.site.version, self.next);
         match (letter, tail) {
             ('B' | 'P', Tail::Brackets(arguments)) => {
@@ -148,11 +148,15 @@ impl<'a> Parser<'a> {
                             .map(|it| self.site.blocks.push((cell, it)));
                     }
                     Ok(_) => "that block has no block entity".to_owned(),
-                    Err(flaw) if Block::is_tile_with_data(arguments, version) => return Err(flaw),
+                    Err(word_error) if Block::is_tile_with_data(arguments, version) => {
+                        return Err(word_error);
+                    }
                     Err((_, cause)) => cause,
                 };
-                self.warnings
-                    .add(line, flaw(text, format!("is a placeholder, and is skipped: {cause}")));
+                self.warnings.add(
+                    line,
+                    word_error(text, format!("is a placeholder, and is skipped: {cause}")),
+                );
             }
             ('E', Tail::Brackets(arguments)) => {
                 let cell = self.step();
@@ -161,8 +165,8 @@ impl<'a> Parser<'a> {
             ('S', Tail::Brackets(_)) => drop(self.step()),
             ('C', Tail::Brackets(arguments)) => {
                 self.filler = Some((line, text));
-                let flaws = self.contents.add(arguments, version);
-                flaws.into_iter().for_each(|flaw| self.errors.add(line, flaw));
+                let word_errors = self.contents.add(arguments, version);
+                word_errors.into_iter().for_each(|word_error| self.errors.add(line, word_error));
             }
             ('U', Tail::Nothing) => self.start_layer(offset.y + 1, on_ground),
             ('D', Tail::Nothing) => self.start_layer(offset.y - 1, on_ground),
@@ -171,14 +175,14 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let tokens = "B(..), P(..), T(..), C(..), E(..), S(..), U, D, H:n and G:n";
-                return Err(flaw(text, format!("is not a token; there are {tokens}")));
+                return Err(word_error(text, format!("is not a token; there are {tokens}")));
             }
         }
         Ok(())
     }
 
-    /// The place of a block in the palette.
-    fn block(&mut self, arguments: &'a str) -> Result<u32, Flaw<'a>> {
+    /// The palette index of a block.
+    fn block(&mut self, arguments: &'a str) -> Result<u32, WordError<'a>> {
         if let Some(&known) = self.known.get(arguments) {
             return Ok(known);
         }
@@ -187,18 +191,18 @@ impl<'a> Parser<'a> {
         Ok(index)
     }
 
-    /// The same block, with the contents that wait if it is a container.
-    fn filled(&mut self, index: u32, token: &'a str) -> Result<u32, Flaw<'a>> {
+    /// The same block, with the pending contents if it is a container.
+    fn filled(&mut self, index: u32, token: &'a str) -> Result<u32, WordError<'a>> {
         if self.contents.is_empty() {
             return Ok(index);
         }
         let (mut block, version) = (self.site.palette[index as usize].clone(), self.site.version);
         let Some(slots) = contents::slots(block.state, version) else { return Ok(index) };
         let items = mem::take(&mut self.contents).into_items(slots).map_err(|needed| {
-            flaw(token, format!("has {slots} slots, and its contents need {needed}"))
+            word_error(token, format!("has {slots} slots, and its contents need {needed}"))
         })?;
         if block.data.replace((Compound::from_iter([("Items", items)]), version)).is_some() {
-            return Err(flaw(token, "has SNBT, so a C cannot fill it too"));
+            return Err(word_error(token, "has SNBT, so a C cannot fill it too"));
         }
         Ok(self.enter(block))
     }
@@ -229,13 +233,15 @@ impl<'a> Parser<'a> {
 
     fn finish(mut self, source: &Source) -> Result<Site, SiteError> {
         if let Some((line, token)) = self.filler.filter(|_| !self.contents.is_empty()) {
-            self.warnings.add(line, flaw(token, "has no container after it"));
+            self.warnings.add(line, word_error(token, "has no container after it"));
         }
         if self.site.first_cell.is_none() {
-            self.warnings.0.push(source.remark("the script has no cells after its header line"));
+            self.warnings
+                .0
+                .push(source.diagnostic("the script has no cells after its header line"));
         }
         self.site.postponed = self.postponed.len();
         self.site.blocks.append(&mut self.postponed);
-        Ok(Site { warnings: source.conclude(self.errors, self.warnings)?, ..self.site })
+        Ok(Site { warnings: source.finish_diagnostics(self.errors, self.warnings)?, ..self.site })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::sites::source::{Flaw, flaw, is_comment};
+use crate::sites::source::{WordError, is_comment, word_error};
 
 /// One token of a line.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub(super) enum Tail<'a> {
 }
 
 /// The tokens of a line, up to a comment. A bracket that is never closed takes the rest of the line.
-pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Result<Token<'_>, Flaw<'_>>> {
+pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Result<Token<'_>, WordError<'_>>> {
     std::iter::from_fn(move || {
         let start = rest.trim_start();
         let letter = start.chars().next().filter(|_| !is_comment(start))?;
@@ -36,7 +36,7 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Result<Token<'_>, F
         (tail, rest) = if let Some(inner) = after.strip_prefix('(') {
             let Some(end) = closing(inner) else {
                 rest = "";
-                return Some(Err(flaw(start.trim_end(), "lacks a closing bracket")));
+                return Some(Err(word_error(start.trim_end(), "lacks a closing bracket")));
             };
             (Tail::Brackets(inner[..end].trim()), &inner[end + 1..])
         } else if let Some(value) = after.strip_prefix(':') {
@@ -62,9 +62,9 @@ pub(super) fn number<'a, T: FromStr + PartialOrd + Display>(
     word: &'a str,
     what: &str,
     range: RangeInclusive<T>,
-) -> Result<T, Flaw<'a>> {
+) -> Result<T, WordError<'a>> {
     word.parse().ok().filter(|it| range.contains(it)).ok_or_else(|| {
-        flaw(
+        word_error(
             word,
             format!("is not {what}, which is a number from {} to {}", range.start(), range.end()),
         )

@@ -1,9 +1,9 @@
 //! Deciding which site, if any, starts in a chunk.
 //!
-//! Each chunk makes a *claim* from its own lots and the land alone. A claim gives way to a site
-//! that stands, and to an overlapping claim of higher rank that does not give way itself. That
-//! other claim is judged too, whether or not its chunk is being populated. So building a site
-//! changes no other verdict, and the order of chunks does not matter.
+//! Each chunk makes a *proposal*, from its own random draws and the land alone. A proposal is
+//! rejected if it overlaps a site that is built, or an accepted proposal of higher rank. That other
+//! proposal is decided too, whether or not its chunk is being populated. So building a site changes
+//! no other decision, and the order of chunks does not matter.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -15,11 +15,11 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::memory::{BuiltSite, is_decided};
+use super::notes::{BuiltSite, is_decided};
 use super::{obstacles, seed_of};
 use crate::sites::list::{Entry, SiteList};
-use crate::sites::placed::{BuildError, Placed, Seating};
-use crate::sites::plot::Plot;
+use crate::sites::placed::{BuildError, BuildOptions, Placed};
+use crate::sites::plot::SiteChunks;
 
 /// What sites are scattered over.
 pub(super) enum Land<'a> {
@@ -32,18 +32,18 @@ pub(super) enum Land<'a> {
 }
 
 #[derive(Clone)]
-pub(super) enum Verdict<'a> {
-    Build(Arc<Claim<'a>>),
+pub(super) enum Decision<'a> {
+    Build(Arc<Proposal<'a>>),
     Nothing,
-    /// Players have settled where the site would be.
+    /// Players have spent time where the site would be.
     Inhabited,
-    /// It cannot be told until more chunks exist.
+    /// It cannot be decided until more chunks exist.
     Wait,
     /// The chunk itself does not exist yet.
     Ungenerated,
 }
 
-pub(super) struct Claim<'a> {
+pub(super) struct Proposal<'a> {
     pub entry: &'a Entry,
     pub built: BuiltSite,
     pub placed: Placed,
@@ -51,10 +51,10 @@ pub(super) struct Claim<'a> {
     is_begun: bool,
 }
 
-/// A verdict that takes no other claim into account, and the columns that it may need.
-type Candidate<'a> = (Verdict<'a>, Vec<Bounds>);
+/// A decision that ignores all other proposals, and the columns that its site may need.
+type Candidate<'a> = (Decision<'a>, Vec<Bounds>);
 
-pub(super) struct Judge<'a> {
+pub(super) struct SitePlanner<'a> {
     world: &'a World,
     dimension: &'a DimensionId,
     list: &'a SiteList,
@@ -63,10 +63,10 @@ pub(super) struct Judge<'a> {
     /// The longest sides of any site.
     sides: [i32; 2],
     candidates: Mutex<FxHashMap<ChunkPos, Candidate<'a>>>,
-    verdicts: Mutex<FxHashMap<ChunkPos, Verdict<'a>>>,
+    decisions: Mutex<FxHashMap<ChunkPos, Decision<'a>>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> SitePlanner<'a> {
     pub(super) fn new(
         world: &'a World,
         dimension: &'a DimensionId,
@@ -75,42 +75,43 @@ impl<'a> Judge<'a> {
     ) -> Self {
         let sides =
             [0, 1].map(|axis| list.entries.iter().map(|it| it.site.sides[axis]).fold(1, i32::max));
-        let (candidates, verdicts) = Default::default();
-        Self { world, dimension, list, land, seed: seed_of(world), sides, candidates, verdicts }
+        let (candidates, decisions) = Default::default();
+        Self { world, dimension, list, land, seed: seed_of(world), sides, candidates, decisions }
     }
 
-    /// Does the slow part for these chunks, on all threads.
+    /// Works out the candidates of these chunks, on all threads. That is the slow part of a
+    /// decision.
     pub(super) fn prepare(&self, chunks: &[ChunkPos], progress: &Progress) -> Result<()> {
         chunks
             .par_iter()
             .try_for_each(|&chunk| progress.step().and_then(|()| self.candidate(chunk).map(drop)))
     }
 
-    pub(super) fn verdict(&self, chunk: ChunkPos) -> Result<Verdict<'a>> {
-        remembered(&self.verdicts, chunk, || {
-            let (mut verdict, _) = self.candidate(chunk)?;
-            let area = match &verdict {
-                Verdict::Build(claim) if !claim.is_begun => claim.built.area,
-                _ => return Ok(verdict),
+    pub(super) fn decision(&self, chunk: ChunkPos) -> Result<Decision<'a>> {
+        memoized(&self.decisions, chunk, || {
+            let (mut decision, _) = self.candidate(chunk)?;
+            let area = match &decision {
+                Decision::Build(proposal) if !proposal.is_begun => proposal.built.area,
+                _ => return Ok(decision),
             };
             let mut rivals =
                 Vec::from_iter(self.reaching(area).filter(|&it| self.rank(it) > self.rank(chunk)));
-            // The highest are the likeliest to be built, which ends the search.
+            // Those of the highest rank are the likeliest to be built, which ends the search.
             rivals.sort_by_key(|&rival| Reverse(self.rank(rival)));
             for rival in rivals {
                 if self.candidate(rival)?.1.iter().any(|&other| overlap(area, other)) {
-                    match self.verdict(rival)? {
-                        Verdict::Build(_) => return Ok(Verdict::Nothing),
-                        Verdict::Wait | Verdict::Ungenerated => verdict = Verdict::Wait,
-                        Verdict::Nothing | Verdict::Inhabited => {}
+                    match self.decision(rival)? {
+                        Decision::Build(_) => return Ok(Decision::Nothing),
+                        Decision::Wait | Decision::Ungenerated => decision = Decision::Wait,
+                        Decision::Nothing | Decision::Inhabited => {}
                     }
                 }
             }
-            Ok(verdict)
+            Ok(decision)
         })
     }
 
-    /// The chunks with a lot for a site that would reach into `area`.
+    /// The chunks that have drawn a site which would reach into `area`.
     pub(super) fn reaching(&self, area: Bounds) -> impl Iterator<Item = ChunkPos> {
         let near = Bounds::new(area.min.offset(-self.sides[0], 0, -self.sides[1]), area.max);
         near.chunks().filter(move |&chunk| {
@@ -123,69 +124,76 @@ impl<'a> Judge<'a> {
     }
 
     fn candidate(&self, chunk: ChunkPos) -> Result<Candidate<'a>> {
-        remembered(&self.candidates, chunk, || {
+        memoized(&self.candidates, chunk, || {
             let (notes, centre) = (self.notes(chunk)?, centre(chunk));
             let open = self.list.drawn(self.seed, chunk).filter(|it| !is_decided(it, &notes));
             let open = Vec::from_iter(open);
             if open.is_empty() {
-                return Ok((Verdict::Nothing, Vec::new()));
+                return Ok((Decision::Nothing, Vec::new()));
             }
-            let mut plot = Plot::new(self.dimension, self.world.height(self.dimension)?);
+            let mut plot = SiteChunks::new(self.dimension, self.world.height(self.dimension)?);
             if plot.extend([chunk], |pos| self.open(pos))?.is_some() {
                 return Ok((
-                    Verdict::Ungenerated,
+                    Decision::Ungenerated,
                     open.iter().map(|it| it.site.area(centre)).collect(),
                 ));
             }
             let (biome, is_dry) = plot.surface(centre)?;
             Ok(match open.into_iter().find(|entry| entry.habitat.suits(biome, is_dry)) {
-                Some(entry) => (self.claim(entry, centre, plot)?, vec![entry.site.area(centre)]),
-                None => (Verdict::Nothing, Vec::new()),
+                Some(entry) => (self.proposal(entry, centre, plot)?, vec![entry.site.area(centre)]),
+                None => (Decision::Nothing, Vec::new()),
             })
         })
     }
 
-    fn claim(&self, entry: &'a Entry, corner: BlockPos, mut plot: Plot) -> Result<Verdict<'a>> {
+    fn proposal(
+        &self,
+        entry: &'a Entry,
+        corner: BlockPos,
+        mut plot: SiteChunks,
+    ) -> Result<Decision<'a>> {
         let (site, area) = (&entry.site, entry.site.area(corner));
         let built = BuiltSite { entry: entry.id, area };
-        let Some(is_begun) = self.vacancy(built)? else { return Ok(Verdict::Nothing) };
-        // A chunk that is too old for one of the blocks is as good as missing.
+        let Some(is_begun) = self.vacancy(built)? else { return Ok(Decision::Nothing) };
+        // A chunk that is too old for one of the blocks is treated as missing.
         let takes = |chunk: &Arc<Chunk>| {
             let release = chunk.version().release();
             chunk.version() >= site.version
                 || site.palette.iter().all(|it| release.nearest(it.state).is_some())
         };
         if plot.extend(area.chunks(), |pos| Ok(self.open(pos)?.filter(takes)))?.is_some() {
-            return Ok(Verdict::Wait);
+            return Ok(Decision::Wait);
         }
-        let seating = Seating { here: false, foundation: site.needs_ground() };
+        let build_options = BuildOptions { here: false, foundation: site.needs_ground() };
         let seed = self.seed.derive(checksum(format!("{} {corner}", self.dimension).as_bytes()));
-        // A site in a list is small, so cancelling waits for it.
-        let placed = match site.place(&plot, corner, seating, Some(seed), &Progress::default()) {
-            Ok(placed) => placed,
-            Err(BuildError::World(error)) => return Err(error),
-            Err(_) => return Ok(Verdict::Nothing),
-        };
-        let Some(Bounds { min, max }) = placed.bounds else { return Ok(Verdict::Nothing) };
+        // A site in a list is small, so placing it need not be cancellable.
+        let placed =
+            match site.place(&plot, corner, build_options, Some(seed), &Progress::default()) {
+                Ok(placed) => placed,
+                Err(BuildError::World(error)) => return Err(error),
+                Err(_) => return Ok(Decision::Nothing),
+            };
+        let Some(Bounds { min, max }) = placed.bounds else { return Ok(Decision::Nothing) };
         if let Land::Stored { even_inhabited, .. } = self.land {
             let room = Bounds::new(min.offset(0, -1, 0), max.offset(0, 1, 0));
             for chunk in plot.chunks.values() {
                 if obstacles::is_obstructed(chunk, room, |pos| self.open(pos))? {
-                    return Ok(Verdict::Nothing);
+                    return Ok(Decision::Nothing);
                 }
             }
             if !even_inhabited && plot.chunks.values().any(|chunk| obstacles::is_inhabited(chunk)) {
-                return Ok(Verdict::Inhabited);
+                return Ok(Decision::Inhabited);
             }
         }
-        Ok(Verdict::Build(Arc::new(Claim { entry, built, placed, is_begun })))
+        Ok(Decision::Build(Arc::new(Proposal { entry, built, placed, is_begun })))
     }
 
     /// `None` if the site's columns are taken, and otherwise whether a generator has begun it.
     fn vacancy(&self, site: BuiltSite) -> Result<Option<bool>> {
         let (is_generator, mut is_begun) = (matches!(self.land, Land::Bare(_)), false);
         for chunk in site.area.chunks() {
-            // A chunk is stored together with its notes, so this comes first.
+            // A chunk is stored together with its notes. Reading it first ensures that its notes
+            // are seen.
             let is_made = is_generator && self.world.store().read(&self.key(chunk))?.is_some();
             match BuiltSite::all(&self.notes(chunk)?).find(|it| overlap(it.area, site.area)) {
                 Some(other) if is_generator && other == site => is_begun = true,
@@ -212,8 +220,8 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// The value for `chunk`, made only the first time. `make` may ask for others.
-pub(super) fn remembered<T: Clone>(
+/// The value for `chunk`, computed only the first time. `make` may ask for those of other chunks.
+pub(super) fn memoized<T: Clone>(
     memo: &Mutex<FxHashMap<ChunkPos, T>>,
     chunk: ChunkPos,
     make: impl FnOnce() -> Result<T>,

@@ -1,9 +1,9 @@
-//! What the notes on a chunk say of sites.
+//! The notes that record a chunk's sites.
 //!
-//! - `decided <entry>`: the lot of that entry fell on the chunk, and has been dealt with.
+//! - `decided <entry>`: that entry was drawn for the chunk, and has been built or rejected.
 //! - `site <x>,<z>`: `{entry, area}` of the site that starts in chunk x,z and covers part of this one.
 //!
-//! A lot that misses needs no note, as it misses again.
+//! An entry that was not drawn needs no note, because the draw always gives the same result.
 
 use chunkwright_geom::{BlockPos, Bounds};
 use chunkwright_nbt::{Compound, compound};

@@ -1,13 +1,13 @@
-//! What each block is to the terrain tools.
+//! How the terrain tools classify blocks.
 
 use std::sync::LazyLock;
 
 use chunkwright_blocks::{BlockKind, BlockState, Tag};
 use rustc_hash::FxHashMap;
 
-/// What a block is to a search for the ground.
+/// The class of a block in a search for the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Matter {
+pub enum BlockClass {
     /// Air, and decoration that does not stop movement, such as a torch.
     Open,
     /// Trees, huge mushrooms, snow layers and every plant on land.
@@ -18,14 +18,14 @@ pub enum Matter {
     Ground,
 }
 
-impl Matter {
-    /// What this block is.
+impl BlockClass {
+    /// The class of this block.
     pub fn of(state: BlockState) -> Self {
         if state == BlockState::AIR {
             return Self::Open;
         }
-        match GROWTHS.get(&state.kind()) {
-            Some(Growth::Aquatic) => Self::Liquid,
+        match PLANT_PARTS.get(&state.kind()) {
+            Some(PlantPart::Aquatic) => Self::Liquid,
             None if state.is_solid() => Self::Ground,
             _ if is_waterlogged(state) => Self::Liquid,
             Some(_) => Self::Vegetation,
@@ -34,34 +34,35 @@ impl Matter {
     }
 }
 
-/// The part that a block plays in the living landscape, which decides what holds it up.
+/// The kind of plant or plant part that a block is, which decides what supports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Growth {
+pub(crate) enum PlantPart {
     Trunk,
     Leaves,
-    /// The rest of a tree's body, which does not decay: caps, wart blocks and roots.
+    /// The parts of a tree or huge mushroom that are no logs and do not decay: caps, wart blocks
+    /// and roots.
     Cap,
     /// Grows on the side of a tree.
     Fruit,
-    /// Clings to the faces that its properties name.
-    Creeper,
+    /// Attached to the faces that its properties name.
+    Vine,
     Hanging,
     Standing,
     Aquatic,
 }
 
-impl Growth {
+impl PlantPart {
     pub(crate) fn of(state: BlockState) -> Option<Self> {
-        GROWTHS.get(&state.kind()).copied()
+        PLANT_PARTS.get(&state.kind()).copied()
     }
 }
 
 /// The game lets a leaf decay that is more steps than this from a log.
 pub(crate) const LEAF_REACH: u8 = 6;
 
-const MEMBERS: [(Growth, &str); 8] = [
+const MEMBERS: [(PlantPart, &str); 8] = [
     (
-        Growth::Standing,
+        PlantPart::Standing,
         "#flowers #crops #saplings attached_melon_stem attached_pumpkin_stem bamboo bamboo_sapling \
          big_dripleaf big_dripleaf_stem brown_mushroom bush cactus chorus_plant crimson_fungus \
          crimson_roots dead_bush fern firefly_bush large_fern leaf_litter lily_pad melon \
@@ -69,24 +70,24 @@ const MEMBERS: [(Growth, &str); 8] = [
          short_dry_grass short_grass small_dripleaf snow sugar_cane sweet_berry_bush \
          tall_dry_grass tall_grass twisting_vines twisting_vines_plant warped_fungus warped_roots",
     ),
-    // From here on, a row overrules the tags above: the game counts some leaves as flowers.
-    (Growth::Trunk, "#logs creaking_heart mushroom_stem"),
-    (Growth::Leaves, "#leaves"),
+    // From here on, a row overrides the tags above, because the game tags some leaves as flowers.
+    (PlantPart::Trunk, "#logs creaking_heart mushroom_stem"),
+    (PlantPart::Leaves, "#leaves"),
     (
-        Growth::Cap,
+        PlantPart::Cap,
         "#wart_blocks brown_mushroom_block mangrove_roots red_mushroom_block shroomlight",
     ),
-    (Growth::Fruit, "bee_nest cocoa shelf_mushroom"),
-    (Growth::Creeper, "glow_lichen resin_clump vine"),
+    (PlantPart::Fruit, "bee_nest cocoa shelf_mushroom"),
+    (PlantPart::Vine, "glow_lichen resin_clump vine"),
     (
-        Growth::Hanging,
+        PlantPart::Hanging,
         "#cave_vines hanging_roots pale_hanging_moss spore_blossom weeping_vines \
          weeping_vines_plant",
     ),
-    (Growth::Aquatic, "bubble_column kelp kelp_plant lava seagrass tall_seagrass water"),
+    (PlantPart::Aquatic, "bubble_column kelp kelp_plant lava seagrass tall_seagrass water"),
 ];
 
-static GROWTHS: LazyLock<FxHashMap<BlockKind, Growth>> = LazyLock::new(|| {
+static PLANT_PARTS: LazyLock<FxHashMap<BlockKind, PlantPart>> = LazyLock::new(|| {
     let rows = MEMBERS.iter().flat_map(|&(growth, names)| kinds(names).map(move |it| (it, growth)));
     rows.filter(|(kind, _)| !kind.name().contains("stripped_")).collect()
 });

@@ -1,9 +1,9 @@
-//! Whether the game has only saved something again, or it has really changed.
+//! Telling a block entity that has really changed from one that the game has only saved again.
 
 use crate::text;
 use chunkwright_nbt::{Compound, Value};
 
-/// Tags that say where it is, or that the game fills in or counts on by itself.
+/// Tags that hold its position, or that the game fills in or increments by itself.
 const BOOKKEEPING: [&str; 8] =
     ["x", "y", "z", "keepPacked", "TransferCooldown", "Delay", "Age", "lit_total_time"];
 
@@ -11,7 +11,7 @@ const BOOKKEEPING: [&str; 8] =
 ///
 /// When the game saves converted data it adds empty tags, drops others, changes the kinds of
 /// numbers and respells JSON text. None of that counts, and neither do its running timers.
-pub fn alike(one: &Compound, other: &Compound) -> bool {
+pub fn are_equivalent(one: &Compound, other: &Compound) -> bool {
     same_tags(one, other, &BOOKKEEPING)
 }
 
