@@ -152,6 +152,7 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     //zone revoke, //zone bypass, //leftovers list, //leftovers drop, //sandbox clear, \
     //sandbox create, //sandbox invite, //sandbox kick, //sandbox breakable, //sandbox delete, \
     //sandbox leave, //sandbox list, //tp, //tp player, /toggleplace, //help, //session start, \
+    //sel save, //sel load, //sel saved, //sel delete, \
     //help masks, //help patterns, //help expressions, //help selections, \
     //session close, //session password, //session global, //session reset, //status, //cancel, \
     /reload, //minion create, //minion close, //minion list, //minion tp, //minion grant, \
