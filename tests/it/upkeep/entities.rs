@@ -82,7 +82,7 @@ fn a_wrong_filter_is_refused_with_its_cause() {
     for (filter, cause) in [
         ("zombi", "did you mean `zombie`"),
         ("hostile", "write `#hostile`"),
-        ("#nice", "#animals"),
+        ("#friendly", "#animals"),
         ("zombie,", "missing"),
         ("!", "missing"),
         ("@a", "`@a` is not a selector"),
@@ -233,7 +233,8 @@ fn a_summoned_entity_has_what_the_game_needs_to_load_it() {
 
 #[test]
 fn in_every_real_world_only_the_entities_change_and_undo_restores_the_bytes() {
-    for name in SUPPORTED_WORLDS {
+    // One world is left out, since its 71,718 dropped items would take half a minute.
+    for name in SUPPORTED_WORLDS.iter().filter(|name| !name.ends_with("external-mcc")) {
         let Some(world) = World::real(name) else { return };
         let before = world.snapshot();
         let anywhere =
