@@ -1,7 +1,7 @@
 //! Palette indices packed into longs, as chunks store them.
 
 use crate::{Cells, from_nibbles, to_nibbles};
-use chunkwright_geom::SECTION_VOLUME;
+use chunkwright_geom::{SECTION_VOLUME, SectionMask};
 
 /// How indices lie in a row of big-endian longs. Either way they fill a long from its low end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,41 @@ impl Packing {
             Self::Spanning if 64 % bits != 0 => unpack_spanning(bits, longs, cells),
             _ => unrolled!(unpack_padded(bits, longs, cells)),
         }
+    }
+
+    /// Adds the cells that have one index to `found`, by comparing a whole long at a time. It gives
+    /// up and returns false where unpacking is faster: if they are many, or indices span longs.
+    pub(crate) fn find_rare(
+        self,
+        bits: usize,
+        data: &[u8],
+        index: usize,
+        found: &mut SectionMask,
+    ) -> bool {
+        const MOST: u32 = 256;
+        if self == Self::Spanning && 64 % bits != 0 {
+            return false;
+        }
+        let (per_long, mut count) = (64 / bits, 0);
+        let lowest = (0..per_long).fold(0_u64, |all, field| all | 1 << (field * bits));
+        let (highest, wanted) = (lowest << (bits - 1), lowest * index as u64);
+        let lower = highest - lowest;
+        for (long, bytes) in data.as_chunks().0.iter().enumerate() {
+            let difference = u64::from_be_bytes(*bytes) ^ wanted;
+            // The sum carries into a field's highest bit unless all its lower bits are zero.
+            let mut equal = !(((difference & lower) + lower) | difference) & highest;
+            while equal != 0 {
+                let cell = long * per_long + equal.trailing_zeros() as usize / bits;
+                count += 1;
+                if count > MOST {
+                    return false;
+                } else if cell < SECTION_VOLUME {
+                    found.set(cell);
+                }
+                equal &= equal - 1;
+            }
+        }
+        true
     }
 
     pub(crate) fn pack(self, bits: usize, cells: &[u16]) -> Vec<u64> {
@@ -149,6 +184,17 @@ mod tests {
                 let mut unpacked = [0; SECTION_VOLUME];
                 packing.unpack(bits, &bytes, &mut unpacked);
                 assert_eq!(unpacked, cells, "{packing:?}, {bits} bits");
+
+                // Index 0 is also what the unused bits at the end look like.
+                for index in [0, 1, cells[4095], 1 << (bits - 1), (1 << bits) - 1] {
+                    let expected = SectionMask::from_fn(|cell| cells[cell] == index);
+                    let mut found = SectionMask::EMPTY;
+                    if packing.find_rare(bits, &bytes, index.into(), &mut found) {
+                        assert_eq!(found, expected, "{packing:?}, {bits} bits");
+                    } else {
+                        assert!(expected.count() > 200 || packing == Packing::Spanning);
+                    }
+                }
             }
         }
     }

@@ -15,7 +15,7 @@ pub use writer::{ChunkWriter, Rewritten, Unusable};
 
 use crate::{Fault, Record, Section};
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_geom::{BlockPos, ChunkPos, Height};
+use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionMask};
 use chunkwright_nbt::{Compound, Kind, Value};
 use layout::Keys;
 use outline::{Outline, SectionOutline, Tag};
@@ -142,6 +142,23 @@ impl Chunk {
             Some(packed) => packed.palette(&self.nbt, self.version),
             None => Ok(vec![BlockState::AIR]),
         }
+    }
+
+    /// The cells of section `y` whose state passes `test`. Rare blocks are found without decoding
+    /// the section, and so without noticing damage in its other cells.
+    pub fn matching(
+        &self,
+        y: i32,
+        test: impl Fn(BlockState) -> bool,
+    ) -> Result<SectionMask, Fault> {
+        if let Some(packed) = self.stored(y).and_then(|section| section.packed.as_ref()) {
+            let palette = packed.palette(&self.nbt, self.version)?;
+            let indices = Vec::from_iter((0..palette.len()).filter(|&index| test(palette[index])));
+            if let Some(cells) = packed.find_rare(&self.nbt, self.version, &indices) {
+                return Ok(cells);
+            }
+        }
+        Ok(self.section(y)?.matching(test))
     }
 
     /// The entries of the palette of section `y` as they are stored, for a search of their bytes.

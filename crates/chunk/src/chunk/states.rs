@@ -6,7 +6,7 @@ use crate::packing::block_bits;
 use crate::{Fault, Section};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_convert::{read_state, write_state};
-use chunkwright_geom::SECTION_VOLUME;
+use chunkwright_geom::{SECTION_VOLUME, SectionMask};
 use chunkwright_nbt::{Kind, Reader, Value, Writer};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -88,6 +88,21 @@ impl Packed {
         version: DataVersion,
     ) -> Result<Vec<BlockState>, Fault> {
         Ok(self.spellings(nbt, version)?.into_iter().map(|(state, _)| state).collect())
+    }
+
+    /// The cells that have one of these palette indices, or `None` if unpacking is the faster way.
+    pub(super) fn find_rare(
+        &self,
+        nbt: &[u8],
+        version: DataVersion,
+        indices: &[usize],
+    ) -> Option<SectionMask> {
+        let (packing, bits) = (layout::packing(version), block_bits(self.entries));
+        let (data, mut found) = (&nbt[self.data.clone()], SectionMask::EMPTY);
+        let is_done = self.entries > 1
+            && indices.len() <= 4
+            && indices.iter().all(|&index| packing.find_rare(bits, data, index, &mut found));
+        is_done.then_some(found)
     }
 
     pub(super) fn unpack(&self, nbt: &[u8], version: DataVersion) -> Result<Unpacked, Fault> {

@@ -35,23 +35,24 @@ impl Search<'_> {
             |dimension| Ok(ChunkCache::new(self.world, dimension)?),
             |chunk| ids(chunk.version).is_none_or(|ids| ids.occur_in(chunk.nbt)),
             |around, visit| {
-                let chunk = visit.chunk;
-                let candidates = candidates(visit, mask, ids(chunk.version()))?;
-                if candidates.is_empty() {
-                    return Ok(());
-                }
-                let passed = mask.passing(around, (visit.key, chunk), &candidates, seed)?;
-                collector.in_chunk(visit, |batch| {
-                    for (y, cells) in passed.sections() {
-                        let blocks = visit.checked(chunk.section(y))?;
-                        batch.add_cells(chunk.pos().section(y), cells, |pos: BlockPos| {
-                            let data = chunk.block_entities().get(&pos);
-                            let details = data.map(|data| details(data, chunk.version()));
-                            let state = blocks.get(pos.cell());
-                            FoundBlock { state, details: details.unwrap_or_default() }
-                        });
+                let (chunk, ids) = (visit.chunk, ids(visit.chunk.version()));
+                let mut passed = ChunkMask::default();
+                for y in chunk.height().sections() {
+                    if ids.as_ref().is_none_or(|ids| ids.occur_in(chunk.palette_bytes(y))) {
+                        let cells = chunk.matching(y, |state| mask.verdict(state) != Some(false));
+                        let cells = visit.checked(cells)?;
+                        if !cells.is_empty() {
+                            passed.add(y, &(cells & &visit.selected(y)));
+                        }
                     }
-                    Ok(())
+                }
+                if !depends_only_on_state(mask) {
+                    passed = mask.passing(around, (visit.key, chunk), &passed, seed)?;
+                }
+                collector.in_chunk(visit, |batch| {
+                    passed.sections().try_for_each(|(y, cells)| {
+                        batch.add_cells(chunk.pos().section(y), cells, |pos| describe(visit, pos))
+                    })
                 })
             },
         )?;
@@ -92,22 +93,19 @@ fn ids_of(kinds: &BTreeSet<BlockKind>, version: DataVersion) -> Ids<'static> {
     }))
 }
 
-/// The selected cells of the sections whose palette has a state that may pass.
-fn candidates(visit: &Visit<'_>, mask: &Mask, ids: Option<Ids<'_>>) -> Result<ChunkMask> {
-    let (chunk, mut candidates) = (visit.chunk, ChunkMask::default());
-    for y in chunk.height().sections() {
-        let may_pass = match &ids {
-            Some(ids) => ids.occur_in(chunk.palette_bytes(y)),
-            None => visit
-                .checked(chunk.palette(y))?
-                .into_iter()
-                .any(|it| mask.verdict(it) != Some(false)),
-        };
-        if may_pass {
-            candidates.add(y, &visit.selected(y));
-        }
+/// Whether [`Mask::verdict`] decides every block.
+fn depends_only_on_state(mask: &Mask) -> bool {
+    match mask {
+        Mask::Not(mask) => depends_only_on_state(mask),
+        Mask::AllOf(masks) | Mask::AnyOf(masks) => masks.iter().all(depends_only_on_state),
+        single => single.verdict(BlockState::AIR).is_some(),
     }
-    Ok(candidates)
+}
+
+fn describe(visit: &Visit<'_>, pos: BlockPos) -> Result<FoundBlock> {
+    let (chunk, state) = (visit.chunk, visit.checked(visit.chunk.block(pos))?);
+    let details = chunk.block_entities().get(&pos).map(|data| details(data, chunk.version()));
+    Ok(FoundBlock { state, details: details.unwrap_or_default() })
 }
 
 fn details(data: &Compound, version: DataVersion) -> Vec<(&'static str, String)> {

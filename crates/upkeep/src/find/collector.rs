@@ -158,17 +158,18 @@ impl<T> Batch<'_, T> {
         &mut self,
         section: SectionPos,
         matching: &SectionMask,
-        describe: impl Fn(BlockPos) -> T,
-    ) {
-        self.count += u64::from(matching.count());
+        describe: impl Fn(BlockPos) -> Result<T>,
+    ) -> Result<()> {
         for cell in matching.cells().take(self.room - self.hits.len()) {
             let (dimension, position) = (self.dimension.clone(), section.block(cell));
-            self.hits.push(Hit { dimension, position, what: describe(position) });
+            self.hits.push(Hit { dimension, position, what: describe(position)? });
         }
+        self.count += u64::from(matching.count());
         self.enclose(matching.bounds(section));
         if let Some(cells) = &mut self.cells {
             *cells.entry(section).or_default() |= matching;
         }
+        Ok(())
     }
 
     fn enclose(&mut self, more: Option<Bounds>) {
