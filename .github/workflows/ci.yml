@@ -68,6 +68,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: cargo install --locked --profile dist --path . --root "$RUNNER_TEMP/install"
       - name: Run the demo outside the checkout
         working-directory: ${{ runner.temp }}

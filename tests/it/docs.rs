@@ -46,6 +46,7 @@ fn shell_examples_work() {
         "docs/scripting.md",
         "docs/chunks.md",
         "docs/chunk-editing.md",
+        "docs/upkeep.md",
     ] {
         let folder = TempDir::new().unwrap();
         let run =
