@@ -11,6 +11,8 @@ use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{self as world, Problem};
 use parking_lot::Mutex;
 
+use crate::repair::skip_partly_zeroed;
+
 /// The first version that blends new land into old, which is that of 1.18's chunk format.
 const BLENDING: i64 = 2844;
 /// From this snapshot of 1.19 on, `blending_data` names the sections that it covers.
@@ -109,7 +111,8 @@ struct Skipped {
 /// Sets a field of those `chunks` that exist. A warning counts those that cannot take it.
 pub fn set(edit: &mut Transaction<'_>, chunks: &ChunkSet, field: Field) -> Result<Replaced> {
     let (height, skipped) = (edit.height()?, Mutex::new(Skipped::default()));
-    let replaced = edit.replace_chunks(chunks, |stored| -> Result<_> {
+    let chunks = skip_partly_zeroed(edit, chunks)?;
+    let replaced = edit.replace_chunks(&chunks, |stored| -> Result<_> {
         let new = match field {
             Field::Compression(scheme) => recompress(stored, scheme).map(Some),
             _ => rewrite(stored, field, height),

@@ -10,6 +10,7 @@ use chunkwright_world::{DimensionId, Progress};
 
 use super::reason::Reason;
 use crate::query::{PlayerChunks, forced_chunks};
+use crate::repair::PartlyZeroed;
 
 /// Players first appear up to 10 blocks from the spawn, which may be in the next chunk.
 const SPAWN_RADIUS: u32 = 1;
@@ -25,8 +26,9 @@ pub struct Protection {
 }
 
 impl Protection {
-    /// All that the editor knows of: its edits and zones, forced chunks, the spawn, players, and
-    /// the End's main island. `terrain` is that of the world's landscape, if we made the world.
+    /// All that the editor knows of: its edits and zones, forced chunks, the spawn, players, the
+    /// End's main island, and the files whose header is partly zeroed. `terrain` is that of the
+    /// world's landscape, if we made the world.
     pub fn of(
         editor: &Editor,
         dimension: &DimensionId,
@@ -41,6 +43,10 @@ impl Protection {
         protection.add(Reason::Player, &respawns);
         protection.add(Reason::Edited, &editor.edited_chunks(dimension)?);
         protection.add(Reason::Forced, &forced_chunks(world, dimension)?);
+        let existing = stored_chunks(world, dimension, Layer::Terrain)?;
+        let zeroed = PartlyZeroed::among(world, dimension, &existing, progress)?;
+        protection.add(Reason::Unreadable, &zeroed.chunks);
+        protection.warnings.extend(zeroed.warnings);
 
         let around = |centre, radius| ChunkSet::from_iter([centre]).grown(radius);
         let spawn_dimension = world.level().map(|level| level.spawn_dimension.clone());
@@ -51,7 +57,7 @@ impl Protection {
             protection.add(Reason::EndIsland, &around(ChunkPos::new(0, 0), END_ISLAND_RADIUS)?);
         }
         if terrain == Some(Terrain::Hills) && *dimension == DimensionId::overworld() {
-            protection.add(Reason::Landscape, &stored_chunks(world, dimension, Layer::Terrain)?);
+            protection.add(Reason::Landscape, &existing);
         }
         for zone in editor.zones().all().values().filter(|zone| zone.dimension == *dimension) {
             let chunks = zone.shape().stored_chunks(world, dimension, progress)?;
