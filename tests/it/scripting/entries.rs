@@ -63,6 +63,22 @@ fn one_entry_is_undone_and_the_advice_on_conflicts_works() {
 }
 
 #[test]
+fn the_advice_after_redoing_older_entries_names_them() {
+    let world = World::flat();
+    for x in 0..3 {
+        world.edit(&[format!("pos {x},0,0 {x},0,0").as_str(), "set dirt"]);
+    }
+    world.edit(&["undo --entry 2", "undo --entry 1"]);
+    world.edit(&["--session=ann", "pos 0,0,0 0,0,0", "set glass"]);
+    let redone = world.last(&["redo 2"]);
+    let advice = "`//undo --entry N` for each of the entries 2, 1, then `//redo 2 --force`";
+    assert!(message(&redone).contains(advice), "{redone}");
+
+    world.edit(&["undo --entry 2", "undo --entry 1", "redo 2 --force"]);
+    assert_eq!(row_of_blocks(&world), ["dirt", "dirt", "dirt"]);
+}
+
+#[test]
 fn a_time_undoes_todays_edits_and_keeps_those_of_the_first_release() {
     let world = World::released();
     let mut old = listed(&world);

@@ -90,7 +90,7 @@ fn replay(
     })?;
     cx.session.files.follow(cx.editor.world(), &kept.files)?;
     replayed.outcome.warnings.extend(kept.warnings);
-    Ok(report(cx, replayed, &owner.builder, play))
+    Ok(report(cx, replayed, &owner, play))
 }
 
 /// Says why an entry is not on the stack that it was to be taken from.
@@ -218,7 +218,7 @@ fn policy() -> Args<ConflictPolicy> {
 fn report(
     cx: &Context<'_>,
     Replayed { entries, outcome, .. }: Replayed,
-    builder: &Name,
+    HistoryOwner { builder, key }: &HistoryOwner,
     play: ReplayOptions<'_>,
 ) -> Reply {
     let [verb, did, opposite] = match play.way {
@@ -252,12 +252,31 @@ fn report(
         _ => (counted(edits as u64, "edit"), edits.to_string()),
     };
     if has_conflicts {
-        let again = if builder == cx.session.name() { which } else { format!("{which} {builder}") };
+        let whose =
+            if builder == cx.session.name() { String::new() } else { format!(" {builder}") };
+        let is_below_top = play.way == Way::Redo
+            && edits > 1
+            && !are_on_top(&entries, &cx.editor.history(key.as_str()).undo);
+        let take_back = if is_below_top {
+            let mut numbers = Vec::from_iter(entries.iter().map(|entry| entry.number));
+            numbers.sort_unstable();
+            let numbers = Vec::from_iter(numbers.iter().rev().map(u64::to_string)).join(", ");
+            format!("`//undo --entry N{whose}` for each of the entries {numbers}")
+        } else {
+            format!("`//{opposite} {which}{whose}`")
+        };
         reply.message += &format!(
-            " To overwrite that work: `//{opposite} {again}`, then `//{verb} {again} --force`."
+            " To overwrite that work: {take_back}, then `//{verb} {which}{whose} --force`."
         );
     }
     reply.after(format_args!("{did} {done}."))
+}
+
+/// Whether undoing as many edits as there are `entries` takes back exactly those.
+fn are_on_top(entries: &[Entry], undo_stack: &[Entry]) -> bool {
+    let oldest = entries.iter().map(|entry| entry.number).min();
+    // The stack is sorted by number, and holds all of `entries`.
+    undo_stack.iter().rev().take(entries.len()).map(|entry| entry.number).min() == oldest
 }
 
 /// New clips that hold overwritten work which cannot come back, and what to tell the builder.
