@@ -1,6 +1,7 @@
 //! The library's one error.
 
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use chunkwright_builder::{CommandError, error_kind};
 
@@ -11,6 +12,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub(crate) CommandError);
+
+// The cause that it holds is a trait object, which would remove these. Nothing changes that cause.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl Error {
     /// An error of the caller's own, with which to give up an [edit](crate::Session::edit).

@@ -143,3 +143,10 @@ fn bad_input_gets_an_error_that_names_the_cause() {
         assert!(error.to_string().contains(word), "no {word:?} in: {error}");
     }
 }
+
+#[test]
+fn an_error_can_cross_a_panic_boundary() {
+    let error = chunkwright::Error::new("no");
+    assert_eq!(std::panic::catch_unwind(|| error.message().len()).ok(), Some(2));
+    assert_eq!(std::panic::catch_unwind(move || error.to_string()).ok().as_deref(), Some("no"));
+}
