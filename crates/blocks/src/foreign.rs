@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 static INTERNED: LazyLock<RwLock<Interned>> = LazyLock::new(RwLock::default);
 
+/// The name and properties of one such state.
 #[derive(Clone, Copy)]
 pub(crate) struct Foreign {
     pub(crate) kind: BlockKind,
@@ -54,9 +55,9 @@ impl Interned {
     }
 
     fn add(&mut self, name: &str, properties: &[(&str, &str)]) -> BlockState {
-        let keep = |text: &str| &*text.to_owned().leak();
-        let name = keep(name);
-        let properties: Vec<_> = properties.iter().map(|(k, v)| (keep(k), keep(v))).collect();
+        let leak = |text: &str| &*text.to_owned().leak();
+        let name = leak(name);
+        let properties: Vec<_> = properties.iter().map(|(k, v)| (leak(k), leak(v))).collect();
         let properties = &*properties.leak();
         let kind = BlockKind::named(name).unwrap_or_else(|| {
             *self.kinds.entry(name).or_insert_with(|| {

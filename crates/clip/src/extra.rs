@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// A block entity, a scheduled tick or an entity, in the format of the game version that wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extra {
-    /// What it is.
+    /// Whether it is a block entity, a tick or an entity.
     pub role: Role,
     /// The block that it belongs to.
     pub pos: BlockPos,
@@ -32,12 +32,12 @@ pub enum Role {
 impl Extra {
     /// A block entity or a tick, in the form that a chunk has. Its own `x`, `y` and `z` are dropped.
     pub fn new(role: Role, pos: BlockPos, version: DataVersion, data: &Compound) -> Self {
-        let stays =
+        let is_kept =
             |key: &Text| role == Role::Entity || !matches!(key.as_bytes(), b"x" | b"y" | b"z");
-        Self::written(role, pos, version, |out| out.entries(data.iter().filter(|it| stays(it.0))))
+        Self::written(role, pos, version, |out| out.entries(data.iter().filter(|it| is_kept(it.0))))
     }
 
-    /// One whose data is the fields that `write` writes.
+    /// Builds one whose NBT compound is filled in by `write`.
     pub(crate) fn written(
         role: Role,
         pos: BlockPos,

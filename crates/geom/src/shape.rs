@@ -26,7 +26,8 @@ pub trait Shape: Debug + Send + Sync {
         self.bounds().map_or(0, |bounds| self.count_within(bounds))
     }
 
-    /// Whether counting takes a mask for each section that it may touch, and so can take hours.
+    /// Whether counting must compute the mask of every section that it may touch, which can take
+    /// hours.
     fn is_slow_to_count(&self) -> bool {
         false
     }

@@ -15,7 +15,7 @@ const PER_PAGE: usize = 5 * ROW;
 
 /// A page of the list of arenas, counted from 1.
 pub(crate) fn list_menu(arenas: ArenaRegistry, page: usize) -> impl Fn(&Player) -> Option<Page> {
-    move |_| Some(list(arenas.current().file.arenas(), page))
+    move |_| Some(list_page(arenas.current().file.arenas(), page))
 }
 
 pub(crate) fn arena_menu(
@@ -24,14 +24,14 @@ pub(crate) fn arena_menu(
     name: Id,
 ) -> impl Fn(&Player) -> Option<Page> {
     move |player| {
-        let setup = arenas.current();
-        let arena = setup.file.get(&name)?;
+        let arena_set = arenas.current();
+        let arena = arena_set.file.get(&name)?;
         let is_there = dimension_of(arena, editor.world()).is_ok_and(|it| it == player.dimension);
-        Some(pieces(arena, &setup, Some(player).filter(|_| !is_there)))
+        Some(arena_page(arena, &arena_set, Some(player).filter(|_| !is_there)))
     }
 }
 
-fn list(arenas: &[Arena], page: usize) -> Page {
+fn list_page(arenas: &[Arena], page: usize) -> Page {
     let pages = arenas.len().div_ceil(PER_PAGE).max(1);
     let page = page.min(pages);
     let entry = |arena: &Arena| {
@@ -53,11 +53,11 @@ fn list(arenas: &[Arena], page: usize) -> Page {
     Page { title: "Arenas".into(), buttons }
 }
 
-/// `stranger` is the player, if they are in another world than the arena.
-fn pieces(
+/// `player_elsewhere` is the player, if they are in another world than the arena.
+fn arena_page(
     arena: &Arena,
     ArenaSet { config, file, .. }: &ArenaSet,
-    stranger: Option<&Player>,
+    player_elsewhere: Option<&Player>,
 ) -> Page {
     let name = &arena.name;
     let piece = |item, piece: Piece, advice, value: &str| {
@@ -68,7 +68,7 @@ fn pieces(
     let here = |item, it| piece(item, it, "Click to take the block under your feet", "here");
     let cycle = |item, it, next: &str| piece(item, it, "Click for the next", next);
 
-    let world = match stranger {
+    let world = match player_elsewhere {
         Some(player) => {
             let advice = "Click to take your world, and drop every position";
             piece("grass_block", Piece::World, advice, player.dimension.as_str())
@@ -93,8 +93,11 @@ fn pieces(
         (3, here("red_concrete", Piece::CornerOne)),
         (4, here("blue_concrete", Piece::CornerTwo)),
         (5, selection.runs(format!("/arena set '{name}' box"))),
-        (7, cycle("feather", Piece::Difficulty, after(&config.difficulties, &arena.difficulty))),
-        (8, cycle(theme.icon(), Piece::Theme, after(&config.themes, &arena.theme))),
+        (
+            7,
+            cycle("feather", Piece::Difficulty, next_name(&config.difficulties, &arena.difficulty)),
+        ),
+        (8, cycle(theme.icon(), Piece::Theme, next_name(&config.themes, &arena.theme))),
         (2 * ROW, Button::new("arrow", "All arenas", &[]).runs(format!("/arena edit -p {page}"))),
         (2 * ROW + 4, switch.runs(format!("/arena {verb} '{name}'"))),
         (
@@ -107,8 +110,8 @@ fn pieces(
     Page { title: format!("Arena {name}"), buttons: buttons.into() }
 }
 
-/// The name that follows, or else the first.
-fn after<'a, T>(catalogue: &'a Catalogue<T>, current: &Option<Id>) -> &'a str {
+/// The name after `current` in the catalogue, wrapping around to the first.
+fn next_name<'a, T>(catalogue: &'a Catalogue<T>, current: &Option<Id>) -> &'a str {
     let names = || catalogue.iter().map(|(id, _)| id);
     let later = names().skip_while(|&id| Some(id) != current.as_ref()).skip(1);
     later.chain(names()).next().map_or("", Id::as_str)

@@ -24,8 +24,8 @@ pub(crate) fn items() -> Kind<Vec<String>> {
 /// A name of the form `name` or `namespace:name`, in lower case. `what` is for the error.
 pub(super) fn read_id(word: Word<'_>, what: &str) -> Result<String> {
     let id = word.text.to_ascii_lowercase();
-    let is_fit = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
-    if id.splitn(2, ':').all(|part| !part.is_empty() && part.chars().all(is_fit)) {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
+    if id.splitn(2, ':').all(|part| !part.is_empty() && part.chars().all(is_allowed)) {
         return Ok(id);
     }
     Err(word.error(match word.text {
@@ -34,7 +34,7 @@ pub(super) fn read_id(word: Word<'_>, what: &str) -> Result<String> {
     }))
 }
 
-/// A mod's item cannot be checked.
+/// Checks that the version has the item. A mod's item is accepted unchecked.
 fn read_item(word: Word<'_>, version: DataVersion) -> Result<String> {
     let id = read_id(word, "an item")?;
     if bare(&id).contains(':') || version.spell_item(&id).is_some() {

@@ -13,17 +13,18 @@ pub const FLOOD_LIMIT: u32 = 512;
 /// The cells of one section that a flood fill may enter.
 pub(super) struct FloodCells {
     pub(super) open: SectionMask,
-    /// Blocks that cannot be read are reached, so that they count as skipped, but lead nowhere.
-    pub(super) leads_on: bool,
+    /// Whether the fill continues from these cells. Unreadable blocks are reached, so that they
+    /// count as skipped, but the fill stops there.
+    pub(super) spreads: bool,
 }
 
 /// The open blocks that can be reached from those among `seeds`, by steps in these `ways`.
-/// `room` is asked once for each section, and must be empty in all but a bounded number.
+/// `cells_of` is asked once for each section, and must be empty in all but a bounded number.
 pub(super) fn flood(
     seeds: &dyn Shape,
     ways: &[Direction],
     progress: &Progress,
-    room: impl Fn(SectionPos) -> Result<FloodCells>,
+    cells_of: impl Fn(SectionPos) -> Result<FloodCells>,
 ) -> Result<Mould> {
     let mut reached = Mould::new();
     let mut unreached = FxHashMap::<SectionPos, Box<FloodCells>>::default();
@@ -36,11 +37,11 @@ pub(super) fn flood(
     while let Some(((chunk, y), entrance)) = entrances.pop_first() {
         progress.check()?;
         let section = chunk.section(y);
-        let FloodCells { open: free, leads_on } = &mut **match unreached.entry(section) {
+        let FloodCells { open: free, spreads } = &mut **match unreached.entry(section) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(room(section)?.into()),
+            Entry::Vacant(new) => new.insert(cells_of(section)?.into()),
         };
-        let ways = if *leads_on { ways } else { &[] };
+        let ways = if *spreads { ways } else { &[] };
         let mut found = SectionMask::EMPTY;
         let mut pending = Vec::from_iter((*entrance & &*free).cells());
         pending.iter().for_each(|&cell| found.set(cell));

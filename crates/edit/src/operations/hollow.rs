@@ -38,7 +38,7 @@ pub fn hollow(
     let mut outside = flood(&border, &Direction::ALL, edit.progress(), |section| {
         let solid = Mask::Solid.cells(&before, section, Seed::default())?;
         let open = (inside.mask(section) | &border.mask(section)) & &!solid;
-        Ok(FloodCells { open, leads_on: true })
+        Ok(FloodCells { open, spreads: true })
     })?;
     for _ in 0..thickness.max(1) {
         let margin = Shell::new(Arc::new(outside.clone()), 0, 1)?;

@@ -118,14 +118,14 @@ impl Reach {
         flood(seeds, ways, edit.progress(), |section: SectionPos| {
             let within = self.sphere.mask(section) & &self.layers.mask(section);
             if within.is_empty() || !view.height().sections().contains(&section.y) {
-                return Ok(FloodCells { open: SectionMask::EMPTY, leads_on: false });
+                return Ok(FloodCells { open: SectionMask::EMPTY, spreads: false });
             }
             // What is read here must still be there when the blocks are written.
             edit.hold([section.chunk()].into_iter())?;
             let open = |chunk: &Chunk| Some(chunk.section(section.y).ok()?.matching(&is_open));
             Ok(match view.with_chunk(section.chunk(), open)?.flatten() {
-                Some(open) => FloodCells { open: open & &within, leads_on: true },
-                None => FloodCells { open: within, leads_on: false },
+                Some(open) => FloodCells { open: open & &within, spreads: true },
+                None => FloodCells { open: within, spreads: false },
             })
         })
     }

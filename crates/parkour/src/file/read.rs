@@ -16,15 +16,15 @@ type Fault = (usize, String);
 /// The valid arenas, in the order of their first mention, and the problems with the rest.
 pub(super) fn read(text: &str, config: &Config) -> Result<(Vec<Arena>, Vec<Problem>), FileError> {
     let root = Object::parse(text);
-    let (mut groups, mut places) = (Vec::<Vec<&Field>>::new(), HashMap::new());
+    let (mut groups, mut group_of_name) = (Vec::<Vec<&Field>>::new(), HashMap::new());
     let (mut arenas, mut remarks) = (Vec::new(), Vec::new());
     for field in root.all() {
         let path = Vec::from_iter(field.path.iter().map(String::as_str));
         match (&path[..], &field.value) {
             (&[ARENAS, name, ..], _) => {
-                let place = *places.entry(name).or_insert(groups.len());
-                groups.resize_with(groups.len().max(place + 1), Vec::new);
-                groups[place].push(field);
+                let group = *group_of_name.entry(name).or_insert(groups.len());
+                groups.resize_with(groups.len().max(group + 1), Vec::new);
+                groups[group].push(field);
             }
             (_, Value::Fault(why)) => remarks.push((field.span.start, why.clone())),
             (["version"], _) => check_version(field)?,
@@ -35,21 +35,21 @@ pub(super) fn read(text: &str, config: &Config) -> Result<(Vec<Arena>, Vec<Probl
         }
     }
 
-    let mut found = Vec::new();
+    let mut faults = Vec::new();
     for fields in groups {
-        let mut own = Vec::new();
-        match arena(&fields, config, &mut own) {
+        let mut arena_remarks = Vec::new();
+        match arena(&fields, config, &mut arena_remarks) {
             Ok(arena) => {
-                remarks.append(&mut own);
+                remarks.append(&mut arena_remarks);
                 arenas.push(arena);
             }
-            Err(fault) => found.push((fault, Some(fields[0].path[1].clone()))),
+            Err(fault) => faults.push((fault, Some(fields[0].path[1].clone()))),
         }
     }
-    found.extend(remarks.into_iter().map(|remark| (remark, None)));
-    found.sort();
+    faults.extend(remarks.into_iter().map(|remark| (remark, None)));
+    faults.sort();
     let line_ends = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
-    let problems = found.into_iter().map(|((offset, cause), skipped)| Problem {
+    let problems = faults.into_iter().map(|((offset, cause), skipped)| Problem {
         line: line_ends.partition_point(|&end| end < offset) + 1,
         skipped,
         cause,

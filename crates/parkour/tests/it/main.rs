@@ -1,4 +1,5 @@
-//! Parkour against plain checkers, and its file against another reader of HOCON.
+//! Tests of courses against simple reference checks, and of the arena file against another HOCON
+//! parser.
 #![cfg(test)]
 
 mod course;
