@@ -8,4 +8,9 @@ pub mod level;
 mod name_pattern;
 pub mod prune;
 pub mod query;
+mod regenerate;
+mod removal;
 pub mod repair;
+
+pub use regenerate::regenerate;
+pub use removal::Removal;

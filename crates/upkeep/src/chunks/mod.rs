@@ -3,9 +3,7 @@
 mod delete;
 mod fields;
 mod generate;
-mod regenerate;
 
 pub use delete::{Deleted, delete};
 pub use fields::{Compression, Field, Status, mark_for_blending, set};
 pub use generate::{Source, generate};
-pub use regenerate::regenerate;

@@ -4,7 +4,7 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_nbt::{Compound, Value};
 
 use super::groups::is_modded_mob;
-use super::{EntityGroup, Verdict, custom_name, id_of};
+use super::{EntityGroup, custom_name, id_of};
 
 /// A reason to spare a mob or an armour stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +21,17 @@ pub enum Protection {
     Tamed,
     Named,
     Leashed,
+}
+
+/// What becomes of one entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It is not what the command is about.
+    Keep,
+    /// It would be removed but for this.
+    Spare(Protection),
+    /// It is removed. Its vehicle and its passengers are judged on their own.
+    Remove,
 }
 
 /// Removes the mobs and armour stands that have no protection left.

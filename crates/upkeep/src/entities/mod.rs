@@ -1,14 +1,12 @@
-//! Picking entities by a filter, and removing and summoning them.
+//! Picking entities by a filter, and summoning them.
 
 mod butcher;
 mod filter;
 mod groups;
-mod removal;
 mod summon;
 
-pub use butcher::{Butcher, Protection};
+pub use butcher::{Butcher, Protection, Verdict};
 pub use filter::{EntityFilter, EntityTest};
 pub(crate) use filter::{custom_name, id_of};
 pub use groups::EntityGroup;
-pub use removal::{Removal, Verdict};
 pub use summon::{CannotSummon, Summon};

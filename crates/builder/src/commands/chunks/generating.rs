@@ -2,6 +2,7 @@
 
 use chunkwright_terrain::Landscape;
 use chunkwright_upkeep::chunks::{self, Source};
+use chunkwright_upkeep::regenerate;
 use chunkwright_world::DimensionId;
 
 use super::edit_chunks;
@@ -52,7 +53,7 @@ pub(super) fn regen() -> Command {
             let help = "`//chunks delete` removes the chunks that the selection touches, and the \
                         game then generates them anew; `//undo` brings them back";
             let landscape = landscape(cx, help)?;
-            cx.edit(|edit| Ok(chunks::regenerate(edit, &selection, &landscape, biomes)?))
+            cx.edit(|edit| Ok(regenerate(edit, &selection, &landscape, biomes)?))
         })
 }
 

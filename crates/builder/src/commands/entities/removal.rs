@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{Axis, RADIUS_LIMIT, figure};
 use chunkwright_nbt::Compound;
-use chunkwright_upkeep::entities::{Protection, Removal, Verdict};
+use chunkwright_upkeep::Removal;
+use chunkwright_upkeep::entities::{Protection, Verdict};
 use chunkwright_upkeep::find::{Scope, Search};
 
 use crate::commands::find::printable_id;

@@ -10,19 +10,8 @@ use chunkwright_geom::Mould;
 use chunkwright_nbt::Compound;
 use parking_lot::Mutex;
 
-use super::{Protection, id_of};
+use crate::entities::{Protection, Verdict, id_of};
 use crate::find::{Search, holds_entity};
-
-/// What becomes of one entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// It is not what the command is about.
-    Keep,
-    /// It would be removed but for this.
-    Spare(Protection),
-    /// It is removed. Its vehicle and its passengers are judged on their own.
-    Remove,
-}
 
 /// The entities that are to be removed, as a search of one dimension found them.
 #[derive(Debug)]
