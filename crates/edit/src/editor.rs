@@ -112,6 +112,11 @@ impl Editor {
         &self.world
     }
 
+    /// The folder that holds the history.
+    pub fn history_folder(&self) -> std::path::PathBuf {
+        self.config.folder(&self.world)
+    }
+
     /// The world's zones. They apply to the edits whose restrictions have a
     /// [`Permit`](crate::Permit).
     pub fn zones(&self) -> &Zones {

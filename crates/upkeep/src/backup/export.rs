@@ -17,12 +17,22 @@ use super::output::{Output, is_zip, write_new};
 use super::packing::{FrozenFiles, WorldFile, is_folder};
 use crate::prune::as_generated;
 
-/// What is never exported from the top of a world. Bukkit refuses two worlds with one `uid.dat`.
-const PRIVATE: [&str; 4] = ["chunkwright", "logs", "crash-reports", "uid.dat"];
+/// What is never exported from the top of a world. Bukkit refuses two worlds with one `uid.dat`,
+/// and `.git` holds earlier copies of the players' files.
+const PRIVATE: [&str; 5] = ["chunkwright", "logs", "crash-reports", "uid.dat", ".git"];
 /// The folders of players' files. From 26.1 all lie in the last.
 const PLAYER_FOLDERS: [&str; 4] = ["playerdata", "stats", "advancements", "players"];
 /// The host's data in `level.dat`, and from 26.1 the UUID of the host's file.
 const HOST_KEYS: [&str; 2] = ["Player", "singleplayer_uuid"];
+/// From 26.1 the game keeps these files at the top of a world, and Paper in each dimension.
+const SHARED_DATA: [&str; 5] = [
+    "data/minecraft/game_rules.dat",
+    "data/minecraft/scheduled_events.dat",
+    "data/minecraft/wandering_trader.dat",
+    "data/minecraft/weather.dat",
+    "data/minecraft/world_gen_settings.dat",
+];
+const OVERWORLD: &str = "dimensions/minecraft/overworld";
 
 /// What to export.
 #[derive(Clone, Debug, Default)]
@@ -128,6 +138,16 @@ fn is_copy_of_level(path: &Path) -> bool {
     name.starts_with("level") && name.contains(".dat") && name != "level.dat"
 }
 
+/// The second name of a file of Paper's overworld that the game expects at the top of the world.
+fn name_at_top(root: &Path, file: &WorldFile) -> Option<PathBuf> {
+    let shared = file.path.strip_prefix(root.join(OVERWORLD)).ok()?;
+    if !SHARED_DATA.iter().any(|it| shared == Path::new(it)) || root.join(shared).exists() {
+        return None;
+    }
+    let depth = Path::new(OVERWORLD).join(shared).iter().count();
+    Some(file.name.ancestors().nth(depth)?.join(shared))
+}
+
 struct Copier<'a> {
     world: &'a World,
     output: &'a Output<'a>,
@@ -184,6 +204,9 @@ impl<'a> Copier<'a> {
         frozen.read_each(others.chain(external).collect(), self.progress, |file, actual| {
             if file.path == root.join("level.dat") {
                 return self.output.add_bytes(&file.name, &self.level(actual)?);
+            }
+            if let Some(name) = name_at_top(root, file) {
+                self.output.add_file(&name, actual)?;
             }
             self.output.add_file(&file.name, actual)
         })?;

@@ -44,15 +44,20 @@ pub(super) struct FrozenFiles {
 
 impl FrozenFiles {
     /// Takes the files below each of these folders, whose names start with the path beside it.
-    /// Files and folders that `is_left_out` picks by their whole path are not entered.
+    /// Files and folders that `is_left_out` picks by their whole path are not entered, nor is the
+    /// history, wherever the config puts it.
     pub(super) fn take(
         editor: &Editor,
         folders: &[(&Path, PathBuf)],
         is_left_out: impl Fn(&Path) -> bool,
     ) -> Result<Self> {
+        let is_history = is_folder(&editor.history_folder());
         // On Unix, closing any handle to the lock file would release the lock.
         let is_wanted = |path: &Path| {
-            !(path.ends_with("session.lock") || Disk::is_draft(path) || is_left_out(path))
+            !(path.ends_with("session.lock")
+                || Disk::is_draft(path)
+                || is_history(path)
+                || is_left_out(path))
         };
         let take = || {
             let files = list_files(folders, &is_wanted)?;

@@ -39,7 +39,7 @@ fn played() -> World {
     gzip.write_all(&fastnbt::to_bytes(&root).unwrap()).unwrap();
     fs::write(world.path().join("level.dat"), gzip.finish().unwrap()).unwrap();
     let others = "playerdata/a.dat players/data/a.dat stats/a.json advancements/a.json logs/latest.log \
-                  level.dat_old level123.dat uid.dat icon.png datapacks/a/pack.mcmeta";
+                  level.dat_old level123.dat uid.dat .git/HEAD icon.png datapacks/a/pack.mcmeta";
     for path in others.split_whitespace().map(|name| world.path().join(name)) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "{}").unwrap();
@@ -125,7 +125,37 @@ fn pruning_drops_only_what_the_generator_would_make_again() {
     assert_eq!(kept, [[-2, -2], [0, 0], [1, 1]]);
 
     let hills = World::new(&["--radius=1", "--seed=1"]);
-    assert_eq!(export(&hills, &folder.path().join("hills"), &["--prune"])["chunks_after"], 4);
+    let reply = export(&hills, &folder.path().join("hills"), &["--prune"]);
+    assert_eq!(reply["chunks_after"], 4);
+    assert!(reply["message"].as_str().unwrap().contains("`--prune` dropped nothing"));
+}
+
+#[test]
+fn a_history_elsewhere_in_the_world_is_neither_exported_nor_backed_up() {
+    let (world, folder) = (World::flat(), TempDir::new().unwrap());
+    world.configure("history.dir = 'undo'");
+    world.edit(&["//pos 0,0,0 1,1,1", "//set stone", "/backup monday"]);
+    assert!(world.path().join("undo").is_dir());
+    let copy = folder.path().join("map");
+    export(&world, &copy, &[]);
+    assert!(copy.join("level.dat").exists() && !copy.join("undo").exists());
+    let backup = unzip(&world.path().join("chunkwright/backups/monday.zip"));
+    let inside = backup.path().join(world.path().file_name().unwrap());
+    assert!(inside.join("level.dat").exists() && !inside.join("undo").exists());
+}
+
+#[test]
+fn an_export_from_paper_has_its_settings_where_the_game_keeps_them() {
+    let Some(world) = World::real("26.1.2-paper") else { return };
+    let folder = TempDir::new().unwrap();
+    let zip = folder.path().join("Map.zip");
+    export(&world, &zip, &[]);
+    let unzipped = unzip(&zip);
+    for name in ["world_gen_settings.dat", "game_rules.dat", "weather.dat"] {
+        let read = |top: &Path| fs::read(top.join("data/minecraft").join(name)).unwrap();
+        let original = read(&world.path().join("dimensions/minecraft/overworld"));
+        assert_eq!(read(&unzipped.path().join("Map")), original, "{name}");
+    }
 }
 
 #[test]

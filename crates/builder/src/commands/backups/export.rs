@@ -89,6 +89,13 @@ pub fn export_world(
             .with("chunks_before", chunks_before)
             .with("bytes_before", bytes_before);
     }
+    if options.prune && chunks == chunks_before {
+        reply = reply.line(
+            "`--prune` dropped nothing: it takes only the untouched chunks of a void or flat \
+             world. `chunkwright prune` shrinks other worlds."
+                .to_owned(),
+        );
+    }
     let named = damaged.iter().take(NAMED_CHUNKS);
     reply.warnings.extend(named.map(|key| format!("{key} is damaged, and is left out")));
     if damaged.len() > NAMED_CHUNKS {
