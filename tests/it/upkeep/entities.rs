@@ -50,6 +50,7 @@ fn lists_and_selectors_pick_what_they_say() {
         "mod:beast {PersistenceRequired:0b}",
     ]);
     let cow = world.last(&["find entity cow"])["rows"][0]["uuid"].as_str().unwrap().to_owned();
+    assert!(message(&world.last(&["find entity cow"])).contains(&format!("cow ({cow})")));
     let cases = [
         ("Zombie,minecraft:cow", "zombie cow"),
         ("#hostile,!creeper", "zombie"),

@@ -31,6 +31,7 @@ pub(super) fn item(FoundItem { id, count, name, holder, inside, path }: FoundIte
 pub(super) fn entity(FoundEntity { id, uuid, name, vehicle, .. }: FoundEntity) -> Row {
     let row = Row::new(printable_id(&id)).with("type", id).with("uuid", uuid.map(hyphenated));
     let mut row = named(row, name);
+    row.text.extend(uuid.map(|uuid| format!(" ({})", hyphenated(uuid))));
     let Some(vehicle) = vehicle else { return row };
     row.text += &format!(", riding {}", printable_id(&vehicle));
     row.with("vehicle", vehicle)
