@@ -20,6 +20,7 @@ use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
 use chunkwright_geom::{ChunkSet, Seed};
 use chunkwright_world::{Access, DimensionId, Progress, World};
 use parking_lot::MutexGuard;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Edits a world, for any number of builders on any number of threads.
@@ -113,7 +114,7 @@ impl Editor {
     }
 
     /// The folder that holds the history.
-    pub fn history_folder(&self) -> std::path::PathBuf {
+    pub fn history_folder(&self) -> PathBuf {
         self.config.folder(&self.world)
     }
 

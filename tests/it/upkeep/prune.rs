@@ -60,6 +60,16 @@ fn unfinish(world: &World, chunk: [i32; 2]) {
 }
 
 #[test]
+fn a_player_whose_file_cannot_be_read_stops_the_pruning() {
+    let (world, name) = (flat(), "00000000-0000-0000-0000-000000000001.dat");
+    fs::create_dir_all(world.path().join("playerdata")).unwrap();
+    fs::write(world.path().join("playerdata").join(name), "not a player").unwrap();
+    let before = world.snapshot();
+    world.run("prune", &[]).fails(1, &["which chunks to keep", name]);
+    before.assert_same(&world.snapshot());
+}
+
+#[test]
 fn each_protection_keeps_its_chunk() {
     assert_each_keeps(
         &generated_by("minecraft:noise"),

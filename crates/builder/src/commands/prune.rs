@@ -8,9 +8,10 @@ use chunkwright_chunk::Layer;
 use chunkwright_edit::{Error as EditError, Job, Selection, stored_chunks};
 use chunkwright_geom::{Bounds, ChunkSet, Seed};
 use chunkwright_terrain::Landscape;
+use chunkwright_upkeep::level::read_player;
 use chunkwright_upkeep::prune::{Protection, PruneOptions, PrunePlan, Reason, plan};
 use chunkwright_upkeep::query::{ChunkList, Usage, parse_duration, usage};
-use chunkwright_world::DimensionId;
+use chunkwright_world::{DimensionId, World};
 
 use super::chunk_selection::{file_name, inside, read_list, store};
 use crate::context::Context;
@@ -104,6 +105,7 @@ fn mode() -> Args<Mode> {
 
 fn prune(cx: &mut Context<'_>, rules: &Rules, mode: Mode, arenas: &Areas) -> Result<Reply> {
     let (world, here) = (cx.editor.world(), cx.session.place.dimension.clone());
+    check_players(world)?;
     let (mut parts, mut warnings) = (Vec::new(), Vec::new());
     for dimension in world.dimensions().iter().map(|it| &it.id) {
         if rules.everywhere || *dimension == here {
@@ -133,6 +135,19 @@ fn prune(cx: &mut Context<'_>, rules: &Rules, mode: Mode, arenas: &Areas) -> Res
     warnings.extend(parts.iter().any(|it| it.deleted() > 0).then(|| OTHER_EDITORS.to_owned()));
     reply.warnings.extend(warnings);
     Ok(describe(cx, reply, &parts, mode))
+}
+
+/// Refuses a world with a player whose file cannot be read, since their chunks could be any.
+fn check_players(world: &World) -> Result<()> {
+    for file in world.folder().players()? {
+        if let Err(error) = read_player(world, &file) {
+            let message = format!("it is not known which chunks to keep for a player: {error}");
+            return Err(CommandError::new(message).help(
+                "replace that file with its `.dat_old` or a backup, or move it out of the world",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn plan_for(

@@ -139,7 +139,7 @@ fn a_history_elsewhere_in_the_world_is_neither_exported_nor_backed_up() {
     let copy = folder.path().join("map");
     export(&world, &copy, &[]);
     assert!(copy.join("level.dat").exists() && !copy.join("undo").exists());
-    let backup = unzip(&world.path().join("chunkwright/backups/monday.zip"));
+    let backup = unzip(world.path().join("chunkwright/backups/monday.zip"));
     let inside = backup.path().join(world.path().file_name().unwrap());
     assert!(inside.join("level.dat").exists() && !inside.join("undo").exists());
 }

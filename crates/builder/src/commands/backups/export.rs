@@ -92,8 +92,7 @@ pub fn export_world(
     if options.prune && chunks == chunks_before {
         reply = reply.line(
             "`--prune` dropped nothing: it takes only the untouched chunks of a void or flat \
-             world. `chunkwright prune` shrinks other worlds."
-                .to_owned(),
+             world. `chunkwright prune` shrinks other worlds.",
         );
     }
     let named = damaged.iter().take(NAMED_CHUNKS);
