@@ -35,12 +35,14 @@ pub(crate) fn is_large(changes: &Changes) -> bool {
 }
 
 impl LargeSave {
-    /// `None` if the save is small, or changes other files than regions. The log commits our own
-    /// files by their highest number, so those cannot be saved out of order.
+    /// `None` if the save is small, or replaces any whole file. A save ahead of it would write the
+    /// world's whole files too, as they are in the store's cache. The log commits our own files by
+    /// their highest number, so those cannot be saved out of order.
     pub(super) fn of(batch: &Batch, changes: &Changes, last_event: u64) -> Option<Self> {
         let has_own_files = batch.events.iter().any(|it| matches!(it.1, Step::FilesChanged(_)));
+        let has_whole_files = !changes.files.is_empty() || !changes.region_files.is_empty();
         let terrain = |file: &RegionKey| RegionKey { layer: Layer::Terrain, ..file.clone() };
-        (is_large(changes) && changes.files.is_empty() && !has_own_files).then(|| Self {
+        (is_large(changes) && !has_whole_files && !has_own_files).then(|| Self {
             last_event,
             changes: changes.clone(),
             regions: changes.records.keys().map(terrain).collect(),

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
-use std::{io, thread};
+use std::{fs, io, thread};
 
 /// Two opposite corners of the large edit, which changes 144 chunks of the region 0,0.
 const LARGE: [[i32; 3]; 2] = [[0, 5, 0], [191, 5, 191]];
@@ -144,6 +144,22 @@ fn an_edit_that_may_build_on_a_large_save_waits_for_it() {
         assert!(race.large.is_ok() && race.small.is_ok() && !race.was_ahead, "{builder} {pos:?}");
         assert_eq!([pos, LARGE[1]].map(|it| Dimension::open(&dir).block(it) == STONE), [true; 2]);
     }
+}
+
+#[test]
+fn no_save_goes_ahead_of_one_that_replaces_a_region_file() {
+    let (dir, limit) = (world(), Duration::from_millis(500));
+    Dimension::open(&dir).write(Layer::Terrain, [-40, 0], &chunk([-40, 0]));
+    let path = dir.path().join("region/r.-2.0.mca");
+    let old = fs::read(&path).unwrap();
+    let remove = |session: &mut Session| {
+        session.run(BUILDER, &Progress::default(), |edit| edit.write_file(&path, None)).unwrap();
+    };
+    let race = race(&dir, |_| false, limit, remove, |it| small_edit(it, "bob", ELSEWHERE));
+    assert!(race.large.is_ok() && race.small.is_ok() && !race.was_ahead);
+    assert!(!path.exists());
+    race.session.try_back(2, Spare).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), old);
 }
 
 #[test]
