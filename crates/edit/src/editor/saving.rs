@@ -82,8 +82,13 @@ impl Editor {
         self.saves_before_large_edits = true;
     }
 
-    /// Saves if `frames` are large, and [that is asked for](Self::save_before_large_edits).
+    /// Saves the earlier changes if `frames` must not share their save, or if they are large and
+    /// [that is asked for](Self::save_before_large_edits).
     pub(super) fn save_before(&self, frames: &Frames) -> Result<()> {
+        // A rollback recognises a restored region file only by its exact bytes.
+        if self.journal.memory().builds_on_restored_file(frames) {
+            self.save()?;
+        }
         if self.saves_before_large_edits && is_large(&frames.results()) {
             let mut saves =
                 (0..MAX_SAVES_BEFORE).take_while(|_| self.journal.memory().has_unsaved_events());

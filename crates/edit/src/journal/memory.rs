@@ -5,7 +5,7 @@ use crate::history::{
     Address, CassetteStore, Cassettes, Entry, EntryGroup, Event, Retention, Step, UserHistory,
 };
 use crate::{Error, Result};
-use chunkwright_world::{Spill, Spool, World};
+use chunkwright_world::{Key, Spill, Spool, World};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -173,6 +173,13 @@ impl Memory {
 
     pub(crate) fn has_unsaved_events(&self) -> bool {
         !self.unsaved.events.is_empty()
+    }
+
+    /// Whether `frames` change a region whose old file an unsaved undo has put back.
+    pub(crate) fn builds_on_restored_file(&self, frames: &Frames) -> bool {
+        let (unsaved, Frames { changes, whole, .. }) = (&self.unsaved.net.whole, frames);
+        let mut files = changes.keys().map(Key::file).chain(whole.records.keys().cloned());
+        !unsaved.region_files.is_empty() && files.any(|file| unsaved.restores_file(&file))
     }
 
     pub(crate) fn is_due(&self) -> bool {

@@ -1,10 +1,10 @@
 //! Changing the world's files in an edit, and undoing that.
 
-use crate::session::{BUILDER, Session, spot};
+use crate::session::{BUILDER, Session, block, spot};
 use crate::whole_chunks::{chunks, stored_bytes, three_layers};
 use crate::worlds::*;
 use chunkwright_edit::ConflictPolicy::{Force, Spare};
-use chunkwright_edit::{Outcome, Result};
+use chunkwright_edit::{Mask, Outcome, Result};
 use chunkwright_nbt::{Compound, snbt};
 use chunkwright_testkit::{Dimension, copy_folder, snapshot};
 use chunkwright_world::Progress;
@@ -105,4 +105,18 @@ fn a_broken_region_file_is_replaced_and_comes_back_byte_for_byte() {
     assert!(fs::read(&path).unwrap() == broken);
     session.forward(Spare);
     played.assert_same(&snapshot(dir.path().join("region")));
+}
+
+#[test]
+fn a_restored_region_file_is_saved_before_an_edit_builds_on_it() {
+    let dir = flat(0..=0);
+    let path = dir.path().join("region/r.0.0.mca");
+    let (old, session) = (fs::read(&path).unwrap(), Session::open(&dir));
+    write(&session, &path, None).unwrap();
+    session.undo(BUILDER, 1, Spare, &Progress::default()).unwrap();
+    assert!(!path.exists());
+    session.change("bob", spot([0; 3]), &Mask::Any, &block(STONE)).unwrap();
+    assert!(fs::read(&path).unwrap() == old);
+    session.save().unwrap();
+    assert_eq!(Dimension::open(&dir).block([0; 3]), STONE);
 }
