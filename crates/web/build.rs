@@ -1,6 +1,6 @@
-//! Builds the page with npm, for `src/assets.rs` to embed. Without npm the crate still builds.
+//! Builds the page with npm, for `src/assets.rs` to embed. If that fails, the crate builds
+//! without the page.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -17,15 +17,14 @@ fn main() -> io::Result<()> {
     copy_sources(Path::new("page"), &page)?;
     match install(&page).and_then(|()| npm(&page, &["run", "build", "--", "../dist"])) {
         Ok(()) => println!("cargo::rustc-cfg=has_page"),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
+        Err(cause) => {
             println!(
-                "cargo::warning=npm was not found, so this build has no browser editor. Install \
-                 Node.js 20 or later and build again to get `chunkwright open`."
+                "cargo::warning=this build has no browser editor: {cause}. For `chunkwright open`, \
+                 install Node.js 20 or later and build again."
             );
             // Cargo runs the script on each build while a file that it watches is missing.
-            println!("cargo::rerun-if-changed={}", out.join("dist").display());
+            println!("cargo::rerun-if-changed={}", out.join("missing").display());
         }
-        Err(error) => return Err(error),
     }
     Ok(())
 }
@@ -63,9 +62,9 @@ fn install(page: &Path) -> io::Result<()> {
 fn npm(folder: &Path, arguments: &[&str]) -> io::Result<()> {
     let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
     // Cargo takes what a build script prints for instructions.
-    let status = npm.args(arguments).current_dir(folder).stdout(io::stderr()).status()?;
-    status.success().then_some(()).ok_or_else(|| {
-        let advice = "to build without the browser editor, turn off the Cargo feature `web`";
-        io::Error::other(format!("`npm {}` failed; {advice}", arguments.join(" ")))
-    })
+    npm.args(arguments).current_dir(folder).stdout(io::stderr());
+    let status =
+        npm.status().map_err(|cause| io::Error::other(format!("cannot run npm: {cause}")))?;
+    let failure = || io::Error::other(format!("`npm {}` failed", arguments.join(" ")));
+    status.success().then_some(()).ok_or_else(failure)
 }

@@ -215,6 +215,8 @@ shared_types! {
         pub name: &'static str,
         pub about: &'static str,
         pub form: ParameterForm,
+        /// Whether it takes the rest of the line, and so is never quoted.
+        pub is_rest: bool,
         pub default: Option<&'static str>,
     }
 

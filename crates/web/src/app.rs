@@ -56,6 +56,11 @@ impl App {
     pub(crate) fn open(&self, path: &Path) -> Result<()> {
         let _job = self.jobs.start("Opening the world");
         let world = OpenWorld::open(path, self.options.clone(), self.revision.clone())?;
+        let root = |world: &OpenWorld| world.snapshot().world().folder().root().to_owned();
+        // Choosing the open world again keeps its session.
+        if self.world().is_ok_and(|open| root(&open) == root(&world)) {
+            return Ok(());
+        }
         *self.world.lock() = Some(Arc::new(world));
         Ok(())
     }

@@ -34,11 +34,11 @@ pub(crate) static ASSETS: &[Asset] = &[
 #[cfg(not(has_page))]
 pub(crate) static ASSETS: &[Asset] = &[];
 
-/// Fails if the program was built without npm.
+/// Fails if the program was built without the page.
 pub(crate) fn check_built() -> Result<()> {
     if ASSETS.is_empty() {
         let message =
-            "this build has no browser editor, because npm was not found when it was built";
+            "this build has no browser editor, because npm was missing or failed when it was built";
         let help =
             "install Node.js 20 or later from https://nodejs.org, and build Chunkwright again";
         return Err(CommandError::new(message).help(help));

@@ -5,7 +5,7 @@ use crate::api::{
 };
 use chunkwright_blocks::{BlockKind, DataVersion};
 use chunkwright_builder::{Command, Completions, Names, Registry, Session};
-use chunkwright_command::Form;
+use chunkwright_command::{Form, Hint};
 use chunkwright_edit::Editor;
 use chunkwright_upkeep::query::FIELDS;
 
@@ -42,7 +42,8 @@ fn command_entry(group: &'static str, command: &Command) -> CommandEntry {
             Form::Switch => (ParameterForm::Switch, None),
             Form::Valued(_) => (ParameterForm::Valued, None),
         };
-        ParameterEntry { name: parameter.name, about: parameter.about, form, default }
+        let is_rest = matches!(parameter.hint, Hint::Command | Hint::Rest | Hint::Text);
+        ParameterEntry { name: parameter.name, about: parameter.about, form, is_rest, default }
     });
     CommandEntry {
         name: command.name(),

@@ -102,10 +102,13 @@ fn no_get_changes_anything_and_every_answer_has_the_policy() {
 fn a_request_past_the_limit_is_refused() {
     let world = World::flat();
     let editor = Editor::open(&world, &[]);
-    let of_length =
-        |length: usize| json!({"command": format!("//history{}", " ".repeat(length - 23))});
-    assert_eq!(editor.post("run", &of_length(1 << 20)).json()["ok"], true);
-    assert_eq!(editor.post("run", &of_length((1 << 20) + 1)).status, 413);
+    let of_length = |length: usize| {
+        let body = r#"{"command": "//history"}"#;
+        let padded = format!("{body}{}", " ".repeat(length - body.len()));
+        editor.send("POST /api/run", &["Host: localhost", &editor.authorization()], &padded)
+    };
+    assert_eq!(of_length(1 << 20).json()["ok"], true);
+    assert_eq!(of_length((1 << 20) + 1).status, 413);
 }
 
 #[cfg(target_os = "linux")]

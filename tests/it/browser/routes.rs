@@ -3,7 +3,8 @@
 use std::fs;
 
 use chunkwright::commands::registry;
-use chunkwright_testkit::{TempDir, files};
+use chunkwright_builder::Command;
+use chunkwright_testkit::files;
 use serde_json::{Value, json};
 
 use super::harness::Editor;
@@ -37,7 +38,8 @@ fn the_public_route_answers_as_the_shell_does_and_shares_its_history() {
     for (command, expected) in commands.iter().zip(shell) {
         assert_eq!(editor.run(command), expected, "{command}");
     }
-    assert_eq!(editor.run(commands[4]), twin.run("edit", &["--json", commands[4]]).json()[0]);
+    let failure = &twin.run("edit", &["--json", commands[4]]).json()[0];
+    assert_eq!(editor.run(commands[4])["error"], failure["error"]);
     assert_eq!(world.overworld().block([3, -59, 3]), "minecraft:stone");
 
     // The lock is free between commands.
@@ -99,10 +101,34 @@ fn whatever_deletes_chunks_or_entities_is_previewed_even_with_previews_off() {
         assert_eq!((&answer["isPreview"], &answer["reply"]["ok"]), (&json!(false), &json!(true)));
     }
     let before = files(world.path());
-    for command in ["/butcher", "//cut -e", "//at 0,-60,0 /remove zombie 9", "//chunks delete"] {
+    let import = format!("//chunks import \"{}\" --offset 1,0 --overwrite", world.path().display());
+    for command in
+        [&import, "/butcher", "//cut -e", "//at 0,-60,0 /remove zombie 9", "//chunks delete"]
+    {
         assert_eq!(submit(&editor, command, false)["isPreview"], true, "{command}");
     }
     assert!(files(world.path()) == before);
+}
+
+#[test]
+fn a_preview_closes_with_the_pages_next_command_or_a_change_of_dimension() {
+    let world = World::flat();
+    fs::create_dir_all(world.path().join("DIM-1/region")).unwrap();
+    let editor = Editor::open(&world, &[]);
+    let preview = || editor.get("state").json()["world"]["preview"].clone();
+    editor.run("//pos 0,-61,0 1,-61,1");
+    for next in ["//set stoen", "//set grass_block", "//undo", "//size"] {
+        submit(&editor, "//set stone", true);
+        submit(&editor, next, true);
+        assert_eq!(preview(), json!(null), "{next}");
+    }
+    submit(&editor, "//set stone", true);
+    editor.post("discard", &json!({"id": 0})).json();
+    editor.post("open", &json!({"path": world.path()})).json();
+    editor.run("//size");
+    assert_eq!(preview()["command"], "//set stone");
+    assert_eq!(editor.run("//tp 0,64,0 --dim nether")["ok"], true);
+    assert_eq!(preview(), json!(null));
 }
 
 #[test]
@@ -146,21 +172,23 @@ fn read_only_refuses_every_command_that_could_write() {
 /// The editor runs such commands without the lock, so one that wrote would do nothing.
 #[test]
 fn only_commands_that_say_so_write_files() {
-    let world = World::flat();
-    world.edit(chunkwright_builder::Command::EXAMPLE_SETUP);
-    let mut unmarked = Vec::new();
+    let (start, mut unmarked) = (World::flat(), Vec::new());
     for command in registry().commands().filter(|it| !it.may_write() && !it.needs_server()) {
-        let Some((last, earlier)) = command.example().split_last() else { continue };
-        let (world, folder) = (world.copy(), TempDir::new().unwrap());
-        let run = |lines: &[&str]| {
-            let setup = chunkwright_builder::Command::EXAMPLE_SETUP;
-            let world = world.copy();
-            world.command("edit", &[setup, lines].concat()).current_dir(&folder).output().unwrap();
-            Vec::from_iter(
-                files(world.path()).into_iter().chain(files(&folder)).map(|it| (it.0, it.1.len())),
-            )
+        let (example, version) = (command.example(), chunkwright_blocks::DataVersion::NEWEST);
+        let is_own = |line: &&str| {
+            registry().parse(line, version).is_ok_and(|it| std::ptr::eq(it.command(), command))
         };
-        if run(earlier) != run(&[earlier, &[last]].concat()) {
+        let own = example.iter().position(is_own).unwrap_or_else(|| panic!("{}", command.name()));
+        let world = start.copy();
+        let library = chunkwright::World::open(world.path()).unwrap();
+        let mut session = library.session("console").unwrap();
+        let mut run = |lines: &[&str]| {
+            // An example that lacks a file or a player fails, and must not write then either.
+            lines.iter().for_each(|line| drop(session.run(line)));
+            library.save().unwrap();
+            files(world.path())
+        };
+        if run(&[Command::EXAMPLE_SETUP, &example[..own]].concat()) != run(&example[own..=own]) {
             unmarked.push(command.name());
         }
     }

@@ -43,7 +43,7 @@ fn a_game_that_starts_while_a_preview_is_open_loses_nothing() {
 fn ctrl_c_ends_the_program_and_its_running_edit() {
     let world = World::new(&["--terrain", "flat", "--radius", "16"]);
     let mut editor = Editor::open(&world, &[]);
-    let before = chunkwright_testkit::files(world.path());
+    let before = world.snapshot();
     editor.run("//sel world");
     let headers = ["Host: localhost", &editor.authorization()];
     let _unanswered =
@@ -52,5 +52,6 @@ fn ctrl_c_ends_the_program_and_its_running_edit() {
     let id = editor.process.id().to_string();
     assert!(std::process::Command::new("kill").args(["-INT", &id]).status().unwrap().success());
     assert!(editor.process.wait().unwrap().success());
-    assert!(chunkwright_testkit::files(world.path()) == before);
+    before.assert_same(&world.snapshot());
+    world.run("check", &[]).ok();
 }

@@ -51,3 +51,7 @@ export function capitalised(text: string): string {
 export function dimensionTitle(id: string): string {
   return titleOf(id.replace("minecraft:the_", ""));
 }
+
+export function playerName({ name, uuid }: { name: string; uuid: string }): string {
+  return name === uuid ? `Player ${uuid.slice(0, 4)}` : name;
+}

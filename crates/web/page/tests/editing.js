@@ -38,6 +38,17 @@ export async function editing({ open, step }) {
   await step("previewed");
   await tab.click("Discard");
   await tab.shows([-6, -2], isGreen);
+
+  // Neither a held Enter nor Undo may act on anything but the preview.
+  await tab.field("Block").focus();
+  await tab.page.keyboard.down("Enter");
+  await tab.preview.waitFor();
+  await tab.map.focus();
+  await tab.page.keyboard.down("Enter");
+  await tab.page.keyboard.up("Enter");
+  await tab.click("Undo");
+  await tab.preview.waitFor({ state: "detached" });
+  await tab.sees("//pos", tab.button("Console"));
   await tab.click("Fill");
   await tab.apply();
   await step("filled");

@@ -73,7 +73,7 @@ export async function markup({ open, url }, text) {
 
   await tab.openPanel("Find");
   await tab.click("Text");
-  await tab.field("Text or regular expression").fill("onerror");
+  await tab.field("Text").fill("ONERROR=alert(");
   await tab.click("Find");
   await tab.sees(text, tab.field("Results"));
   await tab.click("Console");

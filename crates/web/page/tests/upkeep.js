@@ -81,7 +81,7 @@ export async function finding({ open }) {
   await tab.click("Items");
   await tab.field("Item").fill("diamond");
   await tab.click("Find");
-  await tab.page.getByRole("button", { name: /5 × Diamond.*Chest.*20, -60, -12/ }).click();
+  await tab.page.getByRole("button", { name: /5 × Diamond.*20, -60, -12.*Chest/ }).click();
   await eventually(
     () => tab.view(),
     ({ x, z }) => x === 20.5 && z === -11.5,
@@ -157,5 +157,5 @@ export async function backups({ open, step }, zip) {
   await tab.unfold("Export a copy to publish");
   await tab.field("New folder or zip").fill(zip);
   await tab.click("Export");
-  await tab.sees(/Exported/);
+  await tab.sees(/Wrote .*release.zip/);
 }

@@ -71,8 +71,8 @@ async fn apply(State(app): State<Arc<App>>, Json(Id { id }): Json<Id>) -> JsonRe
     json(move |_| commands::apply(&*app.world()?, &app.jobs, id)).await
 }
 
-async fn discard(State(app): State<Arc<App>>) -> JsonResult<()> {
-    json(move |_| app.world().map(|world| world.discard_preview())).await
+async fn discard(State(app): State<Arc<App>>, Json(Id { id }): Json<Id>) -> JsonResult<()> {
+    json(move |_| app.world().map(|world| world.close_preview(|open| open == id))).await
 }
 
 async fn cancel(State(app): State<Arc<App>>) -> Json<()> {

@@ -15,7 +15,7 @@ use std::sync::{Arc, mpsc};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PreviewPolicy {
     Never,
-    /// If it would delete chunks or entities.
+    /// If it would delete entities, or delete or replace whole chunks.
     Deletions,
     /// If it would change the world.
     Edits,
@@ -28,9 +28,13 @@ struct CommandRun<'a> {
     line: &'a str,
 }
 
-/// Runs a command on the session, or opens a preview of it.
+/// Runs a command on the session, or opens a preview of it. A command from the page closes any
+/// earlier preview, which it may have outdated.
 pub(crate) fn submit(world: &OpenWorld, jobs: &Jobs, line: &str, policy: PreviewPolicy) -> Answer {
     let run = CommandRun { world, job: jobs.start(line), line };
+    if policy != PreviewPolicy::Never {
+        world.close_preview(|_| true);
+    }
     run.answer(run.submit(policy))
 }
 
@@ -82,10 +86,11 @@ impl CommandRun<'_> {
             && self.world.current.lock().session_revision == preview.session_revision;
         if is_current {
             let answer = self.execute(parse(self.world, self.line)?, Arc::new(editor))?;
-            self.world.discard_preview();
+            self.world.close_preview(|_| true);
             return Ok(answer);
         }
         drop(editor);
+        self.world.close_preview(|_| true);
         self.world.refresh();
         let mut renewed = self.dry_run()?;
         renewed.state.is_renewed = true;
@@ -110,8 +115,7 @@ impl CommandRun<'_> {
 
     fn show(&self, preview: Preview) -> Answer {
         let reply = preview.reply();
-        let replaced = self.world.current.lock().preview.replace(Arc::new(preview));
-        drop(replaced);
+        self.world.current.lock().preview = Some(Arc::new(preview));
         Answer { reply, is_preview: true }
     }
 
@@ -120,6 +124,7 @@ impl CommandRun<'_> {
         let (world, may_write) = (self.world, invocation.command().may_write());
         let fork = world.session();
         let (place, privileges) = (fork.place().clone(), fork.privileges().clone());
+        let dimension = place.dimension.clone();
         let mut queue = world.queue.lock();
         queue.push(CommandJob { reply_to: (), invocation: Some(invocation), place, body: None });
         let (sender, receiver) = mpsc::channel();
@@ -140,6 +145,8 @@ impl CommandRun<'_> {
         if may_write {
             world.refresh();
         }
+        // Apply would make it anew in the other dimension, where nobody has meant it.
+        world.close_preview(|_| session.place().dimension != dimension);
         let mut current = world.current.lock();
         current.height = height.unwrap_or(current.height);
         (current.session, current.session_revision) = (session, world.revision.advance());

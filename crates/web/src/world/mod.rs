@@ -112,10 +112,12 @@ impl OpenWorld {
         preview.ok_or_else(|| CommandError::new("that preview has been applied or discarded"))
     }
 
-    pub(crate) fn discard_preview(&self) {
-        let preview = self.current.lock().preview.take();
-        drop(preview);
-        self.revision.advance();
+    /// Closes the open preview, if its id passes the test.
+    pub(crate) fn close_preview(&self, is_meant: impl FnOnce(u64) -> bool) {
+        let closed = self.current.lock().preview.take_if(|preview| is_meant(preview.state.id));
+        if closed.is_some() {
+            self.revision.advance();
+        }
     }
 
     /// The commands that have run after the one with this id.

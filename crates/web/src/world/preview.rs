@@ -23,7 +23,7 @@ pub(crate) struct Preview {
     pub(super) session_revision: u64,
     /// Whether the command would change the world at all.
     pub(super) has_effect: bool,
-    /// Whether it would delete chunks or entities.
+    /// Whether it would delete entities, or delete or replace whole chunks.
     pub(super) is_deletion: bool,
     editor: Editor,
 }
@@ -61,8 +61,12 @@ impl Preview {
             let found = ChunkDifferences::of(base.world(), editor.world(), &dimension, touched)?;
             differences.insert(dimension, found);
         }
+        // Only commands on whole chunks count chunks.
+        let is_lost = |it: &ChunkDifferences| {
+            !it.deleted.is_empty() || reply.chunks > Some(0) && !it.changed.is_empty()
+        };
         let is_deletion = reply.entities.is_some_and(|entities| entities.removed > 0)
-            || differences.values().any(|it| !it.deleted.is_empty());
+            || differences.values().any(is_lost);
         let has_effect = reply.entry.is_some() || !differences.is_empty();
         let state = PreviewState { id, command, reply: reply.json(), is_renewed: false };
         Ok(Self { base, differences, state, session_revision, has_effect, is_deletion, editor })

@@ -16,11 +16,12 @@ export class Refusal extends Error {
 
 type Parameters = Record<string, string | number | undefined>;
 
+function headersWith(token: string): HeadersInit {
+  return { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+}
+
 async function request(route: string, init: RequestInit): Promise<Response> {
-  const headers = {
-    Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY) ?? ""}`,
-    "Content-Type": "application/json",
-  };
+  const headers = headersWith(localStorage.getItem(TOKEN_KEY) ?? "");
   const response = await fetch(`api/${route}`, { ...init, headers });
   if (!response.ok) {
     throw new Refusal(response.status, await response.text());
@@ -56,7 +57,8 @@ export async function logIn(): Promise<void> {
   }
   history.replaceState(null, "", location.pathname);
   const token = isCode ? (await post<Login>("login", { code: secret })).token : secret;
-  if (token !== null) {
+  // An address from an earlier run must not replace the token that other tabs are using.
+  if (token !== null && (await fetch("api/state", { headers: headersWith(token) })).ok) {
     localStorage.setItem(TOKEN_KEY, token);
   }
 }

@@ -67,7 +67,8 @@ export interface EntityCountRow {
 }
 
 export interface PlayerRow {
-  name: string | null;
+  /** The UUID, if no name is known. */
+  name: string;
   uuid: string;
   dimension: string | null;
   position: Position | null;
@@ -101,8 +102,11 @@ export interface BackupRow {
   bytes: number | null;
 }
 
-export interface DiffRow {
+export interface ChunkRow {
   chunk: [number, number];
+}
+
+export interface DiffRow extends ChunkRow {
   status: string;
 }
 

@@ -140,7 +140,11 @@ export type ParameterEntry = {
 /**
  * `mask` for an argument, `-a` or `--sel` for a flag.
  */
-name: string, about: string, form: ParameterForm, default: string | null, };
+name: string, about: string, form: ParameterForm,
+/**
+ * Whether it takes the rest of the line, and so is never quoted.
+ */
+isRest: boolean, default: string | null, };
 
 export type ParameterForm = "required" | "optional" | "switch" | "valued";
 

@@ -12,7 +12,7 @@ import { union } from "../map/viewport";
 import { announcement, applyPreview, cancelJob, discardPreview } from "../state/commands";
 import { connection, editBlocker, job, world } from "../state/program";
 import { Button, ICON_SIZE, IconButton } from "../ui/controls";
-import { Notice, Outcome, Swatch, Warnings } from "../ui/feedback";
+import { Notice, Outcome, Prose, Swatch, Warnings } from "../ui/feedback";
 
 /** A command that is quicker gets no progress bar, which would only flicker. */
 const PROGRESS_DELAY_MS = 250;
@@ -32,19 +32,30 @@ function Progress({ title, done, total }: JobState): JSX.Element {
 
 function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
   const marks = changeMarks.value;
+  const [summary = "", ...details] = reply.message.split("\n");
   const show = (): void => showArea(marks.flatMap(({ cells }) => cells.area() ?? []).reduce(union));
   return (
     <section class="card stack preview" aria-label="Preview">
       <header class="row">
         <Eye size={ICON_SIZE} />
         <strong>Preview</strong>
-        <code class="truncated muted">{command}</code>
+        <code class="truncated muted grow">{command}</code>
+        <span class="muted small badge">Not applied yet</span>
       </header>
       <div class="stack preview-text">
-        <p class="message">{reply.message}</p>
+        <p class="message">
+          <Prose text={summary} />
+        </p>
+        {details.length > 0 && (
+          <details class="more">
+            <summary>Details</summary>
+            <p class="message muted">{details.join("\n")}</p>
+          </details>
+        )}
         {isRenewed && (
           <Notice tone="warning">
-            The world or the selection has changed, so nothing was applied. This is the new preview.
+            The world has changed, or another command has run, so nothing was applied. This is the
+            new preview.
           </Notice>
         )}
         <Warnings of={reply} />
@@ -59,7 +70,7 @@ function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
           </span>
         ))}
         <span class="grow" />
-        <Button title="Esc" onClick={discardPreview}>
+        <Button title="Esc" disabled={job.value !== undefined} onClick={discardPreview}>
           Discard
         </Button>
         <Button

@@ -4,17 +4,31 @@ import { useSignal } from "@preact/signals";
 import { ArrowLeft, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import type { CommandEntry, ParameterEntry } from "../api/types";
-import { line } from "../api/words";
+import { line, word } from "../api/words";
 import { capitalised } from "../format";
 import { useAction } from "../state/commands";
 import { closeDialog } from "../state/workspace";
 import { Button, Checkbox, Form, IconButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { Outcome } from "../ui/feedback";
+import { Outcome, Prose } from "../ui/feedback";
+import { PathField, type Wanted } from "../ui/PathField";
 import { CompletedField } from "../ui/suggestions";
 
 /** The text of each parameter. A switch that is on has its own name. */
 type Values = Record<string, string>;
+
+/** The parameters that take a path, by their names. */
+const PATHS: Record<string, Wanted> = {
+  folder: { kind: "folder" },
+  file: { kind: "folder" },
+  world: { kind: "world", extension: "zip" },
+  backup: { kind: "world", extension: "zip" },
+  "--from": { kind: "world", extension: "zip" },
+  "--keep": { kind: "file", extension: "csv" },
+};
+
+/** The other parameters that are one word even if they have spaces. */
+const TEXTS = ["name", "--name", "regex"];
 
 function isArgument({ form }: ParameterEntry): boolean {
   return form === "required" || form === "optional";
@@ -22,7 +36,11 @@ function isArgument({ form }: ParameterEntry): boolean {
 
 /** Flags come first, since a last argument may take the rest of the line. */
 function lineOf(name: string, parameters: ParameterEntry[], values: Values): string {
-  const textOf = (parameter: ParameterEntry): string => values[parameter.name]?.trim() ?? "";
+  const textOf = (parameter: ParameterEntry): string => {
+    const text = values[parameter.name]?.trim() ?? "";
+    const isFreeText = parameter.name in PATHS || TEXTS.includes(parameter.name);
+    return text !== "" && isFreeText && !parameter.isRest ? word(text) : text;
+  };
   const flags = parameters.filter((it) => !isArgument(it) && textOf(it) !== "");
   const all = parameters.filter(isArgument);
   const given = all.slice(0, all.findLastIndex((it) => textOf(it) !== "") + 1);
@@ -30,14 +48,6 @@ function lineOf(name: string, parameters: ParameterEntry[], values: Values): str
     name,
     ...flags.map((it) => (it.form === "switch" ? it.name : `${it.name} ${textOf(it)}`)),
     ...given.map((it) => textOf(it) || (it.default ?? "")),
-  );
-}
-
-/** A text in which backticks mark code. */
-function Prose({ text }: { text: string }): JSX.Element {
-  const parts = text.split(/(`[^`]*`)/);
-  return (
-    <>{parts.map((it) => (it.startsWith("`") ? <code key={it}>{it.slice(1, -1)}</code> : it))}</>
   );
 }
 
@@ -61,6 +71,8 @@ export function CommandForm({
     const set = (next: string): void => {
       values.value = { ...values.value, [parameter.name]: next };
     };
+    const label = parameter.form === "optional" ? `${parameter.name} (optional)` : parameter.name;
+    const path = PATHS[parameter.name];
     const earlier = parameters.slice(0, parameters.indexOf(parameter)).filter(isArgument);
     return (
       <div key={parameter.name} class="parameter">
@@ -70,9 +82,11 @@ export function CommandForm({
             value={value !== ""}
             onChange={(on) => set(on ? parameter.name : "")}
           />
+        ) : path ? (
+          <PathField label={label} {...path} value={value} onChange={set} />
         ) : (
           <CompletedField
-            label={parameter.form === "optional" ? `${parameter.name} (optional)` : parameter.name}
+            label={label}
             before={
               isArgument(parameter)
                 ? lineOf(name, earlier, values.value)

@@ -60,7 +60,12 @@ function Prompt(): JSX.Element {
   return (
     <Form class="row prompt" onSubmit={run}>
       {candidates.length > 0 && (
-        <div class="card candidates mono" role="listbox" aria-label="Completions">
+        <div
+          class="card candidates mono"
+          style={{ marginLeft: `${Math.min(data?.kept.length ?? 0, 60)}ch` }}
+          role="listbox"
+          aria-label="Completions"
+        >
           {candidates.map((candidate, index) => (
             <button
               key={candidate}

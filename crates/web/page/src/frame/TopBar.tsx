@@ -2,21 +2,15 @@ import { ChevronDown, CircleHelp, Redo2, Search, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { dimensionTitle } from "../format";
 import { enterDimension } from "../map/navigation";
-import { announce } from "../state/commands";
+import { announce, undo } from "../state/commands";
 import { previewsEdits } from "../state/preferences";
 import { editBlocker, world } from "../state/program";
-import { dialog, type OpenDialog } from "../state/workspace";
+import { opener } from "../state/workspace";
 import { bound, Checkbox, ICON_SIZE, IconButton, Segments, Select } from "../ui/controls";
 import { MODIFIER } from "./shortcuts";
 
 /** With more dimensions, they are a menu. */
 const MAX_SEGMENTS = 3;
-
-function opener(kind: OpenDialog["kind"]): () => void {
-  return () => {
-    dialog.value = { kind };
-  };
-}
 
 export function TopBar(): JSX.Element | null {
   if (world.value === undefined) {
@@ -61,7 +55,7 @@ export function TopBar(): JSX.Element | null {
           label="Undo"
           shortcut={`${MODIFIER}+Z`}
           disabled={isBlocked}
-          onClick={() => announce("//undo")}
+          onClick={undo}
         />
         <IconButton
           icon={Redo2}

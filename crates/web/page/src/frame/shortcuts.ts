@@ -3,12 +3,20 @@
 import { cancelDrag, holdSpace } from "../map/input";
 import { setCeiling, ZOOM_STEP } from "../map/MapControls";
 import { pan, showWholeDimension, zoom } from "../map/navigation";
-import { announce, announcement, applyPreview, discardPreview } from "../state/commands";
+import {
+  announce,
+  announcement,
+  applyPreview,
+  cancelJob,
+  discardPreview,
+  perform,
+  undo,
+} from "../state/commands";
 import { isConsoleOpen } from "../state/preferences";
-import { editBlocker, maxY, previewId } from "../state/program";
-import { select, selection } from "../state/selection";
+import { editBlocker, job, maxY, previewId } from "../state/program";
+import { selection } from "../state/selection";
 import { ceiling } from "../state/view";
-import { chooseTool, dialog, type OpenDialog } from "../state/workspace";
+import { chooseTool, opener } from "../state/workspace";
 import { TOOLS } from "./toolList";
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
@@ -23,12 +31,6 @@ interface Shortcut {
   actions: Record<string, () => unknown>;
 }
 
-function opener(kind: OpenDialog["kind"]): () => void {
-  return () => {
-    dialog.value = { kind };
-  };
-}
-
 function toggleConsole(): void {
   isConsoleOpen.value = !isConsoleOpen.value;
 }
@@ -37,12 +39,14 @@ function stepBack(): void {
   if (cancelDrag()) {
     return;
   }
-  if (previewId.value !== undefined) {
+  if (job.value) {
+    void cancelJob();
+  } else if (previewId.value !== undefined) {
     void discardPreview();
   } else if (announcement.value) {
     announcement.value = undefined;
   } else if (selection.value) {
-    void select("//desel");
+    void perform("//desel");
   }
 }
 
@@ -95,8 +99,8 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
         enter: () => previewId.value !== undefined && !editBlocker.value && applyPreview(),
       },
     },
-    { label: "Discard, or deselect", shown: ["Esc"], actions: { escape: stepBack } },
-    { label: "Undo", shown: [`${MODIFIER}+Z`], actions: { "mod+z": () => announce("//undo") } },
+    { label: "Cancel or deselect", shown: ["Esc"], actions: { escape: stepBack } },
+    { label: "Undo", shown: [`${MODIFIER}+Z`], actions: { "mod+z": undo } },
     { label: "Redo", shown: [`${MODIFIER}+Y`], actions: { "mod+y": redo, "mod+shift+z": redo } },
   ],
   Commands: [
@@ -134,7 +138,10 @@ function onKeyDown(event: KeyboardEvent): void {
     event.key === " " ? () => holdSpace(true) : ACTIONS[prefix + event.key.toLowerCase()];
   if (action && !(event.altKey && event.key.startsWith("Arrow"))) {
     event.preventDefault();
-    action();
+    // A key that is still held from starting an edit must not apply it unseen.
+    if (!(event.repeat && (hasModifier || ["Enter", "Escape"].includes(event.key)))) {
+      action();
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { mapIndex } from "../state/layers";
 import { cursor } from "./gestures";
 import { canvasHandlers } from "./input";
 import { drawGrids, drawMarkers } from "./markers";
@@ -87,7 +88,9 @@ export function MapCanvas(): JSX.Element {
       ref={element}
       class="map"
       aria-label="Map"
-      aria-busy={viewport.value === undefined || tiles.missing.value + values.missing.value > 0}
+      aria-busy={
+        !viewport.value || !mapIndex.value || tiles.missing.value + values.missing.value > 0
+      }
       tabIndex={0}
       style={{ cursor: cursor.value }}
       {...canvasHandlers}

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { overlayName } from "../state/layers";
 import { maxY, minY } from "../state/program";
 import { ceiling } from "../state/view";
-import { dialog } from "../state/workspace";
+import { opener } from "../state/workspace";
 import { IconButton } from "../ui/controls";
 import { Swatch } from "../ui/feedback";
 import { showWholeDimension, zoom } from "./navigation";
@@ -52,14 +52,7 @@ export function MapControls(): JSX.Element {
           shortcut="0"
           onClick={showWholeDimension}
         />
-        <IconButton
-          icon={LocateFixed}
-          label="Go to"
-          shortcut="G"
-          onClick={() => {
-            dialog.value = { kind: "goTo" };
-          }}
-        />
+        <IconButton icon={LocateFixed} label="Go to" shortcut="G" onClick={opener("goTo")} />
       </div>
     </div>
   );

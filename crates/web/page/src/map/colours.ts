@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 
 export const COLOURS = {
-  selection: "#4cc2ff",
+  selection: "#7fdcff",
   match: "#ffffff",
   changed: "#ffb020",
   added: "#2fd6a8",

@@ -5,9 +5,9 @@ import { get } from "../api/client";
 import type { Bounds } from "../api/replies";
 import type { ColumnTop } from "../api/types";
 import { titleOf } from "../format";
-import { perform } from "../state/commands";
+import { adjustPaste, perform } from "../state/commands";
 import { dimensionId, maxY, minY, previewId, world } from "../state/program";
-import { select, selectBox, selection } from "../state/selection";
+import { selectBox, selection } from "../state/selection";
 import { ceiling, type Point } from "../state/view";
 import {
   brushRadius,
@@ -129,7 +129,7 @@ function chunkRange(west: number, north: number, east: number, south: number): s
 
 function chunksGesture(from: Point, mode: ChunkMode): Gesture {
   const finish = ({ west, north, east, south }: Area): Promise<void> =>
-    select(
+    perform(
       `//chunks ${mode} ${chunkRange(west >> 4, north >> 4, (east >> 4) - 1, (south >> 4) - 1)}`,
     );
   return areaGesture(spanning(from, CHUNK), { side: CHUNK, isRemoval: mode === "remove" }, finish);
@@ -162,7 +162,7 @@ function brushGesture(from: Point, mode: ChunkMode): Gesture {
     },
     finish: () => {
       const ranges = [...cells.runs()].map(([west, east, z]) => chunkRange(west, z, east, z));
-      return select(`//chunks ${mode} ${ranges.join(" ")}`);
+      return perform(`//chunks ${mode} ${ranges.join(" ")}`);
     },
   };
 }
@@ -205,7 +205,7 @@ export async function click(point: Point): Promise<void> {
   const { x, z } = cellOf(point);
   const top = await columnAt({ x, z }).catch(() => null);
   if (tool.value === "place") {
-    await perform(`//tp ${x},${top ? top.y + 1 : world.value?.position[1]},${z}`);
+    await adjustPaste(`//tp ${x},${top ? top.y + 1 : world.value?.position[1]},${z}`);
   } else if (top) {
     const title = `${titleOf(top.block)} at ${x}, ${top.y}, ${z}`;
     inspect({ title, words: `block ${x} ${top.y} ${z}` });

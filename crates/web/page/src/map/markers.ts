@@ -2,6 +2,7 @@
 
 import { computed } from "@preact/signals";
 import type { AreaRow, Bounds, Position } from "../api/replies";
+import { playerName } from "../format";
 import * as layers from "../state/layers";
 import { dimensionId, world } from "../state/program";
 import { searchResult, tool } from "../state/workspace";
@@ -36,7 +37,7 @@ export const places = computed((): Place[] => {
       : []),
     ...layers.players.value.flatMap(({ name, uuid, dimension, position }): Place[] =>
       position && dimension
-        ? [{ kind: "player", name: name ?? uuid, dimension, at: position }]
+        ? [{ kind: "player", name: playerName({ name, uuid }), dimension, at: position }]
         : [],
     ),
   ];
@@ -65,7 +66,7 @@ function drawGrid(context: Context, view: Viewport, side: number, opacity: numbe
 
 export function drawGrids(context: Context, view: Viewport): void {
   if (layers.showsChunkGrid.value || tool.value === "chunks" || tool.value === "brush") {
-    drawGrid(context, view, CHUNK, 0.16);
+    drawGrid(context, view, CHUNK, isDark.value ? 0.1 : 0.14);
   }
   if (layers.showsRegionGrid.value) {
     drawGrid(context, view, REGION, 0.6);
@@ -111,5 +112,8 @@ export function drawMarkers(context: Context, view: Viewport): void {
     context.stroke(cross);
     Object.assign(context, { strokeStyle: COLOURS.session, lineWidth: 2 });
     context.stroke(cross);
+    if (tool.value === "place") {
+      drawLabel(context, [x, y - 28], "Your position");
+    }
   }
 }

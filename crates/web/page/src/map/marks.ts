@@ -84,7 +84,7 @@ function drawPointer(context: Context, view: Viewport): void {
 
 export function drawMarks(context: Context, view: Viewport): void {
   if (!changes.value) {
-    matchedCells.value?.draw(context, view, style(COLOURS.match, 0.3));
+    matchedCells.value?.draw(context, view, style(COLOURS.match, 0.18));
     importCells.value?.draw(context, view, style(COLOURS.ghost, 0.45), importOffset.value);
   }
   drawSelection(context, view);

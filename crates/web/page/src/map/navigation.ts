@@ -6,8 +6,9 @@ import type { Bounds, Position } from "../api/replies";
 import { perform } from "../state/commands";
 import { difference, mapId, mapIndex } from "../state/layers";
 import { dimensionId, world, worldPath } from "../state/program";
+import { selection } from "../state/selection";
 import { type Camera, camera, ceiling, clamp, look, MAX_SCALE, MIN_SCALE } from "../state/view";
-import { dataTarget, importSource, searchResult } from "../state/workspace";
+import { dataTarget, importSource } from "../state/workspace";
 import { type Area, areaOf, canvasSize, REGION, squareAt, union, viewport } from "./viewport";
 
 const START_SCALE = 2;
@@ -95,6 +96,10 @@ let arrival: { dimension: string; camera: Camera; ceiling?: number } | undefined
 /** Takes the session to a dimension. Without a camera, the map opens where there is most to see. */
 export async function enterDimension(dimension: string, view?: Camera, top?: number) {
   arrival = view && { dimension, camera: view, ceiling: top };
+  // A selection knows no dimension, and would take other blocks there.
+  if (selection.value) {
+    await perform("//desel");
+  }
   await perform(`//tp ${world.value?.position.join(",")} --dim ${dimension}`);
 }
 
@@ -119,7 +124,7 @@ async function openOnSomething(id: string, abort: AbortSignal): Promise<void> {
 
 /** Gives the map a view whenever it comes to another world or dimension. */
 export function followDimension(addressed: string | undefined): void {
-  let previous: string | undefined;
+  let hasOpened = false;
   effect(() => {
     const [id, path] = [mapId.value, worldPath.value];
     if (path === undefined) {
@@ -127,11 +132,8 @@ export function followDimension(addressed: string | undefined): void {
     }
     const controller = new AbortController();
     untracked(() => {
-      const isFirst = previous === undefined;
-      if (previous !== path) {
-        searchResult.value = undefined;
-      }
-      previous = path;
+      const isFirst = !hasOpened;
+      hasOpened = true;
       if (isFirst && addressed !== undefined && world.value?.dimensions.includes(addressed)) {
         if (addressed !== dimensionId.value) {
           void enterDimension(addressed, camera.value, ceiling.value);

@@ -12,7 +12,7 @@ import { COLOURS, translucent } from "./colours";
 import { type Need, RegionStore } from "./RegionStore";
 import { CHUNK, cellOf, REGION, squareAt, type Viewport } from "./viewport";
 
-const OPACITY = 0.68;
+const OPACITY = 0.62;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 
 /** From little to much. It stays in order in grey, and for the colour-blind. */

@@ -14,9 +14,9 @@ export function drawBox(
 ): void {
   context.fillStyle = translucent(colour, opacity);
   context.fillRect(...rectangle);
-  Object.assign(context, { strokeStyle: translucent(COLOURS.shade, 0.55), lineWidth: 3.5 });
+  Object.assign(context, { strokeStyle: translucent(COLOURS.shade, 0.55), lineWidth: 4 });
   context.strokeRect(...rectangle);
-  Object.assign(context, { strokeStyle: colour, lineWidth: 1.5 });
+  Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
   context.strokeRect(...rectangle);
 }
 

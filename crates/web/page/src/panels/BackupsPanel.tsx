@@ -1,6 +1,6 @@
 /** Backing up, comparing, restoring, repairing and exporting. */
 
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { Archive, ArchiveRestore, GitCompare, Stethoscope, Wrench } from "lucide-preact";
 import type { JSX } from "preact";
 import type { BackupRow, DiffRow, FaultRow } from "../api/replies";
@@ -9,7 +9,7 @@ import { ago, byteSize, capitalised, counted } from "../format";
 import { goTo } from "../map/navigation";
 import { useAction, useQuery } from "../state/commands";
 import { difference, overlayName } from "../state/layers";
-import { sessionRevision, world } from "../state/program";
+import { sessionRevision, world, worldSignal } from "../state/program";
 import { dependOn } from "../state/resource";
 import { selection } from "../state/selection";
 import { Button, bound, Checkbox, Form, Section, TextField } from "../ui/controls";
@@ -19,7 +19,7 @@ import { PathField } from "../ui/PathField";
 import { inWholeDimension } from "./scope";
 
 /** A name in the backups folder, or a path. */
-const backup = signal("");
+const backup = worldSignal("");
 
 function Backups(): JSX.Element {
   const { reply, isBusy, run } = useAction();

@@ -17,12 +17,12 @@ import type { BlockCountRow, ClipRow } from "../api/replies";
 import type { SelectionState } from "../api/types";
 import { line } from "../api/words";
 import { counted, grouped, titleOf } from "../format";
-import { useAction, useQuery } from "../state/commands";
+import { adjustPaste, perform, useAction, useQuery } from "../state/commands";
 import { colourOf } from "../state/language";
 import { preference } from "../state/preferences";
 import { maxY, minY, sessionRevision, world } from "../state/program";
 import { dependOn } from "../state/resource";
-import { select, selectBox, selection } from "../state/selection";
+import { selectBox, selection } from "../state/selection";
 import { chooseTool, openCommandForm, tool } from "../state/workspace";
 import { BlockField } from "../ui/BlockField";
 import { Button, bound, Checkbox, Form, IconButton, NumberField, Section } from "../ui/controls";
@@ -37,7 +37,7 @@ const replaced = preference("replaced", "");
 function pattern(): string {
   const parts = mix.value.filter(({ block }) => block.trim() !== "");
   const part = ({ block, weight }: (typeof parts)[number]): string =>
-    parts.length > 1 ? `${weight}%${block.trim()}` : block.trim();
+    parts.some((other) => other.weight !== weight) ? `${weight}%${block.trim()}` : block.trim();
   return parts.map(part).join(",");
 }
 
@@ -64,11 +64,11 @@ function BoxFields({ min, max }: SelectionState): JSX.Element {
         <Button onClick={fullHeight}>Full height</Button>
         <Button
           title="Shrinks the box to the blocks that are not air"
-          onClick={() => select("//trim")}
+          onClick={() => perform("//trim")}
         >
           Trim air
         </Button>
-        <Button onClick={() => select("//desel")}>Deselect</Button>
+        <Button onClick={() => perform("//desel")}>Deselect</Button>
       </div>
     </>
   );
@@ -104,7 +104,7 @@ function Selected(): JSX.Element {
       {isBox ? (
         <BoxFields {...selection.value} />
       ) : (
-        <Button onClick={() => select("//desel")}>Deselect</Button>
+        <Button onClick={() => perform("//desel")}>Deselect</Button>
       )}
     </Section>
   );
@@ -204,7 +204,7 @@ function Clipboard(): JSX.Element {
     dependOn(sessionRevision);
     return "//clips";
   });
-  const size = data?.rows?.find(({ clip }) => clip === "default")?.size;
+  const size = data?.rows?.find(({ clip }) => clip === "current")?.size;
   const entities = takesEntities.value && "-e";
   const centre = (): string => {
     const { min, max } = selection.value ?? { min: [0, 0, 0], max: [0, 0, 0] };
@@ -238,7 +238,7 @@ function Clipboard(): JSX.Element {
             >
               Paste
             </Button>
-            <Button icon={RotateCw} onClick={() => run("//rotate 90")}>
+            <Button icon={RotateCw} onClick={() => adjustPaste("//rotate 90")}>
               Turn
             </Button>
             <Button onClick={() => chooseTool("place")}>Position</Button>

@@ -5,10 +5,10 @@ import { Grid2x2, Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { flag, line, word } from "../api/words";
 import { byteSize, counted } from "../format";
-import { useAction, useQuery } from "../state/commands";
-import { select, selection } from "../state/selection";
+import { perform, useAction, useQuery } from "../state/commands";
+import { selection } from "../state/selection";
 import { chooseTool, openCommandForm, tool } from "../state/workspace";
-import { Button, bound, Form, NumberField, Section, TextField } from "../ui/controls";
+import { Button, bound, Checkbox, Form, NumberField, Section, TextField } from "../ui/controls";
 import { Empty, Outcome } from "../ui/feedback";
 import { PathField } from "../ui/PathField";
 import { Import } from "./Import";
@@ -43,9 +43,9 @@ function Selected(): JSX.Element {
         <span class="muted">{data?.bytes !== undefined && byteSize(data.bytes)}</span>
       </p>
       <div class="row fill">
-        <Button onClick={() => select("//chunks grow 1")}>Grow</Button>
-        <Button onClick={() => select("//chunks invert")}>Invert</Button>
-        <Button onClick={() => select("//desel")}>Deselect</Button>
+        <Button onClick={() => perform("//chunks grow 1")}>Grow</Button>
+        <Button onClick={() => perform("//chunks invert")}>Invert</Button>
+        <Button onClick={() => perform("//desel")}>Deselect</Button>
       </div>
       <Button kind="danger" icon={Trash2} disabled={isBusy} onClick={() => run("//chunks delete")}>
         Delete the selected chunks
@@ -64,20 +64,29 @@ function Selected(): JSX.Element {
 
 function Prune(): JSX.Element {
   const { reply, isBusy, run } = useAction();
-  const [inhabited, margin] = [useSignal("30s"), useSignal(2)];
+  const [inhabited, margin, isEverywhere] = [useSignal(""), useSignal(2), useSignal(false)];
   const prune = (): unknown =>
-    run(line("//chunks prune", flag("--inhabited", inhabited.value), "--margin", margin.value));
+    run(
+      line(
+        "//chunks prune",
+        flag("--inhabited", inhabited.value),
+        "--margin",
+        margin.value,
+        isEverywhere.value && "--everywhere",
+      ),
+    );
   return (
     <Section title="Prune" isOpen={false}>
       <p class="muted">
-        Deletes the chunks that players have only passed through, in this dimension. Builds, spawns
-        and what lies near them stay.
+        Deletes the chunks that players have only passed through. Builds, spawns and what lies near
+        them stay.
       </p>
       <Form onSubmit={prune}>
         <div class="row">
-          <TextField label="Visited for at most" {...bound(inhabited)} />
+          <TextField label="Visited for at most" placeholder="30s" {...bound(inhabited)} />
           <NumberField label="Margin in chunks" {...bound(margin)} />
         </div>
+        <Checkbox label="In all dimensions" {...bound(isEverywhere)} />
         <Button disabled={isBusy}>Preview the prune</Button>
       </Form>
       <Outcome of={reply} />

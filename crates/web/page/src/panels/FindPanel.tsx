@@ -15,6 +15,7 @@ import { BlockField } from "../ui/BlockField";
 import {
   Button,
   bound,
+  Checkbox,
   Form,
   IconButton,
   Section,
@@ -41,10 +42,20 @@ const kind = signal<Kind>("block");
 const terms = signal<Partial<Record<Kind, string>>>({ block: "chest" });
 const scope = signal<Scope>("dimension");
 
+const isRegex = signal(false);
+
+function escaped(text: string): string {
+  return text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+}
+
 async function search(): Promise<void> {
   const term = terms.value[kind.value]?.trim() ?? "";
-  const command = line("//find", kind.value, kind.value === "text" ? word(`(?i)${term}`) : term);
-  const inDimension = scope.value === "dimension" && selection.value !== undefined;
+  const command = line(
+    "//find",
+    kind.value,
+    kind.value === "text" ? word(`(?i)${isRegex.value ? term : escaped(term)}`) : term,
+  );
+  const inDimension = scope.value === "dimension";
   const lines: [string, ...string[]] = inDimension
     ? inWholeDimension(command)
     : [line(command, scope.value === "everywhere" && "--everywhere")];
@@ -73,11 +84,10 @@ function Term(): JSX.Element {
       return <CompletedField label="Entity" before="//find entity" placeholder="any" {...field} />;
     case "text":
       return (
-        <TextField
-          label="Text or regular expression"
-          placeholder="On signs, in books and in names"
-          {...field}
-        />
+        <>
+          <TextField label="Text" placeholder="On signs, in books and in names" {...field} />
+          <Checkbox label="As a regular expression" {...bound(isRegex)} />
+        </>
       );
     case "builds":
       return (
@@ -119,6 +129,7 @@ function Result({ row }: { row: FindRow }): JSX.Element {
   const point = (isOver: boolean) => (): void => {
     highlight.value = isOver && isHere ? (bounds ?? { min: position, max: position }) : undefined;
   };
+  const place = position?.join(", ");
   const detail = details.filter(Boolean).join(" · ");
   return (
     <li class="entry" onPointerEnter={point(true)} onPointerLeave={point(false)}>
@@ -128,20 +139,22 @@ function Result({ row }: { row: FindRow }): JSX.Element {
         onClick={() => goTo(bounds ?? position, dimension)}
       >
         <span class="truncated">{title}</span>
-        {detail && (
-          <span class="truncated small" title={detail}>
-            {detail}
-          </span>
-        )}
-        <span class="muted small">
-          {position?.join(", ")} {!isHere && dimension && `· ${dimensionTitle(dimension)}`}
+        <span class="truncated muted small" title={detail}>
+          {[place, !isHere && dimension && dimensionTitle(dimension), detail]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
       </button>
       {target && (
         <IconButton
           icon={Braces}
           label="Show its data"
-          onClick={() => inspect({ title, words: target })}
+          onClick={() =>
+            inspect({
+              title: `${row.player ?? titleOf(row.type ?? row.entity ?? block ?? "")} at ${place}`,
+              words: target,
+            })
+          }
         />
       )}
     </li>
@@ -182,7 +195,7 @@ function Entities(): JSX.Element {
       isOpen={false}
     >
       <fieldset class="row fill" disabled={counting.isBusy || removal.isBusy}>
-        <Button onClick={() => counting.run("//entities")}>Count</Button>
+        <Button onClick={() => counting.run(...within("//entities"))}>Count</Button>
         <Button
           title="Spares those that are named, tamed or leashed"
           onClick={() => removal.run(...within("/butcher"))}

@@ -6,7 +6,7 @@ import { useEffect } from "preact/hooks";
 import type { HistoryRow } from "../api/replies";
 import { ago, byteSize, counted } from "../format";
 import { goTo } from "../map/navigation";
-import { useAction, useQuery } from "../state/commands";
+import { query, useAction, useQuery } from "../state/commands";
 import { dimensionId, editBlocker } from "../state/program";
 import { highlight } from "../state/workspace";
 import { IconButton, Section } from "../ui/controls";
@@ -18,7 +18,7 @@ function clearHighlight(): void {
 }
 
 function sizeOf({ changed, chunks, bytes }: HistoryRow): string[] {
-  const amount = chunks > 0 ? counted(chunks, "chunk") : changed > 0 && counted(changed, "block");
+  const amount = changed > 0 ? counted(changed, "block") : chunks > 0 && counted(chunks, "chunk");
   return [...(amount ? [amount] : []), byteSize(bytes)];
 }
 
@@ -38,6 +38,12 @@ export function HistoryPanel(): JSX.Element {
     rows?.filter((row) => !row.undone) ?? [],
     isBusy || editBlocker.value !== undefined,
   ];
+  // The list may be older than an edit from the shell, so the entries are counted anew.
+  const undoBackTo = async (first: number): Promise<void> => {
+    const current = await query<HistoryRow>("//history").catch(() => undefined);
+    const count = current?.rows?.filter((row) => !row.undone && row.entry >= first).length ?? 0;
+    await run(count > 1 ? `//undo ${count}` : `//undo --entry ${first}`);
+  };
   const entry = (row: HistoryRow): JSX.Element => {
     const point = (): void => {
       highlight.value = row.dimension === dimensionId.value ? (row.bounds ?? undefined) : undefined;
@@ -81,7 +87,7 @@ export function HistoryPanel(): JSX.Element {
             icon={Undo2}
             label={later > 0 ? "Undo this and all later edits" : "Undo this"}
             disabled={disabled}
-            onClick={() => run(`//undo ${later + 1}`)}
+            onClick={() => undoBackTo(row.entry)}
           />
         )}
       </li>

@@ -1,14 +1,16 @@
 /** Importing another world's chunks, whose outline can be dragged into place. */
 
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import type { ChunkRow, Reply } from "../api/replies";
 import { flag, line, word } from "../api/words";
 import { counted } from "../format";
+import { squaresOf } from "../map/cells";
 import { importCells } from "../map/gestures";
 import { CHUNK } from "../map/viewport";
 import { useAction } from "../state/commands";
-import { dimensionId } from "../state/program";
+import { dimensionId, worldSignal } from "../state/program";
 import { selection } from "../state/selection";
 import { camera } from "../state/view";
 import { importOffset, importSource } from "../state/workspace";
@@ -17,7 +19,7 @@ import { Failure, Outcome } from "../ui/feedback";
 import { PathField } from "../ui/PathField";
 import { inWholeDimension } from "./scope";
 
-const [path, sourceDimension] = [signal(""), signal("")];
+const [path, sourceDimension] = [worldSignal(""), worldSignal("")];
 
 function source(): string {
   return line(word(path.value.trim()), flag("--from-dimension", sourceDimension.value));
@@ -86,7 +88,8 @@ export function Import(): JSX.Element {
   const { reply, isBusy, run } = useAction();
   useEffect(() => hideGhost, []);
   const load = async (): Promise<void> => {
-    importSource.value = (await run(`//chunks source ${source()}`)).reply.regions;
+    const { rows } = (await run(`//chunks source ${source()}`)).reply as Reply<ChunkRow>;
+    importSource.value = rows && squaresOf(rows.map((row) => row.chunk));
     importOffset.value = { x: 0, z: 0 };
   };
   return (

@@ -4,11 +4,10 @@ import { computed, signal, useSignalEffect } from "@preact/signals";
 import { Plus, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { byteSize, counted } from "../format";
-import { query } from "../state/commands";
+import { perform, query } from "../state/commands";
 import { queryFields } from "../state/language";
 import { dimensionId, filesRevision } from "../state/program";
 import { dependOn, pause, useResource } from "../state/resource";
-import { select } from "../state/selection";
 import { type ChunkMode, queryMatches } from "../state/workspace";
 import { Button, bound, IconButton, Section, Segments, Select } from "../ui/controls";
 import { Failure, Spinner } from "../ui/feedback";
@@ -97,7 +96,7 @@ export function QueryBuilder(): JSX.Element {
   });
   const choose = (mode: ChunkMode) => (): void => {
     queryMatches.value = undefined;
-    void select(`//chunks ${mode} ${text.value}`);
+    void perform(`//chunks ${mode} ${text.value}`);
   };
   return (
     <Section title="Select by a query">

@@ -23,7 +23,7 @@ import { LayersPanel } from "./LayersPanel";
 import { WorldPanel } from "./WorldPanel";
 
 const PANELS: [Panel, string, LucideIcon, () => JSX.Element][] = [
-  ["edit", "Blocks", Box, BlocksPanel],
+  ["blocks", "Blocks", Box, BlocksPanel],
   ["chunks", "Chunks", Grid2x2, ChunksPanel],
   ["find", "Find", Search, FindPanel],
   ["layers", "Layers", Layers, LayersPanel],

@@ -5,9 +5,9 @@ import { Braces, MapPin, Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
 import type { RuleRow } from "../api/replies";
 import { word } from "../api/words";
-import { capitalised, dimensionTitle, shortId } from "../format";
+import { capitalised, dimensionTitle, playerName, shortId } from "../format";
 import { goTo } from "../map/navigation";
-import { useAction, useQuery } from "../state/commands";
+import { preview, useAction, useQuery } from "../state/commands";
 import { players } from "../state/layers";
 import { dimensionId, world } from "../state/program";
 import { inspect } from "../state/workspace";
@@ -88,11 +88,11 @@ function Players(): JSX.Element {
   const { reply, run } = useAction();
   const here = `${world.value?.position.join(" ")} --dimension ${dimensionId.value}`;
   return (
-    <Section title="Players" isOpen>
+    <Section title="Players">
       {players.value.length === 0 && <p class="muted">No player has been saved in this world.</p>}
       <LongList label="Players" items={players.value}>
         {({ name, uuid, dimension, position }) => {
-          const title = name ?? uuid;
+          const title = playerName({ name, uuid });
           return (
             <li key={uuid} class="entry">
               <button
@@ -118,7 +118,7 @@ function Players(): JSX.Element {
               <IconButton
                 icon={Trash2}
                 label={`Remove ${title}`}
-                onClick={() => run(`/players remove ${uuid}`)}
+                onClick={() => preview(`/players remove ${uuid}`)}
               />
             </li>
           );
@@ -150,7 +150,7 @@ function Rules(): JSX.Element {
     );
   };
   return (
-    <Section title="Game rules" isOpen>
+    <Section title="Game rules">
       <TextField label="Search the rules" {...bound(search)} />
       <Outcome of={reply} />
       <ul class="rules">

@@ -23,6 +23,12 @@ const TERRAINS = [
 
 type Send = (route: "open" | "create", body: object) => void;
 
+/** The folder's name, where that is needed to tell the world from others. */
+function folderOf({ path, name }: WorldEntry): string | undefined {
+  const folder = path.split(/[/\\]/).at(-1);
+  return folder === name ? undefined : folder;
+}
+
 function WorldIcon({ world }: { world: WorldEntry }): JSX.Element {
   const { data: url } = useResource((abort) =>
     world.hasIcon
@@ -56,7 +62,7 @@ function OpenWorld({ worlds, send }: { worlds: WorldEntry[]; send: Send }): JSX.
             <span class="grow lines">
               <strong class="truncated">{world.name}</strong>
               <span class="muted">
-                {[world.version, world.launcher].filter(Boolean).join(" · ")}
+                {[world.version, world.launcher, folderOf(world)].filter(Boolean).join(" · ")}
               </span>
             </span>
             <span class="muted">{ago(new Date(world.saved * 1000))}</span>

@@ -5,7 +5,7 @@ import { describe, post } from "../api/client";
 import type { Reply } from "../api/replies";
 import type { Answer } from "../api/types";
 import { previewsEdits } from "./preferences";
-import { filesRevision, previewId, worldPath } from "./program";
+import { filesRevision, previewId, world, worldPath } from "./program";
 import { dependOn, type Resource, useResource } from "./resource";
 
 /** The reply to the latest command that has no control of its own to show it. */
@@ -44,13 +44,32 @@ export async function perform(command: string): Promise<void> {
   announcement.value = reply.ok ? undefined : reply;
 }
 
+/** Previews an edit, even if the user has turned previews off. */
+export async function preview(command: string): Promise<void> {
+  announceAnswer(await send("submit", { command, previewsEdits: true }));
+}
+
+/** Runs a command that moves or turns what would be pasted, and previews the paste again. */
+export async function adjustPaste(command: string): Promise<void> {
+  const previewed = world.peek()?.preview?.command;
+  await perform(command);
+  if (previewed?.startsWith("//paste") && announcement.peek() === undefined) {
+    await preview(previewed);
+  }
+}
+
+/** With a preview open, the latest edit is that one. */
+export function undo(): Promise<void> {
+  return previewId.peek() === undefined ? announce("//undo") : discardPreview();
+}
+
 export async function applyPreview(): Promise<void> {
   announceAnswer(await send("apply", { id: previewId.peek() }));
 }
 
 export async function discardPreview(): Promise<void> {
   if (previewId.peek() !== undefined) {
-    await send("discard", {});
+    await send("discard", { id: previewId.peek() });
   }
 }
 

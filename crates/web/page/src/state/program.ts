@@ -1,6 +1,6 @@
 /** The program's state, which every tab follows. The page keeps no copy that it changes itself. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import { get, hasToken, Refusal } from "../api/client";
 import type { State } from "../api/types";
 
@@ -21,6 +21,15 @@ export const logRevision = computed(() => world.value?.logRevision);
 export const previewId = computed(() => world.value?.preview?.id);
 export const minY = computed(() => world.value?.height[0] ?? 0);
 export const maxY = computed(() => world.value?.height[1] ?? 0);
+
+/** A value of this tab's that belongs to the open world, and is reset when another is opened. */
+export function worldSignal<T>(initial: T): Signal<T> {
+  const value = signal(initial);
+  worldPath.subscribe(() => {
+    value.value = initial;
+  });
+  return value;
+}
 
 /** Why no edit can be applied now, if so. */
 export const editBlocker = computed(() => {

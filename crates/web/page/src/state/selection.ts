@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { get } from "../api/client";
 import type { Bounds } from "../api/replies";
 import type { Changes, SelectionState } from "../api/types";
-import { discardPreview, perform } from "./commands";
+import { perform } from "./commands";
 import { dimensionId, previewId, sessionRevision } from "./program";
 import { dependOn, resource } from "./resource";
 
@@ -31,12 +31,6 @@ export const changes = computed(() =>
   changesResource.value.isLoading ? undefined : (changesResource.value.data ?? undefined),
 );
 
-/** Runs a command that changes the selection. A preview was made for the old one, so it goes. */
-export async function select(command: string): Promise<void> {
-  await discardPreview();
-  await perform(command);
-}
-
 export function selectBox({ min, max }: Bounds): Promise<void> {
-  return select(`//pos ${min.join(",")} ${max.join(",")} -s cuboid`);
+  return perform(`//pos ${min.join(",")} ${max.join(",")} -s cuboid`);
 }

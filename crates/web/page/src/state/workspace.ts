@@ -3,10 +3,11 @@
 import { signal } from "@preact/signals";
 import type { Bounds, FindRow, Reply, Squares } from "../api/replies";
 import { preference } from "./preferences";
+import { worldSignal } from "./program";
 
 export type Tool = "pan" | "blocks" | "chunks" | "brush" | "inspect" | "place";
 export type Panel =
-  "edit" | "chunks" | "find" | "data" | "history" | "backups" | "world" | "layers";
+  "blocks" | "chunks" | "find" | "data" | "history" | "backups" | "world" | "layers";
 
 /** What a gesture does to the selected chunks. Each is a word of `//chunks`. */
 export type ChunkMode = "select" | "add" | "remove";
@@ -15,13 +16,13 @@ export type OpenDialog =
   { kind: "palette"; command?: string } | { kind: "goTo" | "keys" | "worlds" };
 
 export const tool = preference<Tool>("tool", "pan");
-export const panel = preference<Panel | null>("panel", "edit");
+export const panel = preference<Panel | null>("panel", "blocks");
 export const chunkMode = signal<ChunkMode>("select");
 export const brushRadius = preference("brushRadius", 2);
 export const dialog = signal<OpenDialog | undefined>(undefined);
 
 const PANEL_OF_TOOL: Partial<Record<Tool, Panel>> = {
-  blocks: "edit",
+  blocks: "blocks",
   chunks: "chunks",
   brush: "chunks",
   inspect: "data",
@@ -33,6 +34,12 @@ export function chooseTool(chosen: Tool): void {
   if (chosen === "brush" && chunkMode.value === "select") {
     chunkMode.value = "add";
   }
+}
+
+export function opener(kind: OpenDialog["kind"]): () => void {
+  return () => {
+    dialog.value = { kind };
+  };
 }
 
 export function closeDialog(): void {
@@ -58,7 +65,7 @@ export function inspect(target: DataTarget): void {
 }
 
 /** The reply to the latest search. Its rows are marked on the map. */
-export const searchResult = signal<Reply<FindRow> | undefined>(undefined);
+export const searchResult = worldSignal<Reply<FindRow> | undefined>(undefined);
 
 /** The box of the list item that the pointer is on. */
 export const highlight = signal<Bounds | undefined>(undefined);

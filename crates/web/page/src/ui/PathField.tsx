@@ -15,7 +15,7 @@ import { Empty, Notice } from "./feedback";
 
 const ICONS = { folder: FolderIcon, world: Globe, file: File };
 
-interface Wanted {
+export interface Wanted {
   kind: "world" | "folder" | "file";
   /** Files with this extension can be chosen too. */
   extension?: string;

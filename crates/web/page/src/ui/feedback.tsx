@@ -7,12 +7,24 @@ import {
   type LucideIcon,
   TriangleAlert,
 } from "lucide-preact";
-import { type ComponentChildren, Fragment, type JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Reply } from "../api/replies";
 import { capitalised } from "../format";
 import { ICON_SIZE } from "./controls";
 
 const ICONS = { success: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+
+/** A text of the program's, in which backticks mark code. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`]*)`/);
+  return (
+    <>
+      {parts.map((part, index) =>
+        index % 2 === 1 ? <code key={String(index)}>{part}</code> : part,
+      )}
+    </>
+  );
+}
 
 interface NoticeProps {
   tone: keyof typeof ICONS;
@@ -24,7 +36,7 @@ export function Notice({ tone, children }: NoticeProps): JSX.Element {
   return (
     <div class={`notice ${tone}`} role={tone === "error" ? "alert" : "status"}>
       <Icon size={ICON_SIZE} />
-      <div class="grow">{children}</div>
+      <div class="grow">{typeof children === "string" ? <Prose text={children} /> : children}</div>
     </div>
   );
 }
@@ -74,21 +86,6 @@ export function Empty({ icon: Icon, title, children }: EmptyProps): JSX.Element 
       <strong>{title}</strong>
       {children}
     </div>
-  );
-}
-
-/** Names and their values. Those without a value are left out. */
-export function Facts({ of }: { of: Record<string, string | undefined> }): JSX.Element {
-  const known = Object.entries(of).filter(([, value]) => value !== undefined);
-  return (
-    <dl class="facts">
-      {known.map(([name, value]) => (
-        <Fragment key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </Fragment>
-      ))}
-    </dl>
   );
 }
 
