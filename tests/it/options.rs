@@ -48,7 +48,13 @@ fn a_dry_run_gives_the_real_replies_and_writes_nothing() {
     assert!(files(world.path()) == before);
     assert!(dry[3]["count"].as_u64() > Some(0));
     let real = world.edit(&commands);
-    assert_eq!(dry[..6], real[..6]);
+    let timeless = |replies: &[serde_json::Value]| {
+        let mut replies = replies[..6].to_vec();
+        let rows = replies.iter_mut().filter_map(|reply| reply.get_mut("rows")?.as_array_mut());
+        rows.flatten().for_each(|row| drop(row["time"].take()));
+        replies
+    };
+    assert_eq!(timeless(&dry), timeless(&real));
     assert_eq!(
         [&dry[6]["message"], &real[6]["message"]],
         ["Would forget 1 edit.", "Forgot 1 edit."]

@@ -19,8 +19,8 @@ fn run(world: &World, lines: &[impl AsRef<str>]) -> Vec<Value> {
     world.edit(&Vec::from_iter(lines.iter().map(AsRef::as_ref)))
 }
 
-/// Checks that two worlds differ at most in the order of their overworld's block palettes, and in
-/// UUIDs, which each edit draws anew.
+/// Checks that two worlds differ at most in the order of their overworld's block palettes and
+/// block entities, and in UUIDs, which each edit draws anew.
 fn assert_alike(ours: &Path, theirs: &World) {
     let snapshots = [snapshot(ours), theirs.snapshot()];
     let (ours, theirs) = (Dimension::overworld(ours), theirs.overworld());
@@ -29,6 +29,11 @@ fn assert_alike(ours: &Path, theirs: &World) {
             (key.chunk, [0, 1].map(|n| snapshots[n].chunk(&key).unwrap()));
         for entity in [&mut a, &mut b].into_iter().flat_map(|it| it.list_mut("Entities")) {
             entity.fields_mut().remove("UUID");
+        }
+        for chunk in [&mut a, &mut b] {
+            let place =
+                |it: &fastnbt::Value| format!("{:?}", ["x", "y", "z"].map(|key| it.at(key)));
+            chunk.list_mut("block_entities").sort_by_cached_key(place);
         }
         for (a, b) in a.list_mut("sections").iter_mut().zip(b.list_mut("sections")) {
             let Some(&fastnbt::Value::Byte(y)) = a.at("Y") else { panic!("a section has no Y") };

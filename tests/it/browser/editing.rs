@@ -41,7 +41,7 @@ fn a_user_picks_a_world_edits_it_and_undoes_with_the_mouse() {
     scenario.until("undid all");
     assert_eq!(
         [[-10, -61, -6], [11, -60, 11]].map(block),
-        ["minecraft:grass_block", "minecraft:air"]
+        ["minecraft:grass_block[snowy=false]", "minecraft:air"]
     );
     scenario.until("made a world");
     assert!(path.with_file_name("Second").join("level.dat").is_file());

@@ -65,7 +65,7 @@ fn a_backup_restores_a_selection_and_repairs_a_damaged_chunk() {
     scenario.finish();
     assert_eq!(
         [[0, -60, 0], [7, -60, 7]].map(|at| world.overworld().block(at)),
-        ["minecraft:bricks", "minecraft:lava"]
+        ["minecraft:bricks", "minecraft:lava[level=0]"]
     );
     assert_eq!(world.overworld().chunk([-1, -1]), healthy);
     assert!(fs::read(zip).unwrap().starts_with(b"PK"));
