@@ -25,6 +25,8 @@ pub(crate) struct ColumnReader<'a> {
 struct VisibleSection<'a> {
     looks: Vec<LookId>,
     cells: Option<&'a Cells>,
+    /// Its layers above this one have nothing to see.
+    top: i32,
     shown: Option<SectionMask>,
     biome_areas: OnceCell<Vec<(BiomeColours, SectionMask)>>,
 }
@@ -60,23 +62,24 @@ impl<'a> ColumnReader<'a> {
         mut see: impl FnMut(i32, LookId) -> bool,
     ) -> Result<BiomeColours, Fault> {
         let (looks, mut biome_colours) = (&*LOOKS, None);
-        let mut y = if self.is_roofed { self.under_roof(column)? } else { *self.layers.end() };
-        while y >= *self.layers.start() {
-            let Some(visible_section) = self.visible_section(y >> 4)? else {
-                y = (y & !15) - 1;
-                continue;
-            };
-            let cell = (y & 15) as usize * 256 + column;
-            let id = visible_section.get(cell);
-            if id != LookId::default() {
+        let top = if self.is_roofed { self.under_roof(column)? } else { *self.layers.end() };
+        let bottom = *self.layers.start();
+        'column: for index in (bottom >> 4..=top >> 4).rev().filter(|_| bottom <= top) {
+            let Some(section) = self.visible_section(index)? else { continue };
+            let end = top.min(index * 16 + section.top) + 1;
+            for y in (bottom.max(index * 16)..end).rev() {
+                let cell = (y & 15) as usize * 256 + column;
+                let id = section.get(cell);
+                if id == LookId::default() {
+                    continue;
+                }
                 if biome_colours.is_none() && (looks[id].tint.is_some() || looks[id].is_wet) {
-                    biome_colours = Some(self.biome_colours(visible_section, y >> 4, cell));
+                    biome_colours = Some(self.biome_colours(section, index, cell));
                 }
                 if !see(y, id) {
-                    break;
+                    break 'column;
                 }
             }
-            y -= 1;
         }
         Ok(biome_colours.unwrap_or_default())
     }
@@ -105,7 +108,8 @@ impl<'a> ColumnReader<'a> {
             let looks: Vec<_> = section.palette().iter().map(|&state| LOOKS.id(state)).collect();
             let is_visible = looks.iter().any(|&id| id != LookId::default());
             let (cells, biome_areas) = (section.cells(), OnceCell::new());
-            Ok(is_visible.then_some(VisibleSection { looks, cells, shown, biome_areas }))
+            let top = cells.map_or(15, |cells| highest_layer(cells, &looks));
+            Ok(is_visible.then_some(VisibleSection { looks, cells, top, shown, biome_areas }))
         };
         let visible_section =
             self.visible_sections[(y - (self.layers.start() >> 4)) as usize].get_or_init(open);
@@ -125,6 +129,15 @@ impl<'a> ColumnReader<'a> {
         });
         areas.iter().find(|(_, area)| area.get(cell)).map(|it| it.0).unwrap_or_default()
     }
+}
+
+/// The layer above which a section holds only one invisible state. Comparing whole layers is far
+/// quicker than letting each column pass through them.
+fn highest_layer(cells: &Cells, looks: &[LookId]) -> i32 {
+    let last = cells[cells.len() - 1];
+    let is_blank = |layer: &&[_]| layer.iter().fold(true, |same, &cell| same & (cell == last));
+    let blank = cells.rchunks(256).take_while(is_blank).count();
+    if looks[usize::from(last)] == LookId::default() { 15 - blank as i32 } else { 15 }
 }
 
 impl VisibleSection<'_> {
