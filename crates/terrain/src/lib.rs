@@ -6,6 +6,7 @@
 //! give a [`Plan`], which one pass of an edit writes.
 
 mod class;
+mod clip_columns;
 mod flat;
 mod ground;
 mod hills;
@@ -17,6 +18,7 @@ mod seat;
 pub mod sites;
 
 pub use class::BlockClass;
+pub use clip_columns::built_columns;
 pub use ground::{Mode, ground};
 pub use landscape::{Landscape, LandscapeError, Terrain};
 pub use level::{NoLevel, Tolerance, level};

@@ -1,13 +1,11 @@
 //! What `--settle` adds to `//paste`.
 
-use std::collections::BTreeMap;
-
 use chunkwright_blocks::BlockState;
 use chunkwright_clip::Placement;
 use chunkwright_edit::{Mask, Selection, Transaction};
-use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Mould, Shape, sections};
+use chunkwright_geom::{Axis, BlockPos, Bounds, Mould, Shape};
 use chunkwright_terrain::{self as terrain, Footprint, Mode, NoLevel, Tolerance};
-use chunkwright_world::{Progress, View};
+use chunkwright_world::View;
 
 use super::terrain::{LAYERS, corners, lock_around, mode, tolerance};
 use crate::error::{CommandError, Result};
@@ -48,7 +46,7 @@ impl Settling {
     /// cleared here, so the paste can skip air, which would otherwise cut a box out of the land.
     pub(super) fn seat(self, edit: &mut Transaction<'_>, clip: &Placement) -> Result<Placement> {
         let progress = edit.job().progress;
-        let columns = built_columns(clip, progress)?;
+        let columns = terrain::built_columns(clip, progress)?;
         let bounds = columns.iter().copied().reduce(Bounds::union);
         let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds only air"))?;
         let footprint = Footprint::under(bounds, self.corners)?.at_height(clip.origin().y);
@@ -99,33 +97,4 @@ impl Settling {
             _ => "`--mode under_air` takes dry ground too".into(),
         }))
     }
-}
-
-/// Each column of a clip, from its lowest block that is not air to its highest, chunk by chunk.
-fn built_columns(clip: &Placement, progress: &Progress) -> Result<Vec<Bounds>> {
-    let mut chunks = BTreeMap::<ChunkPos, Vec<i32>>::new();
-    for section in clip.bounds().into_iter().flat_map(|all| sections(clip, all)) {
-        progress.check()?;
-        chunks.entry(section.chunk()).or_default().push(section.y);
-    }
-    progress.expect(chunks.len());
-    let mut columns = Vec::new();
-    for (chunk, layers) in chunks {
-        progress.step()?;
-        let mut spans = [None::<Bounds>; 256];
-        for section in layers.into_iter().map(|y| chunk.section(y)) {
-            let built = clip.mask(section) & &clip.section(section)?.matching(|it| !it.is_air());
-            for cell in built.cells() {
-                let (pos, span) = (section.block(cell), &mut spans[cell % 256]);
-                let block = Bounds { min: pos, max: pos };
-                *span = Some(span.map_or(block, |it| it.union(block)));
-            }
-        }
-        columns.extend(spans.into_iter().flatten());
-        // This exceeds the limit for a footprint, which the caller reports.
-        if columns.len() > usize::from(terrain::FOOTPRINT_LIMIT).pow(2) {
-            break;
-        }
-    }
-    Ok(columns)
 }

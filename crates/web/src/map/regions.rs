@@ -82,7 +82,7 @@ fn draw(
 ) -> Result<Vec<Vec<u8>>> {
     let finest = MapSource { world, dimension, ceiling }.tile(region, progress)?;
     let encode =
-        |tile: Tile| Ok(tile.states.iter().map(|&it| it as u8).chain(tile.png()?).collect());
+        |tile: Tile| Ok([tile.states.iter().map(|&it| it as u8).collect(), tile.png()?].concat());
     let levels = successors(Some(finest), |tile| Some(tile.halved()));
     levels.take(last_level + 1).skip(level).map(encode).collect()
 }
