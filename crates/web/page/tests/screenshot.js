@@ -28,9 +28,9 @@ try {
   const tab = new Tab(page);
   await tab.look(0, 0, 2);
   await tab.click("Select blocks");
-  await tab.drag([-130, -110], [-20, -20]);
-  await tab.field("Block").fill("cherry_leaves");
-  await tab.field("Only in place of").fill("##leaves");
+  await tab.drag([25, -45], [100, 50]);
+  await tab.field("Block").fill("sand");
+  await tab.field("Only in place of").fill("grass_block");
   await tab.click("Replace");
   await tab.sees("Changed", tab.preview.locator("footer"));
   await tab.hover([40, 10]);
