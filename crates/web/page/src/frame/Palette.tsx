@@ -7,7 +7,7 @@ import type { CommandEntry } from "../api/types";
 import { commands } from "../state/language";
 import { closeDialog } from "../state/workspace";
 import { keepInView, moveChoice } from "../ui/choice";
-import { ICON_SIZE } from "../ui/controls";
+import { SearchField } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Empty } from "../ui/feedback";
 import { CommandForm } from "./CommandForm";
@@ -34,23 +34,20 @@ export function Palette({ command }: { command?: string }): JSX.Element {
     .filter((entry) => rank(entry, search) >= 0)
     .sort((a, b) => rank(a, search) - rank(b, search));
   const header = (
-    <label class="search grow">
-      <Search size={ICON_SIZE} />
-      <input
-        aria-label="Find a command"
-        placeholder="Find a command, by its name or by what it does"
-        value={typed.value}
-        onInput={(event) => {
-          [typed.value, chosen.value] = [event.currentTarget.value, 0];
-        }}
-        onKeyDown={(event) => {
-          if (!moveChoice(event, chosen, found.length) && event.key === "Enter") {
-            event.preventDefault();
-            opened.value = found[chosen.value];
-          }
-        }}
-      />
-    </label>
+    <SearchField
+      label="Find a command"
+      placeholder="Find a command, by its name or by what it does"
+      value={typed.value}
+      onChange={(text) => {
+        [typed.value, chosen.value] = [text, 0];
+      }}
+      onKeyDown={(event) => {
+        if (!moveChoice(event, chosen, found.length) && event.key === "Enter") {
+          event.preventDefault();
+          opened.value = found[chosen.value];
+        }
+      }}
+    />
   );
   return (
     <Dialog title="Commands" header={header} onClose={closeDialog}>

@@ -5,7 +5,7 @@ import { Search } from "lucide-preact";
 import type { JSX } from "preact";
 import { titleOf } from "../format";
 import { blocks, colourOf } from "../state/language";
-import { ICON_SIZE, type ValueProps } from "./controls";
+import { bound, SearchField, type ValueProps } from "./controls";
 import { Dialog } from "./Dialog";
 import { Empty, Swatch } from "./feedback";
 import { CompletedField } from "./suggestions";
@@ -38,23 +38,17 @@ function BlockPicker({ onPick, onClose }: PickerProps): JSX.Element {
     .filter((name) => words.every((word) => name.includes(word)))
     .sort((a, b) => rank(a, words.join("_")) - rank(b, words.join("_")) || a.localeCompare(b));
   const header = (
-    <label class="search grow">
-      <Search size={ICON_SIZE} />
-      <input
-        aria-label="Search blocks"
-        placeholder="Search blocks"
-        value={search.value}
-        onInput={(event) => {
-          search.value = event.currentTarget.value;
-        }}
-        onKeyDown={(event) => {
-          if (event.key === "Enter" && found[0] !== undefined) {
-            event.preventDefault();
-            onPick(found[0]);
-          }
-        }}
-      />
-    </label>
+    <SearchField
+      label="Search blocks"
+      placeholder="Search blocks"
+      {...bound(search)}
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && found[0] !== undefined) {
+          event.preventDefault();
+          onPick(found[0]);
+        }
+      }}
+    />
   );
   return (
     <Dialog title="Choose a block" header={header} onClose={onClose}>

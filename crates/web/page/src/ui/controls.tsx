@@ -1,6 +1,6 @@
 /** The page's buttons and fields. */
 
-import { ChevronDown, type LucideIcon } from "lucide-preact";
+import { ChevronDown, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 
 export const ICON_SIZE = 16;
@@ -74,6 +74,25 @@ export function TextField({ label, onChange, isCode, ...rest }: TextProps): JSX.
         class={isCode ? "mono" : undefined}
         spellcheck={false}
         autocomplete="off"
+        onInput={(event) => onChange(event.currentTarget.value)}
+        {...rest}
+      />
+    </label>
+  );
+}
+
+interface SearchProps extends ValueProps<string> {
+  placeholder: string;
+  onKeyDown: (event: KeyboardEvent) => void;
+}
+
+/** The field at the top of a dialog that lists things. */
+export function SearchField({ label, onChange, ...rest }: SearchProps): JSX.Element {
+  return (
+    <label class="search grow">
+      <Search size={ICON_SIZE} />
+      <input
+        aria-label={label}
         onInput={(event) => onChange(event.currentTarget.value)}
         {...rest}
       />
