@@ -28,6 +28,8 @@ fn memory_stays_level_over_fifteen_edits_of_ten_million_blocks_and_all_undo() {
     let before = world.snapshot();
     let mut edit = world.command("edit", &["--threads=2", "pos -96,-64,-96 95,207,95"]);
     edit.args(["set ##wool", "set ##terracotta"].iter().cycle().take(15)).arg("undo 15");
+    // By default the allocator keeps freed memory for a time, so the peak would depend on speed.
+    edit.env("MIMALLOC_PURGE_DELAY", "0");
     // More text than a pipe holds keeps the program alive until it has been measured.
     let mut child = edit.args(["help"; 200]).stdout(Stdio::piped()).spawn().unwrap();
     let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
