@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::shared::selection;
 use crate::Reply;
 use crate::language::args::{Args, Signature, flag, required, switch};
+use crate::language::images::pictures_folder;
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
 
@@ -26,7 +27,7 @@ fn render() -> Command {
             let file = PngPath::new(&if cx.session.files.reaches_anywhere {
                 expand_home(file.to_string())
             } else {
-                let folder = world.folder().own_folder().join("pictures");
+                let folder = pictures_folder(world);
                 let path = cx.session.files.within(&folder, &file.to_string())?;
                 std::fs::create_dir_all(&folder).map_err(FileError::io("create", &folder))?;
                 path

@@ -17,6 +17,7 @@ pub use super::domain::{Domain, Hint};
 pub use super::entities::{entity_filter, one_entity};
 use super::grammar::Invocation;
 pub use super::grammar::Kind;
+pub use super::images::image;
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub use super::position::position;
 pub(crate) use super::position::{feet_in, point};

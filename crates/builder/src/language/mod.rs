@@ -12,6 +12,7 @@ mod domain;
 pub(crate) mod entities;
 pub(crate) mod formula;
 mod grammar;
+pub(crate) mod images;
 mod inscriptions;
 pub(crate) mod items;
 pub mod kind;
