@@ -7,7 +7,7 @@ use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{ChunkMask, Section, Ticks};
 use chunkwright_clip::{Clip, Extra, Placement, Role};
 use chunkwright_convert::{Converter, Losses, are_equivalent, reset_foreign_times};
-use chunkwright_geom::{BlockPos, Bounds, SectionMask, Shape};
+use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Shape};
 use chunkwright_nbt::{Compound, compound};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,26 +30,49 @@ pub struct Paste {
 impl Transaction<'_> {
     /// Places a clip's blocks, with their data converted to the version of each chunk.
     pub fn paste(&mut self, row: impl Into<Row>, options: Paste) -> Result<()> {
-        let (mut row, version): (Row, _) = (row.into(), self.world().version());
-        row.first = row.first.in_dimension(self.job().dimension);
-        let clip = row.first.clip();
-        let lacking: FxHashSet<_> =
-            row.first.states().filter(|&state| lacks(version, clip, state)).collect();
-        if !lacking.is_empty() && !options.skip_unknown {
-            let blocks = names(lacking.iter().copied(), version);
-            return Err(Error::UnknownBlocks { clip: clip.version(), world: version, blocks });
+        let row = self.row_here(row.into());
+        self.paste_rows(&Selection::new(row.clone()), &[row], options)
+    }
+
+    /// As [`paste`](Self::paste), for any number of placements in one pass. Later ones lie on top.
+    pub fn paste_all(&mut self, placements: &[Placement], options: Paste) -> Result<()> {
+        let rows = Vec::from_iter(placements.iter().map(|it| self.row_here(it.clone().into())));
+        let mut covered = Mould::new();
+        for row in &rows {
+            let Some(bounds) = row.bounds() else { continue };
+            covered.try_unite(row, bounds, || Ok::<_, Error>(self.progress().check()?))?;
         }
-        let of_mods = || clip.states().iter().copied().filter(|state| is_of_a_mod(*state));
-        if clip.version() != version && of_mods().next().is_some() {
-            self.warn(format!("these blocks need their mod: {}", names(of_mods(), version)));
+        self.paste_rows(&Selection::new(covered), &rows, options)
+    }
+
+    fn row_here(&self, mut row: Row) -> Row {
+        row.first = row.first.in_dimension(self.job().dimension);
+        row
+    }
+
+    /// `covered` holds the blocks of all the rows.
+    fn paste_rows(&mut self, covered: &Selection, rows: &[Row], options: Paste) -> Result<()> {
+        let (version, mut lacking) = (self.world().version(), FxHashSet::default());
+        for Row { first, .. } in rows {
+            let clip = first.clip();
+            lacking.extend(first.states().filter(|&state| lacks(version, clip, state)));
+            if !lacking.is_empty() && !options.skip_unknown {
+                let blocks = names(lacking.iter().copied(), version);
+                return Err(Error::UnknownBlocks { clip: clip.version(), world: version, blocks });
+            }
+            let of_mods = || clip.states().iter().copied().filter(|state| is_of_a_mod(*state));
+            if clip.version() != version && of_mods().next().is_some() {
+                self.warn(format!("these blocks need their mod: {}", names(of_mods(), version)));
+            }
         }
 
         let left_out = format!(
             "blocks left out, as {version} lacks them ({})",
             names(lacking.iter().copied(), version)
         );
-        self.paint(&Selection::new(row.clone()), |canvas| {
-            for copy in row.copies_in(column(canvas)) {
+        self.paint(covered, |canvas| {
+            let column = column(canvas);
+            for copy in rows.iter().flat_map(|row| row.copies_in(column)) {
                 let (mut written, mut sections) = (ChunkMask::default(), BTreeMap::new());
                 for (y, writable) in canvas.writable().sections() {
                     let at = canvas.chunk().pos().section(y);
@@ -57,7 +80,7 @@ impl Transaction<'_> {
                     if cells.is_empty() {
                         continue;
                     }
-                    if options.including.biomes && clip.has_biomes() {
+                    if options.including.biomes && copy.clip().has_biomes() {
                         paste_biomes(canvas, &copy, y, &cells)?;
                     }
                     let blocks = copy.section(at)?;
@@ -77,10 +100,9 @@ impl Transaction<'_> {
             }
             Ok(())
         })?;
-        if options.including.entities && clip.entities() > 0 {
-            self.paste_entities(&row)?;
-        }
-        Ok(())
+        let mut with_entities =
+            rows.iter().filter(|row| options.including.entities && row.first.clip().entities() > 0);
+        with_entities.try_for_each(|row| self.paste_entities(row))
     }
 
     /// Puts `leave` where a clip was copied from. A block that is no longer as the clip has it
