@@ -94,6 +94,16 @@ impl Reach {
         Ok(Self { centre, sphere: Ellipsoid::new(centre, [radius; 3])?, layers })
     }
 
+    /// The blocks that pass a test and are connected to the centre by their faces, as they were
+    /// before the edit.
+    pub fn connected(
+        &self,
+        edit: &Transaction<'_>,
+        passes: impl Fn(BlockState) -> bool,
+    ) -> Result<Mould> {
+        self.flood(edit, &Bounds::new(self.centre, self.centre), &Direction::ALL, passes)
+    }
+
     /// Only the centre's layer and those below it, `depth` in all.
     fn downward(mut self, depth: u32) -> Self {
         self.layers.max.y = self.centre.y;
