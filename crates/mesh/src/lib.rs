@@ -1,0 +1,19 @@
+//! What the 3D view draws: a model for each block state, and the meshes made from them.
+//!
+//! A [`Look`] is either built in, or read from the user's own game. This crate only reads, and
+//! knows nothing of edits or HTTP.
+
+mod atlas;
+mod built_in;
+mod condition;
+mod element;
+mod image;
+mod look;
+mod model;
+mod tint;
+
+pub use atlas::Atlas;
+pub use image::Image;
+pub use look::{FixedSprites, Look};
+pub use model::{Model, Quad, Tint, face_shade};
+pub use tint::BiomeTints;
