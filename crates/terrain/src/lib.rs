@@ -14,6 +14,7 @@ mod landscape;
 mod level;
 mod new_world;
 mod plan;
+pub mod planting;
 mod seat;
 pub mod sites;
 

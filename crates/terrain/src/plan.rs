@@ -59,6 +59,11 @@ impl Plan {
         part.planned.get(pos.cell()).then(|| part.blocks[pos.cell()])
     }
 
+    /// The blocks of `view` as this plan would leave them.
+    pub(crate) fn over<'a>(&'a self, view: &'a dyn View) -> impl View {
+        Planned { plan: self, before: view }
+    }
+
     /// Plans a block, in place of any that was planned there.
     pub fn set(&mut self, pos: BlockPos, state: BlockState) {
         let part = self.sections.entry(pos.section()).or_insert_with(|| {
@@ -66,6 +71,21 @@ impl Plan {
         });
         part.planned.set(pos.cell());
         part.blocks[pos.cell()] = state;
+    }
+}
+
+struct Planned<'a> {
+    plan: &'a Plan,
+    before: &'a dyn View,
+}
+
+impl View for Planned<'_> {
+    fn height(&self) -> Height {
+        self.before.height()
+    }
+
+    fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
+        self.plan.get(pos).map_or_else(|| self.before.block(pos), |state| Ok(Some(state)))
     }
 }
 
@@ -130,6 +150,6 @@ impl View for PlanBuilder<'_> {
     }
 
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
-        self.plan.get(pos).map_or_else(|| self.before.block(pos), |state| Ok(Some(state)))
+        self.plan.over(self.before).block(pos)
     }
 }

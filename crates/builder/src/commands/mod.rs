@@ -37,6 +37,7 @@ mod minion;
 mod mould;
 mod navigation;
 mod pictures;
+pub(crate) mod planting;
 mod prune;
 mod region;
 mod restrictions;
@@ -87,6 +88,7 @@ pub fn editing_groups() -> Vec<Group> {
         light::group(),
         pictures::group(),
         terrain::group(),
+        planting::group(),
         site::group(),
         chunk_selection::group(),
         chunks::group(),

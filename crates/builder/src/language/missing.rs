@@ -21,7 +21,7 @@ const WORLDEDIT: &[Row] = &[
     ("/selwand,/tool selwand", Some("//wand")),
     ("//curve", Some("//line")),
     ("//snowsmooth", Some("//smooth")),
-    ("//forest,//flora,/forestgen,/pumpkins,//feature,//structure", None),
+    ("//feature,//structure", None),
     ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
     ("//revolve", Some("//rotate")),
     ("/schematic|/schem share", Some("/schematic save")),

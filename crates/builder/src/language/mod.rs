@@ -24,6 +24,7 @@ mod position;
 mod registry;
 mod spaces;
 mod states;
+pub(crate) mod trees;
 
 pub use chunkwright_command::words::Word;
 pub use command::{About, Command, missing_feature};

@@ -13,4 +13,5 @@ pub use clearance::clearance;
 pub use footprint::{FOOTPRINT_LIMIT, Footprint, FootprintError};
 pub use foundation::foundation;
 pub use materials::Materials;
+pub(crate) use plants::is_held;
 pub use settle::settle;

@@ -41,7 +41,8 @@ fn find_loose(draft: &PlanBuilder<'_>, changed: BlockPos, loose: &mut Vec<BlockP
     Ok(())
 }
 
-fn is_held(view: &dyn View, pos: BlockPos, plant: BlockState) -> Result<bool> {
+/// Whether a plant at `pos` has what it stands on, hangs from or clings to.
+pub(crate) fn is_held(view: &dyn View, pos: BlockPos, plant: BlockState) -> Result<bool> {
     let Some(growth) = PlantPart::of(plant) else { return Ok(true) };
     // A block that cannot be read is assumed to give support.
     let beside = |side, holds: &dyn Fn(BlockState) -> bool| -> Result<bool> {
