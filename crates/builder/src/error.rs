@@ -6,6 +6,7 @@ use chunkwright_clip::schematic;
 pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
 use chunkwright_geom::ShapeError;
+use chunkwright_geom::formula::RunError;
 use chunkwright_terrain::FootprintError;
 use chunkwright_terrain::sites::{BuildError, SiteError};
 use chunkwright_upkeep::backup;
@@ -46,6 +47,7 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
         .or_else(|| cause.downcast_ref().map(of_schematic))
         .or_else(|| cause.downcast_ref().map(of_backup))
         .or_else(|| cause.downcast_ref().map(of_shape))
+        .or_else(|| cause.downcast_ref().map(of_formula))
         .or_else(|| match cause.downcast_ref()? {
             chunkwright_render::Error::World(error) => Some(of_world(error)),
             _ => None,
@@ -63,6 +65,7 @@ fn of_edit(error: &edit::Error) -> ErrorKind {
         World(error) => of_world(error),
         File(error) => of_file(error),
         Shape(error) => of_shape(error),
+        Formula(error) => of_formula(error),
         RolledBack(cause) | NotRolledBack { cause, .. } => of_edit(cause),
         OutsideZones => ErrorKind::Permission,
         OverLimit(_) | OverBudget(_) | SandboxFull(_) | FloodTooWide => ErrorKind::Limit,
@@ -120,8 +123,13 @@ fn of_shape(error: &ShapeError) -> ErrorKind {
     use ShapeError::*;
     match error {
         RadiusTooLarge | TooLong | TooThick(_) | MouldTooLarge | TooManyRegions => ErrorKind::Limit,
+        PathTooLong | TooManyVertices | TooWide(_) => ErrorKind::Limit,
         _ => ErrorKind::Invalid,
     }
+}
+
+fn of_formula(error: &RunError) -> ErrorKind {
+    if *error == RunError::Cancelled { ErrorKind::Cancelled } else { ErrorKind::Limit }
 }
 
 fn of_schematic(error: &schematic::Error) -> ErrorKind {

@@ -135,7 +135,7 @@ pub(crate) fn survey(
     mask: &Mask,
     read: impl Fn(&Key, &Chunk, &ChunkMask) -> Result<()> + Sync,
 ) -> Result<Tally> {
-    let around = ChunkCache::new(world, job.dimension)?;
+    let around = ChunkCache::new(world, job.dimension)?.for_job(job.progress);
     let visit = |Visit { key, chunk, selected, .. }: Visit<'_>| {
         let mask_context = MaskContext::of(&around).at(key, chunk, false);
         read(key, chunk, &mask_context.passing(mask, key.chunk, selected, job.seed)?)

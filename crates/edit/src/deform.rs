@@ -1,13 +1,14 @@
 //! Giving each block the one that a formula points at.
 
 use crate::clipboard::{check_known, fetch_from_clip};
+use crate::formula_runner::FormulaRunner;
 use crate::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::{Chunk, Section};
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::formula::{Formula, Frame};
-use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Seed};
+use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos};
 use chunkwright_world::WorldView;
 use std::sync::Arc;
 
@@ -18,9 +19,12 @@ impl Transaction<'_> {
         let (chunks, seed) = (self.so_far()?, self.draw_seed());
         // A formula can point anywhere. Sources beyond the margin are read without a lock.
         self.paint_within(selection, Margin::Neighbours, |canvas| {
-            let (world, mut source_of) = (chunks.view(), sources(formula, [frame; 2], seed));
-            let mut sections = canvas.writable().sections();
-            sections.try_for_each(|(y, cells)| fetch(canvas, &world, y, cells, &mut source_of))
+            let world = chunks.view();
+            let mut runner = FormulaRunner::new(formula, frame, seed, &world, chunks.progress());
+            canvas.writable().sections().try_for_each(|(y, cells)| {
+                let sources = sources(&mut runner, frame, canvas.chunk().pos().section(y), cells)?;
+                fetch(canvas, &world, y, cells, |pos| sources[pos.cell()])
+            })
         })
     }
 
@@ -36,28 +40,32 @@ impl Transaction<'_> {
         check_known(clip, self.world().version())?;
         let (placement, seed) = (Placement::in_place(clip.clone()), self.draw_seed());
         let Some(bounds) = clip.bounds() else { return Ok(()) };
-        self.paint(selection, |canvas| {
-            let mut source_of = sources(formula, frames, seed);
-            let mut inside = |pos| source_of(pos).filter(|&source| bounds.contains(source));
-            let mut sections = canvas.writable().sections();
-            sections.try_for_each(|(y, cells)| {
-                fetch_from_clip(canvas, &placement, y, cells, &mut inside)
+        let (chunks, [from, to]) = (self.so_far()?, frames);
+        let margin = if formula.reads_blocks() { Margin::Neighbours } else { Margin::None };
+        self.paint_within(selection, margin, |canvas| {
+            let world = chunks.view();
+            let mut runner = FormulaRunner::new(formula, from, seed, &world, chunks.progress());
+            canvas.writable().sections().try_for_each(|(y, cells)| {
+                let sources = sources(&mut runner, to, canvas.chunk().pos().section(y), cells)?;
+                let inside = |pos: BlockPos| sources[pos.cell()].filter(|&it| bounds.contains(it));
+                fetch_from_clip(canvas, &placement, y, cells, inside)
             })
         })
     }
 }
 
-/// Gives the position that a formula leads to from a block.
+/// For each cell of a section, the block in `frame` that the formula leads to from it.
 fn sources(
-    formula: &Formula,
-    [from, to]: [Frame; 2],
-    seed: Seed,
-) -> impl FnMut(BlockPos) -> Option<BlockPos> {
-    let mut evaluator = formula.evaluator(seed);
-    move |pos| {
-        evaluator.run(pos, &from.point(pos));
-        to.block(*evaluator.inputs().first_chunk()?)
+    runner: &mut FormulaRunner<'_>,
+    frame: Frame,
+    section: SectionPos,
+    cells: &SectionMask,
+) -> Result<Vec<Option<BlockPos>>> {
+    let mut sources = vec![None; SECTION_VOLUME];
+    for cell in cells.cells() {
+        sources[cell] = frame.block(runner.point(section.block(cell))?);
     }
+    Ok(sources)
 }
 
 /// Gives each of these cells of section `y` the block at its source, with its block entity.

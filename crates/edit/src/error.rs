@@ -19,6 +19,8 @@ pub enum Error {
     File(#[from] chunkwright_fs::Error),
     #[error(transparent)]
     Shape(#[from] chunkwright_geom::ShapeError),
+    #[error(transparent)]
+    Formula(chunkwright_geom::formula::RunError),
     #[error(
         "this would change more blocks than your limit of {0}, so nothing was changed; //limit sets it"
     )]

@@ -23,6 +23,7 @@ mod entity_buffer;
 mod entity_changes;
 mod error;
 mod file_format;
+mod formula_runner;
 mod history;
 mod iterator;
 mod join;

@@ -262,7 +262,7 @@ impl<'a> Transaction<'a> {
 
     /// The dimension as it was before this edit.
     pub fn before(&self) -> Result<ChunkCache<'a>> {
-        Ok(ChunkCache::new(self.world(), self.job.dimension)?)
+        Ok(ChunkCache::new(self.world(), self.job.dimension)?.for_job(self.job.progress))
     }
 
     /// The dimension after the passes so far. Later passes do not show in it.

@@ -2,11 +2,22 @@
 
 use thiserror::Error;
 
+use crate::{BlockPos, Bounds};
+
 /// The largest radius. It keeps the counting of a shape's blocks to about a second.
 pub const RADIUS_LIMIT: u32 = 2048;
 
 /// The greatest distance between the ends of a frustum or line. Any dimension's height fits.
 pub const LENGTH_LIMIT: u32 = 2 * RADIUS_LIMIT;
+
+/// The most vertices of a polygon, a convex hull, a line or a curve.
+pub const VERTEX_LIMIT: usize = 1024;
+
+/// The greatest distance between a polygon's vertices, along x or z.
+pub const POLYGON_LIMIT: u32 = 1 << 16;
+
+/// The greatest sum of the distances between the consecutive points of a line or a curve.
+pub const PATH_LIMIT: u32 = 1 << 16;
 
 /// The largest padding, margin or thickness.
 pub const SHELL_LIMIT: u32 = 64;
@@ -45,6 +56,18 @@ pub enum ShapeError {
     /// A length is past [`LENGTH_LIMIT`].
     #[error("the ends are further apart than the length limit of {LENGTH_LIMIT}")]
     TooLong,
+    /// A line or curve was given no points.
+    #[error("a line or curve needs at least one point")]
+    NoPoints,
+    /// A line or curve is past [`PATH_LIMIT`].
+    #[error("the way through the points is past the length limit of {PATH_LIMIT}")]
+    PathTooLong,
+    /// The vertices are past [`VERTEX_LIMIT`].
+    #[error("this is past the limit of {VERTEX_LIMIT} points")]
+    TooManyVertices,
+    /// The vertices are further apart along an axis than this limit.
+    #[error("the vertices are further apart than the limit of {0}")]
+    TooWide(u32),
     /// A padding, margin or thickness is past [`SHELL_LIMIT`].
     #[error("{0} is past the limit of {SHELL_LIMIT} for a padding, margin or thickness")]
     TooThick(u32),
@@ -77,9 +100,37 @@ pub(crate) fn check_factor(factor: f64) -> Result<f64, ShapeError> {
     }
 }
 
-pub(crate) fn check_length(from: crate::BlockPos, to: crate::BlockPos) -> Result<(), ShapeError> {
+pub(crate) fn check_length(from: BlockPos, to: BlockPos) -> Result<(), ShapeError> {
     if to.seen_from(from).length() > f64::from(LENGTH_LIMIT) {
         return Err(ShapeError::TooLong);
     }
     Ok(())
+}
+
+/// Checks the points that a line or a curve runs through.
+pub(crate) fn check_path(points: &[BlockPos]) -> Result<(), ShapeError> {
+    match points.len() {
+        0 => return Err(ShapeError::NoPoints),
+        1..=VERTEX_LIMIT => {}
+        _ => return Err(ShapeError::TooManyVertices),
+    }
+    points.windows(2).try_for_each(|leg| check_length(leg[0], leg[1]))?;
+    let length: f64 = points.windows(2).map(|leg| leg[1].seen_from(leg[0]).length()).sum();
+    if length > f64::from(PATH_LIMIT) { Err(ShapeError::PathTooLong) } else { Ok(()) }
+}
+
+/// The error for vertices that enclose nothing yet. It is `pos2` that adds one.
+pub(crate) const MORE_VERTICES: ShapeError = ShapeError::Unfinished("pos2");
+
+/// The box around three or more vertices, which may be `limit` apart along each axis.
+pub(crate) fn check_vertices(vertices: &[BlockPos], limit: u32) -> Result<Bounds, ShapeError> {
+    let bounds = vertices.iter().map(|&pos| Bounds::new(pos, pos)).reduce(Bounds::union);
+    match bounds {
+        _ if vertices.len() > VERTEX_LIMIT => Err(ShapeError::TooManyVertices),
+        Some(bounds) if bounds.size().iter().any(|&side| side - 1 > limit) => {
+            Err(ShapeError::TooWide(limit))
+        }
+        Some(bounds) if vertices.len() >= 3 => Ok(bounds),
+        _ => Err(MORE_VERTICES),
+    }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::error::check_radii;
+use crate::error::{check_path, check_radii};
 use crate::solid::{Overlap, Solid, overlap_around, span_around};
 use crate::{
     Axis, BlockPos, Bounds, Direction, Ellipsoid, End, Frustum, FrustumDraft, Mould, Shape,
-    ShapeError, Shell,
+    ShapeError, Shell, Spline,
 };
 
 /// A shape, or the error that prevented it.
@@ -55,22 +55,47 @@ pub fn pyramid(feet: BlockPos, size: u32, hollow: bool) -> Figure {
     Ok(hollowed(Pyramid { feet, reach }, hollow.then_some(Shell::walls)))
 }
 
-/// `//line`: one block for each step along the longest axis, and all within `thickness` of those. A
-/// thick line is slow to calculate, so `check` is called for each section and can cancel it.
+/// `//line`: from each point to the next, one block for each step along the longest axis, and all
+/// within `thickness` of those. A thick line is slow to calculate, so `check` is called for each
+/// section and can cancel it.
 pub fn line<E: From<ShapeError>>(
-    [from, to]: [BlockPos; 2],
+    points: impl AsRef<[BlockPos]>,
     thickness: f64,
     hollow: bool,
     check: impl Fn() -> Result<(), E>,
 ) -> Result<Arc<dyn Shape>, E> {
-    crate::error::check_length(from, to)?;
-    let way = to - from;
-    let steps = way.x.abs().max(way.y.abs()).max(way.z.abs()).max(1);
-    let rounded = |length: i32, step: i32| (2 * length * step + steps).div_euclid(2 * steps);
-    let mut line: Mould =
-        (0..=steps).map(|step| from + way.map(|length| rounded(length, step))).collect();
+    let points = points.as_ref();
+    check_path(points)?;
+    let legs = points.windows(2).flat_map(|leg| {
+        let (from, way) = (leg[0], leg[1] - leg[0]);
+        let steps = way.x.abs().max(way.y.abs()).max(way.z.abs());
+        let rounded =
+            move |length: i32, step: i32| (2 * length * step + steps).div_euclid(2 * steps);
+        (1..=steps).map(move |step: i32| from + way.map(|length| rounded(length, step)))
+    });
+    thickened(legs.chain([points[0]]).collect(), thickness, hollow, check)
+}
+
+/// `//curve`: the blocks that a [`Spline`] through the points passes, thickened as a [`line`] is.
+pub fn curve<E: From<ShapeError>>(
+    points: &[BlockPos],
+    thickness: f64,
+    hollow: bool,
+    check: impl Fn() -> Result<(), E>,
+) -> Result<Arc<dyn Shape>, E> {
+    thickened(Spline::through(points)?.blocks().into_iter().collect(), thickness, hollow, check)
+}
+
+fn thickened<E: From<ShapeError>>(
+    mut line: Mould,
+    thickness: f64,
+    hollow: bool,
+    check: impl Fn() -> Result<(), E>,
+) -> Result<Arc<dyn Shape>, E> {
     let margin = Shell::margin(Arc::new(line.clone()), thickness)?;
-    line.try_unite(&margin, Bounds::new(from, to).grown(thickness as i32), check)?;
+    if let Some(bounds) = line.bounds() {
+        line.try_unite(&margin, bounds.grown(thickness as i32), check)?;
+    }
     Ok(hollowed(line, hollow.then_some(Shell::faces)))
 }
 

@@ -6,8 +6,10 @@
 //!
 //! - Selections: [`Bounds`] is the cuboid, and [`EllipsoidDraft`] and [`FrustumDraft`] take the wands
 //!   of the round shapes. A [`Mould`] is any set of blocks, and a [`Shell`] the border of any shape.
+//!   A [`Polygon`] and a [`ConvexHull`] are given by their vertices.
 //!   A [`ChunkSet`] is any set of chunks, and [`ChunkColumns`] are its blocks.
 //! - [`figure`] has the shapes of WorldEdit's generation commands, and [`formula`] its expressions.
+//! - A [`Spline`] is a smooth curve through blocks.
 //! - A [`Turn`] or [`Transform`] turns a clip.
 //!
 //! All results are the same on every platform: trigonometry goes through `libm`, and [`Seed`] hashes.
@@ -21,13 +23,16 @@ mod error;
 pub mod figure;
 pub mod formula;
 mod frustum;
+mod hull;
 mod mask;
 mod mould;
+mod polygon;
 mod position;
 mod seed;
 mod shape;
 mod shell;
 mod solid;
+mod spline;
 mod transform;
 mod turn;
 
@@ -37,14 +42,18 @@ pub use chunk_set::ChunkSet;
 pub use direction::{Axis, Direction};
 pub use ellipsoid::{Ellipsoid, EllipsoidDraft, EllipsoidWand};
 pub use error::{
-    LENGTH_LIMIT, MOULD_LIMIT, RADIUS_LIMIT, REGION_LIMIT, SHELL_LIMIT, ShapeError, check_radius,
+    LENGTH_LIMIT, MOULD_LIMIT, PATH_LIMIT, POLYGON_LIMIT, RADIUS_LIMIT, REGION_LIMIT, SHELL_LIMIT,
+    ShapeError, VERTEX_LIMIT, check_radius,
 };
 pub use frustum::{End, Frustum, FrustumDraft, FrustumParameters, FrustumWand, SemiAxis};
+pub use hull::ConvexHull;
 pub use mask::SectionMask;
 pub use mould::Mould;
+pub use polygon::Polygon;
 pub use position::{BlockPos, COORDINATE_LIMIT, ChunkPos, RegionPos, SECTION_VOLUME, SectionPos};
 pub use seed::Seed;
 pub use shape::{Shape, positions, sections};
 pub use shell::Shell;
+pub use spline::Spline;
 pub use transform::{Transform, view_vector};
 pub use turn::Turn;

@@ -1,6 +1,6 @@
 //! Reading blocks one by one, wherever they lie.
 
-use crate::{DimensionId, Error, Extent, Key, Result, World};
+use crate::{DimensionId, Error, Extent, Key, Progress, Result, World};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_chunk::{Chunk, Entities, Layer, Record};
 use chunkwright_geom::{BlockPos, ChunkPos, Height};
@@ -37,6 +37,7 @@ pub struct ChunkCache<'w> {
     height: Height,
     /// Records to read in place of the world's.
     overlay: FxHashMap<Key, Option<Extent>>,
+    progress: Progress,
     open: Mutex<LruCache<ChunkPos, Option<Arc<Chunk>>>>,
 }
 
@@ -49,6 +50,7 @@ impl<'w> ChunkCache<'w> {
             dimension: dimension.clone(),
             height,
             overlay: FxHashMap::default(),
+            progress: Progress::default(),
             open,
         })
     }
@@ -56,6 +58,16 @@ impl<'w> ChunkCache<'w> {
     /// Reads these records in place of the world's.
     pub fn overlaid(self, records: impl Iterator<Item = (Key, Option<Extent>)>) -> Self {
         Self { overlay: records.collect(), ..self }
+    }
+
+    /// Belongs to the job that has this progress, so that slow work on its blocks can be cancelled.
+    pub fn for_job(self, progress: &Progress) -> Self {
+        Self { progress: progress.clone(), ..self }
+    }
+
+    /// The progress of its job.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     /// A view for one thread.

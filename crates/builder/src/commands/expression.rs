@@ -65,8 +65,10 @@ fn calculate() -> Command {
         .example(&["//calculate 2 * pi * 12"])
         .runs(required("expression", formula(&[]), "Without x, y or z"), |cx, formula| {
             let seed = cx.session.draw_seed();
+            let mut is_cancelled = || cx.progress.check().is_err();
+            let value = formula.evaluator(seed).run(BlockPos::default(), &[], &mut is_cancelled)?;
             // Adding 0 turns -0 into 0.
-            let value = formula.evaluator(seed).run(BlockPos::default(), &[]) + 0.0;
+            let value = value + 0.0;
             // JSON has no infinity and no NaN, so those become `null`.
             Ok(Reply { value: Some(value.into()), ..Reply::new(format!("= {value}")) })
         })

@@ -1,19 +1,11 @@
 //! Blocks that a formula chooses by their ids of 1.12.
 
 use super::{Changer, Context};
+use crate::formula_runner::FormulaRunner;
 use crate::{Canvas, Result};
-use chunkwright_blocks::{BlockState, legacy};
 use chunkwright_chunk::Section;
-use chunkwright_geom::SectionMask;
 use chunkwright_geom::formula::{Formula, Frame};
-use rustc_hash::FxHashMap;
-use std::sync::LazyLock;
-
-/// The lowest id and data value of each state that had any.
-static NUMBERS: LazyLock<FxHashMap<BlockState, [f64; 2]>> = LazyLock::new(|| {
-    let all = (0..256).flat_map(|id| (0..16).map(move |data| (id, data)));
-    all.rev().filter_map(|(id, data)| Some((legacy(id, data)?, [id.into(), data.into()]))).collect()
-});
+use chunkwright_geom::{SECTION_VOLUME, SectionMask};
 
 /// Places the blocks of `base`, and then lets a formula change the id and data value of each.
 #[derive(Clone, Debug)]
@@ -45,17 +37,15 @@ impl Numbered {
     ) -> Result<()> {
         self.base.paint(canvas, y, mask, context)?;
         let section = canvas.chunk().pos().section(y);
-        let (placed, mut evaluator) = (canvas.painted(y)?, self.formula.evaluator(context.seed));
-        let mut chosen = |cell| {
-            let [id, data] = NUMBERS.get(&placed.get(cell)).copied().unwrap_or([-1.0, 0.0]);
-            let (pos, [x, y, z]) = (section.block(cell), self.frame.point(section.block(cell)));
-            evaluator.run(pos, &[x, y, z, id, data]);
-            let new = evaluator.inputs().last_chunk().filter(|&&new| new != [id, data])?;
-            legacy((new[0] as i32).try_into().ok()?, (new[1] as i32).try_into().ok()?)
-        };
-        let blocks = Section::from_fn(|cell| {
-            mask.get(cell).then(|| chosen(cell)).flatten().unwrap_or(placed.get(cell))
-        });
+        let (placed, before) = (canvas.painted(y)?, canvas.before_the_edit());
+        let (world, progress) = (before.view(), before.progress());
+        let mut runner =
+            FormulaRunner::new(&self.formula, self.frame, context.seed, &world, progress);
+        let mut states: [_; SECTION_VOLUME] = std::array::from_fn(|cell| placed.get(cell));
+        for cell in mask.cells() {
+            states[cell] = runner.block(section.block(cell), states[cell])?.unwrap_or(states[cell]);
+        }
+        let blocks = Section::from_fn(|cell| states[cell]);
         // The other cells keep the block entities that the base gave them.
         let renumbered = blocks.differences(placed);
         canvas.write(y, &blocks, &renumbered)

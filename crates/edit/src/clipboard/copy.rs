@@ -75,8 +75,10 @@ impl Editor {
     /// The part of a clip that passes `mask`, with all of its entities. The mask sees the clip
     /// where it was copied, unturned and with air around it.
     pub fn filter_clip(&self, job: &Job<'_>, clip: &Arc<Clip>, mask: &Mask) -> Result<Arc<Clip>> {
-        let (world, whole) =
-            (ChunkCache::new(self.world(), job.dimension)?, Placement::in_place(clip.clone()));
+        let (world, whole) = (
+            ChunkCache::new(self.world(), job.dimension)?.for_job(job.progress),
+            Placement::in_place(clip.clone()),
+        );
         let filtered = clip.rewritten(|chunk, Piece { sections, .. }| -> Result<()> {
             job.progress.check()?;
             let held = sections.iter().map(|(y, _, cells)| (*y, cells.clone())).collect();

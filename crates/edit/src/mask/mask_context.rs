@@ -2,13 +2,15 @@
 
 use super::{Mask, Patch};
 use crate::Result;
+use crate::formula_runner::FormulaRunner;
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{Chunk, ChunkMask, Fault, Section};
 use chunkwright_clip::{Placement, Role};
 use chunkwright_convert::{Converter, Losses};
+use chunkwright_geom::formula::{Formula, Frame};
 use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{ChunkCache, Key};
+use chunkwright_world::{ChunkCache, Key, View};
 
 /// The chunk that is being tested, and the world around it as it was before the edit.
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +118,36 @@ impl<'a> MaskContext<'a> {
             let areas = chunk.biomes(y)?.into_iter().filter(|(biome, _)| biomes.contains(biome));
             Ok(areas.fold(SectionMask::EMPTY, |all, (_, area)| all | &area))
         })
+    }
+
+    /// The blocks at which a formula is above 0. Its queries read the world before the edit.
+    pub(super) fn formula(
+        self,
+        wanted: Patch,
+        formula: &Formula,
+        frame: Frame,
+        seed: Seed,
+    ) -> Result<Patch> {
+        let world = self.before.view();
+        let blocks: &dyn View = match self.clip {
+            Some(placement) => &**placement.clip(),
+            None => &world,
+        };
+        let mut runner = FormulaRunner::new(formula, frame, seed, blocks, self.before.progress());
+        wanted.retain(|section, cells| {
+            let mut passed = SectionMask::EMPTY;
+            for cell in cells.cells() {
+                if runner.value(section.block(cell))? > 0.0 {
+                    passed.set(cell);
+                }
+            }
+            Ok(passed)
+        })
+    }
+
+    /// The world before the edit.
+    pub(crate) fn before(self) -> &'a ChunkCache<'a> {
+        self.before
     }
 
     /// The blocks that lie in chunks that can be read.

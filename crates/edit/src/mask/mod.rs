@@ -156,8 +156,8 @@ impl Mask {
             | Self::Data(..)
             | Self::Biomes(_)
             | Self::Chance(_)
-            | Self::Within(_)
-            | Self::Formula(..) => false,
+            | Self::Within(_) => false,
+            Self::Formula(formula, _) => formula.reads_blocks(),
         }
     }
 
@@ -182,13 +182,7 @@ impl Mask {
             Self::Biomes(biomes) => mask_context.biomes(wanted, biomes),
             Self::Chance(chance) => wanted.retain(|section, _| Ok(drawn(*chance, section, seed))),
             Self::Within(selection) => wanted.retain(|section, _| Ok(selection.mask(section))),
-            Self::Formula(formula, frame) => {
-                let mut evaluator = formula.evaluator(seed);
-                wanted.retain(|section, cells| {
-                    let mut holds = |pos| evaluator.run(pos, &frame.point(pos)) > 0.0;
-                    Ok(SectionMask::from_fn(|cell| cells.get(cell) && holds(section.block(cell))))
-                })
-            }
+            Self::Formula(formula, frame) => mask_context.formula(wanted, formula, *frame, seed),
             Self::Above(mask) => {
                 mask.evaluate_neighbours(&[Direction::Down], wanted, mask_context, seed)
             }

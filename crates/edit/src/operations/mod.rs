@@ -9,6 +9,7 @@ mod hollow;
 mod naturalize;
 mod overlay;
 mod pools;
+mod relief;
 mod smooth;
 mod weather;
 
@@ -17,7 +18,7 @@ pub use hollow::hollow;
 pub use naturalize::naturalize;
 pub use overlay::overlay;
 pub use pools::{Liquid, Reach, Spread, drain, fill, fix_liquid};
-pub use smooth::smooth;
+pub use smooth::{smooth, snow_smooth};
 pub use weather::{green, snow, thaw};
 
 use chunkwright_blocks::{BlockKind, BlockState};

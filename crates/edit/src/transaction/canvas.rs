@@ -13,7 +13,7 @@ use chunkwright_chunk::{Ticks, position_of};
 use chunkwright_convert::{Converter, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{DimensionId, Key};
+use chunkwright_world::{ChunkCache, DimensionId, Key};
 use std::sync::Arc;
 
 /// One chunk during a pass.
@@ -63,6 +63,11 @@ impl<'a> Canvas<'a> {
     /// The writable positions that pass `mask`. A changer may draw from the same seed.
     pub fn passing(&self, mask: &Mask, seed: Seed) -> Result<ChunkMask> {
         self.mask_context.passing(mask, self.key.chunk, self.writable, seed)
+    }
+
+    /// The dimension as it was before this edit.
+    pub(crate) fn before_the_edit(&self) -> &'a ChunkCache<'a> {
+        self.mask_context.before()
     }
 
     /// The blocks of section `y` before this pass.

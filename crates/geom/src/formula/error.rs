@@ -1,11 +1,38 @@
-//! Why a formula cannot be parsed.
+//! Why a formula cannot be parsed or run.
 
 use std::ops::Range;
 
 use thiserror::Error;
 
-/// How deep brackets may nest, and likewise conditions.
+/// How deep brackets may nest, and likewise conditions and loops.
 pub const NESTING_LIMIT: usize = 64;
+
+/// How often one loop may repeat, as in WorldEdit.
+pub const LOOP_LIMIT: u32 = 256;
+
+/// How many iterations one run may take in all its loops. Each point that `closest` compares is one.
+pub const ITERATION_LIMIT: u32 = 1 << 20;
+
+/// How many numbers each buffer holds.
+pub const BUFFER_SIZE: u32 = 1 << 16;
+
+/// Why a run of a formula gave no value.
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+#[non_exhaustive]
+pub enum RunError {
+    /// A loop is past [`LOOP_LIMIT`].
+    #[error("a loop in the expression is past the limit of {LOOP_LIMIT} iterations")]
+    LongLoop,
+    /// The run is past [`ITERATION_LIMIT`].
+    #[error("the expression's loops together are past the limit of {ITERATION_LIMIT} iterations")]
+    TooManyIterations,
+    /// A write at this index is outside [`BUFFER_SIZE`].
+    #[error("the expression writes at index {0}, and a buffer's limit is 0 to {last}", last = BUFFER_SIZE - 1)]
+    OutsideBuffer(f64),
+    /// The environment asked it to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
 
 /// An error in a formula, and the token that caused it.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -37,9 +64,17 @@ pub enum Problem {
         /// A similar name that exists.
         nearest: Option<String>,
     },
-    /// A part of WorldEdit's language that is left out.
-    #[error("`{0}` is not supported: formulas have no loops, switches, buffers or block queries")]
-    Unsupported(String),
+    /// A keyword outside the statement that it belongs in.
+    #[error("`{keyword}` must be inside {place}")]
+    Misplaced {
+        /// The word.
+        keyword: String,
+        /// Where it belongs.
+        place: &'static str,
+    },
+    /// A switch with two `default` labels.
+    #[error("this switch already has a `default`")]
+    SecondDefault,
     /// A call with too few or too many arguments.
     #[error("the call must have the form {name}({parameters})")]
     Arguments {

@@ -3,16 +3,11 @@
 use std::f64::consts;
 
 use super::evaluator::Step::{self, Binary, Unary};
+use super::evaluator::{Call, Coordinates};
 use super::noise::Noise;
 
 pub(super) const CONSTANTS: [(&str, f64); 4] =
     [("e", consts::E), ("pi", consts::PI), ("true", 1.0), ("false", 0.0)];
-
-/// The keywords and functions of WorldEdit's language that are not supported.
-pub(super) const UNSUPPORTED: [&str; 13] = [
-    "while", "do", "for", "switch", "break", "continue", "query", "queryRel", "queryAbs",
-    "megabuf", "gmegabuf", "closest", "gclosest",
-];
 
 /// What a call compiles to.
 #[derive(Clone, Copy)]
@@ -21,14 +16,14 @@ pub(super) enum Function {
     Two(fn(f64, f64) -> f64),
     /// Folds two or more arguments.
     Many(fn(f64, f64) -> f64),
-    Noise(Noise),
+    Call(Call),
     Random,
     RandomInteger,
     Rotate,
     Swap,
 }
 
-pub(super) const FUNCTIONS: [(&str, Function); 30] = [
+pub(super) const FUNCTIONS: [(&str, Function); 37] = [
     ("abs", Function::One(f64::abs)),
     ("acos", Function::One(libm::acos)),
     ("asin", Function::One(libm::asin)),
@@ -36,19 +31,26 @@ pub(super) const FUNCTIONS: [(&str, Function); 30] = [
     ("atan2", Function::Two(libm::atan2)),
     ("cbrt", Function::One(libm::cbrt)),
     ("ceil", Function::One(f64::ceil)),
+    ("closest", Function::Call(Call::Closest(0))),
     ("cos", Function::One(libm::cos)),
     ("cosh", Function::One(libm::cosh)),
     ("exp", Function::One(libm::exp)),
     ("floor", Function::One(f64::floor)),
+    ("gclosest", Function::Call(Call::Closest(1))),
+    ("gmegabuf", Function::Call(Call::Buffer(1))),
     ("ln", Function::One(libm::log)),
     ("log", Function::One(libm::log)),
     ("log10", Function::One(libm::log10)),
     ("max", Function::Many(f64::max)),
+    ("megabuf", Function::Call(Call::Buffer(0))),
     ("min", Function::Many(f64::min)),
-    ("perlin", Function::Noise(Noise::Perlin)),
+    ("perlin", Function::Call(Call::Noise(Noise::Perlin))),
+    ("query", Function::Call(Call::Query(Coordinates::OfFormula))),
+    ("queryAbs", Function::Call(Call::Query(Coordinates::Absolute))),
+    ("queryRel", Function::Call(Call::Query(Coordinates::Relative))),
     ("randint", Function::RandomInteger),
     ("random", Function::Random),
-    ("ridgedmulti", Function::Noise(Noise::RidgedMulti)),
+    ("ridgedmulti", Function::Call(Call::Noise(Noise::RidgedMulti))),
     ("rint", Function::One(f64::round_ties_even)),
     ("rotate", Function::Rotate),
     ("round", Function::One(|a| a.floor() + f64::from(a - a.floor() >= 0.5))),
@@ -58,7 +60,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 30] = [
     ("swap", Function::Swap),
     ("tan", Function::One(libm::tan)),
     ("tanh", Function::One(libm::tanh)),
-    ("voronoi", Function::Noise(Noise::Voronoi)),
+    ("voronoi", Function::Call(Call::Noise(Noise::Voronoi))),
 ];
 
 impl Function {
@@ -68,9 +70,14 @@ impl Function {
             Self::One(_) => "a",
             Self::Two(_) => "a, b",
             Self::Many(_) => "a, b, ...",
-            Self::Noise(Noise::Perlin) => "seed, x, y, z, frequency, octaves, persistence",
-            Self::Noise(Noise::Voronoi) => "seed, x, y, z, frequency",
-            Self::Noise(Noise::RidgedMulti) => "seed, x, y, z, frequency, octaves",
+            Self::Call(Call::Noise(Noise::Perlin)) => {
+                "seed, x, y, z, frequency, octaves, persistence"
+            }
+            Self::Call(Call::Noise(Noise::Voronoi)) => "seed, x, y, z, frequency",
+            Self::Call(Call::Noise(Noise::RidgedMulti)) => "seed, x, y, z, frequency, octaves",
+            Self::Call(Call::Buffer(_)) => "index[, value]",
+            Self::Call(Call::Closest(_)) => "x, y, z, index, count, stride",
+            Self::Call(Call::Query(_)) => "x, y, z, type, data",
             Self::Random => "",
             Self::RandomInteger => "max",
             Self::Rotate => "variable, variable, angle",
@@ -81,6 +88,7 @@ impl Function {
     pub(super) fn accepts(self, arguments: usize) -> bool {
         match self {
             Self::Many(_) => arguments >= 2,
+            Self::Call(Call::Buffer(_)) => matches!(arguments, 1 | 2),
             _ => arguments == self.parameters().split_whitespace().count(),
         }
     }

@@ -4,27 +4,27 @@ use proptest::prelude::*;
 
 use crate::model::*;
 
-const INPUTS: [&str; 3] = ["x", "y", "z"];
+pub(crate) const INPUTS: [&str; 3] = ["x", "y", "z"];
 
 /// The value, and x, y and z afterwards, from x = 1, y = 2 and z = 3.
 fn run(text: &str) -> (f64, Vec<f64>) {
     let formula =
         Formula::parse(text, &INPUTS).unwrap_or_else(|error| panic!("{text:.80}: {error}"));
     let mut evaluator = formula.evaluator(Seed(0));
-    (evaluator.run(ORIGIN, &[1.0, 2.0, 3.0]), evaluator.inputs().to_vec())
+    (evaluator.run(ORIGIN, &[1.0, 2.0, 3.0], &mut || false).unwrap(), evaluator.inputs().to_vec())
 }
 
 /// The values along a line of blocks.
-fn series(text: &str, seed: u64) -> Vec<f64> {
+pub(crate) fn series(text: &str, seed: u64) -> Vec<f64> {
     let formula = Formula::parse(text, &INPUTS).unwrap();
     let mut evaluator = formula.evaluator(Seed(seed));
     (-2000..2000)
         .map(|x| at(x, 5, -7))
-        .map(|pos| evaluator.run(pos, &Frame::RAW.point(pos)))
+        .map(|pos| evaluator.run(pos, &Frame::RAW.point(pos), &mut || false).unwrap())
         .collect()
 }
 
-fn assert_values(cases: &[(&str, f64)]) {
+pub(crate) fn assert_values(cases: &[(&str, f64)]) {
     for &(text, expected) in cases {
         let value = run(text).0;
         assert!((value - expected).abs() < 1e-12, "{text:.80} gave {value}");
@@ -131,11 +131,14 @@ fn errors_point_at_the_word() {
         ("atan2(1)", "atan2", "the call must have the form atan2(a, b)"),
         ("swap(x, y+1)", "swap", "the call must have the form swap(variable, variable)"),
         ("pi = 3", "pi", "`pi` is a constant and cannot be assigned"),
-        (
-            "while (1) {}",
-            "while",
-            "`while` is not supported: formulas have no loops, switches, buffers or block queries",
-        ),
+        ("1; break", "break", "`break` must be inside a loop or a switch"),
+        ("switch (1) { case 1: continue }", "continue", "`continue` must be inside a loop"),
+        ("case 1: 2", "case", "`case` must be inside a switch"),
+        ("switch (1) { 2 }", "2", "expected `case` or `default`"),
+        ("switch (1) { default: default: }", "default", "this switch already has a `default`"),
+        ("do x++; until (1)", "until", "expected `while`"),
+        ("for (1, 2) 3", ",", "expected `;`"),
+        ("megabuf()", "megabuf", "the call must have the form megabuf(index[, value])"),
     ] {
         let error = Formula::parse(text, &INPUTS).unwrap_err();
         assert_eq!((&text[error.span.clone()], &*error.to_string()), (word, message));
@@ -167,6 +170,8 @@ fn nesting_is_limited() {
         ("abs(", ")"),
         ("1?", ":0"),
         ("if(1)", ""),
+        ("for(i=1,1)", ""),
+        ("switch(1){default:", "}"),
         ("0||1&&1==1<2<<1+1*1^(", ")"),
     ] {
         let nested = |depth: usize| format!("{}1{}", open.repeat(depth), close.repeat(depth));
@@ -224,7 +229,7 @@ fn frames_scale_the_selection() {
     }
 }
 
-const WORDS: &str = "x y a 1 2.5 1e999 é ( ) ( ) { } , ; ? : = += + - - ! ~ ^ << && || if else return min( swap( rotate( random( voronoi(";
+const WORDS: &str = "x y a 1 2.5 1e999 é ( ) ( ) { } , ; ? : = += + - - ! ~ ^ << && || if else return min( swap( rotate( random( voronoi( while(x) do for( for(a=1,3) switch(x){ case default: break; continue; megabuf(";
 
 proptest! {
     #![proptest_config(config(20_000))]
@@ -236,7 +241,7 @@ proptest! {
             Err(error) => assert!(text.get(error.span).is_some()),
             Ok(formula) => {
                 let mut evaluator = formula.evaluator(Seed(0));
-                let [first, second] = [(); 2].map(|()| evaluator.run(ORIGIN, &[1.0]).to_bits());
+                let [first, second] = [(); 2].map(|()| evaluator.run(ORIGIN, &[1.0], &mut || false).map(f64::to_bits).ok());
                 assert_eq!(first, second);
             }
         }

@@ -164,7 +164,10 @@ fn paint(
     restored: Restored,
 ) -> Result<Restored> {
     let (dimension, seed) = (edit.job().dimension, edit.draw_seed());
-    let around = |mask| Ok::<_, Error>((mask, ChunkCache::new(backup.world(), dimension)?));
+    let progress = edit.job().progress;
+    let around = |mask| {
+        Ok::<_, Error>((mask, ChunkCache::new(backup.world(), dimension)?.for_job(progress)))
+    };
     let mask = mask.as_ref().map(around).transpose()?;
     let (restored, entities) = (Mutex::new(restored), EntityRestorer::default());
     edit.paint(selection, |canvas| {

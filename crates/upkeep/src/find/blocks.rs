@@ -32,7 +32,7 @@ impl Search<'_> {
         let kinds = named_kinds(mask).filter(is_searched_by_name);
         let ids = |version| kinds.as_ref().map(|kinds| ids_of(kinds, version));
         let warnings = self.scan_with(
-            |dimension| Ok(ChunkCache::new(self.world, dimension)?),
+            |dimension| Ok(ChunkCache::new(self.world, dimension)?.for_job(self.progress)),
             |chunk| ids(chunk.version).is_none_or(|ids| ids.occur_in(chunk.nbt)),
             |around, visit| {
                 let (chunk, ids) = (visit.chunk, ids(visit.chunk.version()));

@@ -1,10 +1,13 @@
 //! Parsing a formula straight into steps.
 //!
-//! Each statement and expression leaves exactly one value on the stack. Only brackets and nested
+//! Each expression adds exactly one value to the stack. Only brackets, loops and nested
 //! conditions recurse, and those are limited; every other chain, however long, is a loop.
 
-use super::evaluator::Step;
-use super::library::{self, CONSTANTS, FUNCTIONS, Function, Infix, UNSUPPORTED};
+mod statements;
+
+use self::statements::Enclosing;
+use super::evaluator::{Call, Step};
+use super::library::{self, CONSTANTS, FUNCTIONS, Function, Infix};
 use super::tokens::{self, Kind, Token};
 use super::{Formula, FormulaError, NESTING_LIMIT, Problem};
 
@@ -16,14 +19,23 @@ pub(super) fn parse(text: &str, inputs: &[&str]) -> Parsed<Formula> {
         end: Token { kind: Kind::End, text: "", start: text.len() },
         next: 0,
         depths: [0; 2],
-        variables: inputs.to_vec(),
+        variables: inputs.iter().copied().map(Some).collect(),
+        enclosing: Vec::new(),
         steps: Vec::new(),
     };
     parser.statements()?;
     if parser.peek(0).kind != Kind::End {
         return Err(parser.expected("an operator or `;`"));
     }
-    Ok(Formula { steps: parser.steps, inputs: inputs.len(), variables: parser.variables.len() })
+    let Parser { steps, variables, .. } = parser;
+    let uses_buffers = steps.iter().any(|step| matches!(step, Step::Call(Call::Buffer(_), _)));
+    Ok(Formula {
+        steps,
+        inputs: inputs.len(),
+        variables: variables.len(),
+        uses_buffers,
+        seed: None,
+    })
 }
 
 struct Parser<'a> {
@@ -32,7 +44,10 @@ struct Parser<'a> {
     next: usize,
     /// For each kind of [`Nesting`].
     depths: [usize; 2],
-    variables: Vec<&'a str>,
+    /// The name of each variable. Those in which loops and switches keep their state have none.
+    variables: Vec<Option<&'a str>>,
+    /// The loops and switches around the next token, the innermost last.
+    enclosing: Vec<Enclosing>,
     steps: Vec<Step>,
 }
 
@@ -49,56 +64,6 @@ enum Pending<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn statements(&mut self) -> Parsed {
-        self.statement()?;
-        loop {
-            while self.eat(";") {}
-            if matches!(self.peek(0).text, "" | "}") {
-                return Ok(());
-            }
-            self.steps.push(Step::Drop);
-            self.statement()?;
-        }
-    }
-
-    /// An `if` without `else` gives 0 where its condition is false.
-    fn statement(&mut self) -> Parsed {
-        let mut exits = Vec::new();
-        loop {
-            if !self.eat("if") {
-                self.plain_statement()?;
-                break;
-            }
-            self.bracketed("(", ")", Self::expression)?;
-            exits.push(self.branch(Self::statement)?);
-            if !self.eat("else") {
-                self.steps.push(Step::Push(0.0));
-                break;
-            }
-        }
-        exits.into_iter().for_each(|exit| self.patch_jump(exit));
-        Ok(())
-    }
-
-    fn plain_statement(&mut self) -> Parsed {
-        if self.peek(0).text == "{" {
-            self.bracketed("{", "}", |parser| match parser.peek(0).text {
-                "}" => parser.emit([Step::Push(0.0)]),
-                _ => parser.statements(),
-            })?;
-            self.eat(";");
-            return Ok(());
-        }
-        let returns = self.eat("return");
-        self.expression()?;
-        self.steps.extend(returns.then_some(Step::Return));
-        if self.eat(";") || matches!(self.peek(0).text, "" | "}" | "else") {
-            Ok(())
-        } else {
-            Err(self.expected("an operator or `;`"))
-        }
-    }
-
     /// Assignments and `?:`, which group from the right.
     fn expression(&mut self) -> Parsed {
         let mut pending = Vec::new();
@@ -127,10 +92,9 @@ impl<'a> Parser<'a> {
             match pending {
                 Pending::PatchJump(exit) => self.patch_jump(exit),
                 Pending::Assign(name, combine) => {
-                    if !self.variables.contains(&name.text)
-                        && library::find(&CONSTANTS, name.text).is_none()
+                    if self.known(name).is_none() && library::find(&CONSTANTS, name.text).is_none()
                     {
-                        self.variables.push(name.text);
+                        self.variables.push(Some(name.text));
                     }
                     self.steps.extend(combine);
                     self.steps.push(Step::Store(self.variable(name)?));
@@ -203,9 +167,6 @@ impl<'a> Parser<'a> {
         if let Kind::Number(number) = token.kind {
             return self.emit([Step::Push(number)]);
         }
-        if UNSUPPORTED.contains(&token.text) && self.known(token).is_none() {
-            return Err(token.error(Problem::Unsupported(token.text.to_owned())));
-        }
         if self.peek(0).text == "(" {
             return self.call(token);
         }
@@ -255,7 +216,17 @@ impl<'a> Parser<'a> {
             (Function::Two(function) | Function::Many(function), _) => {
                 self.emit(std::iter::repeat_n(Step::Binary(function), arguments.len() - 1))
             }
-            (Function::Noise(noise), _) => self.emit([Step::Noise(noise, arguments.len())]),
+            (Function::Call(call @ Call::Query(_)), &[.., id, data]) => {
+                self.steps.push(Step::Call(call, arguments.len()));
+                // The block's numbers are assigned to those arguments that are variables.
+                let assign = |variable: Option<usize>| variable.map(Step::Store);
+                self.emit(
+                    [data, id]
+                        .into_iter()
+                        .flat_map(|it| assign(it).into_iter().chain([Step::Drop])),
+                )
+            }
+            (Function::Call(call), _) => self.emit([Step::Call(call, arguments.len())]),
             (Function::Random, _) => self.emit([Step::Random]),
             (Function::RandomInteger, _) => {
                 self.emit([Step::Random, Step::Binary(|max, draw| (max.floor() * draw).floor())])
@@ -309,10 +280,14 @@ impl<'a> Parser<'a> {
         self.steps.len() - 1
     }
 
+    /// Points a jump at the next step that is added.
     fn patch_jump(&mut self, jump: usize) {
-        let here = self.steps.len();
+        self.point_jump(jump, self.steps.len());
+    }
+
+    fn point_jump(&mut self, jump: usize, step: usize) {
         if let Step::Jump(target) | Step::JumpUnless(target) = &mut self.steps[jump] {
-            *target = here;
+            *target = step;
         }
     }
 
@@ -333,12 +308,18 @@ impl<'a> Parser<'a> {
     }
 
     fn known(&self, name: Token<'_>) -> Option<usize> {
-        self.variables.iter().position(|&known| known == name.text)
+        self.variables.iter().position(|&known| known == Some(name.text))
+    }
+
+    fn unnamed_variable(&mut self) -> usize {
+        self.variables.push(None);
+        self.variables.len() - 1
     }
 
     fn variable(&self, name: Token<'_>) -> Parsed<usize> {
         self.known(name).ok_or_else(|| {
-            let known = self.variables.iter().copied().chain(CONSTANTS.map(|(name, _)| name));
+            let known =
+                self.variables.iter().copied().flatten().chain(CONSTANTS.map(|(name, _)| name));
             name.error(match library::find(&CONSTANTS, name.text) {
                 Some(_) => Problem::Constant(name.text.to_owned()),
                 None => Problem::unknown("variable", name.text, known),
