@@ -7,8 +7,8 @@ pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
 use chunkwright_geom::ShapeError;
 use chunkwright_geom::formula::RunError;
-use chunkwright_terrain::FootprintError;
 use chunkwright_terrain::sites::{BuildError, SiteError};
+use chunkwright_terrain::{FootprintError, HeightmapError, PathError};
 use chunkwright_upkeep::backup;
 use chunkwright_world::folder::FolderError;
 use serde_json::{Map, Value, json};
@@ -55,6 +55,8 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
         .or_else(|| cause.downcast_ref().map(of_site))
         .or_else(|| cause.downcast_ref().map(of_build))
         .or_else(|| cause.downcast_ref().map(of_footprint))
+        .or_else(|| cause.downcast_ref().map(of_path))
+        .or_else(|| cause.downcast_ref().map(of_heightmap))
         .or_else(|| cause.is::<world::Problem>().then_some(ErrorKind::Data))
         .or_else(|| cause.is::<io::Error>().then_some(ErrorKind::Io))
 }
@@ -154,6 +156,23 @@ fn of_build(error: &BuildError) -> ErrorKind {
         BuildError::World(error) => of_world(error),
         BuildError::Edit(error) => of_edit(error),
         _ => ErrorKind::Invalid,
+    }
+}
+
+fn of_path(error: &PathError) -> ErrorKind {
+    match error {
+        PathError::Shape(error) => of_shape(error),
+        PathError::TooLong(_) => ErrorKind::Limit,
+        PathError::TooShort => ErrorKind::Invalid,
+    }
+}
+
+fn of_heightmap(error: &HeightmapError) -> ErrorKind {
+    match error {
+        HeightmapError::Edit(error) => of_edit(error),
+        HeightmapError::World(error) => of_world(error),
+        HeightmapError::TooLarge(_) => ErrorKind::Limit,
+        HeightmapError::Empty | HeightmapError::Encoding(_) => ErrorKind::Invalid,
     }
 }
 

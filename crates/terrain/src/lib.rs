@@ -15,6 +15,7 @@ mod level;
 mod new_world;
 mod plan;
 pub mod planting;
+mod sculpt;
 mod seat;
 pub mod sites;
 
@@ -25,5 +26,8 @@ pub use landscape::{Landscape, LandscapeError, Terrain};
 pub use level::{NoLevel, Tolerance, level};
 pub use new_world::NewWorld;
 pub use plan::Plan;
+pub use sculpt::{BLOB_LIMIT, DEPTH_LIMIT, PATH_LIMIT, WIDTH_LIMIT};
+pub use sculpt::{HeightmapError, Heights, Morph, MorphStep, Path, PathError};
+pub use sculpt::{blend_edge, blob, erode, fall, load_heightmap, move_surface};
 pub use seat::{FOOTPRINT_LIMIT, Footprint, FootprintError, Materials};
 pub use seat::{clearance, foundation, settle};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Section;
-use chunkwright_edit::{Selection, Transaction};
+use chunkwright_edit::{Canvas, Selection, Transaction};
 use chunkwright_geom::{BlockPos, Bounds, Height, Mould, SECTION_VOLUME, SectionMask, SectionPos};
 use chunkwright_world::{Progress, Result, View};
 use rustc_hash::FxHashMap;
@@ -33,15 +33,18 @@ impl Plan {
         let mut mould = Mould::new();
         mould.insert_columns(&self.out_of_reach);
         self.sections.iter().for_each(|(&section, part)| mould.insert_mask(section, &part.planned));
-        edit.paint(&Selection::new(mould), |canvas| {
-            for (y, cells) in canvas.selected().sections() {
-                if let Some(part) = self.sections.get(&canvas.chunk().pos().section(y)) {
-                    let blocks = Section::from_fn(|cell| part.blocks[cell]);
-                    canvas.write(y, &blocks, &(cells & &part.planned))?;
-                }
+        edit.paint(&Selection::new(mould), |canvas| self.paint(canvas))
+    }
+
+    /// Writes those of the blocks that are selected on a canvas.
+    pub(crate) fn paint(&self, canvas: &mut Canvas<'_>) -> chunkwright_edit::Result<()> {
+        for (y, cells) in canvas.selected().sections() {
+            if let Some(part) = self.sections.get(&canvas.chunk().pos().section(y)) {
+                let blocks = Section::from_fn(|cell| part.blocks[cell]);
+                canvas.write(y, &blocks, &(cells & &part.planned))?;
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     /// Each position with its new block, section by section.

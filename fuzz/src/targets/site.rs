@@ -47,7 +47,11 @@ fn run(input: &[u8]) -> Result<()> {
 
     let (dimension, progress) = (&DimensionId::overworld(), &Progress::default());
     let job = Job { builder: "ada", command: "site", dimension, seed: Seed::new(1), progress };
-    let build_options = BuildOptions { here: input.len().is_multiple_of(2), foundation: true };
+    let build_options = BuildOptions {
+        here: input.len().is_multiple_of(2),
+        foundation: true,
+        skirt: (input.len() % 3) as u16,
+    };
     dry_run(&flat_world("site"))?.edit(&job, |edit| {
         let first = site.build(edit, BlockPos::new(-15, -60, -15), build_options)?;
         let corner = Bounds::new(first, first.offset(7, 3, 7));

@@ -28,6 +28,7 @@ mod entities;
 mod expression;
 mod find;
 mod generation;
+mod heightmap;
 mod help;
 mod history;
 mod leftovers;
@@ -45,6 +46,7 @@ mod round;
 mod sandbox;
 mod saved_selections;
 mod schematic;
+mod sculpting;
 mod selected_chunks;
 mod selection;
 mod server;
@@ -88,6 +90,8 @@ pub fn editing_groups() -> Vec<Group> {
         light::group(),
         pictures::group(),
         terrain::group(),
+        sculpting::group(),
+        heightmap::group(),
         planting::group(),
         site::group(),
         chunk_selection::group(),

@@ -10,6 +10,7 @@ use chunkwright_terrain::sites::{
 use chunkwright_world::ChunkCache;
 
 use super::shared::{box_of, chosen, selection, whole_dimension};
+use super::terrain::skirt;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::files::spellings;
@@ -55,14 +56,16 @@ fn build() -> Command {
         .summary("Builds a script, from your x and z toward the south-east.")
         .edits()
         .example(&["//site export hut", "//tp 12,-55,12", "//site build hut --here --foundation"])
-        .runs((script(), here, foundation), |cx, (typed, here, foundation)| {
+        .runs((script(), here, foundation, skirt()), |cx, (typed, here, foundation, skirt)| {
             let Found { path, note } = find(cx, &typed)?;
             let site = Site::parse(
                 &Source::read(&path)?.with_progress(cx.progress),
                 cx.editor.world().version(),
             )?;
-            let (corner, build_options) =
-                (cx.session.place.position, BuildOptions { here, foundation });
+            let (corner, build_options) = (
+                cx.session.place.position,
+                BuildOptions { here, foundation, skirt: skirt.unwrap_or(0) },
+            );
             let mut first = corner;
             let reply = cx
                 .edit(|edit| Ok(site.build(edit, corner, build_options).map(|it| first = it)?))?;
@@ -113,8 +116,8 @@ fn populate() -> Command {
         .summary("Scatters the sites of a list over the selection's chunks, by rarity and biome.")
         .edits()
         .example(&["//site populate --all"])
-        .runs((list, all, inhabited, positions, chosen()), |cx, arguments| {
-            let (typed, all, inhabited, positions, chosen) = arguments;
+        .runs((list, all, inhabited, positions, skirt(), chosen()), |cx, arguments| {
+            let (typed, all, inhabited, positions, skirt, chosen) = arguments;
             let Found { path, note } = match typed {
                 Some(typed) => find(cx, &typed)?,
                 None => find_default_list(cx)?,
@@ -126,7 +129,8 @@ fn populate() -> Command {
             };
             let mut done = Populated::default();
             let reply = cx.edit(|edit| {
-                Ok(sites::populate(edit, &list, &selection, inhabited).map(|it| done = it)?)
+                Ok(sites::populate(edit, &list, &selection, inhabited, skirt.unwrap_or(0))
+                    .map(|it| done = it)?)
             })?;
             let count = done.built.len() as u128;
             let reply = reply.after(format!("Built {}.", counted(count, "site")));

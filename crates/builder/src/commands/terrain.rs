@@ -62,9 +62,10 @@ fn foundation() -> Command {
         .edits()
         .example(&["//tp 12,-54,12", "//foundation 9 3 9 --corners 1 --dust snow"])
         .runs(
-            (site("sx depth sz", about), surface(), platform, stone, dust()),
-            |cx, (site, surface, platform, stone, dust)| {
-                let (footprint, depth) = (site.footprint, site.layers.unwrap_or(3));
+            (site("sx depth sz", about), surface(), platform, stone, dust(), skirt()),
+            |cx, (site, surface, platform, stone, dust, skirt)| {
+                let footprint = site.footprint.with_skirt(skirt.unwrap_or(0));
+                let depth = site.layers.unwrap_or(3);
                 apply_plan(cx, &footprint, |view, seed, progress| {
                     let found = Materials::suiting(view, footprint.centre())?;
                     let materials = Materials {
@@ -140,7 +141,8 @@ fn apply_plan(
 
 /// Locks the chunks that a plan reads, including those with trees beside the footprint.
 pub(super) fn lock_around(edit: &Transaction<'_>, footprint: &Footprint) -> Result<()> {
-    let (centre, [x, z]) = (footprint.centre(), footprint.size().map(|it| i32::from(it) / 2 + 16));
+    let reach = |side| i32::from(side / 2 + footprint.skirt()) + 16;
+    let (centre, [x, z]) = (footprint.centre(), footprint.size().map(reach));
     let land = Bounds::new(centre.offset(-x, 0, -z), centre.offset(x, 0, z));
     Ok(edit.hold_within(land.chunks(), Margin::Neighbours)?)
 }
@@ -174,6 +176,11 @@ pub(super) fn tolerance() -> Args<Option<Tolerance>> {
 pub(super) fn corners() -> Args<Option<u32>> {
     let range = 0..=terrain::FOOTPRINT_LIMIT.into();
     flag("--corners", "blocks", kind::number(range), "Round the footprint's corners by this much")
+}
+
+pub(super) fn skirt() -> Args<Option<u16>> {
+    let about = "Slope the ground this far around, so that it meets the building";
+    flag("--skirt", "width", kind::number(0..=terrain::WIDTH_LIMIT), about)
 }
 
 fn surface() -> Args<Option<BlockState>> {

@@ -20,6 +20,17 @@ pub(crate) enum Reporting {
 }
 
 impl<'a> Transaction<'a> {
+    /// As [`paint_within`](Self::paint_within), for a selection that an earlier pass has covered.
+    /// The positions that it skips are not counted again.
+    pub fn repaint_within(
+        &mut self,
+        selection: &Selection,
+        margin: Margin,
+        paint: impl Fn(&mut Canvas<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.pass_within(selection, margin, Reporting::Silent, paint)
+    }
+
     /// A pass that reads only the chunks that it paints.
     pub(crate) fn pass(
         &mut self,

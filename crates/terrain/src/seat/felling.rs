@@ -27,7 +27,7 @@ const LOGS_PER_LEAF: usize = 32;
 type Positions = FxHashSet<BlockPos>;
 
 /// Removes each tree that the draft changes a part of, or that has a part in `touched`.
-pub(super) fn fell(draft: &mut PlanBuilder<'_>, mut touched: Vec<BlockPos>) -> Result<()> {
+pub(crate) fn fell(draft: &mut PlanBuilder<'_>, mut touched: Vec<BlockPos>) -> Result<()> {
     let (view, progress) = (draft.before, draft.progress);
     draft.for_each_planned(|pos| {
         touched.extend(view.block(pos)?.and_then(PlantPart::of).map(|_| pos));

@@ -14,6 +14,7 @@ pub struct Footprint {
     corner: BlockPos,
     size: [u16; 2],
     half_axes: [f64; 2],
+    skirt: u16,
 }
 
 /// Why there is no such footprint.
@@ -42,7 +43,7 @@ impl Footprint {
             return Err(FootprintError::TooLarge(longest));
         }
         let half_axes = size.map(|side| f64::from(side) / SQRT_2 - f64::from(corners));
-        let footprint = Self { corner, size: size.map(|side| side as u16), half_axes };
+        let footprint = Self { corner, size: size.map(|side| side as u16), half_axes, skirt: 0 };
         let exists = half_axes.iter().all(|&it| it > 0.0) && footprint.contains(footprint.centre());
         exists.then_some(footprint).ok_or(FootprintError::Empty { size, corners })
     }
@@ -68,6 +69,22 @@ impl Footprint {
     #[must_use]
     pub fn at_height(self, y: i32) -> Self {
         Self { corner: self.corner.with(Axis::Y, y), ..self }
+    }
+
+    /// The same footprint, around which the ground is to be sloped for `width` blocks.
+    #[must_use]
+    pub fn with_skirt(self, width: u16) -> Self {
+        Self { skirt: width, ..self }
+    }
+
+    /// The width of its skirt, or 0.
+    pub fn skirt(&self) -> u16 {
+        self.skirt
+    }
+
+    /// The top blocks of the plate beneath it.
+    pub(super) fn plate(&self) -> impl Iterator<Item = BlockPos> {
+        self.cells().map(|cell| cell.offset(0, -1, 0))
     }
 
     /// Its cells.

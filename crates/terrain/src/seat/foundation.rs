@@ -3,9 +3,10 @@
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Progress, Result, View};
 
-use super::{Footprint, Materials, plants};
+use super::{Footprint, Materials, felling, plants};
 use crate::ground::class;
 use crate::plan::PlanBuilder;
+use crate::sculpt::skirt::Skirt;
 use crate::{BlockClass, Plan};
 
 /// How far the middle of a plate goes down in search of ground.
@@ -17,6 +18,7 @@ const TAPER: f64 = 3.0;
 ///
 /// It is solid for `depth` layers, and below that fades toward its middle, which goes on until it
 /// meets ground, for up to 64 layers. Below the top layer, ground that is there already stays.
+/// If the footprint has a skirt, the ground around is raised to the plate.
 pub fn foundation(
     view: &dyn View,
     footprint: &Footprint,
@@ -26,7 +28,12 @@ pub fn foundation(
     progress: &Progress,
 ) -> Result<Plan> {
     let mut draft = PlanBuilder::new(view, progress);
-    Baseplate { footprint, depth, skirt: 0, materials, seed }.lay(&mut draft)?;
+    let skirt = Skirt { width: footprint.skirt(), cuts: false, seed };
+    let trees = skirt.lay(&mut draft, footprint.plate())?;
+    Baseplate { footprint, depth, min_length: 0, materials, seed }.lay(&mut draft)?;
+    if skirt.width > 0 {
+        felling::fell(&mut draft, trees)?;
+    }
     plants::drop_loose(&mut draft)?;
     Ok(draft.plan)
 }
@@ -35,7 +42,7 @@ pub(super) struct Baseplate<'a> {
     pub footprint: &'a Footprint,
     pub depth: u32,
     /// Every column goes down at least this far, unless it meets ground.
-    pub skirt: u32,
+    pub min_length: u32,
     pub materials: &'a Materials,
     pub seed: Seed,
 }
@@ -66,7 +73,7 @@ impl Baseplate<'_> {
             MAX_DEPTH
         } else {
             let taper = (self.footprint.inset(cell) * TAPER) as u32;
-            (depth.max(self.skirt) + taper + self.seed.at(cell) % 4).min(MAX_DEPTH)
+            (depth.max(self.min_length) + taper + self.seed.at(cell) % 4).min(MAX_DEPTH)
         };
         self.fill_down(draft, cell, 2, depth, length.max(depth))
     }
@@ -78,7 +85,7 @@ impl Baseplate<'_> {
         }
         draft.put(step, self.materials.surface)?;
         // Sand would fall without a block beneath it.
-        self.fill_down(draft, cell, 3, 0, self.skirt.max(3) + self.seed.at(cell) % 2)
+        self.fill_down(draft, cell, 3, 0, self.min_length.max(3) + self.seed.at(cell) % 2)
     }
 
     /// Fills the layers from `first` to `last` beneath `cell`. It stops at ground, except in the

@@ -1,6 +1,8 @@
 //! What a foundation is made of.
 
-use chunkwright_blocks::BlockState;
+use std::sync::LazyLock;
+
+use chunkwright_blocks::{BlockKind, BlockState};
 use chunkwright_geom::BlockPos;
 use chunkwright_world::{Result, View};
 
@@ -41,13 +43,19 @@ impl Materials {
     /// desert. The default is grass on dirt on stone. There is no dust.
     pub fn suiting(view: &dyn View, pos: BlockPos) -> Result<Self> {
         let found = bed(view, pos)?.map(|pos| view.block(pos)).transpose()?.flatten();
+        Ok(Self::of_ground(found))
+    }
+
+    /// The materials that match this block of ground.
+    pub(crate) fn of_ground(found: Option<BlockState>) -> Self {
+        static KINDS: LazyLock<[Vec<BlockKind>; SOILS.len()]> =
+            LazyLock::new(|| SOILS.map(|row| kinds(row.0).collect()));
         let soil = found.map(BlockState::kind).and_then(|kind| {
-            let (_, platform, stone) =
-                SOILS.iter().find(|row| kinds(row.0).any(|it| it == kind))?;
-            Some((kind.default_state(), *platform, *stone))
+            let (_, platform, stone) = SOILS[KINDS.iter().position(|row| row.contains(&kind))?];
+            Some((kind.default_state(), platform, stone))
         });
         let (surface, platform, stone) = soil.unwrap_or((block("grass_block"), "dirt", "stone"));
-        Ok(Self { surface, platform: block(platform), stone: block(stone), dust: None })
+        Self { surface, platform: block(platform), stone: block(stone), dust: None }
     }
 
     /// Makes `pos` the surface, with dust in the air above it.

@@ -2,11 +2,11 @@
 //! trees that this cuts.
 
 mod clearance;
-mod felling;
+pub(crate) mod felling;
 mod footprint;
 mod foundation;
 mod materials;
-mod plants;
+pub(crate) mod plants;
 mod settle;
 
 pub use clearance::clearance;

@@ -8,7 +8,7 @@ use crate::class::{PlantPart, block, is_waterlogged};
 use crate::plan::PlanBuilder;
 
 /// Removes each plant that stood on, hung from or clung to a block that the draft takes away.
-pub(super) fn drop_loose(draft: &mut PlanBuilder<'_>) -> Result<()> {
+pub(crate) fn drop_loose(draft: &mut PlanBuilder<'_>) -> Result<()> {
     let mut loose = Vec::new();
     draft.for_each_planned(|pos| find_loose(draft, pos, &mut loose))?;
     while let Some(pos) = loose.pop() {

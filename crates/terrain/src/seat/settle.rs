@@ -8,13 +8,15 @@ use super::{Footprint, Materials, clearance, felling, plants};
 use crate::Plan;
 use crate::class::PlantPart;
 use crate::plan::PlanBuilder;
+use crate::sculpt::skirt::Skirt;
 
 /// On any slope that drops by less than this, the whole plate stands on the ground.
-const SKIRT: u32 = 12;
+const MIN_LENGTH: u32 = 12;
 
 /// Plans a [`clearance`](super::clearance) and a [`foundation`](super::foundation) that suit the
 /// ground, for a building that rises `height` layers from `footprint` and has `basement` layers
-/// beneath it. Every tree that they or the building's box touch is removed whole.
+/// beneath it. Every tree that they or the building's box touch is removed whole. If the
+/// footprint has a skirt, the ground around is raised and lowered to meet the plate.
 pub fn settle(
     view: &dyn View,
     footprint: &Footprint,
@@ -25,9 +27,11 @@ pub fn settle(
 ) -> Result<Plan> {
     let materials = &Materials::suiting(view, footprint.centre())?;
     let mut draft = PlanBuilder::new(view, progress);
-    let mut touched = clearance::cut(&mut draft, footprint, height, seed)?;
+    let skirt = Skirt { width: footprint.skirt(), cuts: true, seed };
+    let mut touched = skirt.lay(&mut draft, footprint.plate())?;
+    touched.extend(clearance::cut(&mut draft, footprint, height, seed)?);
     let depth = 3 + u32::from(basement);
-    Baseplate { footprint, depth, skirt: SKIRT, materials, seed }.lay(&mut draft)?;
+    Baseplate { footprint, depth, min_length: MIN_LENGTH, materials, seed }.lay(&mut draft)?;
     // The building may overhang the rounded corners.
     let (layers, floor) = (view.height(), footprint.centre().y);
     let low = (floor - i32::from(basement)).max(layers.min_y);

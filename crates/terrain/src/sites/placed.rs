@@ -15,6 +15,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::plot::SiteChunks;
 use super::script::{Cell, Site};
 use crate::ground::class;
+use crate::plan::PlanBuilder;
+use crate::sculpt::skirt::Skirt;
 use crate::{BlockClass, Materials};
 
 /// How far a foundation goes down in search of ground.
@@ -27,6 +29,8 @@ pub struct BuildOptions {
     pub here: bool,
     /// Fills the gap between the site and the ground.
     pub foundation: bool,
+    /// Raises the ground this far around the site to meet it. Above 0 it implies a foundation.
+    pub skirt: u16,
 }
 
 /// Why a site was not built. It is never built in part.
@@ -80,7 +84,7 @@ impl Site {
         let (chunks, mut plot) =
             (edit.so_far()?, SiteChunks::new(edit.job().dimension, edit.height()?));
         let progress = edit.job().progress;
-        for chunk in self.area(corner).chunks() {
+        for chunk in self.area_with_skirt(corner, build_options.skirt).chunks() {
             progress.check()?;
             edit.hold([chunk].into_iter())?;
             if let Some(missing) = plot.extend([chunk], |pos| chunks.chunk(pos))? {
@@ -98,12 +102,20 @@ impl Site {
         Bounds::new(low, low.offset(x, 0, z))
     }
 
+    /// Its [`area`](Self::area), and `skirt` more columns on each side.
+    pub(super) fn area_with_skirt(&self, corner: BlockPos, skirt: u16) -> Bounds {
+        let (Bounds { min, max }, width) = (self.area(corner), i32::from(skirt));
+        Bounds::new(min.offset(-width, 0, -width), max.offset(width, 0, width))
+    }
+
     pub(super) fn needs_ground(&self) -> bool {
         self.cells().any(|cell| cell.on_ground)
     }
 
-    /// Works out the positions of its blocks and entities. It reads only its own columns, so that
-    /// no neighbour can change the result. `seed` fixes the UUIDs of its entities; without one, the
+    /// Works out the positions of its blocks and entities. It reads only its own columns and its
+    /// skirt's, so that no neighbour can change the result.
+    ///
+    /// `seed` fixes the UUIDs of its entities; without one, the
     /// edit gives them new UUIDs each time.
     pub(super) fn place(
         &self,
@@ -155,34 +167,50 @@ impl Site {
             }
             placed.reach(pos).entities.push(data);
         }
-        if build_options.foundation {
-            placed.add_foundation(
-                plot,
-                blocks.iter().map(|(&pos, block)| (pos, block.state)),
-                ground,
-            )?;
+        if let Some(Bounds { min, .. }) = placed.bounds
+            && (build_options.foundation || build_options.skirt > 0)
+        {
+            let states = blocks.iter().map(|(&pos, block)| (pos, block.state));
+            let feet = feet(states, min.y.max(ground));
+            placed.add_foundation(plot, &feet, min)?;
+
+            let is_on_ground = self.needs_ground() && !build_options.here;
+            let level = if is_on_ground { ground.max(min.y - 1) } else { min.y - 1 };
+            let (width, mut draft) = (build_options.skirt, PlanBuilder::new(plot, progress));
+            let skirt = Skirt { width, cuts: false, seed: seed.unwrap_or_default() };
+            skirt.lay(&mut draft, feet.iter().map(|(foot, _)| foot.with(Axis::Y, level)))?;
+            for (pos, state) in draft.plan.blocks().filter(|(pos, _)| !blocks.contains_key(pos)) {
+                placed.put(pos, state);
+            }
         }
         Ok(placed)
     }
 }
 
+/// The lowest block of each column, among those that lie no higher than `base`. The rest of a
+/// site, such as its eaves, may hang free.
+fn feet(
+    blocks: impl Iterator<Item = (BlockPos, BlockState)>,
+    base: i32,
+) -> Vec<(BlockPos, BlockState)> {
+    let mut feet = BTreeMap::new();
+    for (pos, state) in blocks.filter(|(pos, _)| pos.y <= base) {
+        let foot = feet.entry((pos.x, pos.z)).or_insert((pos, state));
+        *foot = std::cmp::min_by_key(*foot, (pos, state), |it| it.0.y);
+    }
+    feet.into_values().collect()
+}
+
 impl Placed {
-    /// Fills each column from the site's base down to the ground. The base is its lowest layer and
-    /// whatever lies no higher than `ground`; the rest, such as eaves, may hang free.
+    /// Fills the columns from `feet` down to the ground, with what suits the ground at `min`.
     fn add_foundation(
         &mut self,
         plot: &SiteChunks,
-        blocks: impl Iterator<Item = (BlockPos, BlockState)>,
-        ground: i32,
+        feet: &[(BlockPos, BlockState)],
+        min: BlockPos,
     ) -> world::Result<()> {
-        let Some(Bounds { min, .. }) = self.bounds else { return Ok(()) };
-        let mut feet = BTreeMap::new();
-        for (pos, state) in blocks.filter(|(pos, _)| pos.y <= min.y.max(ground)) {
-            let foot = feet.entry((pos.x, pos.z)).or_insert((pos, state));
-            *foot = std::cmp::min_by_key(*foot, (pos, state), |it| it.0.y);
-        }
         let materials = Materials::suiting(plot, plot.ground(min)?.unwrap_or(min))?;
-        for (foot, above) in feet.into_values() {
+        for &(foot, above) in feet {
             for depth in 1..=MAX_FOUNDATION_DEPTH {
                 let pos = foot.offset(0, -depth, 0);
                 let state = match depth {

@@ -51,8 +51,9 @@ fn scatter(editor: &Editor, west: i32, east: i32, threads: usize) -> Sites {
     let (selection, mut built) = (area([west, 0, -9999], [east, 0, 9999]).into(), Vec::new());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let run = || {
-        editor
-            .edit(&job, |edit| populate(edit, &list, &selection, false).map(|it| built = it.built))
+        editor.edit(&job, |edit| {
+            populate(edit, &list, &selection, false, 0).map(|it| built = it.built)
+        })
     };
     pool.install(run).unwrap();
     built.into_iter().collect()

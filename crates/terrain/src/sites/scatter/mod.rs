@@ -34,12 +34,14 @@ pub struct Populated {
 /// Scatters sites over the chunks that `selection` touches, and notes what it decides in the edit.
 ///
 /// The random draws come first, so only chunks that may get a site are opened. The result does not
-/// depend on the order in which the parts of a world are populated.
+/// depend on the order in which the parts of a world are populated. Sites that are placed by `G`
+/// get a skirt of the width `skirt`.
 pub fn populate(
     edit: &mut Transaction<'_>,
     list: &SiteList,
     selection: &Selection,
     even_inhabited: bool,
+    skirt: u16,
 ) -> Result<Populated> {
     let (world, job, chunks) = (edit.world(), edit.job(), edit.before()?);
     let (stored, seed) = (BlockIterator::new(world, job.dimension, selection)?, seed_of(world));
@@ -52,7 +54,7 @@ pub fn populate(
     let mut report = Populated::default();
     for batch in drawn.chunks(BATCH) {
         let land = Land::Stored { chunks: &chunks, even_inhabited };
-        let planner = SitePlanner::new(world, job.dimension, list, land);
+        let planner = SitePlanner::new(world, job.dimension, list, land).with_skirt(skirt);
         planner.prepare(batch, job.progress)?;
         let mut chunk_parts = BTreeMap::<ChunkPos, ChunkPart>::new();
         let mut notes = BTreeMap::<ChunkPos, Compound>::new();
@@ -67,7 +69,7 @@ pub fn populate(
                     for pos in proposal.built.area.chunks() {
                         proposal.built.note(notes.entry(pos).or_default());
                     }
-                    let first = proposal.built.area.min.with(Axis::Y, proposal.placed.first_layer);
+                    let first = proposal.corner.with(Axis::Y, proposal.placed.first_layer);
                     report.built.push((proposal.entry.name.clone(), first));
                 }
                 Decision::Wait => report.waiting += 1,

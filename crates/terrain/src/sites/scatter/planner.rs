@@ -47,6 +47,8 @@ pub(super) struct Proposal<'a> {
     pub entry: &'a Entry,
     pub built: BuiltSite,
     pub placed: Placed,
+    /// The column of its first cell.
+    pub corner: BlockPos,
     /// Whether a generator has built a part of it already.
     is_begun: bool,
 }
@@ -62,6 +64,8 @@ pub(super) struct SitePlanner<'a> {
     seed: Seed,
     /// The longest sides of any site.
     sides: [i32; 2],
+    /// The width of the skirt around each site that is placed by `G`.
+    skirt: u16,
     candidates: Mutex<FxHashMap<ChunkPos, Candidate<'a>>>,
     decisions: Mutex<FxHashMap<ChunkPos, Decision<'a>>>,
 }
@@ -76,7 +80,30 @@ impl<'a> SitePlanner<'a> {
         let sides =
             [0, 1].map(|axis| list.entries.iter().map(|it| it.site.sides[axis]).fold(1, i32::max));
         let (candidates, decisions) = Default::default();
-        Self { world, dimension, list, land, seed: seed_of(world), sides, candidates, decisions }
+        Self {
+            world,
+            dimension,
+            list,
+            land,
+            seed: seed_of(world),
+            sides,
+            skirt: 0,
+            candidates,
+            decisions,
+        }
+    }
+
+    pub(super) fn with_skirt(self, skirt: u16) -> Self {
+        Self { skirt, ..self }
+    }
+
+    fn skirt_of(&self, entry: &Entry) -> u16 {
+        if self.skirt > 0 && entry.site.needs_ground() { self.skirt } else { 0 }
+    }
+
+    /// The columns that an entry's site takes up, with its skirt.
+    fn area(&self, entry: &Entry, corner: BlockPos) -> Bounds {
+        entry.site.area_with_skirt(corner, self.skirt_of(entry))
     }
 
     /// Works out the candidates of these chunks, on all threads. That is the slow part of a
@@ -114,8 +141,8 @@ impl<'a> SitePlanner<'a> {
     /// The chunks that have drawn a site which would reach into `area`.
     pub(super) fn reaching(&self, area: Bounds) -> impl Iterator<Item = ChunkPos> {
         let near = Bounds::new(area.min.offset(-self.sides[0], 0, -self.sides[1]), area.max);
-        near.chunks().filter(move |&chunk| {
-            self.list.drawn(self.seed, chunk).any(|it| overlap(area, it.site.area(centre(chunk))))
+        near.grown(self.skirt.into()).chunks().filter(move |&chunk| {
+            self.list.drawn(self.seed, chunk).any(|it| overlap(area, self.area(it, centre(chunk))))
         })
     }
 
@@ -135,12 +162,14 @@ impl<'a> SitePlanner<'a> {
             if plot.extend([chunk], |pos| self.open(pos))?.is_some() {
                 return Ok((
                     Decision::Ungenerated,
-                    open.iter().map(|it| it.site.area(centre)).collect(),
+                    open.iter().map(|it| self.area(it, centre)).collect(),
                 ));
             }
             let (biome, is_dry) = plot.surface(centre)?;
             Ok(match open.into_iter().find(|entry| entry.habitat.suits(biome, is_dry)) {
-                Some(entry) => (self.proposal(entry, centre, plot)?, vec![entry.site.area(centre)]),
+                Some(entry) => {
+                    (self.proposal(entry, centre, plot)?, vec![self.area(entry, centre)])
+                }
                 None => (Decision::Nothing, Vec::new()),
             })
         })
@@ -152,7 +181,7 @@ impl<'a> SitePlanner<'a> {
         corner: BlockPos,
         mut plot: SiteChunks,
     ) -> Result<Decision<'a>> {
-        let (site, area) = (&entry.site, entry.site.area(corner));
+        let (site, area) = (&entry.site, self.area(entry, corner));
         let built = BuiltSite { entry: entry.id, area };
         let Some(is_begun) = self.vacancy(built)? else { return Ok(Decision::Nothing) };
         // A chunk that is too old for one of the blocks is treated as missing.
@@ -164,7 +193,11 @@ impl<'a> SitePlanner<'a> {
         if plot.extend(area.chunks(), |pos| Ok(self.open(pos)?.filter(takes)))?.is_some() {
             return Ok(Decision::Wait);
         }
-        let build_options = BuildOptions { here: false, foundation: site.needs_ground() };
+        let build_options = BuildOptions {
+            here: false,
+            foundation: site.needs_ground(),
+            skirt: self.skirt_of(entry),
+        };
         let seed = self.seed.derive(checksum(format!("{} {corner}", self.dimension).as_bytes()));
         // A site in a list is small, so placing it need not be cancellable.
         let placed =
@@ -185,7 +218,7 @@ impl<'a> SitePlanner<'a> {
                 return Ok(Decision::Inhabited);
             }
         }
-        Ok(Decision::Build(Arc::new(Proposal { entry, built, placed, is_begun })))
+        Ok(Decision::Build(Arc::new(Proposal { entry, built, placed, corner, is_begun })))
     }
 
     /// `None` if the site's columns are taken, and otherwise whether a generator has begun it.
