@@ -1,6 +1,6 @@
 //! All sprites of a look, laid out in one picture.
 
-use crate::image::{Image, average};
+use crate::bitmap::{Bitmap, average};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ const MAX_SIDE: usize = 4096;
 /// The sprites of a look. Sprite `n` fills the cell at `(n % columns, n / columns)`.
 #[derive(Debug, Default)]
 pub struct Atlas {
-    sprites: Vec<(Arc<Image>, Opacity)>,
-    numbers: FxHashMap<Arc<Image>, u16>,
+    sprites: Vec<(Arc<Bitmap>, Opacity)>,
+    numbers: FxHashMap<Arc<Bitmap>, u16>,
 }
 
 /// How a sprite uses alpha.
@@ -49,10 +49,10 @@ impl Atlas {
 
     /// The whole picture. A clear pixel has its sprite's mean colour, so that mipmaps do not darken
     /// the edges of cut-outs.
-    pub fn image(&self) -> Image {
+    pub fn image(&self) -> Bitmap {
         let (cell, columns) = (self.cell(), self.columns());
         let rows = self.sprites.len().div_ceil(columns);
-        let mut atlas = Image::from_fn(columns * cell, rows * cell, |_, _| [0; 4]);
+        let mut atlas = Bitmap::from_fn(columns * cell, rows * cell, |_, _| [0; 4]);
         for (number, (sprite, _)) in self.sprites.iter().enumerate() {
             let [red, green, blue, _] = average(sprite.pixels.iter().copied());
             let corner = number / columns * cell * atlas.width + number % columns * cell;
@@ -65,7 +65,7 @@ impl Atlas {
     }
 
     /// The picture of one sprite, before it is scaled to its cell.
-    pub fn sprite(&self, number: u16) -> &Image {
+    pub fn sprite(&self, number: u16) -> &Bitmap {
         &self.sprites[usize::from(number)].0
     }
 
@@ -75,7 +75,7 @@ impl Atlas {
 
     /// Adds a sprite unless an equal one is there, and returns its number. The limit on the
     /// textures of packs keeps the numbers within 16 bits.
-    pub(crate) fn add(&mut self, image: Image) -> u16 {
+    pub(crate) fn add(&mut self, image: Bitmap) -> u16 {
         // Shrinking blurs the edges of a cut-out, so the opacity is judged first.
         let opacity = Opacity::of(&image);
         let is_large = image.width.max(image.height) > MAX_CELL;
@@ -88,7 +88,7 @@ impl Atlas {
 }
 
 impl Opacity {
-    fn of(image: &Image) -> Self {
+    fn of(image: &Bitmap) -> Self {
         let count = |alphas: std::ops::RangeInclusive<u8>| {
             image.pixels.iter().filter(|pixel| alphas.contains(&pixel[3])).count()
         };

@@ -4,16 +4,19 @@
 //! knows nothing of edits or HTTP.
 
 mod atlas;
+mod bitmap;
 mod built_in;
 mod condition;
 mod element;
-mod image;
 mod look;
 mod model;
+mod packs;
+mod picture;
 mod tint;
 
 pub use atlas::Atlas;
-pub use image::Image;
+pub use bitmap::Bitmap;
 pub use look::{FixedSprites, Look};
 pub use model::{Model, Quad, Tint, face_shade};
+pub use packs::{GameSearch, PackError, game_version};
 pub use tint::BiomeTints;

@@ -1,11 +1,12 @@
 //! Models, sprites and tints for every block, from one source.
 
 use crate::built_in::BuiltIn;
-use crate::tint::ColourMaps;
+use crate::packs::{PackError, Packs};
 use crate::{Atlas, BiomeTints, Model};
 use chunkwright_blocks::{Biome, BlockState};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use twox_hash::XxHash3_64;
 
@@ -14,8 +15,7 @@ use twox_hash::XxHash3_64;
 pub struct Look {
     atlas: Atlas,
     built_in: BuiltIn,
-    colour_maps: ColourMaps,
-    version: u64,
+    packs: Packs,
     models: RwLock<FxHashMap<BlockState, Arc<Model>>>,
 }
 
@@ -24,6 +24,8 @@ pub struct Look {
 pub struct FixedSprites {
     /// Plain opaque white.
     pub white: u16,
+    /// A dashed square, for the pictures of invisible blocks.
+    pub outline: u16,
     /// Grey, to be multiplied by [`Tint::Water`](crate::Tint::Water).
     pub water_still: u16,
     /// As still water, and running down the sprite. The game shows half its width on a block.
@@ -40,11 +42,17 @@ impl Look {
         static LOOK: LazyLock<Arc<Look>> = LazyLock::new(|| {
             let mut atlas = Atlas::default();
             let built_in = BuiltIn::load(&mut atlas, &mut |_| None);
-            let version = XxHash3_64::oneshot(env!("CARGO_PKG_VERSION").as_bytes());
-            let (colour_maps, models) = Default::default();
-            Arc::new(Look { atlas, built_in, colour_maps, version, models })
+            Arc::new(Look::new(atlas, built_in, Packs::default()))
         });
         LOOK.clone()
+    }
+
+    /// Reads client jars, resource packs and mod jars, each a zip file or a folder. Later ones win,
+    /// and a block that they all lack has its built-in look.
+    pub fn from_packs(paths: &[PathBuf]) -> Result<Self, PackError> {
+        let mut atlas = Atlas::default();
+        let (packs, built_in) = Packs::load(paths, &mut atlas)?;
+        Ok(Self::new(atlas, built_in, packs))
     }
 
     /// The model of any state, the game's own or a mod's. It is made once, and then cached.
@@ -58,7 +66,7 @@ impl Look {
 
     /// The colours of a biome. This compares names, so keep the result for a loop over blocks.
     pub fn biome_tints(&self, biome: Biome) -> BiomeTints {
-        self.colour_maps.tints(biome)
+        self.packs.colour_maps.tints(biome)
     }
 
     /// The sprites of fluids, and a white one.
@@ -73,10 +81,29 @@ impl Look {
 
     /// A number that differs between looks.
     pub fn version(&self) -> u64 {
-        self.version
+        XxHash3_64::oneshot_with_seed(self.packs.checksum, env!("CARGO_PKG_VERSION").as_bytes())
+    }
+
+    /// Whether the packs give the state its model. Otherwise it has the built-in one.
+    pub fn is_from_packs(&self, state: BlockState) -> bool {
+        self.packs.model(state, &self.atlas).is_some()
+    }
+
+    /// A sentence for each model or texture that blocks need, and that the packs lack or hold in a
+    /// mod loader's own format.
+    pub fn gaps(&self) -> &[String] {
+        &self.packs.gaps
+    }
+
+    fn new(atlas: Atlas, built_in: BuiltIn, packs: Packs) -> Self {
+        Self { atlas, built_in, packs, models: RwLock::default() }
     }
 
     fn build(&self, state: BlockState) -> Model {
-        self.built_in.model(state, &self.atlas)
+        let Some(mut model) = self.packs.model(state, &self.atlas) else {
+            return self.built_in.model(state, &self.atlas);
+        };
+        model.quads.extend(self.built_in.moving_part(state, &self.atlas));
+        model
     }
 }

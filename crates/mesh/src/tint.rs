@@ -1,7 +1,7 @@
 //! The colours that biomes and states give to grass, leaves, water and redstone.
 
 use crate::Tint;
-use crate::image::{Image, rgb};
+use crate::bitmap::{Bitmap, rgb};
 use chunkwright_blocks::{Biome, BlockState, bare, newest_biome};
 use glam::Vec3;
 
@@ -63,7 +63,7 @@ pub struct BiomeTints {
 
 /// The packs' colour maps for grass, foliage and dry foliage.
 #[derive(Debug, Default)]
-pub(crate) struct ColourMaps(pub(crate) [Option<Image>; 3]);
+pub(crate) struct ColourMaps(pub(crate) [Option<Bitmap>; 3]);
 
 impl BiomeTints {
     /// The red, green and blue that multiply a sprite.

@@ -1,6 +1,6 @@
 //! The drawing operations from which sprites are made.
 
-use crate::image::{Image, Pixel};
+use crate::bitmap::{Bitmap, Pixel};
 use fastrand::Rng;
 use glam::Vec2;
 
@@ -26,14 +26,14 @@ impl Ink {
 
 /// A sprite that is being drawn. Positions are whole numbers. They wrap around, so that patterns tile.
 pub(super) struct Canvas {
-    pub(super) image: Image,
+    pub(super) image: Bitmap,
     /// The source of all variation. It is seeded, so a sprite is the same in every run.
     pub(super) rng: Rng,
 }
 
 impl Canvas {
     pub(super) fn new() -> Self {
-        let image = Image::from_fn(SIDE as usize, SIDE as usize, |_, _| [0; 4]);
+        let image = Bitmap::from_fn(SIDE as usize, SIDE as usize, |_, _| [0; 4]);
         Self { image, rng: Rng::with_seed(0) }
     }
 
@@ -159,7 +159,7 @@ impl Canvas {
     }
 
     /// Draws a part of `texture`, given from 0 to 1, over a rectangle. A negative size flips it.
-    pub(super) fn copy(&mut self, texture: &Image, part: [Vec2; 2], corner: Vec2, size: Vec2) {
+    pub(super) fn copy(&mut self, texture: &Bitmap, part: [Vec2; 2], corner: Vec2, size: Vec2) {
         for at in positions(size) {
             let source = part[0] + part[1] * (at + 0.5) / size;
             let [red, green, blue, alpha] = texture.sample(source.x, source.y);

@@ -7,12 +7,14 @@ mod sprites;
 mod stand_in;
 mod table;
 
+pub(crate) use stand_in::stand_in;
+
 use crate::condition::Condition;
 use crate::element::{
     Element, ModelBuilder, Orientation, direction_named, normal, rotation, side_of_block,
 };
 use crate::tint::block_tint;
-use crate::{Atlas, FixedSprites, Model, Tint};
+use crate::{Atlas, FixedSprites, Model, Quad, Tint};
 use chunkwright_blocks::{BlockKind, BlockState, Cuboid};
 use chunkwright_geom::Direction;
 use glam::{Mat3, Vec3};
@@ -20,7 +22,6 @@ use rules::{Material, Rules};
 use rustc_hash::FxHashMap;
 use shapes::{Piece, Shapes};
 use sprites::{Painter, TextureSource};
-use stand_in::stand_in;
 use twox_hash::XxHash3_64;
 
 /// The pieces of every block.
@@ -30,6 +31,8 @@ pub(crate) struct BuiltIn {
     blocks: FxHashMap<BlockKind, Vec<(Condition, Vec<Piece>)>>,
     /// For a mod's block that resembles none of the game's.
     unknown: Vec<Piece>,
+    /// The body of a bell, which the game's model lacks.
+    bell: Vec<Piece>,
     pub(crate) sprites: FixedSprites,
 }
 
@@ -40,20 +43,30 @@ impl BuiltIn {
         let (rules, shapes) = (Rules::parse(), Shapes::parse());
         let painter = &mut Painter::new(atlas, textures);
         let sprites = FixedSprites {
-            white: painter.texture_or_sprite("plain_white"),
+            white: painter.uncoloured("white"),
+            outline: painter.uncoloured("dashes"),
             water_still: painter.texture_or_sprite("water_still"),
             water_flow: painter.texture_or_sprite("water_flow"),
             lava_still: painter.texture_or_sprite("lava_still"),
             lava_flow: painter.texture_or_sprite("lava_flow"),
         };
         let unknown = shapes.pieces("unknown", &Material::default(), painter);
+        let bell = shapes.pieces("bell_body", &Material::default(), painter);
         let blocks = BlockKind::all().map(|kind| {
             let choices = rules.choices(kind).into_iter();
             let choices =
                 choices.map(|it| (it.condition, shapes.pieces(it.shape, &it.material, painter)));
             (kind, choices.collect())
         });
-        Self { blocks: blocks.collect(), unknown, sprites }
+        Self { blocks: blocks.collect(), unknown, bell, sprites }
+    }
+
+    /// What the game draws in code, in addition to the state's model file.
+    pub(crate) fn moving_part(&self, state: BlockState, atlas: &Atlas) -> Vec<Quad> {
+        match state.kind().name() {
+            "minecraft:bell" => build(&self.bell, state, Tint::None, atlas).quads,
+            _ => Vec::new(),
+        }
     }
 
     pub(crate) fn model(&self, state: BlockState, atlas: &Atlas) -> Model {

@@ -3,13 +3,13 @@
 use super::canvas::{Canvas, Ink};
 use super::table::{Definitions, hex, mistake, number, numbers};
 use crate::Atlas;
-use crate::image::{Image, rgb};
+use crate::bitmap::{Bitmap, rgb};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_64;
 
 /// Gives the packs' texture of a name such as `entity/chest/normal`, if they have it.
-pub(crate) type TextureSource<'a> = &'a mut dyn FnMut(&str) -> Option<Image>;
+pub(crate) type TextureSource<'a> = &'a mut dyn FnMut(&str) -> Option<Bitmap>;
 
 /// A definition with the colours to draw it in.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -50,15 +50,20 @@ impl<'a> Painter<'a> {
     pub(super) fn texture_or_sprite(&mut self, name: &str) -> u16 {
         match (self.textures)(&format!("block/{name}")) {
             Some(image) => self.atlas.add(image),
-            None => self.sprite(Recipe { name: name.into(), colour: 0, accent: 0, texture: None }),
+            None => self.uncoloured(name),
         }
+    }
+
+    /// A sprite that takes no colours from a block.
+    pub(super) fn uncoloured(&mut self, name: &str) -> u16 {
+        self.sprite(Recipe { name: name.into(), colour: 0, accent: 0, texture: None })
     }
 }
 
 struct Drawing<'a> {
     definitions: &'a Definitions,
     recipe: &'a Recipe,
-    texture: Option<Image>,
+    texture: Option<Bitmap>,
     canvas: Canvas,
 }
 

@@ -5,13 +5,13 @@ pub(crate) type Pixel = [u8; 4];
 
 /// A picture in sRGB with straight alpha.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Image {
+pub struct Bitmap {
     pub(crate) width: usize,
     pub(crate) height: usize,
     pub(crate) pixels: Vec<Pixel>,
 }
 
-impl Image {
+impl Bitmap {
     pub(crate) fn from_fn(
         width: usize,
         height: usize,
