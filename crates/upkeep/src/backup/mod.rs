@@ -21,7 +21,7 @@ mod unusable;
 mod uuids;
 mod within;
 
-pub use catalogue::{Backup, BackupsConfig, date_in_name, list_backups, parse_date};
+pub use catalogue::{Backup, BackupsConfig, list_backups};
 pub use diff::{BlockDifference, ChunkDifference, ChunkStatus, Differences, diff};
 pub use error::{Error, Result};
 pub use export::{ExportOptions, Exported, export, exports_folder};

@@ -11,8 +11,6 @@ use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{self as world, Problem};
 use parking_lot::Mutex;
 
-use crate::repair::skip_partly_zeroed;
-
 /// The first version that blends new land into old, which is that of 1.18's chunk format.
 const BLENDING: i64 = 2844;
 /// From this snapshot of 1.19 on, `blending_data` names the sections that it covers.
@@ -44,6 +42,20 @@ pub enum Compression {
 }
 
 impl Compression {
+    /// The names, as an error lists them.
+    pub const CHOICES: &str = "zlib, gzip, lz4 or none";
+
+    /// The scheme of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        match &*name.to_ascii_lowercase() {
+            "gzip" => Some(Self::Gzip),
+            "zlib" => Some(Self::Zlib),
+            "none" | "uncompressed" => Some(Self::None),
+            "lz4" => Some(Self::Lz4),
+            _ => None,
+        }
+    }
+
     /// The first release that reads it, unless all supported ones do.
     pub fn since(self) -> Option<DataVersion> {
         match self {
@@ -111,8 +123,7 @@ struct Skipped {
 /// Sets a field of those `chunks` that exist. A warning counts those that cannot take it.
 pub fn set(edit: &mut Transaction<'_>, chunks: &ChunkSet, field: Field) -> Result<Replaced> {
     let (height, skipped) = (edit.height()?, Mutex::new(Skipped::default()));
-    let chunks = skip_partly_zeroed(edit, chunks)?;
-    let replaced = edit.replace_chunks(&chunks, |stored| -> Result<_> {
+    let replaced = edit.replace_chunks(chunks, |stored| -> Result<_> {
         let new = match field {
             Field::Compression(scheme) => recompress(stored, scheme).map(Some),
             _ => rewrite(stored, field, height),

@@ -5,6 +5,7 @@
 
 mod chunk_list;
 mod condition;
+mod date;
 mod duration;
 mod facts;
 mod fields;
@@ -17,6 +18,7 @@ mod values;
 
 pub use chunk_list::{ChunkList, ChunkListError};
 pub use condition::SetSource;
+pub use date::{date_in_name, parse_date};
 pub use duration::{NotADuration, parse_duration, ticks};
 pub use facts::{ChunkFacts, for_each_chunk, region_facts};
 pub use fields::{FIELDS, Field, Operator, ValueKind};

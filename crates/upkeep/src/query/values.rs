@@ -6,17 +6,15 @@ use bytesize::ByteSize;
 use chunkwright_blocks::{Biome, BlockKind, DataVersion, bare, namespaced};
 use chunkwright_geom::ChunkPos;
 use chunkwright_world::DimensionId;
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 
+use super::date::parse_date;
 use super::duration::{parse_duration, ticks};
 use super::fields::{List, ValueKind};
 use super::names::{self, Names, STATUSES, STRUCTURES};
+use crate::chunks::Compression;
 
 const UNCHECKED: &str = "a name in single quotes is not checked";
-const SCHEMES: [(&str, u8); 5] =
-    [("gzip", 1), ("zlib", 2), ("none", 3), ("uncompressed", 3), ("lz4", 4)];
 
 /// Why a text is not a query.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,9 +98,10 @@ pub(super) fn quantity(value: Piece<'_>, kind: ValueKind) -> Result<i64> {
             parse_duration(text).ok().map(ticks),
             "a number of ticks, or a length of time such as 30s, 10min, 2h or 1d12h",
         ),
-        ValueKind::Date => {
-            (date(text), "a time such as 2024-01-31, 2024-01-31 18:00:00 or 30d ago")
-        }
+        ValueKind::Date => (
+            parse_date(text, &ZonedDateTime::now()).map(Timestamp::as_second),
+            "a time such as 2024-01-31, 2024-01-31 18:00:00 or 30d ago",
+        ),
         ValueKind::Version => (
             text.parse::<DataVersion>().ok().map(|version| version.0.into()),
             "a data version, or a known release such as 1.20.4",
@@ -114,16 +113,6 @@ pub(super) fn quantity(value: Piece<'_>, kind: ValueKind) -> Result<i64> {
         _ => (None, "a whole number"),
     };
     number.ok_or_else(|| value.is_not(what))
-}
-
-/// Seconds since 1970. A time without an offset is a local one.
-fn date(text: &str) -> Option<i64> {
-    if let Some(age) = text.strip_suffix("ago") {
-        let age = parse_duration(age).ok()?.as_secs().try_into().ok()?;
-        return Timestamp::now().as_second().checked_sub(age);
-    }
-    let local = || TimeZone::system().to_timestamp(text.parse::<DateTime>().ok()?).ok();
-    text.parse::<Timestamp>().ok().or_else(local).map(Timestamp::as_second)
 }
 
 pub(super) fn flag(value: Piece<'_>) -> Result<bool> {
@@ -150,8 +139,8 @@ pub(super) fn compression(value: Piece<'_>) -> Result<(u8, bool)> {
     }
     let typed = value.text.to_ascii_lowercase();
     let (name, external) = typed.strip_suffix("_ext").map_or((&*typed, false), |it| (it, true));
-    let scheme = SCHEMES.iter().find(|(known, _)| *known == name);
-    scheme.map(|&(_, id)| (id, external)).ok_or_else(|| value.is_not("gzip, zlib, lz4 or none"))
+    let scheme = Compression::named(name).ok_or_else(|| value.is_not(Compression::CHOICES))?;
+    Ok((scheme as u8, external))
 }
 
 pub(super) fn circles(value: Piece<'_>) -> Result<Vec<(ChunkPos, u32)>> {

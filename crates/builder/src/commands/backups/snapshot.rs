@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use chunkwright_upkeep::backup::{Backup, date_in_name, is_zip, parse_date, write_backup};
+use chunkwright_upkeep::backup::{Backup, is_zip, write_backup};
+use chunkwright_upkeep::query::{date_in_name, parse_date};
 use chunkwright_world::{Access, World};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};

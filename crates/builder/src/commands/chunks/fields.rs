@@ -28,13 +28,6 @@ const FIELDS: &[(&str, FieldName)] = &[
     ("Status", FieldName::Status),
 ];
 
-const SCHEMES: [(&str, Compression); 4] = [
-    ("zlib", Compression::Zlib),
-    ("gzip", Compression::Gzip),
-    ("lz4", Compression::Lz4),
-    ("none", Compression::None),
-];
-
 pub(super) fn set() -> Command {
     let force = switch("--force", "Set `Status`, though the game may then generate over builds");
     Command::named("//chunks set", "server.chunks.set")
@@ -107,10 +100,10 @@ fn read_ticks(text: &str) -> Result<i64> {
 }
 
 fn read_scheme(text: &str, version: DataVersion) -> Result<Field> {
-    let Some((name, scheme)) = SCHEMES.into_iter().find(|it| it.0.eq_ignore_ascii_case(text))
-    else {
+    let name = text.to_ascii_lowercase();
+    let Some(scheme) = Compression::named(&name) else {
         let error = CommandError::new(format!("`{text}` is not a compression"));
-        return Err(error.help("use zlib, gzip, lz4 or none"));
+        return Err(error.help(format!("use {}", Compression::CHOICES)));
     };
     match scheme.since().filter(|&since| version < since) {
         Some(since) => Err(CommandError::new(format!(
