@@ -3,6 +3,7 @@
 mod atomic;
 mod editing;
 mod forgetting;
+mod handles;
 mod saving;
 mod superseded;
 mod undoing;
@@ -14,7 +15,7 @@ use crate::history::Step;
 use crate::journal::{Epoch, Journal, Memory};
 use crate::live::{ChangeListeners, SyncThreshold};
 use crate::own_files::StagedFiles;
-use crate::sandbox::{Sandbox, SandboxSize, Sandboxed};
+use crate::sandbox::Sandboxed;
 use crate::synchronizer::LoadSynchronizer;
 use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
 use chunkwright_geom::{ChunkSet, Seed};
@@ -22,6 +23,7 @@ use chunkwright_world::{Access, DimensionId, Progress, World};
 use parking_lot::MutexGuard;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// Edits a world, for any number of builders on any number of threads.
 ///
@@ -49,6 +51,8 @@ pub struct Editor {
     pub(crate) sync_threshold: SyncThreshold,
     pub(crate) sandboxed: Option<Sandboxed>,
     saves_before_large_edits: bool,
+    /// Set if it [refuses deletions](Self::refuse_deletions), and true once it has refused one.
+    refused_deletion: Option<AtomicBool>,
     zones: Zones,
     /// Last, so that its lock outlives the removal of unsaved cassettes.
     world: World,
@@ -84,28 +88,10 @@ impl Editor {
             sync_threshold,
             sandboxed,
             saves_before_large_edits: false,
+            refused_deletion: None,
             zones,
             world,
         })
-    }
-
-    /// An editor that sees the world through a sandbox, and whose edits go there. They wait for
-    /// their chunks as any others do. `beside` is the size of the other sandboxes that share its
-    /// budget.
-    #[must_use]
-    pub fn in_sandbox(&self, sandbox: &Sandbox, beside: SandboxSize) -> Self {
-        Self {
-            config: self.config.clone(),
-            journal: self.journal.clone(),
-            synchronizer: self.synchronizer.clone(),
-            light_locks: self.light_locks.clone(),
-            listeners: self.listeners.clone(),
-            sync_threshold: self.sync_threshold,
-            sandboxed: Some(Sandboxed { sandbox: sandbox.clone(), beside }),
-            saves_before_large_edits: false,
-            zones: self.zones.clone(),
-            world: Sandbox::view(&self.world, std::slice::from_ref(sandbox)),
-        }
     }
 
     /// The world, with every change so far.

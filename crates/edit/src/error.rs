@@ -43,6 +43,8 @@ pub enum Error {
          it away to keep only what the history names"
     )]
     UnreadableEditedChunks(chunkwright_world::Error),
+    #[error("this would delete chunks or entities, which must be confirmed")]
+    UnconfirmedDeletion,
     #[error("this cannot be part of an atomic run")]
     Atomic,
     #[error("the history has no entry {0} that can be played that way")]

@@ -21,24 +21,33 @@ pub(crate) struct Recorder<'a> {
     pub(crate) frames: Frames,
     /// Kept only for a sandbox.
     pub(crate) written: Option<Written>,
+    /// A rollback must also change a file whose header the interrupted save has left partly zeroed.
+    pub(crate) is_rollback: bool,
 }
 
 impl<'a> Recorder<'a> {
     pub(crate) fn new(world: &'a World, base: &'a Frames, spool: Arc<Spool>) -> Self {
-        Self { world, base, spool, frames: Frames::default(), written: None }
+        Self { world, base, spool, frames: Frames::default(), written: None, is_rollback: false }
     }
 
-    /// Reads a record as it is after the frames so far.
+    /// Reads a record as it is after the frames so far. One that may not be changed counts as
+    /// damaged, so that every edit, undo and redo leaves it alone.
     pub(crate) fn read(&self, key: &Key) -> world::Result<Option<Record>> {
         match self.recorded_slot(key) {
             Some(slot) => slot?.map(|slot| slot.into_record(key)).transpose(),
-            None => self.world.store().read(key),
+            None => self.check_changeable(key).and_then(|()| self.world.store().read(key)),
         }
     }
 
     /// Reads all that a slot holds after the frames so far, even if that is damaged.
     pub(crate) fn read_slot(&self, key: &Key) -> world::Result<Option<Slot>> {
-        self.recorded_slot(key).unwrap_or_else(|| self.world.store().read_slot(key))
+        let stored = || self.check_changeable(key).and_then(|()| self.world.store().read_slot(key));
+        self.recorded_slot(key).unwrap_or_else(stored)
+    }
+
+    /// Fails for a record that the store protects until its file is repaired.
+    pub(crate) fn check_changeable(&self, key: &Key) -> world::Result<()> {
+        if self.is_rollback { Ok(()) } else { self.world.store().check_changeable(key) }
     }
 
     fn recorded_slot(&self, key: &Key) -> Option<world::Result<Option<Slot>>> {

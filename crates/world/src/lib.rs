@@ -19,7 +19,7 @@ pub use folder::{DimensionId, WorldFolder};
 pub use notes::Notes;
 pub use progress::Progress;
 pub use region::{CompactRegion, RegionRecords, SLOTS, Slot, position_of as region_of_file};
-pub use region::{RegionImage, StoredRecord};
+pub use region::{EmptyRun, RegionImage, StoredRecord, terrain_position};
 pub use spool::{Extent, Spill, Spool};
 pub use store::{CacheSnapshot, Changes, FileName, Flush, Key, Overlay, RegionKey, Store};
 pub use survey::{ChunkCounts, Survey};

@@ -26,6 +26,8 @@ use std::sync::Arc;
 /// How many region files stay open. macOS allows a process 256 files.
 const OPEN_REGIONS: NonZero<usize> = NonZero::new(64).expect("not zero");
 
+const PARTLY_ZEROED: &str = "a part of its file's header is zeroed, and a change could overwrite the chunks that it has lost";
+
 /// `None` where there is no file.
 type OpenRegion = Result<Option<Arc<Region>>, RegionFault>;
 
@@ -58,6 +60,8 @@ pub struct Store {
     listed: Arc<Mutex<Listed>>,
     /// The overlays, with the lowest first.
     overlays: Vec<Arc<dyn Overlay>>,
+    /// The store that a [fork](Self::fork) reads in place of the disk.
+    base: Option<Arc<Self>>,
 }
 
 impl Store {
@@ -67,7 +71,12 @@ impl Store {
         let (root, own) = (world.root().to_owned(), world.own_folder());
         let open = Arc::new(Mutex::new(LruCache::new(OPEN_REGIONS)));
         let (dirty, listed, overlays) = Default::default();
-        Self { disk, root, folders, own, dirty, open, listed, overlays }
+        Self { disk, root, folders, own, dirty, open, listed, overlays, base: None }
+    }
+
+    /// A store with a cache of its own, beneath which it reads this one. It must not be flushed.
+    pub(crate) fn fork(&self, world: &WorldFolder) -> Self {
+        Self { base: Some(self.through(Vec::new()).into()), ..Self::new(self.disk.clone(), world) }
     }
 
     /// The same store, read through these overlays in place of any that it has.
@@ -81,6 +90,7 @@ impl Store {
             open: self.open.clone(),
             listed: self.listed.clone(),
             overlays,
+            base: self.base.clone(),
         }
     }
 
@@ -96,6 +106,9 @@ impl Store {
         if let Some(extent) = dirty.record(key) {
             return extent.map(|it| Slot::load(it)?.into_record(key)).transpose();
         }
+        if let Some(base) = self.base_of(&dirty, &key.file()) {
+            return base.read_real(key);
+        }
         let Some(region) = self.region_of(&dirty, key)? else { return Ok(None) };
         region.read(key.chunk.slot())?.map_err(|fault| key.problem(fault))
     }
@@ -104,18 +117,38 @@ impl Store {
     /// that is unreadable as a whole, or a chunk past the limit for its size, is an [`Error::Chunk`].
     pub fn read_slot(&self, key: &Key) -> Result<Option<Slot>> {
         let dirty = self.dirty.read();
-        match dirty.record(key) {
-            Some(extent) => extent.map(Slot::load).transpose(),
-            None => self.read_stored_slot(&dirty, key),
+        match (dirty.record(key), self.base_of(&dirty, &key.file())) {
+            (Some(extent), _) => extent.map(Slot::load).transpose(),
+            (None, Some(base)) => base.read_slot(key),
+            (None, None) => self.read_stored_slot(&dirty, key),
+        }
+    }
+
+    /// Fails with an [`Error::Chunk`] if the header of the file that holds `key` is partly zeroed.
+    /// Such a file can be read, but must be repaired before any of its records is changed. A flush
+    /// that changes one all the same only appends to the file.
+    pub fn check_changeable(&self, key: &Key) -> Result<()> {
+        let (dirty, file) = (self.dirty.read(), key.file());
+        if let Some(base) = self.base_of(&dirty, &file) {
+            return base.check_changeable(key);
+        }
+        match self.region(&dirty, &file)? {
+            Ok(Some(region)) if region.is_partly_zeroed()? => {
+                Err(key.problem(Fault::damaged(PARTLY_ZEROED)))
+            }
+            _ => Ok(()),
         }
     }
 
     /// When the record at `key` was last written, in seconds since 1970, if there is one.
     pub fn timestamp(&self, key: &Key) -> Result<Option<u32>> {
         let dirty = self.dirty.read();
-        Ok(match dirty.record(key) {
-            Some(extent) => extent.map(|it| it.timestamp),
-            None => self.region_of(&dirty, key)?.and_then(|it| it.timestamp(key.chunk.slot())),
+        Ok(match (dirty.record(key), self.base_of(&dirty, &key.file())) {
+            (Some(extent), _) => extent.map(|it| it.timestamp),
+            (None, Some(base)) => base.timestamp(key)?,
+            (None, None) => {
+                self.region_of(&dirty, key)?.and_then(|it| it.timestamp(key.chunk.slot()))
+            }
         })
     }
 
@@ -125,11 +158,17 @@ impl Store {
         let mut listed = self.listed.lock();
         let key = (dimension.clone(), layer);
         if !listed.contains_key(&key) {
-            let paths = Disk::list(&self.folder(dimension, layer)?)?;
-            let in_files = paths.iter().filter_map(|path| region::position_of(path));
+            let stored = match &self.base {
+                Some(base) => base.regions(dimension, layer)?,
+                None => {
+                    let paths = Disk::list(&self.folder(dimension, layer)?)?;
+                    paths.iter().filter_map(|path| region::position_of(path)).collect()
+                }
+            };
             let in_cache = (dirty.records.keys().chain(dirty.region_files.keys()))
                 .filter(|file| (&file.dimension, file.layer) == (dimension, layer));
-            listed.insert(key.clone(), in_files.chain(in_cache.map(|it| it.region)).collect());
+            let all = stored.into_iter().chain(in_cache.map(|it| it.region));
+            listed.insert(key.clone(), all.collect());
         }
         Ok(listed[&key].iter().copied().collect())
     }
@@ -144,12 +183,20 @@ impl Store {
     ) -> Result<Vec<(ChunkPos, u64)>> {
         let file = RegionKey { dimension: dimension.clone(), layer, region };
         let dirty = self.dirty.read();
-        let (cached, stored) = (dirty.records.get(&file), self.region(&dirty, &file)?);
-        let size = |slot| match cached.and_then(|records| records.get(slot)) {
-            Some(extent) => extent.map(|extent| u64::from(extent.size)),
-            None => stored.as_ref().map_or(Some(0), |file| file.as_ref()?.stored_size(slot)),
-        };
-        Ok((0..SLOTS).filter_map(|slot| Some((region.chunk(slot), size(slot)?))).collect())
+        let mut sizes = [None; SLOTS];
+        if let Some(base) = self.base_of(&dirty, &file) {
+            for (chunk, size) in base.chunks(dimension, layer, region)? {
+                sizes[chunk.slot()] = Some(size);
+            }
+        } else {
+            let stored = self.region(&dirty, &file)?;
+            let size = |slot| stored.as_ref().map_or(Some(0), |it| it.as_ref()?.stored_size(slot));
+            sizes = std::array::from_fn(size);
+        }
+        for (slot, extent) in dirty.records.get(&file).into_iter().flat_map(|it| it.iter()) {
+            sizes[slot] = extent.map(|extent| u64::from(extent.size));
+        }
+        Ok((0..SLOTS).filter_map(|slot| Some((region.chunk(slot), sizes[slot]?))).collect())
     }
 
     /// Puts records in the cache, where readers see them all at once. `None` removes a chunk.
@@ -201,7 +248,11 @@ impl Store {
         region: RegionPos,
     ) -> Result<(PathBuf, OpenRegion)> {
         let file = RegionKey { dimension: dimension.clone(), layer, region };
-        Ok((self.region_path(&file)?, self.region(&self.dirty.read(), &file)?))
+        let dirty = self.dirty.read();
+        match self.base_of(&dirty, &file) {
+            Some(base) => base.region_file(dimension, layer, region),
+            None => Ok((self.region_path(&file)?, self.region(&dirty, &file)?)),
+        }
     }
 
     /// The disk that it writes to.
@@ -212,6 +263,11 @@ impl Store {
     pub(crate) fn no_dimension(&self, wanted: &DimensionId) -> Error {
         let known: Vec<_> = self.folders.keys().map(DimensionId::as_str).collect();
         Error::NoDimension { wanted: wanted.clone(), known: known.join(", ") }
+    }
+
+    /// The store to read a region from, if this is a fork that has not replaced the whole file.
+    fn base_of(&self, dirty: &Changes, file: &RegionKey) -> Option<&Self> {
+        self.base.as_deref().filter(|_| !dirty.region_files.contains_key(file))
     }
 
     fn read_stored_slot(&self, dirty: &Changes, key: &Key) -> Result<Option<Slot>> {

@@ -33,7 +33,7 @@ pub struct World {
     dimensions: Arc<[Dimension]>,
     store: Store,
     /// Empty for a world that is only read.
-    locks: Vec<SessionLock>,
+    locks: Arc<[SessionLock]>,
 }
 
 /// What a world is opened for.
@@ -113,7 +113,7 @@ impl World {
             level,
             version,
             dimensions,
-            locks: locks?,
+            locks: locks?.into(),
         })
     }
 
@@ -126,20 +126,34 @@ impl World {
         let version = folder.level().map_or(DataVersion(0), |level| level.version);
         let store = Store::new(Disk::default(), &folder);
         let level = Arc::new(RwLock::new(folder.level().cloned().map(Arc::new)));
-        Self { folder: folder.into(), level, version, dimensions, store, locks: Vec::new() }
+        Self { folder: folder.into(), level, version, dimensions, store, locks: Arc::default() }
     }
 
     /// A read-only view of this world through these overlays, of which the last is on top. Later
     /// changes to the world show wherever no overlay covers them.
     pub fn through(&self, overlays: Vec<Arc<dyn Overlay>>) -> Self {
+        Self { store: self.store.through(overlays), locks: Arc::default(), ..self.share() }
+    }
+
+    /// Another handle to this world, without overlays. The lock is held until both are dropped.
+    #[must_use]
+    pub fn share(&self) -> Self {
         Self {
             folder: self.folder.clone(),
             level: self.level.clone(),
             version: self.version,
             dimensions: self.dimensions.clone(),
-            store: self.store.through(overlays),
-            locks: Vec::new(),
+            store: self.store.through(Vec::new()),
+            locks: self.locks.clone(),
         }
+    }
+
+    /// A world for a dry run, whose changes this one does not see. It shows this one's changes,
+    /// saved or not and later ones too, wherever it has none of its own.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        let (level, store) = (Arc::new(self.level().into()), self.store.fork(&self.folder));
+        Self { level, store, locks: Arc::default(), ..self.share() }
     }
 
     /// Makes a world whose overworld has the chunks from `-radius` to `radius - 1` on both axes.

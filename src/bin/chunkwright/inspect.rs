@@ -74,7 +74,7 @@ struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     fn of(world: &'a World, path: &Path) -> Self {
-        let name = world.folder().level().map(|level| without_formatting(&level.name));
+        let name = world.folder().level().map(|level| level.plain_name());
         let name = name.unwrap_or_else(|| path.display().to_string());
         let (version, seed, spawn) = (world.version(), world.seed(), world.spawn());
         let text = format!("{name}: Minecraft {version}, seed {seed}, spawn {spawn}");
@@ -148,16 +148,4 @@ fn check_own_files(
         texts(chunkwright_records::check_files(&world.folder().own_folder())),
     ];
     Ok(findings.concat())
-}
-
-/// Drops the game's formatting codes, each of which is `§` and one more character.
-fn without_formatting(text: &str) -> String {
-    let (mut plain, mut characters) = (String::new(), text.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            '§' => drop(characters.next()),
-            _ => plain.push(character),
-        }
-    }
-    plain
 }

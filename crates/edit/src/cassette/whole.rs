@@ -91,6 +91,13 @@ impl WholeFrames {
         WorldChunks::from_iter(self.changed_keys()).len()
     }
 
+    /// Whether a record or a region file that was there is removed or replaced.
+    pub(crate) fn replaces_chunks(&self) -> bool {
+        let records = self.records.values().flat_map(RegionFrame::iter).map(|(_, frame)| frame);
+        let mut frames = records.chain(self.region_files.values().cloned());
+        frames.any(|frame| frame.before.is_some() && !frame.is_idle())
+    }
+
     /// How many files differ afterwards, apart from those in which only records changed.
     pub(crate) fn file_count(&self) -> u64 {
         let frames = self.files.values().chain(self.region_files.values());

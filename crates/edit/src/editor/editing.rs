@@ -102,6 +102,9 @@ impl Editor {
         let files = std::mem::take(&mut transaction.files);
         let (mut recorder, tally, bounds) = transaction.finish()?;
         let mut outcome = Outcome { bounds, ..tally.outcome(&recorder.frames) };
+        if outcome.entities.removed > 0 || recorder.frames.whole.replaces_chunks() {
+            self.check_may_delete()?;
+        }
         if recorder.frames.is_empty() {
             if !files.is_empty() {
                 drop(self.admit(epoch, job.progress, &files)?);

@@ -18,9 +18,11 @@ impl Editor {
     ///
     /// This is not all or nothing. After an error or a kill each region file is whole, and holds
     /// either all its old chunks or none of these. A region is skipped if any of its files is
-    /// unreadable as a whole. The bytes that it reports are those of the records' sectors.
+    /// unreadable as a whole, or has a partly zeroed header. The bytes that it reports are those of
+    /// the records' sectors.
     pub fn delete_without_undo(&self, job: &Job<'_>, chunks: &ChunkSet) -> Result<Replaced> {
         self.check_real()?;
+        self.check_may_delete()?;
         self.journal.memory().check_not_atomic()?;
         self.synchronizer.run(Some(job.builder), job.progress, |locks| {
             locks.take_chunks(WorldChunks::of(job.dimension, chunks.clone()), Margin::Light)?;
@@ -49,7 +51,10 @@ impl Editor {
                 layer,
                 region,
             });
-            if self.world.check_region_files(files.into_iter()).is_err() {
+            let terrain = Key::terrain(job.dimension, region.chunk(0));
+            if self.world.check_region_files(files.into_iter()).is_err()
+                || store.check_changeable(&terrain).is_err()
+            {
                 continue;
             }
             for layer in Layer::ALL {

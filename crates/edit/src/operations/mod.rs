@@ -4,6 +4,7 @@
 //! What one keeps between passes is a bit for each block that it found, or a height for each column.
 
 mod columns;
+mod connected;
 mod flood;
 mod hollow;
 mod naturalize;
@@ -13,6 +14,7 @@ mod relief;
 mod smooth;
 mod weather;
 
+pub use connected::connected;
 pub use flood::FLOOD_LIMIT;
 pub use hollow::hollow;
 pub use naturalize::naturalize;

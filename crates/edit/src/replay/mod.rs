@@ -328,6 +328,7 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally
     };
     let base = Frames::default();
     let mut recorder = Recorder::new(world, &base, Spool::new(Spill::Temporary));
+    recorder.is_rollback = true;
     let tally = replay.record(&mut recorder, None, &Progress::default())?;
     Ok((recorder.frames, tally))
 }

@@ -169,7 +169,7 @@ impl Transaction<'_> {
     /// is decoded, so the light of the chunks around stays as it is.
     ///
     /// Chunks that lie partly outside the builder's zones are skipped and counted. So are those
-    /// whose region file is unreadable as a whole. A later pass over blocks does not visit a chunk
+    /// whose region file is unreadable as a whole, or has a partly zeroed header. A later pass over blocks does not visit a chunk
     /// that this one has added.
     pub fn replace_chunks<E: From<Error> + Send>(
         &mut self,
@@ -213,9 +213,15 @@ impl Transaction<'_> {
             let visit = |pos| -> Result<_, E> {
                 progress.step().map_err(Error::from)?;
                 let (terrain, slots) = (Key::terrain(dimension, pos), BTreeMap::new());
-                let mut stored = StoredChunk { recorder, terrain, slots };
-                let replacement = replace(&mut stored)?;
-                match stored.replace(replacement) {
+                let result = match recorder.check_changeable(&terrain) {
+                    Ok(()) => {
+                        let mut stored = StoredChunk { recorder, terrain, slots };
+                        let replacement = replace(&mut stored)?;
+                        stored.replace(replacement)
+                    }
+                    Err(error) => Err(error),
+                };
+                match result {
                     Err(world::Error::Chunk(problem)) => Ok((pos, ChunkResult::Skipped(problem))),
                     result => Ok((pos, result.map_err(Error::from)?)),
                 }

@@ -70,6 +70,11 @@ impl Zones {
         *snapshot = Arc::new(ZoneSnapshot { zones: snapshot.zones.clone(), config });
     }
 
+    /// The config that was last applied.
+    pub(crate) fn config(&self) -> ZonesConfig {
+        self.snapshot().config.clone()
+    }
+
     /// All zones, by name.
     pub fn all(&self) -> Arc<BTreeMap<String, Zone>> {
         self.snapshot().zones.clone()

@@ -5,8 +5,6 @@ use chunkwright_edit::{Replaced, Result, Selection, TouchedChunks, Transaction, 
 use chunkwright_geom::ChunkSet;
 use chunkwright_world::DimensionId;
 
-use crate::repair::skip_partly_zeroed;
-
 /// What [`delete`] did.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Deleted {
@@ -32,10 +30,7 @@ pub fn delete(edit: &mut Transaction<'_>, selection: &Selection) -> Result<Delet
             }
         }
     }
-    let TouchedChunks { all, mut partly } =
-        selection.chunks_among(&stored, height, job.progress)?;
-    let all = skip_partly_zeroed(edit, &all)?;
-    partly.intersect(&all);
+    let TouchedChunks { all, partly } = selection.chunks_among(&stored, height, job.progress)?;
     let skipped = edit.skipped();
     let replaced = edit.delete_chunks(&all)?;
     let mut dragon_fight_reset = false;

@@ -7,8 +7,6 @@ use chunkwright_geom::{ChunkSet, Height, SectionMask};
 use chunkwright_terrain::Landscape;
 use chunkwright_world::{self as world, DimensionId, Key, World};
 
-use crate::repair::skip_partly_zeroed;
-
 /// What new chunks hold.
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
@@ -25,8 +23,7 @@ pub fn generate(
     source: Source<'_>,
 ) -> Result<Replaced> {
     let (world, height) = (edit.world(), edit.height()?);
-    let chunks = skip_partly_zeroed(edit, chunks)?;
-    edit.replace_chunks(&chunks, |stored| {
+    edit.replace_chunks(chunks, |stored| {
         let mut new = Replacement::default();
         if !is_missing(stored, Layer::Terrain)? {
             return Ok(new);

@@ -6,11 +6,10 @@ use chunkwright_chunk::Layer;
 use chunkwright_edit::{Editor, Result, stored_chunks};
 use chunkwright_geom::{ChunkPos, ChunkSet};
 use chunkwright_terrain::Terrain;
-use chunkwright_world::{DimensionId, Progress};
+use chunkwright_world::{DimensionId, Error as WorldError, Key, Progress};
 
 use super::reason::Reason;
 use crate::query::{PlayerChunks, forced_chunks};
-use crate::repair::PartlyZeroed;
 
 /// Players first appear up to 10 blocks from the spawn, which may be in the next chunk.
 const SPAWN_RADIUS: u32 = 1;
@@ -44,9 +43,17 @@ impl Protection {
         protection.add(Reason::Edited, &editor.edited_chunks(dimension)?);
         protection.add(Reason::Forced, &forced_chunks(world, dimension)?);
         let existing = stored_chunks(world, dimension, Layer::Terrain)?;
-        let zeroed = PartlyZeroed::among(world, dimension, &existing, progress)?;
-        protection.add(Reason::Unreadable, &zeroed.chunks);
-        protection.warnings.extend(zeroed.warnings);
+        for region in existing.regions() {
+            progress.check()?;
+            let Some(first) = existing.in_region(region).next() else { continue };
+            match world.store().check_changeable(&Key::terrain(dimension, first)) {
+                Err(WorldError::Chunk(problem)) => {
+                    protection.add(Reason::Unreadable, &existing.in_region(region).collect());
+                    protection.warnings.push(problem.to_string());
+                }
+                checked => checked?,
+            }
+        }
 
         let around = |centre, radius| ChunkSet::from_iter([centre]).grown(radius);
         let spawn_dimension = world.level().map(|level| level.spawn_dimension.clone());

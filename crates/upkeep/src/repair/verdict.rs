@@ -4,7 +4,7 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::{Chunk, Fault, Layer, Record};
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_nbt::{Compound, Value};
-use chunkwright_world::Notes;
+use chunkwright_world::{Notes, terrain_position};
 
 use super::finding::FindingKind;
 
@@ -108,10 +108,7 @@ pub(super) fn parse(record: &Record) -> Result<Compound, Fault> {
 /// points of interest that has no points.
 pub(super) fn home_of(layer: Layer, root: &Compound) -> Option<ChunkPos> {
     let home = match layer {
-        Layer::Terrain => {
-            let along = |key| terrain_tags(root).int(key)?.try_into().ok();
-            ChunkPos::new(along("xPos")?, along("zPos")?)
-        }
+        Layer::Terrain => terrain_position(root)?,
         Layer::Entities => {
             let &[x, z] = root.get("Position")?.as_int_array()? else { return None };
             ChunkPos::new(x, z)

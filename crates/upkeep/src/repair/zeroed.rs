@@ -11,14 +11,12 @@ use std::collections::BTreeSet;
 
 use chunkwright_chunk::{Chunk, Layer, entity};
 use chunkwright_nbt::Compound;
-use chunkwright_world::SLOTS;
+use chunkwright_world::{EmptyRun, SLOTS};
 
 use super::candidate::{Candidate, Source};
 use super::scan::Scan;
 use super::verdict::{entities_of, parse, points_of};
 
-/// The slots in one row of a region.
-const ROW: usize = 32;
 /// A chunk's records are all saved within this many seconds.
 const ONE_SAVE: u32 = 60;
 /// Tags of entities that never despawn: animals and villagers, named mobs, frames and paintings,
@@ -58,54 +56,47 @@ enum Evidence {
 }
 
 /// A run of neighbouring empty slots.
-struct Stretch<'a> {
-    slots: &'a [usize],
-    strong: usize,
+struct Stretch {
+    /// Its copies are those with strong evidence.
+    run: EmptyRun,
     weak: usize,
 }
 
 impl EmptySlots {
     /// `terrain` is the scan of the same region's terrain, which may be `scan` itself.
     pub(super) fn of(scan: &Scan, terrain: &Scan) -> Self {
-        let empty = (0..SLOTS).filter(|slot| !scan.listed.contains_key(slot));
-        let (empty, evidence) = (Vec::from_iter(empty), weigh(scan, terrain));
-        let count = |slots: &[usize], it| slots.iter().filter(|&&at| evidence[at] == it).count();
-        let stretches = Vec::from_iter(empty.chunk_by(|a, b| a + 1 == *b).map(|slots| Stretch {
-            slots,
-            strong: count(slots, Evidence::Strong),
-            weak: count(slots, Evidence::Weak),
-        }));
-        let partial_rows = stretches.iter().filter(|it| it.strong > 0 && it.slots.len() <= ROW);
-        let is_deleted_area = partial_rows.count() >= 3;
-
-        let cleared = empty.iter().copied().filter(|&slot| evidence[slot] == Evidence::Cleared);
+        let evidence = weigh(scan, terrain);
+        let cleared = (0..SLOTS).filter(|&slot| evidence[slot] == Evidence::Cleared);
         let mut this = Self { cleared: cleared.collect(), ..Self::default() };
-        for stretch in stretches.iter().filter(|_| !is_deleted_area) {
+        let is_listed = |slot| scan.listed.contains_key(&slot);
+        for run in EmptyRun::all(is_listed, |slot| evidence[slot] == Evidence::Strong) {
+            let weak = run.slots.clone().filter(|&slot| evidence[slot] == Evidence::Weak).count();
+            let stretch = Stretch { run, weak };
             if stretch.is_zeroed(scan) {
-                this.zeroed.extend(stretch.slots);
+                this.zeroed.extend(stretch.run.slots);
             } else if stretch.is_doubtful(scan) {
-                this.doubtful.extend(stretch.slots);
+                this.doubtful.extend(stretch.run.slots);
             }
         }
         this
     }
 }
 
-impl Stretch<'_> {
+impl Stretch {
     fn is_zeroed(&self, scan: &Scan) -> bool {
         if !scan.listed.is_empty() {
-            return self.strong >= if self.slots.len() > ROW { 3 } else { 8 } || self.weak >= 8;
+            return self.run.is_zeroed() || self.weak >= 8;
         }
-        let has_timestamps = self.slots.iter().any(|&slot| scan.image.timestamp(slot) != 0);
+        let has_timestamps = self.run.slots.clone().any(|slot| scan.image.timestamp(slot) != 0);
         match scan.file.layer {
             _ if !has_timestamps => !scan.image.body().is_empty(),
             Layer::Terrain | Layer::Notes => scan.unlisted_records > 1,
-            Layer::Entities | Layer::Poi => self.strong > 0 || self.weak >= 3,
+            Layer::Entities | Layer::Poi => self.run.copies > 0 || self.weak >= 3,
         }
     }
 
     fn is_doubtful(&self, scan: &Scan) -> bool {
-        self.strong + self.weak >= 3 || scan.listed.is_empty() && scan.unlisted_records > 1
+        self.run.copies + self.weak >= 3 || scan.listed.is_empty() && scan.unlisted_records > 1
     }
 }
 

@@ -28,6 +28,15 @@ pub struct Level {
     pub game_time: i64,
 }
 
+impl Level {
+    /// Its name without the game's formatting codes, each of which is `§` and one more character.
+    pub fn plain_name(&self) -> String {
+        let mut parts = self.name.split('§');
+        let start = parts.next().unwrap_or_default();
+        start.chars().chain(parts.flat_map(|part| part.chars().skip(1))).collect()
+    }
+}
+
 /// The `Data` compound of `level.dat`.
 pub(super) struct LevelDat {
     pub(super) data: Compound,

@@ -25,6 +25,7 @@ pub use error::FolderError;
 pub use files::{dat_bytes, parse_dat, read_dat};
 pub use level::Level;
 pub use player::{PlayerData, PlayerFile, SavedPlayer};
+pub use search::is_world;
 
 use layout::Layout;
 use level::LevelDat;

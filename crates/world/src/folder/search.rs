@@ -19,7 +19,8 @@ pub(super) fn world_root(path: &Path) -> Result<PathBuf> {
     }
 }
 
-fn is_world(folder: &Path) -> bool {
+/// Whether a folder has a `level.dat`, or an overworld's `region/`.
+pub fn is_world(folder: &Path) -> bool {
     has_level(folder) || has_overworld(folder)
 }
 

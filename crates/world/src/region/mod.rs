@@ -6,12 +6,14 @@ mod records;
 mod sectors;
 mod slot;
 mod update;
+mod zeroed;
 
 pub use compact::CompactRegion;
 pub use image::{RegionImage, StoredRecord};
 pub use records::RegionRecords;
 pub use slot::Slot;
 pub(crate) use update::Update;
+pub use zeroed::{EmptyRun, terrain_position};
 
 use crate::{Error, Result};
 use chunkwright_chunk::{Fault, Layer, Record};
@@ -19,6 +21,7 @@ use chunkwright_fs::{DiskFile, Error as FileError};
 use chunkwright_geom::{ChunkPos, RegionPos};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// How many chunks a region has.
 pub const SLOTS: usize = 1024;
@@ -56,8 +59,11 @@ pub(crate) struct Region {
     /// Where its `.mcc` files lie.
     folder: PathBuf,
     size: u64,
+    layer: Layer,
     pos: RegionPos,
     header: Header,
+    /// Found out when a change first asks for it.
+    is_partly_zeroed: OnceLock<bool>,
 }
 
 /// A table of locations and a table of timestamps.
@@ -139,38 +145,9 @@ impl Region {
             _ if size < header.0.len() as u64 => return Ok(Err(RegionFault::TruncatedHeader)),
             _ => file.read_at(&mut header.0, 0)?,
         }
-        let region = Self { file, folder: folder.to_owned(), size, pos, header };
-        Ok(if region.is_zeroed(layer)? { Err(RegionFault::ZeroedHeader) } else { Ok(Some(region)) })
-    }
-
-    /// Whether the header has been zeroed by damage. To remove a chunk the game clears its
-    /// location, sets its timestamp and leaves its record. It may do that to every chunk of
-    /// entities or of points of interest, so in those layers only missing timestamps prove damage.
-    fn is_zeroed(&self, layer: Layer) -> Result<bool> {
-        Ok(match (self.header.has_timestamps(), layer) {
-            (true, Layer::Entities | Layer::Poi) => false,
-            (true, Layer::Terrain | Layer::Notes) => self.unlisted_records()? > 1,
-            (false, _) => self.unlisted_records()? > 0,
-        })
-    }
-
-    /// How many records lie in a file whose header lists none. 0 if it lists any.
-    fn unlisted_records(&self) -> Result<usize> {
-        if self.header.has_locations() {
-            return Ok(0);
-        }
-        let (mut sector, mut count) = (HEADER_SECTORS, 0);
-        while ((sector * SECTOR) as u64) < self.size {
-            let sectors = sector..sector + MAX_SECTORS;
-            sector += match self.check(&sectors, &self.read_sectors(&sectors, LENGTH_BYTES + 1)?) {
-                Ok((length, scheme)) if Record::is_scheme(scheme & !EXTERNAL) => {
-                    count += 1;
-                    (LENGTH_BYTES + length).div_ceil(SECTOR)
-                }
-                _ => 1,
-            };
-        }
-        Ok(count)
+        let (folder, is_partly_zeroed) = (folder.to_owned(), OnceLock::new());
+        let region = Self { file, folder, size, layer, pos, header, is_partly_zeroed };
+        Ok(if region.is_zeroed()? { Err(RegionFault::ZeroedHeader) } else { Ok(Some(region)) })
     }
 
     /// The bytes that the chunk in a slot takes up, if there is one.

@@ -28,7 +28,7 @@ pub(super) struct Occupancy {
 
 impl Occupancy {
     pub(super) fn of(region: &Region) -> Result<Self> {
-        let mut this = Self::default();
+        let mut this = Self { damaged: region.is_partly_zeroed()?, ..Self::default() };
         for slot in 0..SLOTS {
             let Some(sectors) = region.header.sectors(slot) else { continue };
             match region.check(&sectors, &region.read_sectors(&sectors, LENGTH_BYTES + 1)?) {

@@ -78,7 +78,9 @@ impl Update {
         let occupancy = old.map(Occupancy::of).transpose()?.unwrap_or_default();
         let external = |slot| external_path(&folder, pos.chunk(slot));
         let mut update = Self::new(disk, link_target(path)?, Publication::Rename);
-        if plan.is_emptied() && !is_link {
+        let has_unlisted = old.map_or(Ok(false), Region::is_partly_zeroed)?;
+        let is_emptied = plan.is_emptied() && !has_unlisted;
+        if is_emptied && !is_link {
             let stubs = occupancy.schemes.iter().filter(|(_, scheme)| *scheme & EXTERNAL != 0);
             update.obsolete.extend(stubs.map(|(&slot, _)| external(slot)));
             update.publication = Publication::Remove;
@@ -86,7 +88,7 @@ impl Update {
         }
         // A damaged file is updated in place, since a rewrite would drop the sectors that no entry
         // names.
-        let anew = plan.is_emptied() || !occupancy.damaged && plan.is_rewritten();
+        let anew = is_emptied || !occupancy.damaged && plan.is_rewritten();
         let mut header = old.map_or_else(Header::empty, |old| old.header.clone());
         occupancy.sharing.iter().for_each(|&slot| header.set_timestamp(slot, OVERLAP_MARK));
 

@@ -64,9 +64,10 @@ impl Store {
             Some(file) => dirty.region_files.get(&file),
             None => dirty.files.get(&name),
         };
-        match cached {
-            Some(contents) => contents.as_ref().map(Extent::load_bytes).transpose(),
-            None => Ok(Disk::read(path)?),
+        match (cached, &self.base) {
+            (Some(contents), _) => contents.as_ref().map(Extent::load_bytes).transpose(),
+            (None, Some(base)) => base.read_file(path),
+            (None, None) => Ok(Disk::read(path)?),
         }
     }
 
@@ -78,7 +79,10 @@ impl Store {
     /// The paths in a folder of the world, in order, with every change so far but those to regions.
     pub fn list_files(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let dirty = self.dirty.read();
-        let mut paths = BTreeSet::from_iter(Disk::list(folder)?);
+        let mut paths = BTreeSet::from_iter(match &self.base {
+            Some(base) => base.list_files(folder)?,
+            None => Disk::list(folder)?,
+        });
         for (path, contents) in dirty.files.iter().map(|(name, it)| (self.path_of(name), it)) {
             if contents.is_none() {
                 paths.remove(&path);
