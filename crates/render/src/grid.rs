@@ -152,7 +152,7 @@ impl<'a> SubjectChunks<'a> {
     }
 }
 
-fn cells_of(blocks: Bounds, shift: u32) -> Bounds {
+pub(crate) fn cells_of(blocks: Bounds, shift: u32) -> Bounds {
     let [min, max] =
         [blocks.min, blocks.max].map(|pos| pos.to_array().map(|it| it >> shift).into());
     Bounds::new(min, max)

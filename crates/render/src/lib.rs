@@ -16,6 +16,7 @@ mod tint;
 mod top;
 mod view;
 
+pub use iso::thumbnail;
 pub use picture::{Picture, PngPath};
 pub use tile::{ChunkState, MapSource, Tile};
 pub use view::{Angle, View};

@@ -49,8 +49,13 @@ impl PngPath {
 impl Picture {
     /// Writes it, in place of any file that is there.
     pub fn save(&self, path: &PngPath) -> Result<()> {
-        let write = || fs::write(&path.0, encode_png(self.width, &self.pixels)?);
+        let write = || fs::write(&path.0, self.png()?);
         write().map_err(|source| Error::Write { path: path.0.clone(), source })
+    }
+
+    /// The bytes of its PNG file.
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        encode_png(self.width, &self.pixels)
     }
 
     /// What the user should know of chunks that are missing from it.

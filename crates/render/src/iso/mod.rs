@@ -3,7 +3,10 @@
 
 mod grid_lines;
 mod shade;
+mod thumbnail;
 mod volume;
+
+pub use thumbnail::thumbnail;
 
 use crate::picture::{Picture, Pixel, fit, pixel};
 use crate::{Angle, DrawOptions, MAX_SIDE, Result, Subject};
@@ -16,13 +19,25 @@ use volume::Volume;
 /// Where a pixel's rays go through it. None runs along an edge of a block.
 const SAMPLES: [[f32; 2]; 4] = [[0.37, 0.13], [0.87, 0.38], [0.13, 0.62], [0.63, 0.87]];
 
+/// The pixels that small subjects are enlarged towards.
+const PREFERRED_SIDE: usize = 2048;
+
 pub(crate) fn draw(
     subject: &Subject<'_>,
     angle: Angle,
     options: DrawOptions,
     progress: &Progress,
 ) -> Result<Picture> {
-    let volume = Volume::read(subject, angle, progress)?;
+    draw_volume(&Volume::read(subject, angle, progress)?, options, PREFERRED_SIDE, progress)
+}
+
+/// Unless `options` have a scale, the picture's longer side grows towards `preferred_side`.
+fn draw_volume(
+    volume: &Volume,
+    options: DrawOptions,
+    preferred_side: usize,
+    progress: &Progress,
+) -> Result<Picture> {
     let (across, [_, depth]) = (volume.grid.width + volume.grid.depth, volume.footprint());
     let [mut top, mut bottom] = volume.extent_down();
     if options.grid {
@@ -31,8 +46,8 @@ pub(crate) fn draw(
         (top, bottom) = (top.min(far_corner), far_corner + across as f32 / 2.0);
     }
     let down = (bottom - top).ceil() as usize;
-    let scale = fit(across.max(down), options.scale, volume.step, 2048);
-    let lines = options.grid.then(|| GridLines::new(&volume, scale, across.max(down) * scale));
+    let scale = fit(across.max(down), options.scale, volume.step, preferred_side);
+    let lines = options.grid.then(|| GridLines::new(volume, scale, across.max(down) * scale));
     let margin = lines.as_ref().map_or(0, GridLines::margin);
     let (width, height) = (across * scale, MAX_SIDE.min(down * scale + margin));
 
@@ -44,7 +59,7 @@ pub(crate) fn draw(
                 let right = (column as f32 + dx) / scale as f32 - depth;
                 let down = (row as f32 + dy) / scale as f32 + top;
                 let origin = Vec3::new(right / 2.0, -down, -right / 2.0);
-                let mut seen = shade::see(&volume, origin);
+                let mut seen = shade::see(volume, origin);
                 if let Some(lines) = &lines {
                     lines.shade(origin, &mut seen);
                 }

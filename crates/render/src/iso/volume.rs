@@ -50,29 +50,14 @@ impl Volume {
             width.max(depth).max(height) <= MAX_SIDE / 2 && columns * height <= MAX_CELLS
         });
         let lowest = source.bounds.min.y;
-        let mut grid = source.read(shift, progress, |reader, place| {
+        let grid = source.read(shift, progress, |reader, place| {
             let mut cells = Vec::new();
             let biome_colours = reader.descend(place, |y, id| {
-                let layer = ((y - lowest) >> shift) as usize;
-                if cells.is_empty() {
-                    cells = vec![LookId::default(); layer + 1];
-                }
-                // Of the blocks in a cell the highest is seen, unless it is as small as grass.
-                let held = &looks[cells[layer]];
-                if !held.is_visible() || held.material == Material::Small {
-                    cells[layer] = id;
-                }
+                show_in_cell(&mut cells, ((y - lowest) >> shift) as usize, id);
                 true
             })?;
             Ok((cells.into_boxed_slice(), biome_colours))
         })?;
-        grid.turn(angle);
-
-        let mut tiles = vec![0; grid.width.div_ceil(TILE) * grid.depth.div_ceil(TILE)];
-        for (place, column) in grid.cells.iter().enumerate() {
-            let tile = &mut tiles[tile_of(&grid, place % grid.width, place / grid.width)];
-            *tile = (column.len() as u16).max(*tile);
-        }
         let ground = |column: &[LookId]| {
             column.iter().rposition(|&id| looks[id].material == Material::Solid)
         };
@@ -84,16 +69,33 @@ impl Volume {
                 grounds.get(grounds.len() / 50).copied().unwrap_or(0)
             }
         };
-        Ok(Self {
+        Ok(Self::of(grid, angle, shift, floor.saturating_sub(BASE_DEPTH)))
+    }
+
+    /// Turns a grid whose cells are `1 << shift` blocks wide. Layers below `floor` are not shown.
+    pub(super) fn of(
+        mut grid: ColumnGrid<Box<[LookId]>>,
+        angle: Angle,
+        shift: u32,
+        floor: usize,
+    ) -> Self {
+        grid.turn(angle);
+        let mut tiles = vec![0; grid.width.div_ceil(TILE) * grid.depth.div_ceil(TILE)];
+        for (place, column) in grid.cells.iter().enumerate() {
+            let tile = &mut tiles[tile_of(&grid, place % grid.width, place / grid.width)];
+            *tile = (column.len() as u16).max(*tile);
+        }
+        let looks = &*LOOKS;
+        Self {
             angle,
             step: 1 << shift,
             water: &looks[looks.water()],
-            floor: floor.saturating_sub(BASE_DEPTH),
+            floor,
             ceiling: tiles.iter().copied().fold(1, u16::max).into(),
             grid,
             looks,
             tiles,
-        })
+        }
     }
 
     /// Its width and depth, in cells.
@@ -196,6 +198,22 @@ impl Volume {
             };
             t = next.max(t + NUDGE);
         }
+    }
+}
+
+/// Adds a block to a cell of a column. Of the blocks in a cell the first is seen, unless it is as
+/// small as grass.
+#[inline]
+pub(super) fn show_in_cell(column: &mut Vec<LookId>, layer: usize, id: LookId) {
+    if id == LookId::default() {
+        return;
+    }
+    if column.len() <= layer {
+        column.resize(layer + 1, LookId::default());
+    }
+    let held = &LOOKS[column[layer]];
+    if !held.is_visible() || held.material == Material::Small {
+        column[layer] = id;
     }
 }
 
