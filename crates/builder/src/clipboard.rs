@@ -39,6 +39,11 @@ struct Stored {
 impl Context<'_> {
     /// One of the builder's clips.
     pub(crate) fn clip(&self, name: &Name) -> Result<(Arc<Clip>, Pose)> {
+        Ok((Arc::new(Clip::open(&self.clip_file(name)?)?), self.pose(name)?))
+    }
+
+    /// The file of one of the builder's clips.
+    pub(crate) fn clip_file(&self, name: &Name) -> Result<PathBuf> {
         let Some(path) = self.session.files.existing(&self.clip_path(name, EXTENSION)) else {
             if *name == Name::current_clip() {
                 let empty = CommandError::new("the clipboard is empty");
@@ -48,7 +53,7 @@ impl Context<'_> {
                 .suggest(name.as_str(), self.clip_names()?.iter().map(Name::as_str))
                 .help("`//clips` lists them"));
         };
-        Ok((Arc::new(Clip::open(&path)?), self.pose(name)?))
+        Ok(path)
     }
 
     /// Stores a clip under that name, replacing any other.
@@ -142,7 +147,7 @@ impl Context<'_> {
             .help("copy less, or remove one with `/clearclipboard`"))
     }
 
-    fn pose(&self, name: &Name) -> Result<Pose> {
+    pub(crate) fn pose(&self, name: &Name) -> Result<Pose> {
         let path = self.session.files.existing(&self.clip_path(name, "json"));
         path.map_or(Ok(Pose::default()), |path| read_pose(&path))
     }

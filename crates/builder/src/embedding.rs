@@ -50,7 +50,7 @@ impl Session {
         resolve(&self.context(text, editor, &Progress::default()))
     }
 
-    fn context<'a>(
+    pub(crate) fn context<'a>(
         &'a mut self,
         line: &'a str,
         editor: &'a Editor,

@@ -22,6 +22,7 @@
 //! task, runs commands through a [`SessionQueue`].
 
 mod access;
+mod build_server;
 mod check;
 mod clicks;
 mod clipboard;
@@ -53,9 +54,11 @@ pub use access::{
     Budget, Lock, LoginThrottle, Mode, Needs, Node, Permissions, Privileges, SessionsConfig,
 };
 pub use access::{Stored, encode_stored, permit_of_player, read_stored, write_stored};
+pub use build_server::{BuildServer, PlayerLocation};
 pub use check::check_files;
 pub use chunkwright_command::{Completions, script_lines};
 pub use clicks::ClickAction;
+pub use commands::{LibraryEntry, LibraryKind};
 pub use context::Context;
 pub use error::{CommandError, ErrorKind, error_kind, failure_json};
 pub use extensions::Extensions;

@@ -1,7 +1,7 @@
 //! Clearing a player's parkour scores.
 
 use chunkwright_builder::commands::player;
-use chunkwright_builder::{Command, Mode, Reply};
+use chunkwright_builder::{Command, Reply};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_records::Player;
 use chunkwright_world::{Access, World};
@@ -14,7 +14,7 @@ pub(super) fn reset() -> Command {
         .never_atomic()
         .summary("Clears a player's parkour scores, on every server that shares the database.")
         .runs(player(), |cx, player| {
-            if cx.session.privileges().mode != Mode::Shell {
+            if cx.session.is_on_server() {
                 return Ok(ArenaRequest::ResetScores(player).into());
             }
             let world = cx.editor.world();

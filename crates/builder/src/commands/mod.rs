@@ -60,6 +60,7 @@ mod wands;
 mod zone;
 
 pub use backups::export_world;
+pub use clipboard::{LibraryEntry, LibraryKind};
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use chunkwright_blocks::{BlockState, DataVersion};
+use chunkwright_edit::operations::{FLOOD_LIMIT, connected};
 use chunkwright_edit::{Filtered, Mask, Selection};
-use chunkwright_geom::{Mould, Shape};
-use chunkwright_world::Progress;
+use chunkwright_geom::{BlockPos, Bounds, Mould, Shape};
+use chunkwright_world::{ChunkCache, Progress, View};
 
 use super::shared::shell;
 use crate::access::Needs;
@@ -17,7 +19,10 @@ use crate::selections::Draft;
 use crate::{Activity, Name, Recording, Reply};
 
 pub(super) fn group() -> Group {
-    Group { title: "Moulds", commands: vec![filter(), union(), walk(), interact(), stop()] }
+    Group {
+        title: "Moulds",
+        commands: vec![filter(), union(), flood(), walk(), interact(), stop()],
+    }
 }
 
 fn filter() -> Command {
@@ -66,6 +71,46 @@ fn union() -> Command {
             }
             Ok(keep(cx, name, mould))
         })
+}
+
+fn flood() -> Command {
+    let position = required("position", kind::position(), "The block to start from");
+    let mask = optional("mask", kind::mask(), "Which blocks count; if left out, those of its kind");
+    let radius = kind::number(1..=FLOOD_LIMIT);
+    let radius = flag("--radius", "n", radius, "How far it may reach along each axis, up to 512");
+    Command::named("//mould|//mold flood", "selection.mould")
+        .in_sandbox()
+        .summary(
+            "Makes a mould of a block and all like it that are connected to it by their faces.",
+        )
+        .example(&["//mould flood rock 0,-58,0", "//set tuff --sel rock"])
+        .runs((new_name(), position, mask, radius), |cx, (name, start, mask, radius)| {
+            let block = block_at(cx, start)?;
+            let alike = || DataVersion::NEWEST.release().parse(block.kind().name());
+            let mask = mask.map_or_else(|| alike().map(|kind| Mask::Blocks(vec![kind])), Ok)?;
+            let (seed, radius) = (cx.session.draw_seed(), radius.unwrap_or(FLOOD_LIMIT));
+            let mould = connected(cx.editor.world(), &cx.job(seed), start, radius, &mask)?;
+            let Some(bounds) = mould.bounds() else {
+                let message = format!("the block at {start} is {block}, which the mask leaves out");
+                return Err(CommandError::new(message));
+            };
+            let inner = Bounds::new(start, start).grown(radius as i32 - 1);
+            let is_cut_off = bounds.union(inner) != inner;
+            let mut reply = keep(cx, name, mould).with("cut_off", is_cut_off);
+            reply.warnings.extend(is_cut_off.then(|| {
+                format!("the flood stopped at its radius of {radius}, and more may be connected")
+            }));
+            Ok(reply)
+        })
+}
+
+fn block_at(cx: &Context<'_>, pos: BlockPos) -> Result<BlockState> {
+    let chunks = ChunkCache::new(cx.editor.world(), &cx.session.place.dimension)?;
+    let block = chunks.view().block(pos)?;
+    block.ok_or_else(|| {
+        CommandError::new(format!("there is no block at {pos}"))
+            .help("it lies above or below the world, or in a chunk that is missing or damaged")
+    })
 }
 
 fn walk() -> Command {

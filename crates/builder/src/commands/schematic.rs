@@ -35,14 +35,27 @@ fn file() -> Args<String> {
 }
 
 fn format(about: &'static str) -> Args<Option<Format>> {
-    let kind = Kind::word(Hint::Word, |word| {
-        let found = NAMES.iter().find(|(_, names)| names.iter().any(|name| word.is(name)));
-        let unknown = || word.error(format!("`{}` is not a format", word.text));
-        found
-            .map(|(format, _)| *format)
-            .ok_or_else(|| unknown().help("`/schematic formats` lists them"))
-    });
-    optional("format", kind, about)
+    optional("format", Kind::word(Hint::Word, |word| format_named(word.text)), about)
+}
+
+/// The format with this name, in any letter case.
+pub(super) fn format_named(typed: &str) -> Result<Format> {
+    let is_meant = |name: &&str| typed.eq_ignore_ascii_case(name);
+    let found = NAMES.iter().find(|(_, names)| names.iter().any(is_meant));
+    found.map(|(format, _)| *format).ok_or_else(|| {
+        CommandError::new(format!("`{typed}` is not a format"))
+            .help("`/schematic formats` lists them")
+    })
+}
+
+/// The file that a typed name stands for. `format` picks among files of one name.
+pub(super) fn find_schematic(
+    cx: &Context<'_>,
+    typed: &str,
+    format: Option<Format>,
+) -> Result<PathBuf> {
+    let extensions = Vec::from_iter(format.map(Format::extension).into_iter().chain(extensions()));
+    cx.session.files.find(&folder(cx), typed, &extensions)?.ok_or_else(|| missing(cx, typed))
 }
 
 fn load() -> Command {
@@ -52,10 +65,7 @@ fn load() -> Command {
         .summary("Reads a schematic of any format into the clip. In the shell it may be any path.")
         .example(&["//copy", "/schematic save hut", "/schematic load hut"])
         .runs((file(), format, clip_name()), |cx, (typed, format, name)| {
-            let extensions =
-                Vec::from_iter(format.map(Format::extension).into_iter().chain(extensions()));
-            let found = cx.session.files.find(&folder(cx), &typed, &extensions)?;
-            let path = found.ok_or_else(|| missing(cx, &typed))?;
+            let path = find_schematic(cx, &typed, format)?;
             let (clip, warnings) = schematic::load(&path, cx.progress)?;
             let clip = clip.into();
             cx.keep_clip(&name, &clip, &Pose::default())?;
@@ -108,7 +118,7 @@ fn list() -> Command {
         .summary("Lists the files in `chunkwright/schematics`.")
         .example(&["//copy", "/schematic save hut", "/schematic list"])
         .runs((order, page()), |cx, ((oldest, newest), page)| {
-            let (mut names, folder) = (names(cx)?, folder(cx));
+            let (mut names, folder) = (schematic_names(cx)?, folder(cx));
             if names.is_empty() {
                 return Ok(Reply::new("There are no schematics.").listing([]));
             }
@@ -172,7 +182,7 @@ fn extensions() -> [&'static str; 5] {
     Format::ALL.map(Format::extension)
 }
 
-fn names(cx: &Context<'_>) -> Result<Vec<String>> {
+pub(super) fn schematic_names(cx: &Context<'_>) -> Result<Vec<String>> {
     let paths = cx.session.files.list(&folder(cx))?;
     Ok(paths
         .iter()
@@ -181,7 +191,7 @@ fn names(cx: &Context<'_>) -> Result<Vec<String>> {
 }
 
 fn missing(cx: &Context<'_>, typed: &str) -> CommandError {
-    let names = names(cx).unwrap_or_default();
+    let names = schematic_names(cx).unwrap_or_default();
     let stems = names.iter().filter_map(|name| Path::new(name).file_stem()?.to_str());
     CommandError::new(format!("there is no schematic `{typed}`"))
         .suggest(typed, names.iter().map(String::as_str).chain(stems))

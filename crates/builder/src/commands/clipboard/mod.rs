@@ -1,9 +1,13 @@
 //! Making, turning and listing clips.
 
+mod library;
 mod pasting;
 mod repeating;
 
+pub use library::{LibraryEntry, LibraryKind};
 pub(super) use pasting::without_void;
+
+use std::sync::Arc;
 
 use chunkwright_clip::Clip;
 use chunkwright_edit::{Changer, Copied, Including, Mask, Selection};
@@ -27,6 +31,8 @@ pub(super) fn group() -> Group {
         rotate(),
         flip(),
         clips(),
+        save(),
+        load(),
         clear(),
         repeating::direct_move(),
         repeating::stack(),
@@ -191,6 +197,49 @@ fn clips() -> Command {
             };
             Ok(Reply::listing_or(cx.clip_names()?.into_iter().map(row), "You have no clips."))
         })
+}
+
+fn save() -> Command {
+    let name = required("name", kind::name(), "The name to keep it under");
+    let force = switch("-f", "Replace a clip of that name");
+    Command::named("//clip save", "clipboard.copy")
+        .writes_files()
+        .summary("Keeps the current clip under a name, as it is turned.")
+        .example(&["//copy", "//clip save tower"])
+        .runs((name, force), |cx, (name, force)| {
+            if !force && cx.clip_file(&name).is_ok() {
+                let error = CommandError::new(format!("you have a clip `{name}` already"));
+                return Err(error.help("`-f` replaces it"));
+            }
+            let clip = duplicate(cx, &Name::current_clip(), &name)?;
+            let kept = cx.unless_dry_run("Kept", "Would keep");
+            Ok(about_clip(
+                Reply::new(format!("{kept} {} as {name}.", contents(&clip))),
+                &name,
+                &clip,
+            ))
+        })
+}
+
+fn load() -> Command {
+    Command::named("//clip load", "clipboard.copy")
+        .writes_files()
+        .summary("Makes a copy of a named clip the current one, as it is turned.")
+        .example(&["//copy --clip tower", "//clip load tower"])
+        .runs(required("name", kind::name(), "One of your clips"), |cx, name| {
+            let clip = duplicate(cx, &name, &Name::current_clip())?;
+            Ok(about_clip(Reply::new(format!("Loaded {name}: {}.", contents(&clip))), &name, &clip))
+        })
+}
+
+/// Stores a clip under a second name. A pending move stays with the original, so that only one of
+/// them can remove the source.
+fn duplicate(cx: &mut Context<'_>, from: &Name, to: &Name) -> Result<Arc<Clip>> {
+    let (clip, pose) = cx.clip(from)?;
+    if from != to {
+        cx.keep_clip(to, &clip, &Pose { moving_from: None, ..pose })?;
+    }
+    Ok(clip)
 }
 
 fn clear() -> Command {

@@ -11,7 +11,7 @@ use chunkwright_world::{DimensionId, World};
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
-use crate::access::{Mode, Roster, Stored, encode_stored, parse_stored};
+use crate::access::{Roster, Stored, encode_stored, parse_stored};
 use crate::commands::shared::{page, player};
 use crate::context::Context;
 use crate::error::{CommandError, ErrorKind, Result};
@@ -105,8 +105,7 @@ fn change(
 ) -> Result<Reply> {
     let player = Player::named(cx, name)?;
     let reply = cx.edit(|edit| work(edit, &player))?;
-    let is_on_server = cx.session.privileges.mode != Mode::Shell;
-    let request = is_on_server.then_some(Request::ReloadPlayer(player.uuid));
+    let request = cx.session.is_on_server().then_some(Request::ReloadPlayer(player.uuid));
     Ok(Reply { request, ..reply }.with("uuid", player.uuid.to_string()))
 }
 
