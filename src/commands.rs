@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use chunkwright_arena::ArenaRegistry;
 use chunkwright_builder::commands::{editing_groups, pruning_group, session_groups};
-use chunkwright_builder::{Group, Registry};
+use chunkwright_builder::{Group, Names, Registry, Session};
+use chunkwright_edit::Editor;
 use chunkwright_hosting::commands::{hosting_group, parkour_group, travel_group};
 
 /// In the order of the help and of the reference page.
@@ -23,4 +25,16 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
 /// Every command. The shell knows the server's too, so that it can explain them.
 pub fn registry() -> Registry {
     Registry::new(&GROUPS)
+}
+
+/// The names that completion offers to a session: its selections, and the world's zones and arenas.
+pub fn names(session: &mut Session, editor: &Editor) -> Names {
+    let selections = session.selection_names().cloned().collect();
+    let zones = editor.zones().all().keys().cloned().collect();
+    let (mut names, arenas) =
+        (Names { selections, zones, ..Names::default() }, ArenaRegistry::of(session));
+    // `/arena` says what is wrong with its files.
+    let _ = arenas.load(editor.world());
+    names.extensions.insert(arenas);
+    names
 }

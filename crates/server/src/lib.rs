@@ -26,6 +26,7 @@ mod player;
 mod player_data;
 mod player_store;
 mod players;
+mod remote;
 mod safe_spawn;
 mod saving;
 mod sender;
@@ -38,15 +39,15 @@ mod visibility;
 
 pub use check::check_files;
 pub use error::Error;
+pub use remote::Remote;
 pub use sessions::ReadConfig;
 
 use chunkwright_builder::{Registry, SessionsConfig};
 use chunkwright_edit::Editor;
 use chunkwright_hosting::{EditConfig, ServerConfig};
 use chunkwright_records::DatabaseConfig;
-use game::{Game, commands};
+use game::Game;
 use mailbox::Mailbox;
-use sender::Sender;
 use std::net::SocketAddr;
 use std::sync::{Arc, mpsc};
 
@@ -56,10 +57,6 @@ pub struct Server {
     game: Game,
     network: net::Network,
 }
-
-/// A handle to a running [`Server`], for any thread.
-#[derive(Clone, Debug)]
-pub struct Remote(Mailbox);
 
 impl Server {
     /// Binds the address that `config` gives. Players and the console can run the commands of
@@ -122,6 +119,11 @@ impl Server {
         self.game.players.watch_answers()
     }
 
+    /// The editor of its world, for another front to share.
+    pub fn editor(&self) -> Arc<Editor> {
+        self.game.editor.clone()
+    }
+
     /// A handle for use while it runs.
     pub fn remote(&self) -> Remote {
         Remote(self.game.mailbox.clone())
@@ -138,17 +140,5 @@ impl Server {
         network.close();
         saved?;
         if mailbox.has_panicked() { Err(Error::Panicked) } else { Ok(()) }
-    }
-}
-
-impl Remote {
-    /// Runs a line as the console. The answer goes to the log.
-    pub fn command(&self, line: String) {
-        self.0.post(move |game| commands::run_line(game, Sender::Console, &line));
-    }
-
-    /// Makes [`Server::run`] return.
-    pub fn stop(&self) {
-        self.0.post(Game::stop);
     }
 }

@@ -4,6 +4,7 @@ use crate::chat;
 use crate::lists::Entry;
 use crate::player::{Player, PlayerId};
 use crate::sender::{Sender, Tone};
+use chunkwright_builder::commands::OnlinePlayers;
 use chunkwright_builder::{CommandError, Reply, failure_json};
 use chunkwright_geom::BlockPos;
 use chunkwright_protocol::{Color, Hand, Text, Uuid};
@@ -22,6 +23,11 @@ pub(crate) struct Players {
 }
 
 impl Players {
+    /// Who is online, as commands need to know it.
+    pub(crate) fn online(&self) -> OnlinePlayers {
+        OnlinePlayers(self.values().map(|player| player.profile.uuid).collect())
+    }
+
     /// A copy of the ids, for a loop that changes the players.
     pub(crate) fn ids(&self) -> Vec<PlayerId> {
         self.keys().copied().collect()

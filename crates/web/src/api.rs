@@ -35,6 +35,8 @@ shared_types! {
         /// Grows with each change of the rest, except for a job's progress.
         pub revision: u64,
         pub is_read_only: bool,
+        /// Whether the world is that of a running build server, so that no other can be opened.
+        pub is_server: bool,
         pub job: Option<JobState>,
         pub world: Option<WorldState>,
     }
@@ -85,6 +87,35 @@ shared_types! {
         pub reply: ReplyJson,
         /// Whether the command has only been previewed.
         pub is_preview: bool,
+        /// The chunks that it has changed in the session's dimension. `null` if there are over 1,024.
+        pub changed_chunks: Option<Vec<[i32; 2]>>,
+        /// The state after the command.
+        pub state: State,
+    }
+
+    struct OnlinePlayer {
+        pub name: String,
+        pub dimension: String,
+        pub position: [f64; 3],
+        /// In degrees: 0 is south and 90 is west.
+        pub yaw: f64,
+    }
+
+    struct LibraryEntry {
+        #[cfg_attr(test, ts(type = r#""clip" | "schematic""#))]
+        pub kind: chunkwright_builder::LibraryKind,
+        /// As `//clip load` or `/schematic load` takes it.
+        pub name: String,
+        /// Changes with its file, and with the turns of a clip.
+        pub version: String,
+        pub bytes: u64,
+        /// In seconds since 1970.
+        pub saved: u64,
+    }
+
+    struct Upload {
+        /// Where the file is kept while the program runs. Commands accept it.
+        pub path: String,
     }
 
     struct LogEntry {
@@ -135,7 +166,7 @@ shared_types! {
         pub version: String,
     }
 
-    /// The highest block that the map shows in a column.
+    /// One block, such as the highest that the map shows in a column.
     struct ColumnTop {
         pub y: i32,
         pub block: String,
@@ -232,6 +263,8 @@ shared_types! {
         pub name: &'static str,
         /// As `0xRRGGBB`.
         pub colour: Option<u32>,
+        /// Each property's name and values.
+        pub properties: Vec<(&'static str, Vec<&'static str>)>,
     }
 
     struct QueryField {

@@ -2,8 +2,10 @@
 
 use crate::api::State;
 use crate::jobs::{Jobs, Revision};
+use crate::library::Thumbnails;
+use crate::library::uploads::Uploads;
 use crate::map::TileCache;
-use crate::world::OpenWorld;
+use crate::world::{OpenWorld, ServedWorld};
 use crate::{Options, Result};
 use chunkwright_builder::{CommandError, ErrorKind};
 use chunkwright_terrain::NewWorld;
@@ -27,6 +29,8 @@ pub(crate) struct App {
     pub revision: Revision,
     pub jobs: Jobs,
     pub tiles: TileCache,
+    pub thumbnails: Thumbnails,
+    pub uploads: Uploads,
     world: Mutex<Option<Arc<OpenWorld>>>,
 }
 
@@ -34,7 +38,8 @@ impl App {
     pub(crate) fn new(options: Options) -> Self {
         let revision = Revision::default();
         let (jobs, tiles) = (Jobs::new(revision.clone()), TileCache::of_user());
-        Self { options, revision, jobs, tiles, world: Mutex::default() }
+        let (thumbnails, uploads, world) = Default::default();
+        Self { options, revision, jobs, tiles, thumbnails, uploads, world }
     }
 
     pub(crate) fn state(&self) -> State {
@@ -42,6 +47,7 @@ impl App {
         State {
             revision: self.revision.get(),
             is_read_only: self.options.is_read_only,
+            is_server: self.is_server(),
             job: self.jobs.state(),
             world: self.world().ok().map(|world| world.state()),
         }
@@ -52,8 +58,28 @@ impl App {
         self.world.lock().clone().ok_or_else(error)
     }
 
+    /// Shows the world of a build server, from now on.
+    pub(crate) fn share(&self, served: ServedWorld) -> Result<()> {
+        let world = OpenWorld::on_server(served, self.options.clone(), self.revision.clone())?;
+        *self.world.lock() = Some(Arc::new(world));
+        Ok(())
+    }
+
+    fn is_server(&self) -> bool {
+        self.world().is_ok_and(|world| world.is_served())
+    }
+
+    fn check_may_change_world(&self) -> Result<()> {
+        if !self.is_server() {
+            return Ok(());
+        }
+        let error = CommandError::new("this editor shows only the world of its build server");
+        Err(error.of_kind(ErrorKind::Permission).help("use `chunkwright open` for another"))
+    }
+
     /// Opens a world in place of the present one, which stays if that fails.
     pub(crate) fn open(&self, path: &Path) -> Result<()> {
+        self.check_may_change_world()?;
         let _job = self.jobs.start("Opening the world");
         let world = OpenWorld::open(path, self.options.clone(), self.revision.clone())?;
         let root = |world: &OpenWorld| world.snapshot().world().folder().root().to_owned();
@@ -67,6 +93,7 @@ impl App {
 
     /// Makes a world, and opens it.
     pub(crate) fn create(&self, path: &Path, plan: NewWorld) -> Result<()> {
+        self.check_may_change_world()?;
         if self.options.is_read_only {
             let message = "no world can be made, because the editor was started with --read-only";
             return Err(CommandError::new(message).of_kind(ErrorKind::Permission));

@@ -5,6 +5,7 @@ use crate::api::{EntryKind, Folder, FolderEntry, WorldEntry, WorldList};
 use chunkwright_builder::CommandError;
 use chunkwright_fs::Error as FileError;
 use chunkwright_world::WorldFolder;
+use chunkwright_world::folder::{Level, is_world};
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use glob::{Pattern, glob};
 use std::cmp::Reverse;
@@ -72,9 +73,7 @@ fn world_entry(launcher: &str, path: &Path) -> Option<WorldEntry> {
 
 /// The world's name without the game's colour codes, or else its folder's.
 pub(crate) fn name_of(folder: &WorldFolder) -> String {
-    let mut parts = folder.level().map_or("", |level| &level.name).split('§');
-    let mut name = parts.next().unwrap_or_default().to_owned();
-    name.extend(parts.flat_map(|part| part.chars().skip(1)));
+    let name = folder.level().map(Level::plain_name).unwrap_or_default();
     if name.trim().is_empty() { file_name(folder.root()) } else { name }
 }
 
@@ -111,10 +110,6 @@ pub(crate) fn browse(path: &Path, extension: Option<&str>) -> Result<Folder> {
         path: text(&path),
         entries,
     })
-}
-
-fn is_world(path: &Path) -> bool {
-    path.join("level.dat").is_file() || path.join("region").is_dir()
 }
 
 fn file_name(path: &Path) -> String {

@@ -1,13 +1,15 @@
 //! The command language, as the page's palette, pickers and console need it.
 
+use crate::Options;
 use crate::api::{
     BlockEntry, CommandEntry, Completion, Language, ParameterEntry, ParameterForm, QueryField,
 };
-use chunkwright_blocks::{BlockKind, DataVersion};
-use chunkwright_builder::{Command, Completions, Names, Registry, Session};
+use crate::world::OpenWorld;
+use chunkwright_blocks::{BlockKind, DataVersion, Release};
+use chunkwright_builder::{Command, Completions, Registry, Session};
 use chunkwright_command::{Form, Hint};
-use chunkwright_edit::Editor;
 use chunkwright_upkeep::query::FIELDS;
+use std::collections::BTreeMap;
 
 const MAX_CANDIDATES: usize = 200;
 
@@ -20,6 +22,7 @@ pub(crate) fn describe(registry: Registry, session: &Session, version: DataVersi
     let blocks = version.release().block_names().map(|name| BlockEntry {
         name: name.trim_start_matches("minecraft:"),
         colour: BlockKind::named(name).and_then(BlockKind::colour),
+        properties: properties_of(version.release(), name),
     });
     let query_fields = FIELDS.iter().map(|field| QueryField {
         name: field.name,
@@ -54,20 +57,27 @@ fn command_entry(group: &'static str, command: &Command) -> CommandEntry {
     }
 }
 
+/// The properties of a block in `release`, each with its values.
+fn properties_of(release: &Release, name: &str) -> Vec<(&'static str, Vec<&'static str>)> {
+    let states = release.parse(name).into_iter().flat_map(|block| block.state().kind().states());
+    let spellings = states.filter_map(|state| release.write(state));
+    let mut properties = BTreeMap::<_, Vec<_>>::new();
+    for (key, value) in spellings.filter(|it| it.name == name).flat_map(|it| it.properties) {
+        let values = properties.entry(key).or_default();
+        if !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    properties.into_iter().collect()
+}
+
 /// The ways in which the last word of `line` may end.
-pub(crate) fn complete(
-    registry: Registry,
-    session: &Session,
-    editor: &Editor,
-    line: &str,
-) -> Completion {
-    let names = Names {
-        selections: session.selection_names().cloned().collect(),
-        zones: editor.zones().all().keys().cloned().collect(),
-        ..Names::default()
-    };
+pub(crate) fn complete(options: &Options, world: &OpenWorld, line: &str) -> Completion {
+    let (mut session, editor) = (world.session(), &world.snapshot().editor);
+    let mut names = (options.names)(&mut session, editor);
+    names.players.extend(world.players().into_iter().map(|player| player.name));
     let Completions { start, mut candidates } =
-        registry.complete(session.privileges(), line, editor.world().version(), &names);
+        options.registry.complete(session.privileges(), line, editor.world().version(), &names);
     candidates.truncate(MAX_CANDIDATES);
     Completion { kept: line[..start].into(), candidates }
 }

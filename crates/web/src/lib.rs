@@ -11,6 +11,7 @@
 //! | `app` | Holds the open world, and tells the page when anything has changed |
 //! | `world` | Runs and previews commands, and shares the world with other programs |
 //! | `map` | Makes tiles, overlays and footprints |
+//! | `library` | Lists clips and schematics, draws their thumbnails, and keeps uploads |
 //! | `folders`, `language` | List worlds and folders, commands and blocks |
 
 mod access;
@@ -20,12 +21,14 @@ mod assets;
 mod folders;
 mod jobs;
 mod language;
+mod library;
 mod map;
 mod options;
 mod routes;
 mod world;
 
 pub use options::{OpenEditor, Options};
+pub use world::{ChangeFeed, ServedWorld};
 
 use access::Secrets;
 use app::App;
@@ -33,6 +36,8 @@ use chunkwright_builder::CommandError;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use std::{io, thread};
+use tokio::sync::oneshot;
 
 type Result<T, E = CommandError> = std::result::Result<T, E>;
 
@@ -48,12 +53,27 @@ pub struct WebEditor {
 impl WebEditor {
     /// Opens `world` if there is one, and takes the port. Port 0 picks a free one.
     pub fn bind(world: Option<&Path>, port: u16, options: Options) -> Result<Self> {
+        Self::listen(port, "--port", options, |app| world.map_or(Ok(()), |path| app.open(path)))
+    }
+
+    /// As [`bind`](Self::bind), for the world of a build server in this process.
+    pub fn bind_to_server(world: ServedWorld, port: u16, options: Options) -> Result<Self> {
+        Self::listen(port, "--web-port", options, |app| app.share(world))
+    }
+
+    /// `flag` is the option that sets the port.
+    fn listen(
+        port: u16,
+        flag: &str,
+        options: Options,
+        open_world: impl FnOnce(&App) -> Result<()>,
+    ) -> Result<Self> {
         assets::check_built()?;
         let app = Arc::new(App::new(options));
-        world.map(|path| app.open(path)).transpose()?;
+        open_world(&app)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
             CommandError::new(format!("cannot listen on port {port}: {cause}"))
-                .help("choose another with `--port`, or leave that out to get a free one")
+                .help(format!("choose another with `{flag}`, or leave that out to get a free one"))
         })?;
         let port = listener.local_addr()?.port();
         Ok(Self { listener, port, secrets: Arc::new(Secrets::new()), app })
@@ -70,21 +90,40 @@ impl WebEditor {
     }
 
     /// Serves until Ctrl-C. That cancels any command, and waits for it to leave the world whole.
-    pub fn run(self) -> Result<()> {
+    pub fn run(&self) -> Result<()> {
+        self.serve_until(tokio::signal::ctrl_c())
+    }
+
+    /// Serves on another thread for as long as `work` runs. Then it cancels any command, and waits
+    /// for it to leave the world whole.
+    pub fn run_during<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let (is_running, has_ended) = oneshot::channel::<()>();
+        thread::scope(|scope| {
+            let serve = || self.serve_until(async { has_ended.await.or(Ok(())) });
+            let server = thread::Builder::new().name("web".into()).spawn_scoped(scope, serve)?;
+            let value = work();
+            drop(is_running);
+            server.join().map_err(|_| CommandError::new("the browser editor has crashed"))??;
+            Ok(value)
+        })
+    }
+
+    fn serve_until(&self, stop: impl Future<Output = io::Result<()>>) -> Result<()> {
         let Self { listener, secrets, app, .. } = self;
-        let watched = Arc::downgrade(&app);
-        std::thread::Builder::new().name("watcher".into()).spawn(move || App::watch(&watched))?;
+        let watched = Arc::downgrade(app);
+        thread::Builder::new().name("watcher".into()).spawn(move || App::watch(&watched))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
             listener.set_nonblocking(true)?;
-            let listener = tokio::net::TcpListener::from_std(listener)?;
+            let listener = tokio::net::TcpListener::from_std(listener.try_clone()?)?;
             tokio::select! {
-                result = axum::serve(listener, routes::router(app.clone(), secrets)) => result,
-                result = tokio::signal::ctrl_c() => result,
+                result = axum::serve(listener, routes::router(app.clone(), secrets.clone())) => result,
+                result = stop => result,
             }
         });
         app.jobs.stop();
         runtime.shutdown_background();
+        app.uploads.clear();
         Ok(served?)
     }
 }

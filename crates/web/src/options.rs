@@ -1,7 +1,7 @@
 //! What the program tells the browser editor.
 
 use crate::Result;
-use chunkwright_builder::{Name, Registry};
+use chunkwright_builder::{Name, Names, Registry, Session};
 use chunkwright_edit::Editor;
 use chunkwright_world::Access;
 use std::path::Path;
@@ -14,6 +14,8 @@ pub type OpenEditor = fn(&Path, Access) -> Result<Editor>;
 pub struct Options {
     /// The commands that it runs.
     pub registry: Registry,
+    /// Gathers the names that completion offers.
+    pub names: fn(&mut Session, &Editor) -> Names,
     /// How it opens worlds.
     pub open_editor: OpenEditor,
     /// Whose history and clips it uses.

@@ -31,6 +31,9 @@ pub(crate) enum Action {
         /// Where to make it
         #[arg(default_value = "chunkwright-demo", value_parser = path(), value_hint = ValueHint::DirPath)]
         dir: PathBuf,
+        /// Then open it in the browser
+        #[arg(long)]
+        open: bool,
     },
     /// Make a creative world
     New(NewOptions),
@@ -228,6 +231,20 @@ pub(crate) struct ServeOptions {
     /// Make this player an operator until the server stops; may be repeated
     #[arg(long = "op", value_name = "NAME")]
     pub operators: Vec<String>,
+    /// Also serve the browser editor, on 127.0.0.1
+    #[arg(long)]
+    pub web: bool,
+    /// The port of the browser editor [default: a free one]
+    #[arg(long, value_name = "N", requires = "web")]
+    pub web_port: Option<u16>,
+}
+
+impl OpenOptions {
+    /// What `chunkwright open WORLD` has.
+    pub(crate) fn of_world(world: PathBuf) -> Self {
+        let (port, no_browser, read_only) = Default::default();
+        Self { world: Some(world), port, no_browser, read_only, session: Name::console() }
+    }
 }
 
 impl Action {

@@ -64,11 +64,12 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
     let (program, world) = (quoted(program.as_ref()), quoted(dir));
     output.line(&format!(
         "\nBuilt a tower, two houses and some sites in the hills, in {}. The script is in {}.\n\n\
-         Look at it:  {} and {}\n\
+         Pictures:    {} and {}\n\
          Undo it:     {program} edit {world} \"//undo {edits}\"\n\
          Build on:    {program} edit {world}\n\
          Parkour:     {program} serve {world}, join localhost in the game, and type /parkour\n\
-         Play in it:  copy {world} into the game's saves folder, and open it with {} or later",
+         Play in it:  copy {world} into the game's saves folder, and open it with {} or later\n\n\
+         See it in 3D, and edit it with the mouse:  {program} open {world}",
         counted(edits as u64, "edit"),
         script.display(),
         before.display(),

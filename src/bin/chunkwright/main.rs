@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::cli::{Action, Cli};
+use crate::cli::{Action, Cli, OpenOptions};
 use crate::output::{Failure, Output};
 
 /// An edit makes and drops small NBT values on all threads, which the system's allocator is slow at.
@@ -41,7 +41,12 @@ fn main() -> ExitCode {
 
 fn run(action: Action, output: &mut Output) -> Result<(), Failure> {
     match action {
-        Action::Demo { dir } => demo::demo(&dir, output),
+        Action::Demo { dir, open: false } => demo::demo(&dir, output),
+        Action::Demo { dir, open: true } => {
+            demo::demo(&dir, output)?;
+            output.line("");
+            run(Action::Open(OpenOptions::of_world(dir)), output)
+        }
         Action::New(options) => create::new(&options, output),
         Action::Info(options) => inspect::info(&options.world, output),
         Action::Check(options) => inspect::check(&options.world, output),

@@ -1,19 +1,27 @@
 //! `chunkwright open`.
 
-use chunkwright::commands::registry;
+use chunkwright::commands::{names, registry};
+use chunkwright_builder::Name;
 use chunkwright_web::{Options, WebEditor};
 
 use crate::cli::OpenOptions;
 use crate::output::{Failure, Output};
 
+/// The settings of a browser editor that runs as the console, and may write.
+pub(crate) fn default_settings() -> Options {
+    Options {
+        registry: registry(),
+        names,
+        open_editor: chunkwright::config::open,
+        session: Name::console(),
+        is_read_only: false,
+    }
+}
+
 pub(crate) fn open(options: &OpenOptions, output: &mut Output) -> Result<(), Failure> {
     chunkwright_fs::allow_many_files();
-    let settings = Options {
-        registry: registry(),
-        open_editor: chunkwright::config::open,
-        session: options.session.clone(),
-        is_read_only: options.read_only,
-    };
+    let (session, is_read_only) = (options.session.clone(), options.read_only);
+    let settings = Options { session, is_read_only, ..default_settings() };
     let editor = WebEditor::bind(options.world.as_deref(), options.port.unwrap_or(0), settings)?;
     output.line(&format!("Open {}", editor.url()));
     output.note("Each edit is saved as it is applied. Ctrl-C stops the editor.");

@@ -1,7 +1,6 @@
 //! The prompt, with history and tab completion.
 
-use chunkwright::commands::registry;
-use chunkwright_arena::ArenaRegistry;
+use chunkwright::commands::{names, registry};
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Completions, Mode, Names, Privileges, script_lines};
 use rustyline::completion::Completer;
@@ -25,15 +24,9 @@ pub(crate) fn run(runner: &mut Runner, dry_run: bool, output: &mut Output) -> Re
     let prompt = format!("{}{}> ", runner.session.name(), if dry_run { " (dry run)" } else { "" });
     output.note("`//help` lists the commands, Tab completes, and `exit` or Ctrl-D leaves.");
     loop {
-        let selections = runner.session.selection_names().cloned().collect();
-        let zones = runner.editor.zones().all().keys().cloned().collect();
-        let (mut names, world) =
-            (Names { selections, zones, ..Names::default() }, runner.editor.world());
-        let arenas = ArenaRegistry::of(&mut runner.session);
-        // `/arena` says what is wrong with its files.
-        let _ = arenas.load(world);
-        names.extensions.insert(arenas);
-        reader.set_helper(Some(CommandCompleter { version: world.version(), names }));
+        let names = names(&mut runner.session, &runner.editor);
+        let version = runner.editor.world().version();
+        reader.set_helper(Some(CommandCompleter { version, names }));
         let typed = match reader.readline(&prompt) {
             Ok(typed)
                 if !["exit", "quit"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word)) =>

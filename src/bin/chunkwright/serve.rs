@@ -1,10 +1,14 @@
 //! `chunkwright serve`.
 
+#[cfg(feature = "web")]
+mod web;
+
 use std::fmt;
 use std::io::{self, BufRead};
 
 use chunkwright::commands::registry;
 use chunkwright::config::Config;
+use chunkwright_builder::language::missing_feature;
 use chunkwright_builder::script_lines;
 use chunkwright_server::{Remote, Server};
 use chunkwright_world::{Access, World};
@@ -15,6 +19,9 @@ use crate::cli::ServeOptions;
 use crate::output::Failure;
 
 pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
+    if options.web && !cfg!(feature = "web") {
+        return Err(missing_feature("chunkwright serve --web", "web").into());
+    }
     // The log has its own thread, so that a terminal that is slow or paused holds up no tick.
     let (log, _flushes_when_dropped) = tracing_appender::non_blocking(io::stdout());
     let format = tracing_subscriber::fmt().with_target(false).fmt_fields(debug_fn(as_text));
@@ -24,6 +31,11 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
     let world = World::open(&options.world, Access::Write)?;
     let mut config = Config::of(&world)?;
     let editor = config.editor(world)?;
+    #[cfg(feature = "web")]
+    let (feed, editor) = {
+        let mut editor = editor;
+        (options.web.then(|| chunkwright_web::ChangeFeed::of(&mut editor)), editor)
+    };
     config.server.bind = options.bind.clone().unwrap_or(config.server.bind);
     config.server.offline |= options.offline;
     let mut server =
@@ -35,20 +47,32 @@ pub(crate) fn serve(options: &ServeOptions) -> Result<(), Failure> {
         Ok(config.sessions)
     });
     server.stop_on_signals()?;
-    server.rcon_address().inspect(|address| info!("RCON is at {address}"));
-    info!("Listening on {}", server.address());
-
-    let remote = server.remote();
-    std::thread::spawn(move || read_console(&remote));
-    server.run()?;
+    #[cfg(feature = "web")]
+    match feed {
+        Some(feed) => web::run_beside(server, feed, options)?,
+        None => run(server, |_| false)?,
+    }
+    #[cfg(not(feature = "web"))]
+    run(server, |_| false)?;
     info!("The world is saved, and the server has stopped.");
     Ok(())
 }
 
-fn read_console(remote: &Remote) {
+/// Serves until the server is stopped. `answer_line` sees each line of the console first, and says
+/// whether it has dealt with it.
+fn run(server: Server, answer_line: impl Fn(&str) -> bool + Send + 'static) -> Result<(), Failure> {
+    server.rcon_address().inspect(|address| info!("RCON is at {address}"));
+    info!("Listening on {}", server.address());
+    let remote = server.remote();
+    std::thread::spawn(move || read_console(&remote, answer_line));
+    Ok(server.run()?)
+}
+
+fn read_console(remote: &Remote, answer_line: impl Fn(&str) -> bool) {
     for typed in io::stdin().lock().split(b'\n').map_while(Result::ok) {
         let typed = String::from_utf8_lossy(&typed);
-        script_lines(&typed).for_each(|(_, line)| remote.command(line.to_owned()));
+        let commands = script_lines(&typed).filter(|(_, line)| !answer_line(line));
+        commands.for_each(|(_, line)| remote.command(line.to_owned()));
     }
 }
 

@@ -63,7 +63,8 @@ fn apply_outcome(game: &mut Game, builder: &BuilderId, outcome: CommandOutcome<S
     }
 }
 
-fn handle_request(
+/// Carries out what a command has left for the server to do.
+pub(crate) fn handle_request(
     game: &mut Game,
     builder: &BuilderId,
     sender: &Sender,

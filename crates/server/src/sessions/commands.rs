@@ -12,7 +12,6 @@ use crate::player::PlayerId;
 use crate::players::Players;
 use crate::sender::Sender;
 use chunkwright_arena::ArenaRegistry;
-use chunkwright_builder::commands::OnlinePlayers;
 use chunkwright_builder::{CommandError, CommandJob, CommandOutcome, FinishedJob, Invocation};
 use chunkwright_builder::{ErrorKind, Names, Place, Session};
 use chunkwright_edit::Editor;
@@ -135,7 +134,7 @@ impl Commands<'_> {
             }
         };
         let (arenas, sandboxes) = (self.arenas.clone(), state.sandboxes.handles());
-        let online = OnlinePlayers(self.players.values().map(|it| it.profile.uuid).collect());
+        let online = self.players.online();
         let prepare = move |session: Option<Session>, editor: &Editor| {
             let mut session = session.map_or_else(|| open(editor), Ok)?;
             session.extensions.insert(arenas);

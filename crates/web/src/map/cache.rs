@@ -1,4 +1,4 @@
-//! Tiles on disk, outside any world. A cache that cannot be read or written only costs time.
+//! Tiles and thumbnails on disk, outside any world. A cache that cannot be read or written only costs time.
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use std::cmp::Reverse;
@@ -69,6 +69,6 @@ fn header_of(version: u64, tile: &[u8]) -> Vec<u8> {
 }
 
 /// A key or a version. It may differ between builds, which only makes the cache miss.
-pub(super) fn hash_of(value: impl Hash) -> u64 {
+pub(crate) fn hash_of(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one((env!("CARGO_PKG_VERSION"), value))
 }

@@ -5,4 +5,4 @@ pub(crate) mod footprint;
 pub(crate) mod places;
 pub(crate) mod regions;
 
-pub(crate) use cache::TileCache;
+pub(crate) use cache::{TileCache, hash_of};

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::api::ColumnTop;
-use chunkwright_chunk::Layer;
+use chunkwright_chunk::{Chunk, Fault, Layer};
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_render::{ChunkState, MapSource};
 use chunkwright_world::{Error, Key};
@@ -41,6 +41,20 @@ pub(crate) fn start(map: MapSource<'_>) -> Result<Option<[i32; 2]>> {
 
 /// `None` where the map shows no block. The tile says why.
 pub(crate) fn column_top(map: MapSource<'_>, x: i32, z: i32) -> Result<Option<ColumnTop>> {
+    block_in_column(map, x, z, |chunk| map.top(chunk, x, z))
+}
+
+/// `None` outside the world's height, and in a chunk that is missing or damaged.
+pub(crate) fn block(map: MapSource<'_>, pos: BlockPos) -> Result<Option<ColumnTop>> {
+    block_in_column(map, pos.x, pos.z, |chunk| Ok(chunk.height().contains(pos.y).then_some(pos.y)))
+}
+
+fn block_in_column(
+    map: MapSource<'_>,
+    x: i32,
+    z: i32,
+    pick_y: impl Fn(&Chunk) -> Result<Option<i32>, Fault>,
+) -> Result<Option<ColumnTop>> {
     let key = Key::terrain(map.dimension, BlockPos::new(x, 0, z).chunk());
     let read = || {
         let record = map.world.store().read(&key)?;
@@ -50,8 +64,8 @@ pub(crate) fn column_top(map: MapSource<'_>, x: i32, z: i32) -> Result<Option<Co
             let biome = chunk.biome(pos)?.map(|biome| biome.to_string());
             Ok(ColumnTop { y, block: chunk.block(pos)?.to_string(), biome })
         };
-        let top = map.top(&chunk, x, z).and_then(|y| y.map(describe).transpose());
-        top.map_err(|fault| key.problem(fault))
+        let found = pick_y(&chunk).and_then(|y| y.map(describe).transpose());
+        found.map_err(|fault| key.problem(fault))
     };
     match read() {
         Err(Error::Chunk(_)) => Ok(None),

@@ -10,7 +10,6 @@ use chunkwright_render::{MapSource, Tile};
 use chunkwright_upkeep::query::region_facts;
 use chunkwright_world::{DimensionId, Progress, World};
 use std::iter::successors;
-use std::path::PathBuf;
 
 /// A tile of level `n` has one pixel for `2^n` blocks. The coarsest has one for each chunk.
 pub(crate) const COARSEST_LEVEL: usize = 4;
@@ -28,8 +27,7 @@ pub(crate) struct TileKey {
 pub(crate) fn index(snapshot: &WorldSnapshot, dimension: &DimensionId) -> Result<MapIndex> {
     let world = snapshot.world();
     let entry = |region: RegionPos| {
-        let stamp = |layer| snapshot.stamps.get(&path_of(world, dimension, layer, region)?);
-        let version = format!("{:x}", hash_of(Layer::GAME.map(stamp)));
+        let version = format!("{:x}", hash_of(snapshot.region_version(dimension, region)));
         RegionEntry { x: region.x, z: region.z, version }
     };
     let level = world.folder().level().filter(|level| level.spawn_dimension == *dimension);
@@ -47,15 +45,16 @@ pub(crate) fn cached_tile(
     key: TileKey,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
-    let path = path_of(snapshot.world(), dimension, Layer::Terrain, key.region).unwrap_or_default();
-    let stamp = snapshot.stamps.get(&path);
+    let Some((path, stamp)) = snapshot.terrain_file(dimension, key.region) else {
+        return tile(snapshot.world(), dimension, key, progress);
+    };
     let (cache_key, version) = (|level| hash_of((&path, key.ceiling, level)), hash_of(stamp));
     if let Some(tile) = cache.get(cache_key(key.level), version) {
         return Ok(tile);
     }
     // Zooming out needs the coarser levels, which cost little beside reading the chunks again.
     let mut tiles = draw(snapshot.world(), dimension, key, COARSEST_LEVEL, progress)?;
-    if stamp.is_some() && Stamp::read(&path) == stamp {
+    if Stamp::read(&path) == Some(stamp) {
         (key.level..).zip(&tiles).for_each(|(level, it)| cache.put(cache_key(level), version, it));
     }
     Ok(tiles.swap_remove(0))
@@ -109,9 +108,4 @@ pub(crate) fn values(
         is_edited: facts.edited,
     });
     Ok(values.collect())
-}
-
-fn path_of(world: &World, id: &DimensionId, layer: Layer, region: RegionPos) -> Option<PathBuf> {
-    let dimension = world.folder().dimensions().iter().find(|it| it.id == *id)?;
-    Some(dimension.path.join(layer.folder()).join(format!("r.{}.{}.mca", region.x, region.z)))
 }

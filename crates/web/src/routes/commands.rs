@@ -4,7 +4,7 @@ use super::work::{JsonResult, json};
 use crate::api::{Answer, Completion, Language, LogEntry, ReplyJson};
 use crate::app::App;
 use crate::language;
-use crate::world::commands::{self, PreviewPolicy};
+use crate::world::commands::{self, CommandResult, PreviewPolicy};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
 use axum::routing::{get, post};
@@ -12,6 +12,9 @@ use axum::{Json, Router};
 use chunkwright_builder::{CommandError, failure_json};
 use serde::Deserialize;
 use std::sync::Arc;
+
+/// An answer lists no more chunks than the page can ask meshes for at once.
+const MAX_LISTED_CHUNKS: u64 = 1024;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -60,7 +63,16 @@ async fn run(State(app): State<Arc<App>>, body: Bytes) -> JsonResult<ReplyJson> 
 
 async fn submit(State(app): State<Arc<App>>, Json(body): Json<Submission>) -> JsonResult<Answer> {
     let policy = if body.previews_edits { PreviewPolicy::Edits } else { PreviewPolicy::Deletions };
-    json(move |_| Ok(commands::submit(&*app.world()?, &app.jobs, &body.command, policy))).await
+    json(move |_| {
+        Ok(answer(&app, commands::submit(&*app.world()?, &app.jobs, &body.command, policy)))
+    })
+    .await
+}
+
+fn answer(app: &App, CommandResult { reply, is_preview, changed }: CommandResult) -> Answer {
+    let listed = || changed.iter().map(|chunk| [chunk.x, chunk.z]).collect();
+    let changed_chunks = (changed.len() <= MAX_LISTED_CHUNKS).then(listed);
+    Answer { reply, is_preview, changed_chunks, state: app.state() }
 }
 
 async fn query(State(app): State<Arc<App>>, Json(body): Json<Line>) -> JsonResult<ReplyJson> {
@@ -68,7 +80,7 @@ async fn query(State(app): State<Arc<App>>, Json(body): Json<Line>) -> JsonResul
 }
 
 async fn apply(State(app): State<Arc<App>>, Json(Id { id }): Json<Id>) -> JsonResult<Answer> {
-    json(move |_| commands::apply(&*app.world()?, &app.jobs, id)).await
+    json(move |_| Ok(answer(&app, commands::apply(&*app.world()?, &app.jobs, id)?))).await
 }
 
 async fn discard(State(app): State<Arc<App>>, Json(Id { id }): Json<Id>) -> JsonResult<()> {
@@ -98,9 +110,5 @@ async fn describe(State(app): State<Arc<App>>) -> JsonResult<Language> {
 }
 
 async fn complete(State(app): State<Arc<App>>, Query(line): Query<Line>) -> JsonResult<Completion> {
-    json(move |_| {
-        let (world, registry) = (app.world()?, app.options.registry);
-        Ok(language::complete(registry, &world.session(), &world.snapshot().editor, &line.command))
-    })
-    .await
+    json(move |_| Ok(language::complete(&app.options, &*app.world()?, &line.command))).await
 }

@@ -2,7 +2,7 @@
 
 use super::work::{JsonResult, Refusal, blocking, json};
 use crate::Result;
-use crate::api::{Changes, ChunkValues, ColumnTop, MapIndex, SelectionState};
+use crate::api::{Changes, ChunkValues, ColumnTop, MapIndex, OnlinePlayer, SelectionState};
 use crate::app::App;
 use crate::map::regions::{self, COARSEST_LEVEL, TileKey};
 use crate::map::{footprint, places};
@@ -23,6 +23,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/tile", get(tile))
         .route("/values", get(values))
         .route("/column", get(column))
+        .route("/block", get(block))
+        .route("/players", get(players))
         .route("/selection", get(selection))
         .route("/changes", get(changes))
 }
@@ -32,8 +34,9 @@ pub(super) fn routes() -> Router<Arc<App>> {
 #[serde(default)]
 struct Parameters {
     dimension: String,
-    /// Of a region, or for a column of a block.
+    /// Of a region, a column or a block.
     x: i32,
+    y: i32,
     z: i32,
     level: usize,
     ceiling: Option<i32>,
@@ -104,15 +107,31 @@ async fn column(
     State(app): Shared,
     Query(given): Query<Parameters>,
 ) -> JsonResult<Option<ColumnTop>> {
-    json(move |_| {
-        let BlockPos { x, z, .. } = within_limit(BlockPos::new(given.x, 0, given.z))?;
-        let (open, dimension) = (app.world()?, &given.dimension()?);
-        let (snapshot, preview) =
-            (open.snapshot(), given.preview.and_then(|id| open.preview(id).ok()));
-        let world = preview.as_ref().map_or(snapshot.world(), |preview| preview.world());
-        places::column_top(MapSource { world, dimension, ceiling: given.ceiling() }, x, z)
-    })
-    .await
+    json(move |_| look_up(&app, &given, |map, pos| places::column_top(map, pos.x, pos.z))).await
+}
+
+async fn block(
+    State(app): Shared,
+    Query(given): Query<Parameters>,
+) -> JsonResult<Option<ColumnTop>> {
+    json(move |_| look_up(&app, &given, places::block)).await
+}
+
+/// Finds a block at the given position, in the given preview if that is still open.
+fn look_up(
+    app: &App,
+    given: &Parameters,
+    find: impl FnOnce(MapSource<'_>, BlockPos) -> Result<Option<ColumnTop>>,
+) -> Result<Option<ColumnTop>> {
+    let pos = within_limit(BlockPos::new(given.x, given.y, given.z))?;
+    let (open, dimension) = (app.world()?, &given.dimension()?);
+    let (snapshot, preview) = (open.snapshot(), given.preview.and_then(|id| open.preview(id).ok()));
+    let world = preview.as_ref().map_or(snapshot.world(), |preview| preview.world());
+    find(MapSource { world, dimension, ceiling: given.ceiling() }, pos)
+}
+
+async fn players(State(app): Shared) -> JsonResult<Vec<OnlinePlayer>> {
+    json(move |_| Ok(app.world().map(|world| world.players()).unwrap_or_default())).await
 }
 
 async fn selection(State(app): Shared) -> JsonResult<Option<SelectionState>> {

@@ -1,6 +1,7 @@
 //! The HTTP routes. Only `POST /api/run` is stable, and no GET changes anything.
 
 mod commands;
+mod library;
 mod map;
 mod work;
 mod worlds;
@@ -18,7 +19,7 @@ use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The largest request.
+/// The largest request, except for an upload.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
 /// How long a request for the next state waits for a change: while a job runs, and otherwise.
@@ -29,6 +30,7 @@ pub(crate) fn router(app: Arc<App>, secrets: Arc<Secrets>) -> Router {
     let api = Router::new()
         .route("/state", get(state))
         .merge(commands::routes())
+        .merge(library::routes())
         .merge(map::routes())
         .merge(worlds::routes())
         .layer(from_fn_with_state(secrets.clone(), require_token))

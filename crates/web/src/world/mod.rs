@@ -1,28 +1,35 @@
 //! The open world: its session, its preview, and the latest look at its files.
 //!
 //! The game and the shell may use the world at any time. So it is read without a lock, and
-//! [`commands`] takes the lock only for the length of a command that writes.
+//! [`commands`] takes the lock only for the length of a command that writes. The exception is a
+//! [`ServedWorld`], where the page uses the editor of a build server, which holds the lock.
 
+mod changes;
 pub(crate) mod commands;
 mod log;
 mod preview;
+mod served;
 mod snapshot;
 mod stamps;
 
+pub use changes::ChangeFeed;
 pub(crate) use preview::Preview;
+pub use served::ServedWorld;
 pub(crate) use snapshot::WorldSnapshot;
-pub(crate) use stamps::{Stamp, Stamps};
+pub(crate) use stamps::Stamp;
 
-use crate::api::{LogEntry, WorldState};
+use crate::api::{LogEntry, OnlinePlayer, WorldState};
 use crate::jobs::Revision;
 use crate::{Options, Result};
+use changes::ChangedChunks;
 use chunkwright_blocks::DataVersion;
-use chunkwright_builder::{CommandError, Session, SessionQueue};
+use chunkwright_builder::{CommandError, PlayerLocation, Session, SessionQueue};
 use chunkwright_fs::SessionLock;
 use chunkwright_geom::{Height, Seed};
-use chunkwright_world::{DimensionId, WorldFolder};
+use chunkwright_world::{Access, DimensionId, WorldFolder};
 use log::CommandLog;
 use parking_lot::Mutex;
+use stamps::Stamps;
 use std::path::{self, Path};
 use std::sync::Arc;
 
@@ -34,6 +41,7 @@ const FIRST_LOCKING_GAME: DataVersion = DataVersion(2566);
 pub(crate) struct OpenWorld {
     options: Options,
     revision: Revision,
+    served: Option<ServedWorld>,
     /// Owns the session. Only the running job uses it.
     queue: Mutex<SessionQueue<()>>,
     /// Never held while a disk works.
@@ -59,42 +67,93 @@ struct Current {
 impl OpenWorld {
     pub(crate) fn open(path: &Path, options: Options, revision: Revision) -> Result<Self> {
         let folder = WorldFolder::find(path::absolute(path)?)?;
-        let (stamps, number) = (Stamps::read(&folder), revision.advance());
-        let snapshot = WorldSnapshot::open(&folder, stamps, options.open_editor, number)?;
+        let stamps = Stamps::read(&folder);
+        let editor = (options.open_editor)(folder.root(), Access::Read)?;
+        let snapshot = WorldSnapshot::new(editor.into(), stamps, revision.advance());
+        Self::new(snapshot, None, options, revision)
+    }
+
+    pub(crate) fn on_server(
+        served: ServedWorld,
+        options: Options,
+        revision: Revision,
+    ) -> Result<Self> {
+        let stamps = Stamps::read(served.editor.world().folder());
+        let snapshot = WorldSnapshot::new(served.editor.clone(), stamps, revision.advance());
+        Self::new(snapshot, Some(served), options, revision)
+    }
+
+    fn new(
+        snapshot: WorldSnapshot,
+        served: Option<ServedWorld>,
+        options: Options,
+        revision: Revision,
+    ) -> Result<Self> {
         let (name, dimension) = (options.session.clone(), DimensionId::overworld());
         let height = snapshot.world().height(&dimension)?;
         let session = Session::new(name, snapshot.world(), dimension, Seed::random())?;
         let current = Current {
-            snapshot: Arc::new(snapshot),
             session: session.reaching_any_path(),
-            session_revision: number,
+            session_revision: snapshot.revision,
             height,
-            is_locked: is_locked(&folder),
+            is_locked: served.is_none() && is_locked(snapshot.world().folder()),
+            snapshot: Arc::new(snapshot),
             problem: None,
             preview: None,
             log: CommandLog::default(),
         };
-        Ok(Self { options, revision, queue: Mutex::default(), current: Mutex::new(current) })
+        Ok(Self { options, revision, served, queue: Mutex::default(), current: current.into() })
     }
 
-    /// Looks at the world's lock and files, and takes a new snapshot if any file has changed.
+    /// Takes a new snapshot if the world has changed, and looks at its lock.
     pub(crate) fn refresh(&self) {
-        let old = self.snapshot();
-        let folder = old.world().folder();
-        let (is_locked, stamps) = (is_locked(folder), Stamps::read(folder));
-        let (open_editor, number) = (self.options.open_editor, self.revision.get() + 1);
-        let new = (stamps != old.stamps)
-            .then(|| WorldSnapshot::open(folder, stamps, open_editor, number).map(Arc::new));
-        let (new, problem) = match new.transpose() {
+        self.refresh_with(|old| Stamps::read(old.world().folder()));
+    }
+
+    /// As [`refresh`](Self::refresh), just after a command of ours has changed these chunks.
+    fn refresh_after_edit(&self, changed: &ChangedChunks) {
+        self.refresh_with(|old| old.stamps.after_edit(old.world(), changed));
+    }
+
+    fn refresh_with(&self, read_stamps: impl FnOnce(&WorldSnapshot) -> Stamps) {
+        let (old, number) = (self.snapshot(), self.revision.get() + 1);
+        let (is_locked, new) = match &self.served {
+            Some(served) => (false, Ok(served.next_snapshot(&old, number))),
+            None => {
+                let folder = old.world().folder();
+                let (is_locked, stamps) = (is_locked(folder), read_stamps(&old));
+                let open = || (self.options.open_editor)(folder.root(), Access::Read);
+                let editor = (stamps != *old.stamps).then(open).transpose();
+                (is_locked, editor.map(|it| Some(WorldSnapshot::new(it?.into(), stamps, number))))
+            }
+        };
+        let (new, problem) = match new {
             Ok(new) => (new, None),
             Err(error) => (None, Some(error.to_string())),
         };
         let mut current = self.current.lock();
         if new.is_some() || is_locked != current.is_locked || problem != current.problem {
-            current.snapshot = new.unwrap_or(old);
+            current.snapshot = new.map_or(old, Arc::new);
             (current.is_locked, current.problem) = (is_locked, problem);
             self.revision.advance();
         }
+    }
+
+    /// Whether this is the world of a running build server.
+    pub(crate) fn is_served(&self) -> bool {
+        self.served.is_some()
+    }
+
+    /// The players of the build server, if there is one. This waits for its game thread.
+    pub(crate) fn players(&self) -> Vec<OnlinePlayer> {
+        let players = self.served.iter().flat_map(|served| served.server.players());
+        let entry = |PlayerLocation { name, dimension, position, yaw }| OnlinePlayer {
+            name,
+            dimension: dimension.as_str().into(),
+            position,
+            yaw,
+        };
+        players.map(entry).collect()
     }
 
     pub(crate) fn snapshot(&self) -> Arc<WorldSnapshot> {
@@ -137,7 +196,7 @@ impl OpenWorld {
             height: [current.height.min_y, current.height.max_y],
             position: place.position.to_array(),
             is_locked: current.is_locked,
-            is_lock_unused: world.version() < FIRST_LOCKING_GAME,
+            is_lock_unused: !self.is_served() && world.version() < FIRST_LOCKING_GAME,
             problem: current.problem.clone(),
             files_revision: current.snapshot.revision,
             session_revision: current.session_revision,
@@ -148,6 +207,7 @@ impl OpenWorld {
 }
 
 /// A lock that cannot be examined counts as free. An edit then fails to take it, and says why.
+/// This process must not hold the lock, since closing the file could release it.
 fn is_locked(folder: &WorldFolder) -> bool {
     folder.lock_files().iter().any(|path| SessionLock::is_held_elsewhere(path).unwrap_or(false))
 }

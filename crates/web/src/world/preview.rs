@@ -1,14 +1,13 @@
 //! A dry run of one command, kept so that the page can draw it.
 
-use super::WorldSnapshot;
+use super::{ChangeFeed, WorldSnapshot};
 use crate::Result;
 use crate::api::{PreviewState, ReplyJson};
 use chunkwright_builder::{Invocation, Session};
 use chunkwright_chunk::Layer;
-use chunkwright_edit::{Editor, stored_chunks};
+use chunkwright_edit::Editor;
 use chunkwright_geom::ChunkSet;
 use chunkwright_world::{DimensionId, Progress, World};
-use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,8 +22,6 @@ pub(crate) struct Preview {
     pub(super) session_revision: u64,
     /// Whether the command would change the world at all.
     pub(super) has_effect: bool,
-    /// Whether it would delete entities, or delete or replace whole chunks.
-    pub(super) is_deletion: bool,
     editor: Editor,
 }
 
@@ -37,7 +34,7 @@ pub(crate) struct ChunkDifferences {
 }
 
 impl Preview {
-    /// Runs a command on a fork of the session. `editor` must be a new dry run of `base`'s files.
+    /// Runs a command on a fork of the session. `editor` must be a new dry run of `base`'s world.
     pub(super) fn run(
         id: u64,
         invocation: Invocation,
@@ -45,31 +42,18 @@ impl Preview {
         (base, mut editor): (Arc<WorldSnapshot>, Editor),
         progress: &Progress,
     ) -> Result<Self> {
-        let touched = Arc::new(Mutex::new(BTreeMap::<DimensionId, ChunkSet>::new()));
-        let listener = Arc::clone(&touched);
-        editor.add_listener(move |change| {
-            let mut touched = listener.lock();
-            for (key, _) in change.records {
-                touched.entry(key.dimension).or_default().insert(key.chunk);
-            }
-        });
+        let feed = ChangeFeed::of(&mut editor);
         let command = invocation.line().to_owned();
         let reply = session.run(invocation, &editor, progress)?;
 
         let mut differences = BTreeMap::new();
-        for (dimension, touched) in std::mem::take(&mut *touched.lock()) {
+        for (dimension, touched) in feed.take().unwrap_or_default() {
             let found = ChunkDifferences::of(base.world(), editor.world(), &dimension, touched)?;
             differences.insert(dimension, found);
         }
-        // Only commands on whole chunks count chunks.
-        let is_lost = |it: &ChunkDifferences| {
-            !it.deleted.is_empty() || reply.chunks > Some(0) && !it.changed.is_empty()
-        };
-        let is_deletion = reply.entities.is_some_and(|entities| entities.removed > 0)
-            || differences.values().any(is_lost);
         let has_effect = reply.entry.is_some() || !differences.is_empty();
         let state = PreviewState { id, command, reply: reply.json(), is_renewed: false };
-        Ok(Self { base, differences, state, session_revision, has_effect, is_deletion, editor })
+        Ok(Self { base, differences, state, session_revision, has_effect, editor })
     }
 
     /// The world as the command would leave it.
@@ -84,8 +68,7 @@ impl Preview {
 
 impl ChunkDifferences {
     fn of(before: &World, after: &World, id: &DimensionId, mut changed: ChunkSet) -> Result<Self> {
-        let mut deleted = stored_chunks(before, id, Layer::Terrain)?;
-        let stored = stored_chunks(after, id, Layer::Terrain)?;
+        let (mut deleted, stored) = (stored(before, id, &changed)?, stored(after, id, &changed)?);
         let mut added = stored.clone();
         added.subtract(&deleted);
         deleted.subtract(&stored);
@@ -93,4 +76,20 @@ impl ChunkDifferences {
         changed.subtract(&deleted);
         Ok(Self { changed, added, deleted })
     }
+
+    /// Whether any of these chunks is changed, added or deleted.
+    pub(super) fn touches(&self, chunks: &ChunkSet) -> bool {
+        [&self.changed, &self.added, &self.deleted].iter().any(|it| !it.is_disjoint(chunks))
+    }
+}
+
+/// Those of `chunks` that have terrain. Only their regions are opened.
+fn stored(world: &World, dimension: &DimensionId, chunks: &ChunkSet) -> Result<ChunkSet> {
+    let mut stored = ChunkSet::new();
+    for region in chunks.regions() {
+        let listed = world.store().chunks(dimension, Layer::Terrain, region)?;
+        stored.extend(listed.into_iter().map(|(chunk, _)| chunk));
+    }
+    stored.intersect(chunks);
+    Ok(stored)
 }

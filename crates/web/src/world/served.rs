@@ -1,0 +1,64 @@
+//! The world of a running build server, which the page shares with the players.
+
+use super::changes::{ChangeFeed, ChangedChunks};
+use super::{Preview, WorldSnapshot};
+use chunkwright_builder::{BuildServer, Session};
+use chunkwright_edit::{Editor, Zone};
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A build server in this process, with its editor.
+#[derive(Debug)]
+pub struct ServedWorld {
+    pub(super) editor: Arc<Editor>,
+    pub(super) server: Arc<dyn BuildServer>,
+    feed: ChangeFeed,
+    /// The zones of the latest snapshot. The feed does not tell of changes to those.
+    zones: Mutex<Arc<BTreeMap<String, Zone>>>,
+    /// What has changed since the latest preview began.
+    since_preview: Mutex<ChangedChunks>,
+}
+
+impl ServedWorld {
+    /// `feed` must listen to `editor`, and the server must not be running yet.
+    pub fn new(editor: Arc<Editor>, feed: ChangeFeed, server: impl BuildServer + 'static) -> Self {
+        let (zones, since_preview) = (editor.zones().all().into(), Mutex::default());
+        Self { editor, server: Arc::new(server), feed, zones, since_preview }
+    }
+
+    /// The snapshot that follows `old`, if anything has changed.
+    pub(super) fn next_snapshot(
+        &self,
+        old: &WorldSnapshot,
+        revision: u64,
+    ) -> Option<WorldSnapshot> {
+        let zones = self.editor.zones().all();
+        let old_zones = std::mem::replace(&mut *self.zones.lock(), zones.clone());
+        let has_new_zones = !Arc::ptr_eq(&old_zones, &zones);
+        let changed = self.feed.take().or(has_new_zones.then(ChangedChunks::new))?;
+        let mut since_preview = self.since_preview.lock();
+        for (dimension, chunks) in &changed {
+            since_preview.entry(dimension.clone()).or_default().unite(chunks);
+        }
+        Some(old.with_changes(&changed, revision))
+    }
+
+    pub(super) fn begin_preview(&self) {
+        self.since_preview.lock().clear();
+    }
+
+    /// Whether a chunk that the preview changes, or that the selection reaches, has changed since the
+    /// preview began. Players who build elsewhere must not keep it from ever being applied.
+    pub(super) fn has_outdated(&self, preview: &Preview, session: &Session) -> bool {
+        let (selection, world) = (session.selection().ok(), self.editor.world());
+        self.since_preview.lock().iter().any(|(dimension, chunks)| {
+            let selection = selection.as_ref().filter(|_| *dimension == session.place().dimension);
+            let is_selected =
+                selection.zip(world.height(dimension).ok()).is_some_and(|(selection, height)| {
+                    chunks.iter().any(|it| selection.may_touch(it.bounds(height)))
+                });
+            is_selected || preview.differences.get(dimension).is_some_and(|it| it.touches(chunks))
+        })
+    }
+}
