@@ -9,6 +9,7 @@ mod built_in;
 mod condition;
 mod element;
 mod look;
+pub mod meshing;
 mod model;
 mod packs;
 mod picture;

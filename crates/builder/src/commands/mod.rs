@@ -66,6 +66,7 @@ pub use minion::MinionCommand;
 pub use pictures::picture_reply;
 pub use prune::{Areas, pruning_group};
 pub use session::{go, pose, stand};
+pub use settling::settled_origin;
 pub use shared::player;
 
 use crate::language::Group;

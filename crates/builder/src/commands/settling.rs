@@ -32,13 +32,30 @@ pub(super) fn settling() -> Args<Option<Settling>> {
                 "--corners, --tolerance, --mode and --sink need --settle",
             ));
         }
+        let usual = Settling::default();
         Ok(settle.then_some(Settling {
-            corners: corners.unwrap_or(0),
-            tolerance: tolerance.unwrap_or(Tolerance::UNLIMITED),
-            mode: mode.unwrap_or_default(),
-            sink: sink.unwrap_or(0),
+            corners: corners.unwrap_or(usual.corners),
+            tolerance: tolerance.unwrap_or(usual.tolerance),
+            mode: mode.unwrap_or(usual.mode),
+            sink: sink.unwrap_or(usual.sink),
         }))
     })
+}
+
+/// The y at which `//paste --settle` from `at` would put the clip's origin, or `None` if it would
+/// find no level. `built` is the box of the clip's [columns](terrain::built_columns) at 0,0,0.
+pub fn settled_origin(land: &dyn View, built: Bounds, at: BlockPos) -> Result<Option<i32>> {
+    let settling = Settling::default();
+    let Ok(footprint) = Footprint::under(built.shifted(at), settling.corners) else {
+        return Ok(None);
+    };
+    Ok(settling.floor(land, &footprint.at_height(at.y))?.ok().map(|floor| floor - built.min.y))
+}
+
+impl Default for Settling {
+    fn default() -> Self {
+        Self { corners: 0, tolerance: Tolerance::UNLIMITED, mode: Mode::default(), sink: 0 }
+    }
 }
 
 impl Settling {
@@ -53,11 +70,10 @@ impl Settling {
 
         lock_around(edit, &footprint)?;
         let chunks = edit.so_far()?;
-        let (land, centre) = (chunks.view(), footprint.centre());
-        let level = terrain::level(&land, centre, footprint.size(), self.tolerance, self.mode)?;
-        let floor = match level {
-            Ok(level) => level.y + 1,
-            Err(cause) => return Err(self.refusal(cause, &land, centre)?),
+        let land = chunks.view();
+        let floor = match self.floor(&land, &footprint)? {
+            Ok(floor) => floor,
+            Err(cause) => return Err(self.refusal(cause, &land, footprint.centre())?),
         };
         let height = bounds.size()[1].saturating_sub(self.sink.into()).max(1);
         let seed = edit.draw_seed();
@@ -77,6 +93,16 @@ impl Settling {
         rooms.try_retain(|section| progress.check().map(|()| clip.mask(section)))?;
         edit.change(&Selection::new(rooms), &Mask::Any, &BlockState::AIR.into())?;
         Ok(clip)
+    }
+
+    /// The y just above the level of the ground.
+    fn floor(
+        self,
+        land: &dyn View,
+        footprint: &Footprint,
+    ) -> Result<std::result::Result<i32, NoLevel>> {
+        let (centre, size) = (footprint.centre(), footprint.size());
+        Ok(terrain::level(land, centre, size, self.tolerance, self.mode)?.map(|level| level.y + 1))
     }
 
     /// The error for a place where no level was found. It has help only if that would work.

@@ -1,0 +1,77 @@
+//! A section with a border of one block, in which any neighbour is a constant step away.
+
+use super::block::{Block, EMPTY, FILLER};
+use super::column::Neighbourhood;
+use super::outside::Outside;
+
+const SIDE: usize = 18;
+const VOLUME: usize = SIDE * SIDE * SIDE;
+
+/// The step of an index along x, y and z.
+pub(super) const AXIS_STEPS: [isize; 3] = [1, (SIDE * SIDE) as isize, SIDE as isize];
+
+/// The step of an index in each [`Direction`](chunkwright_geom::Direction).
+pub(super) const STEPS: [isize; 6] = {
+    let [x, y, z] = AXIS_STEPS;
+    [-y, y, -z, z, -x, x]
+};
+
+pub(super) struct Grid<'a> {
+    blocks: Vec<&'a Block>,
+    /// The [`Block::traits`] of each, so that most tests follow no pointer.
+    pub traits: [u8; VOLUME],
+}
+
+impl<'a> Grid<'a> {
+    /// Section `y` of the centre column.
+    pub(super) fn new(around: &Neighbourhood<'a>, y: i32) -> Self {
+        let mut grid = Self { blocks: vec![&*EMPTY; VOLUME], traits: [0; VOLUME] };
+        // The coordinates, along one axis, that lie in the section before, this one and the next.
+        let parts = [-1..0, 0..16, 16..17];
+        for (columns, zs) in around.columns.iter().zip(&parts) {
+            for (column, xs) in columns.iter().zip(&parts) {
+                for (section_y, ys) in (y - 1..).zip(&parts) {
+                    let Some(section) = column.and_then(|it| it.sections.get(&section_y)) else {
+                        continue;
+                    };
+                    let cells = section.cells();
+                    for (y, z) in ys.clone().flat_map(|y| zs.clone().map(move |z| (y, z))) {
+                        let from = ((y & 15) << 8 | (z & 15) << 4 | xs.start & 15) as usize;
+                        let to = Self::index([xs.start, y, z]);
+                        let targets = grid.blocks[to..].iter_mut().zip(&mut grid.traits[to..]);
+                        for ((block, traits), &entry) in targets.zip(&cells[from..][..xs.len()]) {
+                            *block = &section.palette[usize::from(entry)];
+                            *traits = block.traits;
+                        }
+                    }
+                }
+            }
+        }
+        grid
+    }
+
+    /// Fills the open cells that cannot be seen from outside. This grid is that of section `y`.
+    pub(super) fn fill_caves(&mut self, outside: &Outside, section_y: i32) {
+        for (y, z) in (-1..17).flat_map(|y| (-1..17).map(move |z| (y, z))) {
+            let mut closed = outside.closed_cells(section_y * 16 + y, z);
+            while closed != 0 {
+                let index = Self::index([closed.trailing_zeros() as i32 - 1, y, z]);
+                (self.blocks[index], self.traits[index]) = (&FILLER, FILLER.traits);
+                closed &= closed - 1;
+            }
+        }
+    }
+
+    /// The index of a position whose coordinates are from -1 to 16.
+    pub(super) fn index(at: [i32; 3]) -> usize {
+        Self::step(at.map(|along| along + 1)) as usize
+    }
+
+    pub(super) fn step([x, y, z]: [i32; 3]) -> isize {
+        x as isize * AXIS_STEPS[0] + y as isize * AXIS_STEPS[1] + z as isize * AXIS_STEPS[2]
+    }
+
+    pub(super) fn block(&self, index: usize) -> &'a Block {
+        self.blocks[index]
+    }
+}

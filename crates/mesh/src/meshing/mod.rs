@@ -1,0 +1,48 @@
+//! Turns chunks and clips into the quads that the 3D view draws, a section at a time.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `world`, `clip`, `shape` | Read blocks into columns, and mesh those on all threads |
+//! | `bounded` | Limits the meshes that are sent whole |
+//! | `column`, `grid` | Hold a chunk's blocks, and a section's with a border of one block |
+//! | `block`, `face` | Prepare each state's model once |
+//! | `outside` | Finds the cells of a far chunk that may be seen from outside |
+//! | `section`, `fluid` | Decide which faces are visible, and their colours |
+//! | `merge`, `vertices` | Join equal faces, and write them |
+//! | `entities`, `signs` | Describe what the page draws by itself |
+//!
+//! Nothing is kept between calls, and the result does not depend on the number of threads.
+
+mod block;
+mod bounded;
+mod clip;
+mod column;
+mod entities;
+mod entity_sizes;
+mod face;
+mod fluid;
+mod grid;
+mod merge;
+mod outside;
+mod section;
+mod shape;
+mod signs;
+mod vertices;
+mod world;
+
+pub use bounded::QUAD_LIMIT;
+pub use clip::ClipMesh;
+pub use entities::EntityBox;
+pub use shape::mesh_shape;
+pub use signs::SignText;
+pub use vertices::SectionMesh;
+pub use world::{ChunkMesh, ChunkRequest, WorldMesher};
+
+/// How much of a chunk is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Every face that is not hidden, with entities and signs.
+    Near,
+    /// No closed caves, small blocks, inner faces of leaves, ambient occlusion or blended tints.
+    Far,
+}
