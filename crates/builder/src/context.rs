@@ -147,11 +147,13 @@ impl Context<'_> {
     /// The mask, limits and zones that apply to the builder's next edit.
     pub(crate) fn restrictions(&self) -> Restrictions {
         let budget = self.session.privileges.budget;
+        let mut own = self.session.restrictions.clone();
+        own.mask.iter_mut().for_each(|mask| mask.follow(self.session.selection().ok().as_ref()));
         Restrictions {
             budget: budget.max_blocks,
             history_size: budget.history_size,
             zones: self.session.permit(self.editor),
-            ..self.session.restrictions.clone()
+            ..own
         }
     }
 

@@ -50,7 +50,8 @@ mod zones;
 
 pub use census::{BiomeCensus, Census, Filtered};
 pub use changer::{
-    Amendment, Block, Changer, Numbered, RandomList, RandomStates, Repeating, WeightedList,
+    Amendment, Arrangement, Block, Changer, Conditional, Numbered, RandomList, RandomStates,
+    Repeating, WeightedList,
 };
 pub use clipboard::{ClipPattern, Copied, Including, Paste, Row};
 pub use editor::{AtomicRun, Checkpoint, Editor, Job};
@@ -63,7 +64,7 @@ pub use history::{
 pub use iterator::BlockIterator;
 pub use leftover::{Label, Leftover, LeftoverResult};
 pub use live::{Change, Strategy};
-pub use mask::Mask;
+pub use mask::{Mask, Neighbourhood, Slope};
 pub use outcome::{Outcome, Replayed, Skipped};
 pub use own_files::FileChange;
 pub use packed_mould::PackedMould;

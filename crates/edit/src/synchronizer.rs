@@ -42,9 +42,16 @@ pub enum Margin {
 }
 
 impl Margin {
+    /// The most blocks that any margin extends beyond a chunk.
+    pub const MAX_REACH: u32 = 32;
+
     /// What testing a mask reads.
     pub fn of(mask: &Mask) -> Self {
-        if mask.reads_neighbours() { Self::Neighbours } else { Self::None }
+        match mask.reach() {
+            0 => Self::None,
+            1..=16 => Self::Neighbours,
+            _ => Self::Light,
+        }
     }
 }
 

@@ -97,8 +97,11 @@ impl<'a> Transaction<'a> {
     /// Puts the selected blocks that pass `mask` through `changer`.
     pub fn change(&mut self, selection: &Selection, mask: &Mask, changer: &Changer) -> Result<()> {
         let Some(bounds) = selection.bounds() else { return Ok(()) };
-        let context = Context { seed: self.draw_seed(), bounds };
-        self.pass_within(selection, Margin::of(mask), Reporting::Counted, |canvas| {
+        let (seed, own_margin) = (self.draw_seed(), changer.margin());
+        let so_far = own_margin.map(|_| self.so_far()).transpose()?;
+        let context = Context { seed, bounds, so_far: so_far.as_ref() };
+        let margin = own_margin.into_iter().fold(Margin::of(mask), Margin::max);
+        self.pass_within(selection, margin, Reporting::Counted, |canvas| {
             let passed = canvas.passing(mask, context.seed)?;
             passed.sections().try_for_each(|(y, cells)| changer.paint(canvas, y, cells, context))
         })

@@ -92,9 +92,9 @@ impl Family {
         self.name
     }
 
-    /// Its blocks that a release has.
-    pub fn blocks<'a>(&'a self, release: &'a Release) -> impl Iterator<Item = BlockKind> + 'a {
-        self.members.iter().map(|(_, kind)| *kind).filter(|&kind| is_in(release, kind))
+    /// Whether a release has any of its blocks.
+    pub fn is_in(&self, release: &Release) -> bool {
+        self.members.iter().any(|&(_, kind)| is_in(release, kind))
     }
 
     /// Pairs its blocks with those that another family has in a release.
@@ -113,6 +113,8 @@ impl Family {
     fn new(name: &'static str, forms: &str) -> Self {
         let block = |pattern: &str| match pattern.strip_prefix('~') {
             Some(rest) => BlockKind::named(&format!("{}{rest}", name.strip_suffix("copper")?)),
+            // A bamboo shoot grows into no tree, and is older than bamboo wood.
+            None if (name, pattern) == ("bamboo", "*_sapling") => None,
             None => BlockKind::named(&pattern.replace('*', name)),
         };
         let members = forms.split_whitespace().flat_map(|form| {

@@ -77,7 +77,8 @@ impl Palette {
             let old = Colour::of(kind)?;
             let is_a_step = |new: Colour| (new.lightness() - old.lightness()) * sign >= LEAST_STEP;
             let wanted = Colour(old.0.with_x(old.lightness() + sign * STEP));
-            let (new, _) = nearest(self.blocks.iter().copied().filter(|it| is_a_step(it.1)), wanted)?;
+            let (new, _) =
+                nearest(self.blocks.iter().copied().filter(|it| is_a_step(it.1)), wanted)?;
             Some((kind, new.kind()))
         };
         BlockKind::all().filter(is_plain).filter_map(shaded).collect()
@@ -108,7 +109,10 @@ impl Palette {
                 };
                 let cost = |before: usize| lists[before].0 + jump(before);
                 let before = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-                (cost(before) + colour.difference(wanted), [&lists[before].1[..], &[block]].concat())
+                (
+                    cost(before) + colour.difference(wanted),
+                    [&lists[before].1[..], &[block]].concat(),
+                )
             });
             lists = extended.collect();
         }

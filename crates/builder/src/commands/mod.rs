@@ -34,6 +34,7 @@ mod history;
 mod leftovers;
 mod level;
 mod light;
+mod materials;
 mod minion;
 mod mould;
 mod navigation;
@@ -81,6 +82,7 @@ pub fn editing_groups() -> Vec<Group> {
         mould::group(),
         adjust::group(),
         region::group(),
+        materials::group(),
         building::group(),
         generation::group(),
         expression::group(),

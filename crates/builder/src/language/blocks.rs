@@ -13,6 +13,8 @@ use chunkwright_edit::{
 use chunkwright_geom::BlockPos;
 
 use super::block_sources::BlockSource;
+use super::calls::Call;
+use super::changer_calls::{read_blend, read_changer_call, read_shade};
 use super::domain::{Domain, Hint};
 use super::grammar::Kind;
 use super::inscriptions::{entries, read_inscribed};
@@ -25,7 +27,19 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::place::SPAN;
 
-const CHANGER_KEYWORDS: &[&str] = &["#clipboard", "#repeat["];
+pub(super) const CHANGER_KEYWORDS: &[&str] = &[
+    "#clipboard",
+    "#repeat[",
+    "#simplex[scale][list]",
+    "#perlin[scale][list]",
+    "#voronoi[scale][list]",
+    "#gradient[list][axis][blur]",
+    "#blend[from][to][count]",
+    "#color[red][green][blue]",
+    "#darken",
+    "#lighten",
+    "#mask[mask][then][else]",
+];
 
 /// What to place, in WorldEdit's notation for patterns.
 pub(crate) fn changer() -> Kind<Changer> {
@@ -48,7 +62,7 @@ pub(crate) fn changer() -> Kind<Changer> {
 
 /// Without a context it only checks the syntax.
 fn read_changer(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) -> Result<Changer> {
-    let list = read_list(word, '%', 0.0..=1e9, |entry| read_entry(entry, version, cx))?;
+    let list = read_list(word, ('%', 0.0..=1e9), version, cx, read_entry)?;
     let changer = if list.iter().any(|(weight, _)| weight.is_some()) {
         let weighted = list.into_iter().map(|(weight, entry)| (weight.unwrap_or(1.0), entry));
         WeightedList::new(weighted.collect()).map(Changer::Weighted)
@@ -63,25 +77,38 @@ fn read_changer(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
     changer.ok_or_else(|| word.error("a list needs a block whose weight is above 0"))
 }
 
-/// A comma-separated list. Each entry may start with a number followed by `mark`.
-fn read_list<N: FromStr + PartialOrd + Display>(
+/// Reads one entry of a list.
+type ReadEntry = fn(Word<'_>, DataVersion, Option<&Context<'_>>) -> Result<Changer>;
+
+/// A comma-separated list. Each entry may start with a number in `range`, followed by `mark`. A
+/// `#blend` stands for its blocks, each with that number.
+fn read_list<N: FromStr + PartialOrd + Display + Copy>(
     word: Word<'_>,
-    mark: char,
-    range: RangeInclusive<N>,
-    read_entry: impl Fn(Word<'_>) -> Result<Changer>,
+    (mark, range): (char, RangeInclusive<N>),
+    version: DataVersion,
+    cx: Option<&Context<'_>>,
+    read_entry: ReadEntry,
 ) -> Result<Vec<(Option<N>, Changer)>> {
-    let read = |item: Word<'_>| {
+    let mut list = Vec::new();
+    for item in entries(word)? {
         let (amount, rest) = item.split_at(item.find(|c| c == mark || c == '|')?.unwrap_or(0));
         // `*log`, `##*logs` and `^*log` have no count.
         let has_amount = mark != '*' || !matches!(amount.text.trim_start_matches('^'), "" | "##");
-        match rest.strip_prefix(&mark.to_string()) {
-            Some(entry) if has_amount => {
-                Ok((Some(read_number(amount.trim(), &range)?), read_entry(entry.trim())?))
-            }
-            _ => Ok((None, read_entry(item)?)),
+        let (amount, entry) = match rest.strip_prefix(&mark.to_string()) {
+            Some(entry) if has_amount => (Some(read_number(amount.trim(), &range)?), entry.trim()),
+            _ => (None, item),
+        };
+        let Some(blend) = Call::read(entry, CHANGER_KEYWORDS)?.filter(|it| it.name() == "#blend")
+        else {
+            list.push((amount, read_entry(entry, version, cx)?));
+            continue;
+        };
+        let blocks = read_blend(&blend, version, cx)?;
+        for spelt in blocks.into_iter().filter_map(|block| version.release().write(block)) {
+            list.push((amount, read_entry(Word::new(&spelt.to_string()), version, cx)?));
         }
-    };
-    entries(word)?.into_iter().map(read).collect()
+    }
+    Ok(list)
 }
 
 /// One entry of a list of changers.
@@ -91,7 +118,13 @@ fn read_entry(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) ->
         return changer.map_err(|error| error.at(word.span()));
     }
     if let Some(list) = word.bracketed("#repeat") {
-        return read_repeating(list, |entry| read_entry(entry, version, cx));
+        return read_repeating(list, version, cx, read_entry);
+    }
+    if let Some(call) = Call::read(word, CHANGER_KEYWORDS)? {
+        return read_changer_call(&call, version, cx, |inner| read_changer(inner, version, cx));
+    }
+    if let Some(changer) = read_shade(word, version, cx) {
+        return Ok(changer);
     }
     if let Some(name) = word.strip_prefix("##") {
         return match name.strip_prefix("*") {
@@ -135,7 +168,7 @@ fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
         return Ok(of_kind(block_source.kind(cx).map_err(|error| error.at(word.span()))?, None));
     }
     if let Some(list) = word.bracketed("#repeat") {
-        return read_repeating(list, |entry| read_amended(entry, version, cx));
+        return read_repeating(list, version, cx, read_amended);
     }
     if let Some(name) = word.strip_prefix("##").filter(|name| !name.text.starts_with('*')) {
         return read_members(name, version, |blocks| any_of(blocks, |block| of_kind(block, None)));
@@ -151,9 +184,11 @@ fn read_amended(word: Word<'_>, version: DataVersion, cx: Option<&Context<'_>>) 
 
 fn read_repeating(
     list: Word<'_>,
-    read_entry: impl Fn(Word<'_>) -> Result<Changer>,
+    version: DataVersion,
+    cx: Option<&Context<'_>>,
+    read_entry: ReadEntry,
 ) -> Result<Changer> {
-    let runs = read_list(list, '*', 1..=u32::MAX, read_entry)?;
+    let runs = read_list(list, ('*', 1..=u32::MAX), version, cx, read_entry)?;
     let runs = runs.into_iter().map(|(count, entry)| (count.unwrap_or(1), entry));
     let changer = Repeating::new(runs.collect()).map(Changer::Repeating);
     changer.ok_or_else(|| list.error("a list needs a block"))

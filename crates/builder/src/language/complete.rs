@@ -3,10 +3,15 @@
 use chunkwright_blocks::{DataVersion, Tag};
 use chunkwright_command::words::Word;
 use chunkwright_command::{Candidates, Completer};
+use chunkwright_pattern::Family;
 
 use super::biomes::biome_names;
+use super::blocks::CHANGER_KEYWORDS;
+use super::calls::{argument_names, starts, usage_of};
+use super::changer_calls::AXES;
 use super::command::{Command, EditorLanguage};
 use super::domain::{Domain, Names};
+use super::masks::KEYWORDS as MASK_KEYWORDS;
 use super::position::coordinate;
 use crate::access::Privileges;
 use crate::name::Name;
@@ -56,7 +61,12 @@ impl<'a> Search<'a> {
             Domain::Sandbox => self.offer(self.last, sandboxes.iter().map(Name::as_str)),
             Domain::Player => self.offer(self.last, players),
             Domain::Position | Domain::Extension(_) => {}
-            Domain::Blocks(keywords) => self.entry(keywords),
+            Domain::Blocks(keywords) => self.argument(keywords),
+            Domain::Family => {
+                let release = self.vocabulary.version.release();
+                let families = Family::all().iter().filter(|family| family.is_in(release));
+                self.offer(self.last, families.map(Family::name));
+            }
             Domain::Biome => {
                 let typed = self.after_last(&[',', '$']);
                 self.offer(
@@ -65,6 +75,25 @@ impl<'a> Search<'a> {
                 );
             }
         }
+    }
+
+    /// Completes a changer or mask, or the argument in brackets that is open at its end.
+    fn argument(&mut self, mut keywords: &'static [&'static str]) {
+        while let Some((usage, name, typed)) = open_argument(self.last, keywords) {
+            self.last = typed;
+            keywords = match name {
+                "mask" => MASK_KEYWORDS,
+                "list" | "then" | "else" => CHANGER_KEYWORDS,
+                "from" | "to" => &[],
+                "axis" => return self.offer(typed, AXES.map(|axis| format!("{axis}]"))),
+                "-o" => return self.offer(typed, ["-o]"]),
+                _ if usage.starts_with("#angle") => {
+                    return self.offer(typed, (0..=9).map(|tens| format!("{}d]", tens * 10)));
+                }
+                _ => return,
+            };
+        }
+        self.entry(keywords);
     }
 
     /// Completes the last entry of a changer or mask.
@@ -86,9 +115,9 @@ impl<'a> Search<'a> {
                 self.vocabulary.names.selections.iter().map(|name| format!("{name}]")),
             );
         } else if before.ends_with('#') && is_open {
-            self.offer(self.last.split_at(before.len() - 1).1, keywords.iter().copied());
+            self.offer(self.last.split_at(before.len() - 1).1, starts(keywords));
         } else {
-            self.offer(self.last, keywords.iter().copied());
+            self.offer(self.last, starts(keywords));
             self.block();
         }
     }
@@ -124,4 +153,30 @@ impl<'a> Search<'a> {
     fn offer(&mut self, typed: Word<'_>, candidates: impl IntoIterator<Item = impl AsRef<str>>) {
         self.candidates.offer(typed, candidates);
     }
+}
+
+/// The outermost argument of one of `keywords` that is still open at the end of `word`: the
+/// keyword's usage, the argument's name, and what has been typed of it.
+fn open_argument<'a>(
+    word: Word<'a>,
+    keywords: &[&'static str],
+) -> Option<(&'static str, &'static str, Word<'a>)> {
+    // For each open bracket: the keyword's usage, the argument's number and its offset.
+    let (mut open, mut closed) = (Vec::new(), None);
+    for (index, mark) in word.text.match_indices(['[', ']']) {
+        let before = &word.text[..index];
+        match (mark, closed) {
+            ("]", _) => closed = open.pop(),
+            (_, Some((usage, number, _))) if before.ends_with(']') => {
+                open.push((usage, number + 1, index + 1));
+            }
+            _ => {
+                let name = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+                let name = before.get(name.len().saturating_sub(1)..).unwrap_or_default();
+                open.push((usage_of(name, keywords), 0, index + 1));
+            }
+        }
+    }
+    let (usage, number, start) = open.into_iter().find_map(|(it, n, at)| Some((it?, n, at)))?;
+    Some((usage, argument_names(usage).nth(number).unwrap_or_default(), word.split_at(start).1))
 }

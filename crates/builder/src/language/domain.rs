@@ -19,10 +19,13 @@ pub enum Domain {
     Zone,
     /// The name of a shared sandbox.
     Sandbox,
-    /// A changer or a mask, which may also start with one of these.
+    /// A changer or a mask, which may also start with one of these keywords. One that takes
+    /// arguments is given by its usage, such as `#near[mask][radius]`.
     Blocks(&'static [&'static str]),
     /// The name of a biome.
     Biome,
+    /// The name of a family of blocks, such as a wood.
+    Family,
     /// The name of a player.
     Player,
     /// A type of another crate. The function lists the words that may come next, given the words of

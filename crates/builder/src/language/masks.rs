@@ -1,24 +1,28 @@
 //! Masks as they are typed.
 
 use chunkwright_blocks::{Biome, DataVersion};
+use chunkwright_clip::Placement;
 use chunkwright_command::kind::read_number;
 use chunkwright_command::words::{MAX_DEPTH, Word};
-use chunkwright_edit::Mask;
+use chunkwright_edit::{Mask, Neighbourhood};
+use chunkwright_geom::Direction;
 use chunkwright_geom::formula::Frame;
 
 use super::args::{Late, ready, ready_and_checked};
 use super::biomes::read_biomes;
 use super::block_sources::BlockSource;
+use super::calls::Call;
 use super::domain::{Domain, Hint};
 use super::formula::{COORDINATES, read_formula};
 use super::grammar::Kind;
+use super::mask_calls::read_mask_call;
 use super::states::{
     check_holds_data, read_data, read_properties, read_state, read_tag, refuse_keyword, split_data,
 };
 use crate::Name;
 use crate::error::{ErrorKind, Result};
 
-const KEYWORDS: &[&str] = &[
+pub(super) const KEYWORDS: &[&str] = &[
     "#existing",
     "#air",
     "#solid",
@@ -29,6 +33,19 @@ const KEYWORDS: &[&str] = &[
     "#sel",
     "#selection",
     "#sel[",
+    "#dregion",
+    "#clipboard",
+    "#wall",
+    "#liquid",
+    "#angle[min][max][-o]",
+    "#y[min][max]",
+    "#near[mask][radius]",
+    "#above[mask][layers]",
+    "#below[mask][layers]",
+    "~[mask][min][max]",
+    "#simplex[scale][min][max]",
+    "#perlin[scale][min][max]",
+    "#voronoi[scale][min][max]",
 ];
 
 /// The prefix operators, which apply to the list after them.
@@ -40,7 +57,7 @@ type Operator = fn(Box<Mask>) -> Mask;
 /// Which blocks to act on, in WorldEdit's notation.
 pub(crate) fn mask() -> Kind<Mask> {
     Kind::late(Hint::Custom(Domain::Blocks(KEYWORDS)), |words| {
-        read_mask(words.next_word(), words.version())
+        read_mask(words.next_word(), words.version(), 0)
     })
 }
 
@@ -51,23 +68,23 @@ pub(crate) fn mask_or_biomes() -> Kind<Mask> {
         // A name in a mod's namespace could be a block or a biome. It is read as a biome.
         match read_biomes(word, version) {
             Ok(biomes) => Ok(of_biomes(biomes)),
-            Err(_) => read_mask(word, version),
+            Err(_) => read_mask(word, version, 0),
         }
     })
 }
 
-/// Space-separated lists, all of which must match.
-fn read_mask(word: Word<'_>, version: DataVersion) -> Result<Late<Mask>> {
+/// Space-separated lists, all of which must match. `depth` counts the masks that it lies in.
+pub(super) fn read_mask(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Late<Mask>> {
     let mut lists = word.split(' ')?;
     lists.retain(|list| !list.text.is_empty());
     if lists.is_empty() {
         return Err(word.error("the mask is empty"));
     }
-    let masks = lists.into_iter().map(|list| read_list(list, version, 0));
+    let masks = lists.into_iter().map(|list| read_list(list, version, depth));
     match masks.collect() {
         Ok(masks) => Ok(combine(masks, Mask::AllOf)),
         // The spaces may belong to a single expression.
-        Err(error) if word.text.starts_with('=') => read_list(word, version, 0).or(Err(error)),
+        Err(error) if word.text.starts_with('=') => read_list(word, version, depth).or(Err(error)),
         Err(error) => Err(error),
     }
 }
@@ -81,9 +98,13 @@ fn read_list(mut rest: Word<'_>, version: DataVersion, depth: usize) -> Result<L
             break;
         }
         let (entry, after) = rest.split_once(',')?.map_or((rest, None), |(a, b)| (a, Some(b)));
-        match split_data(entry) {
-            (subject, Some(data)) => masks.push(read_with_data(subject, data, version)?),
-            (_, None) => match read_entry(entry)? {
+        match (Call::read(entry, KEYWORDS)?, split_data(entry)) {
+            (Some(call), _) => masks.push(read_mask_call(&call, |inner| {
+                check_depth(depth, inner)?;
+                read_mask(unquoted(inner), version, depth + 1)
+            })?),
+            (None, (subject, Some(data))) => masks.push(read_with_data(subject, data, version)?),
+            (None, (_, None)) => match read_entry(entry)? {
                 Some(mask) => masks.push(mask),
                 None => blocks.push(read_state(entry, version)?),
             },
@@ -118,10 +139,10 @@ fn read_with_data(subject: Word<'_>, data: Word<'_>, version: DataVersion) -> Re
 fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Option<Late<Mask>>> {
     for (mark, operator) in OPERATORS {
         let Some(list) = word.strip_prefix(mark) else { continue };
-        if depth == MAX_DEPTH {
-            let message = format!("the limit is {MAX_DEPTH} levels of masks within masks");
-            return Err(word.split_at(mark.len()).0.error(message).of_kind(ErrorKind::Limit));
+        if mark == "~" && list.text.starts_with('[') {
+            return Ok(None);
         }
+        check_depth(depth, word.split_at(mark.len()).0)?;
         let inner = match list.text.is_empty() && mark != "!" {
             true => ready(Mask::Existing),
             false => read_list(list, version, depth + 1)?,
@@ -132,6 +153,24 @@ fn read_rest(word: Word<'_>, version: DataVersion, depth: usize) -> Result<Optio
     let biomes = word.strip_prefix("$").map(|list| read_biomes(list, version)).transpose()?;
     let formula = formula.map(|formula| Mask::Formula(formula, Frame::RAW));
     Ok(formula.map(ready).or(biomes.map(of_biomes)))
+}
+
+/// Refuses to go one level deeper than the limit, at `word`.
+fn check_depth(depth: usize, word: Word<'_>) -> Result<()> {
+    if depth == MAX_DEPTH {
+        let message = format!("the limit is {MAX_DEPTH} levels of masks within masks");
+        return Err(word.error(message).of_kind(ErrorKind::Limit));
+    }
+    Ok(())
+}
+
+/// A mask in brackets needs no quotes around its spaces, but may have them.
+pub(super) fn unquoted(word: Word<'_>) -> Word<'_> {
+    let inside = |quote| {
+        let rest = word.strip_prefix(quote)?;
+        Some(Word { text: rest.text.strip_suffix(quote)?, ..rest })
+    };
+    inside("\"").or_else(|| inside("'")).unwrap_or(word)
 }
 
 fn of_biomes(biomes: Vec<Biome>) -> Late<Mask> {
@@ -162,9 +201,20 @@ fn read_entry(word: Word<'_>) -> Result<Option<Late<Mask>>> {
             "#fullcube" => Mask::FullCube,
             "#surface" | "#exposed" => Mask::Surface,
             "#region" | "#sel" | "#selection" => return Ok(Some(within(None, word))),
-            "#dregion" | "#dsel" | "#dselection" | "#clipboard" => {
-                let message = format!("`{}` is a WorldEdit mask that Chunkwright lacks", word.text);
-                return Err(word.error(message));
+            "#dregion" | "#dsel" | "#dselection" => {
+                return Ok(Some(Box::new(|cx| {
+                    Ok(Mask::CurrentSelection(cx.session.selection().ok()))
+                })));
+            }
+            "#clipboard" => {
+                return Ok(Some(Box::new(|cx| {
+                    Ok(Mask::Clip(Placement::in_place(cx.clip(&Name::current_clip())?.0)))
+                })));
+            }
+            "#liquid" => Mask::Liquid,
+            "#wall" => {
+                let sides = Neighbourhood::Faces(&Direction::HORIZONTAL, 1..=4);
+                Mask::AllOf(vec![Mask::Existing, Mask::Around(Mask::Air.into(), sides)])
             }
             _ => return refuse_keyword(word, "mask", KEYWORDS).map(|()| None),
         }

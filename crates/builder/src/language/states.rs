@@ -4,6 +4,7 @@ use chunkwright_blocks::{BlockKind, BlockState, DataVersion, PartialState, Tag};
 use chunkwright_command::words::Word;
 use chunkwright_nbt::{Compound, Value, snbt};
 
+use super::calls::starts;
 use crate::error::{CommandError, Result};
 
 pub(super) fn read_state(word: Word<'_>, version: DataVersion) -> Result<PartialState> {
@@ -78,7 +79,7 @@ pub(super) fn refuse_keyword(word: Word<'_>, what: &str, keywords: &[&str]) -> R
     }
     let error = word.error(format!("`{}` is not a {what}", word.text));
     let error = suggest_tag(error, &word.text[1..]);
-    Err(error.suggest(word.text.split('[').next().unwrap_or_default(), keywords.iter().copied()))
+    Err(error.suggest(word.text.split('[').next().unwrap_or_default(), starts(keywords)))
 }
 
 /// Adds help on how to write the tag of this name, if there is such a tag.

@@ -2,7 +2,7 @@
 
 use super::{Changer, Context};
 use crate::{Canvas, Result};
-use chunkwright_blocks::{BlockState, PartialState, Release};
+use chunkwright_blocks::{BlockKind, BlockState, PartialState, Release};
 use chunkwright_chunk::Section;
 use chunkwright_geom::SectionMask;
 use chunkwright_nbt::Compound;
@@ -17,6 +17,9 @@ pub enum Amendment {
     Kind(PartialState, Option<Compound>),
     /// This changer's block without its data, with those of the old one's properties that it has.
     Pattern(Box<Changer>),
+    /// The block that this table gives for the old one, with those of the old one's properties
+    /// that it has. Blocks that the table lacks stay.
+    Kinds(FxHashMap<BlockKind, BlockKind>),
     /// The old block, with those of these keys and values that it can take.
     Properties(Vec<(String, String)>),
 }
@@ -27,7 +30,7 @@ impl Amendment {
         canvas: &mut Canvas<'_>,
         y: i32,
         mask: &SectionMask,
-        context: Context,
+        context: Context<'_>,
     ) -> Result<()> {
         let (old, release) = (canvas.section(y)?, canvas.chunk().version().release());
         match self {
@@ -50,6 +53,19 @@ impl Amendment {
                     *known.entry((from, to)).or_insert_with(combine)
                 });
                 canvas.retype(y, &new, mask)
+            }
+            Self::Kinds(table) => {
+                let listed = old.matching(|state| table.contains_key(&state.kind())) & mask;
+                if listed.is_empty() {
+                    return Ok(());
+                }
+                let new = old.map(|state| match table.get(&state.kind()) {
+                    Some(kind) => {
+                        with_properties(kind.default_state(), state.properties(), release)
+                    }
+                    None => state,
+                });
+                canvas.retype(y, &new, &listed)
             }
             Self::Properties(pairs) => {
                 let pairs = || pairs.iter().map(|(key, value)| (&**key, &**value));

@@ -1,20 +1,24 @@
 //! Block changers: what the selected blocks become.
 
 mod amendment;
+mod conditional;
 mod numbered;
 mod random;
 mod repeating;
+mod swatch;
 
 pub use amendment::Amendment;
+pub use conditional::Conditional;
 pub use numbered::Numbered;
-pub use random::{RandomList, RandomStates, WeightedList};
+pub use random::{Arrangement, RandomList, RandomStates, WeightedList};
 pub use repeating::Repeating;
 
-use crate::{Canvas, ClipPattern, Result};
+use crate::{Canvas, ClipPattern, Margin, Result};
 use chunkwright_blocks::{BlockState, PartialState};
 use chunkwright_chunk::{Cells, Section};
 use chunkwright_geom::{Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
+use chunkwright_world::ChunkCache;
 
 /// A block to place.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +57,8 @@ pub enum Changer {
     Repeating(Repeating),
     /// Another changer's block, with the id that a formula gives it.
     Numbered(Box<Numbered>),
+    /// One of two, by a mask.
+    Conditional(Box<Conditional>),
 }
 
 impl From<BlockState> for Changer {
@@ -70,10 +76,19 @@ impl From<PartialState> for Changer {
 
 /// The facts about the edit that a changer can use.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Context {
+pub(crate) struct Context<'a> {
     pub(crate) seed: Seed,
     /// The selection's bounding box.
     pub(crate) bounds: Bounds,
+    /// The world after the edit's earlier passes, if the changer has a mask that needs it.
+    pub(crate) so_far: Option<&'a ChunkCache<'a>>,
+}
+
+impl Context<'_> {
+    /// The context for the `n`th part of a changer, whose draws are independent of the others'.
+    fn derive(self, n: u64) -> Self {
+        Self { seed: self.seed.derive(n), ..self }
+    }
 }
 
 impl Changer {
@@ -82,6 +97,10 @@ impl Changer {
         let entries = match self {
             Self::Clip(pattern) => return vec![pattern],
             Self::Amended(Amendment::Pattern(changer)) => return changer.clip_patterns(),
+            Self::Conditional(it) => {
+                let both = [&mut it.then].into_iter().chain(&mut it.otherwise);
+                return both.flat_map(Self::clip_patterns).collect();
+            }
             Self::Random(list) => &mut list.entries,
             Self::Weighted(list) => &mut list.entries,
             Self::Repeating(list) => &mut list.entries,
@@ -90,13 +109,30 @@ impl Changer {
         entries.iter_mut().flat_map(Self::clip_patterns).collect()
     }
 
+    /// What its masks read, or `None` if it has none.
+    pub(crate) fn margin(&self) -> Option<Margin> {
+        let entries = match self {
+            Self::Conditional(it) => {
+                let both = [&it.then].into_iter().chain(&it.otherwise);
+                return both.filter_map(Self::margin).chain([Margin::of(&it.mask)]).max();
+            }
+            Self::Amended(Amendment::Pattern(changer)) => return changer.margin(),
+            Self::Numbered(numbered) => return numbered.base.margin(),
+            Self::Random(list) => &list.entries,
+            Self::Weighted(list) => &list.entries,
+            Self::Repeating(list) => &list.entries,
+            _ => return None,
+        };
+        entries.iter().filter_map(Self::margin).max()
+    }
+
     /// Changes the cells in `mask` of section `y`.
     pub(crate) fn paint(
         &self,
         canvas: &mut Canvas<'_>,
         y: i32,
         mask: &SectionMask,
-        context: Context,
+        context: Context<'_>,
     ) -> Result<()> {
         let section = canvas.chunk().pos().section(y);
         let (entries, choices) = match self {
@@ -111,13 +147,18 @@ impl Changer {
             }
             Self::Clip(pattern) => return pattern.paint(canvas, y, mask),
             Self::Numbered(numbered) => return numbered.paint(canvas, y, mask, context),
+            Self::Conditional(it) => return it.paint(canvas, y, mask, context),
             Self::Random(list) => (&list.entries, list.choose(context.seed, section)),
-            Self::Weighted(list) => (&list.entries, list.choose(context.seed, section)),
+            Self::Weighted(list) => {
+                (&list.entries, list.choose(list.arrangement, section, mask, context))
+            }
             Self::Repeating(list) => (&list.entries, list.choose(context.bounds, section)),
         };
         match entries.iter().map(Self::plain_state).collect::<Option<Vec<_>>>() {
             Some(states) => canvas.write(y, &Section::new(&states, choices), mask),
-            None => paint_each(entries, &choices, canvas, y, mask, context),
+            None => shares(entries, &choices, mask).try_for_each(|(n, entry, share)| {
+                entry.paint(canvas, y, &share, context.derive(n))
+            }),
         }
     }
 
@@ -129,28 +170,16 @@ impl Changer {
     }
 }
 
-/// Paints with each entry of a list the cells that chose it. Each entry gets its own seed.
-fn paint_each(
-    entries: &[Changer],
+/// Each entry of a list that a cell in `mask` has chosen, with its index and those cells.
+fn shares<'a>(
+    entries: &'a [Changer],
     choices: &Cells,
-    canvas: &mut Canvas<'_>,
-    y: i32,
     mask: &SectionMask,
-    context: Context,
-) -> Result<()> {
+) -> impl Iterator<Item = (u64, &'a Changer, SectionMask)> + use<'a> {
     let mut shares = vec![SectionMask::EMPTY; entries.len()];
     mask.cells().for_each(|cell| shares[usize::from(choices[cell])].set(cell));
-    for (index, (entry, share)) in (0..).zip(entries.iter().zip(&shares)) {
-        if !share.is_empty() {
-            entry.paint(
-                canvas,
-                y,
-                share,
-                Context { seed: context.seed.derive(index), ..context },
-            )?;
-        }
-    }
-    Ok(())
+    let all = (0..).zip(entries).zip(shares).map(|((index, entry), share)| (index, entry, share));
+    all.filter(|(.., share)| !share.is_empty())
 }
 
 /// A list chooses by a 16-bit index. No command is long enough to hold more entries.

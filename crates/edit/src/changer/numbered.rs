@@ -33,7 +33,7 @@ impl Numbered {
         canvas: &mut Canvas<'_>,
         y: i32,
         mask: &SectionMask,
-        context: Context,
+        context: Context<'_>,
     ) -> Result<()> {
         self.base.paint(canvas, y, mask, context)?;
         let section = canvas.chunk().pos().section(y);

@@ -1,10 +1,11 @@
 //! The random changers. A draw depends only on the seed and the position, so the order of chunks
 //! and the number of threads make no difference.
 
-use super::{Changer, MOST_ENTRIES};
+use super::{Changer, Context, MOST_ENTRIES};
 use chunkwright_blocks::{BlockKind, BlockState, Release};
 use chunkwright_chunk::{Cells, Section};
-use chunkwright_geom::{SECTION_VOLUME, SectionPos, Seed};
+use chunkwright_geom::{SECTION_VOLUME, SectionMask, SectionPos, Seed};
+use chunkwright_pattern::{Draws, Gradient, Noise};
 
 /// Changers that each have the same chance.
 #[derive(Clone, Debug)]
@@ -20,16 +21,31 @@ impl RandomList {
 
     pub(super) fn choose(&self, seed: Seed, section: SectionPos) -> Box<Cells> {
         let count = self.entries.len() as u32;
-        by_draw(seed, section, |draw| below(count, draw) as u16)
+        by_draw(&draws(seed, section), |draw| below(count, draw) as u16)
     }
 }
 
-/// Changers whose chances are in proportion to their weights.
+/// Where the entries of a weighted list lie.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Arrangement {
+    /// Each block is drawn by itself.
+    #[default]
+    Scattered,
+    /// In patches.
+    Noise(Noise),
+    /// In bands across the selection's bounding box, in the order of the list.
+    Gradient(Gradient),
+}
+
+/// Changers whose shares of the blocks are in proportion to their weights.
 #[derive(Clone, Debug)]
 pub struct WeightedList {
     pub(super) entries: Vec<Changer>,
     /// The last draw that chooses each entry but the last.
     limits: Vec<u32>,
+    /// The smallest share of any entry.
+    least_share: f64,
+    pub(super) arrangement: Arrangement,
 }
 
 impl WeightedList {
@@ -46,21 +62,55 @@ impl WeightedList {
             *sum += weight;
             Some((*sum / total * f64::from(u32::MAX)) as u32)
         });
-        Some(Self { limits: limits.collect(), entries })
+        let least_share = weights.iter().copied().fold(total, f64::min) / total;
+        Some(Self {
+            limits: limits.collect(),
+            entries,
+            least_share,
+            arrangement: Arrangement::default(),
+        })
     }
 
-    pub(super) fn choose(&self, seed: Seed, section: SectionPos) -> Box<Cells> {
+    /// The entry of each of the `wanted` cells.
+    pub(super) fn choose(
+        &self,
+        arrangement: Arrangement,
+        section: SectionPos,
+        wanted: &SectionMask,
+        Context { seed, bounds, .. }: Context<'_>,
+    ) -> Box<Cells> {
+        let draws = match arrangement {
+            Arrangement::Scattered => draws(seed, section),
+            // The entries derive their seeds from small numbers, as noise does.
+            Arrangement::Noise(noise) => noise.draws(seed.derive(u64::MAX - 1), section, wanted),
+            Arrangement::Gradient(it) => it.draws(seed, section, bounds, self.least_share),
+        };
         if self.limits.len() > 8 {
             let search = |draw| self.limits.partition_point(|&limit| limit < draw) as u16;
-            return by_draw(seed, section, search);
+            return by_draw(&draws, search);
         }
         // One vectorised pass for each limit is faster than a binary search for each cell.
-        let draws = draws(seed, section);
         let mut choices = Box::new([0; SECTION_VOLUME]);
         for &limit in &self.limits {
             choices.iter_mut().zip(&draws).for_each(|(at, &draw)| *at += u16::from(limit < draw));
         }
         choices
+    }
+}
+
+impl Changer {
+    /// A random list with its entries in this arrangement. Any other changer stays as it is.
+    pub fn arranged(self, arrangement: Arrangement) -> Self {
+        let list = match &self {
+            Self::Random(list) => {
+                WeightedList::new(list.entries.iter().map(|it| (1.0, it.clone())).collect())
+            }
+            Self::Weighted(list @ WeightedList { arrangement: Arrangement::Scattered, .. }) => {
+                Some(list.clone())
+            }
+            _ => None,
+        };
+        list.map_or(self, |list| Self::Weighted(WeightedList { arrangement, ..list }))
     }
 }
 
@@ -93,14 +143,14 @@ fn below(count: u32, draw: u32) -> usize {
     ((u64::from(draw) * u64::from(count)) >> 32) as usize
 }
 
-fn draws(seed: Seed, section: SectionPos) -> [u32; SECTION_VOLUME] {
+fn draws(seed: Seed, section: SectionPos) -> Draws {
     let mut draws = [0; SECTION_VOLUME];
     seed.section(section, &mut draws);
     draws
 }
 
-fn by_draw(seed: Seed, section: SectionPos, choose: impl Fn(u32) -> u16) -> Box<Cells> {
+fn by_draw(draws: &Draws, choose: impl Fn(u32) -> u16) -> Box<Cells> {
     let mut choices = Box::new([0; SECTION_VOLUME]);
-    choices.iter_mut().zip(&draws(seed, section)).for_each(|(at, &draw)| *at = choose(draw));
+    choices.iter_mut().zip(draws).for_each(|(at, &draw)| *at = choose(draw));
     choices
 }

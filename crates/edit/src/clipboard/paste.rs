@@ -2,7 +2,7 @@
 
 use super::{Including, Row};
 use crate::changer::Context;
-use crate::{Canvas, Changer, Error, Result, Selection, Transaction};
+use crate::{Canvas, Changer, Error, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::{Biome, BlockState, DataVersion};
 use chunkwright_chunk::{ChunkMask, Section, Ticks};
 use chunkwright_clip::{Clip, Extra, Placement, Role};
@@ -115,8 +115,9 @@ impl Transaction<'_> {
     ) -> Result<()> {
         let source = Placement::in_place(clip.clone());
         let Some(bounds) = clip.bounds().or(clip.extent()) else { return Ok(()) };
-        let context = Context { seed: self.draw_seed(), bounds };
-        self.paint(&Selection::new(source.clone()), |canvas| {
+        let context = Context { seed: self.draw_seed(), bounds, so_far: None };
+        let margin = leave.margin().unwrap_or(Margin::None);
+        self.paint_within(&Selection::new(source.clone()), margin, |canvas| {
             let (chunk, mut differs) = (canvas.chunk(), ChunkMask::default());
             let mut copied = FxHashMap::from_iter(
                 source

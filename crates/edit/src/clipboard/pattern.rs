@@ -5,7 +5,8 @@ use crate::{Canvas, Result};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_chunk::Section;
 use chunkwright_clip::{Clip, Placement, Role};
-use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, Shape};
+use chunkwright_geom::{BlockPos, Bounds, SECTION_VOLUME, SectionMask, Shape};
+use chunkwright_world::View;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -36,12 +37,22 @@ impl ClipPattern {
     pub(crate) fn paint(&self, canvas: &mut Canvas<'_>, y: i32, mask: &SectionMask) -> Result<()> {
         let Some(placement) = &self.placement else { return Ok(()) };
         let Some(bounds) = placement.bounds() else { return Ok(()) };
-        let size = bounds.size().map(|it| it as i32);
-        fetch_from_clip(canvas, placement, y, mask, |pos| {
-            let from_corner = (pos - bounds.min).to_array();
-            Some(bounds.min + [0, 1, 2].map(|axis| from_corner[axis].rem_euclid(size[axis])).into())
-        })
+        fetch_from_clip(canvas, placement, y, mask, |pos| Some(wrapped(pos, bounds)))
     }
+
+    /// The block that it places at `pos`, if any.
+    pub(crate) fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
+        let Some(placement) = &self.placement else { return Ok(None) };
+        let Some(bounds) = placement.bounds() else { return Ok(None) };
+        let (source, clip) = (wrapped(pos, bounds) - bounds.min, placement.clip());
+        Ok(clip.block(clip.bounds().map_or(source, |own| own.min + source))?)
+    }
+}
+
+/// The position in a box that `pos` stands for when the box is repeated.
+fn wrapped(pos: BlockPos, bounds: Bounds) -> BlockPos {
+    let (from_corner, size) = ((pos - bounds.min).to_array(), bounds.size());
+    bounds.min + [0, 1, 2].map(|axis| from_corner[axis].rem_euclid(size[axis] as i32)).into()
 }
 
 /// Gives each cell in `mask` of section `y` the block that `placement` has at its source, if any.

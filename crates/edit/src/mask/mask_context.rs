@@ -8,7 +8,7 @@ use chunkwright_chunk::{Chunk, ChunkMask, Fault, Section};
 use chunkwright_clip::{Placement, Role};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::formula::{Formula, Frame};
-use chunkwright_geom::{ChunkPos, SectionMask, Seed, Shape};
+use chunkwright_geom::{ChunkPos, SectionMask, SectionPos, Seed, Shape};
 use chunkwright_nbt::Compound;
 use chunkwright_world::{ChunkCache, Key, View};
 
@@ -58,12 +58,23 @@ impl<'a> MaskContext<'a> {
     /// The blocks whose state passes a test, which runs once for each palette entry.
     pub(super) fn states(self, wanted: Patch, test: impl Fn(BlockState) -> bool) -> Result<Patch> {
         let Some(clip) = self.clip else {
-            return self.evaluate(wanted, |chunk, y| Ok(chunk.section(y)?.matching(&test)));
+            return self
+                .evaluate(wanted, |chunk, y, cells| Ok(matching(chunk.section(y)?, cells, &test)));
         };
-        wanted.retain(|section, _| {
-            let mut blocks = Section::uniform(BlockState::AIR);
-            blocks.overlay(&clip.section(section)?, &clip.mask(section));
-            Ok(blocks.matching(&test))
+        wanted.retain(|section, _| Ok(in_air(clip, section)?.matching(&test)))
+    }
+
+    /// The blocks that have the state that `other` has there.
+    pub(super) fn like_clip(self, wanted: Patch, other: &Placement) -> Result<Patch> {
+        wanted.retain(|section, _| Ok(other.mask(section)))?.retain(|at, cells| {
+            let theirs = other.section(at)?;
+            if let Some(clip) = self.clip {
+                return Ok(!in_air(clip, at)?.differences(&theirs));
+            }
+            let alone = Patch::from_iter([(at, cells.clone())]);
+            let same =
+                self.evaluate(alone, |chunk, y, _| Ok(!chunk.section(y)?.differences(&theirs)))?;
+            Ok(same.section(at).clone())
         })
     }
 
@@ -83,7 +94,7 @@ impl<'a> MaskContext<'a> {
             converted.is_some_and(|data| data.matches(pattern))
         };
         let Some(clip) = self.clip else {
-            return self.evaluate(wanted, |chunk, y| {
+            return self.evaluate(wanted, |chunk, y, _| {
                 let mut passed = SectionMask::EMPTY;
                 for (pos, data) in chunk.block_entities().iter().filter(|it| it.0.y >> 4 == y) {
                     if matches(data, chunk.block(*pos)?, chunk.version()) {
@@ -114,7 +125,7 @@ impl<'a> MaskContext<'a> {
                 Ok(areas.fold(SectionMask::EMPTY, |all, (_, area)| all | &area))
             });
         }
-        self.evaluate(wanted, |chunk, y| {
+        self.evaluate(wanted, |chunk, y, _| {
             let areas = chunk.biomes(y)?.into_iter().filter(|(biome, _)| biomes.contains(biome));
             Ok(areas.fold(SectionMask::EMPTY, |all, (_, area)| all | &area))
         })
@@ -155,22 +166,53 @@ impl<'a> MaskContext<'a> {
         if self.clip.is_some() {
             return Ok(wanted);
         }
-        self.evaluate(wanted, |chunk, y| chunk.section(y).map(|_| SectionMask::FULL))
+        self.evaluate(wanted, |chunk, y, _| chunk.section(y).map(|_| SectionMask::FULL))
     }
 
     fn evaluate(
         self,
         wanted: Patch,
-        passing: impl Fn(&Chunk, i32) -> Result<SectionMask, Fault>,
+        passing: impl Fn(&Chunk, i32, &SectionMask) -> Result<SectionMask, Fault>,
     ) -> Result<Patch> {
-        wanted.retain(|section, _| match self.here {
+        wanted.retain(|section, cells| match self.here {
             Some((key, chunk)) if key.chunk == section.chunk() => {
-                Ok(passing(chunk, section.y).map_err(|fault| key.problem(fault))?)
+                Ok(passing(chunk, section.y, cells).map_err(|fault| key.problem(fault))?)
             }
             _ => {
                 let chunk = self.before.chunk(section.chunk())?;
-                Ok(chunk.and_then(|chunk| passing(&chunk, section.y).ok()).unwrap_or_default())
+                Ok(chunk
+                    .and_then(|chunk| passing(&chunk, section.y, cells).ok())
+                    .unwrap_or_default())
             }
         })
     }
+}
+
+/// A section of a clip, with air where the clip has no block.
+fn in_air(clip: &Placement, section: SectionPos) -> Result<Section> {
+    let mut blocks = Section::uniform(BlockState::AIR);
+    blocks.overlay(&clip.section(section)?, &clip.mask(section));
+    Ok(blocks)
+}
+
+/// As [`Section::matching`], but only the result for the `wanted` cells counts. Of a neighbouring
+/// chunk those are often just one face.
+fn matching(
+    blocks: &Section,
+    wanted: &SectionMask,
+    test: impl Fn(BlockState) -> bool,
+) -> SectionMask {
+    /// Up to this many cells, looking at each is faster than a pass over the section.
+    const FEW_CELLS: u32 = 512;
+    let Some(indices) = blocks.cells().filter(|_| wanted.count() <= FEW_CELLS) else {
+        return blocks.matching(test);
+    };
+    let (mut verdicts, mut passed) = (vec![None; blocks.palette().len()], SectionMask::EMPTY);
+    for cell in wanted.cells() {
+        let index = usize::from(indices[cell]);
+        if *verdicts[index].get_or_insert_with(|| test(blocks.palette()[index])) {
+            passed.set(cell);
+        }
+    }
+    passed
 }

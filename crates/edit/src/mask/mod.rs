@@ -4,18 +4,28 @@
 //! evaluated once, and only for the blocks whose result it can still affect.
 
 mod mask_context;
+mod neighbourhood;
 mod patch;
+mod slope;
 
 pub(crate) use mask_context::MaskContext;
+pub use neighbourhood::Neighbourhood;
 pub(crate) use patch::Patch;
+pub use slope::Slope;
 
 use crate::{Result, Selection};
-use chunkwright_blocks::{Biome, BlockState, DataVersion, PartialState, Tag};
+use chunkwright_blocks::{Biome, BlockState, DataVersion, PartialState, Tag, bare};
 use chunkwright_chunk::{Chunk, ChunkMask};
+use chunkwright_clip::Placement;
 use chunkwright_geom::formula::{Formula, Frame};
 use chunkwright_geom::{Direction, SECTION_VOLUME, SectionMask, SectionPos, Seed};
 use chunkwright_nbt::Compound;
+use chunkwright_pattern::Noise;
 use chunkwright_world::{ChunkCache, Key};
+use std::ops::RangeInclusive;
+
+/// How many values a draw can have.
+const DRAWS: f64 = (1u64 << 32) as f64;
 
 /// A test on blocks.
 ///
@@ -34,6 +44,8 @@ pub enum Mask {
     Solid,
     /// The blocks that fill their cell.
     FullCube,
+    /// Water, lava and bubble columns.
+    Liquid,
     /// The blocks, other than air, that have air on a face.
     Surface,
     /// Any of these blocks. A property that one leaves out matches every value.
@@ -56,8 +68,16 @@ pub enum Mask {
     Biomes(Vec<Biome>),
     /// Each block with this chance, from 0 to 1.
     Chance(f64),
+    /// The blocks at which the noise lies in this part of its range, from 0 to 1.
+    Noise(Noise, RangeInclusive<f64>),
     /// The blocks of a selection.
     Within(Selection),
+    /// The blocks of the selection that it was last told to [`follow`](Self::follow), if any.
+    CurrentSelection(Option<Selection>),
+    /// The blocks that have the state that a clip has there.
+    Clip(Placement),
+    /// The ground where it has a certain slope.
+    Slope(Slope),
     /// The blocks at which a formula in x, y and z is above 0, with these coordinates.
     Formula(Formula, Frame),
     /// The blocks that lie on top of one that passes.
@@ -66,6 +86,8 @@ pub enum Mask {
     Below(Box<Self>),
     /// The blocks that share a face with one that passes.
     Beside(Box<Self>),
+    /// The blocks in whose neighbourhood others pass.
+    Around(Box<Self>, Neighbourhood),
     /// The blocks that do not pass.
     Not(Box<Self>),
     /// The blocks that pass all of these.
@@ -119,6 +141,9 @@ impl Mask {
             Self::Air => Some(state.is_air()),
             Self::Solid => Some(state.is_solid()),
             Self::FullCube => Some(state.is_full_cube()),
+            Self::Liquid => {
+                Some(matches!(bare(state.kind().name()), "water" | "lava" | "bubble_column"))
+            }
             Self::Blocks(blocks) => Some(blocks.iter().any(|block| block.matches(state))),
             Self::Tag(tag) => Some(tag.contains(state.kind())),
             Self::Property { key, value, or_absent } => {
@@ -131,7 +156,12 @@ impl Mask {
             | Self::Data(..)
             | Self::Biomes(_)
             | Self::Chance(_)
+            | Self::Noise(..)
             | Self::Within(_)
+            | Self::CurrentSelection(_)
+            | Self::Clip(_)
+            | Self::Slope(_)
+            | Self::Around(..)
             | Self::Formula(..)
             | Self::Above(_)
             | Self::Below(_)
@@ -139,25 +169,50 @@ impl Mask {
         }
     }
 
-    /// Whether it looks at blocks in other columns, and so in the chunks around.
-    pub(crate) fn reads_neighbours(&self) -> bool {
+    /// Gives each [`CurrentSelection`](Self::CurrentSelection) in it this selection.
+    pub fn follow(&mut self, selection: Option<&Selection>) {
         match self {
-            Self::Surface | Self::Beside(_) => true,
-            Self::Above(mask) | Self::Below(mask) | Self::Not(mask) => mask.reads_neighbours(),
-            Self::AllOf(masks) | Self::AnyOf(masks) => masks.iter().any(Self::reads_neighbours),
+            Self::CurrentSelection(own) => *own = selection.cloned(),
+            Self::Above(mask)
+            | Self::Below(mask)
+            | Self::Beside(mask)
+            | Self::Around(mask, _)
+            | Self::Not(mask) => mask.follow(selection),
+            Self::AllOf(masks) | Self::AnyOf(masks) => {
+                masks.iter_mut().for_each(|mask| mask.follow(selection));
+            }
+            _ => {}
+        }
+    }
+
+    /// How many blocks to the side of the one that it tests it may look.
+    pub fn reach(&self) -> u32 {
+        match self {
+            Self::Surface | Self::Slope(_) => 1,
+            Self::Beside(mask) => 1 + mask.reach(),
+            Self::Around(mask, neighbourhood) => neighbourhood.reach() + mask.reach(),
+            Self::Above(mask) | Self::Below(mask) | Self::Not(mask) => mask.reach(),
+            Self::AllOf(masks) | Self::AnyOf(masks) => {
+                masks.iter().map(Self::reach).max().unwrap_or(0)
+            }
+            // A query may read any block, but most read those nearby.
+            Self::Formula(formula, _) => formula.reads_blocks().into(),
             Self::Any
             | Self::Existing
             | Self::Air
             | Self::Solid
             | Self::FullCube
+            | Self::Liquid
             | Self::Blocks(_)
             | Self::Tag(_)
             | Self::Property { .. }
             | Self::Data(..)
             | Self::Biomes(_)
             | Self::Chance(_)
-            | Self::Within(_) => false,
-            Self::Formula(formula, _) => formula.reads_blocks(),
+            | Self::Noise(..)
+            | Self::Within(_)
+            | Self::CurrentSelection(_)
+            | Self::Clip(_) => 0,
         }
     }
 
@@ -169,6 +224,7 @@ impl Mask {
             | Self::Air
             | Self::Solid
             | Self::FullCube
+            | Self::Liquid
             | Self::Blocks(_)
             | Self::Tag(_)
             | Self::Property { .. } => {
@@ -181,7 +237,22 @@ impl Mask {
             Self::Data(pattern, version) => mask_context.data(wanted, pattern, *version),
             Self::Biomes(biomes) => mask_context.biomes(wanted, biomes),
             Self::Chance(chance) => wanted.retain(|section, _| Ok(drawn(*chance, section, seed))),
-            Self::Within(selection) => wanted.retain(|section, _| Ok(selection.mask(section))),
+            Self::Noise(noise, range) => {
+                let [min, max] = [range.start(), range.end()].map(|it| (it * DRAWS) as u64);
+                wanted.retain(|section, cells| {
+                    let draws = noise.draws(seed, section, cells);
+                    Ok(SectionMask::from_fn(|cell| (min..max).contains(&draws[cell].into())))
+                })
+            }
+            Self::Within(selection) | Self::CurrentSelection(Some(selection)) => {
+                wanted.retain(|section, _| Ok(selection.mask(section)))
+            }
+            Self::CurrentSelection(None) => Ok(Patch::default()),
+            Self::Clip(placement) => mask_context.like_clip(wanted, placement),
+            Self::Slope(slope) => slope.evaluate(wanted, mask_context),
+            Self::Around(mask, neighbourhood) => {
+                neighbourhood.evaluate(mask, wanted, mask_context, seed)
+            }
             Self::Formula(formula, frame) => mask_context.formula(wanted, formula, *frame, seed),
             Self::Above(mask) => {
                 mask.evaluate_neighbours(&[Direction::Down], wanted, mask_context, seed)
@@ -227,7 +298,7 @@ impl Mask {
 }
 
 fn drawn(chance: f64, section: SectionPos, seed: Seed) -> SectionMask {
-    let limit = (chance * (f64::from(u32::MAX) + 1.0)) as u64;
+    let limit = (chance * DRAWS) as u64;
     let mut draws = [0; SECTION_VOLUME];
     seed.section(section, &mut draws);
     SectionMask::from_fn(|cell| u64::from(draws[cell]) < limit)

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use chunkwright_chunk::ChunkMask;
-use chunkwright_geom::{ChunkPos, Direction, SectionMask, SectionPos};
+use chunkwright_geom::{Bounds, ChunkPos, Direction, Mould, SectionMask, SectionPos, Shape};
 use std::collections::BTreeMap;
 
 /// Positions in and around one chunk. It holds no empty section.
@@ -58,6 +58,59 @@ impl Patch {
             })
         };
         directions.into_iter().flat_map(step).collect()
+    }
+
+    /// The positions that lie 1 to `layers` blocks above one of its own, or below if that is
+    /// negative.
+    pub(crate) fn swept(&self, layers: i32) -> Self {
+        if layers == 0 {
+            return Self::default();
+        }
+        let (mut swept, mut done) = (Self::from_iter(self.raised(layers.signum())), 1);
+        while done < layers.abs() {
+            let step = done.min(layers.abs() - done);
+            let own = swept.sections().map(|(section, cells)| (section, cells.clone()));
+            swept = own.chain(swept.raised(step * layers.signum())).collect();
+            done += step;
+        }
+        swept
+    }
+
+    /// The box around each section's cells, grown to the sides and up and down.
+    pub(crate) fn boxed(&self, sideways: i32, vertically: i32) -> Self {
+        let mut boxes = Vec::<Bounds>::new();
+        for bounds in self.sections().filter_map(|(section, cells)| cells.bounds(section)) {
+            let min = bounds.min.offset(-sideways, -vertically, -sideways);
+            let grown = Bounds { min, max: bounds.max.offset(sideways, vertically, sideways) };
+            // The boxes of one chunk overlap, and one around them has fewer sections to fill.
+            let is_in_same_chunk = |last: &&mut Bounds| {
+                last.min.offset(sideways, 0, sideways).chunk() == bounds.min.chunk()
+                    && last.intersection(grown).is_some()
+            };
+            match boxes.last_mut().filter(is_in_same_chunk) {
+                Some(last) => *last = last.union(grown),
+                None => boxes.push(grown),
+            }
+        }
+        boxes.into_iter().flat_map(|it| it.sections().map(move |at| (at, it.mask(at)))).collect()
+    }
+
+    /// The same positions as a shape, whose rows can be read across sections.
+    pub(crate) fn into_mould(self) -> Mould {
+        let mut mould = Mould::new();
+        self.sections().for_each(|(section, cells)| mould.insert_mask(section, cells));
+        mould
+    }
+
+    /// Its sections after a move along y, each in the two parts that it is cut into.
+    fn raised(&self, layers: i32) -> impl Iterator<Item = (SectionPos, SectionMask)> {
+        self.sections().flat_map(move |(section, cells)| {
+            let mut words = [[0; 64]; 2];
+            let first = 4 * (layers & 15) as usize;
+            words.as_flattened_mut()[first..first + 64].copy_from_slice(cells.words());
+            let target = |n| SectionPos { y: section.y + (layers >> 4) + n as i32, ..section };
+            [0, 1].map(|n: usize| (target(n), SectionMask::from_words(words[n])))
+        })
     }
 }
 

@@ -54,9 +54,11 @@ impl Lattice {
         let shift = random_vector(self.seed.derive(2).0 as u32).as_dvec3();
         for (offset, seed) in [(shift, self.seed.derive(0)), (shift + 0.5, self.seed.derive(1))] {
             let middle = to_lattice * centre - offset;
-            let [first, last] = [(middle - lattice_extent).ceil(), (middle + lattice_extent).floor()]
-                .map(|corner| corner.to_array().map(|it| it as i32));
-            for [i, j] in (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| [i, j]))
+            let [first, last] =
+                [(middle - lattice_extent).ceil(), (middle + lattice_extent).floor()]
+                    .map(|corner| corner.to_array().map(|it| it as i32));
+            for [i, j] in
+                (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| [i, j]))
             {
                 for index in (first[2]..last[2] + 1).map(|k| BlockPos::new(i, j, k)) {
                     let position = to_world * (vector(index) + offset);

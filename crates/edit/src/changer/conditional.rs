@@ -1,0 +1,44 @@
+//! The changer that chooses by a mask.
+
+use super::{Changer, Context};
+use crate::mask::MaskContext;
+use crate::{Canvas, Mask, Result};
+use chunkwright_chunk::ChunkMask;
+use chunkwright_geom::SectionMask;
+
+/// One changer where a mask passes, and another elsewhere. The mask sees what the edit's earlier
+/// passes have made, so it can paint land that they have shaped.
+#[derive(Clone, Debug)]
+pub struct Conditional {
+    /// The test.
+    pub mask: Mask,
+    /// For the blocks that pass.
+    pub then: Changer,
+    /// For the others. Without one, they stay.
+    pub otherwise: Option<Changer>,
+}
+
+impl Conditional {
+    pub(super) fn paint(
+        &self,
+        canvas: &mut Canvas<'_>,
+        y: i32,
+        cells: &SectionMask,
+        context: Context<'_>,
+    ) -> Result<()> {
+        let (world, chunk) = (context.so_far.unwrap_or(canvas.before_the_edit()), canvas.chunk());
+        let positions = ChunkMask::from_iter([(y, cells.clone())]);
+        let mask_context = MaskContext::of(world).at(canvas.key, chunk, false);
+        let passed =
+            mask_context.passing(&self.mask, chunk.pos(), &positions, context.seed.derive(2))?;
+        let shares = [passed.section(y).clone(), cells - passed.section(y)];
+        for ((changer, share), n) in
+            [&self.then].into_iter().chain(&self.otherwise).zip(shares).zip(0..)
+        {
+            if !share.is_empty() {
+                changer.paint(canvas, y, &share, context.derive(n))?;
+            }
+        }
+        Ok(())
+    }
+}
