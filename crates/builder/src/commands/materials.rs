@@ -105,7 +105,7 @@ fn image() -> Command {
              leave the blocks as they are.",
         )
         .edits()
-        .example(&["//set ##wool", "//render map.png", "//image map.png --dither"])
+        .example(&["//heightmap save relief -f", "//image relief --dither"])
         .runs((file, dither, facing, selection()), |cx, (image, dither, facing, selection)| {
             let bounds = box_of(&selection)?;
             let facing = facing.unwrap_or_else(|| flat_side(bounds, cx.session.place.position));
