@@ -52,6 +52,7 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
             chunkwright_render::Error::World(error) => Some(of_world(error)),
             _ => None,
         })
+        .or_else(|| cause.downcast_ref().map(of_brush))
         .or_else(|| cause.downcast_ref().map(of_site))
         .or_else(|| cause.downcast_ref().map(of_build))
         .or_else(|| cause.downcast_ref().map(of_footprint))
@@ -139,6 +140,14 @@ fn of_schematic(error: &schematic::Error) -> ErrorKind {
         schematic::Error::World(error) => of_world(error),
         schematic::Error::File(error) => of_file(error),
         schematic::Error::Refused { .. } => ErrorKind::Data,
+    }
+}
+
+fn of_brush(error: &chunkwright_brush::Error) -> ErrorKind {
+    match error {
+        chunkwright_brush::Error::Edit(error) => of_edit(error),
+        chunkwright_brush::Error::StrokeTooWide => ErrorKind::Limit,
+        _ => ErrorKind::Invalid,
     }
 }
 

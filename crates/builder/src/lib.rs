@@ -48,6 +48,7 @@ mod selections;
 mod session;
 mod settings;
 mod sight;
+mod strokes;
 mod tool;
 
 pub use access::{

@@ -2,10 +2,9 @@
 
 use std::iter::successors;
 
-use chunkwright_blocks::BlockState;
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_edit::Block;
-use chunkwright_geom::BlockPos;
+use chunkwright_edit::{Block, Mask};
+use chunkwright_geom::{BlockPos, Direction, Seed};
 use chunkwright_world::{ChunkCache, View};
 
 use crate::Session;
@@ -36,6 +35,13 @@ impl Session {
         successors(Some(BlockPos::containing(eyes)), next).skip(1)
     }
 
+    /// The face by which the builder's view enters a block in their line of sight.
+    pub(crate) fn face_in_sight(&self, block: BlockPos) -> Direction {
+        let before = self.line_of_sight(SIGHT).take_while(|&pos| pos != block).last();
+        let before = before.unwrap_or(BlockPos::containing(self.eyes()));
+        Direction::ALL.into_iter().find(|&face| block.step(face) == before).unwrap_or(Direction::Up)
+    }
+
     /// The position of the eyes. A player's is exact unless a command has moved them. Other
     /// builders stand in the middle of their block.
     fn eyes(&self) -> [f64; 3] {
@@ -53,19 +59,17 @@ impl Context<'_> {
 
     /// The first block other than air that the builder looks at.
     pub(crate) fn block_in_sight(&self) -> Result<BlockPos> {
-        self.first_in_sight(SIGHT, |block| !block.is_air())?.ok_or_else(|| self.no_block_in_sight())
+        self.first_in_sight(SIGHT, &Mask::Existing)?.ok_or_else(|| self.no_block_in_sight())
     }
 
     /// The first block within `range` that stops the builder's view.
-    pub(crate) fn first_in_sight(
-        &self,
-        range: f64,
-        stops: fn(BlockState) -> bool,
-    ) -> Result<Option<BlockPos>> {
+    pub(crate) fn first_in_sight(&self, range: f64, stops: &Mask) -> Result<Option<BlockPos>> {
         let chunks = self.surroundings()?;
         let view = chunks.view();
         for pos in self.session.line_of_sight(range) {
-            if view.block(pos)?.is_some_and(stops) {
+            let Some(block) = view.block(pos)? else { continue };
+            let in_place = || stops.cells(&chunks, pos.section(), Seed::default());
+            if stops.verdict(block).map_or_else(|| in_place().map(|it| it.get(pos.cell())), Ok)? {
                 return Ok(Some(pos));
             }
         }

@@ -4,6 +4,7 @@ use std::fs;
 
 use chunkwright::commands::registry;
 use chunkwright_builder::{Body, Button, ClickAction};
+use chunkwright_geom::Direction;
 use chunkwright_world::Progress;
 
 use super::{ANN, BOB, CORNERS, Player, config, open};
@@ -88,8 +89,12 @@ fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
     ann.0.prepare_for_command(privileges.clone(), place, Some(body));
     ann.does(&["/brush sphere sand 0"]);
     for _ in 0..33 {
-        let action =
-            ann.0.bindings().action(registry(), &privileges, (stick, Button::Right), block);
+        let action = ann.0.bindings().action(
+            registry(),
+            &privileges,
+            (stick, Button::Right),
+            (block, Direction::Up),
+        );
         let Some(ClickAction::Aim(stroke)) = action else { panic!("{action:?}") };
         ann.0.run(stroke, &editor, &Progress::default()).unwrap();
     }

@@ -3,12 +3,14 @@
 use chunkwright_blocks::bare;
 use std::sync::LazyLock;
 
+use super::tools::bind_to;
 use crate::access::Needs;
 use crate::error::CommandError;
-use crate::hand::{AXE, Button};
-use crate::language::args::{Args, optional};
+use crate::hand::{AXE, Button, COMPASS};
+use crate::language::args::{self, Args, optional};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
+use crate::tool::ToolKind;
 use crate::{Bindings, Reply, Request, Row, Wand};
 
 static WANDS: LazyLock<Vec<&str>> = LazyLock::new(|| Wand::all().map(Wand::name).collect());
@@ -23,6 +25,7 @@ fn wand() -> Command {
         Wand::named(word.text).ok_or_else(|| unknown().suggest(word.text, WANDS.iter().copied()))
     });
     let wand = optional("wand", wand, "Any wand, such as `pos1` or `radius`; if left out, the axe");
+    let navigates = args::switch("-n", "Give the navigation wand, a compass, in place of the axe");
     Command::named("//wand", "wand")
         .only(Needs::Hand)
         .summary(
@@ -30,23 +33,35 @@ fn wand() -> Command {
              click is pos1 and whose right click is pos2.",
         )
         .example(&["//wand", "//wand center left", "//wand radius right"])
-        .runs((wand, button("Which click; if left out, the right")), |cx, (wand, button)| {
-            let Some(wand) = wand else {
-                if button.is_some() {
-                    return Err(
-                        CommandError::new("<wand> is missing").help("try `//wand pos1 left`")
-                    );
+        .runs(
+            (wand, button("Which click; if left out, the right"), navigates),
+            |cx, (wand, button, navigates)| {
+                if navigates {
+                    if wand.is_some() || button.is_some() {
+                        return Err(CommandError::new("`-n` takes no wand and no click"));
+                    }
+                    bind_to(cx, Some(COMPASS.into()), ToolKind::NavigationWand);
+                    let reply = Reply::new("Left click is `/jumpto`, and right click is `/thru`.")
+                        .with("item", COMPASS);
+                    return Ok(Reply { request: Some(Request::Give(COMPASS)), ..reply });
                 }
-                cx.session.bindings.bind_axe();
-                let reply = Reply::new("Left click sets pos1, and right click sets pos2.")
-                    .with("item", AXE);
-                return Ok(Reply { request: Some(Request::Give(AXE)), ..reply });
-            };
-            let binding = (cx.held()?, button.unwrap_or(Button::Right));
-            let reply = describe(&binding, wand);
-            cx.session.bindings.bind_wand(binding.0, binding.1, wand);
-            Ok(reply)
-        })
+                let Some(wand) = wand else {
+                    if button.is_some() {
+                        return Err(
+                            CommandError::new("<wand> is missing").help("try `//wand pos1 left`")
+                        );
+                    }
+                    cx.session.bindings.bind_selection_wand(AXE);
+                    let reply = Reply::new("Left click sets pos1, and right click sets pos2.")
+                        .with("item", AXE);
+                    return Ok(Reply { request: Some(Request::Give(AXE)), ..reply });
+                };
+                let binding = (cx.held()?, button.unwrap_or(Button::Right));
+                let reply = describe(&binding, wand);
+                cx.session.bindings.bind_wand(binding.0, binding.1, wand);
+                Ok(reply)
+            },
+        )
 }
 
 fn list() -> Command {
@@ -57,7 +72,8 @@ fn list() -> Command {
         .runs((), |cx, ()| {
             let Bindings { wands, tools, .. } = &cx.session.bindings;
             let wands = wands.iter().map(|(binding, &wand)| describe(binding, wand).into_row());
-            let tools = tools.iter().map(|(item, tool)| {
+            let tools = tools.iter().filter_map(|(item, tool)| Some((item.as_ref()?, tool)));
+            let tools = tools.map(|(item, tool)| {
                 let (name, sandbox) = (&tool.command, tool.sandbox.as_ref());
                 let place = sandbox.map_or(String::new(), |it| format!(", in {it}"));
                 let row = Row::new(format!("A click with {} is {name}{place}.", bare(item)));

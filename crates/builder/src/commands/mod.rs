@@ -56,12 +56,14 @@ mod settling;
 mod shared;
 mod site;
 mod terrain;
+mod tools;
 mod utility;
 mod wands;
 mod zone;
 
 pub use backups::export_world;
 pub use clipboard::{LibraryEntry, LibraryKind};
+pub(crate) use entities::butcher_in;
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
@@ -119,6 +121,7 @@ pub fn session_groups() -> Vec<Group> {
         minion::group(),
         binding::group(),
         brush::group(),
+        tools::group(),
         navigation::group(),
     ]
 }

@@ -112,7 +112,7 @@ fn jumpto() -> Command {
         .in_sandbox()
         .example(&["//tp ~,~,~ 0 30", "/jumpto"])
         .runs((), |cx, ()| {
-            let seen = cx.first_in_sight(SIGHT, BlockState::is_solid)?;
+            let seen = cx.first_in_sight(SIGHT, &Mask::Solid)?;
             let seen = seen.ok_or_else(|| cx.no_block_in_sight())?;
             let feet = search(cx, |space, _| space.room_from(seen))?;
             Ok(arrive(cx, feet))

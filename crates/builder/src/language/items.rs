@@ -9,16 +9,24 @@ use crate::error::Result;
 
 /// Items with commas between them. `*` stands for any item, and gives an empty list.
 pub(crate) fn items() -> Kind<Vec<String>> {
-    let hint = Domain::Extension(|_, before| {
-        item_names(DataVersion::NEWEST).filter(|_| before.is_empty()).map(String::from).collect()
-    });
-    Kind::words(Hint::Custom(hint), |words| {
+    Kind::words(hint(), |words| {
         let (list, version) = (words.next_word(), words.version());
         if list.text == "*" {
             return Ok(Vec::new());
         }
         list.split(',')?.into_iter().map(|word| read_item(word, version)).collect()
     })
+}
+
+/// One item.
+pub(crate) fn item() -> Kind<String> {
+    Kind::words(hint(), |words| read_item(words.next_word(), words.version()))
+}
+
+fn hint() -> Hint {
+    Hint::Custom(Domain::Extension(|_, before| {
+        item_names(DataVersion::NEWEST).filter(|_| before.is_empty()).map(String::from).collect()
+    }))
 }
 
 /// A name of the form `name` or `namespace:name`, in lower case. `what` is for the error.

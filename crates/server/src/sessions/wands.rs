@@ -3,8 +3,8 @@
 use super::builder_state::BuilderState;
 use crate::player::Player;
 use chunkwright_builder::{Body, Button, ClickAction, Invocation, Registry};
-use chunkwright_geom::BlockPos;
-use chunkwright_protocol::{Action, Hand, Item, Play};
+use chunkwright_geom::{BlockPos, Direction};
+use chunkwright_protocol::{Action, Hand, Item, Play, UseOn};
 
 /// While this many commands wait, a brush does nothing, so that it ends soon after its button is
 /// let go.
@@ -43,8 +43,12 @@ pub(super) fn click(
     };
     let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
     let (bindings, pos) = (&state.queue.snapshot().bindings, clicked.unwrap_or_default());
-    let action =
-        item.and_then(|it| bindings.action(registry, &state.privileges, (it, button), pos))?;
+    let face = match *play {
+        Play::Action { face, .. } | Play::UseOn(UseOn { face, .. }) => face,
+        _ => Direction::Up,
+    };
+    let action = item
+        .and_then(|it| bindings.action(registry, &state.privileges, (it, button), (pos, face)))?;
     // A use or a swing is a click into the air, unless the client sent it as part of a click on a
     // block. Such a click is followed by one use, or by swings for as long as the button is down.
     let from = Some(player.location);

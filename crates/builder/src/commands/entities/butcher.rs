@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 
 use chunkwright_upkeep::entities::{Butcher, Protection};
+use chunkwright_upkeep::find::Scope;
 
 use super::removal::{reach, remove_where};
+use crate::Reply;
+use crate::context::Context;
+use crate::error::Result;
 use crate::language::Command;
 use crate::language::args::{Args, Signature, switch};
 use crate::reply::grouped;
@@ -17,22 +21,20 @@ pub(super) fn command() -> Command {
         )
         .edits()
         .example(&["/summon zombie", "/summon cow", "/summon villager", "/butcher -a 20"])
-        .runs((reach(), butcher()), |cx, (scope, butcher)| {
-            let (reply, spared) =
-                remove_where(cx, scope, |it, version| butcher.verdict(it, version))?;
-            let (mut parts, mut counts) = (Vec::new(), BTreeMap::new());
-            for (protection, count) in spared {
-                let (name, flag) = name_and_flag(protection);
-                parts.push(format!("{} {} (`{flag}`)", grouped(count), name.replace('_', " ")));
-                counts.insert(name, count);
-            }
-            let reply = reply.with("spared", counts);
-            Ok(if parts.is_empty() {
-                reply
-            } else {
-                reply.line(format!("Spared: {}.", parts.join(", ")))
-            })
-        })
+        .runs((reach(), butcher()), |cx, (scope, butcher)| butcher_in(cx, scope, &butcher))
+}
+
+/// Removes the mobs in a scope as one edit, and tells which were spared.
+pub(crate) fn butcher_in(cx: &mut Context<'_>, scope: Scope, butcher: &Butcher) -> Result<Reply> {
+    let (reply, spared) = remove_where(cx, scope, |it, version| butcher.verdict(it, version))?;
+    let (mut parts, mut counts) = (Vec::new(), BTreeMap::new());
+    for (protection, count) in spared {
+        let (name, flag) = name_and_flag(protection);
+        parts.push(format!("{} {} (`{flag}`)", grouped(count), name.replace('_', " ")));
+        counts.insert(name, count);
+    }
+    let reply = reply.with("spared", counts);
+    Ok(if parts.is_empty() { reply } else { reply.line(format!("Spared: {}.", parts.join(", "))) })
 }
 
 /// A protection's key in the JSON, and the flag that lifts it.
@@ -51,7 +53,8 @@ fn name_and_flag(protection: Protection) -> (&'static str, &'static str) {
     }
 }
 
-fn butcher() -> Args<Butcher> {
+/// The flags that say which mobs are not spared.
+pub(crate) fn butcher() -> Args<Butcher> {
     use Protection::{
         Ambient, Animal, ArmorStand, Golem, Leashed, Modded, Named, Npc, Tamed, Water,
     };

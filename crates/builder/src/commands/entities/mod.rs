@@ -5,6 +5,7 @@ mod removal;
 
 use chunkwright_upkeep::entities::{Summon, Verdict};
 
+pub(crate) use self::butcher::{butcher, butcher_in};
 use self::removal::{reach, remove_where, rows_by_type};
 use super::find::{area, printable_id};
 use crate::Reply;
