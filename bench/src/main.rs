@@ -3,6 +3,7 @@
 //! `bench [JOB]...` runs the jobs whose names start with one of the words, or all of them. The
 //! program must lie beside this one, and `CHUNKWRIGHT_CORPUS` must name the corpus.
 
+mod brushes;
 mod chart;
 mod clicks;
 #[cfg(unix)]
@@ -75,6 +76,9 @@ fn main() -> Result<()> {
     }
     if wanted("clicks") {
         clicks::run(&bench).context("in the job `clicks`")?;
+    }
+    if wanted("brushes") {
+        brushes::run(&bench).context("in the job `brushes`")?;
     }
     if wanted("parkour") {
         parkour::run(&bench).context("in the job `parkour`")?;

@@ -5,6 +5,7 @@ mod access;
 mod arenas;
 mod block_data;
 mod browser;
+mod brushes;
 mod clipboard;
 mod clipboard_data;
 mod commands;

@@ -48,7 +48,7 @@ fn each_command_finds_its_place() {
         ("tp 9,-60,9 0 90; thru", "no room behind"),
         ("tp 9,-60,9; jumpto", "no block is in sight"),
         ("limit 0; up 1", "limit"),
-        ("brush sphere stone", "only on a server"),
+        ("tool farwand", "only on a server"),
         ("set hand", "only a player has hands"),
         ("desel; sphere pos1 1", "pos1 is not set"),
     ] {

@@ -51,9 +51,12 @@ impl Bindings {
 }
 
 impl Tool {
-    /// The command that bound it.
-    pub(crate) fn bound_by(&self, registry: Registry) -> Option<&'static Command> {
-        registry.commands().find(|it| it.name() == self.command)
+    /// The one of these commands that bound it.
+    pub(crate) fn bound_by(
+        &self,
+        mut commands: impl Iterator<Item = &'static Command>,
+    ) -> Option<&'static Command> {
+        commands.find(|it| it.name() == self.command)
     }
 
     fn action(
@@ -78,7 +81,7 @@ impl Tool {
             }),
         };
         let run = move |cx: &mut Context<'_>| tool.run_where_bound(cx, click).map(silenced);
-        let invocation = Invocation::of(self.bound_by(registry)?, run);
+        let invocation = Invocation::of(self.bound_by(registry.commands())?, run);
         Some(if self.kind.is_aimed() {
             ClickAction::Aim(invocation)
         } else {

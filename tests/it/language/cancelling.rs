@@ -50,6 +50,11 @@ const LONG: &[&str] = &[
     "//hpyramid stone 50",
     "//generate stone x > 0",
     "//deform y -= 1",
+    "/brush height 50; //stroke -10,-61,0 10,-61,0",
+    "/brush layer 50 sand stone; //stroke 0,-61,0",
+    "/brush blendball 40; //stroke 0,-61,0",
+    "/brush paint cyl 50 20 item poppy; //stroke 0,-61,0",
+    "/tool floodfill sand 60; //stroke 0,-61,0",
     "//setbiome desert",
     "//replacebiome $plains desert",
     "/biomeinfo",
@@ -173,14 +178,22 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     //minion revoke, //wand, //wand list, //wand unbind, /toggleeditwand, //drawsel, \
     /brush sphere, /brush cylinder, /brush smooth, /mask, /material, /size, /range, /tool info, \
     /info, /tool repl, /repl, /tool farwand, /farwand, /brush none, /tool none, /none, /up, /ceil, \
+    /brush set, /brush splatter, /brush height, /brush flatten, /brush heightmap, /brush raise, \
+    /brush lower, /brush deform, /brush gravity, /brush snowsmooth, /brush blendball, /brush morph, \
+    /brush erode, /brush dilate, /brush surface, /brush layer, /brush scatter, /brush forest, \
+    /brush paint, /brush paint, /brush paint, /brush apply, /brush apply, /brush apply, \
+    /brush snow, /brush biome, /brush extinguish, /brush butcher, /tracemask, /tool tree, /tree, \
+    /tool deltree, /deltree, /tool stacker, /tool cycler, /cycler, /tool floodfill, /floodfill, \
+    /tool lrbuild, /lrbuild, /tool selwand, /selwand, /tool navwand, /navwand, //, \
+    /superpickaxe single, /superpickaxe area, /superpickaxe recursive, \
     /ascend, /descend, /thru, /jumpto, /unstuck, /tp, /tp, /tp, /tp, /spawn, /world, /gamemode, \
     /gamerule, /setworldspawn, /difficulty, /defaultgamemode, /worldname, /players list, \
     /players move, /players remove, \
     /speed, /time, /list, /say, /kick, /save-all, /stop, /tps, /op, /deop, /oplist, /ban, /pardon, \
     /banlist, /whitelist on, /whitelist off, /whitelist add, /whitelist remove, /whitelist list";
 
-/// These need a server, and their long work is that of a command in [`LONG`].
-const DELEGATING: &str = "//sandbox in, //minion run, /brush clipboard";
+/// The long work of these is that of a command in [`LONG`].
+const DELEGATING: &str = "//sandbox in, //minion run, /brush clipboard, /brush populateschematic";
 
 #[test]
 fn every_command_is_listed_as_long_or_as_quick() {

@@ -72,7 +72,7 @@ fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
     for (name, whose) in [
         ("//flora", "WorldEdit"),
         ("//forest", "WorldEdit"),
-        ("/br butcher", "WorldEdit"),
+        ("/br catenary", "FastAsyncWorldEdit"),
         ("//rollback", "FastAsyncWorldEdit"),
         ("/give", "Minecraft"),
         ("/setblock", "Minecraft"),

@@ -2,6 +2,7 @@
 
 mod arenas;
 mod bad_clients;
+mod brushes;
 mod building;
 pub(crate) mod harness;
 mod hosting;

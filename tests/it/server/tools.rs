@@ -8,15 +8,15 @@ use serde_json::json;
 use super::harness::{Bot, Bots, Face, Server};
 use crate::support::World;
 
-const DOWN: [f32; 2] = [0.0, 90.0];
+pub(super) const DOWN: [f32; 2] = [0.0, 90.0];
 
 /// Right-clicks into the air.
-fn strokes(bot: &Bot<'_>, [yaw, pitch]: [f32; 2]) {
+pub(super) fn strokes(bot: &Bot<'_>, [yaw, pitch]: [f32; 2]) {
     let rotation = json!({"x": yaw, "y": pitch});
     bot.write("use_item", json!({"hand": "main_hand", "sequence": 0, "rotation": rotation}));
 }
 
-fn swings(bot: &Bot<'_>) {
+pub(super) fn swings(bot: &Bot<'_>) {
     bot.write("arm_animation", json!({"hand": 0}));
 }
 

@@ -32,7 +32,7 @@ pub(super) fn command() -> Command {
                 CommandError::new("no brush or tool is in your hand")
                     .help("bind one first, as with `/brush sphere stone`")
             })?;
-            if let Some(command) = tool.bound_by(registry) {
+            if let Some(command) = tool.bound_by(registry.commands()) {
                 command.check_access(&cx.session.privileges)?;
             }
             let button = if left { Button::Left } else { Button::Right };
