@@ -5,6 +5,7 @@ mod cancelling;
 mod clearing;
 mod foundations;
 mod landscapes;
+mod planting;
 mod real_worlds;
 mod scattering;
 mod scene;
