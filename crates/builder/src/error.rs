@@ -7,7 +7,7 @@ pub(crate) use chunkwright_command::Result;
 pub use chunkwright_command::{CommandError, ErrorKind};
 use chunkwright_geom::ShapeError;
 use chunkwright_geom::formula::RunError;
-use chunkwright_terrain::sites::{BuildError, SiteError};
+use chunkwright_terrain::sites::{BuildError, DataPackError, SiteError};
 use chunkwright_terrain::{FootprintError, HeightmapError, PathError};
 use chunkwright_upkeep::backup;
 use chunkwright_world::folder::FolderError;
@@ -53,6 +53,10 @@ fn kind_of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind>
             _ => None,
         })
         .or_else(|| cause.downcast_ref().map(of_brush))
+        .or_else(|| match cause.downcast_ref()? {
+            DataPackError::World(error) => Some(of_world(error)),
+            _ => None,
+        })
         .or_else(|| cause.downcast_ref().map(of_site))
         .or_else(|| cause.downcast_ref().map(of_build))
         .or_else(|| cause.downcast_ref().map(of_footprint))

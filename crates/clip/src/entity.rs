@@ -143,7 +143,8 @@ pub fn put(entity: &mut Compound, version: DataVersion, mut point: [f64; 3]) {
     passengers(entity).for_each(|passenger| put(passenger, version, point));
 }
 
-pub(crate) fn position(entity: &Compound) -> Option<[f64; 3]> {
+/// Its `Pos`, if that is valid.
+pub fn position(entity: &Compound) -> Option<[f64; 3]> {
     vector(entity, "Pos")
 }
 

@@ -139,6 +139,11 @@ const LONG: &[&str] = &[
     "//site check post",
     "//site check structList",
     "//site populate --all",
+    "//site datapack",
+    "//forest",
+    "/forestgen 60",
+    "//flora 50 -m grass_block",
+    "/pumpkins 60",
     "/arena create sky; //outset 20; /arena set sky box; /arena set sky start here; \
      /arena set sky heading south; /arena course sky --seed 7",
     "//set stone; //undo",

@@ -55,6 +55,7 @@ mod session;
 mod settling;
 mod shared;
 mod site;
+mod site_pack;
 mod terrain;
 mod tools;
 mod utility;
@@ -100,6 +101,7 @@ pub fn editing_groups() -> Vec<Group> {
         heightmap::group(),
         planting::group(),
         site::group(),
+        site_pack::group(),
         chunk_selection::group(),
         chunks::group(),
         backups::group(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
 use chunkwright_terrain::sites::{
     self, BuildOptions, Diagnostic, Populated, Site, SiteList, Source,
@@ -39,7 +40,7 @@ fn check() -> Command {
                 let reply = about_site(format!("The site is {}.", describe(&site)), &site);
                 return Ok(with_warnings(reply, note, site.warnings()));
             }
-            let list = read_list(cx, &path)?;
+            let list = read_list(cx, &path, cx.editor.world().version())?;
             let rows = list.entries().map(|(name, rarity, site)| {
                 let line = format!("{name}, rarity {rarity}: {}", describe(site));
                 about_site(line, site).into_row().with("site", name).with("rarity", rarity)
@@ -104,11 +105,6 @@ fn export() -> Command {
 }
 
 fn populate() -> Command {
-    let list = optional(
-        "list",
-        file_name(),
-        "A list in `chunkwright/sites`; if left out, `structList.txt`",
-    );
     let all = switch("--all", "The whole dimension, not the selection");
     let inhabited = switch("--inhabited", "Also where players have spent more than five minutes");
     let positions = switch("--positions", "List every site that is built, not only the nearest");
@@ -116,13 +112,10 @@ fn populate() -> Command {
         .summary("Scatters the sites of a list over the selection's chunks, by rarity and biome.")
         .edits()
         .example(&["//site populate --all"])
-        .runs((list, all, inhabited, positions, skirt(), chosen()), |cx, arguments| {
+        .runs((list(), all, inhabited, positions, skirt(), chosen()), |cx, arguments| {
             let (typed, all, inhabited, positions, skirt, chosen) = arguments;
-            let Found { path, note } = match typed {
-                Some(typed) => find(cx, &typed)?,
-                None => find_default_list(cx)?,
-            };
-            let list = read_list(cx, &path)?;
+            let Found { path, note } = find_list(cx, typed.as_deref())?;
+            let list = read_list(cx, &path, cx.editor.world().version())?;
             let selection = match all {
                 true => whole_dimension(cx)?.into(),
                 false => chosen.selection(cx)?,
@@ -144,7 +137,8 @@ fn populate() -> Command {
             let mut reply = reply
                 .listing_part(rows, 0..0)
                 .with("sites_inhabited", done.inhabited)
-                .with("sites_waiting", done.waiting);
+                .with("sites_waiting", done.waiting)
+                .with("data_packs", Vec::from_iter(&done.data_packs));
             reply.message += &nearest_sites(&done.built, cx.session.place.position, shown);
             reply.message += &left_out(&done);
             Ok(with_warnings(Reply { count: Some(count), ..reply }, note, list.warnings()))
@@ -176,7 +170,7 @@ fn nearest_sites(built: &[(String, BlockPos)], builder: BlockPos, shown: usize) 
     text + "\nWith --positions it lists every site."
 }
 
-fn left_out(Populated { waiting, inhabited, .. }: &Populated) -> String {
+fn left_out(Populated { waiting, inhabited, data_packs, .. }: &Populated) -> String {
     let mut text = String::new();
     let sites = |count: usize| counted(count as u64, "site");
     if *inhabited > 0 {
@@ -188,6 +182,9 @@ fn left_out(Populated { waiting, inhabited, .. }: &Populated) -> String {
     if *waiting > 0 {
         text +=
             &format!("\nLeft {} at the edge of the generated chunks for later.", sites(*waiting));
+    }
+    for pack in data_packs {
+        text += &format!("\nLeft the chunks made since the data pack {pack} to that pack.");
     }
     text + "\nRun it again after exploring: it adds only what new chunks and new entries bring."
 }
@@ -208,12 +205,16 @@ fn describe(site: &Site) -> String {
     format!("{x}x{y}x{z}, with {blocks}, {postponed} postponed and {entities} {noun}")
 }
 
-fn with_warnings(mut reply: Reply, note: Option<String>, warnings: &[Diagnostic]) -> Reply {
+pub(super) fn with_warnings(
+    mut reply: Reply,
+    note: Option<String>,
+    warnings: &[Diagnostic],
+) -> Reply {
     reply.warnings.extend(note.into_iter().chain(warnings.iter().map(Diagnostic::to_string)));
     reply
 }
 
-fn file_name() -> Kind<String> {
+pub(super) fn file_name() -> Kind<String> {
     Kind::word(Hint::Word, |word| Ok(word.text.to_owned()))
 }
 
@@ -221,14 +222,18 @@ fn file(about: &'static str) -> Args<String> {
     required("file", file_name(), about)
 }
 
+pub(super) fn list() -> Args<Option<String>> {
+    optional("list", file_name(), "A list in `chunkwright/sites`; if left out, `structList.txt`")
+}
+
 fn script() -> Args<String> {
     file("A script in `chunkwright/sites`")
 }
 
 /// A script or a list, with a warning if the builder may have meant another file.
-struct Found {
-    path: PathBuf,
-    note: Option<String>,
+pub(super) struct Found {
+    pub path: PathBuf,
+    pub note: Option<String>,
 }
 
 /// The file of a typed name, which the shell tries in the current folder first.
@@ -245,6 +250,10 @@ fn find(cx: &Context<'_>, typed: &str) -> Result<Found> {
         format!("used {} from the current folder, and not {}", path.display(), own.display())
     });
     Ok(Found { path, note })
+}
+
+pub(super) fn find_list(cx: &Context<'_>, typed: Option<&str>) -> Result<Found> {
+    typed.map_or_else(|| find_default_list(cx), |typed| find(cx, typed))
 }
 
 /// The world's own list. One in the current folder is used only if the world has none.
@@ -277,13 +286,9 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     one.canonicalize().ok() == other.canonicalize().ok()
 }
 
-fn read_list(cx: &Context<'_>, path: &Path) -> Result<SiteList> {
+pub(super) fn read_list(cx: &Context<'_>, path: &Path, version: DataVersion) -> Result<SiteList> {
     let (files, here) = (&cx.session.files, Path::new("."));
     let listed = files.list(path.parent().filter(|it| *it != Path::new("")).unwrap_or(here))?;
     let beside = Vec::from_iter(listed.iter().filter_map(|path| files.existing(path)));
-    Ok(SiteList::parse(
-        &Source::read(path)?.with_progress(cx.progress),
-        &beside,
-        cx.editor.world().version(),
-    )?)
+    Ok(SiteList::parse(&Source::read(path)?.with_progress(cx.progress), &beside, version)?)
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::checksum;
+use chunkwright_clip::schematic::Format;
 use chunkwright_geom::{ChunkPos, Seed};
 use chunkwright_world::{Progress, World};
 use rustc_hash::FxHashMap;
@@ -35,7 +36,7 @@ pub(super) struct Entry {
     pub habitat: BiomeFilter,
     /// A hash of its file's name and its biome, so it stays the same when other entries change.
     pub id: u64,
-    rarity: u64,
+    pub rarity: u64,
 }
 
 impl SiteList {
@@ -47,7 +48,7 @@ impl SiteList {
         world.folder().own_folder().join("sites")
     }
 
-    /// Reads a list, and the scripts that it names among the files `beside` it.
+    /// Reads a list, and the scripts and schematics that it names among the files `beside` it.
     pub fn parse(
         source: &Source,
         beside: &[PathBuf],
@@ -83,7 +84,7 @@ impl SiteList {
         let first = rows.next();
         let row = first.filter(|(number, _)| *number > 1).or(rows.next()).or(first);
         let is_entry = |(_, [file, rarity, _]): (usize, [&str; 3])| {
-            !file.contains(['(', ':']) && (is_script_name(file) || rarity.parse::<i64>().is_ok())
+            !file.contains(['(', ':']) && (is_site_name(file) || rarity.parse::<i64>().is_ok())
         };
         source.name.eq_ignore_ascii_case(Self::FILE) || row.is_some_and(is_entry)
     }
@@ -160,7 +161,7 @@ impl<'a> Reader<'a> {
         for (word, cause) in word_errors {
             if line.number > 1 {
                 self.errors.add(line, (word, cause));
-            } else if is_script_name(file) {
+            } else if is_site_name(file) {
                 self.warnings
                     .add(line, (word, format!("this line is taken as the header: {cause}")));
             }
@@ -171,14 +172,17 @@ impl<'a> Reader<'a> {
         if let Some(site) = self.sites.get(path) {
             return Ok(site.clone());
         }
-        let site =
-            match Site::parse(&Source::read(path)?.with_progress(self.progress), self.version) {
-                Err(SiteError::Invalid(errors)) => {
-                    self.errors.0.extend(errors);
-                    None
-                }
-                site => Some(Arc::new(site?)),
-            };
+        let site = match Format::of_path(path) {
+            Some(_) => Site::of_schematic(path, self.version, self.progress),
+            None => Site::parse(&Source::read(path)?.with_progress(self.progress), self.version),
+        };
+        let site = match site {
+            Err(SiteError::Invalid(errors)) => {
+                self.errors.0.extend(errors);
+                None
+            }
+            site => Some(Arc::new(site?)),
+        };
         self.warnings.0.extend(site.iter().flat_map(|site| site.warnings()).cloned());
         self.sites.insert(path, site.clone());
         Ok(site)
@@ -196,8 +200,8 @@ pub(super) fn find<'a>(files: &'a [PathBuf], name: &str) -> Option<&'a Path> {
     files.iter().filter_map(|path| Some((rank(path)?, &**path))).min().map(|(_, path)| path)
 }
 
-fn is_script_name(file: &str) -> bool {
-    file.to_lowercase().ends_with(".txt")
+fn is_site_name(file: &str) -> bool {
+    file.to_lowercase().ends_with(".txt") || Format::of_path(file.as_ref()).is_some()
 }
 
 /// The file, rarity and biome of a line that is not blank or a comment. The first and the last may
@@ -206,7 +210,7 @@ fn columns(line: &str) -> Option<[&str; 3]> {
     let mut words: Vec<_> = line.split_whitespace().collect();
     words.first().filter(|word| !is_comment(word))?;
     let number = words.iter().skip(1).position(|word| word.parse::<f64>().is_ok());
-    let named = words.iter().position(|word| is_script_name(word));
+    let named = words.iter().position(|word| is_site_name(word));
     let rarity = named.into_iter().chain(number).min().unwrap_or(0) + 1;
     // After the rarity, `#` begins a tag.
     let ends =

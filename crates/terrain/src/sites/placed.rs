@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_chunk::{Section, entity};
-use chunkwright_edit::{Selection, Transaction};
+use chunkwright_edit::{Margin, Selection, Transaction};
 use chunkwright_geom::{
     Axis, BlockPos, Bounds, ChunkPos, Mould, SECTION_VOLUME, SectionMask, Seed,
 };
-use chunkwright_nbt::{Compound, List};
+use chunkwright_nbt::Compound;
 use chunkwright_world::{self as world, Progress, View};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::felling;
 use super::plot::SiteChunks;
+use super::script::schematic::entity_at;
 use super::script::{Cell, Site};
 use crate::ground::class;
 use crate::plan::PlanBuilder;
@@ -74,7 +76,8 @@ pub(super) struct ChunkPart {
 }
 
 impl Site {
-    /// Builds it toward +x and +z from the column of `corner`, and gives the first cell's position.
+    /// Builds it toward +x and +z from the column of `corner`, in place of the trees in its way.
+    /// Gives the first cell's position.
     pub fn build(
         &self,
         edit: &mut Transaction<'_>,
@@ -92,7 +95,12 @@ impl Site {
             }
         }
         let placed = self.place(&plot, corner, build_options, None, progress)?;
-        write(edit, &placed.chunk_parts, self.version)?;
+        let touched = placed.trees_in_the_way(&plot, progress)?;
+        edit.hold_within(felling::chunks_around(&touched), Margin::Neighbours)?;
+        let mut chunk_parts =
+            felling::combine(&[felling::fell(&chunks.view(), touched, progress)?]);
+        placed.add_to(&mut chunk_parts);
+        write(edit, &chunk_parts, self.version)?;
         Ok(corner.with(Axis::Y, placed.first_layer))
     }
 
@@ -158,9 +166,8 @@ impl Site {
                 .extend(block.data.clone().map(|(data, from)| (pos, data, from)));
         }
         for ((cell, data), number) in self.entities.iter().zip(0..) {
-            let (pos, mut data) = (at(*cell), data.clone());
-            let [x, y, z] = pos.to_array().map(f64::from);
-            data.insert("Pos", List::from_iter([x + 0.5, y, z + 0.5]));
+            let pos = at(*cell);
+            let mut data = entity_at(data, pos, self.version);
             if let Some(seed) = seed.map(|seed| seed.derive(number)) {
                 let uuid = u128::from(seed.derive(0).0) << 64 | u128::from(seed.derive(1).0);
                 entity::set_uuid(&mut data, uuid, self.version);
@@ -202,6 +209,13 @@ fn feet(
 }
 
 impl Placed {
+    /// Puts its blocks and entities over those of `chunk_parts`.
+    pub(super) fn add_to(&self, chunk_parts: &mut BTreeMap<ChunkPos, ChunkPart>) {
+        for (&pos, chunk_part) in &self.chunk_parts {
+            chunk_parts.entry(pos).or_default().add(chunk_part);
+        }
+    }
+
     /// Fills the columns from `feet` down to the ground, with what suits the ground at `min`.
     fn add_foundation(
         &mut self,
@@ -227,7 +241,7 @@ impl Placed {
 
     fn put(&mut self, pos: BlockPos, state: BlockState) -> &mut ChunkPart {
         let chunk_part = self.reach(pos);
-        chunk_part.blocks.entry(pos.y >> 4).or_default().push((pos.cell() as u16, state));
+        chunk_part.put(pos, state);
         chunk_part
     }
 
@@ -239,7 +253,20 @@ impl Placed {
 }
 
 impl ChunkPart {
-    pub(super) fn add(&mut self, other: &Self) {
+    /// Adds a block, which replaces any earlier one at `pos`.
+    pub(super) fn put(&mut self, pos: BlockPos, state: BlockState) {
+        self.blocks.entry(pos.y >> 4).or_default().push((pos.cell() as u16, state));
+    }
+
+    /// The positions of its blocks and entities, if it is the part of `chunk`.
+    pub(super) fn positions(&self, chunk: ChunkPos) -> impl Iterator<Item = BlockPos> {
+        let blocks = self.blocks.iter().flat_map(move |(&y, cells)| {
+            cells.iter().map(move |&(cell, _)| chunk.section(y).block(cell.into()))
+        });
+        blocks.chain(self.entities.iter().filter_map(entity::block_of))
+    }
+
+    fn add(&mut self, other: &Self) {
         other.blocks.iter().for_each(|(&y, cells)| self.blocks.entry(y).or_default().extend(cells));
         self.block_entities.extend_from_slice(&other.block_entities);
         self.entities.extend_from_slice(&other.entities);

@@ -17,7 +17,7 @@ use chunkwright_world::{
 };
 
 use crate::landscapes::make;
-use crate::scene::area;
+use crate::scene::{area, name, steps_to_log};
 
 type Sites = BTreeSet<(String, BlockPos)>;
 
@@ -214,4 +214,40 @@ fn version_1_of_the_notes_is_read_and_a_newer_one_refused() {
 
     let newer = Record::deflate(&compound! { "version" => 2 }.to_bytes());
     assert!(Notes::open(Some(&newer)).unwrap_err().to_string().contains("newer"));
+}
+
+#[test]
+fn sites_fell_whole_trees_in_stored_chunks_and_in_new_ones() {
+    let ((_, stored), (_, grown)) = (make(Terrain::Hills, 4, 39), make(Terrain::Hills, 1, 39));
+    let [bare, populated] = [&stored; 2].map(dry_run);
+    let floor = format!("\nG:1\n{}", format!("{}\n", "B(41,0) ".repeat(7)).repeat(7));
+    for folder in [&stored, &grown] {
+        give_list(folder.path(), "floor.txt 2 Land");
+        fs::write(folder.path().join("chunkwright/sites/floor.txt"), &floor).unwrap();
+    }
+    scatter(&populated, -64, 63, 2);
+    let grown = dry_run(&grown);
+    grow(grown.world(), square(4).chunks());
+
+    let logs = [&bare, &populated, &grown].map(|editor| {
+        let chunks = ChunkCache::new(editor.world(), &DimensionId::overworld()).unwrap();
+        let (view, mut logs) = (chunks.view(), 0);
+        for pos in area([-56, 60, -56], [55, 110, 55]).positions() {
+            let below = || name(&view, pos.offset(0, -1, 0));
+            match name(&view, pos) {
+                log if log.ends_with("_log") => {
+                    logs += 1;
+                    assert!(!matches!(below(), "air" | "gold_block"), "a log floats at {pos}");
+                }
+                leaf if leaf.ends_with("_leaves") => {
+                    let stated = view.block(pos).unwrap().unwrap().get("distance").unwrap();
+                    assert_eq!(steps_to_log(&view, pos), stated.parse().ok(), "a leaf at {pos}");
+                    assert_ne!(below(), "gold_block", "{pos}");
+                }
+                _ => {}
+            }
+        }
+        logs
+    });
+    assert!(logs[1] < logs[0] && logs[2] < logs[0] && logs[1] > logs[0] / 2, "{logs:?}");
 }

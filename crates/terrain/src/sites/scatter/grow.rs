@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use chunkwright_chunk::{ChunkWriter, Entities, Fault, Layer, Record};
+use chunkwright_blocks::BlockState;
+use chunkwright_chunk::{Chunk, ChunkWriter, Entities, Fault, Layer, Record};
 use chunkwright_convert::{Converter, Losses, reset_foreign_times};
 use chunkwright_fs::Disk;
-use chunkwright_geom::{ChunkPos, Height};
-use chunkwright_world::{DimensionId, Key, Notes, Result, World};
+use chunkwright_geom::{BlockPos, ChunkPos, Height};
+use chunkwright_world::{DimensionId, Key, Notes, Progress, Result, View, World};
 
 use super::planner::{Decision, Land, SitePlanner, memoized};
 use crate::sites::list::find;
-use crate::sites::placed::ChunkPart;
-use crate::sites::{SiteError, SiteList, Source};
+use crate::sites::{SiteError, SiteList, Source, felling};
 
 impl SiteList {
     /// The list in the world's own folder. If there is none, it is empty.
@@ -43,16 +43,24 @@ pub(crate) fn grow(
         SitePlanner::new(world, &dimension, list, Land::Bare(&generate)),
         Key::terrain(&dimension, pos),
     );
-    let (mut chunk_part, mut notes) = (ChunkPart::default(), Notes::default());
-    let columns = pos.bounds(Height::new(0, 0));
-    for start in planner.reaching(columns) {
-        if let Decision::Build(proposal) = planner.decision(start)?
-            && proposal.built.area.intersection(columns).is_some()
-        {
-            proposal.placed.chunk_parts.get(&pos).into_iter().for_each(|it| chunk_part.add(it));
+    let (mut notes, mut proposals, mut fellings) = (Notes::default(), Vec::new(), Vec::new());
+    let (columns, progress) = (pos.bounds(Height::new(0, 0)), Progress::default());
+    let land = BareLand { height: world.height(&dimension)?, generate: &generate };
+    // A tree in this chunk may stand in the way of a site in another.
+    for start in planner.reaching(columns.grown(felling::TREE_REACH)) {
+        let Decision::Build(proposal) = planner.decision(start)? else { continue };
+        let touched = proposal.placed.trees_in_the_way(&land, &progress)?;
+        if felling::chunks_around(&touched).any(|chunk| chunk == pos) {
+            fellings.push(felling::fell(&land, touched, &progress)?);
+        }
+        if proposal.built.area.intersection(columns).is_some() {
             proposal.built.note(&mut notes.facts);
+            proposals.push(proposal);
         }
     }
+    let mut chunk_parts = felling::combine(&fellings);
+    proposals.iter().for_each(|proposal| proposal.placed.add_to(&mut chunk_parts));
+    let chunk_part = chunk_parts.remove(&pos).unwrap_or_default();
 
     let mut entities = None;
     let terrain = world.new_chunk(pos, |writer| {
@@ -87,4 +95,21 @@ pub(crate) fn grow(
         .into_iter()
         .filter_map(|(layer, record)| Some((key.in_layer(layer), record?)))
         .collect())
+}
+
+/// The generator's blocks, without any site.
+struct BareLand<'a> {
+    height: Height,
+    generate: &'a dyn Fn(ChunkPos) -> Result<Option<Arc<Chunk>>>,
+}
+
+impl View for BareLand<'_> {
+    fn height(&self) -> Height {
+        self.height
+    }
+
+    fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
+        let chunk = (self.generate)(pos.chunk())?.filter(|_| self.height.contains(pos.y));
+        Ok(chunk.and_then(|chunk| chunk.block(pos).ok()))
+    }
 }

@@ -5,14 +5,17 @@ mod notes;
 mod obstacles;
 mod planner;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chunkwright_edit::{BlockIterator, Margin, Result, Selection, Transaction};
 use chunkwright_geom::{Axis, BlockPos, ChunkPos, Seed};
 use chunkwright_nbt::Compound;
+use chunkwright_world::{self as world, World};
+use rayon::prelude::*;
 
-use super::SiteList;
-use super::placed::{ChunkPart, write};
+use super::data_pack::InstalledPacks;
+use super::placed::{Placed, write};
+use super::{SiteList, felling};
 pub(crate) use grow::grow;
 use planner::{Decision, Land, SitePlanner};
 
@@ -29,6 +32,8 @@ pub struct Populated {
     pub waiting: usize,
     /// How many were left out of chunks in which players have spent more than five minutes.
     pub inhabited: usize,
+    /// The installed data packs that place some of the entries in the chunks made since.
+    pub data_packs: BTreeSet<String>,
 }
 
 /// Scatters sites over the chunks that `selection` touches, and notes what it decides in the edit.
@@ -51,21 +56,21 @@ pub fn populate(
     edit.hold_within(drawn.iter().copied(), Margin::Neighbours)?;
     job.progress.expect(drawn.len());
 
-    let mut report = Populated::default();
+    let packs = InstalledPacks::of(world)?;
+    let data_packs = list.entries.iter().filter_map(|it| Some(packs.pack_with(it)?.to_owned()));
+    let mut report = Populated { data_packs: data_packs.collect(), ..Populated::default() };
     for batch in drawn.chunks(BATCH) {
-        let land = Land::Stored { chunks: &chunks, even_inhabited };
+        let land = Land::Stored { chunks: &chunks, even_inhabited, packs: &packs };
         let planner = SitePlanner::new(world, job.dimension, list, land).with_skirt(skirt);
         planner.prepare(batch, job.progress)?;
-        let mut chunk_parts = BTreeMap::<ChunkPos, ChunkPart>::new();
+        let mut proposals = Vec::new();
         let mut notes = BTreeMap::<ChunkPos, Compound>::new();
         for &chunk in batch {
             job.progress.check()?;
             let decision = planner.decision(chunk)?;
             match &decision {
                 Decision::Build(proposal) => {
-                    for (&pos, chunk_part) in &proposal.placed.chunk_parts {
-                        chunk_parts.entry(pos).or_default().add(chunk_part);
-                    }
+                    proposals.push(proposal.clone());
                     for pos in proposal.built.area.chunks() {
                         proposal.built.note(notes.entry(pos).or_default());
                     }
@@ -81,12 +86,24 @@ pub fn populate(
                 list.drawn(seed, chunk).for_each(|entry| notes::note_decided(entry, facts));
             }
         }
-        write(edit, &chunk_parts, world.version())?;
+        build(edit, &Vec::from_iter(proposals.iter().map(|it| &it.placed)))?;
         notes.into_iter().try_for_each(|(chunk, facts)| edit.annotate(chunk, facts))?;
     }
     Ok(report)
 }
 
-fn seed_of(world: &chunkwright_world::World) -> Seed {
+/// Writes sites, in place of the trees in their way.
+fn build(edit: &mut Transaction<'_>, sites: &[&Placed]) -> Result<()> {
+    let (chunks, progress) = (edit.so_far()?, edit.job().progress);
+    let touched = sites.par_iter().map(|site| site.trees_in_the_way(&chunks.view(), progress));
+    let touched: Vec<_> = touched.collect::<world::Result<_>>()?;
+    edit.hold_within(touched.iter().flat_map(|it| felling::chunks_around(it)), Margin::Neighbours)?;
+    let plans = touched.into_par_iter().map(|it| felling::fell(&chunks.view(), it, progress));
+    let mut chunk_parts = felling::combine(&plans.collect::<world::Result<Vec<_>>>()?);
+    sites.iter().for_each(|site| site.add_to(&mut chunk_parts));
+    write(edit, &chunk_parts, edit.world().version())
+}
+
+fn seed_of(world: &World) -> Seed {
     Seed::new(world.seed().cast_unsigned())
 }

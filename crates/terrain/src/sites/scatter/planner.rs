@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::notes::{BuiltSite, is_decided};
 use super::{obstacles, seed_of};
+use crate::sites::data_pack::InstalledPacks;
 use crate::sites::list::{Entry, SiteList};
 use crate::sites::placed::{BuildError, BuildOptions, Placed};
 use crate::sites::plot::SiteChunks;
@@ -26,6 +27,7 @@ pub(super) enum Land<'a> {
     Stored {
         chunks: &'a ChunkCache<'a>,
         even_inhabited: bool,
+        packs: &'a InstalledPacks,
     },
     /// The chunks of a generator, as they are without sites.
     Bare(&'a (dyn Fn(ChunkPos) -> Result<Option<Arc<Chunk>>> + Sync)),
@@ -154,7 +156,7 @@ impl<'a> SitePlanner<'a> {
         memoized(&self.candidates, chunk, || {
             let (notes, centre) = (self.notes(chunk)?, centre(chunk));
             let open = self.list.drawn(self.seed, chunk).filter(|it| !is_decided(it, &notes));
-            let open = Vec::from_iter(open);
+            let open = Vec::from_iter(open.filter(|it| !self.is_left_to_pack(it, chunk)));
             if open.is_empty() {
                 return Ok((Decision::Nothing, Vec::new()));
             }
@@ -173,6 +175,10 @@ impl<'a> SitePlanner<'a> {
                 None => (Decision::Nothing, Vec::new()),
             })
         })
+    }
+
+    fn is_left_to_pack(&self, entry: &Entry, chunk: ChunkPos) -> bool {
+        matches!(self.land, Land::Stored { packs, .. } if packs.covers(entry, self.dimension, chunk))
     }
 
     fn proposal(

@@ -15,13 +15,27 @@ pub(crate) const VERSION_TAG: &str = "DataVersion";
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub state: BlockState,
-    /// For a modern name, which properties were stated.
-    typed: Option<PartialState>,
+    stated: Stated,
     /// Its block entity, and the version that this is in.
     pub data: Option<(Compound, DataVersion)>,
 }
 
+/// Which of a block's properties are final, whatever its neighbours are.
+#[derive(Clone, Debug)]
+enum Stated {
+    /// Those that its numeric metadata holds.
+    Metadata,
+    /// Those that were typed after its name.
+    Typed(PartialState),
+    All,
+}
+
 impl Block {
+    /// A block of a schematic, all of whose properties stay.
+    pub(super) fn exact(state: BlockState, data: Option<(Compound, DataVersion)>) -> Self {
+        Self { state, stated: Stated::All, data }
+    }
+
     /// Reads `id,meta`, or a modern name with any properties and SNBT.
     pub(super) fn parse(arguments: &str, version: DataVersion) -> Result<Self, WordError<'_>> {
         if is_numeric(arguments) {
@@ -30,7 +44,7 @@ impl Block {
             let state = id.parse().ok().and_then(|id| legacy(id, meta));
             let state =
                 state.ok_or_else(|| word_error(id, "was no block's id in 1.12 or before"))?;
-            return Ok(Self { state, typed: None, data: None });
+            return Ok(Self { state, stated: Stated::Metadata, data: None });
         }
         let (name, data) = arguments.split_at(arguments.find('{').unwrap_or(arguments.len()));
         // A name may stand where the id did, with the metadata of 0 still after it.
@@ -39,7 +53,7 @@ impl Block {
         let typed = (version.release().parse(name.trim_end()))
             .map_err(|error| (name.get(error.range.start..).unwrap_or(name), error.to_string()))?;
         let data = (!data.is_empty()).then(|| block_entity(data, version)).transpose()?;
-        Ok(Self { state: typed.state(), typed: Some(typed), data })
+        Ok(Self { state: typed.state(), stated: Stated::Typed(typed), data })
     }
 
     /// Whether `T` places it: it has a block entity, or had one in an older version.
@@ -62,8 +76,15 @@ impl Block {
         pos: BlockPos,
         block_at: &impl Fn(BlockPos) -> BlockState,
     ) -> BlockState {
+        let typed = match &self.stated {
+            Stated::Metadata => return settle(pos, self.state, block_at),
+            Stated::Typed(typed) => typed,
+            Stated::All => return self.state,
+        };
         let (own, settled) = (self.state, settle(pos, self.state, block_at));
-        let Some(typed) = self.typed.as_ref().filter(|_| settled != own) else { return settled };
+        if settled == own {
+            return own;
+        }
         if settled.kind() != own.kind() || own.joins() && !typed.leaves_joins_open() {
             return own;
         }

@@ -3,6 +3,7 @@
 pub(super) mod block;
 pub(super) mod contents;
 mod creature;
+pub(super) mod schematic;
 mod tokens;
 
 use std::mem;
@@ -22,7 +23,7 @@ const SEA_LEVEL: i32 = 62;
 /// No dimension has more layers.
 const LAYERS: i32 = 4064;
 
-/// A script, read for one version of the game.
+/// A script or a schematic, read for one version of the game.
 #[derive(Clone, Debug)]
 pub struct Site {
     pub(super) version: DataVersion,
@@ -62,6 +63,12 @@ impl Site {
             parser.end_row();
         }
         parser.finish(source)
+    }
+
+    fn empty(version: DataVersion) -> Self {
+        let (palette, blocks, entities, first_cell, sides, postponed, warnings) =
+            Default::default();
+        Self { version, palette, blocks, entities, first_cell, sides, postponed, warnings }
     }
 
     /// Its size along x, y and z. Skipped cells count toward x and z.
@@ -115,10 +122,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(version: DataVersion) -> Self {
-        let (palette, blocks, entities, first_cell, sides, postponed, warnings) =
-            Default::default();
-        let site =
-            Site { version, palette, blocks, entities, first_cell, sides, postponed, warnings };
+        let site = Site::empty(version);
         let next = Cell { offset: BlockPos::new(0, SEA_LEVEL, 0), on_ground: false };
         let (postponed, known, contents, filler, errors, warnings) = Default::default();
         Self { site, next, postponed, known, contents, filler, errors, warnings }
