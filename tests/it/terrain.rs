@@ -130,3 +130,46 @@ fn a_refusal_to_settle_blames_water_only_where_there_is_water() {
         assert_eq!(run.stderr.contains("water"), cause == "on water", "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_skirt_reaches_the_floor_of_a_clip_a_foundation_and_a_site() {
+    let start = World::flat();
+    start.edit(&[&HOUSE[..], &["pos1 11,-60,0", "pos2 20,-55,20", "set stone"]].concat());
+    start.site("post.txt", "A post\nG:6\nB(bricks)");
+    for line in [
+        "at 10,50,10 paste --settle --skirt 5",
+        "at 10,-54,10 foundation 5 3 5 --skirt 5",
+        "at 10,-54,12 site build post --here --skirt 5",
+    ] {
+        let world = start.copy();
+        world.edit(&[line]);
+        let found = world.edit(&["ground 9,0,12", "ground 7,0,12", "ground 4,0,12"]);
+        let [near, middle, far] = [0, 1, 2].map(|n| found[n]["position"][1].as_i64().unwrap());
+        assert!(near == -55 && (-60..-55).contains(&middle) && far == -61, "{line}: {found:?}");
+    }
+}
+
+#[test]
+fn wrong_paths_rocks_and_heightmaps_are_refused_and_change_nothing() {
+    let world = World::flat();
+    let saved = world.last(&["pos 0,-64,0 9,-50,4", "heightmap save plot"]);
+    assert_eq!([&saved["width"], &saved["height"]], [10, 5]);
+    std::fs::write(world.path().join("chunkwright/pictures/notes.png"), "no picture").unwrap();
+    let before = world.snapshot();
+    for (line, causes) in [
+        ("path stone 3 0,0,0", &["two different positions"][..]),
+        ("path stone 3 0,0,0 0,0,0", &["two different positions"]),
+        ("path stone 65 0,0,0 9,0,0", &["64"]),
+        ("path stone 3 0,0,0 4000,0,0 4000,0,4000 0,0,4000", &["limit", "8192"]),
+        ("blob stone 3,65,3", &["64"]),
+        ("erode smoth", &["smooth"]),
+        ("paste --skirt 3", &["--settle"]),
+        ("heightmap save plot", &["exists", "-f"]),
+        ("heightmap load plott", &["no picture", "plot"]),
+        ("heightmap load notes", &["notes.png", "PNG"]),
+    ] {
+        world.run("edit", &["pos 0,-64,0 9,-50,4", line]).fails(1, causes);
+    }
+    world.run("edit", &["sel world", "heightmap save all"]).fails(1, &["limit", "8192"]);
+    before.assert_same(&world.snapshot());
+}

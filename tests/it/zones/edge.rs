@@ -21,6 +21,8 @@ const MORE: &[&[&str]] = &[
     &["//setbiome desert", "//stack 1 south -e -b"],
     &["//move -e", "//at 3,-52,2 //paste -e"],
     &["//set oak_fence"],
+    &["//path water 3 -14,-61,-4 0,-57,3 14,-61,0 --ground --carve 2"],
+    &["//at -3,-52,-3 //foundation 7 3 7 --skirt 4"],
     &["//walls cobblestone_wall"],
     &[r#"//center chest{Items:[{Slot:0b,id:"minecraft:egg",count:3}]}"#],
 ];

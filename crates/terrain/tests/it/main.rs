@@ -10,4 +10,5 @@ mod real_worlds;
 mod scattering;
 mod scene;
 mod scripts;
+mod sculpting;
 mod searching;

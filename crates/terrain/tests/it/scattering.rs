@@ -42,6 +42,15 @@ fn dry_run(folder: &TempDir) -> Editor {
 
 /// Populates the columns from `west` to `east`.
 fn scatter(editor: &Editor, west: i32, east: i32, threads: usize) -> Sites {
+    scatter_with_skirts(editor, [west, east], threads, 0)
+}
+
+fn scatter_with_skirts(
+    editor: &Editor,
+    [west, east]: [i32; 2],
+    threads: usize,
+    skirt: u16,
+) -> Sites {
     let (world, folder) = (editor.world(), SiteList::folder(editor.world()));
     let source = Source::read(&folder.join(SiteList::FILE)).unwrap();
     let list = SiteList::parse(&source, &Disk::list(&folder).unwrap(), world.version()).unwrap();
@@ -52,7 +61,7 @@ fn scatter(editor: &Editor, west: i32, east: i32, threads: usize) -> Sites {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let run = || {
         editor.edit(&job, |edit| {
-            populate(edit, &list, &selection, false, 0).map(|it| built = it.built)
+            populate(edit, &list, &selection, false, skirt).map(|it| built = it.built)
         })
     };
     pool.install(run).unwrap();
@@ -132,6 +141,25 @@ fn crowded_sites_are_the_same_in_any_order_and_never_overlap() {
             assert_alike(whole.world(), parts.world(), square(5).chunks());
             assert_eq!(scatter(&parts, -80, 79, 1), Sites::new());
         }
+    }
+}
+
+#[test]
+fn sites_with_skirts_are_the_same_in_any_order_and_the_ground_rises_to_them() {
+    let (_, folder) = make(Terrain::Flat, 5, 1);
+    give_list(folder.path(), "hall.txt 5 Land");
+    let (whole, parts) = (dry_run(&folder), dry_run(&folder));
+    let sites = scatter_with_skirts(&whole, [-80, 79], 3, 6);
+    let order = [48, -16, 16, -80, -48].into_iter();
+    let found = order.flat_map(|west| scatter_with_skirts(&parts, [west, west + 31], 1, 6));
+    assert_eq!(Sites::from_iter(found), sites);
+    assert_alike(whole.world(), parts.world(), square(5).chunks());
+
+    assert!(sites.len() > 1, "{sites:?}");
+    let chunks = ChunkCache::new(whole.world(), &DimensionId::overworld()).unwrap();
+    for (_, first) in sites {
+        let names = [0, -1, -6].map(|dx| name(&chunks.view(), first.offset(dx, dx.signum(), 5)));
+        assert_eq!(names, ["gold_block", "grass_block", "air"], "{first}");
     }
 }
 
