@@ -1,7 +1,7 @@
 //! Ground from pictures, and pictures of the ground.
 
 use chunkwright_edit::Selection;
-use chunkwright_geom::{BlockPos, Seed, Shape, figure, positions};
+use chunkwright_geom::{BlockPos, Seed, figure, positions};
 use chunkwright_image::Image;
 use chunkwright_terrain::{Heights, load_heightmap};
 use chunkwright_world::{DimensionId, Progress};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Block, Changer, Mask, Selection};
-use chunkwright_geom::{BlockPos, Bounds, Direction, Seed, Shape, figure, positions};
+use chunkwright_geom::{BlockPos, Bounds, Direction, Seed, figure, positions};
 use chunkwright_nbt::compound;
 use chunkwright_terrain::{Morph, blob, erode, fall};
 use chunkwright_world::Progress;

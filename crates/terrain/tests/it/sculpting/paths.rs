@@ -54,7 +54,7 @@ fn a_straight_path_is_exactly_as_wide_and_as_deep_as_asked() {
         path.depth = Some(3);
         let [before, after] = build(&plot, "glass", &path);
         let across = Vec::from_iter(before.changes(&after).into_keys().filter(|pos| pos.x == 0));
-        assert_eq!(across.iter().filter(|pos| pos.y == y).count(), width.into());
+        assert_eq!(across.iter().filter(|pos| pos.y == y).count(), usize::from(width));
         assert_eq!(across.iter().map(|pos| y - pos.y).max(), Some(if width == 2 { 1 } else { 2 }));
     }
 }
