@@ -118,8 +118,9 @@ fn site_examples_work() {
 
 #[test]
 fn terrain_examples_work() {
-    let world = World::new(&["--seed=1", "--radius=2"]);
-    for block in blocks("docs/terrain.md", "text") {
+    let start = World::new(&["--seed=1", "--radius=2"]);
+    for block in ["docs/terrain.md", "docs/sculpting.md"].iter().flat_map(|it| blocks(it, "text")) {
+        let world = start.copy();
         let last = world.last(&block.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(last["position"].is_array() || last["changed"].as_u64() > Some(0), "{last}");
     }

@@ -7,7 +7,7 @@ use chunkwright_geom::{Axis, BlockPos, Bounds, Mould, Shape};
 use chunkwright_terrain::{self as terrain, Footprint, Mode, NoLevel, Tolerance};
 use chunkwright_world::View;
 
-use super::terrain::{LAYERS, corners, lock_around, mode, tolerance};
+use super::terrain::{LAYERS, corners, lock_around, mode, skirt, tolerance};
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, switch};
 use crate::language::kind;
@@ -19,17 +19,18 @@ pub(super) struct Settling {
     tolerance: Tolerance,
     mode: Mode,
     sink: u16,
+    skirt: u16,
 }
 
 pub(super) fn settling() -> Args<Option<Settling>> {
     let settle =
         switch("--settle", "Paste at the terrain's height, in a clearance on a foundation");
     let sink = flag("--sink", "blocks", kind::number(0..=LAYERS), "Settle this much lower");
-    let args = (settle, corners(), tolerance(), mode(), sink).into_args();
-    args.then(|_, (settle, corners, tolerance, mode, sink)| {
-        if !settle && (corners, tolerance, mode, sink) != (None, None, None, None) {
+    let args = (settle, corners(), tolerance(), mode(), sink, skirt()).into_args();
+    args.then(|_, (settle, corners, tolerance, mode, sink, skirt)| {
+        if !settle && (corners, tolerance, mode, sink, skirt) != (None, None, None, None, None) {
             return Err(CommandError::new(
-                "--corners, --tolerance, --mode and --sink need --settle",
+                "--corners, --tolerance, --mode, --sink and --skirt need --settle",
             ));
         }
         let usual = Settling::default();
@@ -38,6 +39,7 @@ pub(super) fn settling() -> Args<Option<Settling>> {
             tolerance: tolerance.unwrap_or(usual.tolerance),
             mode: mode.unwrap_or(usual.mode),
             sink: sink.unwrap_or(usual.sink),
+            skirt: skirt.unwrap_or(usual.skirt),
         }))
     })
 }
@@ -54,7 +56,13 @@ pub fn settled_origin(land: &dyn View, built: Bounds, at: BlockPos) -> Result<Op
 
 impl Default for Settling {
     fn default() -> Self {
-        Self { corners: 0, tolerance: Tolerance::UNLIMITED, mode: Mode::default(), sink: 0 }
+        Self {
+            corners: 0,
+            tolerance: Tolerance::UNLIMITED,
+            mode: Mode::default(),
+            sink: 0,
+            skirt: 0,
+        }
     }
 }
 
@@ -67,6 +75,7 @@ impl Settling {
         let bounds = columns.iter().copied().reduce(Bounds::union);
         let bounds = bounds.ok_or_else(|| CommandError::new("the clip holds only air"))?;
         let footprint = Footprint::under(bounds, self.corners)?.at_height(clip.origin().y);
+        let footprint = footprint.with_skirt(self.skirt);
 
         lock_around(edit, &footprint)?;
         let chunks = edit.so_far()?;
