@@ -93,6 +93,21 @@ shared_types! {
         pub state: State,
     }
 
+    struct LookInfo {
+        /// Changes with the look.
+        pub version: String,
+        /// The paths of the packs in use. The built-in look has none.
+        pub sources: Vec<String>,
+        /// Whether there are assets, even if the built-in look was asked for.
+        pub is_available: bool,
+        /// Why no client jar is used, if one was found or the named packs need one.
+        pub problem: Option<String>,
+        /// The pixels along a sprite's side.
+        pub cell: usize,
+        /// The sprites in a row of the atlas.
+        pub columns: usize,
+    }
+
     struct OnlinePlayer {
         pub name: String,
         pub dimension: String,

@@ -4,10 +4,12 @@ use crate::api::State;
 use crate::jobs::{Jobs, Revision};
 use crate::library::Thumbnails;
 use crate::library::uploads::Uploads;
+use crate::looks::{AssetCache, Assets};
 use crate::map::TileCache;
 use crate::world::{OpenWorld, ServedWorld};
 use crate::{Options, Result};
 use chunkwright_builder::{CommandError, ErrorKind};
+use chunkwright_mesh::Look;
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::Progress;
 use parking_lot::Mutex;
@@ -31,6 +33,7 @@ pub(crate) struct App {
     pub tiles: TileCache,
     pub thumbnails: Thumbnails,
     pub uploads: Uploads,
+    assets: AssetCache,
     world: Mutex<Option<Arc<OpenWorld>>>,
 }
 
@@ -38,8 +41,8 @@ impl App {
     pub(crate) fn new(options: Options) -> Self {
         let revision = Revision::default();
         let (jobs, tiles) = (Jobs::new(revision.clone()), TileCache::of_user());
-        let (thumbnails, uploads, world) = Default::default();
-        Self { options, revision, jobs, tiles, thumbnails, uploads, world }
+        let (thumbnails, uploads, assets, world) = Default::default();
+        Self { options, revision, jobs, tiles, thumbnails, uploads, assets, world }
     }
 
     pub(crate) fn state(&self) -> State {
@@ -56,6 +59,18 @@ impl App {
     pub(crate) fn world(&self) -> Result<Arc<OpenWorld>> {
         let error = || CommandError::new("no world is open").help("choose one in the page");
         self.world.lock().clone().ok_or_else(error)
+    }
+
+    /// The packs for the open world.
+    pub(crate) fn assets(&self) -> Result<Assets> {
+        let snapshot = self.world().ok().map(|world| world.snapshot());
+        self.assets.get(&self.options.assets, snapshot.as_ref().map(|it| it.world()))
+    }
+
+    /// The look of the user's game, or the built-in one if there is none or `is_plain` is set.
+    pub(crate) fn look(&self, is_plain: bool) -> Result<Arc<Look>> {
+        let of_game = if is_plain { None } else { self.assets()?.look };
+        Ok(of_game.unwrap_or_else(Look::built_in))
     }
 
     /// Shows the world of a build server, from now on.

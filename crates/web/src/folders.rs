@@ -34,7 +34,7 @@ const LAUNCHERS: [(&str, BaseFolder, &str); 11] = [
 ];
 
 /// `%APPDATA%`, `~/Library/Application Support` or `~/.local/share`.
-fn data_folder() -> Option<PathBuf> {
+pub(crate) fn data_folder() -> Option<PathBuf> {
     Some(choose_native_strategy().ok()?.data_dir())
 }
 

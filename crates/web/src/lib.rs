@@ -11,6 +11,7 @@
 //! | `app` | Holds the open world, and tells the page when anything has changed |
 //! | `world` | Runs and previews commands, and shares the world with other programs |
 //! | `map` | Makes tiles, overlays and footprints |
+//! | `looks` | Chooses the jar and packs that blocks are drawn from |
 //! | `library` | Lists clips and schematics, draws their thumbnails, and keeps uploads |
 //! | `folders`, `language` | List worlds and folders, commands and blocks |
 
@@ -22,6 +23,7 @@ mod folders;
 mod jobs;
 mod language;
 mod library;
+mod looks;
 mod map;
 mod options;
 mod routes;
@@ -77,6 +79,15 @@ impl WebEditor {
         })?;
         let port = listener.local_addr()?.port();
         Ok(Self { listener, port, secrets: Arc::new(Secrets::new()), app })
+    }
+
+    /// Reads the packs that the options name, so that one that cannot be used is refused at the
+    /// start. It returns warnings. Without any, the user's jar is read when it is first needed.
+    pub fn load_assets(&self) -> Result<Vec<String>> {
+        match self.app.options.assets.is_empty() {
+            true => Ok(Vec::new()),
+            false => Ok(self.app.assets()?.warnings()),
+        }
     }
 
     /// The page's address, with the token. Keep it out of logs and the arguments of processes.

@@ -4,7 +4,7 @@ use crate::Result;
 use chunkwright_builder::{Name, Names, Registry, Session};
 use chunkwright_edit::Editor;
 use chunkwright_world::Access;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Opens a world under its own settings.
 pub type OpenEditor = fn(&Path, Access) -> Result<Editor>;
@@ -22,4 +22,6 @@ pub struct Options {
     pub session: Name,
     /// Whether it refuses all that would write to a world.
     pub is_read_only: bool,
+    /// Client jars, resource packs and mod jars for the 3D view. Later ones win.
+    pub assets: Vec<PathBuf>,
 }

@@ -141,6 +141,9 @@ pub(crate) struct OpenOptions {
     /// Show the world and previews, but change nothing
     #[arg(long)]
     pub read_only: bool,
+    /// A client jar, resource pack or mod jar for the 3D view; may be repeated, and later ones win
+    #[arg(long, value_name = "PATH", value_parser = path(), value_hint = ValueHint::AnyPath)]
+    pub assets: Vec<PathBuf>,
     /// Whose history and clips to use
     #[arg(long, value_name = "NAME", default_value = "console")]
     pub session: Name,
@@ -237,13 +240,16 @@ pub(crate) struct ServeOptions {
     /// The port of the browser editor [default: a free one]
     #[arg(long, value_name = "N", requires = "web")]
     pub web_port: Option<u16>,
+    /// A client jar, resource pack or mod jar for the 3D view; may be repeated, and later ones win
+    #[arg(long, value_name = "PATH", requires = "web", value_parser = path(), value_hint = ValueHint::AnyPath)]
+    pub assets: Vec<PathBuf>,
 }
 
 impl OpenOptions {
     /// What `chunkwright open WORLD` has.
     pub(crate) fn of_world(world: PathBuf) -> Self {
-        let (port, no_browser, read_only) = Default::default();
-        Self { world: Some(world), port, no_browser, read_only, session: Name::console() }
+        let (port, no_browser, read_only, assets) = Default::default();
+        Self { world: Some(world), port, no_browser, read_only, assets, session: Name::console() }
     }
 }
 

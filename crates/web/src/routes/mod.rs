@@ -2,6 +2,7 @@
 
 mod commands;
 mod library;
+mod looks;
 mod map;
 mod work;
 mod worlds;
@@ -31,6 +32,7 @@ pub(crate) fn router(app: Arc<App>, secrets: Arc<Secrets>) -> Router {
         .route("/state", get(state))
         .merge(commands::routes())
         .merge(library::routes())
+        .merge(looks::routes())
         .merge(map::routes())
         .merge(worlds::routes())
         .layer(from_fn_with_state(secrets.clone(), require_token))

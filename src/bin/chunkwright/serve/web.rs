@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use chunkwright_server::Server;
-use chunkwright_web::{ChangeFeed, ServedWorld, WebEditor};
-use tracing::info;
+use chunkwright_web::{ChangeFeed, Options, ServedWorld, WebEditor};
+use tracing::{info, warn};
 
 use crate::cli::ServeOptions;
 use crate::open::default_settings;
@@ -21,7 +21,9 @@ pub(super) fn run_beside(
 ) -> Result<(), Failure> {
     let world = ServedWorld::new(server.editor(), feed, server.remote());
     let port = options.web_port.unwrap_or(0);
-    let editor = Arc::new(WebEditor::bind_to_server(world, port, default_settings())?);
+    let settings = Options { assets: options.assets.clone(), ..default_settings() };
+    let editor = Arc::new(WebEditor::bind_to_server(world, port, settings)?);
+    editor.load_assets()?.iter().for_each(|warning| warn!("{warning}"));
     log_address(&editor);
     let weak = Arc::downgrade(&editor);
     let answer_line = move |line: &str| {
