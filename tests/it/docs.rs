@@ -72,6 +72,7 @@ fn command_examples_change_the_world_and_can_be_undone() {
     let pages = [
         "docs/language.md",
         "docs/patterns.md",
+        "docs/expressions.md",
         "docs/selections.md",
         "docs/brushes.md",
         "docs/tools.md",

@@ -1,9 +1,10 @@
 //! WorldEdit's counts, conventions and names.
 
-use std::fs;
+mod expressions;
+mod models;
+mod names;
+mod vertices;
 
-use chunkwright::commands::registry;
-use chunkwright_blocks::DataVersion;
 use chunkwright_geom::{BlockPos, Bounds};
 
 use crate::support::World;
@@ -137,44 +138,6 @@ fn a_script_stays_inside_the_sphere_that_it_builds() {
     let world = World::flat();
     world.edit(&lines);
     assert_eq!(world.overworld().block([0, 0, 0]), "minecraft:gold_block");
-}
-
-#[test]
-fn every_name_of_worldedits_is_known_or_said_to_be_missing() {
-    let Some(corpus) = chunkwright_testkit::corpus() else { return };
-    let Ok(table) = fs::read_to_string(corpus.join("../facts/worldedit-commands.tsv")) else {
-        return chunkwright_testkit::skip("WorldEdit's list of commands is not beside the corpus");
-    };
-    let help = |name: &str| registry().parse(&format!("help {name}"), DataVersion::NEWEST).err();
-    let rows = table.lines().skip(1).flat_map(|row| row.split('\t').take(2));
-    let mut faults = Vec::new();
-    for name in rows.flat_map(|names| names.split('|')).filter(|name| !name.is_empty()) {
-        let Some(error) = registry().parse(name, DataVersion::NEWEST).err() else { continue };
-        let remedy = error.help.as_deref().unwrap_or_default();
-        let is_fine = match remedy.strip_prefix("the nearest is ") {
-            Some(nearest) => help(nearest.trim_matches('`')).is_none(),
-            None if error.message.ends_with("that Chunkwright lacks") => true,
-            None => remedy.starts_with("usage") || !name.contains(' ') && help(name).is_none(),
-        };
-        faults.extend((!is_fine).then(|| format!("{name}: {error}")));
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[test]
-fn a_missing_command_says_why_and_names_the_nearest() {
-    for (line, says) in [
-        (
-            "curve stone",
-            "`curve` is a WorldEdit command that Chunkwright lacks; the nearest is `//line`",
-        ),
-        ("//wand -n", "`//wand -n` is a WorldEdit command that Chunkwright lacks"),
-        ("//sel poly", "`//sel poly` is a WorldEdit command that Chunkwright lacks"),
-        ("//help /br gravity", "`/br gravity` is a WorldEdit command that Chunkwright lacks"),
-    ] {
-        let error = registry().parse(line, DataVersion::NEWEST).unwrap_err().to_string();
-        assert!(error.starts_with(says), "{error}");
-    }
 }
 
 fn placed(world: &World, area: Bounds, block: &str) -> Vec<BlockPos> {

@@ -1,7 +1,7 @@
 //! What a program can do with a session besides running lines of text.
 
 use chunkwright_edit::{Changer, Editor, Mask, Selection, Transaction};
-use chunkwright_geom::Seed;
+use chunkwright_geom::{BlockPos, Bounds, Seed};
 use chunkwright_world::Progress;
 
 use crate::context::{CommandInfo, Context};
@@ -19,6 +19,18 @@ impl Session {
     /// The current selection.
     pub fn selection(&self) -> Result<Selection> {
         self.selections.finished(&self.selections.current)
+    }
+
+    /// The name of the current selection's shape, as a reply's `shape` has it.
+    pub fn selection_kind(&self) -> Option<&'static str> {
+        Some(self.selections.get(&self.selections.current).ok()?.kind())
+    }
+
+    /// The vertices of the current selection and the box around them, if it is a polygon or a convex
+    /// hull. It need not be finished. A polygon's vertices are those of its floor.
+    pub fn selection_vertices(&self) -> Option<(Vec<BlockPos>, Bounds)> {
+        let draft = self.selections.get(&self.selections.current).ok()?;
+        Some((draft.vertices(), draft.vertex_bounds()?))
     }
 
     /// Reads a mask as a command would.

@@ -22,6 +22,7 @@
 //! task, runs commands through a [`SessionQueue`].
 
 mod access;
+mod build_origin;
 mod build_server;
 mod check;
 mod clicks;

@@ -8,12 +8,13 @@ use chunkwright_world::{DimensionId, World};
 use parking_lot::Mutex;
 
 use crate::access::{Roster, permit};
-use crate::error::{CommandError, Result};
+use crate::build_origin::BuildOrigin;
+use crate::error::Result;
 use crate::extensions::Extensions;
 use crate::files::Files;
 use crate::place::{Place, within_limit};
 use crate::sandboxes::Sandboxes;
-use crate::selections::{Draft, Selections};
+use crate::selections::Selections;
 use crate::{Bindings, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
 use crate::{Body, Recording};
 
@@ -34,8 +35,7 @@ pub struct Session {
     pub(crate) privileges: Privileges,
     pub(crate) place: Place,
     pub(crate) selections: Selections,
-    /// Whether commands build at pos1, not where the builder stands.
-    pub(crate) places_at_pos1: bool,
+    pub(crate) build_origin: BuildOrigin,
     /// What `/gmask` and `//limit` have set.
     pub(crate) restrictions: Restrictions,
     /// What `//zone bypass` has set. It counts only while the permission is held.
@@ -80,7 +80,7 @@ impl Session {
             privileges: Privileges::unlimited(Mode::Shell),
             place,
             selections: Selections::new(),
-            places_at_pos1: false,
+            build_origin: BuildOrigin::default(),
             restrictions: Restrictions::default(),
             files: Files::default(),
             namespaces: Namespaces::default(),
@@ -213,18 +213,6 @@ impl Session {
     /// The names of its selections.
     pub fn selection_names(&self) -> impl Iterator<Item = &Name> {
         self.selections.iter().map(|(name, _)| name)
-    }
-
-    /// The block at which commands build: the builder's own, or pos1 after `/toggleplace`.
-    pub(crate) fn placement(&self) -> Result<BlockPos> {
-        if !self.places_at_pos1 {
-            return Ok(self.place.position);
-        }
-        let draft = self.selections.get(&self.selections.current).ok();
-        draft.and_then(Draft::anchor).ok_or_else(|| {
-            CommandError::new("commands build at pos1, which is not set")
-                .help("use `//pos1`, or switch back with `/toggleplace`")
-        })
     }
 
     /// A seed for one edit.

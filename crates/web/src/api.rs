@@ -150,6 +150,12 @@ shared_types! {
     }
 
     struct SelectionState {
+        #[cfg_attr(test, ts(type = "\"cuboid\" | \"frustum\" | \"ellipsoid\" | \"mould\" | \"chunks\" | \"polygon\" | \"convex\""))]
+        pub kind: &'static str,
+        /// Those of a convex hull, or of a polygon's floor. Other kinds have none.
+        pub vertices: Vec<[i32; 3]>,
+        /// False for a polygon or a convex hull that has too few vertices to hold any block.
+        pub is_finished: bool,
         pub min: [i32; 3],
         pub max: [i32; 3],
         /// How many chunks it has, if it is a set of chunks.

@@ -37,6 +37,10 @@ const LONG: &[&str] = &[
     "//walls stone",
     "//faces stone",
     "//line stone 2",
+    "//convex -60,-60,-60 60,-60,0 -60,-60,60; //curve stone 2",
+    "//snowsmooth",
+    "//generatebiome desert x > 0",
+    "//revolve 2",
     "//overlay stone",
     "//hollow",
     "//naturalize",
@@ -164,6 +168,9 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     //topRadiusX, //topRadiusY, //topRadiusZ, //topRadius2, //center, //center, //rx, //ry, //rz, \
     //pos, //hpos1, //hpos2, //chunk, //cuboid shoot, //cuboid grow, //cylinder, \
     //cylinder frustum, //cylinder cone, //cylinder cylinder, //cylinder pl, //cylinder rot, \
+    //polygon, //convex, /placement, /searchitem, //registry, //fast, //perf, //reorder, //timeout, \
+    //watchdog, /worldedit version, /worldedit report, /worldedit help, /worldedit reload, \
+    /worldedit trace, /worldedit cui, /worldedit tz, \
     //cylinder radius, //ellipsoid, //mould walk, //mould interact, //mould stop, //shift, \
     //expand, //expand vert, //contract, //outset, //inset, //calculate, /biomelist, /gmask, \
     //limit, //rotate, //flip, //clips, /clearclipboard, /schematic list, /schematic delete, \
@@ -243,6 +250,25 @@ fn long_commands_stop_soon_after_they_are_cancelled() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_loop_is_cancelled_before_it_reaches_its_limit() {
+    let folder = flat_world();
+    // The query is the second read, so the command is cancelled inside the expression.
+    for (line, reads) in [
+        ("//calculate while (1);", 0),
+        ("//count =queryAbs(60,0,60,0,0);while(1);", 2),
+        ("//generate stone queryAbs(60,0,60,0,0); while (1);", 2),
+        ("//deform queryAbs(60,0,60,0,0); while (1);", 2),
+    ] {
+        let mut rig = Rig::new(folder.path());
+        rig.run("//pos 0,0,0 0,0,0", &Progress::default()).unwrap();
+        for (reads, kind) in [(reads, ErrorKind::Cancelled), (usize::MAX, ErrorKind::Limit)] {
+            let progress = rig.canceller.arm(reads);
+            assert_eq!(error_kind(&rig.run(line, &progress).unwrap_err()), kind, "{line}");
+        }
+    }
 }
 
 /// A superflat of 8x8 chunks, with a list of sites.

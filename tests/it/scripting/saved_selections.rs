@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use crate::support::{World, message};
 
-/// Each kind of selection, and commands that make one. `samples/selections-1` holds each as
-/// version 1 saved it.
-const KINDS: [(&str, &[&str]); 5] = [
+/// Each kind of selection, and commands that make one. `samples/selections-N` holds each as
+/// the first version that had it saved it.
+const KINDS: [(&str, &[&str]); 7] = [
     ("cuboid", &["pos1 9,4,-3", "pos2 -2,0,5"]),
     (
         "frustum",
@@ -25,6 +25,8 @@ const KINDS: [(&str, &[&str]); 5] = [
     ("ellipsoid", &["center 1,9,-2", "radius 4,12,0", "ry 1,11,-2"]),
     ("mould", &["at 0,-61,0 ellipsoid 18 --sel pit", "mould filter default pit --only dirt"]),
     ("chunks", &["chunks select -2,-2..-1,-1 1,0"]),
+    ("polygon", &["polygon -3 4 -9,0 12,-5 3,2 6,14"]),
+    ("convex", &["convex -9,0,0 12,3,-5 3,14,2 6,-2,14"]),
 ];
 
 fn folder(world: &World) -> PathBuf {
@@ -39,12 +41,13 @@ fn selected(world: &World, lines: &[&str]) -> Value {
 
 #[test]
 fn every_kind_comes_back_in_a_later_run_and_from_its_sample() {
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/samples/selections-1");
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/samples");
     let world = World::flat();
     for (kind, lines) in KINDS {
         let original = selected(&world, &[lines, &[&format!("sel save {kind}")]].concat());
         assert_eq!(original["shape"], kind);
-        let sample = samples.join(kind).with_extension("selection");
+        let version = if ["polygon", "convex"].contains(&kind) { 2 } else { 1 };
+        let sample = samples.join(format!("selections-{version}/{kind}.selection"));
         fs::copy(sample, folder(&world).join("sample.selection")).unwrap();
         let expected = world.copy();
         assert!(expected.last(&[lines, &["set glass"]].concat())["changed"].as_u64() > Some(99));
@@ -101,7 +104,7 @@ fn a_damaged_or_newer_file_is_refused_and_found_by_check() {
     let good = fs::read(&path).unwrap();
     let with = |index: usize, byte| [&good[..index], &[byte], &good[index + 1..]].concat();
     for (bytes, cause) in [
-        (with(8, 2), "needs a newer Chunkwright"),
+        (with(8, 3), "needs a newer Chunkwright"),
         (with(good.len() - 1, 9), "checksum"),
         (good[..20].to_vec(), "too short"),
     ] {

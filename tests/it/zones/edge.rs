@@ -41,7 +41,7 @@ fn boxes(line: &str) -> Option<&'static [[i32; 3]]> {
 }
 
 /// The commands that select just what they change.
-const SHAPES: &str = "//faces //walls //center //line //sphere //hsphere //cyl //hcyl //cone \
+const SHAPES: &str = "//faces //walls //center //line //curve //sphere //hsphere //cyl //hcyl //cone \
                       //pyramid //hpyramid //sandbox /up /ceil";
 
 /// The entities of two chunks. They are made once, since the UUID of a copy depends on the order of

@@ -1,12 +1,12 @@
 //! WorldEdit's commands that build on, in or around the selection.
 
 use chunkwright_edit::{Mask, Selection, operations};
-use chunkwright_geom::{Bounds, LENGTH_LIMIT, SHELL_LIMIT, Shell, figure};
+use chunkwright_geom::{BlockPos, Bounds, LENGTH_LIMIT, SHELL_LIMIT, Shell, figure};
 
 use super::generation::hollow as hollow_flag;
 use super::shared::{box_of, changer, selection, selection_name, shell};
 use crate::error::{CommandError, ErrorKind};
-use crate::language::args::{defaulted, located, optional};
+use crate::language::args::{Args, Signature, defaulted, flag, located, optional};
 use crate::language::{Command, Group, kind, lengths};
 
 pub(super) fn group() -> Group {
@@ -17,10 +17,12 @@ pub(super) fn group() -> Group {
             faces(),
             center(),
             line(),
+            curve(),
             overlay(),
             hollow(),
             naturalize(),
             smooth(),
+            snow_smooth(),
         ],
     }
 }
@@ -69,26 +71,59 @@ fn center() -> Command {
 }
 
 fn line() -> Command {
-    let radius = kind::number(0.0..=f64::from(SHELL_LIMIT));
-    let thickness = defaulted("thickness", radius, "0", "Its radius, which may be fractional");
     Command::named("//line", "region.line")
-        .summary("Draws a line from the cuboid's pos1 to its pos2.")
+        .summary(
+            "Draws a line from the cuboid's pos1 to its pos2, or through a convex hull's vertices.",
+        )
         .edits()
         .example(&["//line -h glass 2"])
         .runs(
-            (changer(), thickness, hollow_flag(), located(selection_name()), shell()),
-            |cx, (changer, thickness, hollow, (name, words), layers)| {
-                let corners = cx.session.selections.corners(&name);
-                let [from, to] = corners.map_err(|error| error.at(words))?;
+            (changer(), stroke()),
+            |cx, (changer, Stroke { points, thickness, hollow, within })| {
                 let check = || cx.progress.check().map_err(CommandError::from);
-                let line = figure::line([from, to], thickness, hollow, check)?.into();
-                let within = match layers.are_given() {
-                    true => Mask::Within(layers.of(Bounds::new(from, to).into())?),
-                    false => Mask::Any,
-                };
-                cx.change(&line, &within, &changer)
+                let line = figure::line(points, thickness, hollow, check)?;
+                cx.change(&line.into(), &within, &changer)
             },
         )
+}
+
+fn curve() -> Command {
+    Command::named("//curve", "region.curve")
+        .summary("Draws a smooth curve through a convex hull's vertices, in order.")
+        .edits()
+        .example(&["//convex -8,-55,-8 8,-50,-4 -6,-47,8 8,-55,8", "//curve glass 1"])
+        .runs(
+            (changer(), stroke()),
+            |cx, (changer, Stroke { points, thickness, hollow, within })| {
+                let check = || cx.progress.check().map_err(CommandError::from);
+                let curve = figure::curve(&points, thickness, hollow, check)?;
+                cx.change(&curve.into(), &within, &changer)
+            },
+        )
+}
+
+/// How a line or a curve is drawn.
+struct Stroke {
+    points: Vec<BlockPos>,
+    thickness: f64,
+    hollow: bool,
+    /// The selection's shell, if one was asked for.
+    within: Mask,
+}
+
+fn stroke() -> Args<Stroke> {
+    let radius = kind::number(0.0..=f64::from(SHELL_LIMIT));
+    let thickness = defaulted("thickness", radius, "0", "Its radius, which may be fractional");
+    let args = (thickness, hollow_flag(), located(selection_name()), shell()).into_args();
+    args.then(|cx, (thickness, hollow, (name, words), layers)| {
+        let selections = &cx.session.selections;
+        let points = selections.path(&name).map_err(|error| error.at(words))?;
+        let within = match layers.are_given() {
+            true => Mask::Within(layers.of(selections.finished(&name)?)?),
+            false => Mask::Any,
+        };
+        Ok(Stroke { points, thickness, hollow, within })
+    })
 }
 
 fn overlay() -> Command {
@@ -124,14 +159,38 @@ fn naturalize() -> Command {
 }
 
 fn smooth() -> Command {
-    let iterations = defaulted("iterations", kind::number(1..=1000), "1", "How many times");
-    let ground = optional("mask", kind::mask(), "The ground; if left out, all that is solid");
+    let ground = optional("mask", kind::mask(), GROUND);
     let ground = ground.then(|_, mask| Ok(mask.unwrap_or(Mask::Solid)));
     Command::named("//smooth", "region.smooth")
         .summary("Smooths the height of the ground.")
         .edits()
         .example(&["//outset -h 4", "//smooth 3 stone,grass_block"])
-        .runs((iterations, ground, selection()), |cx, (iterations, ground, selection)| {
+        .runs((iterations(), ground, selection()), |cx, (iterations, ground, selection)| {
             cx.edit(|edit| Ok(operations::smooth(edit, &selection, iterations, &ground)?))
         })
+}
+
+fn snow_smooth() -> Command {
+    let about = "How many blocks of snow lie under the layers; if left out, 1";
+    let snow_blocks = flag("-l", "blocks", kind::number(0..=LENGTH_LIMIT), about);
+    let ground = flag("-m", "mask", kind::mask(), GROUND);
+    Command::named("//snowsmooth", "region.snowsmooth")
+        .summary("Smooths the height of the ground to an eighth of a block, with layers of snow.")
+        .edits()
+        .example(&["//outset 4", "//snowsmooth 3 -l 2"])
+        .runs(
+            (iterations(), snow_blocks, ground, selection()),
+            |cx, (times, blocks, ground, selection)| {
+                let (blocks, ground) = (blocks.unwrap_or(1), ground.unwrap_or(Mask::Solid));
+                cx.edit(|edit| {
+                    Ok(operations::snow_smooth(edit, &selection, times, blocks, &ground)?)
+                })
+            },
+        )
+}
+
+const GROUND: &str = "The ground; if left out, all that is solid";
+
+fn iterations() -> Args<u32> {
+    defaulted("iterations", kind::number(1..=1000), "1", "How many times")
 }

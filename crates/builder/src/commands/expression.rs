@@ -1,22 +1,25 @@
 //! Commands that take an expression.
 
 use chunkwright_edit::{Mask, Numbered};
-use chunkwright_geom::formula::Frame;
+use chunkwright_geom::formula::{Formula, Frame};
 use chunkwright_geom::{BlockPos, Bounds};
 
 use super::shared::{changer, selection};
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, required, switch};
+use crate::language::biomes::biome;
 use crate::language::formula::{COORDINATES, formula};
 use crate::language::{Command, Group};
 use crate::{Name, Reply};
 
 pub(super) fn group() -> Group {
-    Group { title: "Expressions", commands: vec![generate(), deform(), calculate()] }
+    Group {
+        title: "Expressions",
+        commands: vec![generate(), generate_biome(), deform(), calculate()],
+    }
 }
 
 fn generate() -> Command {
-    let hollow = switch("-h", "Only the blocks that have a neighbour outside the shape");
     let about = "In x, y and z, which run from -1 to 1. It may set the block's `type` and `data`";
     let expression = required("expression", formula(Numbered::INPUTS), about);
     Command::named("//generate|//gen|//g", "generation.shape")
@@ -24,17 +27,50 @@ fn generate() -> Command {
         .edits()
         .example(&["//generate -h glass x^2 + y^2 + z^2 < 1"])
         .runs(
-            (changer(), expression, hollow, scale(), selection()),
+            (changer(), expression, hollow(), scale(), selection()),
             |cx, (base, formula, hollow, scale, selection)| {
                 let frame = scale.frame(selection.bounds(), || cx.session.placement())?;
-                let mut mask = Mask::Formula(formula.clone(), frame);
-                if hollow {
-                    let outside = Mask::Not(mask.clone().into());
-                    mask = Mask::AllOf(vec![mask, Mask::Beside(outside.into())]);
-                }
+                // The shape and the choice of blocks must see the same random numbers.
+                let formula = formula.with_fixed_seed(|| cx.session.draw_seed());
+                let mask = shape(&formula, frame, hollow);
                 cx.change(&selection, &mask, &Numbered { base, formula, frame }.into_changer())
             },
         )
+}
+
+fn generate_biome() -> Command {
+    let biome = required("biome", biome(), "The new biome");
+    let expression =
+        required("expression", formula(COORDINATES), "In x, y and z, which run from -1 to 1");
+    Command::named("//generatebiome|//genbiome|//gb", "generation.shape.biome")
+        .summary("Sets the biome of the selected blocks at which an expression is above 0.")
+        .edits()
+        .example(&["//generatebiome desert x^2 + z^2 < 1"])
+        .runs(
+            (biome, expression, hollow(), scale(), selection()),
+            |cx, (biome, formula, hollow, scale, selection)| {
+                let frame = scale.frame(selection.bounds(), || cx.session.placement())?;
+                let mask =
+                    shape(&formula.with_fixed_seed(|| cx.session.draw_seed()), frame, hollow);
+                let outcome =
+                    cx.outcome_of(|edit| Ok(edit.set_biome(&selection, &mask, biome)?))?;
+                Ok(Reply::of_biomes(outcome))
+            },
+        )
+}
+
+fn hollow() -> Args<bool> {
+    switch("-h", "Only the blocks that have a neighbour outside the shape")
+}
+
+/// The blocks at which a formula is above 0, or only their outermost layer.
+fn shape(formula: &Formula, frame: Frame, hollow: bool) -> Mask {
+    let inside = Mask::Formula(formula.clone(), frame);
+    if !hollow {
+        return inside;
+    }
+    let outside = Mask::Not(inside.clone().into());
+    Mask::AllOf(vec![inside, Mask::Beside(outside.into())])
 }
 
 fn deform() -> Command {

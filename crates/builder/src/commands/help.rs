@@ -11,7 +11,7 @@ use crate::reply::{Reply, Row};
 
 pub(super) fn commands() -> [Command; 5] {
     [
-        help(),
+        help("//help", &["//help replace", "//help"]),
         named("//help masks", &["//help masks"])
             .summary("Explains masks, which say what blocks a command acts on.")
             .runs((), |_, ()| Ok(explain(MASKS))),
@@ -31,19 +31,21 @@ fn named(name: &'static str, example: &'static [&'static str]) -> About {
     Command::named(name, "").only(Needs::Nothing).example(example)
 }
 
-fn help() -> Command {
+/// `//help`, under this name.
+pub(super) fn help(name: &'static str, example: &'static [&'static str]) -> Command {
     let topic = optional("command", help::topic(), "The command to explain");
     let all = switch("-s", "Changes nothing: subcommands are always shown");
-    named("//help", &["//help replace", "//help"])
-        .summary("Lists the commands that you may run, or explains one.")
-        .runs((topic, all, page(), registry()), |cx, (topic, _, page, registry)| {
+    named(name, example).summary("Lists the commands that you may run, or explains one.").runs(
+        (topic, all, page(), registry()),
+        |cx, (topic, _, page, registry)| {
             if let Some(entries) = topic {
                 return page.list(Reply::default(), entries.into_iter().map(row));
             }
             let entries = help::overview(registry, |it| it.is_allowed_for(&cx.session.privileges));
             let reply = page.list(Reply::default(), entries.into_iter().map(row))?;
             Ok(reply.line("`//help <command>` says more."))
-        })
+        },
+    )
 }
 
 fn row(entry: Entry) -> Row {
@@ -117,6 +119,12 @@ const EXPRESSIONS: Topic = (
         ("//calc r = 4; pi * r^2", "Variables and statements. The constants are pi and e"),
         ("//calc max(sqrt(9), abs(-2))", "Also min, round, floor, ceil, exp, ln, sin, cos, atan2"),
         ("//calc random() + randint(6)", "Random numbers: below 1, and whole ones below a limit"),
+        (
+            "//calc s = 0; for (i = 1, 9) s += i",
+            "Loops of up to 256 rounds. Also while, do and switch",
+        ),
+        ("//calc megabuf(3, 7); megabuf(3)", "An array. Also gmegabuf, closest and gclosest"),
+        ("//count =queryRel(0,-1,0,1,-1)", "Tests a block's id of 1.12. Also query and queryAbs"),
         ("//g glass x^2 + y^2 + z^2 < 1", "x, y and z run from -1 to 1 across the selection"),
         ("//g -r sand y < -58", "With -r they are the world's coordinates, as in a mask"),
         ("//g dirt y < perlin(1,x,0,z,1,2,0.5)", "Noise. Also voronoi and ridgedmulti"),
@@ -134,6 +142,10 @@ const SELECTIONS: Topic = (
         ("//chunk", "The chunk that you stand in"),
         ("//sel world", "The whole dimension"),
         ("//cylinder 10 5", "A cylinder by its height and radius, from where you stand"),
+        (
+            "//polygon -60 -55 0,0 9,2 4,9",
+            "A polygon between two heights. //convex takes any points",
+        ),
         ("//ellipsoid 6 --sel dome", "A sphere around you, under a name of its own"),
         ("//mould union hall default dome", "Joins selections into a mould, which has any shape"),
         ("//mould filter rock hall --only stone", "A mould of the blocks that match"),

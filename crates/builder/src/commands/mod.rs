@@ -23,6 +23,7 @@ mod building;
 mod chunk_selection;
 mod chunks;
 mod clipboard;
+mod compatibility;
 mod cuboid;
 mod entities;
 mod expression;
@@ -34,11 +35,13 @@ mod history;
 mod leftovers;
 mod level;
 mod light;
+mod lookup;
 mod materials;
 mod minion;
 mod mould;
 mod navigation;
 mod pictures;
+mod placement;
 pub(crate) mod planting;
 mod prune;
 mod region;
@@ -59,6 +62,7 @@ mod site_pack;
 mod terrain;
 mod tools;
 mod utility;
+mod vertices;
 mod wands;
 mod zone;
 
@@ -82,6 +86,7 @@ pub fn editing_groups() -> Vec<Group> {
         wands::group(),
         cuboid::group(),
         round::group(),
+        vertices::group(),
         mould::group(),
         adjust::group(),
         region::group(),
@@ -125,5 +130,7 @@ pub fn session_groups() -> Vec<Group> {
         brush::group(),
         tools::group(),
         navigation::group(),
+        lookup::group(),
+        compatibility::group(),
     ]
 }

@@ -21,7 +21,8 @@ pub(super) fn group() -> Group {
 }
 
 fn sel() -> Command {
-    let shape = optional("shape", selector(), "`cuboid`, `extend`, `sphere`, `ellipsoid` or `cyl`");
+    let about = "`cuboid`, `extend`, `sphere`, `ellipsoid`, `cyl`, `poly` or `convex`";
+    let shape = optional("shape", selector(), about);
     let lasting = switch("-d", "Changes nothing: the shape always lasts for the session");
     Command::named("//sel|/;", "selection.sel")
         .summary("Clears the selection, or chooses the shape that `//pos1` and `//pos2` set.")
@@ -35,6 +36,8 @@ fn sel() -> Command {
                 Selector::Sphere => "pos1 sets the centre of a sphere, and pos2 its radius.",
                 Selector::Ellipsoid => "pos1 centres an ellipsoid, and each pos2 extends it.",
                 Selector::Cylinder => "pos1 centres a cylinder, and each pos2 extends it.",
+                Selector::Polygon => "pos1 starts a polygon, and each pos2 adds a vertex.",
+                Selector::Convex => "pos1 starts a convex hull, and each pos2 adds a vertex.",
             };
             let name = SELECTORS.iter().find(|&&(_, it)| it == shape).map(|&(name, _)| name);
             Ok(Reply::new(message).with("selector", name))
@@ -47,6 +50,10 @@ const SELECTORS: &[(&str, Selector)] = &[
     ("sphere", Selector::Sphere),
     ("ellipsoid", Selector::Ellipsoid),
     ("cyl", Selector::Cylinder),
+    ("poly", Selector::Polygon),
+    ("convex", Selector::Convex),
+    ("hull", Selector::Convex),
+    ("polyhedron", Selector::Convex),
 ];
 
 pub(super) fn selector() -> Kind<Selector> {

@@ -18,7 +18,7 @@ pub(super) fn group() -> Group {
             reset(),
             status(),
             cancel(),
-            reload(),
+            reload("/reload", &["/reload"]),
         ],
     }
 }
@@ -128,12 +128,13 @@ fn cancel() -> Command {
         })
 }
 
-fn reload() -> Command {
-    Command::named("/reload", "server.reload")
+/// `/reload`, under this name.
+pub(super) fn reload(name: &'static str, example: &'static [&'static str]) -> Command {
+    Command::named(name, "server.reload")
         .only(Needs::Server)
         .urgent()
         .summary("Reads the permissions, budgets, lock and open dimensions from the config again.")
-        .example(&["/reload"])
+        .example(example)
         .runs((), |_, ()| Ok(Reply::from(Request::Reload)))
 }
 

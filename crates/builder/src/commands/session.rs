@@ -2,7 +2,7 @@
 
 use chunkwright_geom::BlockPos;
 
-use super::help;
+use super::{help, placement};
 use crate::Reply;
 use crate::context::Context;
 use crate::language::args::{Args, Signature, flag, optional, required};
@@ -11,7 +11,8 @@ use crate::language::{Command, Group};
 use crate::place::{Place, within_limit};
 
 pub(super) fn group() -> Group {
-    let mut commands = vec![tp(), tp_player(), at(), toggleplace()];
+    let mut commands = vec![tp(), tp_player(), at()];
+    commands.extend(placement::commands());
     commands.extend(help::commands());
     Group { title: "Session", commands }
 }
@@ -115,17 +116,5 @@ fn at() -> Command {
             let result = cx.run(command);
             cx.session.place = home;
             result
-        })
-}
-
-fn toggleplace() -> Command {
-    Command::named("/toggleplace|//toggleplace", "placement")
-        .summary("Switches between building where you stand and building at pos1.")
-        .example(&["/toggleplace"])
-        .runs((), |cx, ()| {
-            cx.session.places_at_pos1 ^= true;
-            let place = if cx.session.places_at_pos1 { "at pos1" } else { "where you stand" };
-            Ok(Reply::new(format!("Commands now build {place}."))
-                .with("on", cx.session.places_at_pos1))
         })
 }

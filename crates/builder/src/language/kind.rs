@@ -20,7 +20,7 @@ pub use super::grammar::Kind;
 pub use super::images::image;
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub use super::position::position;
-pub(crate) use super::position::{feet_in, point};
+pub(crate) use super::position::{column, feet_in, layer, point};
 use crate::name::Name;
 
 /// The game's own dimensions.

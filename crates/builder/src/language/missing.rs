@@ -17,18 +17,8 @@ const LACKING: &[(&str, &[Row])] = &[
 ];
 
 const WORLDEDIT: &[Row] = &[
-    ("//sel poly|convex", Some("//mould union")),
     ("/selwand,/tool selwand", Some("//wand")),
-    ("//curve", Some("//line")),
-    ("//snowsmooth", Some("//smooth")),
     ("//feature,//structure", None),
-    ("//generatebiome|//genbiome|//gb", Some("//setbiome")),
-    ("//revolve", Some("//rotate")),
-    ("/schematic|/schem share", Some("/schematic save")),
-    ("//timeout,//fast,//perf,//reorder,//watchdog", None),
-    ("/placement", Some("/toggleplace")),
-    ("/searchitem|//l|//search,//registry,/cs,/.s", None),
-    ("/worldedit|/we", Some("//help")),
     ("/navwand,/tool navwand,//wand -n", Some("/jumpto")),
     ("/brush|/br set|apply|paint|splatter|splat", Some("/brush sphere")),
     ("/brush|/br snowsmooth|morph|erode|dilate", Some("/brush smooth")),
@@ -39,6 +29,23 @@ const WORLDEDIT: &[Row] = &[
     ("/tree,/cycler,/lrbuild,/tool tree|cycler|lrbuild", None),
     ("/floodfill|/flood,/tool floodfill|flood", None),
     ("//|/,/superpickaxe|/pickaxe|/sp,/deltree,/tool deltree", None),
+];
+
+/// WorldEdit's commands that cannot exist here, each with the reason.
+const IMPOSSIBLE: &[(&str, &str)] = &[
+    (
+        "//feature,/brush|/br feature",
+        "it needs the game's own generator; `//forest` and `//flora` grow plants",
+    ),
+    ("//structure", "it needs the game's own generator; `/schematic load` reads structure files"),
+    (
+        "/schematic|/schem share",
+        "nothing is uploaded from here; `/schematic save` writes a file to send",
+    ),
+    (
+        "/cs,/.s",
+        "CraftScripts call WorldEdit's Java classes; `chunkwright edit --stream` takes commands from any program",
+    ),
 ];
 
 const FAWE: &[Row] = &[
@@ -86,14 +93,19 @@ pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<
         (name.len() > known && name.len() <= words.len() && name.iter().zip(&words).all(spelt))
             .then_some(name.len())
     };
-    let rows = LACKING.iter().flat_map(|(what, rows)| rows.iter().map(move |row| (what, row)));
-    for (what, (names, nearest)) in rows {
+    let impossible =
+        IMPOSSIBLE.iter().map(|&(names, why)| ("a WorldEdit command", names, (Some(why), None)));
+    let others = LACKING.iter().flat_map(|&(what, rows)| {
+        rows.iter().map(move |&(names, nearest)| (what, names, (None, nearest)))
+    });
+    for (what, names, remedy) in impossible.chain(others) {
         if let Some(length) = names.split(',').find_map(length) {
             let typed = Vec::from_iter(words[..length].iter().map(|word| word.text)).join(" ");
             let error = CommandError::new(format!("`{typed}` is {what} that Chunkwright lacks"));
-            let error = match nearest {
-                Some(nearest) => error.help(format!("the nearest is `{nearest}`")),
-                None => error.help("`//help` lists the commands"),
+            let error = match remedy {
+                (Some(reason), _) => error.help(reason),
+                (_, Some(nearest)) => error.help(format!("the nearest is `{nearest}`")),
+                _ => error.help("`//help` lists the commands"),
             };
             return Err(error.at(head.start..words[length - 1].span().end));
         }

@@ -30,6 +30,37 @@ pub fn position() -> Kind<BlockPos> {
     })
 }
 
+/// The `x,z` of a column, which may count from the builder with `~`. Of `x,y,z` the y is ignored.
+pub(crate) fn column() -> Kind<[i32; 2]> {
+    Kind::late(Hint::Word, |words| {
+        let word = words.next_word();
+        let ([x, z] | [x, _, z]) = word.split(',')?[..] else {
+            return Err(word.error(format!("`{}` is not a column", word.text)).help("write `x,z`"));
+        };
+        let typed = Coordinates([along_axis(x)?, (Base::World, 0.0), along_axis(z)?]);
+        Ok(Box::new(move |cx| {
+            within_limit(typed.seen_from(&cx.session.place)).map(|it| [it.x, it.z])
+        }))
+    })
+}
+
+/// A y, which may count from the builder with `~`.
+pub(crate) fn layer() -> Kind<i32> {
+    Kind::late(Hint::Number, |words| {
+        let zero = (Base::World, 0.0);
+        let typed = Coordinates([zero, along_axis(words.next_word())?, zero]);
+        Ok(Box::new(move |cx| within_limit(typed.seen_from(&cx.session.place)).map(|it| it.y)))
+    })
+}
+
+/// A coordinate that does not follow the view.
+fn along_axis(word: Word<'_>) -> Result<(Base, f64)> {
+    match coordinate(word)? {
+        (Base::View, _) => Err(word.error("`^` is only for a position of three coordinates")),
+        typed => Ok(typed),
+    }
+}
+
 /// A [`position`] that keeps its decimals, for an entity. As in the game, a whole x or z means the
 /// middle of that block. `~` counts from the middle of the bottom of the builder's block.
 pub(crate) fn point() -> Kind<[f64; 3]> {

@@ -57,7 +57,7 @@ impl Registry {
         let introduction = format!(
             "# Commands\n\n\
              <!-- Written from the command table. To refresh it: SNAPSHOTS=overwrite cargo test docs -->\n\n\
-             `<x>` must be given and `[x]` may be. [language.md](language.md) explains positions and blocks, and [patterns.md](patterns.md) changers, masks and expressions.\n\
+             `<x>` must be given and `[x]` may be. [language.md](language.md) explains positions and blocks, [patterns.md](patterns.md) changers and masks, and [expressions.md](expressions.md) formulas.\n\
              The examples work in a world made by `chunkwright new WORLD --terrain flat`, after these lines:\n\n{}",
             help::fenced(Command::EXAMPLE_SETUP)
         );

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use chunkwright_edit::Selection;
 use chunkwright_geom::{
-    BlockPos, Bounds, ChunkColumns, ChunkSet, EllipsoidDraft, End, FrustumDraft, Height, Mould,
-    Shape, ShapeError,
+    BlockPos, Bounds, ChunkColumns, ChunkSet, ConvexHull, EllipsoidDraft, End, FrustumDraft,
+    Height, Mould, Polygon, Shape, ShapeError,
 };
 
+use super::vertices::PolygonDraft;
 use crate::counted;
 use crate::error::Result;
 use crate::place::within_limit;
@@ -21,6 +22,9 @@ pub(crate) enum Draft {
     Ellipsoid(EllipsoidDraft),
     Mould(Arc<Mould>),
     Chunks(Arc<ChunkColumns>),
+    Polygon(PolygonDraft),
+    /// The vertices of a convex hull, in the order in which they were given.
+    Convex(Vec<BlockPos>),
 }
 
 /// The smallest box that holds both corners.
@@ -53,6 +57,11 @@ impl Draft {
             }
             Self::Frustum(frustum) => frustum.shift(by),
             Self::Ellipsoid(ellipsoid) => ellipsoid.shift(by),
+            Self::Polygon(PolygonDraft { vertices, height }) => {
+                vertices.iter_mut().for_each(|it| *it = [it[0] + by.x, it[1] + by.z]);
+                *height = Height::new(height.min_y + by.y, height.max_y + by.y);
+            }
+            Self::Convex(vertices) => vertices.iter_mut().for_each(|pos| *pos = *pos + by),
             Self::Mould(mould) => *mould = Arc::new(mould.shifted(by)),
             Self::Chunks(columns) if (by.x | by.z) & 15 == 0 => {
                 let Height { min_y, max_y } = columns.height();
@@ -68,12 +77,13 @@ impl Draft {
         Ok(moved)
     }
 
-    /// The block that the first click sets: pos1, or a centre.
+    /// The block that the first click sets: pos1, a centre or the first vertex.
     pub(crate) fn anchor(&self) -> Option<BlockPos> {
         match self {
             Self::Cuboid(cuboid) => cuboid.pos1,
             Self::Frustum(frustum) => frustum.centre(End::Base).ok(),
             Self::Ellipsoid(ellipsoid) => ellipsoid.centre(),
+            Self::Polygon(_) | Self::Convex(_) => self.vertices().first().copied(),
             Self::Mould(_) | Self::Chunks(_) => None,
         }
     }
@@ -87,18 +97,32 @@ impl Draft {
             )),
             Self::Frustum(frustum) => Selection::new(frustum.finish()?),
             Self::Ellipsoid(ellipsoid) => Selection::new(ellipsoid.finish()?),
+            Self::Polygon(it) => Selection::new(Polygon::new(&it.vertices, it.height)?),
+            Self::Convex(vertices) => Selection::new(ConvexHull::new(vertices)?),
             Self::Mould(mould) => Selection::from(mould.clone() as Arc<dyn Shape>),
             Self::Chunks(columns) => Selection::from(columns.clone() as Arc<dyn Shape>),
         })
     }
 
-    pub(super) fn noun(&self) -> &'static str {
+    /// The name of its shape in JSON.
+    pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::Cuboid(_) => "cuboid",
             Self::Frustum(_) => "frustum",
             Self::Ellipsoid(_) => "ellipsoid",
             Self::Mould(_) => "mould",
+            Self::Chunks(_) => "chunks",
+            Self::Polygon(_) => "polygon",
+            Self::Convex(_) => "convex",
+        }
+    }
+
+    /// The name of its shape in a sentence.
+    pub(super) fn noun(&self) -> &'static str {
+        match self {
             Self::Chunks(_) => "chunk selection",
+            Self::Convex(_) => "convex hull",
+            _ => self.kind(),
         }
     }
 }
@@ -121,6 +145,13 @@ impl fmt::Display for Draft {
                 let radii = ellipsoid.radii().map(lengths);
                 write!(f, "center {}, radii {}", shown(ellipsoid.centre()), shown(radii))
             }
+            Self::Polygon(PolygonDraft { vertices, height }) => {
+                let Height { min_y, max_y } = height;
+                write!(f, "{}, from y {min_y} to {max_y}", vertex_count(vertices.len()))
+            }
+            Self::Convex(vertices) => {
+                write!(f, "{}, last {}", vertex_count(vertices.len()), shown(vertices.last()))
+            }
             Self::Mould(mould) => f.write_str(&counted(mould.count(), "block")),
             Self::Chunks(columns) => f.write_str(&counted(columns.chunks().len(), "chunk")),
         }
@@ -129,6 +160,10 @@ impl fmt::Display for Draft {
 
 fn shown(value: Option<impl fmt::Display>) -> String {
     value.map_or("not set".into(), |value| value.to_string())
+}
+
+fn vertex_count(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "vertex" } else { "vertices" })
 }
 
 /// A number with at most two decimals.

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{Cuboid, Draft};
 use crate::error::Result;
 
-const FORMAT: FileFormat = FileFormat { magic: *b"CWSELECT", version: 1 };
+/// Version 2 added polygons and convex hulls.
+const FORMAT: FileFormat = FileFormat { magic: *b"CWSELECT", version: 2 };
 
 /// Stored by index: add only at the end.
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,8 @@ enum Stored {
     Ellipsoid { centre: BlockPos, radii: [f64; 3] },
     Mould(PackedMould),
     Chunks { chunks: ChunkSet, min_y: i32, max_y: i32 },
+    Polygon { vertices: Vec<[i32; 2]>, min_y: i32, max_y: i32 },
+    Convex { vertices: Vec<BlockPos> },
 }
 
 impl Draft {
@@ -35,6 +38,12 @@ impl Draft {
             Self::Ellipsoid(ellipsoid) => {
                 Stored::Ellipsoid { centre: ellipsoid.centre()?, radii: ellipsoid.radii()? }
             }
+            Self::Polygon(_) | Self::Convex(_) if self.finish().is_err() => return None,
+            Self::Polygon(polygon) => {
+                let Height { min_y, max_y } = polygon.height;
+                Stored::Polygon { vertices: polygon.vertices.clone(), min_y, max_y }
+            }
+            Self::Convex(vertices) => Stored::Convex { vertices: vertices.clone() },
             Self::Mould(mould) => Stored::Mould(PackedMould::new(mould)),
             Self::Chunks(columns) => {
                 let Height { min_y, max_y } = columns.height();
@@ -59,6 +68,7 @@ impl Stored {
         let is_near = |it: i32| it.unsigned_abs() <= 2 * COORDINATE_LIMIT.unsigned_abs();
         let are_near =
             |points: &[BlockPos]| points.iter().flat_map(|it| it.to_array()).all(is_near);
+        let is_finished = |draft: &Draft| draft.finish().is_ok();
         match self {
             Self::Cuboid { pos1, pos2 } if are_near(&[pos1, pos2]) => {
                 Some(Draft::Cuboid(Cuboid { pos1: Some(pos1), pos2: Some(pos2) }))
@@ -75,6 +85,15 @@ impl Stored {
             {
                 chunks.check_size().ok()?;
                 Some(Draft::of_chunks(chunks, Height::new(min_y, max_y)))
+            }
+            Self::Polygon { vertices, min_y, max_y }
+                if min_y <= max_y
+                    && vertices.iter().flatten().chain(&[min_y, max_y]).all(|&it| is_near(it)) =>
+            {
+                Draft::polygon(vertices, Height::new(min_y, max_y)).ok().filter(is_finished)
+            }
+            Self::Convex { vertices } if are_near(&vertices) => {
+                Draft::convex(vertices).ok().filter(is_finished)
             }
             _ => None,
         }

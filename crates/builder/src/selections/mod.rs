@@ -5,6 +5,7 @@ mod file;
 mod outline;
 mod resize;
 mod values;
+mod vertices;
 mod wand;
 
 use std::collections::BTreeMap;
@@ -49,7 +50,15 @@ impl Selections {
 
     /// The selection, which must be finished.
     pub(crate) fn finished(&self, name: &Name) -> Result<Selection> {
-        self.get(name)?.finish().map_err(|error| explain(error, name))
+        let draft = self.get(name)?;
+        draft.finish().map_err(|error| match draft {
+            Draft::Polygon(_) | Draft::Convex(_) => CommandError::new(format!(
+                "the selection `{name}` is unfinished: a {} needs three vertices that enclose something",
+                draft.noun()
+            ))
+            .help("after `//sel poly` or `//sel convex`, each `//pos2` adds one"),
+            _ => explain(error, name),
+        })
     }
 
     /// The `pos1` and `pos2` of a selection, which must be a finished cuboid.
@@ -58,6 +67,19 @@ impl Selections {
         match self.get(name)? {
             &Draft::Cuboid(Cuboid { pos1: Some(pos1), pos2: Some(pos2) }) => Ok([pos1, pos2]),
             _ => Err(CommandError::new(format!("the selection `{name}` is not a cuboid"))),
+        }
+    }
+
+    /// The points that a line or a curve runs through: the vertices of a convex hull, which need
+    /// not be finished, or the corners of a cuboid.
+    pub(crate) fn path(&self, name: &Name) -> Result<Vec<BlockPos>> {
+        match self.get(name)? {
+            Draft::Convex(vertices) => Ok(vertices.clone()),
+            Draft::Cuboid(_) => self.corners(name).map(Vec::from),
+            _ => Err(CommandError::new(format!(
+                "the selection `{name}` is not a cuboid or a convex hull"
+            ))
+            .help("give the points with `//convex`, or click them after `//sel convex`")),
         }
     }
 

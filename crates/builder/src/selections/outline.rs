@@ -19,25 +19,33 @@ pub struct Outline {
     cuboid: Option<Bounds>,
     /// Chunks are drawn by their outer borders, at the height of the viewer.
     chunks: Option<Arc<ChunkColumns>>,
-    /// Any other shape is drawn by the rims of a few cross-sections.
+    /// The edges of a polygon, or the line through the vertices of a convex hull.
+    segments: Vec<[BlockPos; 2]>,
+    /// Any other shape, and a convex hull too, is drawn by the rims of a few cross-sections.
     rims: Vec<BlockPos>,
 }
 
 impl Outline {
-    /// An unfinished selection shows the block that it has so far.
+    /// An unfinished selection shows the block or the vertices that it has so far.
     pub(crate) fn of(draft: &Draft) -> Self {
         if let Draft::Chunks(columns) = draft {
             return Self { chunks: Some(columns.clone()), ..Self::default() };
         }
+        let segments = segments(draft);
         let Ok(shape) = draft.finish() else {
             let block = match draft {
                 Draft::Cuboid(Cuboid { pos1: None, pos2 }) => *pos2,
                 _ => draft.anchor(),
             };
-            return Self { cuboid: block.map(|it| Bounds::new(it, it)), ..Self::default() };
+            return Self {
+                cuboid: block.map(|it| Bounds::new(it, it)),
+                segments,
+                ..Self::default()
+            };
         };
-        let mut outline = Self { cuboid: shape.as_cuboid(), ..Self::default() };
-        if let Some(bounds) = shape.bounds().filter(|_| outline.cuboid.is_none()) {
+        let mut outline = Self { cuboid: shape.as_cuboid(), segments, ..Self::default() };
+        let has_rims = outline.cuboid.is_none() && !matches!(draft, Draft::Polygon(_));
+        if let Some(bounds) = shape.bounds().filter(|_| has_rims) {
             for axis in AXES {
                 let [low, high] = [bounds.min, bounds.max].map(|it| it.along(axis));
                 for at in [low, low.midpoint(high), high] {
@@ -54,7 +62,8 @@ impl Outline {
     /// Points on it within sight of `viewer`, evenly thinned out to `most`.
     pub fn near(&self, viewer: BlockPos, most: usize) -> Vec<[f64; 3]> {
         let sight = Bounds::new(viewer, viewer).grown(SIGHT);
-        let blocks = self.rims.iter().filter(|&&pos| sight.contains(pos));
+        let lines = self.segments.iter().flat_map(|&segment| blocks_between(segment, sight));
+        let blocks = self.rims.iter().copied().chain(lines).filter(|&pos| sight.contains(pos));
         let centres = blocks.map(|pos| pos.to_array().map(|it| f64::from(it) + 0.5));
         let edges = self.cuboid.into_iter().flat_map(edges);
         let edges =
@@ -64,6 +73,32 @@ impl Outline {
         let step = points.len().div_ceil(most.max(1)).max(1);
         points.into_iter().step_by(step).collect()
     }
+}
+
+fn segments(draft: &Draft) -> Vec<[BlockPos; 2]> {
+    match draft {
+        Draft::Polygon(polygon) => {
+            let Height { min_y, max_y } = polygon.height;
+            let rings = [min_y, max_y].into_iter().map(|y| polygon.ring(y));
+            let edges = rings.flat_map(|ring| ring.clone().zip(ring.cycle().skip(1)));
+            edges.chain(polygon.ring(min_y).zip(polygon.ring(max_y))).map(Into::into).collect()
+        }
+        Draft::Convex(vertices) => vertices.windows(2).map(|pair| [pair[0], pair[1]]).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The blocks of a straight line, as far as they are level with `sight` along its longest axis.
+fn blocks_between([from, to]: [BlockPos; 2], sight: Bounds) -> impl Iterator<Item = BlockPos> {
+    let way = to - from;
+    let axis = AXES.into_iter().max_by_key(|&axis| way.along(axis).abs()).unwrap_or(Axis::X);
+    let ends = Bounds::new(from, to);
+    let first = ends.min.along(axis).max(sight.min.along(axis));
+    (first..=ends.max.along(axis).min(sight.max.along(axis))).map(move |at| {
+        let share =
+            f64::from(at.abs_diff(from.along(axis))) / f64::from(way.along(axis).abs().max(1));
+        from + way.to_array().map(|length| (f64::from(length) * share).round() as i32).into()
+    })
 }
 
 /// The twelve rows of block corners that enclose a box.

@@ -4,6 +4,7 @@ use chunkwright_geom::{
     Axis, BlockPos, Direction, EllipsoidDraft, End, FrustumDraft, Height, ShapeError,
 };
 
+use super::vertices::PolygonDraft;
 use super::{Cuboid, Draft};
 use crate::error::{CommandError, Result};
 use crate::place::within_limit;
@@ -28,6 +29,9 @@ impl Sides {
 impl Draft {
     /// The same shape with its sides moved.
     pub(crate) fn resized(&self, sides: Sides) -> Result<Self> {
+        if let Self::Polygon(polygon) = self {
+            return polygon.resized(sides).map(Self::Polygon);
+        }
         let mut shape = self.with_sides()?;
         for axis in Axis::ALL {
             shape.move_sides(axis, sides.along(axis))?;
@@ -38,6 +42,9 @@ impl Draft {
 
     /// All that lies above, in and below the shape, over the whole height.
     pub(crate) fn as_column(&self, height: Height) -> Result<Self> {
+        if let Self::Polygon(polygon) = self {
+            return Ok(Self::Polygon(PolygonDraft { height, ..polygon.clone() }));
+        }
         let mut shape = self.with_sides()?;
         // Seen from above, a cylinder that lies on its side is a rectangle.
         if let ([None, Some(_), _] | [_, Some(_), None], Some(bounds)) =
@@ -52,9 +59,26 @@ impl Draft {
 
     fn with_sides(&self) -> Result<Rounded> {
         Rounded::of(self).ok_or_else(|| {
-            CommandError::new(format!("this {} has no sides to move", self.noun()))
-                .help("cuboids, ellipsoids and cylinders along an axis have; or use `--margin`")
+            CommandError::new(format!("this {} has no sides to move", self.noun())).help(
+                "cuboids, ellipsoids, polygons and cylinders along an axis have; or use `--margin`",
+            )
         })
+    }
+}
+
+impl PolygonDraft {
+    fn resized(&self, sides: Sides) -> Result<Self> {
+        if [Axis::X, Axis::Z].into_iter().any(|axis| sides.along(axis) != [0; 2]) {
+            return Err(CommandError::new("only the floor and the ceiling of a polygon can move")
+                .help(
+                    "go `up` or `down`, give `-v` to `//outset` and `//inset`, or use `--margin`",
+                ));
+        }
+        let ends = [self.height.min_y, self.height.max_y].map(|y| BlockPos::new(0, y, 0));
+        let mut column = Rounded { ends, radii: [None; 3] };
+        column.move_sides(Axis::Y, sides.along(Axis::Y))?;
+        let [floor, ceiling] = column.ends.map(within_limit);
+        Ok(Self { height: Height::new(floor?.y, ceiling?.y), ..self.clone() })
     }
 }
 
@@ -79,7 +103,9 @@ impl Rounded {
             Draft::Ellipsoid(ellipsoid) => {
                 Self { ends: [ellipsoid.centre()?; 2], radii: ellipsoid.radii()?.map(Some) }
             }
-            Draft::Mould(_) | Draft::Chunks(_) => return None,
+            Draft::Mould(_) | Draft::Chunks(_) | Draft::Polygon(_) | Draft::Convex(_) => {
+                return None;
+            }
         })
     }
 

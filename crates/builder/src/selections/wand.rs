@@ -5,6 +5,7 @@ use chunkwright_geom::{
 };
 
 use super::resize::Rounded;
+use super::vertices::{add_to_convex, add_to_polygon};
 use super::{Cuboid, Draft};
 
 /// Sets one parameter of a selection from a block. Each wand is also a command.
@@ -27,6 +28,8 @@ pub(crate) enum Selector {
     Sphere,
     Ellipsoid,
     Cylinder,
+    Polygon,
+    Convex,
 }
 
 impl Wand {
@@ -107,13 +110,18 @@ impl Selector {
                 Draft::Ellipsoid(EllipsoidDraft::around(pos, [0.0; 3])?)
             }
             Self::Cylinder => Draft::Frustum(FrustumDraft::cylinder(pos, Axis::Y, 1, [0.0; 2])?),
+            Self::Polygon => add_to_polygon(None, pos)?,
+            Self::Convex => add_to_convex(None, pos)?,
         })
     }
 
-    /// Moves the other corner, sets a sphere's radius, or stretches the shape out to the block.
+    /// Moves the other corner, sets a sphere's radius, adds a vertex, or stretches the shape out to
+    /// the block.
     fn second(self, old: Option<&Draft>, pos: BlockPos) -> Result<Draft, ShapeError> {
         match (self, old) {
             (Self::Cuboid, _) => Ok(Draft::Cuboid(Cuboid { pos2: Some(pos), ..cuboid(old) })),
+            (Self::Polygon, _) => add_to_polygon(old, pos),
+            (Self::Convex, _) => add_to_convex(old, pos),
             (Self::Sphere, Some(Draft::Ellipsoid(_))) => {
                 on_ellipsoid(old, EllipsoidWand::Radius, pos)
             }

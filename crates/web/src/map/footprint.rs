@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::api::{Changes, Footprint, SelectionState};
 use crate::world::Preview;
+use chunkwright_builder::Session;
 use chunkwright_edit::Selection;
 use chunkwright_geom::{BlockPos, ChunkPos, ChunkSet, SectionMask, sections};
 use chunkwright_world::{DimensionId, Key, Progress, World};
@@ -15,18 +16,40 @@ const MAX_TRACED_CHUNKS: u64 = 1024;
 /// The columns of a chunk that hold something, row by row, with the west in the lowest bit.
 type Columns = [u16; 16];
 
-/// What the page shows of a selection. `None` if it is empty.
+/// What the page shows of the current selection. `None` if it has neither blocks nor vertices.
 pub(crate) fn of_selection(
+    session: &Session,
+    world: &World,
+    progress: &Progress,
+) -> Result<Option<SelectionState>> {
+    let (selection, (vertices, around)) =
+        (session.selection().ok(), session.selection_vertices().unzip());
+    let bounds = selection.as_ref().and_then(|selection| selection.bounds()).or(around);
+    let Some((kind, bounds)) = session.selection_kind().zip(bounds) else { return Ok(None) };
+    let footprint = |it| of_blocks(it, world, &session.place().dimension, progress);
+    Ok(Some(SelectionState {
+        kind,
+        vertices: vertices.into_iter().flatten().map(BlockPos::to_array).collect(),
+        is_finished: selection.is_some(),
+        min: bounds.min.to_array(),
+        max: bounds.max.to_array(),
+        chunks: selection.as_ref().and_then(|it| it.as_chunks()).map(ChunkSet::len),
+        footprint: selection.as_ref().map(footprint).transpose()?.flatten(),
+        is_box: selection.as_ref().is_some_and(|it| it.as_cuboid().is_some()),
+    }))
+}
+
+/// `None` for a box.
+fn of_blocks(
     selection: &Selection,
     world: &World,
     dimension: &DimensionId,
     progress: &Progress,
-) -> Result<Option<SelectionState>> {
-    let Some(bounds) = selection.bounds() else { return Ok(None) };
-    let (is_box, height) = (selection.as_cuboid().is_some(), world.height(dimension)?);
-    let footprint = match selection.as_chunks() {
+) -> Result<Option<Footprint>> {
+    let height = world.height(dimension)?;
+    Ok(match selection.as_chunks() {
         Some(chunks) => Some(of_chunks(chunks)),
-        None if is_box => None,
+        None if selection.as_cuboid().is_some() => None,
         None => {
             let touched = selection.stored_chunks(world, dimension, progress)?.all;
             Some(trace(&touched, progress, |chunk| {
@@ -34,10 +57,7 @@ pub(crate) fn of_selection(
                 columns_of(sections.map(|section| selection.mask(section)))
             })?)
         }
-    };
-    let (min, max) = (bounds.min.to_array(), bounds.max.to_array());
-    let chunks = selection.as_chunks().map(ChunkSet::len);
-    Ok(Some(SelectionState { min, max, chunks, footprint, is_box }))
+    })
 }
 
 /// What a preview changes in a dimension. `None` if nothing.

@@ -138,8 +138,7 @@ async fn selection(State(app): Shared) -> JsonResult<Option<SelectionState>> {
     json(move |progress| {
         let world = app.world()?;
         let (session, snapshot) = (world.session(), world.snapshot());
-        let Ok(selection) = session.selection() else { return Ok(None) };
-        footprint::of_selection(&selection, snapshot.world(), &session.place().dimension, progress)
+        footprint::of_selection(&session, snapshot.world(), progress)
     })
     .await
 }

@@ -36,6 +36,7 @@ pub(super) fn group() -> Group {
         clear(),
         repeating::direct_move(),
         repeating::stack(),
+        repeating::revolve(),
     ];
     Group { title: "Clipboard", commands }
 }

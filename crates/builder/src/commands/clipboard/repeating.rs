@@ -2,19 +2,22 @@
 
 use chunkwright_clip::Placement;
 use chunkwright_edit::{Changer, Paste, Row};
-use chunkwright_geom::BlockPos;
+use chunkwright_geom::{Axis, BlockPos, Transform};
 
 use super::{ClipContents, leave, moved, skip_air, wanted, with_entities_left_out};
 use crate::Reply;
-use crate::commands::shared::{Chosen, chosen};
+use crate::commands::shared::{Chosen, chosen, placement, selection};
 use crate::context::Context;
 use crate::error::Result;
-use crate::language::args::{Args, defaulted, switch};
+use crate::language::args::{Args, defaulted, required, switch};
 use crate::language::{Command, kind};
 use crate::place::{SPAN, within_limit};
 
 /// The limit for copies. More are likely a typo.
 const MOST_COPIES: u32 = 100_000;
+
+/// The limit for the copies around an axis, which is one for each degree.
+const MOST_TURNS: u32 = 360;
 
 fn offset() -> Args<BlockPos> {
     defaulted("offset", kind::offset(), "me", "A direction, or `x,y,z`")
@@ -50,6 +53,38 @@ pub(super) fn stack() -> Command {
                 let bounds = chosen.selection(cx)?.bounds().filter(|_| !in_blocks);
                 let step = scaled(offset, bounds.map_or([1; 3], |it| it.size().map(|n| n as i32)));
                 repeat(cx, chosen, &wanted, (step, count), None, [skip_air, follow])
+            },
+        )
+}
+
+pub(super) fn revolve() -> Command {
+    let about = "How many there are in the end, with the original";
+    let count = required("count", kind::number(2..=MOST_TURNS), about);
+    let reverse = switch("-r", "Go counterclockwise. Where copies overlap, later ones lie on top");
+    Command::named("//revolve", "revolve")
+        .summary("Repeats the selected blocks in a circle around you. The clip stays as it is.")
+        .edits()
+        .example(&["//pos 3,-56,-1 7,-53,1", "//set bricks", "//revolve 4"])
+        .runs(
+            (count, reverse, skip_air(), wanted(), placement(), selection()),
+            |cx, (count, reverse, skip_air, wanted, centre, selection)| {
+                let step = if reverse { -360.0 } else { 360.0 } / f64::from(count);
+                let turns = (1..count).map(|n| Transform::rotate(Axis::Y, step * f64::from(n)));
+                let turns = turns.collect::<std::result::Result<Vec<_>, _>>()?;
+                let from_centre =
+                    selection.bounds().map(|it| it.shifted(BlockPos::default() - centre));
+                for copy in turns.iter().filter_map(|turn| Some(turn.bounds(from_centre?))) {
+                    within_limit(centre + copy.min).and(within_limit(centre + copy.max))?;
+                }
+                let (options, mut left_out) =
+                    (Paste { including: wanted.including, skip_air, skip_unknown: false }, 0);
+                let reply = cx.edit(|edit| {
+                    let copied = edit.copy(&selection, wanted.mask(), centre, wanted.including)?;
+                    left_out = copied.entities_left_out;
+                    let turned = |&turn| Placement::new(copied.clip.clone(), turn, centre);
+                    Ok(edit.paste_all(&Vec::from_iter(turns.iter().map(turned)), options)?)
+                })?;
+                Ok(with_entities_left_out(left_out, reply))
             },
         )
 }

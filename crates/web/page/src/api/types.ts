@@ -74,7 +74,15 @@ cell: number,
  */
 squares: Array<[number, number, Array<number>]>, };
 
-export type SelectionState = { min: [number, number, number], max: [number, number, number],
+export type SelectionState = { kind: "cuboid" | "frustum" | "ellipsoid" | "mould" | "chunks" | "polygon" | "convex",
+/**
+ * Those of a convex hull, or of a polygon's floor. Other kinds have none.
+ */
+vertices: Array<[number, number, number]>,
+/**
+ * False for a polygon or a convex hull that has too few vertices to hold any block.
+ */
+isFinished: boolean, min: [number, number, number], max: [number, number, number],
 /**
  * How many chunks it has, if it is a set of chunks.
  */
