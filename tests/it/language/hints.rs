@@ -70,8 +70,6 @@ fn a_space_within_an_argument_or_a_tag_without_its_marks_is_explained() {
 #[test]
 fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
     for (name, whose) in [
-        ("//flora", "WorldEdit"),
-        ("//forest", "WorldEdit"),
         ("/br catenary", "FastAsyncWorldEdit"),
         ("//rollback", "FastAsyncWorldEdit"),
         ("/give", "Minecraft"),

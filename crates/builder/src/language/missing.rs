@@ -10,25 +10,9 @@ type Row = (&'static str, Option<&'static str>);
 
 /// Each group's description and rows.
 const LACKING: &[(&str, &[Row])] = &[
-    ("a WorldEdit command", WORLDEDIT),
     ("a FastAsyncWorldEdit command", FAWE),
     ("a CoreProtect command", &[("/coreprotect|/core|/co", Some("//history"))]),
     ("a Minecraft command", MINECRAFT),
-];
-
-const WORLDEDIT: &[Row] = &[
-    ("/selwand,/tool selwand", Some("//wand")),
-    ("//feature,//structure", None),
-    ("/navwand,/tool navwand,//wand -n", Some("/jumpto")),
-    ("/brush|/br set|apply|paint|splatter|splat", Some("/brush sphere")),
-    ("/brush|/br snowsmooth|morph|erode|dilate", Some("/brush smooth")),
-    ("/brush|/br forest|feature|snow|extinguish|ex|butcher|kill|biome", None),
-    ("/brush|/br gravity|grav|heightmap|deform|raise|lower", None),
-    ("/tracemask", Some("/mask")),
-    ("/tool stacker", Some("//stack")),
-    ("/tree,/cycler,/lrbuild,/tool tree|cycler|lrbuild", None),
-    ("/floodfill|/flood,/tool floodfill|flood", None),
-    ("//|/,/superpickaxe|/pickaxe|/sp,/deltree,/tool deltree", None),
 ];
 
 /// WorldEdit's commands that cannot exist here, each with the reason.
@@ -44,7 +28,8 @@ const IMPOSSIBLE: &[(&str, &str)] = &[
     ),
     (
         "/cs,/.s",
-        "CraftScripts call WorldEdit's Java classes; `chunkwright edit --stream` takes commands from any program",
+        "CraftScripts call WorldEdit's Java classes; `chunkwright edit --stream` takes commands \
+         from any program",
     ),
 ];
 
@@ -61,9 +46,8 @@ const FAWE: &[Row] = &[
     ("/target,/scroll,/primary,/secondary,//heightmapinterface", None),
     ("//sel fuzzy|polyhedral", Some("//mould filter")),
     ("/schematic|/schem clear|unload|loadall|move|show", None),
-    ("/brush|/br blendball|bb", Some("/brush smooth")),
     ("/brush|/br copypaste", Some("/brush clipboard")),
-    ("/brush|/br height|cliff|flatten|layer|surface|scatter|populateschematic|pull", None),
+    ("/brush|/br cliff|pull", None),
     ("/brush|/br line|spline|catenary|sweep|circle|rock|blob|shatter|stencil|image", None),
     ("/brush|/br recursive|command", None),
 ];
@@ -93,27 +77,30 @@ pub(super) fn refuse(head: Word<'_>, rest: &[Word<'_>], known: usize) -> Result<
         (name.len() > known && name.len() <= words.len() && name.iter().zip(&words).all(spelt))
             .then_some(name.len())
     };
-    let impossible =
-        IMPOSSIBLE.iter().map(|&(names, why)| ("a WorldEdit command", names, (Some(why), None)));
-    let others = LACKING.iter().flat_map(|&(what, rows)| {
-        rows.iter().map(move |&(names, nearest)| (what, names, (None, nearest)))
-    });
-    for (what, names, remedy) in impossible.chain(others) {
-        if let Some(length) = names.split(',').find_map(length) {
-            let typed = Vec::from_iter(words[..length].iter().map(|word| word.text)).join(" ");
-            let error = CommandError::new(format!("`{typed}` is {what} that Chunkwright lacks"));
-            let error = match remedy {
-                (Some(reason), _) => error.help(reason),
-                (_, Some(nearest)) => error.help(format!("the nearest is `{nearest}`")),
-                _ => error.help("`//help` lists the commands"),
-            };
-            return Err(error.at(head.start..words[length - 1].span().end));
+    let found = |names: &str, what: &str| {
+        let length = names.split(',').find_map(length)?;
+        let typed = Vec::from_iter(words[..length].iter().map(|word| word.text)).join(" ");
+        let error = CommandError::new(format!("`{typed}` is {what} that Chunkwright lacks"));
+        Some(error.at(head.start..words[length - 1].span().end))
+    };
+    for &(names, reason) in IMPOSSIBLE {
+        if let Some(error) = found(names, "a WorldEdit command") {
+            return Err(error.help(reason));
+        }
+    }
+    let rows = LACKING.iter().flat_map(|(what, rows)| rows.iter().map(move |row| (what, row)));
+    for (what, (names, nearest)) in rows {
+        if let Some(error) = found(names, what) {
+            return Err(match nearest {
+                Some(nearest) => error.help(format!("the nearest is `{nearest}`")),
+                None => error.help("`//help` lists the commands"),
+            });
         }
     }
     Ok(())
 }
 
-/// A name without its slashes. WorldEdit's `/,` is an alias of its `//`.
+/// A name without its slashes.
 fn bare(name: &str) -> &str {
-    name.trim_start_matches('/').trim_end_matches(',')
+    name.trim_start_matches('/')
 }
