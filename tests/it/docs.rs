@@ -76,6 +76,7 @@ fn command_examples_change_the_world_and_can_be_undone() {
         "docs/selections.md",
         "docs/brushes.md",
         "docs/tools.md",
+        "docs/trees.md",
         "docs/worldedit.md",
         "docs/clipboard.md",
         "docs/sandboxes.md",
