@@ -69,7 +69,10 @@ pub(crate) fn is_held(view: &dyn View, pos: BlockPos, plant: BlockState) -> Resu
         }
         (PlantPart::Vine, _) => any_side(&|side, other| {
             let clings = plant.get(side.name()) == Some("true") && other.is_solid();
-            clings || side == Direction::Up && is_same(other)
+            let shares =
+                |face: Direction| [plant, other].map(|it| it.get(face.name())) == [Some("true"); 2];
+            clings
+                || side == Direction::Up && is_same(other) && Direction::ALL.into_iter().any(shares)
         }),
         (PlantPart::Trunk | PlantPart::Leaves | PlantPart::Cap | PlantPart::Aquatic, _) => Ok(true),
     }

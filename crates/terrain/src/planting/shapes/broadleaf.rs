@@ -7,7 +7,7 @@ use crate::planting::sketch::Outline::{Pointed, Round, Wide};
 use crate::planting::sketch::{Sketch, block_with, toward, up};
 
 pub(in crate::planting) fn oak(tree: &mut Sketch) {
-    let height = tree.dice.between(5..=6);
+    let height = tree.dice.one_of([5, 5, 6, 6, 7]);
     small_crown(tree, height);
 }
 
@@ -32,16 +32,16 @@ pub(in crate::planting) fn tall_birch(tree: &mut Sketch) {
 }
 
 pub(in crate::planting) fn large_oak(tree: &mut Sketch) {
-    let height = tree.dice.between(8..=12);
+    let height = tree.dice.between(9..=13);
     let top = tree.trunk(up(0), height);
     let mut ends = vec![top];
-    for offset in tree.spread(height / 2, 3..=4) {
+    for offset in tree.spread(height / 2, 2..=4) {
         let end = offset + up(tree.dice.between(height / 2 + 1..=height - 2));
         tree.branch(up(end.y - 2), end);
         ends.push(end);
     }
     for end in ends {
-        tree.crown(end + up(-1), Round, &[1.0, 2.3, 2.3, 1.4], 0.6);
+        tree.crown(end + up(-1), Round, &[1.4, 2.3, 2.3, 2.0, 1.0], 0.5);
     }
 }
 
@@ -132,7 +132,7 @@ pub(in crate::planting) fn poplar(tree: &mut Sketch) {
     for offset in tree.spread(count, 2..=2) {
         tree.branch(fork, fork + offset + up(1));
     }
-    let width = 3.4 + tree.dice.fraction();
+    let width = 3.9 + tree.dice.fraction();
     let radii = [0.65, 0.95, 1.0, 0.9, 0.7, 0.5, 0.25].map(|share| share * width);
     tree.crown(fork + up(1), Pointed, &radii, 0.6);
     let stem = Vec::from_iter((1..fork.y).map(up));

@@ -8,8 +8,8 @@ use crate::planting::sketch::Outline::{self, Round, Wide};
 use crate::planting::sketch::{Sketch, up};
 
 pub(in crate::planting) fn spruce(tree: &mut Sketch) {
-    let (height, bare) = (tree.dice.between(6..=9), tree.dice.between(1..=2));
-    let width = 2.3 + tree.dice.fraction();
+    let (height, bare) = (tree.dice.between(7..=10), tree.dice.between(2..=3));
+    let width = 2.2 + 0.8 * tree.dice.fraction();
     slim_conifer(tree, height, height - bare, width);
 }
 

@@ -35,7 +35,7 @@ pub(in crate::planting) fn brown_mushroom(mushroom: &mut Sketch) {
 
 fn stem(mushroom: &mut Sketch) -> BlockPos {
     mushroom.log = with_faces(mushroom.log, |side| Direction::HORIZONTAL.contains(&side));
-    let height = mushroom.dice.one_of([4, 5, 5, 6, 6, 7, 9]);
+    let height = mushroom.dice.one_of([5, 5, 6, 6, 7, 8, 10]);
     mushroom.trunk(up(0), height)
 }
 

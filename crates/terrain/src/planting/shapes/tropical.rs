@@ -44,9 +44,9 @@ pub(in crate::planting) fn bush(tree: &mut Sketch) {
 }
 
 pub(in crate::planting) fn acacia(tree: &mut Sketch) {
-    let (height, side) = (tree.dice.between(3..=5), tree.dice.side());
+    let (height, side) = (tree.dice.between(4..=5), tree.dice.side());
     let bend = tree.trunk(up(0), height);
-    let (lean, rise) = (tree.dice.between(1..=3), tree.dice.between(1..=2));
+    let (lean, rise) = (tree.dice.between(2..=3), tree.dice.between(1..=2));
     let top = leaning_trunk(tree, bend, side, lean, rise);
     tree.crown(top, Pointed, &[3.9], 0.4);
     tree.crown(top + up(1), Pointed, &[2.0], 0.0);
