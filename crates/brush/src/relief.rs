@@ -68,18 +68,23 @@ impl Relief {
         let (world, seed, mut plan) = (edit.before()?, edit.draw_seed(), Plan::default());
         let view = world.view();
         let Some(&first) = stroke.positions.first() else { return Ok(()) };
-        let level = level_at(&view, first)?;
+        let (level, reach) = (level_at(&view, first)?, SEARCH + stroke.reach());
+        let mut lacks_ground = !columns.is_empty();
         for (column, influence) in columns {
             stroke.progress.check()?;
-            let Some(top) =
-                ground_near(&view, column.with(Axis::Y, influence.y), SEARCH + stroke.reach())?
-            else {
+            let Some(top) = ground_near(&view, column.with(Axis::Y, influence.y), reach)? else {
                 continue;
             };
+            lacks_ground = false;
             let height = self.new_height(top, influence.weight, (stroke.radius, level), seed);
             if height != top.y {
                 move_column(&view, top, height, &mut plan)?;
             }
+        }
+        if lacks_ground {
+            edit.warn(format!(
+                "there is no ground within {reach} blocks above or below the stroke"
+            ));
         }
         Ok(plan.write(edit)?)
     }

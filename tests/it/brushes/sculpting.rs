@@ -61,6 +61,12 @@ fn a_hill_or_a_hollow_follows_the_stroke_and_keeps_grass_and_trees() {
 }
 
 #[test]
+fn a_stroke_far_above_the_ground_says_why_nothing_changed() {
+    let (_, reply) = Scene::flat(&[]).after(&["/brush height 5", "//stroke 0,-23,0"]);
+    assert!(reply["warnings"][0].as_str().unwrap().contains("no ground within 37"), "{reply}");
+}
+
+#[test]
 fn flattening_levels_to_the_ground_at_the_first_position() {
     let scene = Scene::landscape();
     assert_heights(&scene, &["/brush flatten 8 0.9", &stroke(&PATH)], |top| {

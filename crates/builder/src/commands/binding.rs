@@ -3,14 +3,13 @@
 use chunkwright_blocks::bare;
 use std::sync::LazyLock;
 
-use super::tools::bind_to;
+use super::tools::bind_navigation_wand;
 use crate::access::Needs;
 use crate::error::CommandError;
 use crate::hand::{AXE, Button, COMPASS};
 use crate::language::args::{self, Args, optional};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
-use crate::tool::ToolKind;
 use crate::{Bindings, Reply, Request, Row, Wand};
 
 static WANDS: LazyLock<Vec<&str>> = LazyLock::new(|| Wand::all().map(Wand::name).collect());
@@ -40,7 +39,7 @@ fn wand() -> Command {
                     if wand.is_some() || button.is_some() {
                         return Err(CommandError::new("`-n` takes no wand and no click"));
                     }
-                    bind_to(cx, Some(COMPASS.into()), ToolKind::NavigationWand);
+                    bind_navigation_wand(cx, COMPASS);
                     let reply = Reply::new("Left click is `/jumpto`, and right click is `/thru`.")
                         .with("item", COMPASS);
                     return Ok(Reply { request: Some(Request::Give(COMPASS)), ..reply });

@@ -17,6 +17,8 @@ use crate::tool::{Pickaxe, Tool, ToolKind};
 /// How far the super pickaxe may reach from the block that it hits.
 const PICKAXE_RANGE: u32 = 64;
 
+const NAVIGATION_WAND: &str = "/tool navwand";
+
 pub(super) type Example = &'static [&'static str];
 
 pub(super) fn group() -> Group {
@@ -40,7 +42,7 @@ pub(super) fn group() -> Group {
         far_wand("/farwand", &["/farwand"]),
         selection_wand("/tool selwand", &["/tool selwand"]),
         selection_wand("/selwand|//selwand", &["/selwand"]),
-        navigation_wand("/tool navwand", &["/tool navwand"]),
+        navigation_wand(NAVIGATION_WAND, &["/tool navwand"]),
         navigation_wand("/navwand|//navwand", &["/navwand"]),
         none("/tool none|unbind", &["/brush sphere stone", "/tool none"]),
         none("/none", &["/brush sphere stone", "/none"]),
@@ -232,13 +234,15 @@ fn switch_pickaxe_on(cx: &mut Context<'_>, pickaxe: Pickaxe) -> Reply {
 /// Puts a tool in the builder's hand.
 pub(super) fn bind(cx: &mut Context<'_>, kind: ToolKind) -> Result<Reply> {
     let hand = cx.hand()?;
-    bind_to(cx, hand.clone(), kind);
+    let tool = tool(cx, kind);
+    cx.session.bindings.bind_tool(hand.clone(), tool);
     Ok(bound(&cx.command.name, hand))
 }
 
-pub(super) fn bind_to(cx: &mut Context<'_>, hand: Hand, kind: ToolKind) {
-    let tool = tool(cx, kind);
-    cx.session.bindings.bind_tool(hand, tool);
+/// Makes an item the navigation wand, whether it is held or not.
+pub(super) fn bind_navigation_wand(cx: &mut Context<'_>, item: &str) {
+    let tool = Tool { command: NAVIGATION_WAND.into(), ..tool(cx, ToolKind::NavigationWand) };
+    cx.session.bindings.bind_tool(Some(item.into()), tool);
 }
 
 fn tool(cx: &Context<'_>, kind: ToolKind) -> Tool {
