@@ -12,8 +12,8 @@ pub(crate) struct Job {
     pub(crate) floor_side: i32,
     /// A script that is run beforehand, untimed.
     pub(crate) setup: String,
-    /// Whether the floor is the same work without that setup, in place of recompressing.
-    pub(crate) is_own_floor: bool,
+    /// A script that is the floor in place of recompressing. It runs without that setup.
+    pub(crate) own_floor: Option<String>,
     pub(crate) work: Work,
     /// The same job for the fastanvil peer, with the lowest and highest y.
     pub(crate) peer: Option<(&'static str, i32, i32)>,
@@ -34,6 +34,7 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
     let schematic = bench.corpus.join("schematics/sponge2/large_schematic.schem");
     // Its origin lies 99, 228 and 19 blocks from its corner, so it fills 16 by 16 chunks.
     let load = format!("schem load \"{}\"\nat 99,228,19 paste\n", schematic.display());
+    let in_zones = over(64, 0, 127, "zone bypass off\nset stone");
     vec![
         Job { peer: Some(("fill", 0, 127)), ..job("fill", 64, over(64, 0, 127, "set stone"), 1.0) },
         Job { peer: Some(("replace", -64, 319)), ..job("replace", 64, replace(64), 1.3) },
@@ -54,9 +55,17 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
         round("shell", format!("{SPHERE}set stone --padding 3\n"), 3.0),
         Job {
             setup: plots(),
-            is_own_floor: true,
-            ..job("1,000 zones", 64, over(64, 0, 127, "zone bypass off\nset stone"), 1.2)
+            own_floor: Some(in_zones.clone()),
+            ..job("1,000 zones", 64, in_zones, 1.2)
         },
+        masked("masks: slope", "#angle[30d][90d] andesite"),
+        masked("masks: faces", "\"stone ~[air][2][6]\" andesite"),
+        masked("masks: near", "\"stone #near[water][8]\" andesite"),
+        masked("masks: below", "\"stone #below[grass_block][16]\" andesite"),
+        masked("masks: noise", "\"stone #simplex[8][0][50]\" andesite"),
+        masked("masks: perlin list", "stone #perlin[8][andesite,tuff,cobblestone]"),
+        masked("masks: voronoi list", "stone #voronoi[8][andesite,tuff,cobblestone]"),
+        masked("masks: condition", "stone #mask[#angle[30d][90d]][andesite][tuff]"),
     ]
 }
 
@@ -66,11 +75,17 @@ fn job(name: &'static str, side: i32, script: String, goal: f64) -> Job {
         side,
         floor_side: side,
         setup: String::new(),
-        is_own_floor: false,
+        own_floor: None,
         work: Work::Script(script),
         peer: None,
         goal: Some(goal),
     }
+}
+
+/// A `//replace` with these arguments, whose floor is a plain one of the same chunks.
+fn masked(name: &'static str, arguments: &str) -> Job {
+    let replace = |arguments: &str| over(64, -64, 319, &format!("replace {arguments}"));
+    Job { own_floor: Some(replace("stone andesite")), ..job(name, 64, replace(arguments), 3.0) }
 }
 
 /// A script of one-block edits, each in another of 96x96 chunks until those run out.

@@ -49,9 +49,9 @@ impl Bench {
     pub(crate) fn run(&self, job: &Job) -> Result<Figures> {
         let (mut ours, mut floor, mut peer) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..if job.side > 64 { ROUNDS / 3 } else { ROUNDS } {
-            floor.push(match job.is_own_floor {
-                true => self.fresh_world(job.side).and_then(|()| self.work(job))?,
-                false => self.peer("floor", ("fill", -64, 319), job)?,
+            floor.push(match &job.own_floor {
+                Some(script) => self.fresh_world(job.side).and_then(|()| self.edit(script))?,
+                None => self.peer("floor", ("fill", -64, 319), job)?,
             });
             peer.extend(job.peer.map(|it| self.peer("fastanvil", it, job)).transpose()?);
             self.fresh_world(job.side)?;

@@ -73,6 +73,7 @@ fn command_examples_change_the_world_and_can_be_undone() {
         "docs/language.md",
         "docs/patterns.md",
         "docs/expressions.md",
+        "docs/texturing.md",
         "docs/selections.md",
         "docs/brushes.md",
         "docs/tools.md",

@@ -45,6 +45,7 @@ mod sites;
 mod soak;
 mod support;
 mod terrain;
+mod texturing;
 mod threads;
 mod upkeep;
 mod worldedit;

@@ -17,7 +17,7 @@ mod top;
 mod view;
 
 pub use iso::thumbnail;
-pub use picture::{Picture, PngPath};
+pub use picture::{Picture, PngPath, encode_png};
 pub use tile::{ChunkState, MapSource, Tile};
 pub use view::{Angle, View};
 

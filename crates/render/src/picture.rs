@@ -88,8 +88,8 @@ impl Picture {
     }
 }
 
-/// Rows of `width` pixels as a PNG file.
-pub(crate) fn encode_png(width: usize, pixels: &[Pixel]) -> io::Result<Vec<u8>> {
+/// Rows of `width` pixels as a PNG file. A pixel is red, green, blue and alpha.
+pub fn encode_png(width: usize, pixels: &[Pixel]) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(ColorType::Rgba);

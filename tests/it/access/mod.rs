@@ -182,6 +182,7 @@ fn permissions_budgets_and_folders_hold_inside_other_commands_too() {
         ann.fails(line, "cannot be a file's name");
     }
     ann.fails("/schematic load ../../level.dat", "cannot be a file's name");
+    ann.fails("//image ../../icon.png", "cannot be a file's name");
     ann.does(&["//render in.png"]);
     assert!(world.path().join("chunkwright/pictures/in.png").is_file() && !outside.exists());
 }

@@ -5,4 +5,5 @@ mod editing;
 mod harness;
 mod routes;
 mod sharing;
+mod swatches;
 mod upkeep;

@@ -30,7 +30,8 @@ const MORE: &[&[&str]] = &[
 /// The offsets at which a line selects the box of the setup, whatever it then changes there.
 fn boxes(line: &str) -> Option<&'static [[i32; 3]]> {
     Some(match Vec::from_iter(line.split(' '))[..] {
-        ["//set" | "//replace" | "//cut" | "//update" | "//naturalize", ..]
+        ["//swap" | "//image", ..]
+        | ["//set" | "//replace" | "//cut" | "//update" | "//naturalize", ..]
         | ["//deform" | "//hollow" | "//generate" | "//overlay", ..] => &[[0, 0, 0]],
         ["//paste", "-a"] => &[[4, 11, 0]],
         ["//move", "5", "east", ..] => &[[0, 0, 0], [5, 0, 0]],

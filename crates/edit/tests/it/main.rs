@@ -15,6 +15,7 @@ mod large_saves;
 mod later_work;
 mod live;
 mod masks;
+mod neighbourhoods;
 mod own_files;
 mod random_sessions;
 mod real_worlds;

@@ -33,7 +33,7 @@ fn blocks(name: &str) -> Mask {
 }
 
 /// The blocks that pass, which the count must agree with.
-fn passing(session: &Session, area: Bounds, mask: &Mask) -> Mould {
+pub(crate) fn passing(session: &Session, area: Bounds, mask: &Mask) -> Mould {
     let (dimension, progress) = (&DimensionId::overworld(), &Progress::default());
     let job = Job { builder: BUILDER, command: "", dimension, seed: Seed(3), progress };
     let mould = session.filter(&job, &area.into(), mask).unwrap().mould;

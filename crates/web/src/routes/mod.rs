@@ -4,6 +4,7 @@ mod commands;
 mod library;
 mod looks;
 mod map;
+mod swatch;
 mod work;
 mod worlds;
 
@@ -34,6 +35,7 @@ pub(crate) fn router(app: Arc<App>, secrets: Arc<Secrets>) -> Router {
         .merge(library::routes())
         .merge(looks::routes())
         .merge(map::routes())
+        .merge(swatch::routes())
         .merge(worlds::routes())
         .layer(from_fn_with_state(secrets.clone(), require_token))
         .with_state(app);
