@@ -12,7 +12,7 @@ use crate::Colour;
 const MEMBERS: &str = "*_concrete *_wool *_planks stone andesite diorite granite cobblestone \
     mossy_cobblestone stone_bricks mossy_stone_bricks smooth_stone tuff calcite deepslate \
     cobbled_deepslate deepslate_tiles blackstone polished_blackstone smooth_basalt dripstone_block \
-    sulfur cinnabar cinnabar_bricks terracotta *_terracotta bricks mud mud_bricks packed_mud clay \
+    sulfur cinnabar cinnabar_bricks terracotta *_terracotta bricks mud_bricks packed_mud clay \
     coarse_dirt soul_soil moss_block pale_moss_block smooth_sandstone smooth_red_sandstone \
     snow_block packed_ice quartz_block mushroom_stem brown_mushroom_block *_wood *_hyphae \
     netherrack nether_bricks red_nether_bricks *_wart_block end_stone purpur_block amethyst_block \
