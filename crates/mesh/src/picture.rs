@@ -36,13 +36,14 @@ impl Look {
         } else {
             // The high side of stairs is the one that they face, and would hide the step.
             let is_stairs = state.kind().name().ends_with("_stairs");
-            canvas.draw_model(&quads, if is_stairs { 135.0 } else { -45.0 });
+            let faces_away = matches!(state.get("facing"), Some("south" | "west"));
+            canvas.draw_model(&quads, if is_stairs != faces_away { 135.0 } else { -45.0 });
         }
         canvas.bitmap.resized(SIDE)
     }
 
     fn pictured_quads(&self, state: BlockState) -> Vec<Quad> {
-        let (model, sprites) = (self.model(joined(state)), self.sprites());
+        let (model, sprites) = (self.model(typical(state)), self.sprites());
         let (sprite, tint) = match bare(state.kind().name()) {
             _ if !model.quads.is_empty() => return model.quads.clone(),
             "water" | "bubble_column" => (sprites.water_still, Tint::Water),
@@ -63,26 +64,30 @@ impl Look {
     }
 }
 
-/// The default state of a fence, wall or pane is only a post, and that of a vine is attached to
-/// nothing. They are shown with two sides. A crop is shown ripe.
-fn joined(state: BlockState) -> BlockState {
-    if state != state.kind().default_state() {
-        return state;
-    }
-    let with = |state: BlockState, key, values: &[&str]| {
+/// A block's default state often shows little: a fence is only a post, a crop a seedling, and a
+/// tall flower its stalk. This gives a state that is easier to recognise.
+fn typical(state: BlockState) -> BlockState {
+    const VALUES: [(&str, &[&str]); 5] = [
+        ("east", &["true", "low", "side"]),
+        ("west", &["true", "low", "side"]),
+        ("age", &["7", "4", "3", "2"]),
+        ("half", &["upper"]),
+        ("part", &["head"]),
+    ];
+    let with = |state: BlockState, (key, values): (&str, &[&str])| {
         values.iter().find_map(|value| state.with(key, value)).unwrap_or(state)
     };
-    let joined = |state, side| with(state, side, &["true", "low", "side"]);
-    with(["east", "west"].into_iter().fold(state, joined), "age", &["7", "3", "2"])
+    if state == state.kind().default_state() { VALUES.into_iter().fold(state, with) } else { state }
 }
 
-/// Whether the model is sheets of one sprite, such as a flower, a ladder or a rail.
+/// Whether the model is sheets of one whole sprite, such as a flower, a ladder or a rail.
 fn is_flat(quads: &[Quad]) -> bool {
-    let has_back = |quad: &Quad| {
-        let is_back = |other: &Quad| other.corners.iter().all(|it| quad.corners.contains(it));
-        quads.iter().filter(|other| is_back(other)).count() == 2
+    let is_sheet = |quad: &Quad| {
+        let is_back = |other: &&Quad| other.corners.iter().all(|it| quad.corners.contains(it));
+        let span = (Vec2::from(quad.uv[0]) - Vec2::from(quad.uv[2])).abs();
+        span.min_element() > 0.9 && quads.iter().filter(is_back).count() == 2
     };
-    quads.len() <= 8 && quads.iter().all(|quad| quad.sprite == quads[0].sprite && has_back(quad))
+    quads.len() <= 8 && quads.iter().all(|quad| quad.sprite == quads[0].sprite && is_sheet(quad))
 }
 
 struct Canvas<'a> {

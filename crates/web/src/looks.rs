@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::folders::data_folder;
-use chunkwright_mesh::{GameSearch, Look, game_version};
+use chunkwright_mesh::{GameSearch, Look, PackError, game_version};
 use chunkwright_world::World;
 use parking_lot::Mutex;
 use std::env;
@@ -53,11 +53,12 @@ impl Assets {
     /// Puts the user's client jar beneath the named packs, unless one of them is a client jar.
     fn choose(named: &[PathBuf], search: GameSearch<'_>, previous: &Self) -> Result<Self> {
         let load = |sources: Vec<PathBuf>, problem| {
-            let look = match sources == previous.sources || sources.is_empty() {
-                true => previous.look.clone().filter(|_| !sources.is_empty()),
-                false => Some(Arc::new(Look::from_packs(&sources)?)),
+            let look = match &sources[..] {
+                [] => None,
+                same if same == previous.sources => previous.look.clone(),
+                other => Some(Arc::new(Look::from_packs(other)?)),
             };
-            Ok::<_, chunkwright_mesh::PackError>(Self { sources, look, problem })
+            Ok::<_, PackError>(Self { sources, look, problem })
         };
         if named.iter().any(|path| matches!(game_version(path), Ok(Some(_)))) {
             return Ok(load(named.to_vec(), None)?);
@@ -74,9 +75,9 @@ impl Assets {
     /// What a user who has named packs should be told.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let gaps = self.look.as_deref().map_or(&[][..], Look::gaps);
-        let gaps = gaps.split_first().map(|(first, others)| match others.len() {
-            0 => format!("a block has its built-in look, because {first}"),
-            more => format!("some blocks have their built-in look: {first}, and {more} more files are missing or unusable"),
+        let gaps = gaps.first().map(|first| match gaps.len() {
+            1 => format!("a block's model cannot be drawn: {first}"),
+            count => format!("{count} files of block models cannot be used; the first: {first}"),
         });
         self.problem.clone().into_iter().chain(gaps).collect()
     }

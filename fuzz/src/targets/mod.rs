@@ -10,6 +10,7 @@ mod conversion;
 mod entity_filter;
 mod nbt;
 mod nbt_path;
+mod pack;
 mod packet;
 mod query;
 mod region;
@@ -47,6 +48,7 @@ pub const TARGETS: &[Target] = &[
     entity_filter::TARGET,
     nbt::TARGET,
     nbt_path::TARGET,
+    pack::TARGET,
     packet::TARGET,
     query::TARGET,
     region::TARGET,

@@ -3,6 +3,7 @@
 mod access;
 mod editing;
 mod harness;
+mod looks;
 mod routes;
 mod sharing;
 mod swatches;

@@ -66,10 +66,9 @@ impl Pack {
         let zip = ZipArchive::new(BufReader::new(file))
             .map_err(|cause| format!("it is not a zip file, or is damaged ({cause})"))?;
         // People often zip a pack's folder, and not what is in it.
-        let root_of = |name: &str| {
-            let root = name.split_once("assets/")?.0;
-            let is_folder = root.split_once('/').is_some_and(|it| it.1.is_empty());
-            (root.is_empty() || is_folder).then(|| root.to_owned())
+        let root_of = |name: &str| match name.split_once('/')? {
+            ("assets", _) => Some(String::new()),
+            (folder, rest) => rest.starts_with("assets/").then(|| format!("{folder}/")),
         };
         let all = || zip.file_names().flatten();
         let root =

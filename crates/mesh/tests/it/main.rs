@@ -1,3 +1,3 @@
 //! Tests of the looks and the meshes.
 
-mod built_in;
+mod looks;
