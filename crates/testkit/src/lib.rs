@@ -6,12 +6,14 @@
 //! - [`Dimension`] reads blocks, and changes them as a player in the game would.
 //! - [`client`] runs a script that drives mineflayer or `minecraft-protocol`.
 //! - [`Database`] is a throwaway PostgreSQL or MariaDB server.
+//! - [`mesh`] reads the quads of the 3D view.
 //! - [`wire`] is a client on a bare socket, for every version.
 
 mod chunk;
 mod database;
 mod dimension;
 mod folder;
+pub mod mesh;
 mod outside;
 mod region;
 mod section;
