@@ -18,11 +18,17 @@ macro_rules! shared_types {
         )*
 
         #[cfg(test)]
-        fn declarations(config: &ts_rs::Config) -> Vec<String> {
+        pub(crate) fn declarations(config: &ts_rs::Config) -> Vec<String> {
             vec![$(<$name as ts_rs::TS>::decl(config)),*]
         }
     };
 }
+
+mod meshes;
+
+pub(crate) use meshes::{
+    ChunkMesh, ClipMesh, ClipState, EntityBox, MeshHeader, SectionMesh, SignText,
+};
 
 shared_types! {
     struct Login {
@@ -308,7 +314,9 @@ mod tests {
 
     #[test]
     fn the_types_of_the_page_are_those_of_the_program() {
-        let declarations = super::declarations(&ts_rs::Config::new().with_large_int("number"));
+        let config = ts_rs::Config::new().with_large_int("number");
+        let declarations =
+            [super::declarations(&config), super::meshes::declarations(&config)].concat();
         let mut text = "// Generated from src/api.rs by `SNAPSHOTS=overwrite cargo test -p chunkwright-web`.\n\n\
              import type { Reply } from \"./replies\";\n"
             .to_owned();

@@ -6,6 +6,7 @@ use crate::library::Thumbnails;
 use crate::library::uploads::Uploads;
 use crate::looks::{AssetCache, Assets};
 use crate::map::TileCache;
+use crate::view::clips::SettleCache;
 use crate::world::{OpenWorld, ServedWorld};
 use crate::{Options, Result};
 use chunkwright_builder::{CommandError, ErrorKind};
@@ -33,6 +34,7 @@ pub(crate) struct App {
     pub tiles: TileCache,
     pub thumbnails: Thumbnails,
     pub uploads: Uploads,
+    pub settling: SettleCache,
     assets: AssetCache,
     world: Mutex<Option<Arc<OpenWorld>>>,
 }
@@ -41,8 +43,8 @@ impl App {
     pub(crate) fn new(options: Options) -> Self {
         let revision = Revision::default();
         let (jobs, tiles) = (Jobs::new(revision.clone()), TileCache::of_user());
-        let (thumbnails, uploads, assets, world) = Default::default();
-        Self { options, revision, jobs, tiles, thumbnails, uploads, assets, world }
+        let (thumbnails, uploads, settling, assets, world) = Default::default();
+        Self { options, revision, jobs, tiles, thumbnails, uploads, settling, assets, world }
     }
 
     pub(crate) fn state(&self) -> State {

@@ -12,6 +12,7 @@
 //! | `world` | Runs and previews commands, and shares the world with other programs |
 //! | `map` | Makes tiles, overlays and footprints |
 //! | `looks` | Chooses the jar and packs that blocks are drawn from |
+//! | `view` | Makes the meshes of the 3D view |
 //! | `library` | Lists clips and schematics, draws their thumbnails, and keeps uploads |
 //! | `folders`, `language` | List worlds and folders, commands and blocks |
 
@@ -27,6 +28,7 @@ mod looks;
 mod map;
 mod options;
 mod routes;
+mod view;
 mod world;
 
 pub use options::{OpenEditor, Options};

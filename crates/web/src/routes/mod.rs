@@ -4,6 +4,7 @@ mod commands;
 mod library;
 mod looks;
 mod map;
+mod meshes;
 mod swatch;
 mod work;
 mod worlds;
@@ -36,6 +37,7 @@ pub(crate) fn router(app: Arc<App>, secrets: Arc<Secrets>) -> Router {
         .merge(looks::routes())
         .merge(map::routes())
         .merge(swatch::routes())
+        .merge(meshes::routes())
         .merge(worlds::routes())
         .layer(from_fn_with_state(secrets.clone(), require_token))
         .with_state(app);
