@@ -6,6 +6,7 @@
 mod brushes;
 mod chart;
 mod clicks;
+mod editor;
 #[cfg(unix)]
 mod interrupt;
 mod jobs;
@@ -17,6 +18,7 @@ mod region;
 mod server;
 mod terrain;
 mod upkeep;
+mod view;
 
 use anyhow::{Context, Result};
 use measure::Bench;
@@ -70,6 +72,9 @@ fn main() -> Result<()> {
     interrupt::run(&bench, wanted)?;
     if wanted("map") {
         map::run(&bench).context("in the job `map`")?;
+    }
+    if wanted("view") {
+        view::run(&bench).context("in the job `view`")?;
     }
     if wanted("server") {
         server::run(&bench).context("in the job `server`")?;

@@ -1,12 +1,10 @@
 //! Times the browser editor's map, by sending the requests that its page sends.
 
+use crate::editor::Editor;
 use crate::measure::{Bench, ROUNDS, timed};
 use crate::terrain;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Stdio};
 use std::time::Instant;
 use std::{fs, thread};
 
@@ -19,13 +17,6 @@ const REACH: [i64; 2] = [480, 270];
 
 /// How many tiles the page asks for at once.
 const REQUESTS: usize = 3;
-
-/// A running `chunkwright open`.
-struct Editor {
-    process: Child,
-    address: String,
-    token: String,
-}
 
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     println!("\n| Job | Chunks | Time | Goal |\n|---|--:|--:|--:|");
@@ -47,7 +38,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
         floor.push(timed(bench.this().arg("read").arg(bench.world().join(terrain::REGIONS)))?.time);
         let start = Instant::now();
         let editor = Editor::start(bench)?;
-        editor.fetch_tiles(|_| true)?;
+        fetch_tiles(&editor, |_| true)?;
         tiles.push(start.elapsed().as_secs_f64());
     }
     let (chunks, tiles, floor) = (SIDES.1 * SIDES.1, median(tiles), median(floor));
@@ -56,7 +47,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn median(mut seconds: Vec<f64>) -> f64 {
+pub(crate) fn median(mut seconds: Vec<f64>) -> f64 {
     seconds.sort_by(f64::total_cmp);
     seconds[seconds.len() / 2]
 }
@@ -77,60 +68,27 @@ fn first_screen(bench: &Bench) -> Result<f64> {
         editor.get(&path)?;
     }
     let centre = i64::from(SIDES.0) * 8 / 512 * 512;
-    editor.fetch_tiles(|region| {
+    fetch_tiles(&editor, |region| {
         let shows = |axis: usize| (region[axis] * 512 + 256 - centre).abs() < REACH[axis] + 256;
         shows(0) && shows(1)
     })?;
     Ok(start.elapsed().as_secs_f64())
 }
 
-impl Editor {
-    fn start(bench: &Bench) -> Result<Self> {
-        let mut command = bench.program("open");
-        command.arg("--no-browser").env("CHUNKWRIGHT_CACHE", bench.scratch.join("cache"));
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let mut line = String::new();
-        BufReader::new(process.stdout.as_mut().context("no output")?).read_line(&mut line)?;
-        let url = line.trim().strip_prefix("Open http://").and_then(|it| it.split_once("/#"));
-        let (address, token) = url.context("the editor has not started")?;
-        Ok(Self { process, address: address.into(), token: token.into() })
-    }
-
-    fn get(&self, path: &str) -> Result<Vec<u8>> {
-        let Self { address, token, .. } = self;
-        let mut stream = TcpStream::connect(address)?;
-        let headers =
-            format!("Host: {address}\r\nAuthorization: Bearer {token}\r\nConnection: close");
-        stream.write_all(format!("GET /{path} HTTP/1.1\r\n{headers}\r\n\r\n").as_bytes())?;
-        let mut response = Vec::new();
-        stream.read_to_end(&mut response)?;
-        ensure!(response.starts_with(b"HTTP/1.1 200"), "{}", String::from_utf8_lossy(&response));
-        let head = response.windows(4).position(|it| it == b"\r\n\r\n").context("no body")?;
-        Ok(response.split_off(head + 4))
-    }
-
-    /// Fetches the finest tile of each region that is wanted.
-    fn fetch_tiles(&self, is_wanted: impl Fn([i64; 2]) -> bool) -> Result<()> {
-        let index: Value = serde_json::from_slice(&self.get("api/map?dimension=overworld")?)?;
-        let regions = index["regions"].as_array().into_iter().flatten();
-        let regions = regions.filter_map(|it| Some([it["x"].as_i64()?, it["z"].as_i64()?]));
-        let regions = &Vec::from_iter(regions.filter(|&region| is_wanted(region)));
-        ensure!(!regions.is_empty(), "there is no tile to fetch");
-        let fetch = |first: usize| {
-            regions.iter().skip(first).step_by(REQUESTS).try_for_each(|[x, z]| {
-                self.get(&format!("api/tile?dimension=overworld&x={x}&z={z}")).map(drop)
-            })
-        };
-        thread::scope(|scope| {
-            let requests = Vec::from_iter((0..REQUESTS).map(|it| scope.spawn(move || fetch(it))));
-            requests.into_iter().try_for_each(|it| it.join().expect("fetching does not panic"))
+/// Fetches the finest tile of each region that is wanted.
+fn fetch_tiles(editor: &Editor, is_wanted: impl Fn([i64; 2]) -> bool) -> Result<()> {
+    let index: Value = serde_json::from_slice(&editor.get("api/map?dimension=overworld")?)?;
+    let regions = index["regions"].as_array().into_iter().flatten();
+    let regions = regions.filter_map(|it| Some([it["x"].as_i64()?, it["z"].as_i64()?]));
+    let regions = &Vec::from_iter(regions.filter(|&region| is_wanted(region)));
+    ensure!(!regions.is_empty(), "there is no tile to fetch");
+    let fetch = |first: usize| {
+        regions.iter().skip(first).step_by(REQUESTS).try_for_each(|[x, z]| {
+            editor.get(&format!("api/tile?dimension=overworld&x={x}&z={z}")).map(drop)
         })
-    }
-}
-
-impl Drop for Editor {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
+    };
+    thread::scope(|scope| {
+        let requests = Vec::from_iter((0..REQUESTS).map(|it| scope.spawn(move || fetch(it))));
+        requests.into_iter().try_for_each(|it| it.join().expect("fetching does not panic"))
+    })
 }

@@ -4,6 +4,7 @@ mod access;
 mod editing;
 mod harness;
 mod looks;
+mod meshes;
 mod routes;
 mod sharing;
 mod swatches;

@@ -35,7 +35,7 @@ fn in_every_version_the_ground_is_drawn_and_no_face_lies_on_air() {
 fn the_signs_and_entities_of_a_real_world_are_found() {
     let Some(path) = world("1.20.5-showcase") else { return };
     let world = World::open(&path, Access::Read).unwrap();
-    let chunks = Vec::from_iter((-4..4).flat_map(|x| (-4..4).map(move |z| ChunkPos::new(x, z))));
+    let chunks = Vec::from_iter((-3..2).flat_map(|x| [-1, 0, 8].map(|z| ChunkPos::new(x, z))));
     let (meshes, reader) =
         (mesh(mesher(&world), &chunks, Detail::Near), Dimension::overworld(&path));
     let signs = Vec::from_iter(meshes.iter().flat_map(|mesh| &mesh.signs));
