@@ -1,7 +1,7 @@
 //! Times the browser editor's map, by sending the requests that its page sends.
 
 use crate::editor::Editor;
-use crate::measure::{Bench, ROUNDS, timed};
+use crate::measure::{Bench, ROUNDS, median, timed};
 use crate::terrain;
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -28,8 +28,8 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
         second.push(first_screen(bench)?);
     }
     let chunks = SIDES.0 * SIDES.0;
-    println!("| first screen of the map | {chunks} | {:.3} s | 2 s |", median(first));
-    println!("| the second time | {chunks} | {:.3} s | 0.5 s |", median(second));
+    println!("| first screen of the map | {chunks} | {:.3} s | 2 s |", median(&first, |&it| it)?);
+    println!("| the second time | {chunks} | {:.3} s | 0.5 s |", median(&second, |&it| it)?);
 
     bench.fresh_world(SIDES.1)?;
     let (mut tiles, mut floor) = (Vec::new(), Vec::new());
@@ -41,15 +41,10 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
         fetch_tiles(&editor, |_| true)?;
         tiles.push(start.elapsed().as_secs_f64());
     }
-    let (chunks, tiles, floor) = (SIDES.1 * SIDES.1, median(tiles), median(floor));
-    let multiple = tiles / floor;
+    let (chunks, tiles) = (SIDES.1 * SIDES.1, median(&tiles, |&it| it)?);
+    let multiple = tiles / median(&floor, |&it| it)?;
     println!("| all tiles | {chunks} | {tiles:.3} s, {multiple:.2} times the read floor | 2.0 |");
     Ok(())
-}
-
-pub(crate) fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
 }
 
 fn clear_cache(bench: &Bench) -> Result<()> {

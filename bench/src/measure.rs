@@ -165,7 +165,7 @@ impl Bench {
     }
 }
 
-pub(crate) fn median(runs: &[Run], figure: fn(&Run) -> f64) -> Result<f64> {
+pub(crate) fn median<T>(runs: &[T], figure: fn(&T) -> f64) -> Result<f64> {
     let mut figures = Vec::from_iter(runs.iter().map(figure));
     figures.sort_by(f64::total_cmp);
     figures.get(figures.len() / 2).copied().context("no runs")

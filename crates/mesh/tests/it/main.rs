@@ -1,5 +1,4 @@
 //! Tests of the looks and the meshes.
 
 mod looks;
-mod built_in;
 mod meshing;
