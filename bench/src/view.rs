@@ -1,7 +1,7 @@
 //! Times the browser editor's 3D view, by sending the requests that its page sends.
 
 use crate::editor::Editor;
-use crate::map::median;
+use crate::measure::median;
 use crate::measure::{Bench, ROUNDS};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -41,7 +41,7 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     }
     let (chunks, (triangles, draw_calls)) = (wanted.len(), count(&held));
     ensure!(triangles > 0, "nothing was drawn");
-    println!("| all meshes within {FAR} chunks | {chunks} | {:.3} s | 2 s |", median(seconds));
+    println!("| all meshes within {FAR} chunks | {chunks} | {:.3} s | 2 s |", median(&seconds, |&it| it)?);
     println!("| their triangles | {chunks} | {triangles} | 1500000 |");
     println!("| their draw calls | {chunks} | {draw_calls} | 500 |");
     let edit = small_edits(bench, &wanted, held)?;
@@ -135,7 +135,7 @@ fn small_edits(bench: &Bench, wanted: &[Wanted], mut held: Held) -> Result<f64> 
         ensure!(sent.values().flat_map(sections).any(|it| it["isSent"] == true), "nothing changed");
         held.extend(sent);
     }
-    Ok(median(seconds))
+    median(&seconds, |&it| it)
 }
 
 /// The program's peak memory when it has meshed this many rows of the world. One row in three is

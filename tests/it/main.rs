@@ -14,6 +14,7 @@ mod crashes;
 mod docs;
 mod errors;
 mod file_systems;
+mod flood;
 mod habits;
 mod inspect;
 mod language;

@@ -65,6 +65,7 @@ fn the_demo_builds_and_can_be_run_again_and_undone_as_it_says() {
         printed.contains("3. Top the tower with WorldEdit's shapes.\n     //at ~,~26,~ //cyl"),
         "{printed}"
     );
+    assert!(printed.trim_end().ends_with(" open chunkwright-demo"), "{printed}");
     assert!(!printed.contains("Selection") && !printed.contains("Changed 0"), "{printed}");
     assert!(Dimension::overworld(&world).block([-5, 130, -3]).ends_with("copper"));
     let [before, after] = ["before.png", "after.png"].map(|it| fs::read(world.join(it)).unwrap());

@@ -7,14 +7,25 @@ use super::harness::Editor;
 use crate::support::World;
 
 const MAP: &str = "dimension=overworld&x=0&z=0";
-const POSTS: [&str; 8] = ["run", "submit", "query", "apply", "discard", "cancel", "open", "create"];
+const POSTS: &[&str] = &[
+    "run", "submit", "query", "apply", "discard", "cancel", "open", "create", "upload", "download",
+];
 
 /// Each GET route, with parameters that work.
 fn gets(world: &World) -> Vec<String> {
     let path = world.path().display();
-    let plain = ["state", "log?id=0", "language", "complete?command=se", "worlds", "selection"];
-    let of_map =
-        ["map", "start", "tile", "values", "column", "changes"].map(|it| format!("{it}?{MAP}"));
+    let plain = [
+        "state",
+        "log?id=0",
+        "language",
+        "complete?command=se",
+        "worlds",
+        "selection",
+        "library",
+        "players",
+    ];
+    let of_map = ["map", "start", "tile", "values", "column", "block", "changes"]
+        .map(|it| format!("{it}?{MAP}"));
     let of_paths = ["folder", "icon"].map(|it| format!("{it}?path={path}"));
     plain.map(String::from).into_iter().chain(of_map).chain(of_paths).collect()
 }
@@ -26,7 +37,7 @@ fn all_but_the_static_files_needs_the_token() {
     let starts = gets(&world).into_iter().map(|it| format!("GET /api/{it}"));
     let longer = format!("{}0", editor.authorization());
     let cookie = format!("Cookie: token={}", editor.token);
-    for start in starts.chain(POSTS.map(|it| format!("POST /api/{it}"))) {
+    for start in starts.chain(POSTS.iter().map(|it| format!("POST /api/{it}"))) {
         for header in
             ["Accept: */*", "Authorization: Bearer ", "Authorization: Bearer 0", &longer, &cookie]
         {
@@ -146,7 +157,7 @@ fn the_browser_is_started_with_a_code_that_works_once() {
 
     let log_in = |code: &str| {
         let headers = ["Host: localhost", "Content-Type: application/json"];
-        editor.send("POST /api/login", &headers, &json!({"code": code}).to_string()).json()
+        editor.send("POST /api/login", &headers, json!({"code": code}).to_string()).json()
     };
     assert_eq!(log_in("0"), json!({"token": null}));
     assert_eq!(log_in(code), json!({"token": editor.token}));

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::TcpStream;
+use std::ops::Deref;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -13,10 +14,15 @@ use crate::support::{World, chunkwright};
 /// A running `chunkwright open`, which ends with this value.
 pub(super) struct Editor {
     pub process: Child,
-    pub port: u16,
-    pub token: String,
+    client: Client,
     /// Its home folder, which holds its cache.
     pub home: TempDir,
+}
+
+/// Sends requests to a browser editor.
+pub(super) struct Client {
+    pub port: u16,
+    pub token: String,
 }
 
 pub(super) struct Response {
@@ -44,21 +50,31 @@ impl Editor {
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("Open http://127.0.0.1:").expect(&line);
         let (port, token) = address.split_once("/#").unwrap();
-        Self { process, port: port.parse().unwrap(), token: token.into(), home }
+        Self { process, client: Client { port: port.parse().unwrap(), token: token.into() }, home }
     }
+}
 
+impl Deref for Editor {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Client {
     /// Sends a request with exactly these headers, without waiting for the answer.
-    pub(super) fn write(&self, start: &str, headers: &[&str], body: &str) -> TcpStream {
+    pub(super) fn write(&self, start: &str, headers: &[&str], body: impl AsRef<[u8]>) -> TcpStream {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let headers = String::from_iter(headers.iter().map(|it| format!("{it}\r\n")));
-        let length = body.len();
+        let length = body.as_ref().len();
         let head =
             format!("{start} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}");
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body.as_ref()].concat()).unwrap();
         stream
     }
 
-    pub(super) fn send(&self, start: &str, headers: &[&str], body: &str) -> Response {
+    pub(super) fn send(&self, start: &str, headers: &[&str], body: impl AsRef<[u8]>) -> Response {
         let mut bytes = Vec::new();
         self.write(start, headers, body).read_to_end(&mut bytes).unwrap();
         let body = bytes.split_off(bytes.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4);
@@ -76,12 +92,23 @@ impl Editor {
 
     pub(super) fn post(&self, route: &str, body: &Value) -> Response {
         let headers = ["Host: localhost", "Content-Type: application/json", &self.authorization()];
-        self.send(&format!("POST /api/{route}"), &headers, &body.to_string())
+        self.send(&format!("POST /api/{route}"), &headers, body.to_string())
     }
 
     /// The reply of `/api/run`.
     pub(super) fn run(&self, command: &str) -> Value {
         self.post("run", &json!({"command": command})).json()
+    }
+
+    /// The answer to a command from the page.
+    pub(super) fn submit(&self, command: &str, previews_edits: bool) -> Value {
+        self.post("submit", &json!({"command": command, "previewsEdits": previews_edits})).json()
+    }
+
+    /// The answer to applying the open preview.
+    pub(super) fn apply(&self) -> Value {
+        let id = &self.get("state").json()["world"]["preview"]["id"];
+        self.post("apply", &json!({"id": id})).json()
     }
 
     /// Starts a scenario of `crates/web/page/tests` on the page. It skips without Chromium.

@@ -5,19 +5,10 @@ use std::fs;
 use chunkwright::commands::registry;
 use chunkwright_builder::Command;
 use chunkwright_testkit::files;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::harness::Editor;
 use crate::support::{World, message};
-
-fn submit(editor: &Editor, command: &str, previews_edits: bool) -> Value {
-    editor.post("submit", &json!({"command": command, "previewsEdits": previews_edits})).json()
-}
-
-fn apply(editor: &Editor) -> Value {
-    let id = &editor.get("state").json()["world"]["preview"]["id"];
-    editor.post("apply", &json!({"id": id})).json()
-}
 
 /// The chunks' states and the pixels of the tile of region 0,0.
 fn tile(editor: &Editor, parameters: &str) -> (Vec<u8>, Vec<u8>) {
@@ -62,14 +53,15 @@ fn apply_makes_exactly_the_random_edit_that_was_previewed() {
     let editor = Editor::open(&world, &[]);
     editor.run("//pos 0,-60,0 31,-60,31");
     let before = files(world.path());
-    let preview = submit(&editor, "//set red_wool,blue_wool,air", true);
+    let preview = editor.submit("//set red_wool,blue_wool,air", true);
     assert_eq!(preview["isPreview"], true);
     assert!(files(world.path()) == before);
     let id = &editor.get("state").json()["world"]["preview"]["id"];
     let shown = tile(&editor, &format!("preview={id}"));
     assert!(shown != tile(&editor, ""));
 
-    assert_eq!(apply(&editor), json!({"isPreview": false, "reply": preview["reply"]}));
+    let applied = editor.apply();
+    assert_eq!((&applied["isPreview"], &applied["reply"]), (&json!(false), &preview["reply"]));
     assert!(shown == tile(&editor, ""));
     assert_eq!(editor.post("apply", &json!({"id": id})).status, 400);
 }
@@ -79,15 +71,15 @@ fn apply_only_previews_again_after_the_world_or_the_selection_has_changed() {
     let world = World::flat();
     let editor = Editor::open(&world, &[]);
     editor.run("//pos 0,-60,0 3,-60,3");
-    assert_eq!(submit(&editor, "//set stone", true)["reply"]["changed"], 16);
+    assert_eq!(editor.submit("//set stone", true)["reply"]["changed"], 16);
     world.overworld().set_block([0, -60, 0], "minecraft:stone");
-    let renewed = apply(&editor);
+    let renewed = editor.apply();
     assert_eq!((&renewed["isPreview"], &renewed["reply"]["changed"]), (&json!(true), &json!(15)));
 
     editor.run("//pos 0,-60,0 1,-60,1");
-    assert_eq!(apply(&editor)["isPreview"], true);
+    assert_eq!(editor.apply()["isPreview"], true);
     assert_eq!(world.overworld().block([1, -60, 1]), "minecraft:air");
-    assert_eq!(apply(&editor)["reply"]["changed"], 3);
+    assert_eq!(editor.apply()["reply"]["changed"], 3);
     assert_eq!(world.overworld().block([1, -60, 1]), "minecraft:stone");
 }
 
@@ -97,7 +89,7 @@ fn whatever_deletes_chunks_or_entities_is_previewed_even_with_previews_off() {
     let editor = Editor::open(&world, &[]);
     editor.run("//pos 0,-64,0 15,319,15");
     for command in ["/summon zombie 1,-60,1", "//replace grass_block sand", "//copy -e"] {
-        let answer = submit(&editor, command, false);
+        let answer = editor.submit(command, false);
         assert_eq!((&answer["isPreview"], &answer["reply"]["ok"]), (&json!(false), &json!(true)));
     }
     let before = files(world.path());
@@ -105,9 +97,53 @@ fn whatever_deletes_chunks_or_entities_is_previewed_even_with_previews_off() {
     for command in
         [&import, "/butcher", "//cut -e", "//at 0,-60,0 /remove zombie 9", "//chunks delete"]
     {
-        assert_eq!(submit(&editor, command, false)["isPreview"], true, "{command}");
+        assert_eq!(editor.submit(command, false)["isPreview"], true, "{command}");
+    }
+    editor.run("//chunks select 1,1");
+    for command in ["//chunks set InhabitedTime 5", "//chunks prune --margin 0 --forget --yes"] {
+        let answer = editor.submit(command, false);
+        assert!(answer["isPreview"] == true || answer["reply"]["chunks"] == 0, "{answer}");
     }
     assert!(files(world.path()) == before);
+}
+
+#[test]
+fn the_answer_to_an_edit_names_its_chunks_and_has_the_state_that_stays() {
+    let world = World::flat();
+    let editor = Editor::open(&world, &[]);
+    let old = editor.submit("//pos -1,-60,15 0,-60,15", false);
+    assert_eq!(old["changedChunks"], json!([]));
+    let map = editor.get("map?dimension=overworld").json();
+    let mut revision = old["state"]["world"]["filesRevision"].clone();
+    for (command, block) in
+        [("//set glowstone", "minecraft:glowstone"), ("//undo", "minecraft:air")]
+    {
+        let answer = editor.submit(command, false);
+        assert_eq!(answer["changedChunks"], json!([[-1, 0], [0, 0]]), "{answer}");
+        assert_eq!(answer["state"], editor.get("state").json());
+        assert_eq!(editor.get("block?dimension=overworld&x=-1&y=-60&z=15").json()["block"], block);
+        assert_ne!(editor.get("map?dimension=overworld").json(), map);
+        assert_ne!(answer["state"]["world"]["filesRevision"], revision);
+        revision = answer["state"]["world"]["filesRevision"].clone();
+        // A command that only reads looks at all files, and finds none that the edit has missed.
+        assert_eq!(editor.submit("//size", false)["state"]["world"]["filesRevision"], revision);
+    }
+}
+
+#[test]
+fn a_block_has_the_properties_of_the_worlds_version() {
+    let world = World::flat();
+    let language = Editor::open(&world, &[]).get("language").json();
+    let log = language["blocks"].as_array().unwrap().iter().find(|it| it["name"] == "oak_log");
+    assert_eq!(log.unwrap()["properties"], json!([["axis", ["x", "y", "z"]]]));
+}
+
+#[test]
+fn the_console_completes_the_names_of_arenas() {
+    let world = World::flat();
+    world.edit(&["/arena create cloud"]);
+    let completion = Editor::open(&world, &[]).get("complete?command=/arena%20show%20c").json();
+    assert_eq!(completion["candidates"], json!(["cloud"]));
 }
 
 #[test]
@@ -118,11 +154,11 @@ fn a_preview_closes_with_the_pages_next_command_or_a_change_of_dimension() {
     let preview = || editor.get("state").json()["world"]["preview"].clone();
     editor.run("//pos 0,-61,0 1,-61,1");
     for next in ["//set stoen", "//set grass_block", "//undo", "//size"] {
-        submit(&editor, "//set stone", true);
-        submit(&editor, next, true);
+        editor.submit("//set stone", true);
+        editor.submit(next, true);
         assert_eq!(preview(), json!(null), "{next}");
     }
-    submit(&editor, "//set stone", true);
+    editor.submit("//set stone", true);
     editor.post("discard", &json!({"id": 0})).json();
     editor.post("open", &json!({"path": world.path()})).json();
     editor.run("//size");
@@ -138,8 +174,8 @@ fn a_preview_or_a_query_leaves_the_session_as_it_was() {
     editor.run("//pos 0,-61,0 1,-61,1");
     editor.run("//sandbox //set stone");
     let size = editor.run("//size");
-    submit(&editor, "//move 5 up -s", true);
-    submit(&editor, "//sandbox commit", true);
+    editor.submit("//move 5 up -s", true);
+    editor.submit("//sandbox commit", true);
     for command in ["//desel", "//set gold_block", "//sandbox clear"] {
         assert_eq!(editor.post("query", &json!({"command": command})).json()["ok"], true);
     }
@@ -161,8 +197,9 @@ fn read_only_refuses_every_command_that_could_write() {
         let reply = editor.run(command);
         assert!(reply["error"]["kind"] == "permission" && message(&reply).contains("--read-only"));
     }
-    assert_eq!(submit(&editor, "//set stone", true)["reply"]["changed"], 4);
-    assert_eq!(apply(&editor)["reply"]["ok"], false);
+    assert_eq!(editor.submit("//set stone", true)["reply"]["changed"], 4);
+    assert_eq!(editor.submit("//chunks delete", false)["isPreview"], true);
+    assert_eq!(editor.apply()["reply"]["ok"], false);
     let folder = editor.home.path().display().to_string();
     let made = editor.post("create", &json!({"folder": folder, "name": "a", "terrain": "flat"}));
     assert!(made.json()["Err"].as_str().unwrap().contains("--read-only"));

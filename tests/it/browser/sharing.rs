@@ -55,3 +55,24 @@ fn ctrl_c_ends_the_program_and_its_running_edit() {
     before.assert_same(&world.snapshot());
     world.run("check", &[]).ok();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_demo_goes_straight_to_the_editor() {
+    use std::io::{BufRead, BufReader};
+
+    let home = chunkwright_testkit::TempDir::new().unwrap();
+    let mut command = crate::support::chunkwright();
+    // Without a PATH no browser starts.
+    command.args(["demo", "--open"]).current_dir(&home).env("PATH", home.path());
+    command.env("CHUNKWRIGHT_CACHE", home.path()).stdout(std::process::Stdio::piped());
+    let mut process = command.spawn().unwrap();
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let address = lines.find_map(|it| Some(it.strip_prefix("Open http://127.0.0.1:")?.to_owned()));
+    let state = address.as_ref().and_then(|it| it.split_once("/#")).map(|(port, token)| {
+        super::harness::Client { port: port.parse().unwrap(), token: token.into() }.get("state")
+    });
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert!(state.unwrap().json()["world"]["path"].as_str().unwrap().ends_with("chunkwright-demo"));
+}

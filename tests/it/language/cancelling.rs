@@ -27,6 +27,7 @@ const LONG: &[&str] = &[
     "//mould filter rock default --only dirt,grass_block",
     "//mould filter all default",
     "//mould union all default",
+    "//mould flood soil 0,-62,0",
     "//trim",
     "//set stone",
     "//replace stone",
@@ -176,7 +177,8 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     /worldedit trace, /worldedit cui, /worldedit tz, \
     //cylinder radius, //ellipsoid, //mould walk, //mould interact, //mould stop, //shift, \
     //expand, //expand vert, //contract, //outset, //inset, //calculate, /biomelist, /gmask, \
-    //limit, //rotate, //flip, //clips, /clearclipboard, /schematic list, /schematic delete, \
+    //limit, //rotate, //flip, //clips, //clip save, //clip load, \
+    /clearclipboard, /schematic list, /schematic delete, \
     /schematic formats, /summon, //ground, //level, /parkour, /parkour join, /parkour leave, \
     /parkour restart, /parkour difficulty, /parkour theme, /parkour themes, /parkour stats, \
     /parkour top, /arena create, /arena set, /arena enable, /arena disable, /arena list, \

@@ -10,3 +10,4 @@ mod level;
 mod prune;
 mod query;
 mod repair;
+mod zeroed_headers;

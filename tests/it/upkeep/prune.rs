@@ -194,28 +194,6 @@ fn a_file_that_may_hide_a_protection_stops_the_prune() {
     }
 }
 
-#[test]
-fn a_file_with_a_partly_zeroed_header_keeps_the_chunks_that_a_repair_needs() {
-    let world = flat();
-    let path = world.path().join("region/r.0.0.mca");
-    let mut damaged = fs::read(&path).unwrap();
-    damaged[512..1024].fill(0);
-    fs::write(&path, &damaged).unwrap();
-    for line in [
-        "//chunks delete",
-        "//chunks set InhabitedTime 5",
-        "//chunks generate --void",
-        "//chunks prune --margin 0",
-        "//chunks prune --margin 0 --forget --yes",
-    ] {
-        let reply = world.last(&["//chunks select 0,0..5,4", line]);
-        assert!(reply["warnings"].to_string().contains("run `repair` first"), "{line}: {reply}");
-        assert!(fs::read(&path).unwrap() == damaged, "{line}");
-    }
-    world.run("repair", &[]).ok();
-    assert_eq!(world.last(&["//chunks select 0,0..5,5", "//chunks delete"])["chunks"], 36);
-}
-
 /// A world with entities and points of interest, and with an End that has two chunks.
 fn with_every_layer() -> World {
     let world = generated_by("minecraft:noise");
