@@ -55,3 +55,30 @@ export function dimensionTitle(id: string): string {
 export function playerName({ name, uuid }: { name: string; uuid: string }): string {
   return name === uuid ? `Player ${uuid.slice(0, 4)}` : name;
 }
+
+export function entityTitle({ id, name }: { id: string; name: string | null }): string {
+  return name ?? titleOf(id);
+}
+
+/** `12 × 5 × 9`. */
+export function measures(size: number[]): string {
+  return size.map(grouped).join(" × ");
+}
+
+export interface BlockState {
+  name: string;
+  properties: Record<string, string>;
+}
+
+/** Reads `oak_log[axis=y]`. Any other pattern or mask gives nothing. */
+export function parseState(text: string): BlockState | undefined {
+  const [, name, list = ""] = text.trim().match(/^([\w:]+)(?:\[((?:\w+=\w+,?)*)\])?$/) ?? [];
+  const pairs = list.split(",").filter((pair) => pair !== "").map((pair) => pair.split("="));
+  return name === undefined ? undefined : { name: shortId(name), properties: Object.fromEntries(pairs) };
+}
+
+/** Properties with an empty value are left out. */
+export function stateText({ name, properties }: BlockState): string {
+  const pairs = Object.entries(properties).filter(([, value]) => value !== "");
+  return pairs.length === 0 ? name : `${name}[${pairs.map((pair) => pair.join("=")).join()}]`;
+}

@@ -1,12 +1,14 @@
 import "./styles/tokens.css";
 import "./styles/controls.css";
 import "./styles/frame.css";
+import "./styles/view.css";
 import "./styles/panels.css";
+import "./styles/blocks.css";
 
 import { render } from "preact";
 import { logIn } from "./api/client";
 import { App } from "./frame/App";
-import { followDimension } from "./map/navigation";
+import { followDimension, followMap } from "./navigation";
 import { followProgram } from "./state/program";
 import { keepAddressCurrent, readAddress } from "./state/view";
 
@@ -15,6 +17,7 @@ async function start(): Promise<void> {
   // If the program has gone, following it finds that out, and the page says so.
   await logIn().catch(() => undefined);
   followDimension(readAddress());
+  followMap();
   keepAddressCurrent();
   await followProgram();
 }

@@ -14,7 +14,7 @@ export class Refusal extends Error {
   }
 }
 
-type Parameters = Record<string, string | number | undefined>;
+export type Parameters = Record<string, string | number | boolean | undefined>;
 
 function headersWith(token: string): HeadersInit {
   return { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
@@ -39,9 +39,17 @@ export async function get<T>(route: string, parameters: Parameters = {}, signal?
   return (await (await getResponse(route, parameters, signal)).json()) as T;
 }
 
+export function postResponse(route: string, body: object, signal?: AbortSignal) {
+  return request(route, { method: "POST", body: JSON.stringify(body), signal });
+}
+
 export async function post<T>(route: string, body: object = {}, signal?: AbortSignal) {
-  const response = await request(route, { method: "POST", body: JSON.stringify(body), signal });
-  return (await response.json()) as T;
+  return (await (await postResponse(route, body, signal)).json()) as T;
+}
+
+export async function postFile<T>(route: string, file: File) {
+  const search = new URLSearchParams({ name: file.name });
+  return (await (await request(`${route}?${search}`, { method: "POST", body: file })).json()) as T;
 }
 
 /** Whether the page has a token, which may be that of a program that has gone. */

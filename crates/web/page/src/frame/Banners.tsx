@@ -7,8 +7,10 @@ import { capitalised } from "../format";
 import { values } from "../map/overlays";
 import { tiles } from "../map/terrain";
 import { indexResource, mapIndex } from "../state/layers";
-import { connection, program, world } from "../state/program";
+import { connection, isServer, program, world } from "../state/program";
 import { changes } from "../state/selection";
+import { sceneError } from "../scene/WorldScene";
+import { is3d } from "../state/view";
 import { ICON_SIZE, IconButton } from "../ui/controls";
 import { Empty } from "../ui/feedback";
 
@@ -35,12 +37,12 @@ export function Banners(): JSX.Element {
     return (
       <Banner icon={Unplug} tone="error">
         <strong>Chunkwright is not running.</strong> Every edit that you applied is saved. Run{" "}
-        <code>chunkwright open</code> to go on.
+        <code>chunkwright {isServer.value ? "serve --web" : "open"}</code> to go on.
       </Banner>
     );
   }
   const problem =
-    world.value?.problem ?? indexResource.value.error ?? tiles.error.value ?? values.error.value;
+    world.value?.problem ?? indexResource.value.error ?? (is3d.value ? sceneError.value : (tiles.error.value ?? values.error.value));
   const hideWarning = (): void => {
     isWarned.value = true;
   };

@@ -52,7 +52,7 @@ function Prompt(): JSX.Element {
   };
   const run = (): void => {
     if (text.value.trim() !== "") {
-      void submit(text.value);
+      void submit([text.value]);
       recalled.current = 0;
       set("", false);
     }

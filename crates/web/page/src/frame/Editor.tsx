@@ -2,8 +2,13 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { Legend } from "../map/Legend";
 import { MapCanvas } from "../map/MapCanvas";
-import { Legend, MapControls } from "../map/MapControls";
+import { SceneCanvas } from "../scene/SceneCanvas";
+import { is3d } from "../state/view";
+import { DropTarget } from "./DropTarget";
+import { Overview } from "./Overview";
+import { ViewControls, ViewSwitch } from "./ViewControls";
 import { Sidebar } from "../panels/Sidebar";
 import { WorldList } from "../start/WorldList";
 import { isConsoleOpen } from "../state/preferences";
@@ -16,7 +21,7 @@ import { GoTo } from "./GoTo";
 import { Hints, Keys } from "./Help";
 import { Palette } from "./Palette";
 import { StatusBar } from "./StatusBar";
-import { listenToKeys } from "./shortcuts";
+import { listenToKeys } from "./keyboard";
 import { ToolOptions, ToolRail } from "./Tools";
 import { TopBar } from "./TopBar";
 
@@ -26,6 +31,8 @@ function Dialogs(): JSX.Element | null {
       return <Palette command={dialog.value.command} />;
     case "goTo":
       return <GoTo />;
+    case "overview":
+      return <Overview {...dialog.value} />;
     case "keys":
       return <Keys />;
     case "worlds":
@@ -37,6 +44,10 @@ function Dialogs(): JSX.Element | null {
     default:
       return null;
   }
+}
+
+function View(): JSX.Element {
+  return is3d.value ? <SceneCanvas /> : <><MapCanvas /><Legend /></>;
 }
 
 function ConsoleIfOpen(): JSX.Element | null {
@@ -51,14 +62,15 @@ export function Editor(): JSX.Element {
       <main>
         <Banners />
         <div class="view">
-          <MapCanvas />
+          <View />
           <MapNotice />
           <ToolRail />
           <ToolOptions />
-          <MapControls />
-          <Legend />
+          <ViewSwitch />
+          <ViewControls />
           <Hints />
           <Activity />
+          <DropTarget />
         </div>
         <ConsoleIfOpen />
       </main>

@@ -3,27 +3,29 @@
 import { useSignal } from "@preact/signals";
 import { House } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Position } from "../api/replies";
+import type { Bounds } from "../api/replies";
 import { capitalised, dimensionTitle } from "../format";
 import { COLOURS } from "../map/colours";
-import { places } from "../map/markers";
-import { goTo } from "../map/navigation";
+import { goTo } from "../navigation";
 import { findBuilds } from "../panels/FindPanel";
+import { places } from "../state/places";
+import { maxY, minY } from "../state/program";
 import { closeDialog } from "../state/workspace";
 import { Button, bound, Form, TextField } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Notice, Swatch } from "../ui/feedback";
 import { LongList } from "../ui/LongList";
 
-/** Reads `x z` or `x y z` as people write or paste it: `10, -20`, `10.5 / 64 / -20`, `/tp 10 64 -20`. */
-function parsePosition(text: string): Position | undefined {
+/** Reads a column or a block as people write or paste it: `10, -20`, `10.5 / 64 / -20`, `/tp 10 64 -20`. */
+function parsePosition(text: string): Bounds | undefined {
   const numbers =
     text
       .replaceAll("−", "-")
       .match(/-?\d+(\.\d+)?/g)
       ?.map((it) => Math.floor(Number(it))) ?? [];
   const [x, z] = [numbers[0], numbers[2] ?? numbers[1]];
-  return x === undefined || z === undefined ? undefined : [x, 0, z];
+  const y = numbers.length > 2 ? numbers[1] : undefined;
+  return x === undefined || z === undefined ? undefined : { min: [x, y ?? minY.value, z], max: [x, y ?? maxY.value, z] };
 }
 
 export function GoTo(): JSX.Element {

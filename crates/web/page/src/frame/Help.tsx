@@ -1,15 +1,17 @@
 /** The hints for a first visit, and the list of keys. */
 
-import { Eye, History, Mouse, SquareDashed } from "lucide-preact";
+import { Eye, History, Mouse, Rotate3d, SquareDashed } from "lucide-preact";
 import type { JSX } from "preact";
 import { hasSeenHints } from "../state/preferences";
 import { closeDialog } from "../state/workspace";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { SHORTCUTS } from "./shortcuts";
+import { is3d } from "../state/view";
+import { shortcutsFor } from "./shortcuts";
 
 const HINTS = [
   [Mouse, "Look around", "Drag to move, and scroll to zoom."],
+  [Rotate3d, "See it in 3D", "Click the map to go there. Then drag with the right button to turn."],
   [SquareDashed, "Select", "Take a tool on the left, and drag over blocks or chunks."],
   [Eye, "Change", "Choose an edit on the right. You see it before it is applied."],
   [History, "Take it back", "There is nothing to save, and any edit can be undone later."],
@@ -58,7 +60,7 @@ export function Keys(): JSX.Element {
   return (
     <Dialog title="Keys" footer={footer} onClose={closeDialog}>
       <div class="keys">
-        {Object.entries(SHORTCUTS).map(([group, shortcuts]) => (
+        {Object.entries(shortcutsFor(is3d.value)).map(([group, shortcuts]) => (
           <section key={group} class="stack">
             <h3>{group}</h3>
             {shortcuts.map(({ label, shown }) => (

@@ -3,73 +3,109 @@
 import { computed } from "@preact/signals";
 import { SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
-import { counted, titleOf } from "../format";
-import { columnAt, pointer } from "../map/gestures";
+import type { Position } from "../api/replies";
+import type { ColumnTop } from "../api/types";
+import { counted, entityTitle, parseState, titleOf } from "../format";
+import { pointedColumn, pointedTop } from "../map/gestures";
 import { overlayValueAt, values } from "../map/overlays";
 import { STATE_LABELS, stateAt, tiles } from "../map/terrain";
-import { cellOf } from "../map/viewport";
+import { pointed, pointedEntity } from "../scene/gestures";
+import { store } from "../scene/world";
+import { blockAt } from "../state/blocks";
 import { colourOf } from "../state/language";
 import { log } from "../state/log";
 import { isConsoleOpen } from "../state/preferences";
-import { connection, filesRevision, previewId } from "../state/program";
+import { connection, filesRevision } from "../state/program";
 import { dependOn, pause, useResource } from "../state/resource";
+import { is3d } from "../state/view";
 import { Spinner, Swatch } from "../ui/feedback";
 
 const POINTER_PAUSE_MS = 30;
 
-const [pointerX, pointerZ] = (["x", "z"] as const).map((axis) =>
-  computed(() => pointer.value && cellOf(pointer.value)[axis]),
-);
+/** A text, so that it wakes its readers only when the pointer comes to another block. */
+const pointedText = computed(() => pointed.value?.block.join());
 
-function UnderPointer(): JSX.Element | null {
-  const [x, z] = [pointerX?.value, pointerZ?.value];
-  const { data: top } = useResource((abort) => {
-    dependOn(filesRevision, previewId);
-    const [x, z] = [pointerX?.value, pointerZ?.value];
-    return x === undefined || z === undefined || connection.value !== "connected"
-      ? undefined
-      : pause(POINTER_PAUSE_MS, abort).then(() => columnAt({ x, z }, abort));
-  });
-  if (x === undefined || z === undefined) {
-    return null;
-  }
-  const state = stateAt({ x, z });
+function Coordinates({ x, y, z }: { x: number; y?: number; z: number }): JSX.Element {
   return (
     <>
       <span class="position">
-        <i>X</i> {x} {top && <i>Y</i>} {top?.y} <i>Z</i> {z}
+        <i>X</i> {x} {y !== undefined && <i>Y</i>} {y} <i>Z</i> {z}
       </span>
       <span class="muted">
         Chunk {x >> 4}, {z >> 4}
       </span>
-      {state && state !== "drawn" && <span>{STATE_LABELS[state]}</span>}
-      {top && state === "drawn" && (
-        <span class="row" title={top.block}>
-          <Swatch colour={colourOf(top.block)} />
-          {titleOf(top.block)}
-        </span>
-      )}
-      {top?.biome && <span class="muted">{titleOf(top.biome)}</span>}
-      <span>{overlayValueAt({ x, z })}</span>
     </>
   );
 }
 
+function BlockName({ block, biome }: ColumnTop): JSX.Element {
+  return (
+    <>
+      <span class="row" title={block}>
+        <Swatch colour={colourOf(block)} />
+        {titleOf(block)}
+      </span>
+      {biome && <span class="muted">{titleOf(biome)}</span>}
+    </>
+  );
+}
+
+function OnMap(): JSX.Element | null {
+  const [column, top] = [pointedColumn.value, pointedTop.value.data];
+  if (column === undefined) {
+    return null;
+  }
+  const state = stateAt(column);
+  return (
+    <>
+      <Coordinates {...column} y={top?.y} />
+      {state && state !== "drawn" && <span>{STATE_LABELS[state]}</span>}
+      {top && state === "drawn" && <BlockName {...top} />}
+      <span>{overlayValueAt(column)}</span>
+    </>
+  );
+}
+
+function In3d(): JSX.Element | null {
+  const position = (): Position | undefined => pointedText.value?.split(",").map(Number) as Position | undefined;
+  const { data: found } = useResource((abort) => {
+    dependOn(filesRevision);
+    const at = position();
+    return at && connection.value === "connected" ? pause(POINTER_PAUSE_MS, abort).then(() => blockAt(at, abort)) : undefined;
+  });
+  const [x, y, z] = position() ?? [];
+  if (pointedEntity.value) {
+    return <span>{entityTitle(pointedEntity.value)}</span>;
+  }
+  const properties = Object.entries(parseState(found?.block ?? "")?.properties ?? {});
+  return x === undefined || z === undefined ? null : (
+    <>
+      <Coordinates x={x} y={y} z={z} />
+      {found && <BlockName {...found} />}
+      <span class="muted truncated">{properties.map((pair) => pair.join("=")).join(", ")}</span>
+    </>
+  );
+}
+
+function Loading(): JSX.Element | null {
+  const [count, noun] = is3d.value ? [store.missing.value, "chunk"] : [tiles.missing.value + values.missing.value, "region"];
+  return count > 0 ? (
+    <span class="row muted">
+      <Spinner size={13} /> Drawing {counted(count, noun)}
+    </span>
+  ) : null;
+}
+
 export function StatusBar(): JSX.Element {
-  const missing = tiles.missing.value + values.missing.value;
   const toggle = (): void => {
     isConsoleOpen.value = !isConsoleOpen.value;
   };
   return (
     <footer class="status-bar">
       <div class="row grow">
-        <UnderPointer />
+        {is3d.value ? <In3d /> : <OnMap />}
       </div>
-      {missing > 0 && (
-        <span class="row muted">
-          <Spinner size={13} /> Drawing {counted(missing, "region")}
-        </span>
-      )}
+      <Loading />
       <button
         type="button"
         class="row"

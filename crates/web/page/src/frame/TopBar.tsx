@@ -1,10 +1,10 @@
 import { ChevronDown, CircleHelp, Redo2, Search, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { dimensionTitle } from "../format";
-import { enterDimension } from "../map/navigation";
+import { enterDimension } from "../navigation";
 import { announce, undo } from "../state/commands";
 import { previewsEdits } from "../state/preferences";
-import { editBlocker, world } from "../state/program";
+import { editBlocker, isServer, world } from "../state/program";
 import { opener } from "../state/workspace";
 import { bound, Checkbox, ICON_SIZE, IconButton, Segments, Select } from "../ui/controls";
 import { MODIFIER } from "./shortcuts";
@@ -26,12 +26,13 @@ export function TopBar(): JSX.Element | null {
           type="button"
           class="button quiet world-name"
           title={path}
+          disabled={isServer.value}
           onClick={opener("worlds")}
         >
           <img src="icon.svg" alt="Worlds" width={22} height={22} />
           <h1 class="truncated">{name}</h1>
           <span class="muted">{version}</span>
-          <ChevronDown size={14} />
+          {!isServer.value && <ChevronDown size={14} />}
         </button>
         {dimensions.length > 1 && (
           <Dimensions

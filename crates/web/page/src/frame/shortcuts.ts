@@ -1,33 +1,33 @@
-/** The keys. None acts while a field or a dialog has the focus. */
+/** What each key does, and how the list of keys describes it. */
 
-import { cancelDrag, holdSpace } from "../map/input";
-import { setCeiling, ZOOM_STEP } from "../map/MapControls";
-import { pan, showWholeDimension, zoom } from "../map/navigation";
-import {
-  announce,
-  announcement,
-  applyPreview,
-  cancelJob,
-  discardPreview,
-  perform,
-  undo,
-} from "../state/commands";
+import * as mapInput from "../map/input";
+import { pan, showWholeDimension } from "../map/navigation";
+import { setCeiling, ZOOM_STEP, zoom } from "../navigation";
+import type { Side } from "../positions";
+import * as sceneInput from "../scene/input";
+import { faceNorth, sideOfScreen, turn } from "../scene/navigation";
+import { copySelection, flipClip, nudgeGhost, paste, turnClip } from "../state/clipboard";
+import { announce, announcement, applyPreview, cancelJob, discardPreview, perform, undo } from "../state/commands";
+import { buildPath, canBuildPath } from "../state/path";
+import { canClosePolygon, closePolygon, points, removeLastPoint } from "../state/points";
 import { isConsoleOpen } from "../state/preferences";
 import { editBlocker, job, maxY, previewId } from "../state/program";
-import { selection } from "../state/selection";
-import { ceiling } from "../state/view";
-import { chooseTool, opener } from "../state/workspace";
+import { resizeSelection, selection, shiftSelection } from "../state/selection";
+import { ceiling, is3d, orbit } from "../state/view";
+import { chooseTool, eyedropper, isSelecting, opener, show3d, tool } from "../state/workspace";
 import { TOOLS } from "./toolList";
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
 const PAN_PIXELS = 60;
+const TURN_DEGREES = 7.5;
+const [UP, DOWN]: [Side, Side] = [{ axis: 1, sign: 1 }, { axis: 1, sign: -1 }];
 
 interface Shortcut {
   label: string;
   /** As the list of keys shows them. */
   shown: string[];
-  /** For each key in lower case, with `mod+` in front if Ctrl or ⌘ is held, what it does. */
+  /** For each key in lower case, with `mod+` for Ctrl or ⌘ and `shift+` in front, what it does. */
   actions: Record<string, () => unknown>;
 }
 
@@ -36,13 +36,19 @@ function toggleConsole(): void {
 }
 
 function stepBack(): void {
-  if (cancelDrag()) {
+  if (mapInput.cancelDrag() || sceneInput.cancelDrag()) {
     return;
   }
   if (job.value) {
     void cancelJob();
+  } else if (eyedropper.value) {
+    eyedropper.value = undefined;
   } else if (previewId.value !== undefined) {
     void discardPreview();
+  } else if (points.value.length > 0) {
+    points.value = [];
+  } else if (tool.value === "paste") {
+    chooseTool("pan");
   } else if (announcement.value) {
     announcement.value = undefined;
   } else if (selection.value) {
@@ -50,106 +56,127 @@ function stepBack(): void {
   }
 }
 
-function panning(keys: string[], right: number, down: number): Shortcut["actions"] {
-  return Object.fromEntries(
-    keys.map((key) => [key, () => pan(right * PAN_PIXELS, down * PAN_PIXELS)]),
-  );
+function confirm(): unknown {
+  if (previewId.value !== undefined) {
+    return !editBlocker.value && applyPreview();
+  }
+  if (tool.value === "paste") {
+    return !job.value && paste();
+  }
+  return canClosePolygon.value ? closePolygon() : canBuildPath.value && buildPath();
 }
 
-const moveCeiling = (by: number) => (): void => setCeiling((ceiling.value ?? maxY.value) + by);
+/** Moves the ghost or the selection, whichever the tool is for. Says whether there was one. */
+function nudge(side: Side): boolean {
+  if (tool.value === "paste") {
+    nudgeGhost(side);
+  } else if (isSelecting.value && selection.value) {
+    void shiftSelection(side);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function moveCamera(right: number, down: number): void {
+  if (is3d.value) {
+    turn(right * TURN_DEGREES, down * TURN_DEGREES);
+  } else {
+    pan(-right * PAN_PIXELS, -down * PAN_PIXELS);
+  }
+}
+
+const ARROWS = [
+  ["arrowup", 0, -1],
+  ["arrowright", 1, 0],
+  ["arrowdown", 0, 1],
+  ["arrowleft", -1, 0],
+] as const;
+
+/** The first press cuts at the height that the 3D view looks at, and not at the empty top of the world. */
+const moveCeiling = (by: number) => (): void => {
+  const start = is3d.value && by < 0 && orbit.value ? Math.floor(orbit.value.focus[1]) + 1 : maxY.value;
+  setCeiling((ceiling.value ?? start) + by);
+};
 const redo = (): unknown => announce("//redo");
 const zoomIn = (): void => zoom(ZOOM_STEP);
+const whilePasting = (action: () => unknown) => (): unknown => tool.value === "paste" && action();
 
-export const SHORTCUTS: Record<string, Shortcut[]> = {
-  Map: [
+const ANY_VIEW: Shortcut[] = [
+  { label: "Zoom", shown: ["Wheel", "+", "-"], actions: { "+": zoomIn, "=": zoomIn, "-": () => zoom(1 / ZOOM_STEP) } },
+  { label: "Lower or raise the top layer", shown: ["[", "]"], actions: { "[": moveCeiling(-1), "]": moveCeiling(1) } },
+  { label: "Go to", shown: ["G"], actions: { g: opener("goTo") } },
+  { label: "Map or 3D view", shown: ["V"], actions: { v: () => show3d(!is3d.value) } },
+];
+
+const MAP: Shortcut[] = [
+  {
+    label: "Move",
+    shown: ["W A S D", "Arrows"],
+    actions: Object.fromEntries(ARROWS.map(([, right, down], index) => ["wdsa"[index], () => moveCamera(right, down)])),
+  },
+  { label: "Move with any tool", shown: ["Right drag", "Space+drag"], actions: {} },
+  { label: "Show everything", shown: ["0"], actions: { 0: showWholeDimension } },
+  ...ANY_VIEW,
+];
+
+const SCENE: Shortcut[] = [
+  { label: "Orbit", shown: ["Right drag", "Alt+drag", "Arrows"], actions: {} },
+  { label: "Move with any tool", shown: ["Middle drag", "Shift+drag"], actions: {} },
+  { label: "Fly, faster with Shift", shown: ["W A S D"], actions: {} },
+  { label: "Fly up and down", shown: ["Space", "E", "Q"], actions: {} },
+  { label: "Take a block as the material", shown: ["Middle click"], actions: {} },
+  { label: "Face north", shown: ["0"], actions: { 0: faceNorth } },
+  ...ANY_VIEW,
+];
+
+const ELSEWHERE: Record<string, Shortcut[]> = {
+  Tools: TOOLS.flatMap(({ id, label, key }) => key ? [{ label, shown: [key], actions: { [key.toLowerCase()]: () => chooseTool(id) } }] : []),
+  "Selection and clipboard": [
     {
-      label: "Move",
-      shown: ["W A S D", "Arrows"],
+      label: "Nudge",
+      shown: ["Arrows", "Page Up", "Page Down"],
       actions: {
-        ...panning(["w", "arrowup"], 0, 1),
-        ...panning(["s", "arrowdown"], 0, -1),
-        ...panning(["a", "arrowleft"], 1, 0),
-        ...panning(["d", "arrowright"], -1, 0),
+        ...Object.fromEntries(ARROWS.map(([key, right, down], index) => [key, () => nudge(sideOfScreen(index)) || moveCamera(right, down)])),
+        pageup: () => nudge(UP),
+        pagedown: () => nudge(DOWN),
       },
     },
-    { label: "Move with any tool", shown: ["Right drag", "Space+drag"], actions: {} },
     {
-      label: "Zoom",
-      shown: ["Wheel", "+", "-"],
-      actions: { "+": zoomIn, "=": zoomIn, "-": () => zoom(1 / ZOOM_STEP) },
+      label: "Resize the selection",
+      shown: ["Shift+nudge"],
+      actions: {
+        "shift+arrowup": () => resizeSelection(sideOfScreen(0), 1),
+        "shift+arrowdown": () => resizeSelection(sideOfScreen(0), -1),
+        "shift+arrowright": () => resizeSelection(sideOfScreen(1), 1),
+        "shift+arrowleft": () => resizeSelection(sideOfScreen(1), -1),
+        "shift+pageup": () => resizeSelection(UP, 1),
+        "shift+pagedown": () => resizeSelection(UP, -1),
+      },
     },
-    { label: "Show everything", shown: ["0"], actions: { 0: showWholeDimension } },
     {
-      label: "Lower or raise the top layer",
-      shown: ["[", "]"],
-      actions: { "[": moveCeiling(-1), "]": moveCeiling(1) },
+      label: "Copy, cut, paste",
+      shown: ["C", "X", "V"].map((key) => `${MODIFIER}+${key}`),
+      actions: { "mod+c": () => copySelection("//copy"), "mod+x": () => copySelection("//cut"), "mod+v": () => chooseTool("paste") },
     },
-    { label: "Go to", shown: ["G"], actions: { g: opener("goTo") } },
+    {
+      label: "Turn or flip the paste",
+      shown: ["R", "F"],
+      actions: { r: whilePasting(() => turnClip(90)), "shift+r": whilePasting(() => turnClip(-90)), f: whilePasting(() => flipClip(sideOfScreen(1))) },
+    },
+    { label: "Take back the last point", shown: ["Backspace"], actions: { backspace: removeLastPoint } },
   ],
-  Tools: TOOLS.map(({ id, label, key }) => ({
-    label,
-    shown: [key],
-    actions: { [key.toLowerCase()]: () => chooseTool(id) },
-  })),
   Editing: [
-    {
-      label: "Apply the preview",
-      shown: ["Enter"],
-      actions: {
-        enter: () => previewId.value !== undefined && !editBlocker.value && applyPreview(),
-      },
-    },
+    { label: "Apply or finish", shown: ["Enter"], actions: { enter: confirm } },
     { label: "Cancel or deselect", shown: ["Esc"], actions: { escape: stepBack } },
     { label: "Undo", shown: [`${MODIFIER}+Z`], actions: { "mod+z": undo } },
     { label: "Redo", shown: [`${MODIFIER}+Y`], actions: { "mod+y": redo, "mod+shift+z": redo } },
-  ],
-  Commands: [
     { label: "Find a command", shown: [`${MODIFIER}+K`], actions: { "mod+k": opener("palette") } },
     { label: "Console", shown: ["/"], actions: { "/": toggleConsole } },
     { label: "This list", shown: ["?"], actions: { "?": opener("keys") } },
   ],
 };
 
-const ACTIONS: Shortcut["actions"] = Object.assign(
-  {},
-  ...Object.values(SHORTCUTS).flatMap((group) => group.map((shortcut) => shortcut.actions)),
-);
-
-/** Whether the focused element has its own use for a key. */
-function isTaken({ target, key }: KeyboardEvent): boolean {
-  const matches = (selector: string): boolean =>
-    target instanceof Element && target.matches(selector);
-  return (
-    document.querySelector("dialog[open]") !== null ||
-    matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])") ||
-    (key.startsWith("Arrow") && matches("input")) ||
-    ((key === "Enter" || key === " ") && matches(":is(button, summary, input):focus-visible"))
-  );
-}
-
-function onKeyDown(event: KeyboardEvent): void {
-  if (isTaken(event)) {
-    return;
-  }
-  // AltGr, which many layouts need for [ and ], arrives as Ctrl with Alt.
-  const hasModifier = (event.ctrlKey && !event.altKey) || event.metaKey;
-  const prefix = hasModifier ? `mod+${event.shiftKey ? "shift+" : ""}` : "";
-  const action =
-    event.key === " " ? () => holdSpace(true) : ACTIONS[prefix + event.key.toLowerCase()];
-  if (action && !(event.altKey && event.key.startsWith("Arrow"))) {
-    event.preventDefault();
-    // A key that is still held from starting an edit must not apply it unseen.
-    if (!(event.repeat && (hasModifier || ["Enter", "Escape"].includes(event.key)))) {
-      action();
-    }
-  }
-}
-
-export function listenToKeys(): () => void {
-  const controller = new AbortController();
-  const options = { signal: controller.signal };
-  addEventListener("keydown", onKeyDown, options);
-  addEventListener("keyup", ({ key }) => key === " " && holdSpace(false), options);
-  addEventListener("blur", () => holdSpace(false), options);
-  return () => controller.abort();
+export function shortcutsFor(isIn3d: boolean): Record<string, Shortcut[]> {
+  return { ...(isIn3d ? { "3D view": SCENE } : { Map: MAP }), ...ELSEWHERE };
 }

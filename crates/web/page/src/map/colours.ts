@@ -12,6 +12,7 @@ export const COLOURS = {
   found: "#ffd83d",
   spawn: "#ff6b81",
   player: "#4c8dff",
+  entity: "#f2a65a",
   zone: "#7ee787",
   arena: "#ff9f45",
   session: "#ffffff",

@@ -1,21 +1,24 @@
 /** What each tool does with the pointer. A finished gesture becomes a command. */
 
-import { computed, signal } from "@preact/signals";
-import { get } from "../api/client";
-import type { Bounds } from "../api/replies";
-import type { ColumnTop } from "../api/types";
-import { titleOf } from "../format";
-import { adjustPaste, perform } from "../state/commands";
-import { dimensionId, maxY, minY, previewId, world } from "../state/program";
-import { selectBox, selection } from "../state/selection";
-import { ceiling, type Point } from "../state/view";
-import {
+import { computed, effect, signal } from "@preact/signals";
+import type { Position } from "../api/replies";
+import { columnAt, inspectBlock, sampleBlock } from "../state/blocks";
+import { anchor, isPinned } from "../state/clipboard";
+import { perform } from "../state/commands";
+import { addPoint, layersOnMap, points, pointsPurpose } from "../state/points";
+import { connection, filesRevision, previewId, world } from "../state/program";
+import { dependOn, pause, resource } from "../state/resource";
+import { select, selection } from "../state/selection";
+import { look, type Point } from "../state/view";
+import { isSelecting,
   brushRadius,
   type ChunkMode,
   chunkMode,
+  eyedropper,
   importOffset,
   importSource,
-  inspect,
+  lacksWebGl,
+  show3d,
   tool,
 } from "../state/workspace";
 import { Cells, squaresOf } from "./cells";
@@ -23,6 +26,7 @@ import { type Area, areaOf, CHUNK, cellOf, squareAt, union, viewport } from "./v
 
 /** How near to an edge of the selection, in pixels, a drag takes hold of it. */
 const GRIP = 6;
+const POINTER_PAUSE_MS = 30;
 
 export interface Gesture {
   move: (to: Point) => void;
@@ -41,14 +45,34 @@ export const pointer = signal<Point | undefined>(undefined);
 
 export const importCells = computed(() => importSource.value && new Cells(importSource.value));
 
-export function columnAt({ x, z }: Point, abort?: AbortSignal): Promise<ColumnTop | null> {
-  const shown = { dimension: dimensionId.value, ceiling: ceiling.value, preview: previewId.value };
-  return get<ColumnTop | null>("column", { ...shown, x, z }, abort);
-}
+const [pointerX, pointerZ] = (["x", "z"] as const).map((axis) =>
+  computed(() => pointer.value && cellOf(pointer.value)[axis]),
+);
+
+/** The column under the pointer. It changes only when the pointer comes to another. */
+export const pointedColumn = computed(() => {
+  const [x, z] = [pointerX?.value, pointerZ?.value];
+  return x === undefined || z === undefined ? undefined : { x, z };
+});
+
+export const pointedTop = resource((abort) => {
+  dependOn(filesRevision, previewId);
+  const column = pointedColumn.value;
+  return column && connection.value === "connected"
+    ? pause(POINTER_PAUSE_MS, abort).then(() => columnAt(column, abort))
+    : undefined;
+});
+
+effect(() => {
+  const column = pointedColumn.value;
+  if (column && tool.value === "paste" && !isPinned.value) {
+    anchor.value = [column.x, (pointedTop.value.data?.y ?? 0) + 1, column.z];
+  }
+});
 
 /** The edges of a selected box that lie under a point. */
 function edgesAt({ x, z }: Point): (keyof Area)[] {
-  if (!selection.value?.isBox || tool.value !== "blocks") {
+  if (selection.value?.kind !== "cuboid" || !isSelecting.value || pointsPurpose.value) {
     return [];
   }
   const [area, reach] = [areaOf(selection.value), GRIP / (viewport.value?.scale ?? 1)];
@@ -75,14 +99,12 @@ export const cursor = computed(() => {
   if (edges.length > 0) {
     return `${edges.map((edge) => edge[0]).join("")}-resize`;
   }
-  return tool.value === "pan" ? "grab" : "crosshair";
+  return tool.value === "pan" && !eyedropper.value ? "grab" : "crosshair";
 });
 
-/** A new box keeps the layers of the one before, or else reaches up to the ceiling. */
-function boundsOf({ west, north, east, south }: Area): Bounds {
-  const old = selection.value?.isBox ? selection.value : undefined;
-  const [bottom, top] = [old?.min[1] ?? minY.value, old?.max[1] ?? ceiling.value ?? maxY.value];
-  return { min: [west, bottom, north], max: [east - 1, top, south - 1] };
+function selectArea({ west, north, east, south }: Area): Promise<void> {
+  const [bottom, top] = layersOnMap();
+  return select({ shape: "box", min: [west, bottom, north], max: [east - 1, top, south - 1] });
 }
 
 function areaGesture(
@@ -118,7 +140,7 @@ function resizing(old: Area, edges: (keyof Area)[]): (to: Point) => Area {
 function blocksGesture(from: Point): Gesture {
   const [edges, old] = [edgesAt(from), selection.value];
   const areaTo = old && edges.length > 0 ? resizing(areaOf(old), edges) : spanning(from, 1);
-  return areaGesture(areaTo, { side: 1, isRemoval: false }, (area) => selectBox(boundsOf(area)));
+  return areaGesture(areaTo, { side: 1, isRemoval: false }, selectArea);
 }
 
 function chunkRange(west: number, north: number, east: number, south: number): string {
@@ -184,10 +206,14 @@ export function startGesture(from: Point, keys: MouseEvent): Gesture | undefined
   if (isOnImport(from)) {
     return importGesture(from);
   }
+  if (eyedropper.value || pointsPurpose.value) {
+    return undefined;
+  }
   const mode = keys.altKey ? "remove" : keys.shiftKey ? "add" : chunkMode.value;
+  if (isSelecting.value) {
+    return blocksGesture(from);
+  }
   switch (tool.value) {
-    case "blocks":
-      return blocksGesture(from);
     case "chunks":
       return chunksGesture(from, mode);
     case "brush":
@@ -197,17 +223,30 @@ export function startGesture(from: Point, keys: MouseEvent): Gesture | undefined
   }
 }
 
+function isOnFirstPoint({ x, z }: Point): boolean {
+  const [first] = points.value;
+  const reach = Math.max(GRIP / (viewport.value?.scale ?? 1), 0.5);
+  return first !== undefined && Math.hypot(first[0] + 0.5 - x, first[2] + 0.5 - z) < reach;
+}
+
 /** What a click does that has not moved the map. */
 export async function click(point: Point): Promise<void> {
-  if (tool.value !== "inspect" && tool.value !== "place") {
-    return;
-  }
   const { x, z } = cellOf(point);
   const top = await columnAt({ x, z }).catch(() => null);
-  if (tool.value === "place") {
-    await adjustPaste(`//tp ${x},${top ? top.y + 1 : world.value?.position[1]},${z}`);
-  } else if (top) {
-    const title = `${titleOf(top.block)} at ${x}, ${top.y}, ${z}`;
-    inspect({ title, words: `block ${x} ${top.y} ${z}` });
+  const y = top?.y ?? (world.value?.position[1] ?? 0) - 1;
+  const [ground, above]: [Position, Position] = [[x, y, z], [x, y + 1, z]];
+  if (eyedropper.value) {
+    await sampleBlock(ground);
+  } else if (pointsPurpose.value) {
+    addPoint(ground, isOnFirstPoint(point));
+  } else if (tool.value === "paste") {
+    [anchor.value, isPinned.value] = [above, true];
+  } else if (tool.value === "place") {
+    await perform(`//tp ${above.join()}`);
+  } else if (top && tool.value === "inspect") {
+    await inspectBlock(ground);
+  } else if (top && !lacksWebGl.value) {
+    look({ x: x + 0.5, z: z + 0.5, scale: viewport.value?.scale ?? 1 });
+    show3d(true);
   }
 }

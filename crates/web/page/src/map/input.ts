@@ -1,17 +1,11 @@
 /** The canvas's pointer and wheel. */
 
-import { selectionResource } from "../state/selection";
+import { untilSelected } from "../state/selection";
 import type { Point } from "../state/view";
+import { CLICK_TOLERANCE, zoomOf } from "../ui/canvas";
 import { click, draft, type Gesture, pointer, startGesture } from "./gestures";
 import { pan, zoom } from "./navigation";
 import { viewport } from "./viewport";
-
-/** A press that moves fewer pixels is a click. */
-const CLICK_TOLERANCE = 4;
-const ZOOM_PER_PIXEL = 0.0035;
-/** A pinch on a trackpad arrives as the wheel with Ctrl, in far smaller steps. */
-const PINCH_GAIN = 4;
-const PIXELS_PER_LINE = 33;
 
 let isSpaceDown = false;
 
@@ -35,18 +29,9 @@ function pointOf(event: MouseEvent): Point | undefined {
 
 /** Keeps the draft on the screen until the selection that replaces it has been fetched. */
 async function finish(gesture: Gesture): Promise<void> {
-  const [shown, before] = [draft.value, selectionResource.value.data];
-  const clear = (): void => {
-    stop();
-    draft.value = draft.value === shown ? undefined : draft.value;
-  };
-  const stop = selectionResource.subscribe(({ data }) => {
-    if (data !== before) {
-      clear();
-    }
-  });
-  await gesture.finish();
-  setTimeout(clear, 500);
+  const shown = draft.value;
+  await untilSelected(gesture.finish);
+  draft.value = draft.value === shown ? undefined : draft.value;
 }
 
 export const canvasHandlers = {
@@ -94,9 +79,7 @@ export const canvasHandlers = {
 
   onWheel(event: WheelEvent): void {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
-    const amount = -pixels * ZOOM_PER_PIXEL * (event.ctrlKey ? PINCH_GAIN : 1);
-    zoom(Math.exp(Math.min(Math.max(amount, -1), 1)), [event.offsetX, event.offsetY]);
+    zoom(zoomOf(event), [event.offsetX, event.offsetY]);
   },
 
   onContextMenu(event: MouseEvent): void {

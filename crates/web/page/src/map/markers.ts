@@ -1,9 +1,8 @@
 /** The grids, and the named places of a dimension. */
 
-import { computed } from "@preact/signals";
-import type { AreaRow, Bounds, Position } from "../api/replies";
-import { playerName } from "../format";
+import type { Bounds, Position } from "../api/replies";
 import * as layers from "../state/layers";
+import { shownPlaces } from "../state/places";
 import { dimensionId, world } from "../state/program";
 import { searchResult, tool } from "../state/workspace";
 import { COLOURS, isDark, translucent } from "./colours";
@@ -14,41 +13,6 @@ type Context = CanvasRenderingContext2D;
 
 /** A grid with closer lines is not drawn. */
 const MIN_GRID_PIXELS = 7;
-
-export interface Place {
-  kind: "spawn" | "player" | "zone" | "arena";
-  name: string;
-  dimension: string;
-  at: Position | Bounds;
-}
-
-/** The named places of all dimensions, and the spawn if it is in this one. */
-export const places = computed((): Place[] => {
-  const spawn = layers.mapIndex.value?.spawn;
-  const areas = (kind: Place["kind"], rows: AreaRow[]): Place[] =>
-    rows.flatMap(({ zone, arena, dimension, bounds }) =>
-      bounds && dimension ? [{ kind, name: zone ?? arena ?? "", dimension, at: bounds }] : [],
-    );
-  return [
-    ...areas("zone", layers.zones.value),
-    ...areas("arena", layers.arenas.value),
-    ...(spawn
-      ? [{ kind: "spawn", name: "Spawn", dimension: dimensionId.value, at: spawn } as const]
-      : []),
-    ...layers.players.value.flatMap(({ name, uuid, dimension, position }): Place[] =>
-      position && dimension
-        ? [{ kind: "player", name: playerName({ name, uuid }), dimension, at: position }]
-        : [],
-    ),
-  ];
-});
-
-const SWITCHES = {
-  spawn: layers.showsSpawn,
-  player: layers.showsPlayers,
-  zone: layers.showsZones,
-  arena: layers.showsArenas,
-};
 
 function drawGrid(context: Context, view: Viewport, side: number, opacity: number): void {
   if (side * view.scale < MIN_GRID_PIXELS) {
@@ -91,8 +55,8 @@ export function drawMarkers(context: Context, view: Viewport): void {
       }
     }
   }
-  for (const { kind, name, dimension, at } of places.value) {
-    if (dimension !== dimensionId.value || !SWITCHES[kind].value || !isOnScreen(view, at)) {
+  for (const { kind, name, at } of shownPlaces.value) {
+    if (!isOnScreen(view, at)) {
       continue;
     }
     if (Array.isArray(at)) {

@@ -3,12 +3,14 @@
 import { computed } from "@preact/signals";
 import type { Footprint } from "../api/types";
 import { grouped } from "../format";
+import { ghostBounds } from "../state/clipboard";
+import { points } from "../state/points";
 import { changes, selection } from "../state/selection";
-import { highlight, importOffset, queryMatches, tool } from "../state/workspace";
+import { isSelecting, highlight, importOffset, queryMatches, tool } from "../state/workspace";
 import { type CellStyle, Cells, squaresOf } from "./cells";
 import { COLOURS, translucent } from "./colours";
 import { brushAt, draft, importCells, pointer } from "./gestures";
-import { drawBox, drawDot, drawLabel } from "./shapes";
+import { drawBox, drawDot, drawLabel, drawPath } from "./shapes";
 import { type Area, areaOf, CHUNK, cellOf, squareAt, type Viewport } from "./viewport";
 
 type Context = CanvasRenderingContext2D;
@@ -51,10 +53,10 @@ function drawSelection(context: Context, view: Viewport): void {
   const opacity = changes.value ? 0 : 0.22;
   if (selectedCells.value) {
     selectedCells.value.draw(context, view, style(COLOURS.selection, opacity));
-  } else if (shown && !(draft.value && tool.value === "blocks")) {
+  } else if (shown && !(draft.value && isSelecting.value)) {
     const [left, top, width, height] = view.clippedRectangle(areaOf(shown));
     drawBox(context, [left, top, width, height], COLOURS.selection, opacity * 0.7);
-    if (tool.value === "blocks" && !changes.value) {
+    if (isSelecting.value && shown.kind === "cuboid" && !changes.value) {
       for (const x of [left, left + width]) {
         drawDot(context, [x, top], "#ffffff", 4);
         drawDot(context, [x, top + height], "#ffffff", 4);
@@ -82,6 +84,16 @@ function drawPointer(context: Context, view: Viewport): void {
   }
 }
 
+/** The points of a polygon or a path so far, and the line from the last to the pointer. */
+function drawPoints(context: Context, view: Viewport): void {
+  const clicked = points.value.map(([x, , z]) => view.toScreen({ x: x + 0.5, z: z + 0.5 }));
+  const next = clicked.length > 0 && pointer.value ? [view.toScreen(pointer.value)] : [];
+  drawPath(context, [...clicked, ...next], COLOURS.selection);
+  for (const point of clicked) {
+    drawDot(context, point, "#ffffff", 4.5);
+  }
+}
+
 export function drawMarks(context: Context, view: Viewport): void {
   if (!changes.value) {
     matchedCells.value?.draw(context, view, style(COLOURS.match, 0.18));
@@ -94,5 +106,9 @@ export function drawMarks(context: Context, view: Viewport): void {
   if (highlight.value) {
     drawBox(context, view.clippedRectangle(areaOf(highlight.value)), COLOURS.found, 0.25);
   }
+  if (ghostBounds.value) {
+    drawBox(context, view.clippedRectangle(areaOf(ghostBounds.value)), COLOURS.ghost, 0.35);
+  }
+  drawPoints(context, view);
   drawPointer(context, view);
 }

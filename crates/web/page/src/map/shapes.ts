@@ -20,6 +20,18 @@ export function drawBox(
   context.strokeRect(...rectangle);
 }
 
+/** A line through points, which shows on any ground. */
+export function drawPath(context: Context, points: [number, number][], colour: string): void {
+  context.beginPath();
+  for (const point of points) {
+    context.lineTo(...point);
+  }
+  Object.assign(context, { strokeStyle: translucent(COLOURS.shade, 0.55), lineWidth: 4, lineJoin: "round" });
+  context.stroke();
+  Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
+  context.stroke();
+}
+
 export function drawDot(
   context: Context,
   [x, y]: [number, number],

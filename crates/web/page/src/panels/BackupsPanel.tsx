@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import type { BackupRow, DiffRow, FaultRow } from "../api/replies";
 import { flag, line, word } from "../api/words";
 import { ago, byteSize, capitalised, counted } from "../format";
-import { goTo } from "../map/navigation";
+import { goTo } from "../navigation";
 import { useAction, useQuery } from "../state/commands";
 import { difference, overlayName } from "../state/layers";
 import { sessionRevision, world, worldSignal } from "../state/program";

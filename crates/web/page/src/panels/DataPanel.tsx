@@ -11,6 +11,7 @@ import { chooseTool, type DataTarget, dataTarget, tool } from "../state/workspac
 import { Button, Form, IconButton, Section } from "../ui/controls";
 import { Empty, Failure, Outcome } from "../ui/feedback";
 import { LongList } from "../ui/LongList";
+import { BlockSummary, Holdings } from "./DataSummary";
 
 /** The tag whose value is being typed, or to which one is being added. */
 type Editing = { path: string; isAddition: boolean } | undefined;
@@ -139,7 +140,7 @@ function Tag({ row, target, isUnfolded, onFold, editing, run }: TagProps): JSX.E
   );
 }
 
-function Tree({ title, words }: DataTarget): JSX.Element {
+function Tree({ title, words, block }: DataTarget): JSX.Element {
   const { data } = useQuery<TagRow>(() => `/data get ${words}`);
   const [action, editing, toggled] = [
     useAction(),
@@ -159,7 +160,9 @@ function Tree({ title, words }: DataTarget): JSX.Element {
   };
   return (
     <Section title={title}>
-      <Failure of={data} />
+      {block && <BlockSummary block={block} />}
+      {block && data?.ok === false ? <p class="muted">It has no other data.</p> : <Failure of={data} />}
+      <Holdings rows={data?.rows ?? []} />
       <Outcome of={action.reply} />
       <LongList label="Tags" items={visibleRows(data?.rows ?? [], isUnfolded)}>
         {(row) => (
@@ -183,7 +186,7 @@ export function DataPanel(): JSX.Element {
     <Tree key={dataTarget.value.words} {...dataTarget.value} />
   ) : (
     <Empty icon={Braces} title="Nothing to show yet">
-      Click a chest, a sign or another block with data. Search results, players and the world's
+      Click a block or an entity. Search results, players and the world's
       settings open here too.
       {tool.value !== "inspect" && (
         <Button onClick={() => chooseTool("inspect")}>Take the inspection tool</Button>

@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import type { EntityCountRow, FindRow, Reply } from "../api/replies";
 import { line, word } from "../api/words";
 import { counted, dimensionTitle, grouped, titleOf } from "../format";
-import { goTo } from "../map/navigation";
+import { goTo } from "../navigation";
 import { submit, useAction } from "../state/commands";
 import { dimensionId, job } from "../state/program";
 import { selection } from "../state/selection";
@@ -60,7 +60,7 @@ async function search(): Promise<void> {
     ? inWholeDimension(command)
     : [line(command, scope.value === "everywhere" && "--everywhere")];
   searchResult.value = undefined;
-  searchResult.value = (await submit(...lines)).reply as Reply<FindRow>;
+  searchResult.value = (await submit(lines)).reply as Reply<FindRow>;
 }
 
 export function findBuilds(): Promise<void> {

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { HistoryRow } from "../api/replies";
 import { ago, byteSize, counted } from "../format";
-import { goTo } from "../map/navigation";
+import { goTo } from "../navigation";
 import { query, useAction, useQuery } from "../state/commands";
 import { dimensionId, editBlocker } from "../state/program";
 import { highlight } from "../state/workspace";

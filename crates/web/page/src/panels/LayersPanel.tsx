@@ -4,15 +4,42 @@ import type { JSX } from "preact";
 import { DIFFERENCE_TITLE, OVERLAYS } from "../map/overlays";
 import { STATE_LABELS, STATE_STYLES } from "../map/terrain";
 import * as layers from "../state/layers";
-import { panel } from "../state/workspace";
+import { panel, show3d } from "../state/workspace";
 import { bound, Checkbox, Section } from "../ui/controls";
-import { Swatch } from "../ui/feedback";
+import { capitalised } from "../format";
+import { fetchLook, isPlain } from "../state/look";
+import { useResource } from "../state/resource";
+import { Notice, Swatch } from "../ui/feedback";
 
 function choose(name: string | undefined): void {
   layers.overlayName.value = name;
+  if (name !== undefined) {
+    show3d(false);
+  }
   if (name === "difference" && layers.difference.value === undefined) {
     panel.value = "backups";
   }
+}
+
+function LookOptions(): JSX.Element {
+  const { data } = useResource(fetchLook);
+  return (
+    <Section title="3D view">
+      <Checkbox label="Entities" {...bound(layers.showsEntities)} />
+      {data?.isAvailable && (
+        <Checkbox label="The game's models and textures" value={!isPlain.value} onChange={(isUsed) => bound(isPlain).onChange(!isUsed)} />
+      )}
+      {data?.sources.map((path) => (
+        <p key={path} class="muted small truncated" title={path}>{path}</p>
+      ))}
+      {data?.problem && <Notice tone="warning">{capitalised(data.problem)}</Notice>}
+      {data?.isAvailable === false && (
+        <p class="muted">
+          No Minecraft was found, so blocks have the built-in look. Start with <code>--assets</code> and a client jar or a resource pack to use its textures.
+        </p>
+      )}
+    </Section>
+  );
 }
 
 export function LayersPanel(): JSX.Element {
@@ -52,6 +79,7 @@ export function LayersPanel(): JSX.Element {
           <Checkbox label="Arenas" {...bound(layers.showsArenas)} />
         </div>
       </Section>
+      <LookOptions />
       <Section title="Chunks without a picture">
         <ul class="stack">
           {[[STATE_LABELS.missing, "var(--backdrop)"], ...states].map(([label, colour]) => (

@@ -7,6 +7,8 @@ import {
   Grid2x2,
   History,
   Layers,
+  LibraryBig,
+  Mountain,
   type LucideIcon,
   Search,
   Settings2,
@@ -14,7 +16,9 @@ import {
 import type { JSX } from "preact";
 import { type Panel, panel } from "../state/workspace";
 import { BackupsPanel } from "./BackupsPanel";
-import { BlocksPanel } from "./BlocksPanel";
+import { BlocksPanel } from "./blocks/BlocksPanel";
+import { LibraryPanel } from "./LibraryPanel";
+import { SculptPanel } from "./sculpt/SculptPanel";
 import { ChunksPanel } from "./ChunksPanel";
 import { DataPanel } from "./DataPanel";
 import { FindPanel } from "./FindPanel";
@@ -24,6 +28,8 @@ import { WorldPanel } from "./WorldPanel";
 
 const PANELS: [Panel, string, LucideIcon, () => JSX.Element][] = [
   ["blocks", "Blocks", Box, BlocksPanel],
+  ["sculpt", "Sculpt", Mountain, SculptPanel],
+  ["library", "Library", LibraryBig, LibraryPanel],
   ["chunks", "Chunks", Grid2x2, ChunksPanel],
   ["find", "Find", Search, FindPanel],
   ["layers", "Layers", Layers, LayersPanel],

@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import type { RuleRow } from "../api/replies";
 import { word } from "../api/words";
 import { capitalised, dimensionTitle, playerName, shortId } from "../format";
-import { goTo } from "../map/navigation";
+import { goTo } from "../navigation";
 import { preview, useAction, useQuery } from "../state/commands";
 import { players } from "../state/layers";
 import { dimensionId, world } from "../state/program";

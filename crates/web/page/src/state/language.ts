@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { get } from "../api/client";
-import type { Completion, Language } from "../api/types";
+import type { BlockEntry, Completion, Language } from "../api/types";
 import { shortId } from "../format";
 import { worldPath } from "./program";
 import { resource } from "./resource";
@@ -15,11 +15,15 @@ export const commands = computed(() => language.value.data?.commands ?? []);
 export const blocks = computed(() => language.value.data?.blocks ?? []);
 export const queryFields = computed(() => language.value.data?.queryFields ?? []);
 
-const colours = computed(() => new Map(blocks.value.map(({ name, colour }) => [name, colour])));
+const blocksByName = computed(() => new Map(blocks.value.map((block) => [block.name, block])));
+
+export function blockNamed(name: string): BlockEntry | undefined {
+  return blocksByName.value.get(name);
+}
 
 /** A block's colour in CSS. Air and unknown blocks are transparent. */
 export function colourOf(block: string): string {
-  const colour = colours.value.get(shortId(block).replace(/[[{].*/, ""));
+  const colour = blockNamed(shortId(block).replace(/[[{].*/, ""))?.colour;
   return typeof colour === "number" ? `#${colour.toString(16).padStart(6, "0")}` : "transparent";
 }
 

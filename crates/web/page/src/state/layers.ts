@@ -1,13 +1,15 @@
 /** What the map shows besides the terrain. */
 
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { get } from "../api/client";
 import type { AreaRow, DiffRow, PlayerRow } from "../api/replies";
-import type { MapIndex } from "../api/types";
+import type { MapIndex, OnlinePlayer } from "../api/types";
 import { query } from "./commands";
 import { preference } from "./preferences";
-import { dimensionId, filesRevision, worldPath } from "./program";
+import { dimensionId, filesRevision, isServer, worldPath } from "./program";
 import { dependOn, resource } from "./resource";
+
+const PLAYERS_POLL_MS = 1000;
 
 export const showsChunkGrid = preference("showsChunkGrid", false);
 export const showsRegionGrid = preference("showsRegionGrid", false);
@@ -15,6 +17,7 @@ export const showsSpawn = preference("showsSpawn", true);
 export const showsPlayers = preference("showsPlayers", true);
 export const showsZones = preference("showsZones", true);
 export const showsArenas = preference("showsArenas", true);
+export const showsEntities = preference("showsEntities", true);
 
 /** The name of an entry of `OVERLAYS`, or `difference`. */
 export const overlayName = signal<string | undefined>(undefined);
@@ -50,3 +53,19 @@ function rowsOf<Row>(command: string): ReadonlySignal<Row[]> {
 export const players = rowsOf<PlayerRow>("/players list");
 export const zones = rowsOf<AreaRow>("//zone list");
 export const arenas = rowsOf<AreaRow>("/arena list");
+
+/** Those who are on the server now. */
+export const onlinePlayers = signal<OnlinePlayer[]>([]);
+
+async function pollPlayers(): Promise<void> {
+  const latest = await get<OnlinePlayer[]>("players").catch(() => []);
+  if (JSON.stringify(latest) !== JSON.stringify(onlinePlayers.value)) {
+    onlinePlayers.value = latest;
+  }
+}
+
+effect(() => {
+  const poll = (): unknown => !document.hidden && pollPlayers();
+  const timer = isServer.value ? setInterval(poll, PLAYERS_POLL_MS) : undefined;
+  return () => clearInterval(timer);
+});

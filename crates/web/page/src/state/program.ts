@@ -10,6 +10,7 @@ export const connection = signal<"starting" | "connected" | "refused" | "gone">(
 export const program = signal<State | undefined>(undefined);
 
 export const world = computed(() => program.value?.world ?? undefined);
+export const isServer = computed(() => program.value?.isServer ?? false);
 export const job = computed(() => program.value?.job ?? undefined);
 
 // Each of these is a plain value, so it wakes its readers only when it has really changed.
@@ -39,12 +40,19 @@ export const editBlocker = computed(() => {
   return world.value?.isLocked ? "The game or another program has this world open." : undefined;
 });
 
+/** States come by two routes, so an older one may arrive after a newer. */
+export function takeState(state: State): void {
+  if (state.revision >= (program.peek()?.revision ?? 0)) {
+    program.value = state;
+  }
+}
+
 /** Asks for each next state, until the program refuses the token. */
 export async function followProgram(): Promise<void> {
   while (hasToken()) {
     try {
       const after = connection.value === "connected" ? program.value?.revision : undefined;
-      program.value = await get<State>("state", { after });
+      takeState(await get<State>("state", { after }));
       connection.value = "connected";
       await untilVisible();
     } catch (error) {

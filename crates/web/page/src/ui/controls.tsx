@@ -51,6 +51,20 @@ export function IconButton(props: IconButtonProps): JSX.Element {
   );
 }
 
+interface TileProps extends Pick<IconButtonProps, "icon" | "label" | "pressed" | "onClick"> {
+  title?: string;
+}
+
+/** A button with its label under its icon. */
+export function Tile({ icon: Icon, label, pressed, ...rest }: TileProps): JSX.Element {
+  return (
+    <button type="button" class="tile" aria-pressed={pressed} {...rest}>
+      <Icon size={18} />
+      {label}
+    </button>
+  );
+}
+
 export interface ValueProps<T> {
   label: string;
   value: T;
@@ -123,6 +137,16 @@ export function NumberField({ label, value, onChange }: ValueProps<number>): JSX
         onChange={(event) => finish(event.currentTarget)}
       />
     </label>
+  );
+}
+
+export function Slider({ label, onChange, ...rest }: ValueProps<number> & { min: number; max: number }): JSX.Element {
+  return (
+    <div class="row slider">
+      <span class="muted">{label}</span>
+      <input type="range" aria-label={label} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} {...rest} />
+      <span>{rest.value}</span>
+    </div>
   );
 }
 

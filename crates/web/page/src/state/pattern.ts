@@ -1,0 +1,33 @@
+/** The material that fills, brushes and paths are made of. */
+
+import { computed } from "@preact/signals";
+import { preference } from "./preferences";
+
+export interface Part {
+  block: string;
+  weight: number;
+}
+
+export type Arrangement = "random" | "patches" | "gradient";
+
+export const mix = preference<Part[]>("mix", [{ block: "stone", weight: 1 }]);
+export const arrangement = preference<Arrangement>("arrangement", "random");
+export const patchSize = preference("patchSize", 8);
+
+export const pattern = computed(() => {
+  const parts = mix.value.filter(({ block }) => block.trim() !== "");
+  const isWeighted = parts.some(({ weight }) => weight !== parts[0]?.weight);
+  const list = parts.map(({ block, weight }) => (isWeighted ? `${weight}%` : "") + block.trim()).join();
+  switch (parts.length > 1 && arrangement.value) {
+    case "patches":
+      return `#simplex[${patchSize.value}][${list}]`;
+    case "gradient":
+      return `#gradient[${list}]`;
+    default:
+      return list;
+  }
+});
+
+export function setMaterial(block: string): void {
+  mix.value = [{ block, weight: 1 }];
+}
