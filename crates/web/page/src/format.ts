@@ -73,8 +73,13 @@ export interface BlockState {
 /** Reads `oak_log[axis=y]`. Any other pattern or mask gives nothing. */
 export function parseState(text: string): BlockState | undefined {
   const [, name, list = ""] = text.trim().match(/^([\w:]+)(?:\[((?:\w+=\w+,?)*)\])?$/) ?? [];
-  const pairs = list.split(",").filter((pair) => pair !== "").map((pair) => pair.split("="));
-  return name === undefined ? undefined : { name: shortId(name), properties: Object.fromEntries(pairs) };
+  const pairs = list
+    .split(",")
+    .filter((pair) => pair !== "")
+    .map((pair) => pair.split("="));
+  return name === undefined
+    ? undefined
+    : { name: shortId(name), properties: Object.fromEntries(pairs) };
 }
 
 /** Properties with an empty value are left out. */

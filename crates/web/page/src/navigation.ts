@@ -13,7 +13,16 @@ import { perform } from "./state/commands";
 import { difference, mapId } from "./state/layers";
 import { dimensionId, maxY, minY, world, worldPath } from "./state/program";
 import { selection } from "./state/selection";
-import { type Camera, camera, ceiling, is3d, look, lookIn3d, type Orbit, orbit } from "./state/view";
+import {
+  type Camera,
+  camera,
+  ceiling,
+  is3d,
+  look,
+  lookIn3d,
+  type Orbit,
+  orbit,
+} from "./state/view";
 import { dataTarget, importSource } from "./state/workspace";
 
 const START_SCALE = 2;
@@ -79,7 +88,10 @@ export function goTo(place: Position | Bounds, dimension?: string | null): void 
   const bounds = Array.isArray(place) ? { min: place, max: place } : place;
   const isFramed = is3d.value && sizeOf(bounds)[1] <= MAX_FRAMED_HEIGHT;
   if (dimension && dimension !== dimensionId.value) {
-    const view = { camera: map.cameraOn(areaOf(bounds), MAP_SHARE), orbit: isFramed ? scene.orbitOn(bounds) : undefined };
+    const view = {
+      camera: map.cameraOn(areaOf(bounds), MAP_SHARE),
+      orbit: isFramed ? scene.orbitOn(bounds) : undefined,
+    };
     void enterDimension(dimension, view).then(() => (isFramed ? uncover(bounds) : undefined));
   } else if (isFramed) {
     scene.moveTo(scene.orbitOn(bounds));
@@ -123,7 +135,11 @@ export function followDimension(addressed: string | undefined): void {
       hasOpened = true;
       if (isFirst && addressed !== undefined && world.value?.dimensions.includes(addressed)) {
         if (addressed !== dimensionId.value) {
-          void enterDimension(addressed, { camera: camera.value, orbit: orbit.value, ceiling: ceiling.value });
+          void enterDimension(addressed, {
+            camera: camera.value,
+            orbit: orbit.value,
+            ceiling: ceiling.value,
+          });
         }
         return;
       }
@@ -154,7 +170,12 @@ async function lookAtGround({ x, z, scale }: Camera, abort: AbortSignal): Promis
 export function followMap(): void {
   effect(() => {
     const [view, focus] = [camera.value, orbit.value?.focus];
-    if (!is3d.value || !view || worldPath.value === undefined || (focus?.[0] === view.x && focus[2] === view.z)) {
+    if (
+      !is3d.value ||
+      !view ||
+      worldPath.value === undefined ||
+      (focus?.[0] === view.x && focus[2] === view.z)
+    ) {
       return;
     }
     const controller = new AbortController();

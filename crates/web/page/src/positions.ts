@@ -4,8 +4,8 @@ import type { Bounds, Position } from "./api/replies";
 
 export type Axis = 0 | 1 | 2;
 
-export function positionFrom(valueOf: (axis: Axis) => number): Position {
-  return [valueOf(0), valueOf(1), valueOf(2)];
+export function positionFrom(along: (axis: Axis) => number): Position {
+  return [along(0), along(1), along(2)];
 }
 
 export function plus(position: Position, offset: Position): Position {
@@ -38,7 +38,11 @@ export function shifted({ min, max }: Bounds, offset: Position): Bounds {
   return { min: plus(min, offset), max: plus(max, offset) };
 }
 
-const DIRECTIONS = [["west", "east"], ["down", "up"], ["north", "south"]] as const;
+const DIRECTIONS = [
+  ["west", "east"],
+  ["down", "up"],
+  ["north", "south"],
+] as const;
 
 /** One of the six directions. */
 export interface Side {

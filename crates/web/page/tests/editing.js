@@ -3,11 +3,6 @@
 import assert from "node:assert/strict";
 import { eventually, isGreen, isRed } from "./tab.js";
 
-async function pickBlock(tab, field, name) {
-  await tab.click(`Choose the block for “${field}”`);
-  await tab.click(name, tab.page.getByRole("dialog"));
-}
-
 async function setNumber(tab, label, value, summary) {
   await tab.field(label).fill(String(value));
   await tab.page.keyboard.press("Enter");
@@ -31,7 +26,7 @@ export async function editing({ open, step }) {
   await tab.sees("8 × 384 × 9");
   await setNumber(tab, "From Y", -61, "8 × 381 × 9");
   await setNumber(tab, "To Y", -60, "8 × 2 × 9");
-  await pickBlock(tab, "Block", "Red wool");
+  await tab.pickBlock("Block", "Red wool");
   await tab.click("Fill");
   await tab.sees("Changed 144 blocks", tab.preview);
   await tab.shows([-6, -2], isRed);
@@ -54,17 +49,18 @@ export async function editing({ open, step }) {
   await step("filled");
 
   await tab.field("Preview edits").uncheck();
-  await pickBlock(tab, "Block", "Gold block");
-  await pickBlock(tab, "Only in place of", "Red wool");
+  await tab.pickBlock("Block", "Gold block");
+  await tab.pickBlock("Only in place of", "Red wool");
   await tab.click("Replace");
   await tab.sees("Changed 144 blocks", tab.panel);
-  await tab.unfold("Clipboard");
   await tab.click("Copy");
-  await tab.click("Position");
-  await tab.clickAt([14, 15]);
-  await tab.sees("14, -60, 15", tab.panel);
+  await tab.sees("Copied 144 blocks");
   await tab.click("Paste");
-  await tab.sees("Changed 144 blocks", tab.field("Clipboard"));
+  await tab.clickAt([14, 15]);
+  await tab.sees("Arrows nudge it");
+  await tab.click("Lower");
+  await tab.click("Paste here");
+  await tab.sees("Changed 144 blocks", tab.page.getByRole("region", { name: "Reply" }));
   await step("replaced and pasted");
 
   await tab.click("Console");
@@ -141,6 +137,8 @@ export async function commands({ open }) {
 
   for (const panel of [
     "Blocks",
+    "Sculpt",
+    "Library",
     "Chunks",
     "Find",
     "Layers",

@@ -5,7 +5,10 @@
 
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { launch } from "./browser.js";
+import * as building from "./building.js";
+import * as camera from "./camera.js";
+import * as sculpting from "./sculpting.js";
 import * as editing from "./editing.js";
 import * as sharing from "./sharing.js";
 import { Tab } from "./tab.js";
@@ -16,7 +19,7 @@ const url = process.env.EDITOR_URL;
 const input = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const errors = [];
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const browser = await launch();
 const context = await browser.newContext({
   viewport: { width: 1280, height: 720 },
   permissions: ["clipboard-read", "clipboard-write"],
@@ -47,7 +50,8 @@ async function step(reached, text = "") {
 }
 
 try {
-  await { ...editing, ...sharing, ...upkeep }[name]({ open, step, errors, url }, ...parameters);
+  const scenarios = { ...building, ...camera, ...editing, ...sculpting, ...sharing, ...upkeep };
+  await scenarios[name]({ context, open, step, errors, url }, ...parameters);
   await step("end");
 } catch (error) {
   const text = await context.pages().at(-1)?.locator("body").innerText();

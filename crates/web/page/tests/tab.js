@@ -47,6 +47,24 @@ export class Tab {
     }
   }
 
+  async pickBlock(field, name) {
+    await this.click(`Choose the block for “${field}”`);
+    await this.click(name, this.page.getByRole("dialog"));
+  }
+
+  /** Drops a file on the page. */
+  async drop(name, type, bytes) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, type, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
+        return transfer;
+      },
+      [name, type, [...bytes]],
+    );
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
   unfold(title) {
     return this.page.locator("summary", { hasText: title }).click();
   }
@@ -62,13 +80,15 @@ export class Tab {
   }
 
   /** Goes to a view by its address, and puts the hints away. */
-  async look(x, z, zoom) {
-    await this.click("Got it");
+  async look(x, z, zoom, more = "") {
     await this.page.waitForURL(/zoom=/);
+    if (await this.button("Got it").isVisible()) {
+      await this.click("Got it");
+    }
     const loaded = this.page.waitForEvent("load");
     await this.page.evaluate((hash) => {
       location.hash = hash;
-    }, `dimension=minecraft:overworld&x=${x}&z=${z}&zoom=${zoom}`);
+    }, `dimension=minecraft:overworld&x=${x}&z=${z}&zoom=${zoom}${more}`);
     await loaded;
     await this.drawn();
   }

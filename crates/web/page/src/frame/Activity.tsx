@@ -7,8 +7,8 @@ import type { JobState, PreviewState } from "../api/types";
 import { capitalised } from "../format";
 import { COLOURS } from "../map/colours";
 import { changeMarks } from "../map/marks";
-import { goTo, showArea } from "../navigation";
 import { union } from "../map/viewport";
+import { goTo, showArea } from "../navigation";
 import { announcement, applyPreview, cancelJob, discardPreview } from "../state/commands";
 import { connection, editBlocker, job, world } from "../state/program";
 import { is3d } from "../state/view";
@@ -34,7 +34,10 @@ function Progress({ title, done, total }: JobState): JSX.Element {
 function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
   const marks = changeMarks.value;
   const [summary = "", ...details] = reply.message.split("\n");
-  const show = (): void => is3d.value && reply.bounds ? goTo(reply.bounds) : showArea(marks.flatMap(({ cells }) => cells.area() ?? []).reduce(union));
+  const show = (): void =>
+    is3d.value && reply.bounds
+      ? goTo(reply.bounds)
+      : showArea(marks.flatMap(({ cells }) => cells.area() ?? []).reduce(union));
   return (
     <section class="card stack preview" aria-label="Preview">
       <header class="row">

@@ -6,10 +6,10 @@ import type { ComponentChildren, JSX } from "preact";
 import { capitalised } from "../format";
 import { values } from "../map/overlays";
 import { tiles } from "../map/terrain";
+import { sceneError } from "../scene/WorldScene";
 import { indexResource, mapIndex } from "../state/layers";
 import { connection, isServer, program, world } from "../state/program";
 import { changes } from "../state/selection";
-import { sceneError } from "../scene/WorldScene";
 import { is3d } from "../state/view";
 import { ICON_SIZE, IconButton } from "../ui/controls";
 import { Empty } from "../ui/feedback";
@@ -42,7 +42,9 @@ export function Banners(): JSX.Element {
     );
   }
   const problem =
-    world.value?.problem ?? indexResource.value.error ?? (is3d.value ? sceneError.value : (tiles.error.value ?? values.error.value));
+    world.value?.problem ??
+    indexResource.value.error ??
+    (is3d.value ? sceneError.value : (tiles.error.value ?? values.error.value));
   const hideWarning = (): void => {
     isWarned.value = true;
   };

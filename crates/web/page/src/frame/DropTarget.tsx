@@ -17,7 +17,8 @@ export function DropTarget(): JSX.Element | null {
       }
       // Otherwise the browser would leave the page to show the file.
       event.preventDefault();
-      isOver.value = event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
+      isOver.value =
+        event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
       const file = event.dataTransfer.files[0];
       if (event.type === "drop" && file) {
         void openDropped(file);

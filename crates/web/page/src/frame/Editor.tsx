@@ -4,26 +4,26 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Legend } from "../map/Legend";
 import { MapCanvas } from "../map/MapCanvas";
-import { SceneCanvas } from "../scene/SceneCanvas";
-import { is3d } from "../state/view";
-import { DropTarget } from "./DropTarget";
-import { Overview } from "./Overview";
-import { ViewControls, ViewSwitch } from "./ViewControls";
 import { Sidebar } from "../panels/Sidebar";
+import { SceneCanvas } from "../scene/SceneCanvas";
 import { WorldList } from "../start/WorldList";
 import { isConsoleOpen } from "../state/preferences";
+import { is3d } from "../state/view";
 import { closeDialog, dialog } from "../state/workspace";
 import { Dialog } from "../ui/Dialog";
 import { Activity } from "./Activity";
 import { Banners, MapNotice } from "./Banners";
 import { Console } from "./Console";
+import { DropTarget } from "./DropTarget";
 import { GoTo } from "./GoTo";
 import { Hints, Keys } from "./Help";
+import { listenToKeys } from "./keyboard";
+import { Overview } from "./Overview";
 import { Palette } from "./Palette";
 import { StatusBar } from "./StatusBar";
-import { listenToKeys } from "./keyboard";
 import { ToolOptions, ToolRail } from "./Tools";
 import { TopBar } from "./TopBar";
+import { ViewControls, ViewSwitch } from "./ViewControls";
 
 function Dialogs(): JSX.Element | null {
   switch (dialog.value?.kind) {
@@ -47,7 +47,14 @@ function Dialogs(): JSX.Element | null {
 }
 
 function View(): JSX.Element {
-  return is3d.value ? <SceneCanvas /> : <><MapCanvas /><Legend /></>;
+  return is3d.value ? (
+    <SceneCanvas />
+  ) : (
+    <>
+      <MapCanvas />
+      <Legend />
+    </>
+  );
 }
 
 function ConsoleIfOpen(): JSX.Element | null {

@@ -25,7 +25,9 @@ function parsePosition(text: string): Bounds | undefined {
       ?.map((it) => Math.floor(Number(it))) ?? [];
   const [x, z] = [numbers[0], numbers[2] ?? numbers[1]];
   const y = numbers.length > 2 ? numbers[1] : undefined;
-  return x === undefined || z === undefined ? undefined : { min: [x, y ?? minY.value, z], max: [x, y ?? maxY.value, z] };
+  return x === undefined || z === undefined
+    ? undefined
+    : { min: [x, y ?? minY.value, z], max: [x, y ?? maxY.value, z] };
 }
 
 export function GoTo(): JSX.Element {

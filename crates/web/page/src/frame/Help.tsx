@@ -3,10 +3,10 @@
 import { Eye, History, Mouse, Rotate3d, SquareDashed } from "lucide-preact";
 import type { JSX } from "preact";
 import { hasSeenHints } from "../state/preferences";
+import { is3d } from "../state/view";
 import { closeDialog } from "../state/workspace";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { is3d } from "../state/view";
 import { shortcutsFor } from "./shortcuts";
 
 const HINTS = [

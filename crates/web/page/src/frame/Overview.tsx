@@ -23,7 +23,10 @@ interface Props {
 
 export function Overview({ title, entry: { kind, name } }: Props): JSX.Element {
   const { data, error } = useResource((abort) =>
-    Promise.all([readModel(getResponse("clip-mesh", { kind, name, plain: isPlain.value }, abort)), fetchAtlas(abort)]),
+    Promise.all([
+      readModel(getResponse("clip-mesh", { kind, name, plain: isPlain.value }, abort)),
+      fetchAtlas(abort),
+    ]),
   );
   const [model, atlas] = data ?? [];
   const facts = model && [

@@ -20,9 +20,10 @@ function rank({ name, summary, group }: CommandEntry, search: string): number {
   return [bare === search, bare.startsWith(search), bare.includes(search), hasWords].indexOf(true);
 }
 
+/** It opens on the form of `command`, or else on a search for it. */
 export function Palette({ command }: { command?: string }): JSX.Element {
   const opened = useSignal(commands.value.find(({ name }) => name === command));
-  const [typed, chosen] = [useSignal(""), useSignal(0)];
+  const [typed, chosen] = [useSignal(opened.value ? "" : (command ?? "")), useSignal(0)];
   if (opened.value) {
     const goBack = (): void => {
       opened.value = undefined;

@@ -1,9 +1,29 @@
 /** Turning, flipping and moving the ghost, and pasting it. */
 
-import { ArrowDown, ArrowUp, Check, FlipHorizontal2, FlipVertical2, RotateCcw, RotateCw } from "lucide-preact";
+import {
+  ArrowDown,
+  ArrowUp,
+  Check,
+  FlipHorizontal2,
+  FlipVertical2,
+  RotateCcw,
+  RotateCw,
+} from "lucide-preact";
 import type { JSX } from "preact";
 import { sideOfScreen } from "../scene/navigation";
-import { clip, flipClip, ghostBounds, hasSkirt, isPinned, nudgeGhost, type PasteHeight, paste, pasteHeight, skipsAir, turnClip } from "../state/clipboard";
+import {
+  clip,
+  flipClip,
+  ghostBounds,
+  hasSkirt,
+  isPinned,
+  nudgeGhost,
+  type PasteHeight,
+  paste,
+  pasteHeight,
+  skipsAir,
+  turnClip,
+} from "../state/clipboard";
 import { editBlocker, job } from "../state/program";
 import { chooseTool, panel } from "../state/workspace";
 import { Button, bound, Checkbox, IconButton, type Options, Select } from "../ui/controls";
@@ -31,21 +51,60 @@ export function PasteOptions(): JSX.Element {
   const heights = HEIGHTS.filter(([height]) => height !== "original" || clip.value?.origin);
   return (
     <>
-      <span class="muted grow">{isPinned.value ? "Arrows nudge it, and a click moves it" : "Click to put it down"}</span>
+      <span class="muted grow">
+        {isPinned.value ? "Arrows nudge it, and a click moves it" : "Click to put it down"}
+      </span>
       <Button title="Esc" onClick={() => chooseTool("pan")}>
         Cancel
       </Button>
-      <Button kind="primary" icon={Check} title={editBlocker.value ?? "Enter"} disabled={!ghostBounds.value || job.value !== undefined} onClick={paste}>
+      <Button
+        kind="primary"
+        icon={Check}
+        title={editBlocker.value ?? "Enter"}
+        disabled={!ghostBounds.value || job.value !== undefined}
+        onClick={paste}
+      >
         Paste here
       </Button>
       <div class="row second-row">
         <div class="row tight">
-          <IconButton icon={RotateCcw} label="Turn left" shortcut="Shift+R" onClick={() => turnClip(-90)} />
-          <IconButton icon={RotateCw} label="Turn right" shortcut="R" onClick={() => turnClip(90)} />
-          <IconButton icon={FlipHorizontal2} label="Flip left and right" shortcut="F" onClick={() => flipClip(sideOfScreen(1))} />
-          <IconButton icon={FlipVertical2} label="Flip upside down" onClick={() => flipClip({ axis: 1, sign: 1 })} />
-          <IconButton icon={ArrowUp} label="Raise" shortcut="Page Up" disabled={settles} onClick={() => nudgeGhost({ axis: 1, sign: 1 })} />
-          <IconButton icon={ArrowDown} label="Lower" shortcut="Page Down" disabled={settles} onClick={() => nudgeGhost({ axis: 1, sign: -1 })} />
+          <IconButton
+            icon={RotateCcw}
+            label="Turn left"
+            shortcut="Shift+R"
+            onClick={() => turnClip(-90)}
+          />
+          <IconButton
+            icon={RotateCw}
+            label="Turn right"
+            shortcut="R"
+            onClick={() => turnClip(90)}
+          />
+          <IconButton
+            icon={FlipHorizontal2}
+            label="Flip left and right"
+            shortcut="F"
+            onClick={() => flipClip(sideOfScreen(1))}
+          />
+          <IconButton
+            icon={FlipVertical2}
+            label="Flip upside down"
+            onClick={() => flipClip({ axis: 1, sign: 1 })}
+          />
+          <IconButton
+            icon={ArrowUp}
+            label="Raise"
+            shortcut="Page Up"
+            disabled={settles}
+            onClick={() => nudgeGhost({ axis: 1, sign: 1 })}
+          />
+          <IconButton
+            icon={ArrowDown}
+            label="Lower"
+            shortcut="Page Down"
+            disabled={settles}
+            onClick={() => nudgeGhost({ axis: 1, sign: -1 })}
+          />
         </div>
         <Select label="Height" options={heights} {...bound(pasteHeight)} />
         <Checkbox label="Paste no air" {...bound(skipsAir)} />

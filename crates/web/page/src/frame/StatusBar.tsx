@@ -67,11 +67,14 @@ function OnMap(): JSX.Element | null {
 }
 
 function In3d(): JSX.Element | null {
-  const position = (): Position | undefined => pointedText.value?.split(",").map(Number) as Position | undefined;
+  const position = (): Position | undefined =>
+    pointedText.value?.split(",").map(Number) as Position | undefined;
   const { data: found } = useResource((abort) => {
     dependOn(filesRevision);
     const at = position();
-    return at && connection.value === "connected" ? pause(POINTER_PAUSE_MS, abort).then(() => blockAt(at, abort)) : undefined;
+    return at && connection.value === "connected"
+      ? pause(POINTER_PAUSE_MS, abort).then(() => blockAt(at, abort))
+      : undefined;
   });
   const [x, y, z] = position() ?? [];
   if (pointedEntity.value) {
@@ -88,7 +91,9 @@ function In3d(): JSX.Element | null {
 }
 
 function Loading(): JSX.Element | null {
-  const [count, noun] = is3d.value ? [store.missing.value, "chunk"] : [tiles.missing.value + values.missing.value, "region"];
+  const [count, noun] = is3d.value
+    ? [store.missing.value, "chunk"]
+    : [tiles.missing.value + values.missing.value, "region"];
   return count > 0 ? (
     <span class="row muted">
       <Spinner size={13} /> Drawing {counted(count, noun)}
@@ -102,9 +107,7 @@ export function StatusBar(): JSX.Element {
   };
   return (
     <footer class="status-bar">
-      <div class="row grow">
-        {is3d.value ? <In3d /> : <OnMap />}
-      </div>
+      <div class="row grow">{is3d.value ? <In3d /> : <OnMap />}</div>
       <Loading />
       <button
         type="button"

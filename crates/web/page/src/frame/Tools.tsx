@@ -5,7 +5,17 @@ import { firstBlock } from "../scene/gestures";
 import { canClosePolygon, closePolygon } from "../state/points";
 import { is3d } from "../state/view";
 import {
-  brushRadius, chooseTool, chunkMode, eyedropper, MAP_SHAPES, type SculptMode, type SelectionShape, sculptMode, selectionShape, type Tool, tool,
+  brushRadius,
+  chooseTool,
+  chunkMode,
+  eyedropper,
+  MAP_SHAPES,
+  type SculptMode,
+  type SelectionShape,
+  sculptMode,
+  selectionShape,
+  type Tool,
+  tool,
 } from "../state/workspace";
 import { Button, bound, IconButton, Segments, Slider } from "../ui/controls";
 import { PasteOptions } from "./PasteOptions";
@@ -28,9 +38,22 @@ const SCULPT_HINTS: Record<SculptMode, string> = {
 
 export function ToolRail(): JSX.Element {
   return (
-    <div class="card button-column tool-rail" role="toolbar" aria-label="Tools" aria-orientation="vertical">
+    <div
+      class="card button-column tool-rail"
+      role="toolbar"
+      aria-label="Tools"
+      aria-orientation="vertical"
+    >
       {TOOLS.map(({ id, icon, label, key }) => (
-        <IconButton key={id} icon={icon} size={19} label={label} shortcut={key} pressed={tool.value === id} onClick={() => chooseTool(id)} />
+        <IconButton
+          key={id}
+          icon={icon}
+          size={19}
+          label={label}
+          shortcut={key}
+          pressed={tool.value === id}
+          onClick={() => chooseTool(id)}
+        />
       ))}
     </div>
   );
@@ -93,7 +116,7 @@ const OPTIONS: Partial<Record<Tool, () => JSX.Element>> = {
     </>
   ),
   inspect: () => <Hint>Click a block{is3d.value && " or an entity"} to see its data</Hint>,
-  place: () => <Hint>Click where typed commands, such as //sphere, should act</Hint>,
+  place: () => <Hint>Click where typed commands should act</Hint>,
 };
 
 export function ToolOptions(): JSX.Element | null {

@@ -10,12 +10,20 @@ import { ceiling, is3d, orbit } from "../state/view";
 import { lacksWebGl, opener, show3d } from "../state/workspace";
 import { IconButton, Segments } from "../ui/controls";
 
-const VIEWS = [["map", "Map"], ["3d", "3D"]] as const;
+const VIEWS = [
+  ["map", "Map"],
+  ["3d", "3D"],
+] as const;
 
 export function ViewSwitch(): JSX.Element | null {
   return lacksWebGl.value ? null : (
     <div class="card view-switch" title="The map or the 3D view (V)">
-      <Segments label="View" options={VIEWS} value={is3d.value ? "3d" : "map"} onChange={(view) => show3d(view === "3d")} />
+      <Segments
+        label="View"
+        options={VIEWS}
+        value={is3d.value ? "3d" : "map"}
+        onChange={(view) => show3d(view === "3d")}
+      />
     </div>
   );
 }
@@ -57,10 +65,18 @@ export function ViewControls(): JSX.Element {
           shortcut="-"
           onClick={() => zoom(1 / ZOOM_STEP)}
         />
-        {is3d.value ? <Compass /> : <IconButton icon={Maximize} label="Show everything" shortcut="0" onClick={showWholeDimension} />}
+        {is3d.value ? (
+          <Compass />
+        ) : (
+          <IconButton
+            icon={Maximize}
+            label="Show everything"
+            shortcut="0"
+            onClick={showWholeDimension}
+          />
+        )}
         <IconButton icon={LocateFixed} label="Go to" shortcut="G" onClick={opener("goTo")} />
       </div>
     </div>
   );
 }
-

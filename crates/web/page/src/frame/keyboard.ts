@@ -17,12 +17,19 @@ function isTaken({ target, key }: KeyboardEvent): boolean {
   );
 }
 
-function actionFor({ key, shiftKey }: KeyboardEvent, hasModifier: boolean): (() => unknown) | undefined {
+function actionFor(
+  { key, shiftKey }: KeyboardEvent,
+  hasModifier: boolean,
+): (() => unknown) | undefined {
   const shortcuts = Object.values(shortcutsFor(is3d.value)).flat();
-  const find = (name: string) => shortcuts.find(({ actions }) => Object.hasOwn(actions, name))?.actions[name];
+  const find = (name: string) =>
+    shortcuts.find(({ actions }) => Object.hasOwn(actions, name))?.actions[name];
   const [prefix, name] = [hasModifier ? "mod+" : "", key.toLowerCase()];
   // Keys such as ? are typed with Shift, which is then no part of their name.
-  return (shiftKey ? find(`${prefix}shift+${name}`) : undefined) ?? (shiftKey && hasModifier ? undefined : find(prefix + name));
+  return (
+    (shiftKey ? find(`${prefix}shift+${name}`) : undefined) ??
+    (shiftKey && hasModifier ? undefined : find(prefix + name))
+  );
 }
 
 function onKeyDown(event: KeyboardEvent): void {

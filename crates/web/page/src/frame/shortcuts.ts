@@ -7,7 +7,15 @@ import type { Side } from "../positions";
 import * as sceneInput from "../scene/input";
 import { faceNorth, sideOfScreen, turn } from "../scene/navigation";
 import { copySelection, flipClip, nudgeGhost, paste, turnClip } from "../state/clipboard";
-import { announce, announcement, applyPreview, cancelJob, discardPreview, perform, undo } from "../state/commands";
+import {
+  announce,
+  announcement,
+  applyPreview,
+  cancelJob,
+  discardPreview,
+  perform,
+  undo,
+} from "../state/commands";
 import { buildPath, canBuildPath } from "../state/path";
 import { canClosePolygon, closePolygon, points, removeLastPoint } from "../state/points";
 import { isConsoleOpen } from "../state/preferences";
@@ -21,7 +29,10 @@ export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
 const PAN_PIXELS = 60;
 const TURN_DEGREES = 7.5;
-const [UP, DOWN]: [Side, Side] = [{ axis: 1, sign: 1 }, { axis: 1, sign: -1 }];
+const [UP, DOWN]: [Side, Side] = [
+  { axis: 1, sign: 1 },
+  { axis: 1, sign: -1 },
+];
 
 interface Shortcut {
   label: string;
@@ -95,7 +106,8 @@ const ARROWS = [
 
 /** The first press cuts at the height that the 3D view looks at, and not at the empty top of the world. */
 const moveCeiling = (by: number) => (): void => {
-  const start = is3d.value && by < 0 && orbit.value ? Math.floor(orbit.value.focus[1]) + 1 : maxY.value;
+  const start =
+    is3d.value && by < 0 && orbit.value ? Math.floor(orbit.value.focus[1]) + 1 : maxY.value;
   setCeiling((ceiling.value ?? start) + by);
 };
 const redo = (): unknown => announce("//redo");
@@ -103,8 +115,16 @@ const zoomIn = (): void => zoom(ZOOM_STEP);
 const whilePasting = (action: () => unknown) => (): unknown => tool.value === "paste" && action();
 
 const ANY_VIEW: Shortcut[] = [
-  { label: "Zoom", shown: ["Wheel", "+", "-"], actions: { "+": zoomIn, "=": zoomIn, "-": () => zoom(1 / ZOOM_STEP) } },
-  { label: "Lower or raise the top layer", shown: ["[", "]"], actions: { "[": moveCeiling(-1), "]": moveCeiling(1) } },
+  {
+    label: "Zoom",
+    shown: ["Wheel", "+", "-"],
+    actions: { "+": zoomIn, "=": zoomIn, "-": () => zoom(1 / ZOOM_STEP) },
+  },
+  {
+    label: "Lower or raise the top layer",
+    shown: ["[", "]"],
+    actions: { "[": moveCeiling(-1), "]": moveCeiling(1) },
+  },
   { label: "Go to", shown: ["G"], actions: { g: opener("goTo") } },
   { label: "Map or 3D view", shown: ["V"], actions: { v: () => show3d(!is3d.value) } },
 ];
@@ -113,7 +133,9 @@ const MAP: Shortcut[] = [
   {
     label: "Move",
     shown: ["W A S D", "Arrows"],
-    actions: Object.fromEntries(ARROWS.map(([, right, down], index) => ["wdsa"[index], () => moveCamera(right, down)])),
+    actions: Object.fromEntries(
+      ARROWS.map(([, right, down], index) => ["wdsa"[index], () => moveCamera(right, down)]),
+    ),
   },
   { label: "Move with any tool", shown: ["Right drag", "Space+drag"], actions: {} },
   { label: "Show everything", shown: ["0"], actions: { 0: showWholeDimension } },
@@ -131,13 +153,20 @@ const SCENE: Shortcut[] = [
 ];
 
 const ELSEWHERE: Record<string, Shortcut[]> = {
-  Tools: TOOLS.flatMap(({ id, label, key }) => key ? [{ label, shown: [key], actions: { [key.toLowerCase()]: () => chooseTool(id) } }] : []),
+  Tools: TOOLS.flatMap(({ id, label, key }) =>
+    key ? [{ label, shown: [key], actions: { [key.toLowerCase()]: () => chooseTool(id) } }] : [],
+  ),
   "Selection and clipboard": [
     {
       label: "Nudge",
       shown: ["Arrows", "Page Up", "Page Down"],
       actions: {
-        ...Object.fromEntries(ARROWS.map(([key, right, down], index) => [key, () => nudge(sideOfScreen(index)) || moveCamera(right, down)])),
+        ...Object.fromEntries(
+          ARROWS.map(([key, right, down], index) => [
+            key,
+            () => nudge(sideOfScreen(index)) || moveCamera(right, down),
+          ]),
+        ),
         pageup: () => nudge(UP),
         pagedown: () => nudge(DOWN),
       },
@@ -157,14 +186,26 @@ const ELSEWHERE: Record<string, Shortcut[]> = {
     {
       label: "Copy, cut, paste",
       shown: ["C", "X", "V"].map((key) => `${MODIFIER}+${key}`),
-      actions: { "mod+c": () => copySelection("//copy"), "mod+x": () => copySelection("//cut"), "mod+v": () => chooseTool("paste") },
+      actions: {
+        "mod+c": () => copySelection("//copy"),
+        "mod+x": () => copySelection("//cut"),
+        "mod+v": () => chooseTool("paste"),
+      },
     },
     {
       label: "Turn or flip the paste",
       shown: ["R", "F"],
-      actions: { r: whilePasting(() => turnClip(90)), "shift+r": whilePasting(() => turnClip(-90)), f: whilePasting(() => flipClip(sideOfScreen(1))) },
+      actions: {
+        r: whilePasting(() => turnClip(90)),
+        "shift+r": whilePasting(() => turnClip(-90)),
+        f: whilePasting(() => flipClip(sideOfScreen(1))),
+      },
     },
-    { label: "Take back the last point", shown: ["Backspace"], actions: { backspace: removeLastPoint } },
+    {
+      label: "Take back the last point",
+      shown: ["Backspace"],
+      actions: { backspace: removeLastPoint },
+    },
   ],
   Editing: [
     { label: "Apply or finish", shown: ["Enter"], actions: { enter: confirm } },

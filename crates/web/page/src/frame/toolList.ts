@@ -1,7 +1,20 @@
 /** The tools, in the order of the rail, and the shapes of a selection. */
 
 import {
-  Box, Brush, ClipboardPaste, Crosshair, Cylinder, Globe, Grid2x2, Hand, type LucideIcon, Mountain, Pentagon, ScanSearch, SquareDashed, WandSparkles,
+  Box,
+  Brush,
+  ClipboardPaste,
+  Crosshair,
+  Cylinder,
+  Globe,
+  Grid2x2,
+  Hand,
+  type LucideIcon,
+  Mountain,
+  Pentagon,
+  ScanSearch,
+  SquareDashed,
+  WandSparkles,
 } from "lucide-preact";
 import type { SelectionShape, Tool } from "../state/workspace";
 
@@ -26,7 +39,15 @@ export const TOOLS: ToolEntry[] = [
 export const SHAPES: Record<SelectionShape, { icon: LucideIcon; label: string; hint: string }> = {
   box: { icon: Box, label: "Box", hint: "Click two corners, and then drag the handles" },
   ellipsoid: { icon: Globe, label: "Ellipsoid", hint: "Drag outwards from its centre" },
-  cylinder: { icon: Cylinder, label: "Cylinder", hint: "Drag outwards from the middle of its base" },
+  cylinder: {
+    icon: Cylinder,
+    label: "Cylinder",
+    hint: "Drag outwards from the middle of its base",
+  },
   polygon: { icon: Pentagon, label: "Polygon", hint: "Click its corners, and end on the first" },
-  connected: { icon: WandSparkles, label: "Connected blocks", hint: "Click a block to select all like it that it touches" },
+  connected: {
+    icon: WandSparkles,
+    label: "Connected blocks",
+    hint: "Click a block to select all like it that it touches",
+  },
 };

@@ -10,13 +10,14 @@ import { connection, filesRevision, previewId, world } from "../state/program";
 import { dependOn, pause, resource } from "../state/resource";
 import { select, selection } from "../state/selection";
 import { look, type Point } from "../state/view";
-import { isSelecting,
+import {
   brushRadius,
   type ChunkMode,
   chunkMode,
   eyedropper,
   importOffset,
   importSource,
+  isSelecting,
   lacksWebGl,
   show3d,
   tool,
@@ -234,7 +235,10 @@ export async function click(point: Point): Promise<void> {
   const { x, z } = cellOf(point);
   const top = await columnAt({ x, z }).catch(() => null);
   const y = top?.y ?? (world.value?.position[1] ?? 0) - 1;
-  const [ground, above]: [Position, Position] = [[x, y, z], [x, y + 1, z]];
+  const [ground, above]: [Position, Position] = [
+    [x, y, z],
+    [x, y + 1, z],
+  ];
   if (eyedropper.value) {
     await sampleBlock(ground);
   } else if (pointsPurpose.value) {

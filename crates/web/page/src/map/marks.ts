@@ -6,7 +6,7 @@ import { grouped } from "../format";
 import { ghostBounds } from "../state/clipboard";
 import { points } from "../state/points";
 import { changes, selection } from "../state/selection";
-import { isSelecting, highlight, importOffset, queryMatches, tool } from "../state/workspace";
+import { highlight, importOffset, isSelecting, queryMatches, tool } from "../state/workspace";
 import { type CellStyle, Cells, squaresOf } from "./cells";
 import { COLOURS, translucent } from "./colours";
 import { brushAt, draft, importCells, pointer } from "./gestures";

@@ -64,4 +64,3 @@ export function showWholeDimension(): void {
     moveTo(cameraOn(areas.reduce(union), 0.9));
   }
 }
-

@@ -26,7 +26,11 @@ export function drawPath(context: Context, points: [number, number][], colour: s
   for (const point of points) {
     context.lineTo(...point);
   }
-  Object.assign(context, { strokeStyle: translucent(COLOURS.shade, 0.55), lineWidth: 4, lineJoin: "round" });
+  Object.assign(context, {
+    strokeStyle: translucent(COLOURS.shade, 0.55),
+    lineWidth: 4,
+    lineJoin: "round",
+  });
   context.stroke();
   Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
   context.stroke();

@@ -161,7 +161,11 @@ function Tree({ title, words, block }: DataTarget): JSX.Element {
   return (
     <Section title={title}>
       {block && <BlockSummary block={block} />}
-      {block && data?.ok === false ? <p class="muted">It has no other data.</p> : <Failure of={data} />}
+      {block && data?.ok === false ? (
+        <p class="muted">It has no other data.</p>
+      ) : (
+        <Failure of={data} />
+      )}
       <Holdings rows={data?.rows ?? []} />
       <Outcome of={action.reply} />
       <LongList label="Tags" items={visibleRows(data?.rows ?? [], isUnfolded)}>
@@ -186,8 +190,7 @@ export function DataPanel(): JSX.Element {
     <Tree key={dataTarget.value.words} {...dataTarget.value} />
   ) : (
     <Empty icon={Braces} title="Nothing to show yet">
-      Click a block or an entity. Search results, players and the world's
-      settings open here too.
+      Click a block or an entity. Search results, players and the world's settings open here too.
       {tool.value !== "inspect" && (
         <Button onClick={() => chooseTool("inspect")}>Take the inspection tool</Button>
       )}

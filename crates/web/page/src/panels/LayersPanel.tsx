@@ -1,14 +1,14 @@
 /** Overlays, grids and markers. */
 
 import type { JSX } from "preact";
+import { capitalised } from "../format";
 import { DIFFERENCE_TITLE, OVERLAYS } from "../map/overlays";
 import { STATE_LABELS, STATE_STYLES } from "../map/terrain";
 import * as layers from "../state/layers";
-import { panel, show3d } from "../state/workspace";
-import { bound, Checkbox, Section } from "../ui/controls";
-import { capitalised } from "../format";
 import { fetchLook, isPlain } from "../state/look";
 import { useResource } from "../state/resource";
+import { panel, show3d } from "../state/workspace";
+import { bound, Checkbox, Section } from "../ui/controls";
 import { Notice, Swatch } from "../ui/feedback";
 
 function choose(name: string | undefined): void {
@@ -27,15 +27,22 @@ function LookOptions(): JSX.Element {
     <Section title="3D view">
       <Checkbox label="Entities" {...bound(layers.showsEntities)} />
       {data?.isAvailable && (
-        <Checkbox label="The game's models and textures" value={!isPlain.value} onChange={(isUsed) => bound(isPlain).onChange(!isUsed)} />
+        <Checkbox
+          label="The game's models and textures"
+          value={!isPlain.value}
+          onChange={(isUsed) => bound(isPlain).onChange(!isUsed)}
+        />
       )}
       {data?.sources.map((path) => (
-        <p key={path} class="muted small truncated" title={path}>{path}</p>
+        <p key={path} class="muted small truncated" title={path}>
+          {path}
+        </p>
       ))}
       {data?.problem && <Notice tone="warning">{capitalised(data.problem)}</Notice>}
       {data?.isAvailable === false && (
         <p class="muted">
-          No Minecraft was found, so blocks have the built-in look. Start with <code>--assets</code> and a client jar or a resource pack to use its textures.
+          No Minecraft was found, so blocks have the built-in look. Start with <code>--assets</code>{" "}
+          and a client jar or a resource pack to use its textures.
         </p>
       )}
     </Section>

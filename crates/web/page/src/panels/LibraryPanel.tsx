@@ -20,7 +20,9 @@ import { FileButton } from "../ui/FileButton";
 import { Empty, Notice, Outcome } from "../ui/feedback";
 import { Picture } from "../ui/Picture";
 
-const FORMAT_OPTIONS = Object.entries(FORMATS).map(([format, [label]]) => [format as Format, label] as const);
+const FORMAT_OPTIONS = Object.entries(FORMATS).map(
+  ([format, [label]]) => [format as Format, label] as const,
+);
 
 /** With more entries, the library has a search. */
 const MAX_UNSEARCHED = 8;
@@ -42,7 +44,9 @@ function Entry({ entry }: { entry: LibraryEntry }): JSX.Element {
     <button type="button" class="tile" title={title} onClick={open}>
       <Picture key={version} class="thumbnail" route="thumbnail" parameters={{ kind, name }} />
       <span class="truncated">{title}</span>
-      <span class="muted small">{kind === "clip" ? "Clip" : "Schematic"} · {byteSize(bytes)}</span>
+      <span class="muted small">
+        {kind === "clip" ? "Clip" : "Schematic"} · {byteSize(bytes)}
+      </span>
     </button>
   );
 }
@@ -54,7 +58,9 @@ function Library(): JSX.Element {
     return get<LibraryEntry[]>("library", {}, abort);
   });
   const wanted = search.value.trim().toLowerCase();
-  const found = data?.filter(({ name }) => name.toLowerCase().includes(wanted)).sort((a, b) => b.saved - a.saved);
+  const found = data
+    ?.filter(({ name }) => name.toLowerCase().includes(wanted))
+    .sort((a, b) => b.saved - a.saved);
   return (
     <Section title="Library">
       <FileButton accept={SCHEMATIC_TYPES} onChoose={openFile}>
@@ -68,7 +74,9 @@ function Library(): JSX.Element {
         </Empty>
       )}
       <div class="library">
-        {found?.map((entry) => <Entry key={entry.kind + entry.name} entry={entry} />)}
+        {found?.map((entry) => (
+          <Entry key={entry.kind + entry.name} entry={entry} />
+        ))}
       </div>
     </Section>
   );
@@ -81,7 +89,10 @@ function Keep(): JSX.Element {
   const save = (): unknown => {
     downloaded.value = undefined;
     const origin = selection.value && baseOf(selection.value).join();
-    return action.run(line("//at", origin, "//copy -e"), `/schematic save ${word(name.value.trim())} ${format.value}`);
+    return action.run(
+      line("//at", origin, "//copy -e"),
+      `/schematic save ${word(name.value.trim())} ${format.value}`,
+    );
   };
   const download = async (): Promise<void> => {
     downloaded.value = await downloadSelection(format.value);
@@ -97,7 +108,11 @@ function Keep(): JSX.Element {
         </div>
         <Form class="row bottom" onSubmit={save}>
           <TextField label="Name in the library" {...bound(name)} />
-          <Button icon={Save} title="Copies the selection, and saves the clipboard" disabled={name.value.trim() === ""}>
+          <Button
+            icon={Save}
+            title="Copies the selection, and saves the clipboard"
+            disabled={name.value.trim() === ""}
+          >
             Save
           </Button>
         </Form>

@@ -24,10 +24,18 @@ function PartField({ part, index }: { part: Part; index: number }): JSX.Element 
     mix.value = mix.value.toSpliced(index, 1);
   };
   return (
-    <BlockField label={index === 0 ? "Block" : `Block ${index + 1}`} value={part.block} onChange={(block) => change({ block })}>
+    <BlockField
+      label={index === 0 ? "Block" : `Block ${index + 1}`}
+      value={part.block}
+      onChange={(block) => change({ block })}
+    >
       {mix.value.length > 1 && (
         <div class="weight">
-          <NumberField label="Parts" value={part.weight} onChange={(weight) => change({ weight })} />
+          <NumberField
+            label="Parts"
+            value={part.weight}
+            onChange={(weight) => change({ weight })}
+          />
         </div>
       )}
       {index === 0 ? (
@@ -47,7 +55,9 @@ export function MaterialField(): JSX.Element {
         <PartField key={String(index)} part={part} index={index} />
       ))}
       {isMixed && <Segments label="Arrangement" options={ARRANGEMENTS} {...bound(arrangement)} />}
-      {isMixed && arrangement.value === "patches" && <Slider label="Patch size" min={2} max={48} {...bound(patchSize)} />}
+      {isMixed && arrangement.value === "patches" && (
+        <Slider label="Patch size" min={2} max={48} {...bound(patchSize)} />
+      )}
       {(isMixed || /^#|,/.test(pattern.value.replace(/\[.*?\]/g, ""))) && (
         <Picture class="pattern-swatch" route="swatch" parameters={{ pattern: pattern.value }} />
       )}

@@ -8,8 +8,8 @@ import {
   History,
   Layers,
   LibraryBig,
-  Mountain,
   type LucideIcon,
+  Mountain,
   Search,
   Settings2,
 } from "lucide-preact";
@@ -17,13 +17,13 @@ import type { JSX } from "preact";
 import { type Panel, panel } from "../state/workspace";
 import { BackupsPanel } from "./BackupsPanel";
 import { BlocksPanel } from "./blocks/BlocksPanel";
-import { LibraryPanel } from "./LibraryPanel";
-import { SculptPanel } from "./sculpt/SculptPanel";
 import { ChunksPanel } from "./ChunksPanel";
 import { DataPanel } from "./DataPanel";
 import { FindPanel } from "./FindPanel";
 import { HistoryPanel } from "./HistoryPanel";
 import { LayersPanel } from "./LayersPanel";
+import { LibraryPanel } from "./LibraryPanel";
+import { SculptPanel } from "./sculpt/SculptPanel";
 import { WorldPanel } from "./WorldPanel";
 
 const PANELS: [Panel, string, LucideIcon, () => JSX.Element][] = [

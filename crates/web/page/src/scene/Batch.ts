@@ -35,7 +35,9 @@ function indexFor(quads: number): BufferAttribute {
   const index =
     indices.get(capacity) ??
     new BufferAttribute(
-      new Uint32Array(6 * capacity).map((_, at) => 4 * Math.floor(at / 6) + (QUAD_CORNERS[at % 6] ?? 0)),
+      new Uint32Array(6 * capacity).map(
+        (_, at) => 4 * Math.floor(at / 6) + (QUAD_CORNERS[at % 6] ?? 0),
+      ),
       1,
     );
   indices.set(capacity, index);

@@ -6,7 +6,7 @@ import { describe, postResponse } from "../api/client";
 import type { ChunkMesh, MeshHeader } from "../api/types";
 import type { Point } from "../state/view";
 import { Batch, type Materials } from "./Batch";
-import { MeshBody, SECTION, type Section } from "./meshes";
+import { MeshBody, type Section } from "./meshes";
 
 /** In chunks. Those within the first radius have every detail. */
 const NEAR_RADIUS = 4;
@@ -155,7 +155,11 @@ export class ChunkStore {
       return { ...chunk, version, hashes: sections.map(({ hash }) => hash) };
     });
     const { dimension, ceiling, plain, preview } = source;
-    const response = await postResponse("meshes", { dimension, ceiling, plain, preview, chunks }, abort);
+    const response = await postResponse(
+      "meshes",
+      { dimension, ceiling, plain, preview, chunks },
+      abort,
+    );
     const body = new MeshBody<MeshHeader>(await response.arrayBuffer());
     abort.throwIfAborted();
 
@@ -163,7 +167,7 @@ export class ChunkStore {
       body.header.chunks.map((chunk) => {
         const old = held.get(keyOf(chunk))?.sections ?? [];
         const sections = chunk.sections.flatMap((section) =>
-          section.isSent ? body.take(section) : reused(old, section),
+          section.isSent ? body.take(section) : old.filter(({ hash }) => hash === section.hash),
         );
         return [keyOf(chunk), { ...chunk, sections }];
       }),
@@ -174,7 +178,9 @@ export class ChunkStore {
         this.#chunks.set(keyOf(chunk), { ...mesh, isFar: chunk.isFar, source });
       }
     }
-    this.#rebuild(wanted.filter((it) => renewed.has(keyOf(it)) || !this.#batches.has(batchKeyOf(it))));
+    this.#rebuild(
+      wanted.filter((it) => renewed.has(keyOf(it)) || !this.#batches.has(batchKeyOf(it))),
+    );
   }
 
   #drop(chunks: Point[]): void {
@@ -191,7 +197,10 @@ export class ChunkStore {
       this.#batches.delete(key);
       const members = held.get(key);
       if (members) {
-        const made = new Batch(members.flatMap((it) => it.sections), this.#materials);
+        const made = new Batch(
+          members.flatMap((it) => it.sections),
+          this.#materials,
+        );
         this.#batches.set(key, made);
         this.group.add(made);
       }
@@ -200,15 +209,4 @@ export class ChunkStore {
       this.revision.value = this.revision.peek() + 1;
     }
   }
-}
-
-/** The held section that has this hash, at this section's height. Equal sections may repeat. */
-function reused(held: Section[], { hash, y }: { hash: string; y: number }): Section[] {
-  const same = held.find((section) => section.hash === hash);
-  if (same === undefined) {
-    return [];
-  }
-  const corner = same.corner.clone().setY(y * SECTION);
-  const origin = same.origin.clone().add(corner).sub(same.corner);
-  return [{ hash, corner, origin, vertices: { ...same.vertices } }];
 }

@@ -42,7 +42,12 @@ export class Entities extends Group {
     super();
     const shades = FACE_SHADES.flatMap((shade) => new Array<number>(4 * 3).fill(shade));
     const geometry = new BoxGeometry().setAttribute("color", new Float32BufferAttribute(shades, 3));
-    const material = new MeshBasicMaterial({ vertexColors: true, transparent: true, opacity: 0.55, depthWrite: false });
+    const material = new MeshBasicMaterial({
+      vertexColors: true,
+      transparent: true,
+      opacity: 0.55,
+      depthWrite: false,
+    });
     this.#boxes = new InstancedMesh(geometry, material, MAX_ENTITIES);
     Object.assign(this.#boxes, { frustumCulled: false, renderOrder: 2 });
     this.#boxes.setColorAt(0, new Color());

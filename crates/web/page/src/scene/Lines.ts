@@ -45,7 +45,9 @@ export class Lines extends Group {
     list();
     this.visible = this.#positions.length > 0;
     this.#geometry.dispose();
-    this.#geometry = new LineSegmentsGeometry().setPositions(this.#positions).setColors(this.#colours);
+    this.#geometry = new LineSegmentsGeometry()
+      .setPositions(this.#positions)
+      .setColors(this.#colours);
     for (const layer of this.#layers) {
       layer.geometry = this.#geometry;
     }
@@ -72,7 +74,9 @@ export class Lines extends Group {
   }
 
   box(box: Box3, colour: string): void {
-    const [low, high] = [-MAX_DISTANCE, MAX_DISTANCE].map((by) => this.position.clone().addScalar(by));
+    const [low, high] = [-MAX_DISTANCE, MAX_DISTANCE].map((by) =>
+      this.position.clone().addScalar(by),
+    );
     const [min, max] = [box.min.clone().max(low ?? box.min), box.max.clone().min(high ?? box.max)];
     if (min.x <= max.x && min.z <= max.z) {
       const corners = [min, min.clone().setX(max.x), max, min.clone().setZ(max.z)];
@@ -84,7 +88,10 @@ export class Lines extends Group {
   ellipse(centre: Vector3, first: Vector3, second: Vector3, colour: string): void {
     const points = Array.from({ length: CIRCLE_SEGMENTS + 1 }, (_, step) => {
       const angle = (2 * Math.PI * step) / CIRCLE_SEGMENTS;
-      return centre.clone().addScaledVector(first, Math.cos(angle)).addScaledVector(second, Math.sin(angle));
+      return centre
+        .clone()
+        .addScaledVector(first, Math.cos(angle))
+        .addScaledVector(second, Math.sin(angle));
     });
     this.path(points, colour);
   }
@@ -112,5 +119,10 @@ export class Lines extends Group {
 
 function halfAxesOf(box: Box3): [centre: Vector3, x: Vector3, y: Vector3, z: Vector3] {
   const { x, y, z } = box.getSize(new Vector3()).divideScalar(2);
-  return [box.getCenter(new Vector3()), new Vector3(x, 0, 0), new Vector3(0, y, 0), new Vector3(0, 0, z)];
+  return [
+    box.getCenter(new Vector3()),
+    new Vector3(x, 0, 0),
+    new Vector3(0, y, 0),
+    new Vector3(0, 0, z),
+  ];
 }

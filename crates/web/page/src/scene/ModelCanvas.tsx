@@ -17,7 +17,10 @@ import { DEGREES_PER_PIXEL } from "./navigation";
 import { NO_WEBGL, type Sky, Stage } from "./Stage";
 import { distanceToFit, type Size, Viewpoint } from "./Viewpoint";
 
-const [LIGHT, DARK]: [Sky, Sky] = [["#dde3ec", "#f7f9fc"], ["#14171d", "#2b323e"]];
+const [LIGHT, DARK]: [Sky, Sky] = [
+  ["#dde3ec", "#f7f9fc"],
+  ["#14171d", "#2b323e"],
+];
 const DEGREES_PER_KEY = 15;
 const TURNS: Record<string, [number, number]> = {
   ArrowLeft: [1, 0],
@@ -35,17 +38,25 @@ function orbitAround(model: Model): Orbit {
 function handlersFor(orbit: Signal<Orbit>, size: Signal<Size>, furthest: number) {
   const view = (): Viewpoint => new Viewpoint(orbit.value, size.value);
   return {
-    onPointerDown: ({ currentTarget, pointerId }: PointerEvent) => (currentTarget as Element).setPointerCapture(pointerId),
+    onPointerDown: ({ currentTarget, pointerId }: PointerEvent) =>
+      (currentTarget as Element).setPointerCapture(pointerId),
     onPointerMove({ buttons, movementX, movementY }: PointerEvent): void {
       if (buttons !== 0) {
-        orbit.value = view().turned(view().focus, movementX * DEGREES_PER_PIXEL, movementY * DEGREES_PER_PIXEL);
+        orbit.value = view().turned(
+          view().focus,
+          movementX * DEGREES_PER_PIXEL,
+          movementY * DEGREES_PER_PIXEL,
+        );
       }
     },
     onWheel(event: WheelEvent): void {
       event.preventDefault();
       const { distance } = orbit.value;
       const anchor = view().rayAt([event.offsetX, event.offsetY]).at(distance, new Vector3());
-      orbit.value = view().scaled(anchor, clamp(distance / zoomOf(event), MIN_DISTANCE, furthest) / distance);
+      orbit.value = view().scaled(
+        anchor,
+        clamp(distance / zoomOf(event), MIN_DISTANCE, furthest) / distance,
+      );
     },
     onKeyDown({ key }: KeyboardEvent): void {
       const [right, down] = TURNS[key] ?? [0, 0];
@@ -57,7 +68,11 @@ function handlersFor(orbit: Signal<Orbit>, size: Signal<Size>, furthest: number)
 
 export function ModelCanvas({ model, atlas }: { model: Model; atlas: Atlas }): JSX.Element {
   const element = useRef<HTMLCanvasElement>(null);
-  const [orbit, size, isRefused] = [useSignal(orbitAround(model)), useSignal({ width: 1, height: 1 }), useSignal(false)];
+  const [orbit, size, isRefused] = [
+    useSignal(orbitAround(model)),
+    useSignal({ width: 1, height: 1 }),
+    useSignal(false),
+  ];
   useEffect(() => {
     const [canvas, uniforms] = [element.current, createUniforms()];
     const stage = canvas && Stage.on(canvas, uniforms);

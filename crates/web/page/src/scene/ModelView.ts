@@ -23,9 +23,13 @@ export class ModelView extends Group {
     if (model !== this.#shown?.model) {
       this.#shown?.batch.dispose();
       this.#shown = model && { model, batch: new Batch(model.sections, this.#materials) };
-    }
-    if (this.#shown && !this.#shown.batch.parent) {
-      this.add(this.#shown.batch);
+      this.#shown?.batch.traverse((part) => {
+        // The sections of a simplified clip are larger than a batch takes them to be.
+        part.frustumCulled = false;
+      });
+      if (this.#shown) {
+        this.add(this.#shown.batch);
+      }
     }
     this.visible = model !== undefined;
     this.position.copy(position);

@@ -1,6 +1,15 @@
 /** The text on signs. Each side is drawn into a texture of its own, so only near ones are shown. */
 
-import { CanvasTexture, Color, Group, MathUtils, Mesh, MeshBasicMaterial, PlaneGeometry, Vector3 } from "three";
+import {
+  CanvasTexture,
+  Color,
+  Group,
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  PlaneGeometry,
+  Vector3,
+} from "three";
 import type { SignText } from "../api/types";
 
 const MAX_SIGNS = 48;
@@ -18,14 +27,24 @@ function sideOf({ size: [width, height], lines, colour }: SignText): Side {
   const context = canvas.getContext("2d");
   if (context) {
     const font = `600 ${LINE_PIXELS - 5}px Inter`;
-    Object.assign(context, { font, fillStyle: "#ffffff", textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      font,
+      fillStyle: "#ffffff",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     for (const [index, line] of lines.entries()) {
       context.fillText(line, canvas.width / 2, (index + 0.5) * LINE_PIXELS, canvas.width);
     }
   }
   // The texture gives only the alpha, so that the letters have no dark fringe.
   const alphaMap = Object.assign(new CanvasTexture(canvas), { premultiplyAlpha: true });
-  const material = new MeshBasicMaterial({ color: new Color(colour), alphaMap, transparent: true, depthWrite: false });
+  const material = new MeshBasicMaterial({
+    color: new Color(colour),
+    alphaMap,
+    transparent: true,
+    depthWrite: false,
+  });
   const side = new Mesh(SQUARE, material);
   side.scale.set(width, height, 1);
   return side;

@@ -28,7 +28,8 @@ const MAX_PIXEL_RATIO = 2;
 /** How far beyond the focus things are still drawn, in blocks. */
 const DEPTH_BEYOND_FOCUS = 1000;
 
-export const NO_WEBGL = "This browser has no WebGL 2, which 3D needs. Turn on its hardware acceleration, or use the map.";
+export const NO_WEBGL =
+  "This browser has no WebGL 2, which 3D needs. Turn on its hardware acceleration, or use the map.";
 
 export type Sky = readonly [horizon: string, zenith: string];
 
@@ -48,7 +49,11 @@ export class Stage {
     return context ? new Stage(canvas, context, uniforms) : undefined;
   }
 
-  private constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext, uniforms: Uniforms) {
+  private constructor(
+    canvas: HTMLCanvasElement,
+    context: WebGL2RenderingContext,
+    uniforms: Uniforms,
+  ) {
     this.#uniforms = uniforms;
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.outputColorSpace = LinearSRGBColorSpace;

@@ -26,8 +26,8 @@ import { blockMaterials, rgba } from "./materials";
 import { readModel } from "./meshes";
 import { listOutlines } from "./outlines";
 import { Signs } from "./Signs";
-import { MAX_DABS } from "./shaders";
 import type { Sky, Stage } from "./Stage";
+import { MAX_DABS } from "./shaders";
 import type { Viewpoint } from "./Viewpoint";
 import { centreOfView, entities, source, store, uniforms } from "./world";
 
@@ -44,10 +44,14 @@ const PLAYER_SIZE: EntityBox["size"] = [0.6, 1.8, 0.6];
 
 const atlas = resource((abort) => (is3d.value && worldPath.value ? fetchAtlas(abort) : undefined));
 
-const pastedVersion = computed(() => (is3d.value && tool.value === "paste" ? clip.value?.version : undefined));
+const pastedVersion = computed(() =>
+  is3d.value && tool.value === "paste" ? clip.value?.version : undefined,
+);
 
 const ghost = resource((abort) =>
-  pastedVersion.value === undefined ? undefined : readModel(getResponse("clip-mesh", { plain: isPlain.value }, abort)),
+  pastedVersion.value === undefined
+    ? undefined
+    : readModel(getResponse("clip-mesh", { plain: isPlain.value }, abort)),
 );
 
 const selectedFaces = resource((abort) =>
@@ -60,12 +64,20 @@ export const isLoading = computed(
   () => store.isLoading.value || [atlas, ghost, selectedFaces].some((it) => it.value.isLoading),
 );
 
-export const sceneError = computed(() => store.error.value ?? atlas.value.error ?? ghost.value.error);
+export const sceneError = computed(
+  () => store.error.value ?? atlas.value.error ?? ghost.value.error,
+);
 
 function players(): EntityBox[] {
   return onlinePlayers.value
     .filter(({ dimension }) => dimension === dimensionId.value && showsPlayers.value)
-    .map(({ name, position }) => ({ id: "minecraft:player", name, uuid: null, position, size: PLAYER_SIZE }));
+    .map(({ name, position }) => ({
+      id: "minecraft:player",
+      name,
+      uuid: null,
+      position,
+      size: PLAYER_SIZE,
+    }));
 }
 
 /** The box whose blocks are tinted, and its colour. */
@@ -77,7 +89,9 @@ function tintedBox(): [Bounds, string] | undefined {
   if (ghostBounds.value && !skipsAir.value) {
     return [ghostBounds.value, COLOURS.deleted];
   }
-  return solid?.shape === "box" && previewId.value === undefined ? [solid, COLOURS.selection] : undefined;
+  return solid?.shape === "box" && previewId.value === undefined
+    ? [solid, COLOURS.selection]
+    : undefined;
 }
 
 function setTint(eye: Vector3): void {
@@ -107,12 +121,23 @@ export class WorldScene {
   readonly #entities = new Entities();
   readonly #signs = new Signs();
   readonly #outlines = new Lines(MARKS);
-  readonly #ghost = new ModelView(blockMaterials(uniforms, { wash: rgba(COLOURS.ghost, 0.22), opacity: 1 }));
-  readonly #selected = new ModelView(blockMaterials(uniforms, { wash: rgba(COLOURS.selection, 1), opacity: 0.35 }));
+  readonly #ghost = new ModelView(
+    blockMaterials(uniforms, { wash: rgba(COLOURS.ghost, 0.22), opacity: 1 }),
+  );
+  readonly #selected = new ModelView(
+    blockMaterials(uniforms, { wash: rgba(COLOURS.selection, 1), opacity: 0.35 }),
+  );
 
   constructor(stage: Stage) {
     this.#stage = stage;
-    stage.scene.add(store.group, this.#entities, this.#signs, this.#ghost, this.#selected, this.#outlines);
+    stage.scene.add(
+      store.group,
+      this.#entities,
+      this.#signs,
+      this.#ghost,
+      this.#selected,
+      this.#outlines,
+    );
     uniforms.fogRange.value.set(FOG_START, FOG_END);
   }
 
@@ -125,7 +150,10 @@ export class WorldScene {
     setTint(eye);
     setBrush(eye);
     this.#entities.show(nearestEntities([...players(), ...entities.value], eye), eye);
-    this.#signs.show(store.chunks().flatMap((chunk) => chunk.signs), eye);
+    this.#signs.show(
+      store.chunks().flatMap((chunk) => chunk.signs),
+      eye,
+    );
 
     const position = ghost.value.data && ghostPosition(ghost.value.data);
     this.#ghost.show(ghost.value.data, eye, new Vector3(...(position ?? [])), takesEntities.value);

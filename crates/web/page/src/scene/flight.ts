@@ -41,7 +41,9 @@ function fly(): void {
     isRunning = isFlying() && view !== undefined;
     if (view && isRunning) {
       const way = new Vector3();
-      for (const [right, up, ahead] of [...held].flatMap((code) => [KEYS[code] ?? [0, 0, 0] as const])) {
+      for (const [right, up, ahead] of [...held].flatMap((code) => [
+        KEYS[code] ?? ([0, 0, 0] as const),
+      ])) {
         way.addScaledVector(view.right, right).addScaledVector(view.ahead, ahead).y += up;
       }
       lookIn3d(view.moved(way.setLength(speed * seconds * (isFast ? SHIFT_GAIN : 1))));

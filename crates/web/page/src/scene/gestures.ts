@@ -12,9 +12,23 @@ import { addPoint, points, pointsPurpose } from "../state/points";
 import { dimensionId } from "../state/program";
 import { dependOn } from "../state/resource";
 import { MAX_STROKE, radius, stroke } from "../state/sculpting";
-import { draftSolid, resized, type Solid, selectConnected, selectDrafted, selectedSolid } from "../state/selection";
+import {
+  draftSolid,
+  resized,
+  type Solid,
+  selectConnected,
+  selectDrafted,
+  selectedSolid,
+} from "../state/selection";
 import { is3d } from "../state/view";
-import { isSelecting, eyedropper, inspect, sculptMode, selectionShape, tool } from "../state/workspace";
+import {
+  eyedropper,
+  inspect,
+  isSelecting,
+  sculptMode,
+  selectionShape,
+  tool,
+} from "../state/workspace";
 import { middleOf, topOf } from "./boxes";
 import { distanceAlong, type Handle, handleAt } from "./handles";
 import type { Pixel } from "./Viewpoint";
@@ -30,14 +44,20 @@ export interface Gesture {
   finish: (isClick: boolean) => Promise<void> | void;
 }
 
-export const isBrushing = computed(() => tool.value === "sculpt" && sculptMode.value === "brush" && !eyedropper.value);
+export const isBrushing = computed(
+  () => tool.value === "sculpt" && sculptMode.value === "brush" && !eyedropper.value,
+);
 
 /** The block under the pointer. A brush reaches the ground under water. */
 export const pointed = computed(() => pointer.value && hitAt(pointer.value, isBrushing.value));
 
-const picksEntities = computed(() => (tool.value === "pan" || tool.value === "inspect") && !eyedropper.value);
+const picksEntities = computed(
+  () => (tool.value === "pan" || tool.value === "inspect") && !eyedropper.value,
+);
 
-export const pointedEntity = computed(() => (pointer.value && picksEntities.value ? entityAt(pointer.value) : undefined));
+export const pointedEntity = computed(() =>
+  pointer.value && picksEntities.value ? entityAt(pointer.value) : undefined,
+);
 
 /** The first corner or the centre of a selection, until the second is chosen. */
 export const firstBlock = signal<Position | undefined>(undefined);
@@ -65,7 +85,10 @@ function solidBetween(first: Position, second: Position): Solid {
   }
   const reach = Math.max(Math.round(Math.hypot(x, shape === "ellipsoid" ? y : 0, z)), 1);
   const [below, above] = shape === "ellipsoid" ? [-reach, reach] : [0, y];
-  return { shape, ...boundsAround([plus(first, [-reach, below, -reach]), plus(first, [reach, above, reach])]) };
+  return {
+    shape,
+    ...boundsAround([plus(first, [-reach, below, -reach]), plus(first, [reach, above, reach])]),
+  };
 }
 
 effect(() => {
@@ -123,7 +146,9 @@ function selectionGesture(from: Pixel): Gesture | undefined {
 function strokeGesture(from: Pixel): Gesture {
   const add = (pixel: Pixel): void => {
     const [block, last] = [hitAt(pixel, true)?.block, blocks.at(-1)];
-    const isNew = block && (!last || middleOf(block).distanceTo(middleOf(last)) >= Math.max(1, radius.value / 3));
+    const isNew =
+      block &&
+      (!last || middleOf(block).distanceTo(middleOf(last)) >= Math.max(1, radius.value / 3));
     if (isNew && blocks.length < MAX_STROKE) {
       blocks = [...blocks, block];
       strokeBlocks.value = blocks;
@@ -136,7 +161,8 @@ function strokeGesture(from: Pixel): Gesture {
     move: (to) => {
       const steps = Math.ceil(Math.hypot(to[0] - last[0], to[1] - last[1]) / STROKE_STEP_PIXELS);
       for (let step = 1; step <= steps; step += 1) {
-        const between = (axis: 0 | 1): number => last[axis] + ((to[axis] - last[axis]) * step) / steps;
+        const between = (axis: 0 | 1): number =>
+          last[axis] + ((to[axis] - last[axis]) * step) / steps;
         add([between(0), between(1)]);
       }
       last = to;

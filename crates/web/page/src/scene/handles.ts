@@ -26,14 +26,17 @@ export interface Handle {
 
 export const handles = computed((): Handle[] => {
   const [solid, view] = [draftSolid.value ?? selectedSolid.value, viewpoint.value];
-  const isResizing = isSelecting.value && previewId.value === undefined && points.value.length === 0;
+  const isResizing =
+    isSelecting.value && previewId.value === undefined && points.value.length === 0;
   if (!solid || !view || !isResizing) {
     return [];
   }
   const [box, reach] = [boxOf(solid), NEAR_FOCUS * view.orbit.distance];
   const middle = box.getCenter(new Vector3());
   if (solid.shape === "box") {
-    middle.clamp(view.focus.clone().subScalar(reach), view.focus.clone().addScalar(reach)).clamp(box.min, box.max);
+    middle
+      .clamp(view.focus.clone().subScalar(reach), view.focus.clone().addScalar(reach))
+      .clamp(box.min, box.max);
   }
   return SIDES.filter((side) => canResize(solid, side)).flatMap((side) => {
     const face = (side.sign < 0 ? box.min : box.max).getComponent(side.axis);
@@ -46,7 +49,9 @@ export const handles = computed((): Handle[] => {
 
 export function handleAt([x, y]: Pixel): Handle | undefined {
   const distance = ({ pixel }: Handle): number => Math.hypot(pixel[0] - x, pixel[1] - y);
-  return handles.value.filter((it) => distance(it) < GRIP).sort((first, second) => distance(first) - distance(second))[0];
+  return handles.value
+    .filter((it) => distance(it) < GRIP)
+    .sort((first, second) => distance(first) - distance(second))[0];
 }
 
 /** How far out from a handle the pointer is, along the line on which the handle moves. */

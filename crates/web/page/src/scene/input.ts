@@ -66,7 +66,9 @@ function cameraGesture(event: PointerEvent, from: Pixel): Gesture | undefined {
     return panning(from);
   }
   // A trackpad's second button is awkward to drag with.
-  return event.button !== LEFT || event.altKey || event.ctrlKey || event.metaKey ? turning(from) : undefined;
+  return event.button !== LEFT || event.altKey || event.ctrlKey || event.metaKey
+    ? turning(from)
+    : undefined;
 }
 
 function pixelOf({ clientX, clientY, currentTarget }: MouseEvent): Pixel {

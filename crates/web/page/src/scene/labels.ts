@@ -45,7 +45,10 @@ function drawHandles(context: Context, view: Viewpoint): void {
 function isInSight({ eye }: Viewpoint, entity: EntityBox): boolean {
   const way = boxOfEntity(entity).getCenter(new Vector3()).sub(eye);
   const distance = way.length();
-  return distance < MAX_ENTITY_DISTANCE && distance < (pick(store.batches(), new Ray(eye, way.normalize()), true)?.distance ?? Infinity);
+  return (
+    distance < MAX_ENTITY_DISTANCE &&
+    distance < (pick(store.batches(), new Ray(eye, way.normalize()), true)?.distance ?? Infinity)
+  );
 }
 
 /** Each label with the point above which it stands, the most important first. */
@@ -61,12 +64,17 @@ function labelsOf(view: Viewpoint): [string, Vector3][] {
   }
   const near = entities.value.slice(0, MAX_ENTITY_LABELS).filter((it) => isInSight(view, it));
   for (const entity of pointedEntity.value ? [pointedEntity.value, ...near] : near) {
-    labels.push([entityTitle(entity), new Vector3(...entity.position).setY(boxOfEntity(entity).max.y)]);
+    labels.push([
+      entityTitle(entity),
+      new Vector3(...entity.position).setY(boxOfEntity(entity).max.y),
+    ]);
   }
   for (const { kind, name, at } of shownPlaces.value) {
     const point = Array.isArray(at)
       ? middleOf(at).setY(at[1] + (kind === "player" ? 2 : 0))
-      : boxOf(at).getCenter(new Vector3()).setY(at.max[1] + 1);
+      : boxOf(at)
+          .getCenter(new Vector3())
+          .setY(at.max[1] + 1);
     if (point.distanceTo(view.eye) < MAX_PLACE_DISTANCE) {
       labels.push([name, point]);
     }
@@ -79,7 +87,9 @@ export function drawLabels(context: Context, view: Viewpoint): void {
   for (const [text, point] of labelsOf(view)) {
     const pixel = view.toScreen(point);
     const isNear = (other: Pixel): boolean =>
-      ([0, 1] as const).every((axis) => Math.abs(other[axis] - (pixel?.[axis] ?? 0)) < LABEL_SPACING[axis]);
+      ([0, 1] as const).every(
+        (axis) => Math.abs(other[axis] - (pixel?.[axis] ?? 0)) < LABEL_SPACING[axis],
+      );
     if (pixel && !taken.some(isNear)) {
       taken.push(pixel);
       drawLabel(context, [pixel[0], pixel[1] - 22], text);

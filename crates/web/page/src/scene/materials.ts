@@ -1,6 +1,15 @@
 /** The materials that blocks are drawn with, and the values that they share. */
 
-import { Color, GLSL3, RawShaderMaterial, type Texture, Uniform, Vector2, Vector3, Vector4 } from "three";
+import {
+  Color,
+  GLSL3,
+  RawShaderMaterial,
+  type Texture,
+  Uniform,
+  Vector2,
+  Vector3,
+  Vector4,
+} from "three";
 import { COLOURS } from "../map/colours";
 import type { Materials } from "./Batch";
 import { BLOCK_FRAGMENT, BLOCK_VERTEX, MAX_DABS } from "./shaders";

@@ -4,7 +4,15 @@ import { MathUtils, Plane, Vector3 } from "three";
 import { animate, FLIGHT_MS, isAnimating, stopAnimation, ZOOM_MS } from "../animation";
 import type { Bounds, Position } from "../api/replies";
 import type { Side } from "../positions";
-import { clamp, is3d, lookIn3d, MAX_DISTANCE, MIN_DISTANCE, type Orbit, orbit } from "../state/view";
+import {
+  clamp,
+  is3d,
+  lookIn3d,
+  MAX_DISTANCE,
+  MIN_DISTANCE,
+  type Orbit,
+  orbit,
+} from "../state/view";
 import { boxOf } from "./boxes";
 import { distanceToFit, type Pixel } from "./Viewpoint";
 import { hitAt, viewpoint } from "./world";
@@ -32,7 +40,11 @@ export function orbitFromMap(focus: Position, scale: number): Orbit {
 export function orbitOn(bounds: Bounds): Orbit {
   const box = boxOf(bounds);
   const distance = distanceToFit(0.6 * box.getSize(new Vector3()).length());
-  return { focus: box.getCenter(new Vector3()).toArray(), distance: clamp(distance, NEAREST_FRAMING, MAX_DISTANCE), ...angles() };
+  return {
+    focus: box.getCenter(new Vector3()).toArray(),
+    distance: clamp(distance, NEAREST_FRAMING, MAX_DISTANCE),
+    ...angles(),
+  };
 }
 
 export function moveTo(target: Orbit): void {
@@ -88,7 +100,10 @@ export function grab(pixel: Pixel): (to: Pixel) => void {
     return () => undefined;
   }
   const isSteep = start.rayAt(pixel).direction.y < -MIN_PAN_SLOPE;
-  const plane = new Plane().setFromNormalAndCoplanarPoint(isSteep ? new Vector3(0, 1, 0) : start.forward, held);
+  const plane = new Plane().setFromNormalAndCoplanarPoint(
+    isSteep ? new Vector3(0, 1, 0) : start.forward,
+    held,
+  );
   return (to) => {
     const view = viewpoint.value;
     const under = view?.rayAt(to).intersectPlane(plane, new Vector3());
@@ -111,7 +126,11 @@ export function zoom(factor: number, about?: Pixel): void {
     return;
   }
   const nearest = Math.min(view.orbit.distance, anchor.distanceTo(view.eye));
-  const scale = clamp(1 / wanted, Math.min(MIN_DISTANCE / nearest, 1), MAX_DISTANCE / view.orbit.distance);
+  const scale = clamp(
+    1 / wanted,
+    Math.min(MIN_DISTANCE / nearest, 1),
+    MAX_DISTANCE / view.orbit.distance,
+  );
   animate(ZOOM_MS, (share) => {
     remainingZoom = scale ** (share - 1);
     lookIn3d(view.scaled(anchor, scale ** share));

@@ -44,9 +44,15 @@ function outlinePoints(lines: Lines): void {
   const next = points.value.length > 0 && pointed.value ? [pointed.value.block] : [];
   const through = [...points.value, ...next].map(topOf);
   if (pointsPurpose.value === "path" && through.length > 2) {
-    lines.path(new CatmullRomCurve3(through).getPoints(STEPS_PER_POINT * through.length), COLOURS.selection);
+    lines.path(
+      new CatmullRomCurve3(through).getPoints(STEPS_PER_POINT * through.length),
+      COLOURS.selection,
+    );
   } else {
-    lines.path(pointsPurpose.value === "polygon" ? [...through, ...through.slice(0, 1)] : through, COLOURS.selection);
+    lines.path(
+      pointsPurpose.value === "polygon" ? [...through, ...through.slice(0, 1)] : through,
+      COLOURS.selection,
+    );
   }
 }
 
@@ -54,7 +60,11 @@ function outlinePointer(lines: Lines): void {
   if (pointedEntity.value) {
     lines.box(boxOfEntity(pointedEntity.value), COLOURS.match);
   } else if (pointed.value && !isBrushing.value && tool.value !== "paste") {
-    outlineBlock(lines, tool.value === "place" ? pointed.value.beside : pointed.value.block, COLOURS.match);
+    outlineBlock(
+      lines,
+      tool.value === "place" ? pointed.value.beside : pointed.value.block,
+      COLOURS.match,
+    );
   }
 }
 
@@ -66,7 +76,9 @@ function outlinePlaces(lines: Lines, eye: Vector3): void {
   }
   const found = (searchResult.value?.rows ?? []).filter(
     ({ dimension, position }) =>
-      dimension === dimensionId.value && position && middleOf(position).distanceTo(eye) < MAX_FOUND_DISTANCE,
+      dimension === dimensionId.value &&
+      position &&
+      middleOf(position).distanceTo(eye) < MAX_FOUND_DISTANCE,
   );
   for (const { position, bounds } of found.slice(0, MAX_FOUND)) {
     lines.box(boxOf(bounds ?? { min: position, max: position }), COLOURS.found);

@@ -19,20 +19,26 @@ import { type Pixel, Viewpoint } from "./Viewpoint";
 export const uniforms = createUniforms();
 export const store = new ChunkStore(blockMaterials(uniforms));
 
-export const viewpoint = computed(() => orbit.value && new Viewpoint(orbit.value, canvasSize.value));
+export const viewpoint = computed(
+  () => orbit.value && new Viewpoint(orbit.value, canvasSize.value),
+);
 
-export const source = computed((): Source => ({
-  dimension: dimensionId.value,
-  ceiling: ceiling.value ?? null,
-  plain: isPlain.value,
-  preview: previewId.value ?? null,
-  revision: filesRevision.value,
-}));
+export const source = computed(
+  (): Source => ({
+    dimension: dimensionId.value,
+    ceiling: ceiling.value ?? null,
+    plain: isPlain.value,
+    preview: previewId.value ?? null,
+    revision: filesRevision.value,
+  }),
+);
 
 /** The middle of the loaded chunks: the focus, or nearer to the eye if that looks at the horizon. */
 export function centreOfView({ eye, focus, ahead }: Viewpoint): Vector3 {
   const reach = 1.5 * Math.abs(eye.y - focus.y) + 24;
-  return eye.clone().addScaledVector(ahead, MathUtils.clamp(focus.clone().sub(eye).dot(ahead), 0, reach));
+  return eye
+    .clone()
+    .addScaledVector(ahead, MathUtils.clamp(focus.clone().sub(eye).dot(ahead), 0, reach));
 }
 
 /** Those that are drawn, nearest first. */
@@ -55,7 +61,9 @@ export function entityAt(pixel: Pixel): EntityBox | undefined {
     .filter(({ distance }) => distance > 0 && distance < Infinity)
     .sort((first, second) => first.distance - second.distance);
   const [nearest] = crossed;
-  return nearest && nearest.distance < (hitAt(pixel, true)?.distance ?? Infinity) ? nearest.entity : undefined;
+  return nearest && nearest.distance < (hitAt(pixel, true)?.distance ?? Infinity)
+    ? nearest.entity
+    : undefined;
 }
 
 /** Where the pointer is, while it is over the view and does not move the camera. */

@@ -27,7 +27,10 @@ export async function inspectBlock(position: Position): Promise<void> {
 }
 
 /** Gives a block to the field that waits for one, or else to `otherwise`. */
-export async function sampleBlock(position: Position, otherwise?: (block: string) => void): Promise<void> {
+export async function sampleBlock(
+  position: Position,
+  otherwise?: (block: string) => void,
+): Promise<void> {
   const take = eyedropper.value ?? otherwise;
   eyedropper.value = undefined;
   const found = await blockAt(position).catch(() => null);

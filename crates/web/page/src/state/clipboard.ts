@@ -5,7 +5,15 @@ import { get } from "../api/client";
 import type { Bounds, Position } from "../api/replies";
 import type { ClipState, LibraryEntry } from "../api/types";
 import { line, word } from "../api/words";
-import { baseOf, directionName, plus, positionFrom, type Side, shifted, stepTo } from "../positions";
+import {
+  baseOf,
+  directionName,
+  plus,
+  positionFrom,
+  type Side,
+  shifted,
+  stepTo,
+} from "../positions";
 import { announce, announcement, perform } from "./commands";
 import { preference, previewsEdits } from "./preferences";
 import { dimensionId, filesRevision, minY, sessionRevision } from "./program";
@@ -95,12 +103,17 @@ export async function copySelection(command: "//copy" | "//cut"): Promise<void> 
   if (selection.value) {
     // What reaches down to the world's floor would stick out by its whole depth if put on the ground.
     pasteHeight.value = selection.value.min[1] <= minY.value ? "original" : "pointer";
-    await announce(line("//at", baseOf(selection.value).join(), command, takesEntities.value && "-e"));
+    await announce(
+      line("//at", baseOf(selection.value).join(), command, takesEntities.value && "-e"),
+    );
   }
 }
 
 /** Makes a clip or a schematic the clipboard, and shows its ghost. */
-export async function startPasting({ kind, name }: Pick<LibraryEntry, "kind" | "name">): Promise<void> {
+export async function startPasting({
+  kind,
+  name,
+}: Pick<LibraryEntry, "kind" | "name">): Promise<void> {
   await announce(`${kind === "clip" ? "//clip" : "/schematic"} load ${word(name)}`);
   if (announcement.value?.ok) {
     pasteHeight.value = "pointer";
@@ -121,7 +134,10 @@ export async function paste(): Promise<void> {
     settles && "--settle",
     settles && hasSkirt.value && `--skirt ${SKIRT_WIDTH}`,
   ];
-  await announce(line("//at", position.join(), "//paste", ...flags), settles && previewsEdits.value);
+  await announce(
+    line("//at", position.join(), "//paste", ...flags),
+    settles && previewsEdits.value,
+  );
   if (announcement.value?.ok !== false) {
     chooseTool("pan");
   }

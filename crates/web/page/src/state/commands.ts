@@ -30,7 +30,10 @@ function send(route: string, body: object): Promise<Outcome> {
 }
 
 /** Runs commands up to the first that fails, and gives the last answer. An edit may be previewed. */
-export async function submit([command, ...rest]: string[], previews = previewsEdits.peek()): Promise<Outcome> {
+export async function submit(
+  [command, ...rest]: string[],
+  previews = previewsEdits.peek(),
+): Promise<Outcome> {
   const answer = await send("submit", { command, previewsEdits: previews });
   return answer.reply.ok && rest.length > 0 ? submit(rest, previews) : answer;
 }

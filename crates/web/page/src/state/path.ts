@@ -15,7 +15,9 @@ export const pathWidth = preference("pathWidth", 4);
 export const pathDepth = preference("pathDepth", 3);
 export const followsGround = preference("followsGround", true);
 
-export const canBuildPath = computed(() => pointsPurpose.value === "path" && points.value.length >= 2);
+export const canBuildPath = computed(
+  () => pointsPurpose.value === "path" && points.value.length >= 2,
+);
 
 const command = computed(() =>
   line(

@@ -17,10 +17,12 @@ export const patchSize = preference("patchSize", 8);
 export const pattern = computed(() => {
   const parts = mix.value.filter(({ block }) => block.trim() !== "");
   const isWeighted = parts.some(({ weight }) => weight !== parts[0]?.weight);
-  const list = parts.map(({ block, weight }) => (isWeighted ? `${weight}%` : "") + block.trim()).join();
+  const list = parts
+    .map(({ block, weight }) => (isWeighted ? `${weight}%` : "") + block.trim())
+    .join();
   switch (parts.length > 1 && arrangement.value) {
     case "patches":
-      return `#simplex[${patchSize.value}][${list}]`;
+      return `#perlin[${patchSize.value}][${list}]`;
     case "gradient":
       return `#gradient[${list}]`;
     default:

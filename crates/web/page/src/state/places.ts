@@ -27,7 +27,14 @@ function players(): Place[] {
   return [...online.map((player) => ({ ...player, uuid: "" })), ...saved].flatMap(
     ({ name, uuid, dimension, position }): Place[] =>
       position && dimension
-        ? [{ kind: "player", name: playerName({ name, uuid }), dimension, at: positionFrom((axis) => Math.floor(position[axis])) }]
+        ? [
+            {
+              kind: "player",
+              name: playerName({ name, uuid }),
+              dimension,
+              at: positionFrom((axis) => Math.floor(position[axis])),
+            },
+          ]
         : [],
   );
 }
@@ -38,7 +45,9 @@ export const places = computed((): Place[] => {
   return [
     ...areas("zone", layers.zones.value),
     ...areas("arena", layers.arenas.value),
-    ...(spawn ? [{ kind: "spawn", name: "Spawn", dimension: dimensionId.value, at: spawn } as const] : []),
+    ...(spawn
+      ? [{ kind: "spawn", name: "Spawn", dimension: dimensionId.value, at: spawn } as const]
+      : []),
     ...players(),
   ];
 });
@@ -51,5 +60,7 @@ const SWITCHES = {
 };
 
 export const shownPlaces = computed(() =>
-  places.value.filter(({ kind, dimension }) => dimension === dimensionId.value && SWITCHES[kind].value),
+  places.value.filter(
+    ({ kind, dimension }) => dimension === dimensionId.value && SWITCHES[kind].value,
+  ),
 );

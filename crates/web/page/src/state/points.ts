@@ -34,7 +34,9 @@ export function layersOnMap(): [bottom: number, top: number] {
   return [old?.min[1] ?? minY.value, old?.max[1] ?? ceiling.value ?? maxY.value];
 }
 
-export const canClosePolygon = computed(() => pointsPurpose.value === "polygon" && points.value.length >= 3);
+export const canClosePolygon = computed(
+  () => pointsPurpose.value === "polygon" && points.value.length >= 3,
+);
 
 export async function closePolygon(): Promise<void> {
   const corners = points.value;

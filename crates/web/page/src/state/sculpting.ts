@@ -108,7 +108,9 @@ export const brush = computed((): Brush | undefined =>
 
 /** Applies the brush along these blocks, as one edit. */
 export async function stroke(positions: Position[]): Promise<void> {
-  const setup = brush.value ? [`/brush ${brush.value.words()}`, line("/mask", brushMask.value.trim())] : [];
+  const setup = brush.value
+    ? [`/brush ${brush.value.words()}`, line("/mask", brushMask.value.trim())]
+    : [];
   const command = `//stroke ${positions.map((it) => it.join()).join(" ")}`;
   announceTrouble((await submit([...setup, command], previewsStrokes.value)).reply);
 }

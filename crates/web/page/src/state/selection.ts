@@ -100,7 +100,9 @@ export function resized(solid: Solid, { axis, sign }: Side, by: number): Solid {
   const isRound = solid.shape === "ellipsoid" || (solid.shape === "cylinder" && axis !== 1);
   const amount = Math.max(by, isRound ? 1 - radiiOf(solid)[axis] : 1 - sizeOf(solid)[axis]);
   const moved = (corner: Position, face: number): Position =>
-    positionFrom((each) => corner[each] + (each === axis && (isRound || face === sign) ? face * amount : 0));
+    positionFrom(
+      (each) => corner[each] + (each === axis && (isRound || face === sign) ? face * amount : 0),
+    );
   return { ...solid, min: moved(solid.min, -1), max: moved(solid.max, 1) };
 }
 

@@ -71,7 +71,12 @@ function readOrbit(text: string): Orbit | undefined {
   const numbers = text.split(",").map(Number.parseFloat);
   const [x = 0, y = 0, z = 0, distance = 0, yaw = 0, pitch = 0] = numbers;
   return numbers.length === 6 && numbers.every(Number.isFinite)
-    ? { focus: [x, y, z], distance: clamp(distance, MIN_DISTANCE, MAX_DISTANCE), yaw, pitch: clamp(pitch, -MAX_PITCH, MAX_PITCH) }
+    ? {
+        focus: [x, y, z],
+        distance: clamp(distance, MIN_DISTANCE, MAX_DISTANCE),
+        yaw,
+        pitch: clamp(pitch, -MAX_PITCH, MAX_PITCH),
+      }
     : undefined;
 }
 

@@ -9,7 +9,16 @@ import { is3d } from "./view";
 
 export type Tool = "pan" | "blocks" | "sculpt" | "paste" | "chunks" | "brush" | "inspect" | "place";
 export type Panel =
-  "blocks" | "sculpt" | "library" | "chunks" | "find" | "data" | "history" | "backups" | "world" | "layers";
+  | "blocks"
+  | "sculpt"
+  | "library"
+  | "chunks"
+  | "find"
+  | "data"
+  | "history"
+  | "backups"
+  | "world"
+  | "layers";
 
 /** What a gesture does to the selected chunks. Each is a word of `//chunks`. */
 export type ChunkMode = "select" | "add" | "remove";
@@ -37,7 +46,9 @@ export const lacksWebGl = signal(false);
 
 /** Whether the pointer selects blocks. Two ways of sculpting act on a selection. */
 export const isSelecting = computed(
-  () => tool.value === "blocks" || (tool.value === "sculpt" && ["picture", "area"].includes(sculptMode.value)),
+  () =>
+    tool.value === "blocks" ||
+    (tool.value === "sculpt" && ["picture", "area"].includes(sculptMode.value)),
 );
 
 /** The shapes that can be drawn from above. */
@@ -82,7 +93,7 @@ export function chooseTool(chosen: Tool): void {
   });
 }
 
-export function opener(kind: OpenDialog["kind"]): () => void {
+export function opener(kind: "palette" | "goTo" | "keys" | "worlds"): () => void {
   return () => {
     dialog.value = { kind };
   };

@@ -56,7 +56,12 @@ export function BlockField({ isMask, children, ...field }: Props): JSX.Element {
             }}
           />
         )}
-        <IconButton icon={Pipette} label={`Take “${field.label}” from the world`} pressed={isSampling} onClick={sample} />
+        <IconButton
+          icon={Pipette}
+          label={`Take “${field.label}” from the world`}
+          pressed={isSampling}
+          onClick={sample}
+        />
         {children}
       </div>
       {state && showsProperties.value && (
@@ -67,7 +72,11 @@ export function BlockField({ isMask, children, ...field }: Props): JSX.Element {
               label={titleOf(name)}
               value={state.properties[name] ?? ""}
               options={[["", isMask ? "any" : "default"], ...values.map((it) => [it, it] as const)]}
-              onChange={(value) => field.onChange(stateText({ ...state, properties: { ...state.properties, [name]: value } }))}
+              onChange={(value) =>
+                field.onChange(
+                  stateText({ ...state, properties: { ...state.properties, [name]: value } }),
+                )
+              }
             />
           ))}
         </div>

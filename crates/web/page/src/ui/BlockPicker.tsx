@@ -68,4 +68,3 @@ export function BlockPicker({ onPick, onClose }: PickerProps): JSX.Element {
     </Dialog>
   );
 }
-

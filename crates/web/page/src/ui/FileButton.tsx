@@ -12,7 +12,7 @@ interface Props {
 /** Opens the browser's own dialog for a file on the user's computer. */
 export function FileButton({ accept, onChoose, children }: Props): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
-  const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): void => {
+  const choose = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const file = currentTarget.files?.[0];
     // So that the same file can be chosen again.
     currentTarget.value = "";

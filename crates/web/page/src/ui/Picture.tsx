@@ -48,5 +48,11 @@ export function Picture({ route, parameters, class: name }: Props): JSX.Element 
 }
 
 export function BlockPicture({ state }: { state: string }): JSX.Element {
-  return <Picture class="block-picture" route="block-picture" parameters={{ state, plain: isPlain.value }} />;
+  return (
+    <Picture
+      class="block-picture"
+      route="block-picture"
+      parameters={{ state, plain: isPlain.value }}
+    />
+  );
 }

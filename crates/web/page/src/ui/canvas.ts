@@ -18,7 +18,10 @@ export function zoomOf(event: WheelEvent): number {
 }
 
 /** Keeps `size` at the element's size, until the function that it gives is called. */
-export function keepSize(element: Element, size: Signal<{ width: number; height: number }>): () => void {
+export function keepSize(
+  element: Element,
+  size: Signal<{ width: number; height: number }>,
+): () => void {
   const measure = (): void => {
     size.value = { width: element.clientWidth, height: element.clientHeight };
   };
@@ -52,7 +55,10 @@ export function keepDrawn(draw: () => void): () => void {
 }
 
 /** Empties a 2D canvas, and lets it be drawn on in CSS pixels. */
-export function clearCanvas(context: CanvasRenderingContext2D, size: { width: number; height: number }): void {
+export function clearCanvas(
+  context: CanvasRenderingContext2D,
+  size: { width: number; height: number },
+): void {
   const { canvas } = context;
   const [width, height] = [size.width, size.height].map((it) => Math.round(it * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) {

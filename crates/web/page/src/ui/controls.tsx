@@ -140,11 +140,20 @@ export function NumberField({ label, value, onChange }: ValueProps<number>): JSX
   );
 }
 
-export function Slider({ label, onChange, ...rest }: ValueProps<number> & { min: number; max: number }): JSX.Element {
+export function Slider({
+  label,
+  onChange,
+  ...rest
+}: ValueProps<number> & { min: number; max: number }): JSX.Element {
   return (
     <div class="row slider">
       <span class="muted">{label}</span>
-      <input type="range" aria-label={label} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} {...rest} />
+      <input
+        type="range"
+        aria-label={label}
+        onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+        {...rest}
+      />
       <span>{rest.value}</span>
     </div>
   );

@@ -18,7 +18,11 @@ export function Clipboard(): JSX.Element {
         <Button icon={Scissors} disabled={hasNoSelection} onClick={() => copySelection("//cut")}>
           Cut
         </Button>
-        <Button icon={ClipboardPaste} disabled={clip.value === undefined} onClick={() => chooseTool("paste")}>
+        <Button
+          icon={ClipboardPaste}
+          disabled={clip.value === undefined}
+          onClick={() => chooseTool("paste")}
+        >
           Paste
         </Button>
       </div>

@@ -20,7 +20,9 @@ export function Contents(): JSX.Element | null {
   const asked = useSignal<SelectionState | undefined>(undefined);
   const isCounted = (shown: SelectionState): boolean =>
     shown === asked.value || sizeOf(shown).reduce((a, b) => a * b) <= MAX_COUNTED_UNASKED;
-  const { data, isLoading } = useQuery<BlockCountRow>(() => (selection.value && isCounted(selection.value) ? "//distr" : undefined));
+  const { data, isLoading } = useQuery<BlockCountRow>(() =>
+    selection.value && isCounted(selection.value) ? "//distr" : undefined,
+  );
   const count = (): void => {
     asked.value = selection.value;
   };

@@ -1,7 +1,17 @@
 /** The edits on the selected blocks. */
 
 import { useSignal } from "@preact/signals";
-import { ArrowLeftRight, BoxSelect, Layers3, type LucideIcon, Move3d, PaintBucket, Replace, Trees, Waves } from "lucide-preact";
+import {
+  ArrowLeftRight,
+  BoxSelect,
+  Layers3,
+  type LucideIcon,
+  Move3d,
+  PaintBucket,
+  Replace,
+  Trees,
+  Waves,
+} from "lucide-preact";
 import type { JSX } from "preact";
 import { line } from "../../api/words";
 import { capitalised } from "../../format";
@@ -27,7 +37,10 @@ interface FormProps {
 function RepeatForm({ name, run }: FormProps & { name: "stack" | "move" }): JSX.Element {
   const [count, direction] = [useSignal(1), useSignal("up")];
   return (
-    <Form class="row bottom" onSubmit={() => run(line(`//${name}`, count.value, direction.value, name === "move" && "-s"))}>
+    <Form
+      class="row bottom"
+      onSubmit={() => run(line(`//${name}`, count.value, direction.value, name === "move" && "-s"))}
+    >
       <NumberField label={name === "stack" ? "Copies" : "Blocks"} {...bound(count)} />
       <SelectField label="Direction" options={DIRECTIONS} {...bound(direction)} />
       <Button kind="primary">Run</Button>
@@ -38,7 +51,10 @@ function RepeatForm({ name, run }: FormProps & { name: "stack" | "move" }): JSX.
 function SwapForm({ run }: FormProps): JSX.Element {
   const [from, to] = [useSignal("oak"), useSignal("spruce")];
   return (
-    <Form class="row bottom" onSubmit={() => run(line("//swap", from.value.trim(), to.value.trim()))}>
+    <Form
+      class="row bottom"
+      onSubmit={() => run(line("//swap", from.value.trim(), to.value.trim()))}
+    >
       <CompletedField label="Material" before="//swap" {...bound(from)} />
       <CompletedField label="Becomes" before={`//swap ${from.value.trim()}`} {...bound(to)} />
       <Button kind="primary">Run</Button>
@@ -50,14 +66,23 @@ function BiomeForm({ run }: FormProps): JSX.Element {
   const biome = useSignal("");
   return (
     <Form class="row bottom" onSubmit={() => run(line("//setbiome", biome.value.trim()))}>
-      <CompletedField label="New biome" placeholder="desert" before="//setbiome" {...bound(biome)} />
+      <CompletedField
+        label="New biome"
+        placeholder="desert"
+        before="//setbiome"
+        {...bound(biome)}
+      />
       <Button kind="primary">Run</Button>
     </Form>
   );
 }
 
 /** Each runs its command at once, or first shows its form. */
-const CHANGES: [label: string, icon: LucideIcon, action: string | ((props: FormProps) => JSX.Element)][] = [
+const CHANGES: [
+  label: string,
+  icon: LucideIcon,
+  action: string | ((props: FormProps) => JSX.Element),
+][] = [
   ["Hollow", BoxSelect, "//hollow"],
   ["Smooth", Waves, "//smooth 3"],
   ["Stack", Layers3, (props) => <RepeatForm name="stack" {...props} />],
@@ -86,7 +111,10 @@ export function Edits(): JSX.Element {
             Fill
           </Button>
           <Button onClick={() => run(line("//walls", pattern.value))}>Walls</Button>
-          <Button title="Puts a layer on the top blocks" onClick={() => run(line("//overlay", pattern.value))}>
+          <Button
+            title="Puts a layer on the top blocks"
+            onClick={() => run(line("//overlay", pattern.value))}
+          >
             Cover
           </Button>
         </fieldset>
@@ -101,7 +129,13 @@ export function Edits(): JSX.Element {
       <fieldset class="stack" disabled={disabled}>
         <div class="tiles six">
           {CHANGES.map(([label, icon, action]) => (
-            <Tile key={label} icon={icon} label={label} pressed={typeof action === "string" ? undefined : opened.value === label} onClick={() => choose(label, action)} />
+            <Tile
+              key={label}
+              icon={icon}
+              label={label}
+              pressed={typeof action === "string" ? undefined : opened.value === label}
+              onClick={() => choose(label, action)}
+            />
           ))}
         </div>
         {typeof OpenForm === "function" && <OpenForm run={run} />}

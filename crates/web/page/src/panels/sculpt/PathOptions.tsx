@@ -1,7 +1,14 @@
 import { Spline } from "lucide-preact";
 import type { JSX } from "preact";
 import { counted } from "../../format";
-import { buildPath, canBuildPath, followsGround, pathDepth, pathKind, pathWidth } from "../../state/path";
+import {
+  buildPath,
+  canBuildPath,
+  followsGround,
+  pathDepth,
+  pathKind,
+  pathWidth,
+} from "../../state/path";
 import { points, removeLastPoint } from "../../state/points";
 import { chooseTool, tool } from "../../state/workspace";
 import { Button, bound, Checkbox, Segments, Slider } from "../../ui/controls";
@@ -16,11 +23,15 @@ const KINDS = [
 export function PathOptions(): JSX.Element {
   return (
     <>
-      <p class="muted">Click the points that it should run through. It bends smoothly between them.</p>
+      <p class="muted">
+        Click the points that it should run through. It bends smoothly between them.
+      </p>
       <Segments label="Kind of path" options={KINDS} {...bound(pathKind)} />
       {pathKind.value === "other" && <MaterialField />}
       <Slider label="Width" min={1} max={32} {...bound(pathWidth)} />
-      {pathKind.value === "river" && <Slider label="Depth" min={1} max={12} {...bound(pathDepth)} />}
+      {pathKind.value === "river" && (
+        <Slider label="Depth" min={1} max={12} {...bound(pathDepth)} />
+      )}
       <Checkbox label="Follow the ground" {...bound(followsGround)} />
       {tool.value === "sculpt" ? (
         <div class="row fill">

@@ -36,7 +36,10 @@ export function PictureOptions(): JSX.Element {
           Shape the ground
         </Button>
         <div class="row fill">
-          <Button icon={Image} onClick={() => run(line("//image", path, dithers.value && "--dither"))}>
+          <Button
+            icon={Image}
+            onClick={() => run(line("//image", path, dithers.value && "--dither"))}
+          >
             Build it in blocks
           </Button>
           <Checkbox label="Dither" {...bound(dithers)} />

@@ -22,10 +22,17 @@ function choose(mode: SculptMode): void {
 
 export function SculptPanel(): JSX.Element {
   const [, Options] = MODES[sculptMode.value];
-  const options = Object.entries(MODES).map(([mode, [label]]) => [mode as SculptMode, label] as const);
+  const options = Object.entries(MODES).map(
+    ([mode, [label]]) => [mode as SculptMode, label] as const,
+  );
   return (
     <Section title="Sculpt">
-      <Segments label="Way of sculpting" options={options} value={sculptMode.value} onChange={choose} />
+      <Segments
+        label="Way of sculpting"
+        options={options}
+        value={sculptMode.value}
+        onChange={choose}
+      />
       <Options />
     </Section>
   );
