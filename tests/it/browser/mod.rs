@@ -8,6 +8,7 @@ mod meshes;
 mod library;
 mod routes;
 mod serving;
+mod scene;
 mod sharing;
 mod swatches;
 mod upkeep;

@@ -21,7 +21,10 @@ export const selectionResource = resource((abort) => {
     : get<SelectionState | null>("selection", {}, abort);
 });
 
-export const selection = computed(() => selectionResource.value.data ?? undefined);
+export const selection = computed(() => {
+  const { data } = selectionResource.value;
+  return data?.isFinished ? data : undefined;
+});
 
 const changesResource = resource((abort) =>
   previewId.value === undefined
