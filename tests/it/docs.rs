@@ -53,7 +53,7 @@ fn shell_examples_work() {
             |arguments: &[String]| Run::of(chunkwright().args(arguments).current_dir(&folder)).ok();
         run(&["new", "saves/Island", "--radius=4", "--seed=39"].map(String::from));
         fs::create_dir(folder.path().join("examples")).unwrap();
-        fs::copy(page("examples/demo.txt"), folder.path().join("examples/demo.txt")).unwrap();
+        fs::copy(page("examples/tower.txt"), folder.path().join("examples/tower.txt")).unwrap();
         for line in blocks(name, "sh").concat() {
             let ours = ["chunkwright ", "cargo run --release -- "]
                 .iter()

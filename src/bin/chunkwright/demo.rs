@@ -1,10 +1,10 @@
 //! `chunkwright demo`.
 
-use std::fs;
 use std::path::Path;
 
 use chunkwright_builder::counted;
 use chunkwright_builder::{Name, Session};
+use chunkwright_fs::Disk;
 use chunkwright_geom::Seed;
 use chunkwright_render::{Angle, DrawOptions, Subject, View};
 use chunkwright_terrain::NewWorld;
@@ -16,39 +16,34 @@ use crate::output::{Failure, Output, Verbosity};
 use crate::runner::Runner;
 use crate::script::lines_of;
 
-const SCRIPT: &str = concat!(
-    include_str!("../../../examples/demo.txt"),
-    "\n",
-    include_str!("../../../examples/scatter.txt")
-);
-const SITES: [(&str, &str); 5] = [
-    ("boat.txt", include_str!("../../../examples/sites/boat.txt")),
-    ("camp.txt", include_str!("../../../examples/sites/camp.txt")),
-    ("structList.txt", include_str!("../../../examples/sites/structList.txt")),
-    ("tower.txt", include_str!("../../../examples/sites/tower.txt")),
-    ("well.txt", include_str!("../../../examples/sites/well.txt")),
+/// The script, in the world's own folder. It marks the world as the demo's.
+const SCRIPT: &str = "demo.txt";
+/// What the demo puts in the world's own folder. The script is last, so it implies the others.
+const FILES: [(&str, &[u8]); 8] = [
+    ("pictures/mountain.png", include_bytes!("../../../examples/mountain.png")),
+    ("sites/boat.txt", include_bytes!("../../../examples/sites/boat.txt")),
+    ("sites/camp.txt", include_bytes!("../../../examples/sites/camp.txt")),
+    ("sites/structList.txt", include_bytes!("../../../examples/sites/structList.txt")),
+    ("sites/tower.txt", include_bytes!("../../../examples/sites/tower.txt")),
+    ("sites/well.txt", include_bytes!("../../../examples/sites/well.txt")),
+    ("arenas.conf", include_bytes!("../../../examples/arenas.conf")),
+    (SCRIPT, include_bytes!("../../../examples/demo.txt")),
 ];
-const ARENAS: &str = include_str!("../../../examples/arenas.conf");
 /// The script's positions are chosen for this land.
-const WORLD: NewWorld = NewWorld { radius: 4, seed: Seed::new(39), ..NewWorld::DEFAULT };
+const WORLD: NewWorld = NewWorld { radius: 6, seed: Seed::new(7), ..NewWorld::DEFAULT };
 
 pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
-    // The script marks the world as the demo's. Such a world is built on again and not replaced,
-    // since someone may have played in it.
+    // A world of the demo's is built on again and not replaced, since someone may have played in
+    // it. It gets its own script, because that of an earlier release was made for other land.
     let (own_folder, plan) = (dir.join("chunkwright"), WORLD);
-    let script = own_folder.join("demo.txt");
+    let script = own_folder.join(SCRIPT);
     if !script.is_file() {
         create(plan, dir, output)?;
-        let sites = own_folder.join("sites");
-        let save = |(name, text)| fs::write(sites.join(name), text);
-        fs::create_dir_all(&sites)
-            .and_then(|()| SITES.into_iter().try_for_each(save))
-            .and_then(|()| fs::write(own_folder.join("arenas.conf"), ARENAS))
-            .and_then(|()| fs::write(&script, SCRIPT))
-            .map_err(|error| {
-                Failure::new(format!("cannot write {}: {error}", own_folder.display()))
-            })?;
+        for (name, contents) in FILES {
+            Disk::default().replace(&own_folder.join(name), contents)?;
+        }
     }
+    let text = Disk::read_text(&script)?.unwrap_or_default();
     let editor = chunkwright::config::open(dir, Access::Write)?;
     let session =
         Session::new(Name::console(), editor.world(), DimensionId::overworld(), plan.seed)?;
@@ -57,13 +52,13 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
         draw(editor.world(), &before)?;
     }
     let mut runner = Runner { editor, session };
-    let edits = run_steps(&mut runner, output)?;
+    let edits = run_steps(&mut runner, &text, output)?;
     draw(runner.editor.world(), &after)?;
 
     let program = std::env::args_os().next().unwrap_or("chunkwright".into());
     let (program, world) = (quoted(program.as_ref()), quoted(dir));
     output.line(&format!(
-        "\nBuilt a tower, two houses and some sites in the hills, in {}. The script is in {}.\n\n\
+        "\nBuilt a landscape in {}. The script is in {}.\n\n\
          Pictures:    {} and {}\n\
          Undo it:     {program} edit {world} \"//undo {edits}\"\n\
          Build on:    {program} edit {world}\n\
@@ -80,12 +75,13 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
 }
 
 /// Runs each paragraph of the script that has commands, under its comment. Gives the count of edits.
-fn run_steps(runner: &mut Runner, output: &mut Output) -> Result<usize, Failure> {
-    let script = Vec::from_iter(SCRIPT.lines());
-    let (lines, mut edits) = (lines_of("demo.txt", SCRIPT), 0);
+fn run_steps(runner: &mut Runner, text: &str, output: &mut Output) -> Result<usize, Failure> {
+    let script = Vec::from_iter(text.lines());
+    let (lines, mut edits) = (lines_of(SCRIPT, text), 0);
     output.verbosity = Verbosity::Warnings;
     for (step, commands) in (1..).zip(lines.chunk_by(|a, b| a.number + 1 == b.number)) {
-        let caption = script[commands[0].number - 2].trim_start_matches("# ");
+        let caption = commands[0].number.checked_sub(2).and_then(|index| script.get(index));
+        let caption = caption.map_or("", |line| line.trim_start_matches("# "));
         output.line(&format!("\n{step}. {caption}"));
         commands.iter().for_each(|command| output.line(&format!("     {}", command.text)));
         let totals = runner.run(commands, output)?;
