@@ -12,7 +12,11 @@ export type State = {
 /**
  * Grows with each change of the rest, except for a job's progress.
  */
-revision: number, isReadOnly: boolean, job: JobState | null, world: WorldState | null, };
+revision: number, isReadOnly: boolean,
+/**
+ * Whether the world is that of a running build server, so that no other can be opened.
+ */
+isServer: boolean, job: JobState | null, world: WorldState | null, };
 
 export type JobState = { title: string, done: number, total: number, };
 
@@ -60,7 +64,67 @@ export type Answer = { reply: Reply,
 /**
  * Whether the command has only been previewed.
  */
-isPreview: boolean, };
+isPreview: boolean,
+/**
+ * The chunks that it has changed in the session's dimension. `null` if there are over 1,024.
+ */
+changedChunks: Array<[number, number]> | null,
+/**
+ * The state after the command.
+ */
+state: State, };
+
+export type LookInfo = {
+/**
+ * Changes with the look.
+ */
+version: string,
+/**
+ * The paths of the packs in use. The built-in look has none.
+ */
+sources: Array<string>,
+/**
+ * Whether there are assets, even if the built-in look was asked for.
+ */
+isAvailable: boolean,
+/**
+ * Why no client jar is used, if one was found or the named packs need one.
+ */
+problem: string | null,
+/**
+ * The pixels along a sprite's side.
+ */
+cell: number,
+/**
+ * The sprites in a row of the atlas.
+ */
+columns: number, };
+
+export type OnlinePlayer = { name: string, dimension: string, position: [number, number, number],
+/**
+ * In degrees: 0 is south and 90 is west.
+ */
+yaw: number, };
+
+export type LibraryEntry = { kind: "clip" | "schematic",
+/**
+ * As `//clip load` or `/schematic load` takes it.
+ */
+name: string,
+/**
+ * Changes with its file, and with the turns of a clip.
+ */
+version: string, bytes: number,
+/**
+ * In seconds since 1970.
+ */
+saved: number, };
+
+export type Upload = {
+/**
+ * Where the file is kept while the program runs. Commands accept it.
+ */
+path: string, };
 
 export type LogEntry = { id: number, command: string, ok: boolean, message: string, warnings: Array<string>, };
 
@@ -160,7 +224,11 @@ export type BlockEntry = { name: string,
 /**
  * As `0xRRGGBB`.
  */
-colour: number | null, };
+colour: number | null,
+/**
+ * Each property's name and values.
+ */
+properties: Array<[string, Array<string>]>, };
 
 export type QueryField = { name: string, about: string, example: string, operators: Array<string>, };
 
@@ -169,3 +237,73 @@ export type Completion = {
  * The part of the line that stays. Each candidate follows it.
  */
 kept: string, candidates: Array<string>, };
+
+export type MeshHeader = {
+/**
+ * Only those whose version differs from the page's.
+ */
+chunks: Array<ChunkMesh>, };
+
+export type ChunkMesh = { x: number, z: number,
+/**
+ * Changes with anything that its mesh depends on.
+ */
+version: string,
+/**
+ * Whether it is stored but cannot be read.
+ */
+isDamaged: boolean, sections: Array<SectionMesh>, entities: Array<EntityBox>, signs: Array<SignText>, };
+
+export type SectionMesh = { x: number, y: number, z: number, hash: string,
+/**
+ * How many of its quads are alpha-tested, and how many after those are blended.
+ */
+opaque: number, translucent: number,
+/**
+ * Whether its vertices are in the body. Otherwise the page has them already.
+ */
+isSent: boolean, };
+
+export type EntityBox = { id: string, name: string | null, uuid: string | null,
+/**
+ * The centre of the bottom of the box.
+ */
+position: [number, number, number], size: [number, number, number], };
+
+export type SignText = {
+/**
+ * The centre of the text, just off the board.
+ */
+position: [number, number, number],
+/**
+ * The way that it faces, in degrees: 0 is south and 90 is west.
+ */
+yaw: number,
+/**
+ * The width and height of the board.
+ */
+size: [number, number], lines: Array<string>,
+/**
+ * As `0xRRGGBB`.
+ */
+colour: number, };
+
+export type ClipState = {
+/**
+ * Changes with the clip, and with its turns.
+ */
+version: string,
+/**
+ * The box that `//paste` at 0,0,0 would cover.
+ */
+min: [number, number, number], max: [number, number, number], blocks: number,
+/**
+ * The position from which `//paste -o` pastes.
+ */
+origin: [number, number, number], };
+
+export type ClipMesh = { min: [number, number, number], max: [number, number, number], blocks: number, sections: Array<SectionMesh>, entities: Array<EntityBox>, signs: Array<SignText>,
+/**
+ * Whether it has less detail. A section's quads may then reach beyond its 16 blocks.
+ */
+isSimplified: boolean, };
