@@ -80,7 +80,10 @@ export async function shapes({ open, step }) {
   await keyboard.press("Shift+ArrowRight");
   await tab.sees("4 × 2 × 2", tab.panel);
   await keyboard.press("ArrowUp");
-  await eventually(() => tab.field("From Z").inputValue(), (z) => z === "-7");
+  await eventually(
+    () => tab.field("From Z").inputValue(),
+    (z) => z === "-7",
+  );
 
   await tab.click("Ellipsoid");
   await scene.drag(ground(-5, 2), ground(-2, 2));
@@ -92,7 +95,12 @@ export async function shapes({ open, step }) {
   await tab.sees("5 × 1 × 5", tab.panel);
 
   await tab.click("Polygon");
-  for (const [x, z] of [[-8, 0], [-2, 0], [-8, 6], [-8, 0]]) {
+  for (const [x, z] of [
+    [-8, 0],
+    [-2, 0],
+    [-8, 6],
+    [-8, 0],
+  ]) {
     await scene.click(ground(x, z));
   }
   await tab.sees("//polygon -61 -61 -8,0 -2,0 -8,6", scene.status);
@@ -102,7 +110,10 @@ export async function shapes({ open, step }) {
   await tab.sees("5 × 1 × 1", tab.panel);
   await tab.click("Take “Only in place of” from the world");
   await scene.click(topOf([7, -60, 4]));
-  await eventually(() => tab.field("Only in place of").inputValue(), (text) => text === "red_wool");
+  await eventually(
+    () => tab.field("Only in place of").inputValue(),
+    (text) => text === "red_wool",
+  );
   await tab.pickBlock("Block", "Oak log");
   await tab.click("Properties for “Block”");
   await tab.field("Axis").selectOption("x");
@@ -127,7 +138,10 @@ export async function library({ open }, ...files) {
     const canvas = dialog.locator("canvas");
     const before = await canvas.screenshot();
     await canvas.press("ArrowLeft");
-    await eventually(async () => (await canvas.screenshot()).equals(before), (isSame) => !isSame);
+    await eventually(
+      async () => (await canvas.screenshot()).equals(before),
+      (isSame) => !isSame,
+    );
   };
   for (const file of files) {
     await tab.panel.locator("input[type=file]").setInputFiles(file);
@@ -135,7 +149,9 @@ export async function library({ open }, ...files) {
     await isDrawn();
     await tab.click("Close");
   }
-  await tab.panel.locator("input[type=file]").setInputFiles({ name: "notes.schem", mimeType: "", buffer: Buffer.from("no schematic") });
+  await tab.panel
+    .locator("input[type=file]")
+    .setInputFiles({ name: "notes.schem", mimeType: "", buffer: Buffer.from("no schematic") });
   await dialog.getByRole("alert").waitFor();
   await tab.click("Close");
 

@@ -42,7 +42,11 @@ export async function camera({ open }) {
     await mouse.move(held[0] + 60, held[1] - 30, { steps: 2 });
     await mouse.up();
   });
-  assertNear(await scene.pixelOf(ground), [held[0] + 60, held[1] - 30], "the ground follows a drag");
+  assertNear(
+    await scene.pixelOf(ground),
+    [held[0] + 60, held[1] - 30],
+    "the ground follows a drag",
+  );
 
   await scene.moves(() => mouse.wheel(-100, 0));
   assert.equal(scene.camera().yaw, 45, "two fingers that go sideways turn the view");
@@ -53,7 +57,10 @@ export async function camera({ open }) {
   await scene.canvas.focus();
   await scene.moves(() => keyboard.press("d", { delay: 400 }));
   const after = scene.camera().focus;
-  assert.ok(after[0] > before[0] && Math.abs(after[2] - before[2]) < 0.1, `flew from ${before} to ${after}`);
+  assert.ok(
+    after[0] > before[0] && Math.abs(after[2] - before[2]) < 0.1,
+    `flew from ${before} to ${after}`,
+  );
 
   await scene.look([3.5, -59, 3.5], 16, 0, 80);
   await scene.hover(topOf([3, -60, 3]));
@@ -62,7 +69,9 @@ export async function camera({ open }) {
   await tab.sees(/X 3 Y -60 Z 3.*Gold block/, scene.status);
   await tab.click("Show all layers");
 
-  const loser = await scene.canvas.evaluateHandle((canvas) => canvas.getContext("webgl2").getExtension("WEBGL_lose_context"));
+  const loser = await scene.canvas.evaluateHandle((canvas) =>
+    canvas.getContext("webgl2").getExtension("WEBGL_lose_context"),
+  );
   await loser.evaluate((it) => it.loseContext());
   await tab.sees("has dropped the 3D view");
   await loser.evaluate((it) => it.restoreContext());

@@ -48,27 +48,40 @@ async function residentMib(session) {
 }
 
 const home = await mkdtemp(join(tmpdir(), "chunkwright-"));
-await withEditor({ program, world, home }, { viewport: { width: 1280, height: 720 } }, async (page, url) => {
-  await page.addInitScript(countDrawing);
-  await page.goto(url);
-  const tab = new Tab(page);
-  const scene = new Scene(tab);
-  const pageSession = await page.context().newCDPSession(page);
-  const browserSession = await page.context().browser().newBrowserCDPSession();
-  await scene.look([16 * west, 64, 16 * north], 90, 0, 40);
-  const count = Math.ceil(side / JUMP);
-  for (let view = 1; view <= count ** 2; view += 1) {
-    const steps = [(view - 1) % count, Math.floor((view - 1) / count)];
-    const [x, z] = [west, north].map((first, axis) => 16 * (first + (steps[axis] + 0.5) * (side / count)));
-    await tab.click("Go to");
-    await tab.field("Position").fill(`${x}, ${z}`);
-    await scene.moves(() => tab.click("Go"));
-    if (view % 10 === 0 || view === count ** 2) {
-      await pageSession.send("HeapProfiler.collectGarbage");
-      const { usedSize, backingStorageSize } = await pageSession.send("Runtime.getHeapUsage");
-      const heapMib = Math.round((usedSize + backingStorageSize) / MIB);
-      const drawn = await page.evaluate(() => most);
-      console.log(JSON.stringify({ view, ...drawn, heapMib, residentMib: await residentMib(browserSession) }));
+await withEditor(
+  { program, world, home },
+  { viewport: { width: 1280, height: 720 } },
+  async (page, url) => {
+    await page.addInitScript(countDrawing);
+    await page.goto(url);
+    const tab = new Tab(page);
+    const scene = new Scene(tab);
+    const pageSession = await page.context().newCDPSession(page);
+    const browserSession = await page.context().browser().newBrowserCDPSession();
+    await scene.look([16 * west, 64, 16 * north], 90, 0, 40);
+    const count = Math.ceil(side / JUMP);
+    for (let view = 1; view <= count ** 2; view += 1) {
+      const steps = [(view - 1) % count, Math.floor((view - 1) / count)];
+      const [x, z] = [west, north].map(
+        (first, axis) => 16 * (first + (steps[axis] + 0.5) * (side / count)),
+      );
+      await tab.click("Go to");
+      await tab.field("Position").fill(`${x}, ${z}`);
+      await scene.moves(() => tab.click("Go"));
+      if (view % 10 === 0 || view === count ** 2) {
+        await pageSession.send("HeapProfiler.collectGarbage");
+        const { usedSize, backingStorageSize } = await pageSession.send("Runtime.getHeapUsage");
+        const heapMib = Math.round((usedSize + backingStorageSize) / MIB);
+        const drawn = await page.evaluate(() => most);
+        console.log(
+          JSON.stringify({
+            view,
+            ...drawn,
+            heapMib,
+            residentMib: await residentMib(browserSession),
+          }),
+        );
+      }
     }
-  }
-}).finally(() => rm(home, { recursive: true }));
+  },
+).finally(() => rm(home, { recursive: true }));

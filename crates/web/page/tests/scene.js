@@ -72,11 +72,14 @@ export class Scene {
     const read = async () => {
       const [x, y] = await this.pixelOf(point);
       const png = await this.tab.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-      return this.tab.page.evaluate(async (bytes) => {
-        const context = new OffscreenCanvas(1, 1).getContext("2d");
-        context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
-        return [...context.getImageData(0, 0, 1, 1).data];
-      }, [...png]);
+      return this.tab.page.evaluate(
+        async (bytes) => {
+          const context = new OffscreenCanvas(1, 1).getContext("2d");
+          context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+          return [...context.getImageData(0, 0, 1, 1).data];
+        },
+        [...png],
+      );
     };
     return eventually(read, test);
   }

@@ -20,7 +20,11 @@ export async function sculpting({ open, step }, heightmap) {
 
   await tab.click("Path");
   await tab.click("River");
-  for (const [x, z] of [[-18, 2], [-6, 6], [4, 2]]) {
+  for (const [x, z] of [
+    [-18, 2],
+    [-6, 6],
+    [4, 2],
+  ]) {
     await scene.click(ground(x, z));
   }
   await tab.field("Depth").fill("2");
