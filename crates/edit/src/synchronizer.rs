@@ -100,7 +100,8 @@ pub(crate) struct ChunkLocks<'a> {
     builder: Option<&'a str>,
     job: u64,
     progress: &'a Progress,
-    /// All the locks that the job needed when it lost a conflict.
+    /// All the locks that the job needed when it lost a conflict. A thread of the job holds this
+    /// while it asks for locks, so no other finds a claim that is still waiting, or has just gone.
     denied: Mutex<Option<Claim>>,
 }
 
@@ -174,7 +175,10 @@ impl ChunkLocks<'_> {
     }
 
     fn take_claim(&self, mut wanted: Claim) -> Result<()> {
-        self.check()?;
+        let mut denied = self.denied.lock();
+        if denied.is_some() {
+            return Err(Error::LockConflict);
+        }
         let mut state = self.synchronizer.state.lock();
         let Some(place) = state.claims.iter().position(|(job, _)| *job == self.job) else {
             drop(state);
@@ -186,7 +190,7 @@ impl ChunkLocks<'_> {
             return Ok(());
         }
         wanted.add(&state.claims.remove(place).1);
-        *self.denied.lock() = Some(wanted);
+        *denied = Some(wanted);
         self.synchronizer.changed.notify_all();
         Err(Error::LockConflict)
     }

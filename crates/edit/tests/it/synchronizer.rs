@@ -378,3 +378,35 @@ fn builders_in_neighbouring_chunks_lose_nothing_while_they_edit_undo_and_save() 
         assert_eq!((outcome.changed, outcome.skipped.conflict), (16 * 8, 0));
     }
 }
+
+#[test]
+fn two_threads_of_one_job_wait_for_their_chunks_together() {
+    let dir = row();
+    let (session, progress) = (&Session::open(&dir), &Progress::default());
+    let (ended, has_ended) = mpsc::channel();
+    let hold_both = move || {
+        let outcome = session.run("bob", progress, |edit| {
+            let edit = &*edit;
+            let hold = |x| edit.hold([ChunkPos::new(x, 0)].into_iter());
+            let held = thread::scope(|scope| {
+                [0, 1].map(|x| scope.spawn(move || hold(x))).map(|it| it.join().unwrap())
+            });
+            held.into_iter().collect()
+        });
+        ended.send(outcome.is_ok()).unwrap();
+    };
+    thread::scope(|scope| {
+        let mut hold_both = Some(hold_both);
+        let blocking = session.run(BUILDER, &Progress::default(), |edit| {
+            edit.hold([0, 1].map(|x| ChunkPos::new(x, 0)).into_iter())?;
+            scope.spawn(hold_both.take().unwrap());
+            // This only gives both threads the time to ask. No delay can fail this test.
+            assert!(has_ended.recv_timeout(Duration::from_millis(300)).is_err());
+            Ok(())
+        });
+        blocking.unwrap();
+        let result = has_ended.recv_timeout(Duration::from_secs(30));
+        progress.cancel();
+        assert_eq!(result, Ok(true));
+    });
+}
