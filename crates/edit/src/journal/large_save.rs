@@ -5,9 +5,9 @@
 //! one's. The log never has more than one uncommitted batch, so recovery knows nothing of this.
 
 use super::memory::Batch;
-use crate::Error;
 use crate::cassette::Frames;
-use crate::history::Step;
+use crate::history::{Event, Step};
+use crate::{EntityChanges, Error};
 use chunkwright_chunk::Layer;
 use chunkwright_world::{Changes, Key, RegionKey};
 use std::collections::BTreeSet;
@@ -25,6 +25,8 @@ pub(super) struct LargeSave {
     regions: BTreeSet<RegionKey>,
     /// Those whose histories it changes.
     builders: BTreeSet<String>,
+    /// Whether it may add, move or remove an entity.
+    changes_entities: bool,
     /// Why a save ahead of it has failed, and that one's frames. Both are then rolled back.
     pub(super) failure: Option<(Error, Frames)>,
 }
@@ -47,6 +49,7 @@ impl LargeSave {
             changes: changes.clone(),
             regions: changes.records.keys().map(terrain).collect(),
             builders: builders_of(batch).cloned().collect(),
+            changes_entities: may_change_entities(&batch.net),
             failure: None,
         })
     }
@@ -64,6 +67,25 @@ impl LargeSave {
             && batch.net.changes.len() <= MAX_SMALL
             && !batch.net.changes.keys().any(is_near)
             && !builders_of(batch).any(|builder| self.builders.contains(builder))
+            && !(self.changes_entities && batch.events.iter().any(may_look_for_entities))
+    }
+}
+
+fn may_change_entities(frames: &Frames) -> bool {
+    // Up to 1.16 entities are part of the terrain.
+    !frames.whole.is_empty()
+        || frames
+            .changes
+            .iter()
+            .any(|(key, it)| key.layer == Layer::Entities || it.effect.otherwise)
+}
+
+/// An undo, a redo or a restore brings an entity back only if it is nowhere in the dimension.
+fn may_look_for_entities((_, step): &Event) -> bool {
+    match step {
+        Step::Played { .. } => true,
+        Step::Edited(entry) => entry.entities != EntityChanges::default(),
+        _ => false,
     }
 }
 

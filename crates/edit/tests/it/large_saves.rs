@@ -3,9 +3,11 @@
 use crate::failing_disk::open_on;
 use crate::session::{BUILDER, Session, block, cuboid, on_threads, spot};
 use crate::worlds::*;
+use chunkwright_blocks::DataVersion;
 use chunkwright_edit::ConflictPolicy::Spare;
 use chunkwright_edit::{Error, FileChange, Mask, Result};
 use chunkwright_fs::Disk;
+use chunkwright_nbt::snbt;
 use chunkwright_testkit::{Dimension, Layer, TempDir, copy_folder, snapshot};
 use chunkwright_world::Progress;
 use parking_lot::Mutex;
@@ -160,6 +162,44 @@ fn no_save_goes_ahead_of_one_that_replaces_a_region_file() {
     assert!(!path.exists());
     race.session.try_back(2, Spare).unwrap();
     assert_eq!(fs::read(&path).unwrap(), old);
+}
+
+#[test]
+fn an_undo_that_missed_an_entity_waits_for_the_large_save_that_removes_it() {
+    let (dir, limit, progress) = (world(), Duration::from_millis(500), &Progress::default());
+    // Removes the cow from one block and adds it in another, if it is given those.
+    let lead = |session: &Session, builder, from: Option<[i32; 3]>, to: Option<[i32; 3]>| {
+        let edit = session.run(builder, progress, |edit| {
+            if let Some(at) = from {
+                edit.paint(&spot(at).into(), |it| it.remove_entities(|_| true).map(drop))?;
+            }
+            if let Some([x, y, z]) = to {
+                let text = format!("{{id:cow,UUID:[I;0,0,0,1],Pos:[{x}.5,{y}.0,{z}.5]}}");
+                let cow = snbt::parse(&text).unwrap().as_compound().unwrap().clone();
+                edit.paint(&spot([x, y, z]).into(), |canvas| {
+                    canvas.add_entity(cow.clone(), DataVersion::NEWEST).map(drop)
+                })?;
+            }
+            Ok(())
+        });
+        assert!(edit.unwrap().entry.is_some());
+    };
+    let session = Session::open(&dir);
+    lead(&session, "eve", None, Some(ELSEWHERE));
+    lead(&session, "bob", Some(ELSEWHERE), Some(LARGE[0]));
+    session.save().unwrap();
+    drop(session);
+
+    let undo = |session: &Session| {
+        on_threads(1, || session.durably(|| session.undo("bob", 1, Spare, progress), |_| true))?;
+        // This is what a kill would leave now.
+        let killed = Dimension::open(&dir);
+        let has_cow = |[x, ..]: [i32; 3]| killed.read(Layer::Entities, [x / 16, 0]).is_some();
+        assert_eq!([LARGE[0], ELSEWHERE].map(has_cow), [false, true]);
+        Ok(())
+    };
+    let race = race(&dir, |_| false, limit, |it| lead(it, BUILDER, Some(LARGE[0]), None), undo);
+    assert!(race.large.is_ok() && race.small.is_ok());
 }
 
 #[test]
