@@ -129,7 +129,7 @@ export async function shapes({ open, step }) {
 }
 
 /** Each file is a schematic. The library has one named `hut`. */
-export async function library({ open }, ...files) {
+export async function library({ open, errors }, ...files) {
   const tab = await open();
   await tab.look(0, 0, 8);
   await tab.openPanel("Library");
@@ -153,6 +153,7 @@ export async function library({ open }, ...files) {
     .locator("input[type=file]")
     .setInputFiles({ name: "notes.schem", mimeType: "", buffer: Buffer.from("no schematic") });
   await dialog.getByRole("alert").waitFor();
+  assert.match(errors.pop(), /status of 400/);
   await tab.click("Close");
 
   const hut = tab.panel.getByRole("button", { name: /^hut/ });

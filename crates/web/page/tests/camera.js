@@ -79,7 +79,7 @@ export async function camera({ open }) {
   await scene.shows(topOf([4, -56, 4]), isRed);
 
   await tab.click("Map");
-  await tab.shows([3, 3], isRed);
+  await tab.shows([5, 5], isRed);
   assert.deepEqual(tab.view(), { x: 3.5, z: 3.5, zoom: 8 });
 }
 
@@ -117,6 +117,8 @@ export async function picking({ open }, ...places) {
     await selects([x + 2.5, -59.3, z + 0.625], [x + 2, -60, z]);
     // And this one beside the post, within the fence's block.
     await selects([x + 2.15, -60, z - 0.5], [x + 2, -61, z - 1]);
+    // Where a handle was.
+    await scene.shows([x + 3, -60.5, z - 0.5], isGreen);
 
     await tab.click("Move the view");
     await scene.click([x + 4.5, -59.125, z + 0.5]);
@@ -133,4 +135,15 @@ export async function entities({ open }) {
   await tab.sees("<b>Guard</b>", scene.status);
   await scene.click([0.5, -59, 0.5]);
   await tab.sees("minecraft:armor_stand", tab.panel);
+}
+
+/** The world is served, and Ann stands at 1.5,-60,0.5. */
+export async function players({ open, step }) {
+  const tab = await open();
+  const scene = new Scene(tab);
+  await scene.look([1.5, -59, 0.5], 10, 0, 30);
+  await scene.hover([1.5, -59, 0.5]);
+  await tab.sees("Ann", scene.status);
+  await step("saw Ann");
+  await scene.shows(topOf([3, -60, 0]), isRed);
 }

@@ -28,10 +28,10 @@ export async function sculpting({ open, step }, heightmap) {
     await scene.click(ground(x, z));
   }
   await tab.field("Depth").fill("2");
-  await tab.click("Build through 3 points");
+  await tab.click("Build");
   await tab.apply();
   await scene.shows(ground(-6, 6), isBlue);
-  await tab.button("Build through 0 points").waitFor();
+  await tab.sees("Click the points that it should run through", tab.panel);
   await step("made a river");
 
   await tab.click("Picture");

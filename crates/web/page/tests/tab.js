@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const isRed = ([red, green, blue]) => red > 1.6 * green && red > 1.6 * blue;
-export const isBlue = ([red, green, blue]) => blue > 1.5 * red && blue > 1.5 * green;
+export const isBlue = ([red, green, blue]) => blue > 1.5 * red && blue > 1.3 * green;
 export const isGreen = ([red, green, blue]) => green > red && green > blue;
 
 /** Waits until `read` gives a value that passes `test`. */

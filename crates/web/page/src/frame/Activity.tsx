@@ -33,6 +33,13 @@ function Progress({ title, done, total }: JobState): JSX.Element {
 
 function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
   const marks = changeMarks.value;
+  const legend: [string, string][] =
+    is3d.value && marks.length > 0
+      ? [
+          ["Changed", COLOURS.changed],
+          ["Removed", COLOURS.deleted],
+        ]
+      : marks.map(({ kind }) => [capitalised(kind), COLOURS[kind]]);
   const [summary = "", ...details] = reply.message.split("\n");
   const show = (): void =>
     is3d.value && reply.bounds
@@ -67,10 +74,10 @@ function PreviewBar({ command, reply, isRenewed }: PreviewState): JSX.Element {
       </div>
       <footer class="row">
         {marks.length > 0 && <IconButton icon={Focus} label="Show the changes" onClick={show} />}
-        {marks.map(({ kind }) => (
-          <span key={kind} class="row muted">
-            <Swatch colour={COLOURS[kind]} />
-            {capitalised(kind)}
+        {legend.map(([name, colour]) => (
+          <span key={name} class="row muted">
+            <Swatch colour={colour} />
+            {name}
           </span>
         ))}
         <span class="grow" />

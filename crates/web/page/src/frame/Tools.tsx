@@ -31,7 +31,7 @@ const MAX_BRUSH_RADIUS = 16;
 
 const SCULPT_HINTS: Record<SculptMode, string> = {
   brush: "Drag to paint a stroke, and drag with the right button to look around",
-  path: "Click its points, and then press Enter",
+  path: "Click along the path, and then press Enter",
   picture: "Drag to select where the picture goes",
   area: "Drag to select the area",
 };

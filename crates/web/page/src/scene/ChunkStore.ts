@@ -51,6 +51,9 @@ const keyOf = ({ x, z }: Point): string => `${x},${z}`;
 /** Four chunks make a batch. */
 const batchKeyOf = ({ x, z }: Point): string => keyOf({ x: x >> 1, z: z >> 1 });
 
+/** Squares of 16 chunks are fetched together, because a mesh also reads the chunks around it. */
+const squareKeyOf = ({ x, z }: Point): string => keyOf({ x: x >> 2, z: z >> 2 });
+
 export class ChunkStore {
   readonly group = new Group();
   /** Changes with what is drawn. */
@@ -145,7 +148,7 @@ export class ChunkStore {
         (isAlike ? suspect : outdated).push({ ...at, isFar });
       }
     }
-    return { suspect, outdated };
+    return { suspect, outdated: [...Map.groupBy(outdated, squareKeyOf).values()].flat() };
   }
 
   async #fetch(wanted: Wanted[], source: Source, abort: AbortSignal): Promise<void> {

@@ -64,6 +64,9 @@ export function clearCanvas(
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
   }
-  context.reset();
+  // After `reset`, Chromium would keep the old picture until something is drawn.
+  context.restore();
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  context.save();
   context.scale(devicePixelRatio, devicePixelRatio);
 }

@@ -23,9 +23,6 @@ const KINDS = [
 export function PathOptions(): JSX.Element {
   return (
     <>
-      <p class="muted">
-        Click the points that it should run through. It bends smoothly between them.
-      </p>
       <Segments label="Kind of path" options={KINDS} {...bound(pathKind)} />
       {pathKind.value === "other" && <MaterialField />}
       <Slider label="Width" min={1} max={32} {...bound(pathWidth)} />
@@ -33,10 +30,15 @@ export function PathOptions(): JSX.Element {
         <Slider label="Depth" min={1} max={12} {...bound(pathDepth)} />
       )}
       <Checkbox label="Follow the ground" {...bound(followsGround)} />
+      <p class="muted">
+        {points.value.length === 0
+          ? "Click the points that it should run through. It bends smoothly between them."
+          : `It has ${counted(points.value.length, "point")}.`}
+      </p>
       {tool.value === "sculpt" ? (
         <div class="row fill">
           <Button kind="primary" icon={Spline} disabled={!canBuildPath.value} onClick={buildPath}>
-            Build through {counted(points.value.length, "point")}
+            Build
           </Button>
           <Button disabled={points.value.length === 0} onClick={removeLastPoint}>
             Remove last
