@@ -93,8 +93,6 @@ shared_types! {
         pub reply: ReplyJson,
         /// Whether the command has only been previewed.
         pub is_preview: bool,
-        /// The chunks that it has changed in the session's dimension. `null` if there are over 1,024.
-        pub changed_chunks: Option<Vec<[i32; 2]>>,
         /// The state after the command.
         pub state: State,
     }

@@ -108,18 +108,17 @@ fn whatever_deletes_chunks_or_entities_is_previewed_even_with_previews_off() {
 }
 
 #[test]
-fn the_answer_to_an_edit_names_its_chunks_and_has_the_state_that_stays() {
+fn the_answer_to_an_edit_has_the_state_that_stays() {
     let world = World::flat();
     let editor = Editor::open(&world, &[]);
     let old = editor.submit("//pos -1,-60,15 0,-60,15", false);
-    assert_eq!(old["changedChunks"], json!([]));
     let map = editor.get("map?dimension=overworld").json();
     let mut revision = old["state"]["world"]["filesRevision"].clone();
     for (command, block) in
         [("//set glowstone", "minecraft:glowstone"), ("//undo", "minecraft:air")]
     {
         let answer = editor.submit(command, false);
-        assert_eq!(answer["changedChunks"], json!([[-1, 0], [0, 0]]), "{answer}");
+        assert_eq!(answer["reply"]["changed"], 2, "{answer}");
         assert_eq!(answer["state"], editor.get("state").json());
         assert_eq!(editor.get("block?dimension=overworld&x=-1&y=-60&z=15").json()["block"], block);
         assert_ne!(editor.get("map?dimension=overworld").json(), map);

@@ -13,9 +13,6 @@ use chunkwright_builder::{CommandError, failure_json};
 use serde::Deserialize;
 use std::sync::Arc;
 
-/// An answer lists no more chunks than the page can ask meshes for at once.
-const MAX_LISTED_CHUNKS: u64 = 1024;
-
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/run", post(run))
@@ -69,10 +66,8 @@ async fn submit(State(app): State<Arc<App>>, Json(body): Json<Submission>) -> Js
     .await
 }
 
-fn answer(app: &App, CommandResult { reply, is_preview, changed }: CommandResult) -> Answer {
-    let listed = || changed.iter().map(|chunk| [chunk.x, chunk.z]).collect();
-    let changed_chunks = (changed.len() <= MAX_LISTED_CHUNKS).then(listed);
-    Answer { reply, is_preview, changed_chunks, state: app.state() }
+fn answer(app: &App, CommandResult { reply, is_preview }: CommandResult) -> Answer {
+    Answer { reply, is_preview, state: app.state() }
 }
 
 async fn query(State(app): State<Arc<App>>, Json(body): Json<Line>) -> JsonResult<ReplyJson> {

@@ -9,7 +9,6 @@ use chunkwright_builder::{
     CommandError, CommandJob, CommandRunner, ErrorKind, Invocation, Reply, Session, failure_json,
 };
 use chunkwright_edit::Editor;
-use chunkwright_geom::ChunkSet;
 use chunkwright_world::{Access, Progress};
 use std::sync::{Arc, mpsc};
 
@@ -30,8 +29,6 @@ pub(crate) struct CommandResult {
     pub reply: ReplyJson,
     /// Whether it has only been previewed.
     pub is_preview: bool,
-    /// The chunks that it has changed in the session's dimension.
-    pub changed: ChunkSet,
 }
 
 /// One command on its way through the open world. It has its turn for as long as it exists.
@@ -154,7 +151,7 @@ impl CommandRun<'_> {
     fn show(&self, preview: Preview) -> CommandResult {
         let reply = preview.reply();
         self.world.current.lock().preview = Some(Arc::new(preview));
-        CommandResult { reply, is_preview: true, changed: ChunkSet::new() }
+        CommandResult { reply, is_preview: true }
     }
 
     /// Runs the command on the real session. An edit is on disk, and unlocked, when this returns. A
@@ -165,7 +162,7 @@ impl CommandRun<'_> {
         let dimension = world.current.lock().session.place().dimension.clone();
         let (reply, session) = self.run_in_queue(invocation, &editor);
         let height = editor.world().height(&session.place().dimension);
-        let (is_deletion, mut changed) =
+        let (is_deletion, changed) =
             (editor.has_refused_deletion(), feed.take().unwrap_or_default());
         drop(editor);
         if !changed.is_empty() {
@@ -175,7 +172,6 @@ impl CommandRun<'_> {
         }
         // Apply would make it anew in the other dimension, where nobody has meant it.
         world.close_preview(|_| session.place().dimension != dimension);
-        let changed = changed.remove(&session.place().dimension).unwrap_or_default();
         {
             let mut current = world.current.lock();
             current.height = height.unwrap_or(current.height);
@@ -184,7 +180,7 @@ impl CommandRun<'_> {
         if is_deletion {
             return Ok(self.show(self.dry_run()?));
         }
-        Ok(CommandResult { reply: reply?.json(), is_preview: false, changed })
+        Ok(CommandResult { reply: reply?.json(), is_preview: false })
     }
 
     /// Gives the command's reply, and a fork of the session as the command has left it.
@@ -232,7 +228,6 @@ impl CommandRun<'_> {
         let result = result.unwrap_or_else(|error| CommandResult {
             reply: json_of(&Err(error), self.line),
             is_preview: false,
-            changed: ChunkSet::new(),
         });
         if !result.is_preview {
             let mut current = self.world.current.lock();

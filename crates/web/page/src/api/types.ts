@@ -66,10 +66,6 @@ export type Answer = { reply: Reply,
  */
 isPreview: boolean,
 /**
- * The chunks that it has changed in the session's dimension. `null` if there are over 1,024.
- */
-changedChunks: Array<[number, number]> | null,
-/**
  * The state after the command.
  */
 state: State, };
