@@ -106,7 +106,10 @@ fn a_download_in_each_format_can_be_uploaded_and_pasted_elsewhere() {
             format!("{:?}", target.overworld().block_entity([x + 1, -48, 2])).contains("diamond")
         );
     }
-    assert!(download("mcedit").text().contains("use .schem") && download("x").status == 400);
+    assert!(download("mcedit").text().starts_with("cannot save the selection: MCEdit"));
+    assert_eq!(download("x").status, 400);
+    from.run("//pos 900,0,0 900,0,0");
+    assert!(download("schem").text().starts_with("the selection holds no block. Skipped 1"));
     assert!(files(source.path()) == before);
 }
 

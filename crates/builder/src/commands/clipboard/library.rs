@@ -12,10 +12,11 @@ use chunkwright_geom::{BlockPos, Seed, Transform};
 use chunkwright_world::Progress;
 use serde::{Deserialize, Serialize};
 
-use super::{nothing_to_copy, without_void};
+use super::without_void;
 use crate::commands::schematic::{find_schematic, format_named, schematic_names};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{CommandError, ErrorKind, Result};
+use crate::reply::describe;
 use crate::{Name, Session};
 
 /// Where an entry of the library is kept.
@@ -108,12 +109,18 @@ impl Session {
                 (cx.job(Seed::default()), Including { entities: true, biomes: false });
             let copied = editor.copy(&job, &selection, &Mask::Any, origin, including)?;
             if copied.clip.extent().is_none() {
-                return Err(nothing_to_copy(&copied));
+                let skipped = describe(copied.skipped);
+                return Err(CommandError::new(format!("the selection holds no block.{skipped}")));
             }
             let (placement, version) = (Placement::in_place(copied.clip), editor.world().version());
-            let to = (&Disk::default(), path);
-            Ok([copied.warnings, schematic::save(&placement, format, version, to, progress)?]
-                .concat())
+            match schematic::save(&placement, format, version, (&Disk::default(), path), progress) {
+                // The path is the front's own, and would tell the user nothing.
+                Err(schematic::Error::Refused { cause, .. }) => {
+                    let error = CommandError::new(format!("cannot save the selection: {cause}"));
+                    Err(error.of_kind(ErrorKind::Data))
+                }
+                saved => Ok([copied.warnings, saved?].concat()),
+            }
         })
     }
 }
