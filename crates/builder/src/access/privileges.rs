@@ -99,7 +99,8 @@ impl Privileges {
         }
         match (needs, self.mode) {
             (Server | ServerSession | Authority | Player | Hand, Shell) => {
-                Err(refusal("works only on a server"))
+                let error = refusal("works only on a server");
+                Err(error.help("type it in the game, or at the server's console"))
             }
             (Player | Hand, Console | Minion) => Err(refusal("is only for players")),
             (Authority, Minion) => Err(refusal("is only for players and the console")),
