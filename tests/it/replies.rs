@@ -154,7 +154,7 @@ fn no_reply_in_a_dry_run_claims_a_change_to_a_file() {
         "is kept",
         ": set ",
     ];
-    let world = World::flat();
+    let world = World::flat().with_dots();
     let examples =
         registry().commands().filter(|it| !it.edits() && !it.needs_server()).map(Command::example);
     for example in examples {

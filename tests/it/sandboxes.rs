@@ -66,10 +66,12 @@ fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
         });
         let mut lines = Vec::from_iter(setup.clone().chain(boxed));
         run(&world, &lines);
-        // Some examples first write a site or a backup, outside the sandbox.
+        // Some examples first write a site, a picture or a backup, outside the sandbox.
         let forget_export = || {
             let _ = fs::remove_file(world.path().join("chunkwright/sites/hut.txt"));
-            let _ = fs::remove_dir_all(world.path().join("chunkwright/backups"));
+            for folder in ["chunkwright/backups", "chunkwright/pictures"] {
+                let _ = fs::remove_dir_all(world.path().join(folder));
+            }
         };
         forget_export();
         assert!(files(world.path()) == bytes, "`{}` has changed a file", command.name());
