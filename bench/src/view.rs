@@ -6,7 +6,6 @@ use crate::measure::{Bench, ROUNDS};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
-use std::thread;
 use std::time::Instant;
 
 /// The side in chunks of the world that is viewed, which is one copy of the real terrain, and of
@@ -17,9 +16,8 @@ const SIDES: (i32, i32) = if cfg!(debug_assertions) { (8, 20) } else { (26, 200)
 const NEAR: i32 = 4;
 const FAR: i32 = 12;
 
-/// How many chunks the page asks for in one request, and how many requests it sends at once.
+/// How many new chunks the page asks for in one request.
 const BATCH: usize = 32;
-const REQUESTS: usize = 2;
 
 /// A chunk's x and z, and whether it is far.
 type Wanted = (i32, i32, bool);
@@ -36,12 +34,15 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
         let (editor, start) = (Editor::start(bench)?, Instant::now());
         editor.get("api/look")?;
         editor.get("api/atlas")?;
-        held = fetch(&editor, &wanted, &Held::new())?;
+        held = fetch_new(&editor, &wanted)?;
         seconds.push(start.elapsed().as_secs_f64());
     }
     let (chunks, (triangles, draw_calls)) = (wanted.len(), count(&held));
     ensure!(triangles > 0, "nothing was drawn");
-    println!("| all meshes within {FAR} chunks | {chunks} | {:.3} s | 2 s |", median(&seconds, |&it| it)?);
+    println!(
+        "| all meshes within {FAR} chunks | {chunks} | {:.3} s | 2 s |",
+        median(&seconds, |&it| it)?
+    );
     println!("| their triangles | {chunks} | {triangles} | 1500000 |");
     println!("| their draw calls | {chunks} | {draw_calls} | 500 |");
     let edit = small_edits(bench, &wanted, held)?;
@@ -55,39 +56,36 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// The chunks that are in view from the chunk at `centre`,`centre`, nearest first.
+/// The chunks that are in view from the chunk at `centre`,`centre`. As in the page, they come in
+/// squares of 4x4 chunks, nearest first.
 fn around(centre: i32) -> Vec<Wanted> {
-    let square = (-FAR..=FAR).flat_map(|x| (-FAR..=FAR).map(move |z| (x * x + z * z, x, z)));
-    let circle = BTreeSet::from_iter(square.filter(|&(distance, ..)| distance <= FAR * FAR));
-    circle
-        .into_iter()
-        .map(|(distance, x, z)| (centre + x, centre + z, distance > NEAR * NEAR))
-        .collect()
+    let offsets = (-FAR..=FAR).flat_map(|x| (-FAR..=FAR).map(move |z| (x * x + z * z, x, z)));
+    let mut squares = BTreeMap::<_, BTreeSet<_>>::new();
+    for (distance, x, z) in offsets.filter(|&(distance, ..)| distance <= FAR * FAR) {
+        let (x, z) = (centre + x, centre + z);
+        squares.entry((x >> 2, z >> 2)).or_default().insert((distance, x, z));
+    }
+    let chunks = BTreeSet::from_iter(squares.into_values()).into_iter().flatten();
+    chunks.map(|(distance, x, z)| (x, z, distance > NEAR * NEAR)).collect()
 }
 
-/// Asks for these chunks in batches, and gives those that differ from the held ones.
+/// Asks for chunks that the page does not hold, one batch after another.
+fn fetch_new(editor: &Editor, wanted: &[Wanted]) -> Result<Held> {
+    let mut sent = Held::new();
+    for batch in wanted.chunks(BATCH) {
+        sent.extend(fetch(editor, batch, &Held::new())?);
+    }
+    Ok(sent)
+}
+
+/// Asks for these chunks in one request, and gives those that differ from the held ones.
 fn fetch(editor: &Editor, wanted: &[Wanted], held: &Held) -> Result<Held> {
-    let fetch_share = |first: usize| {
-        let batches = wanted.chunks(BATCH).skip(first).step_by(REQUESTS);
-        batches.map(|batch| fetch_batch(editor, batch, held)).collect::<Result<Vec<_>>>()
-    };
-    thread::scope(|scope| {
-        let shares = Vec::from_iter((0..REQUESTS).map(|it| scope.spawn(move || fetch_share(it))));
-        let mut sent = Held::new();
-        for share in shares {
-            sent.extend(share.join().expect("fetching does not panic")?.into_iter().flatten());
-        }
-        Ok(sent)
-    })
-}
-
-fn fetch_batch(editor: &Editor, batch: &[Wanted], held: &Held) -> Result<Held> {
     let describe = |&(x, z, is_far): &Wanted| {
         let chunk = held.get(&(x.into(), z.into())).unwrap_or(&Value::Null);
         let hashes = Vec::from_iter(sections(chunk).map(|section| &section["hash"]));
         json!({"x": x, "z": z, "isFar": is_far, "version": chunk["version"], "hashes": hashes})
     };
-    let chunks = Vec::from_iter(batch.iter().map(describe));
+    let chunks = Vec::from_iter(wanted.iter().map(describe));
     let body = editor.post("api/meshes", &json!({"dimension": "overworld", "chunks": chunks}))?;
     let (length, rest) = body.split_first_chunk().context("no header")?;
     let header = rest.get(..u32::from_le_bytes(*length) as usize).context("a short header")?;
@@ -138,13 +136,13 @@ fn small_edits(bench: &Bench, wanted: &[Wanted], mut held: Held) -> Result<f64> 
     median(&seconds, |&it| it)
 }
 
-/// The program's peak memory when it has meshed this many rows of the world. One row in three is
-/// near, as in the path of a camera.
+/// The program's peak memory when it has meshed this many rows of the world. It takes four rows at
+/// a time, and one such strip in three is near, as in the path of a camera.
 fn fly(bench: &Bench, rows: i32) -> Result<u64> {
     let editor = Editor::start(bench)?;
-    let row = |z: i32| (0..SIDES.1).map(move |x| (x, z, z % 3 != 0));
-    for z in 0..rows {
-        fetch(&editor, &Vec::from_iter(row(z)), &Held::new())?;
+    let strip = |z: i32| (0..SIDES.1 * 4).map(move |it| (it / 4, z + it % 4, z % 3 != 0));
+    for z in (0..rows).step_by(4) {
+        fetch_new(&editor, &Vec::from_iter(strip(z)))?;
     }
     editor.peak_memory()
 }

@@ -17,7 +17,8 @@ mod tint;
 
 pub use atlas::Atlas;
 pub use bitmap::Bitmap;
-pub use look::{FixedSprites, Look};
+pub use built_in::FixedSprites;
+pub use look::Look;
 pub use model::{Model, Quad, Tint, face_shade};
 pub use packs::{GameSearch, PackError, game_version};
 pub use tint::BiomeTints;

@@ -1,6 +1,6 @@
 //! Models, sprites and tints for every block, from one source.
 
-use crate::built_in::BuiltIn;
+use crate::built_in::{BuiltIn, FixedSprites};
 use crate::packs::{PackError, Packs};
 use crate::{Atlas, BiomeTints, Model};
 use chunkwright_blocks::{Biome, BlockState};
@@ -17,23 +17,6 @@ pub struct Look {
     built_in: BuiltIn,
     packs: Packs,
     models: RwLock<FxHashMap<BlockState, Arc<Model>>>,
-}
-
-/// The sprites that belong to no model.
-#[derive(Clone, Copy, Debug)]
-pub struct FixedSprites {
-    /// Plain opaque white.
-    pub white: u16,
-    /// A dashed square, for the pictures of invisible blocks.
-    pub outline: u16,
-    /// Grey, to be multiplied by [`Tint::Water`](crate::Tint::Water).
-    pub water_still: u16,
-    /// As still water, and running down the sprite. The game shows half its width on a block.
-    pub water_flow: u16,
-    /// The top of a lava lake.
-    pub lava_still: u16,
-    /// Runs down the sprite.
-    pub lava_flow: u16,
 }
 
 impl Look {

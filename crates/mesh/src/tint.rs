@@ -48,9 +48,9 @@ const TEMPERATE: Climate = (0.5, 0.5, WATER);
 /// Grass, foliage and dry foliage without a colour map: where it is hot and wet, hot and dry, and
 /// cold.
 const CORNERS: [[u32; 3]; 3] = [
-    [0x4ecd36, 0xbfb755, 0x80b497],
-    [0x1abf00, 0xaea42a, 0x60a17b],
-    [0xa35f46, 0xa38046, 0x8f7a5a],
+    [0x52cb36, 0xbfb755, 0x89b399],
+    [0x28bd03, 0xafa42b, 0x6c9f7f],
+    [0xa75f42, 0xa48145, 0x947a55],
 ];
 
 /// The colours of one biome.

@@ -71,7 +71,7 @@ fn copy_build(editor: &Editor) {
 fn an_edit_resends_only_the_sections_that_it_has_changed() {
     let world = World::flat();
     let editor = Editor::open(&world, &[]);
-    run(&editor, &["//pos 3,-40,3 3,-40,3", "//set stone"]);
+    run(&editor, &["//pos 3,-40,3 3,-40,3", "//set ice"]);
     let (held, faces) = meshes(&editor, &Value::Null, &Value::Null);
     assert_eq!(
         faces.iter().filter(|face| face.block[1] == -61 && face.normal()[1] == 1).count(),

@@ -14,7 +14,7 @@ use crate::element::{
     Element, ModelBuilder, Orientation, direction_named, normal, rotation, side_of_block,
 };
 use crate::tint::block_tint;
-use crate::{Atlas, FixedSprites, Model, Quad, Tint};
+use crate::{Atlas, Model, Quad, Tint};
 use chunkwright_blocks::{BlockKind, BlockState, Cuboid};
 use chunkwright_geom::Direction;
 use glam::{Mat3, Vec3};
@@ -34,6 +34,23 @@ pub(crate) struct BuiltIn {
     /// The body of a bell, which the game's model lacks.
     bell: Vec<Piece>,
     pub(crate) sprites: FixedSprites,
+}
+
+/// The sprites that belong to no model.
+#[derive(Clone, Copy, Debug)]
+pub struct FixedSprites {
+    /// Plain opaque white.
+    pub white: u16,
+    /// A dashed square, for the pictures of invisible blocks.
+    pub outline: u16,
+    /// Grey, to be multiplied by [`Tint::Water`].
+    pub water_still: u16,
+    /// As still water, and running down the sprite. The game shows half its width on a block.
+    pub water_flow: u16,
+    /// The top of a lava lake.
+    pub lava_still: u16,
+    /// Runs down the sprite.
+    pub lava_flow: u16,
 }
 
 impl BuiltIn {
@@ -94,7 +111,7 @@ fn build(pieces: &[Piece], state: BlockState, tint: Tint, atlas: &Atlas) -> Mode
         }
     }
     builder.quads.iter_mut().for_each(|quad| quad.cull = side_of_block(quad));
-    builder.finish(is_shaded && state.optics().emission() == 0)
+    builder.finish(is_shaded)
 }
 
 /// Shapes are defined facing north, standing on the floor, and along the y axis.

@@ -33,6 +33,8 @@ pub(super) struct Block {
     /// For each side. Where two equal seams meet, neither face is drawn.
     pub seams: [Option<Seam>; 6],
     pub has_ambient_occlusion: bool,
+    /// Whether it gives light, so that nothing darkens it.
+    pub is_lamp: bool,
     /// Whether a fluid keeps its height beside it.
     pub is_solid: bool,
     /// Whether a far chunk leaves its faces out.
@@ -83,6 +85,19 @@ impl Block {
     pub(super) fn is_visible(&self) -> bool {
         self.traits & VISIBLE != 0
     }
+
+    pub(super) fn casts_shadow(&self) -> bool {
+        self.traits & DARKENS != 0 || self.hides(Direction::Down) || self.hides(Direction::Up)
+    }
+
+    pub(super) fn holds_water(&self) -> bool {
+        self.fluid.as_ref().is_some_and(|fluid| fluid.material.is_water)
+    }
+
+    /// Whether a far chunk shows anything of it.
+    pub(super) fn is_large(&self) -> bool {
+        self.fluid.is_some() || self.is_visible() && !self.is_small
+    }
 }
 
 impl<'a> BlockTable<'a> {
@@ -103,7 +118,7 @@ impl<'a> BlockTable<'a> {
         self.blocks.write().entry(content).or_insert_with(|| block.into()).clone()
     }
 
-    pub(super) fn intern(&self, face: Face) -> Arc<Face> {
+    fn intern(&self, face: Face) -> Arc<Face> {
         let mut faces = self.faces.lock();
         faces.get(&face).cloned().unwrap_or_else(|| {
             let face = Arc::new(face);
@@ -116,12 +131,12 @@ impl<'a> BlockTable<'a> {
         let model = self.look.model(state);
         let faces =
             Vec::from_iter(faces(&model.quads, flags).into_iter().map(|it| self.intern(it)));
-        let (fluid, seams) =
-            (Fluid::of(state, flags, self), Direction::ALL.map(|it| seam(state, it)));
+        let fluid = Fluid::of(state, flags, self.look.sprites(), |face| self.intern(face));
+        let seams = Direction::ALL.map(|side| seam(state, side));
         let hides = (0..6).fold(0, |bits, side| bits | u8::from(model.hides[side]) << side);
         let darkens = hides == ALL_SIDES || seams[0] == Some(Seam::Leaves);
         let is_visible = !faces.is_empty() || fluid.is_some();
-        let is_large = |face: &Arc<Face>| {
+        let is_broad = |face: &Arc<Face>| {
             let is_cover = face.facing == Direction::Up && face.repeats == [true; 2];
             is_cover || face.layers[0].is_translucent
         };
@@ -129,9 +144,10 @@ impl<'a> BlockTable<'a> {
             traits: hides
                 | if darkens { DARKENS } else { 0 }
                 | if is_visible { VISIBLE } else { 0 },
-            has_ambient_occlusion: model.has_ambient_occlusion && state.optics().emission() == 0,
+            has_ambient_occlusion: model.has_ambient_occlusion,
+            is_lamp: state.optics().emission() > 0,
             is_solid: state.is_solid(),
-            is_small: flags == 0 && hides == 0 && !state.is_solid() && !faces.iter().any(is_large),
+            is_small: flags == 0 && hides == 0 && !state.is_solid() && !faces.iter().any(is_broad),
             faces,
             fluid,
             seams,

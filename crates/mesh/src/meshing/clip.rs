@@ -66,7 +66,7 @@ impl ClipMesher<'_> {
             let columns: BTreeMap<_, _> =
                 layout.into_par_iter().map(read).collect::<Result<_>>()?;
             for detail in [Detail::Near, Detail::Far].into_iter().skip(usize::from(scale > 1)) {
-                let style = Style { detail, omits_caves: detail == Detail::Far, scale };
+                let style = Style { detail, omits_caves: detail == Detail::Far, scale, cube: 1 };
                 if let Some(sections) =
                     bounded::mesh(&columns, style, self.table.look, self.progress)?
                 {
@@ -106,10 +106,7 @@ impl ClipMesher<'_> {
         let (mut cells, shift) = (vec![BlockState::AIR; SECTION_VOLUME], scale.ilog2());
         for &part in parts {
             let blocks = self.blocks(part)?;
-            let shown = blocks.matching(|state| {
-                let block = self.table.get(Content::Plain(state));
-                block.fluid.is_some() || block.is_visible() && !block.is_small
-            });
+            let shown = blocks.matching(|state| self.table.get(Content::Plain(state)).is_large());
             for cell in shown.cells() {
                 let [x, y, z] = part.block(cell).to_array().map(|along| along >> shift & 15);
                 cells[(y << 8 | z << 4 | x) as usize] = blocks.get(cell);

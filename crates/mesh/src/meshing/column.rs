@@ -15,6 +15,8 @@ pub(super) struct Column {
     pub sections: BTreeMap<i32, ColumnSection>,
     /// The chunk that it shows. A clip has none, and is tinted as in the plains.
     pub chunk: Option<Chunk>,
+    /// The layer just above the ceiling, and the opaque cubes of its section.
+    pub cut: Option<(i32, SectionMask)>,
     /// For each section of the chunk, the tints of its cubes of 4x4x4 blocks.
     tints: Vec<OnceLock<Box<[BiomeTints; 64]>>>,
 }
@@ -64,6 +66,10 @@ impl Column {
                 section.mark(&after, blocks(before).as_ref().unwrap_or(&air), table);
             }
             column.insert(y, section);
+        }
+        if let Some((chunk, y)) = chunk.as_ref().zip(ceiling.and_then(|it| it.checked_add(1))) {
+            let is_opaque = |state| table.get(Content::Plain(state)).is_opaque();
+            column.cut = Some((y, chunk.section(y >> 4)?.matching(is_opaque)));
         }
         let sections = chunk.iter().flat_map(|chunk| chunk.height().sections());
         column.tints = sections.map(|_| OnceLock::new()).collect();

@@ -5,9 +5,10 @@
 //! | `world`, `clip`, `shape` | Read blocks into columns, and mesh those on all threads |
 //! | `bounded` | Limits the meshes that are sent whole |
 //! | `column`, `grid` | Hold a chunk's blocks, and a section's with a border of one block |
-//! | `block`, `face` | Prepare each state's model once |
+//! | `block`, `face`, `fluid` | Prepare each state's model once |
 //! | `outside` | Finds the cells of a far chunk that may be seen from outside |
-//! | `section`, `fluid` | Decide which faces are visible, and their colours |
+//! | `daylight` | Finds the shadows, and the depth of water |
+//! | `section`, `surface` | Decide which faces are visible, and their colours |
 //! | `merge`, `vertices` | Join equal faces, and write them |
 //! | `entities`, `signs` | Describe what the page draws by itself |
 //!
@@ -17,6 +18,7 @@ mod block;
 mod bounded;
 mod clip;
 mod column;
+mod daylight;
 mod entities;
 mod entity_sizes;
 mod face;
@@ -27,6 +29,7 @@ mod outside;
 mod section;
 mod shape;
 mod signs;
+mod surface;
 mod vertices;
 mod world;
 
@@ -45,4 +48,15 @@ pub enum Detail {
     Near,
     /// No closed caves, small blocks, inner faces of leaves, ambient occlusion or blended tints.
     Far,
+}
+
+impl Detail {
+    /// The most quads of a chunk before it is simplified. Real terrain has about a tenth as many in
+    /// a far chunk, and a thirtieth in a near one.
+    pub fn quad_limit(self) -> usize {
+        match self {
+            Self::Near => 120_000,
+            Self::Far => 8_000,
+        }
+    }
 }

@@ -37,6 +37,6 @@ pub fn mesh_shape(
     if columns.len() > COLUMN_LIMIT {
         return Ok(Vec::new());
     }
-    let style = Style { detail: Detail::Near, omits_caves: false, scale: 1 };
+    let style = Style { detail: Detail::Near, omits_caves: false, scale: 1, cube: 1 };
     Ok(bounded::mesh(&columns, style, look, progress)?.unwrap_or_default())
 }

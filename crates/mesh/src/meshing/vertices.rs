@@ -55,7 +55,7 @@ pub(super) struct Shading {
 
 /// Collects the quads of a section.
 pub(super) struct QuadWriter {
-    /// The blocks along the edge of a cell. It is 1 except in a simplified clip.
+    /// The blocks along the edge of a cell. It is 1 except in a simplified mesh.
     scale: i32,
     opaque: Vec<u8>,
     translucent: Vec<u8>,
@@ -120,14 +120,14 @@ impl QuadWriter {
         }
     }
 
-    /// `None` if it has no quads. `pos` counts sections of cells, whatever their scale.
+    /// `None` if it has no quads.
     pub(super) fn finish(self, pos: SectionPos) -> Option<SectionMesh> {
-        let Self { scale, opaque: mut vertices, translucent } = self;
+        let Self { opaque: mut vertices, translucent, .. } = self;
         let counts = [&vertices, &translucent].map(|list| list.len() / QUAD_BYTES);
         vertices.extend(translucent);
         let parts = [checksum(&vertices), pos.y as u64, counts[0] as u64];
         (!vertices.is_empty()).then(|| SectionMesh {
-            pos: SectionPos::new(pos.x * scale, pos.y * scale, pos.z * scale),
+            pos,
             hash: checksum(parts.map(u64::to_le_bytes).as_flattened()),
             opaque: counts[0],
             translucent: counts[1],

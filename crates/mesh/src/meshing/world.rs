@@ -118,20 +118,33 @@ impl WorldMesher<'_> {
         let mesh = |Outdated { request: ChunkRequest { pos, detail, .. }, version, entities }| {
             progress.check()?;
             let around = Neighbourhood::new(pos, self.look, |pos| columns[&pos].as_ref());
-            // All of the nether lies under its roof.
-            let omits_caves = detail == Detail::Far && *self.dimension != DimensionId::nether();
             let column = columns[&pos].as_ref();
             let chunk = column.and_then(|it| it.chunk.as_ref()).filter(|_| detail == Detail::Near);
             Ok(ChunkMesh {
                 pos,
                 version,
                 is_damaged: column.is_none(),
-                sections: mesh_column(&around, Style { detail, omits_caves, scale: 1 }),
+                sections: self.sections(&around, detail),
                 entities: chunk.map(|it| self.entities(it, &entities)).unwrap_or_default(),
                 signs: chunk.map(|it| self.signs(it)).unwrap_or_default(),
             })
         };
         outdated.into_par_iter().map(mesh).collect()
+    }
+
+    /// A chunk with too many quads is drawn as a far one, with ever larger cubes for its blocks.
+    fn sections(&self, around: &Neighbourhood<'_>, wanted: Detail) -> Vec<SectionMesh> {
+        let mesh = |detail, cube| {
+            // All of the nether lies under its roof.
+            let omits_caves = detail == Detail::Far && *self.dimension != DimensionId::nether();
+            mesh_column(around, Style { detail, omits_caves, scale: 1, cube })
+        };
+        let fits = |sections: &Vec<SectionMesh>| {
+            sections.iter().map(SectionMesh::quads).sum::<usize>() <= wanted.quad_limit()
+        };
+        let attempts = [(wanted, 1), (Detail::Far, 2), (Detail::Far, 4), (Detail::Far, 8)];
+        let mut meshes = attempts.into_iter().map(|(detail, cube)| mesh(detail, cube));
+        meshes.find(fits).unwrap_or_else(|| mesh(Detail::Far, 16))
     }
 
     fn source(&self, pos: ChunkPos) -> Result<Source> {

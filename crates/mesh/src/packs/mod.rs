@@ -23,6 +23,9 @@ use std::path::PathBuf;
 /// 1.15, which laid out the textures of chests as they are now.
 const NEW_CHESTS: DataVersion = DataVersion(2225);
 
+/// 1.16. Before it the files of skulls name the model of soul sand, which the game does not draw.
+const NEW_SKULLS: DataVersion = DataVersion(2566);
+
 /// All that blocks use of some packs. The default has nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Packs {
@@ -40,7 +43,9 @@ impl Packs {
         let mut files = Files::open(paths)?;
         let (blocks, game) = (files.blocks(), files.game);
         let (mut loader, mut blockstates) = (Loader::new(&mut files, atlas), FxHashMap::default());
-        for block in blocks {
+        let is_misleading =
+            |block: &String| block.ends_with("_skull") && game.is_some_and(|it| it < NEW_SKULLS);
+        for block in blocks.into_iter().filter(|block| !is_misleading(block)) {
             blockstates.extend(loader.blockstate(&block)?.map(|it| (block, it)));
         }
         let gaps = loader.gaps.into_iter().collect();
@@ -67,8 +72,7 @@ impl Packs {
             part.model.elements.iter().for_each(|element| builder.add(element, part.orientation));
         }
         let is_occluded = parts.first()?.model.has_ambient_occlusion;
-        let is_lamp = state.optics().emission() > 0;
-        (!builder.quads.is_empty()).then(|| builder.finish(is_occluded && !is_lamp))
+        (!builder.quads.is_empty()).then(|| builder.finish(is_occluded))
     }
 
     fn parts(&self, state: BlockState) -> Option<Vec<&Part>> {

@@ -137,9 +137,12 @@ impl TheirQuad {
 #[test]
 fn a_sample_of_states_has_the_quads_that_deepslate_makes() {
     let (Some(game), Some(mut script)) = (Game::newest(), client("quads.ts")) else { return };
-    // deepslate rescales by the factor for 45 degrees whatever the angle, which only fire and a
-    // tripwire's hook notice. The body of a bell is in no file.
-    let differs = |name| ["fire", "soul_fire", "tripwire_hook", "bell"].contains(&bare(name));
+    // deepslate rescales by the factor for 45 degrees whatever the angle, which only fire, a
+    // tripwire's hook and coral on walls notice. The body of a bell is in no file.
+    let differs = |name: &str| {
+        ["fire", "soul_fire", "tripwire_hook", "bell"].contains(&bare(name))
+            || name.ends_with("coral_wall_fan")
+    };
     let mut random = fastrand::Rng::with_seed(1);
     let is_sampled = |it: &BlockState| *it == it.kind().default_state() || random.u8(..12) == 0;
     let sample = distinct_states().filter(is_sampled).filter(|it| !differs(it.kind().name()));
@@ -166,9 +169,11 @@ fn a_sample_of_states_has_the_quads_that_deepslate_makes() {
             let matches = |it: &&TheirQuad| it.matches(quad, if is_comparable(it) { 5 } else { 3 });
             match unmatched.iter().position(matches) {
                 Some(index) => {
-                    drop(textures.insert((unmatched.remove(index).texture.clone(), quad.sprite)))
+                    textures.insert((unmatched.remove(index).texture.clone(), quad.sprite));
                 }
-                None => drop(wrong.insert(state.kind(), format!("{state} has {quad:?}"))),
+                None => {
+                    wrong.insert(state.kind(), format!("{state} has {quad:?}"));
+                }
             }
         }
         let culled = |side: Direction| ours.quads.iter().filter(|it| it.cull == Some(side)).count();

@@ -73,3 +73,17 @@ fn a_waterfall_fills_its_blocks_and_lava_does_not_join_it() {
     assert_eq!(of([1, 15, 0]).len(), 7);
     assert!(of([1, 15, 0]).iter().all(|face| !face.is_translucent));
 }
+
+#[test]
+fn the_ground_is_darker_in_deeper_water_and_a_dry_cave_beneath_it_is_not() {
+    let mut scene = Scene::default();
+    scene.fill([0, -9, 0], [23, 30, 2], "stone").fill([0, -7, 1], [23, -6, 1], "air");
+    let depths = [0, 1, 2, 8, 16, 30];
+    for (x, depth) in (1..).step_by(4).zip(depths).skip(1) {
+        scene.fill([x, 31 - depth, 1], [x, 30, 1], "water");
+    }
+    let faces = all_faces(scene.world().meshes(Detail::Far));
+    let floors = (1..).step_by(4).zip(depths).map(|(x, depth)| top(&faces, [x, 30 - depth, 1]));
+    assert_eq!(Vec::from_iter(floors.map(|it| it.colours[0][0])), [255, 255, 246, 192, 120, 120]);
+    assert_eq!(top(&faces, [21, -8, 1]).colours[0][0], 200);
+}

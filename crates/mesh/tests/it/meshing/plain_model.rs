@@ -54,18 +54,34 @@ fn is_hidden(block: BlockState, next: BlockState, side: Direction) -> bool {
         || block == next && (name.ends_with("glass") || is_low && side.axis() != Axis::Y)
 }
 
-/// The ambient occlusion at a corner of a quad, from 0.4 to 1.
-fn occlusion(scene: &Scene, pos: BlockPos, quad: &Quad, corner: [f32; 3]) -> f32 {
-    let block = scene.get(pos);
-    let darkens =
-        |pos| is_opaque(scene.get(pos)) || scene.get(pos).kind().name().ends_with("leaves");
+fn darkens(block: BlockState) -> bool {
+    is_opaque(block) || block.kind().name().ends_with("leaves")
+}
+
+/// The daylight in a cell. The scenes are less than 32 blocks high.
+fn daylight(scene: &Scene, pos: BlockPos) -> f32 {
+    if scene.cut_away.get(&pos).is_some_and(|&block| is_opaque(block)) {
+        return 150.0 / 255.0;
+    }
+    let is_roof = |block| darkens(block) || LOOK.model(block).hides[..2].contains(&true);
+    let is_shaded = (1..32).any(|up| is_roof(scene.get(pos.offset(0, up, 0))));
+    if is_shaded { 200.0 / 255.0 } else { 1.0 }
+}
+
+/// The daylight and ambient occlusion at a corner of a quad.
+fn brightness(scene: &Scene, pos: BlockPos, quad: &Quad, corner: [f32; 3]) -> f32 {
+    let (block, darkens) = (scene.get(pos), |pos| darkens(scene.get(pos)));
     let (axis, side) = (quad.facing.axis(), f32::from(quad.facing.is_positive()));
     let is_flush = quad.corners.iter().all(|it| (it[axis as usize] - side).abs() < 1e-4);
     let front = if is_flush { pos.step(quad.facing) } else { pos };
-    if !LOOK.model(block).has_ambient_occlusion || block.optics().emission() > 0 {
+    let daylight = |pos| if quad.facing == Direction::Down { 1.0 } else { daylight(scene, pos) };
+    let own = daylight(front);
+    if block.optics().emission() > 0 {
         return 1.0;
+    } else if !LOOK.model(block).has_ambient_occlusion {
+        return own;
     } else if is_flush && darkens(front) {
-        return 0.6;
+        return 0.66;
     }
     let nearness = |side: Direction| {
         let along = corner[side.axis() as usize].clamp(0.0, 1.0);
@@ -74,12 +90,16 @@ fn occlusion(scene: &Scene, pos: BlockPos, quad: &Quad, corner: [f32; 3]) -> f32
     let around = || Direction::ALL.into_iter().filter(|side| side.axis() != axis);
     let pairs =
         around().flat_map(|a| around().filter(move |b| a.axis() < b.axis()).map(move |b| (a, b)));
-    let darkness = pairs.map(|(a, b)| {
-        let sides = [darkens(front.step(a)), darkens(front.step(b))];
-        let between = sides == [true; 2] || darkens(front.step(a).step(b));
-        (f32::from(sides[0]) + f32::from(sides[1]) + f32::from(between)) * nearness(a) * nearness(b)
+    let shares = pairs.map(|(a, b)| {
+        let mut open = vec![front.step(a), front.step(b)];
+        open.retain(|&pos| !darkens(pos));
+        if !open.is_empty() && !darkens(front.step(a).step(b)) {
+            open.push(front.step(a).step(b));
+        }
+        let light = own + open.iter().map(|&pos| daylight(pos) - own).sum::<f32>() / 4.0;
+        light * (1.0 - 0.17 * (3 - open.len()) as f32) * nearness(a) * nearness(b)
     });
-    1.0 - 0.2 * darkness.sum::<f32>()
+    shares.sum()
 }
 
 fn plain_faces(scene: &Scene) -> Vec<Face> {
@@ -97,7 +117,7 @@ fn plain_faces(scene: &Scene) -> Vec<Face> {
                     [0, 1, 2].map(|it| sum[it] + f32::from(colour[it]) / 25.0)
                 }),
             };
-            let light = |corner| quad.shade * occlusion(scene, pos, quad, corner);
+            let light = |corner| quad.shade * brightness(scene, pos, quad, corner);
             // Corners are first rounded to the mesher's 4,096ths.
             let rounded = |along: f32| ((along * 4096.0).round() / 4.0).round() as i32;
             let face = Face {
@@ -139,12 +159,12 @@ fn near_chunks_have_the_faces_and_colours_of_the_model_wherever_they_lie() {
 }
 
 #[test]
-fn blocks_above_the_ceiling_count_as_air() {
+fn blocks_above_the_ceiling_count_as_air_and_the_cut_is_darker() {
     let scene = random_scene(BlockPos::new(-16, 0, 16), 10);
     let world = scene.world();
     for ceiling in [i32::MIN, -4, -1, 0, i32::MAX] {
         let mut cut = scene.clone();
-        cut.blocks.retain(|pos, _| pos.y <= ceiling);
+        (cut.blocks, cut.cut_away) = scene.blocks.iter().partition(|(pos, _)| pos.y <= ceiling);
         let mesher = WorldMesher { ceiling: Some(ceiling), ..mesher(&world.world) };
         assert_alike(&all_faces(mesh(mesher, &world.chunks, Detail::Near)), &plain_faces(&cut));
     }
@@ -222,4 +242,28 @@ fn a_far_chunk_keeps_snow_and_the_outside_of_leaves_and_drops_small_plants() {
     scene.set([0, 0, 0], "snow").set([2, 0, 0], "poppy").fill([4, 0, 0], [5, 0, 0], "oak_leaves");
     let faces = all_faces(scene.world().meshes(Detail::Far));
     assert_eq!([0, 2, 4].map(|x| faces.iter().filter(|it| it.block[0] == x).count()), [6, 0, 5]);
+}
+
+#[test]
+fn a_chunk_with_too_many_faces_is_drawn_as_the_cubes_that_hold_its_blocks() {
+    let (mut random, mut scene) = (fastrand::Rng::with_seed(1), Scene::default());
+    let area = Bounds::new(BlockPos::new(-16, -20, 16), BlockPos::new(-1, 130, 31));
+    for pos in area.positions().filter(|_| random.u8(..12) == 0) {
+        scene.set(pos.to_array(), "stone");
+    }
+    let world = scene.world();
+    let near = BTreeSet::from_iter(all_faces(world.meshes(Detail::Near)).iter().map(|it| it.block));
+    assert!(near == scene.blocks.keys().map(|pos| pos.to_array()).collect());
+
+    let far = world.meshes(Detail::Far);
+    assert!(far[0].sections.iter().map(|it| it.quads()).sum::<usize>() <= Detail::Far.quad_limit());
+    let cube = |block: [i32; 3]| block.map(|along| along >> 1);
+    let cubes = BTreeSet::from_iter(scene.blocks.keys().map(|pos| cube(pos.to_array())));
+    let drawn = BTreeSet::from_iter(all_faces(far).iter().map(|it| (cube(it.block), it.normal())));
+    assert!(drawn.iter().all(|(cube, _)| cubes.contains(cube)));
+    for (&at, side) in cubes.iter().flat_map(|at| Direction::ALL.map(|side| (at, side))) {
+        let next = BlockPos::from(at).step(side).to_array();
+        let normal = [0, 1, 2].map(|axis| next[axis] - at[axis]);
+        assert!(cubes.contains(&next) || drawn.contains(&(at, normal)), "{at:?} {side:?}");
+    }
 }

@@ -20,6 +20,8 @@ pub(super) static LOOK: LazyLock<Arc<Look>> = LazyLock::new(Look::built_in);
 #[derive(Clone, Default)]
 pub(super) struct Scene {
     pub blocks: BTreeMap<BlockPos, BlockState>,
+    /// Those that a ceiling has removed.
+    pub cut_away: BTreeMap<BlockPos, BlockState>,
     pub block_entities: BTreeMap<BlockPos, Compound>,
     /// Whether it has the biomes of [`mixed_biome`].
     pub mixes_biomes: bool,
