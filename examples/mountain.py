@@ -41,15 +41,16 @@ def smoothstep(t: float) -> float:
 def flank(x: float, y: float, a: tuple[float, ...], b: tuple[float, ...]) -> float:
     """The height of the slope beneath the ridge from a to b."""
     points = ([p + (q - p) * step / 24 for p, q in zip(a, b, strict=True)] for step in range(25))
-    return max(top * math.exp(-math.hypot(x - u, y - v) / 0.17) for u, v, top in points)
+    return max(top * math.exp(-math.hypot(x - u, y - v, 0.008) / 0.175) for u, v, top in points)
 
 
 def height(x: float, y: float) -> float:
     u, v = x + 0.025 * noise(6 * x, 6 * y, 1), y + 0.025 * noise(6 * x, 6 * y, 2)
     land = max(flank(u, v, ridge[i], ridge[i + 1]) for ridge in RIDGES for i in range(len(ridge) - 1))
-    gullies = sum((0.3 - abs(noise(n * x, n * y, n))) / n for n in (7, 15))
+    gullies = sum((0.3 - abs(noise(n * x, n * y, n))) / n for n in (7, 13, 23))
     border = smoothstep(min(x, y, 1 - x, 1 - y) / 0.16)
-    return (land + 0.9 * gullies * min(land, 0.5)) * border
+    foothills = 0.03 * max(1 + noise(5 * x, 5 * y, 3), 0)
+    return (land + 1.1 * gullies * min(land, 0.5)) * border + foothills
 
 
 def chunk(kind: bytes, data: bytes) -> bytes:

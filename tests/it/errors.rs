@@ -24,7 +24,7 @@ fn a_wrong_command_is_pointed_at_before_anything_runs() {
         ("//count #angle[40][90]", "40", "degrees have a `d`"),
         ("//count #y[9][1]", "#y[9][1]", "`[min]` of `#y` is above its `[max]`"),
         ("//count #near[water]", "#near[water]", "needs its `[radius]`"),
-        ("//count #near[water][17]", "17", "from 1 to 16; it is written `#near[mask][radius]`"),
+        ("//count #near[water][17]", "17", "it is written `#near[mask][radius]`"),
         ("//count #near[watr][1]", "watr", "did you mean `water`?"),
         ("//count #y[1][2][3]", "[3]", "it is written `#y[min][max]`"),
         ("//set #simplex[stone,dirt]", "stone,dirt", "it is written `#simplex[scale][list]`"),

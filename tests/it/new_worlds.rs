@@ -4,6 +4,7 @@ use std::fs;
 
 use chunkwright_testkit::{Dimension, TempDir, Tree, files, nbt, snapshot};
 
+use crate::docs;
 use crate::support::{Run, World, chunkwright};
 
 #[test]
@@ -55,26 +56,58 @@ fn a_folder_that_holds_anything_is_never_overwritten() {
     }
 }
 
+/// The guide's pictures: the number of steps before each, its box and its scale.
+const GUIDE_PICTURES: [(&str, usize, &str, u32); 4] = [
+    ("mountain", 1, "-96,58,-96 16,150,28", 3),
+    ("rock", 3, "-96,58,-96 16,150,28", 3),
+    ("village", 7, "-66,58,-22 30,104,52", 4),
+    ("forest", 9, "-96,54,-96 48,150,64", 3),
+];
+
+/// With `SNAPSHOTS=overwrite` this also draws the guide's pictures.
 #[test]
-fn the_demo_builds_and_can_be_run_again_and_undone_as_it_says() {
+fn the_demo_builds_once_is_undone_as_it_says_and_its_guide_builds_the_same() {
     let folder = TempDir::new().unwrap();
     let run = |arguments: &[&str]| Run::of(chunkwright().args(arguments).current_dir(&folder)).ok();
-    let world = folder.path().join("chunkwright-demo");
-    let printed = run(&["demo"]).stdout;
-    assert!(
-        printed.contains("3. Top the tower with WorldEdit's shapes.\n     //at ~,~26,~ //cyl"),
-        "{printed}"
-    );
-    assert!(printed.trim_end().ends_with(" open chunkwright-demo"), "{printed}");
-    assert!(!printed.contains("Selection") && !printed.contains("Changed 0"), "{printed}");
-    assert!(Dimension::overworld(&world).block([-5, 130, -3]).ends_with("copper"));
+    let edit = |arguments: &[&str]| run(&[&["edit", "chunkwright-demo"], arguments].concat());
+    let undo = |printed: &str| {
+        let advice = printed.lines().find(|line| line.contains("//undo")).unwrap();
+        let words = shlex::split(advice.split_once(" edit ").unwrap().1).unwrap();
+        run(&["edit", &words[0], &words[1]]);
+    };
+    let (world, Run { stdout, stderr, .. }) = (folder.path().join("chunkwright-demo"), run(&["demo"]));
+    assert!(stdout.contains("2. Run a river from the mountain to the sea.\n     //path"), "{stdout}");
+    assert!(stdout.trim_end().ends_with(" open chunkwright-demo"), "{stdout}");
+    assert!(!stdout.contains("Selection") && !stdout.contains("Changed 0"), "{stdout}");
+    assert_eq!(stderr, "");
+    let blocks = Dimension::overworld(&world);
+    let spawn = [63, 64, 65].map(|y| blocks.block([20, y, 36]));
+    assert_eq!(spawn, ["minecraft:spruce_planks", "minecraft:air", "minecraft:air"]);
     let [before, after] = ["before.png", "after.png"].map(|it| fs::read(world.join(it)).unwrap());
     assert!(before != after);
-    assert!(run(&["edit", "chunkwright-demo", "/arena list"]).stdout.contains("cloud (open)"));
-    let first = snapshot(&world);
-    let printed = run(&["demo"]).stdout;
-    let advice = printed.lines().find(|line| line.contains("//undo")).unwrap();
-    let words = shlex::split(advice.split_once(" edit ").unwrap().1).unwrap();
-    run(&["edit", &words[0], &words[1]]);
-    first.assert_same(&snapshot(&world));
+    assert!(edit(&["/arena list"]).stdout.contains("cloud (open)"));
+    let built = snapshot(&world);
+
+    let again = run(&["demo"]).stdout;
+    assert!(again.starts_with("The landscape is built already."), "{again}");
+    built.assert_same(&snapshot(&world));
+    undo(&again);
+    let land = World::new(&["--seed=7", "--radius=6"]).snapshot();
+    land.assert_same(&snapshot(&world));
+
+    let steps = docs::blocks("docs/landscape.md", "text");
+    let lines = |count: usize| Vec::from_iter(steps[..count].iter().flatten().map(String::as_str));
+    if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
+        for (name, count, corners, scale) in GUIDE_PICTURES {
+            let path = format!("{}/docs/landscape-{name}.png", env!("CARGO_MANIFEST_DIR"));
+            let select = format!("//pos {corners}");
+            let render = format!("//render \"{path}\" --view iso --scale {scale}");
+            edit(&[&["--seed=7", "--dry-run"], &lines(count)[..], &[&select, &render]].concat());
+        }
+    }
+    edit(&[&["--seed=7"], &lines(steps.len())[..]].concat());
+    built.assert_same(&snapshot(&world));
+    undo(&stdout);
+    run(&["demo"]);
+    built.assert_same(&snapshot(&world));
 }

@@ -148,7 +148,8 @@ fn heights_and_rarities_are_those_of_the_list() {
     let sites = Vec::from_iter(names.into_iter().zip(scripts.iter().map(String::as_str)));
     let list = "boat.txt 1 Ocean\nfloor.txt 99999999999 All\nstilts.txt 3 mod:b@d\n\
                 cellar.txt 50 mod:bog\ncloud.txt 400 Sky\nfloor.txt 7 Hell";
-    let reply = with_sites(&sites, list).last(&["//site datapack"]);
+    let world = with_sites(&sites, &format!("{list}\ncellar.txt 2 Desert"));
+    let reply = world.last(&["//site datapack"]);
     let pack = Pack::of(&reply);
     for (name, rarity, lowest, follows_ground, adaptation) in [
         ("boat", 1.0, 61, false, "none"),

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::support::{World, message};
 
 /// A grey picture or a colour one, by the length of a pixel.
-fn write_png<const N: usize>(path: &Path, width: u32, pixels: &[[u8; N]]) {
+pub(crate) fn write_png<const N: usize>(path: &Path, width: u32, pixels: &[[u8; N]]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let file = fs::File::create(path).unwrap();
     let mut encoder = png::Encoder::new(file, width, pixels.len() as u32 / width);
@@ -43,7 +43,7 @@ fn each_mask_counts_its_blocks() {
         ("\"#wall stone\"", 40),
         ("#angle[45d][45d]", 30),
         ("#ANGLE[1][16][-o]", 30),
-        ("\"#angle[0d][0d] #y[-61][-60]\"", 80 - 9 - 15),
+        ("\"#angle[0d][0d] #y[-61][-60]\"", 80 - 9),
         ("\"#angle[0d][90d] ##logs\"", 0),
         ("~[water]", 6),
         ("\"stone ~[air][2]\"", 40),
@@ -91,6 +91,29 @@ fn weights_hold_in_patches_and_in_bands() {
             assert!((row["percent"].as_f64().unwrap() - percent).abs() < 2.5, "{set}: {reply}");
         }
     }
+}
+
+#[test]
+fn noise_goes_on_from_one_edit_to_the_next_and_follows_the_seed() {
+    let floor = "//pos -20,0,-20 19,0,19";
+    let painted = |seed: &str, lines: &[&str]| {
+        let world = World::flat();
+        world.edit(&[&[seed, floor], lines].concat());
+        names(&world, (0..1600).map(|n| [n % 40 - 20, 0, n / 40 - 20]))
+    };
+    let set = "//set #simplex[4][#simplex[4][stone,dirt],sand]";
+    let whole = painted("--seed=1", &[set]);
+    // If the two lists had the same noise, no dirt would be left.
+    assert!((250..550).contains(&whole.iter().filter(|it| *it == "dirt").count()));
+    assert!(whole == painted("--seed=1", &[set, "//contract 25 east", set]));
+    assert!(whole != painted("--seed=2", &[set]));
+
+    let parts = ["//replace #perlin[4][0][30] stone", "//replace #perlin[4][30][100] dirt"];
+    assert!(painted("--seed=1", &parts).iter().all(|it| it != "air"));
+    let strokes =
+        ["/brush sphere stone 9", "/mask #voronoi[3][0][50]", "//stroke 0,0,0", "//stroke 0,0,0"];
+    let replies = World::flat().edit(&strokes);
+    assert!(replies[2]["changed"] != 0 && replies[3]["changed"] == 0, "{replies:?}");
 }
 
 #[test]

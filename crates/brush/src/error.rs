@@ -2,8 +2,6 @@
 
 use chunkwright_geom::{BlockPos, ShapeError};
 
-use crate::CHUNK_LIMIT;
-
 /// The result of using a brush or a tool.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -13,8 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Edit(#[from] chunkwright_edit::Error),
-    #[error("the limit for a stroke of several positions is {CHUNK_LIMIT} chunks")]
-    StrokeTooWide,
+    #[error("the limit for a stroke of several positions is {0} chunks")]
+    StrokeTooWide(usize),
     #[error("the block at {0} is not part of a tree")]
     NotATree(BlockPos),
     #[error("that tree is not floating: it touches the block at {0}")]

@@ -40,7 +40,7 @@ impl<'a> Stroke<'a> {
         if positions.len() > 1 {
             for chunk in stroke.chunks() {
                 if chunks.insert(chunk) && chunks.len() > CHUNK_LIMIT {
-                    return Err(Error::StrokeTooWide);
+                    return Err(Error::StrokeTooWide(CHUNK_LIMIT));
                 }
             }
         }

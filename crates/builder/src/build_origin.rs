@@ -2,10 +2,9 @@
 
 use chunkwright_geom::BlockPos;
 
-use crate::Session;
 use crate::error::{CommandError, Result};
 use crate::place::within_limit;
-use crate::selections::Draft;
+use crate::selections::{Draft, Selections};
 
 /// What `/placement` or `/toggleplace` has set.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,15 +37,15 @@ impl Base {
     }
 }
 
-impl Session {
-    /// The block at which commands build.
-    pub(crate) fn placement(&self) -> Result<BlockPos> {
-        let (BuildOrigin { base, offset }, name) = (self.build_origin, &self.selections.current);
-        let bounds = || self.selections.finished(name).ok().and_then(|it| it.bounds());
+impl BuildOrigin {
+    /// The block that it means for a builder who stands at `feet`.
+    pub(crate) fn block(self, feet: BlockPos, selections: &Selections) -> Result<BlockPos> {
+        let (Self { base, offset }, name) = (self, &selections.current);
+        let bounds = || selections.finished(name).ok().and_then(|it| it.bounds());
         let start = match base {
-            Base::Player => Some(self.place.position),
+            Base::Player => Some(feet),
             Base::World => Some(BlockPos::default()),
-            Base::Pos1 => self.selections.get(name).ok().and_then(Draft::anchor),
+            Base::Pos1 => selections.get(name).ok().and_then(Draft::anchor),
             Base::Min => bounds().map(|bounds| bounds.min),
             Base::Max => bounds().map(|bounds| bounds.max),
         };

@@ -6,11 +6,11 @@ use chunkwright_blocks::DataVersion;
 use chunkwright_edit::Mask;
 use chunkwright_geom::{BlockPos, Direction};
 
+use crate::commands::stroke;
 use crate::context::Context;
 use crate::error::Result;
 use crate::place::within_limit;
 use crate::sight::SIGHT;
-use crate::strokes::stroke;
 use crate::tool::{BrushSettings, Tool, ToolKind};
 use crate::{Bindings, Button, Command, Invocation, Privileges, Registry, Reply};
 

@@ -150,7 +150,7 @@ fn of_schematic(error: &schematic::Error) -> ErrorKind {
 fn of_brush(error: &chunkwright_brush::Error) -> ErrorKind {
     match error {
         chunkwright_brush::Error::Edit(error) => of_edit(error),
-        chunkwright_brush::Error::StrokeTooWide => ErrorKind::Limit,
+        chunkwright_brush::Error::StrokeTooWide(_) => ErrorKind::Limit,
         _ => ErrorKind::Invalid,
     }
 }

@@ -49,7 +49,6 @@ mod selections;
 mod session;
 mod settings;
 mod sight;
-mod strokes;
 mod tool;
 
 pub use access::{

@@ -215,6 +215,11 @@ impl Session {
         self.selections.iter().map(|(name, _)| name)
     }
 
+    /// The block at which commands build.
+    pub(crate) fn placement(&self) -> Result<BlockPos> {
+        self.build_origin.block(self.place.position, &self.selections)
+    }
+
     /// A seed for one edit.
     pub(crate) fn draw_seed(&mut self) -> Seed {
         self.draws += 1;

@@ -65,11 +65,14 @@ impl Context<'_> {
     /// The first block within `range` that stops the builder's view.
     pub(crate) fn first_in_sight(&self, range: f64, stops: &Mask) -> Result<Option<BlockPos>> {
         let chunks = self.surroundings()?;
-        let view = chunks.view();
+        let (view, mut tested) = (chunks.view(), None);
         for pos in self.session.line_of_sight(range) {
             let Some(block) = view.block(pos)? else { continue };
-            let in_place = || stops.cells(&chunks, pos.section(), Seed::default());
-            if stops.verdict(block).map_or_else(|| in_place().map(|it| it.get(pos.cell())), Ok)? {
+            let (verdict, section) = (stops.verdict(block), pos.section());
+            if verdict.is_none() && tested.as_ref().is_none_or(|(last, _)| *last != section) {
+                tested = Some((section, stops.cells(&chunks, section, Seed::default())?));
+            }
+            if verdict.or(tested.as_ref().map(|(_, cells)| cells.get(pos.cell()))) == Some(true) {
                 return Ok(Some(pos));
             }
         }

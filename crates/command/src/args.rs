@@ -235,9 +235,11 @@ impl<'a, L: Language> Input<'a, L> {
         let Some(word) = self.words.peek().filter(|_| self.words.len() > required) else {
             return Ok(None);
         };
-        let both_numbers = |later: &Parameter<_>| kind.hint.is_number() && later.hint.is_number();
-        let has_rival = (self.unread.iter())
-            .any(|later| matches!(later.form, Form::Optional(_)) && !both_numbers(later));
+        // A later number takes neither a misspelt word nor what this number refuses.
+        let is_no_number = kind.hint.is_number() || word.text.starts_with(char::is_alphabetic);
+        let has_rival = self.unread.iter().any(|later| {
+            matches!(later.form, Form::Optional(_)) && !(later.hint.is_number() && is_no_number)
+        });
         // A number out of range is a mistake in this argument, not a value for the next.
         let is_claimed = kind.hint.is_number() && word.text.parse::<f64>().is_ok();
         let before = self.words;

@@ -99,11 +99,11 @@ impl<'a> Transaction<'a> {
         let Some(bounds) = selection.bounds() else { return Ok(()) };
         let (seed, own_margin) = (self.draw_seed(), changer.margin());
         let so_far = own_margin.map(|_| self.so_far()).transpose()?;
-        let context = Context { seed, bounds, so_far: so_far.as_ref() };
+        let context = Context { so_far: so_far.as_ref(), ..Context::new(seed, bounds) };
         let margin = own_margin.into_iter().fold(Margin::of(mask), Margin::max);
         self.pass_within(selection, margin, Reporting::Counted, |canvas| {
             let passed = canvas.passing(mask, context.seed)?;
-            passed.sections().try_for_each(|(y, cells)| changer.paint(canvas, y, cells, context))
+            changer.paint_chunk(canvas, &passed, context)
         })
     }
 

@@ -56,4 +56,28 @@ impl Colour {
     pub fn difference(self, other: Self) -> f32 {
         ((self.0 - other.0) * Vec3::new(1.0, 1.5, 1.5)).length_squared()
     }
+
+    /// As [`difference`](Self::difference), for blocks that will lie side by side. There a faint
+    /// tint among greys stands out, and a change between two vivid colours much less.
+    pub(crate) fn mismatch(self, other: Self) -> f32 {
+        let compressed = |it: Self| (it.0 * 3.0 / (1.0 + 10.0 * it.chroma())).with_x(it.0.x);
+        compressed(self).distance_squared(compressed(other))
+    }
+
+    /// The colour that lies this share of the way to another. The lightness changes evenly, but the
+    /// hue stays longer with the more vivid of the two. Few blocks are pastel, so an even change
+    /// from blue to white would be built from greys.
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        let lead = 20.0 * (self.chroma() - other.chroma());
+        let eased = match lead > 0.0 {
+            true => libm::powf(share, 1.0 + lead),
+            false => 1.0 - libm::powf(1.0 - share, 1.0 - lead),
+        };
+        Self(self.0 + (other.0 - self.0) * Vec3::new(share, eased, eased))
+    }
+
+    /// How far it is from grey.
+    fn chroma(self) -> f32 {
+        self.0.with_x(0.0).length()
+    }
 }

@@ -14,8 +14,8 @@ const MEMBERS: &str = "*_concrete *_wool *_planks stone andesite diorite granite
     cobbled_deepslate deepslate_tiles blackstone polished_blackstone smooth_basalt dripstone_block \
     sulfur cinnabar cinnabar_bricks terracotta *_terracotta bricks mud_bricks packed_mud clay \
     coarse_dirt soul_soil moss_block pale_moss_block smooth_sandstone smooth_red_sandstone \
-    snow_block packed_ice quartz_block mushroom_stem brown_mushroom_block *_wood *_hyphae \
-    netherrack nether_bricks red_nether_bricks *_wart_block end_stone purpur_block amethyst_block \
+    snow_block packed_ice blue_ice quartz_block mushroom_stem brown_mushroom_block *_wood *_hyphae \
+    netherrack nether_bricks red_nether_bricks *_wart_block end_stone purpur_block \
     prismarine_bricks dark_prismarine resin_block honeycomb_block coal_block obsidian lapis_block \
     gold_block diamond_block emerald_block waxed_copper_block waxed_exposed_copper \
     waxed_weathered_copper waxed_oxidized_copper";
@@ -58,7 +58,7 @@ impl Palette {
 
     /// The block that looks most like a colour, and its own colour.
     pub fn nearest(&self, wanted: Colour) -> (BlockState, Colour) {
-        nearest(self.blocks.iter().copied(), wanted).unwrap_or_default()
+        best(self.blocks.iter().copied(), |it| it.difference(wanted)).unwrap_or_default()
     }
 
     /// Each plain full block, with the block that is one step darker or lighter in much the same
@@ -77,8 +77,8 @@ impl Palette {
             let old = Colour::of(kind)?;
             let is_a_step = |new: Colour| (new.lightness() - old.lightness()) * sign >= LEAST_STEP;
             let wanted = Colour(old.0.with_x(old.lightness() + sign * STEP));
-            let (new, _) =
-                nearest(self.blocks.iter().copied().filter(|it| is_a_step(it.1)), wanted)?;
+            let steps = self.blocks.iter().copied().filter(|it| is_a_step(it.1));
+            let (new, _) = best(steps, |it| it.mismatch(wanted))?;
             Some((kind, new.kind()))
         };
         BlockKind::all().filter(is_plain).filter_map(shaded).collect()
@@ -100,17 +100,17 @@ impl Palette {
         let mut lists = vec![(f32::INFINITY, Vec::new()); blocks.len()];
         lists[0] = (0.0, vec![blocks[0].0]);
         for step in 1..count {
-            let wanted = Colour(from.lerp(to, step as f32 / (count - 1) as f32));
+            let wanted = ends[0].1.towards(ends[1].1, step as f32 / (count - 1) as f32);
             let extended = blocks.iter().enumerate().map(|(last, &(block, colour))| {
                 // Neighbours should be alike too, or two that miss in opposite ways would clash.
                 let jump = |before: usize| match before == last {
                     true => REPEAT,
-                    false => colour.difference(blocks[before].1),
+                    false => colour.difference(blocks[before].1) / 2.0,
                 };
                 let cost = |before: usize| lists[before].0 + jump(before);
                 let before = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
                 (
-                    cost(before) + colour.difference(wanted),
+                    cost(before) + colour.mismatch(wanted),
                     [&lists[before].1[..], &[block]].concat(),
                 )
             });
@@ -120,11 +120,12 @@ impl Palette {
     }
 }
 
-fn nearest(
+/// The first of the blocks whose colour has the least error.
+fn best(
     blocks: impl Iterator<Item = (BlockState, Colour)>,
-    wanted: Colour,
+    error: impl Fn(Colour) -> f32,
 ) -> Option<(BlockState, Colour)> {
-    let rated = blocks.map(|block| (block.1.difference(wanted), block));
+    let rated = blocks.map(|block| (error(block.1), block));
     rated.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, block)| block)
 }
 

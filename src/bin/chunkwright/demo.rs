@@ -33,43 +33,48 @@ const FILES: [(&str, &[u8]); 8] = [
 const WORLD: NewWorld = NewWorld { radius: 6, seed: Seed::new(7), ..NewWorld::DEFAULT };
 
 pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
-    // A world of the demo's is built on again and not replaced, since someone may have played in
-    // it. It gets its own script, because that of an earlier release was made for other land.
-    let (own_folder, plan) = (dir.join("chunkwright"), WORLD);
+    // A world of the demo's is never replaced, since someone may have played in it. It gets its own
+    // script, because that of an earlier release was made for other land.
+    let own_folder = dir.join("chunkwright");
     let script = own_folder.join(SCRIPT);
     if !script.is_file() {
-        create(plan, dir, output)?;
+        create(WORLD, dir, output)?;
         for (name, contents) in FILES {
             Disk::default().replace(&own_folder.join(name), contents)?;
         }
     }
-    let text = Disk::read_text(&script)?.unwrap_or_default();
     let editor = chunkwright::config::open(dir, Access::Write)?;
-    let session =
-        Session::new(Name::console(), editor.world(), DimensionId::overworld(), plan.seed)?;
     let (before, after) = (dir.join("before.png"), dir.join("after.png"));
-    if !before.exists() {
-        draw(editor.world(), &before)?;
-    }
-    let mut runner = Runner { editor, session };
-    let edits = run_steps(&mut runner, &text, output)?;
-    draw(runner.editor.world(), &after)?;
+    let standing = editor.history(Name::console().as_str()).undo.len();
+    // A second run would settle the houses on the roofs of the first.
+    let (edits, summary) = if standing > 0 && after.exists() {
+        (standing, "The landscape is built already.".to_owned())
+    } else {
+        let session =
+            Session::new(Name::console(), editor.world(), DimensionId::overworld(), WORLD.seed)?;
+        if !before.exists() {
+            draw(editor.world(), &before)?;
+        }
+        let mut runner = Runner { editor, session };
+        let edits = run_steps(&mut runner, &Disk::read_text(&script)?.unwrap_or_default(), output)?;
+        draw(runner.editor.world(), &after)?;
+        (edits, format!("\nBuilt a landscape in {}.", counted(edits as u64, "edit")))
+    };
 
     let program = std::env::args_os().next().unwrap_or("chunkwright".into());
     let (program, world) = (quoted(program.as_ref()), quoted(dir));
     output.line(&format!(
-        "\nBuilt a landscape in {}. The script is in {}.\n\n\
+        "{summary} The script is in {}.\n\n\
          Pictures:    {} and {}\n\
          Undo it:     {program} edit {world} \"//undo {edits}\"\n\
          Build on:    {program} edit {world}\n\
          Parkour:     {program} serve {world}, join localhost in the game, and type /parkour\n\
          Play in it:  copy {world} into the game's saves folder, and open it with {} or later\n\n\
          See it in 3D, and edit it with the mouse:  {program} open {world}",
-        counted(edits as u64, "edit"),
         script.display(),
         before.display(),
         after.display(),
-        plan.version,
+        WORLD.version,
     ));
     Ok(())
 }

@@ -145,6 +145,8 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
             "//help selections",
             "//status",
             "//cancel",
+            "/worldedit version",
+            "/worldedit help",
             "/spawn",
             "/list"
         ]

@@ -43,6 +43,7 @@ fn the_log_has_only_codes_and_the_server_keeps_its_world_and_its_lock() {
     let refused = page.post("open", &json!({"path": other.path()})).json();
     assert!(refused["Err"].as_str().unwrap().contains("build server"), "{refused}");
 
+    assert!(message(&page.run("/stop")).contains("at the server's console"));
     page.run("//pos 0,-60,0 3,-60,3");
     assert_eq!(page.submit("//set stone", true)["isPreview"], true);
     assert_eq!(page.apply()["reply"]["changed"], 16);
@@ -57,6 +58,20 @@ fn the_log_has_only_codes_and_the_server_keeps_its_world_and_its_lock() {
     assert!(message(&page.run("/arena reset Nobody")).contains("no parkour records"));
     assert!(!server.stop().concat().contains(&page.token));
     assert_eq!(world.last(&["//undo"])["changed"], 16);
+}
+
+#[test]
+fn a_paste_is_previewed_again_if_the_console_has_copied_meanwhile() {
+    let (world, cache) = (World::flat(), TempDir::new().unwrap());
+    let (mut server, page) = serve(&world, &cache);
+    page.run("//pos 0,-61,0 3,-61,3");
+    page.run("//copy");
+    assert_eq!(page.submit("//at ~,~9,~ //paste", true)["reply"]["changed"], 16);
+    server.run("//pos 0,-61,0 1,-61,0", "Selection");
+    server.run("//copy", "Copied");
+    let renewed = page.apply();
+    assert_eq!((&renewed["isPreview"], &renewed["reply"]["changed"]), (&json!(true), &json!(2)));
+    assert_eq!(page.apply()["isPreview"], false);
 }
 
 #[test]
@@ -75,7 +90,7 @@ fn the_page_and_the_players_see_each_others_work() {
     assert_eq!(page.run("/players move Ann 9,-60,9")["error"]["kind"], "busy");
 
     page.run("//pos 5,-60,5 6,-60,6");
-    assert_eq!(page.submit("//set gold_block", false)["changedChunks"], json!([[0, 0]]));
+    assert_eq!(page.submit("//set gold_block", false)["reply"]["changed"], 4);
     ann.sees([6, -60, 6], "gold_block");
 
     // No command runs here, so it is the watcher that tells the page.
@@ -116,4 +131,17 @@ fn the_page_and_the_players_see_each_others_work() {
     ann.leave();
     server.stop();
     world.run("check", &[]).ok();
+}
+
+#[test]
+fn the_3d_view_shows_a_player_and_what_she_builds() {
+    let Some(bots) = Bots::start() else { return };
+    let (world, cache) = (World::bounded(), TempDir::new().unwrap());
+    let (server, page) = serve(&world, &cache);
+    let mut ann = bots.join(&server, "Ann");
+    ann.go([1.5, -60.0, 0.5], [90.0, 0.0]);
+    let Some(mut scenario) = page.play("players", &[]) else { return };
+    scenario.until("saw Ann");
+    ann.place("red_wool", [3, -61, 0], Face::Up);
+    scenario.finish();
 }

@@ -26,22 +26,27 @@ const BRUSHES: &[&str] = &[
     "forest sphere 7 birch",
 ];
 
+const TOOLS: &[&str] = &["floodfill glass 6", "stacker 12 !glass", "lrbuild air glass"];
+
+/// `brush` is the command that binds a brush or a tool.
 fn check(scene: &Scene, brush: &str) {
-    let (bind, stroke) = (format!("/brush {brush}"), stroke(&PATH));
-    let (plain, reply) = scene.after(&["--threads=1", &bind, &stroke]);
+    // A tool needs a block to click, so its path lies in the ground.
+    let depth = if brush.starts_with("/tool") { 4 } else { 0 };
+    let stroke = stroke(&PATH.map(|pos| pos.offset(0, -depth, 0)));
+    let (plain, reply) = scene.after(&["--threads=1", brush, &stroke]);
     let expected = read(&plain);
     assert!(expected != scene.blocks, "`{brush}` changes nothing");
     assert_eq!(plain.last(&["//undo"])["changed"], reply["changed"], "{brush}");
     scene.world.snapshot().assert_same(&plain.snapshot());
 
-    let boxed = format!("//sandbox {bind}");
+    let boxed = format!("//sandbox {brush}");
     let (committed, commit) = scene.after(&["--threads=4", &boxed, &stroke, "//sandbox commit"]);
     assert!(
         read(&committed) == expected && commit["changed"] == reply["changed"],
         "`{brush}` in a sandbox"
     );
 
-    let (held, _) = scene.after(&["//zone bypass off", &bind, &stroke]);
+    let (held, _) = scene.after(&["//zone bypass off", brush, &stroke]);
     let inside = scene.differences(read(&held));
     assert!(!inside.is_empty() && inside.keys().all(|pos| pos.x >= -2), "`{brush}` in a zone");
     held.edit(&["//leftovers apply"]);
@@ -53,8 +58,10 @@ fn a_stroke_is_one_edit_and_the_same_on_any_threads_in_a_sandbox_and_across_a_zo
     let scene = Scene::landscape();
     scene.world.edit(&["//tp 6,-44,4", "//pos 5,-44,3 7,-43,5", "//copy"]);
     scene.world.grant("plot", [-2, -64, -32], [31, 319, 31], "console");
+    let brushes = BRUSHES.iter().map(|it| format!("/brush {it}"));
+    let all = Vec::from_iter(brushes.chain(TOOLS.iter().map(|it| format!("/tool {it}"))));
     thread::scope(|scope| {
-        for some in BRUSHES.chunks(4) {
+        for some in all.chunks(5) {
             scope.spawn(|| some.iter().for_each(|brush| check(&scene, brush)));
         }
     });

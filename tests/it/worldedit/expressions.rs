@@ -44,7 +44,7 @@ fn a_buffer_that_is_filled_once_gives_the_same_cells_on_any_number_of_threads() 
         let lines = [
             threads,
             "--seed=4",
-            "pos -20,0,-20 19,3,19",
+            "pos -20,0,-20 19,11,19",
             cells,
             "count ##wool",
             "count \"##wool #surface\"",

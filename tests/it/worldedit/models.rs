@@ -1,7 +1,9 @@
-//! Polygons, hulls, curves, revolving, snow and expressions, against block-by-block models.
+//! Polygons, hulls, curves, revolving, snow, expressions, `//swap` and `//image`, against
+//! block-by-block models.
 
 use chunkwright_geom::{BlockPos, Bounds, Spline};
 use chunkwright_testkit::Dimension;
+use chunkwright_testkit::TempDir;
 
 use crate::support::World;
 
@@ -103,6 +105,27 @@ fn revolving_turns_each_copy_and_its_blocks() {
         let is_selected = |[x, z]: [i32; 2]| (2..=7).contains(&x) && (-1..=0).contains(&z);
         let (facing, _) = sources.into_iter().find(|&(_, source)| is_selected(source))?;
         (-60..=-58).contains(&y).then(|| format!("end_rod[facing={facing}]"))
+    });
+}
+
+#[test]
+fn a_swap_takes_only_its_family_and_keeps_each_state() {
+    let row = "//set #repeat[oak_log[axis=x],dark_oak_log,oak_slab[type=top],stone,oak_wood,air,air]";
+    check(&["//pos -19,-50,-3 10,-47,2", row], &[SELECT_AREA, "//swap oak cherry"], |before, pos| {
+        before.block(pos).strip_prefix("minecraft:oak_").map(|form| format!("cherry_{form}"))
+    });
+}
+
+#[test]
+fn a_picture_goes_through_every_layer_of_the_selection() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("stripes.png");
+    crate::texturing::write_png(&path, 3, &[[0], [255], [0], [255], [255], [0]]);
+    let lines = ["//pos -19,-49,-8 10,-48,7", &format!("//image '{}'", path.display())];
+    check(&[], &lines, |_, [x, y, z]| {
+        let is_white = matches!(((x + 19) / 10, z < 0), (1, _) | (0, false));
+        let block = if is_white { "snow_block" } else { "black_concrete" };
+        ((-49..=-48).contains(&y) && (-8..=7).contains(&z)).then_some(block)
     });
 }
 

@@ -42,6 +42,14 @@ fn every_name_of_worldedits_is_ours_except_six() {
 }
 
 #[test]
+fn commands_take_the_arguments_and_flags_that_worldedits_users_type() {
+    let refused = include_str!("usages.txt").lines().filter_map(|line| {
+        Some((line, registry().parse(line, DataVersion::NEWEST).err()?.message))
+    });
+    assert_eq!(Vec::from_iter(refused), []);
+}
+
+#[test]
 fn each_of_the_six_says_why_it_cannot_exist() {
     for name in IMPOSSIBLE {
         let error = registry().parse(&format!("{name} x"), DataVersion::NEWEST).unwrap_err();

@@ -42,7 +42,6 @@ fn setting((name, example, reason): Setting) -> Command {
     let value = optional("value", kind::text(), "Is accepted and ignored");
     let reason_for_any_value: Args<&str> = value.then(move |_, _| Ok(reason));
     Command::named(name, "")
-        .only(Needs::Nothing)
         .summary(reason)
         .example(example)
         .runs(reason_for_any_value, |_, reason| Ok(Reply::new(reason).with("ignored", true)))

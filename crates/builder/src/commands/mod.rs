@@ -59,6 +59,7 @@ mod settling;
 mod shared;
 mod site;
 mod site_pack;
+mod strokes;
 mod terrain;
 mod tools;
 mod utility;
@@ -68,7 +69,7 @@ mod zone;
 
 pub use backups::export_world;
 pub use clipboard::{LibraryEntry, LibraryKind};
-pub(crate) use entities::butcher_in;
+pub(crate) use strokes::stroke;
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;

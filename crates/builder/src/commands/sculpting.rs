@@ -55,7 +55,7 @@ fn erode() -> Command {
         ("floatclean", Morph::FLOAT_CLEAN),
     ]);
     let presets = presets.completed_with(&["melt", "fill", "smooth", "lift", "floatclean"]);
-    let preset = defaulted("preset", presets, "smooth", "melt, fill, smooth, lift or floatclean");
+    let preset = defaulted("preset", presets, "melt", "melt, fill, smooth, lift or floatclean");
     let passes = defaulted("passes", kind::number(1..=MAX_PASSES), "1", "How many times");
     Command::named("//erode", "terrain.erode")
         .summary("Wears the selected blocks away and fills their hollows, overhangs included.")

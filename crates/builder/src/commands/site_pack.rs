@@ -78,9 +78,12 @@ fn destination(
     let stem = list.file_stem().filter(|_| !is_default).unwrap_or("sites".as_ref());
     let path = match typed {
         None => files.within(&folder, &format!("chunkwright-{}.zip", stem.to_string_lossy()))?,
-        Some(typed) if install => files.within(&folder, typed).map_err(|error| {
-            error.help("with `--install`, `-o` takes a name in the world's `datapacks`")
-        })?,
+        Some(typed) if install && typed.contains(['/', '\\']) => {
+            return Err(CommandError::new(
+                "with `--install`, `-o` takes a name in the world's `datapacks`, and no path",
+            ));
+        }
+        Some(typed) if install => files.within(&folder, typed)?,
         Some(typed) => files.place(&folder, typed)?,
     };
     let is_replaceable = is_zip(&path) && path.is_file() && DataPack::is_at(&path);

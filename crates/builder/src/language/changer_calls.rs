@@ -50,8 +50,8 @@ pub(super) fn read_changer_call(
             RandomList::new(blocks.collect()).map_or(BlockState::AIR.into(), Changer::Random)
         }
         _ => {
-            let noise = read_noise(call)?;
-            call.required(1, &read_changer)?.arranged(Arrangement::Noise(noise))
+            let (noise, list) = (read_noise(call)?, call.required(1, &read_changer)?);
+            list.arranged(cx.map(noise).map_or(Arrangement::Scattered, Arrangement::Noise))
         }
     })
 }

@@ -93,7 +93,11 @@ impl<'a> Search<'a> {
                 _ => return,
             };
         }
-        self.entry(keywords);
+        // Where either may stand, a mask's open argument is no place for a changer, or the reverse.
+        let is_open = |keywords| open_argument(self.last, keywords).is_some();
+        if !is_open(MASK_KEYWORDS) && !is_open(CHANGER_KEYWORDS) {
+            self.entry(keywords);
+        }
     }
 
     /// Completes the last entry of a changer or mask.

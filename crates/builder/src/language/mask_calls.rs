@@ -9,6 +9,7 @@ use chunkwright_terrain::BlockClass;
 
 use super::args::{Late, ready};
 use super::calls::Call;
+use crate::context::Context;
 use crate::error::{CommandError, ErrorKind, Result};
 
 /// The most layers that `#above` and `#below` look through.
@@ -34,7 +35,7 @@ pub(super) fn read_mask_call(
         "#above" => Neighbourhood::Under(layers()?),
         "#below" => Neighbourhood::Over(layers()?),
         "~" => read_faces(call)?,
-        _ => return read_noise_range(call).map(ready),
+        _ => return read_noise_range(call),
     };
     let inner = call.required(0, read_mask)?;
     Ok(Box::new(move |cx| {
@@ -49,20 +50,24 @@ pub(super) fn read_mask_call(
 }
 
 /// The noise that `#simplex`, `#perlin` or `#voronoi` names, at the scale of its first argument.
-pub(super) fn read_noise(call: &Call<'_>) -> Result<Noise> {
+///
+/// It follows the session's seed and not an edit's, so that the patches go on from one command or
+/// stroke to the next.
+pub(super) fn read_noise(call: &Call<'_>) -> Result<impl Fn(&Context<'_>) -> Noise + use<>> {
     let kind = match call.name() {
         "#perlin" => NoiseKind::Perlin,
         "#voronoi" => NoiseKind::Voronoi,
         _ => NoiseKind::Simplex,
     };
-    Ok(Noise::new(kind, call.required(0, |word| read_number(word, &Noise::SCALES))?))
+    let scale = call.required(0, |word| read_number(word, &Noise::SCALES))?;
+    Ok(move |cx: &Context<'_>| Noise::new(kind, scale, cx.session.seed))
 }
 
-fn read_noise_range(call: &Call<'_>) -> Result<Mask> {
+fn read_noise_range(call: &Call<'_>) -> Result<Late<Mask>> {
     let (noise, percent) = (read_noise(call)?, |word| read_number(word, &(0.0..=100.0)));
-    let (min, max) = (call.required(1, percent)?, call.required(2, percent)?);
+    let (min, max): (f64, f64) = (call.required(1, percent)?, call.required(2, percent)?);
     call.check_order(min, max)?;
-    Ok(Mask::Noise(noise, min / 100.0..=max / 100.0))
+    Ok(Box::new(move |cx| Ok(Mask::Noise(noise(cx), min / 100.0..=max / 100.0))))
 }
 
 fn read_slope(call: &Call<'_>) -> Result<Mask> {

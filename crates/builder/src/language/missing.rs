@@ -40,7 +40,7 @@ const FAWE: &[Row] = &[
     ("//inspect", Some("//history")),
     ("//nbtinfo|//nbt", Some("/tool info")),
     ("//removelighting|//removelight,//getlighting,//setblocklight,//setskylight", None),
-    ("//air,//fall,//lay,//caves,//ore,//ores,//blob", None),
+    ("//air,//lay,//caves,//ore,//ores", None),
     ("//rollback|/frb,//confirm,//download,//asset,//anvil,//wea,//wer,//tips", None),
     ("//gsmask,//gtexture,//gtransform,/smask,/transform,/targetmask,/targetoffset", None),
     ("/target,/scroll,/primary,/secondary,//heightmapinterface", None),

@@ -4,7 +4,6 @@ use super::{Changer, Context};
 use crate::mask::MaskContext;
 use crate::{Canvas, Mask, Result};
 use chunkwright_chunk::ChunkMask;
-use chunkwright_geom::SectionMask;
 
 /// One changer where a mask passes, and another elsewhere. The mask sees what the edit's earlier
 /// passes have made, so it can paint land that they have shaped.
@@ -22,23 +21,16 @@ impl Conditional {
     pub(super) fn paint(
         &self,
         canvas: &mut Canvas<'_>,
-        y: i32,
-        cells: &SectionMask,
+        positions: &ChunkMask,
         context: Context<'_>,
     ) -> Result<()> {
         let (world, chunk) = (context.so_far.unwrap_or(canvas.before_the_edit()), canvas.chunk());
-        let positions = ChunkMask::from_iter([(y, cells.clone())]);
         let mask_context = MaskContext::of(world).at(canvas.key, chunk, false);
         let passed =
-            mask_context.passing(&self.mask, chunk.pos(), &positions, context.seed.derive(2))?;
-        let shares = [passed.section(y).clone(), cells - passed.section(y)];
-        for ((changer, share), n) in
-            [&self.then].into_iter().chain(&self.otherwise).zip(shares).zip(0..)
-        {
-            if !share.is_empty() {
-                changer.paint(canvas, y, &share, context.derive(n))?;
-            }
-        }
-        Ok(())
+            mask_context.passing(&self.mask, chunk.pos(), positions, context.seed.derive(2))?;
+        self.then.paint_chunk(canvas, &passed, context.derive(0))?;
+        let Some(otherwise) = &self.otherwise else { return Ok(()) };
+        let failed = positions.sections().map(|(y, cells)| (y, cells - passed.section(y)));
+        otherwise.paint_chunk(canvas, &failed.collect(), context.derive(1))
     }
 }

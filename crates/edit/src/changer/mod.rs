@@ -15,7 +15,7 @@ pub use repeating::Repeating;
 
 use crate::{Canvas, ClipPattern, Margin, Result};
 use chunkwright_blocks::{BlockState, PartialState};
-use chunkwright_chunk::{Cells, Section};
+use chunkwright_chunk::{Cells, ChunkMask, Section};
 use chunkwright_geom::{Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
 use chunkwright_world::ChunkCache;
@@ -82,12 +82,18 @@ pub(crate) struct Context<'a> {
     pub(crate) bounds: Bounds,
     /// The world after the edit's earlier passes, if the changer has a mask that needs it.
     pub(crate) so_far: Option<&'a ChunkCache<'a>>,
+    /// How many changers this one lies in.
+    pub(crate) depth: u64,
 }
 
 impl Context<'_> {
+    pub(crate) fn new(seed: Seed, bounds: Bounds) -> Self {
+        Self { seed, bounds, so_far: None, depth: 0 }
+    }
+
     /// The context for the `n`th part of a changer, whose draws are independent of the others'.
     fn derive(self, n: u64) -> Self {
-        Self { seed: self.seed.derive(n), ..self }
+        Self { seed: self.seed.derive(n), depth: self.depth + 1, ..self }
     }
 }
 
@@ -126,6 +132,20 @@ impl Changer {
         entries.iter().filter_map(Self::margin).max()
     }
 
+    /// Changes these positions of a chunk.
+    pub(crate) fn paint_chunk(
+        &self,
+        canvas: &mut Canvas<'_>,
+        positions: &ChunkMask,
+        context: Context<'_>,
+    ) -> Result<()> {
+        match self {
+            // A mask that reads neighbours is much cheaper for a chunk than for each section.
+            Self::Conditional(it) => it.paint(canvas, positions, context),
+            _ => positions.sections().try_for_each(|(y, it)| self.paint(canvas, y, it, context)),
+        }
+    }
+
     /// Changes the cells in `mask` of section `y`.
     pub(crate) fn paint(
         &self,
@@ -147,7 +167,9 @@ impl Changer {
             }
             Self::Clip(pattern) => return pattern.paint(canvas, y, mask),
             Self::Numbered(numbered) => return numbered.paint(canvas, y, mask, context),
-            Self::Conditional(it) => return it.paint(canvas, y, mask, context),
+            Self::Conditional(it) => {
+                return it.paint(canvas, &ChunkMask::from_iter([(y, mask.clone())]), context);
+            }
             Self::Random(list) => (&list.entries, list.choose(context.seed, section)),
             Self::Weighted(list) => {
                 (&list.entries, list.choose(list.arrangement, section, mask, context))

@@ -77,12 +77,12 @@ impl WeightedList {
         arrangement: Arrangement,
         section: SectionPos,
         wanted: &SectionMask,
-        Context { seed, bounds, .. }: Context<'_>,
+        Context { seed, bounds, depth, .. }: Context<'_>,
     ) -> Box<Cells> {
         let draws = match arrangement {
             Arrangement::Scattered => draws(seed, section),
-            // The entries derive their seeds from small numbers, as noise does.
-            Arrangement::Noise(noise) => noise.draws(seed.derive(u64::MAX - 1), section, wanted),
+            // The same noise in a mask, or in one of the entries, must give other patches.
+            Arrangement::Noise(noise) => noise.derive(depth).draws(section, wanted),
             Arrangement::Gradient(it) => it.draws(seed, section, bounds, self.least_share),
         };
         if self.limits.len() > 8 {

@@ -27,7 +27,7 @@ impl Changer {
         for section in bounds.sections() {
             let (mut sample, cells) =
                 (Sample { section, blocks: [stone; 256] }, bounds.mask(section));
-            self.sample(&mut sample, &cells, Context { seed, bounds, so_far: None })?;
+            self.sample(&mut sample, &cells, Context::new(seed, bounds))?;
             for cell in cells.cells() {
                 let BlockPos { x, z, .. } = section.block(cell);
                 blocks[(z * width + x) as usize] = sample.blocks[cell];

@@ -115,7 +115,7 @@ impl Transaction<'_> {
     ) -> Result<()> {
         let source = Placement::in_place(clip.clone());
         let Some(bounds) = clip.bounds().or(clip.extent()) else { return Ok(()) };
-        let context = Context { seed: self.draw_seed(), bounds, so_far: None };
+        let context = Context::new(self.draw_seed(), bounds);
         let margin = leave.margin().unwrap_or(Margin::None);
         self.paint_within(&Selection::new(source.clone()), margin, |canvas| {
             let (chunk, mut differs) = (canvas.chunk(), ChunkMask::default());

@@ -240,7 +240,7 @@ impl Mask {
             Self::Noise(noise, range) => {
                 let [min, max] = [range.start(), range.end()].map(|it| (it * DRAWS) as u64);
                 wanted.retain(|section, cells| {
-                    let draws = noise.draws(seed, section, cells);
+                    let draws = noise.draws(section, cells);
                     Ok(SectionMask::from_fn(|cell| (min..max).contains(&draws[cell].into())))
                 })
             }

@@ -95,7 +95,7 @@ fn spheres_and_columns_reach_as_far_as_in_the_model() {
 #[test]
 fn slopes_are_those_of_the_model_on_hills_cliffs_and_in_caves() {
     let (_dir, session) = three_chunks();
-    let hills = Mask::Noise(Noise::new(NoiseKind::Simplex, 14.0), 0.0..=0.55);
+    let hills = Mask::Noise(Noise::new(NoiseKind::Simplex, 14.0, Seed(1)), 0.0..=0.55);
     session
         .change(BUILDER, cuboid([-16, -64, -16], [15, -25, 15]), &hills, &block("stone"))
         .unwrap();
@@ -172,7 +172,7 @@ fn a_condition_sees_the_earlier_passes_in_every_chunk_and_draws_its_own_numbers(
 
 #[test]
 fn noise_in_a_list_is_the_same_on_any_number_of_threads_and_in_any_selection() {
-    let noise = Arrangement::Noise(Noise::new(NoiseKind::Perlin, 5.0));
+    let noise = Arrangement::Noise(Noise::new(NoiseKind::Perlin, 5.0, Seed(1)));
     let changer = mix(["stone", "dirt", "sand"].map(block)).arranged(noise);
     let painted = |threads, area| {
         let (_dir, session) = three_chunks();

@@ -34,6 +34,7 @@ pub enum NoiseKind {
 pub struct Noise {
     kind: NoiseKind,
     scale: f64,
+    seed: Seed,
 }
 
 impl Noise {
@@ -41,21 +42,29 @@ impl Noise {
     pub const SCALES: RangeInclusive<f64> = 1.0..=10_000.0;
 
     /// Noise whose patches are about `scale` blocks across, which is clamped to [`Self::SCALES`].
-    pub fn new(kind: NoiseKind, scale: f64) -> Self {
-        Self { kind, scale: scale.max(*Self::SCALES.start()).min(*Self::SCALES.end()) }
+    /// Noise of another kind or scale is independent of it, even with the same seed.
+    pub fn new(kind: NoiseKind, scale: f64, seed: Seed) -> Self {
+        let scale = scale.max(*Self::SCALES.start()).min(*Self::SCALES.end());
+        Self { kind, scale, seed: seed.derive(kind as u64).derive(scale.to_bits()) }
+    }
+
+    /// The `n`th noise of this kind and scale that is independent of this one.
+    #[must_use]
+    pub fn derive(self, n: u64) -> Self {
+        Self { seed: self.seed.derive(n), ..self }
     }
 
     /// The draws of the `wanted` cells of a section. Those of the other cells mean nothing.
-    pub fn draws(self, seed: Seed, section: SectionPos, wanted: &SectionMask) -> Draws {
+    pub fn draws(self, section: SectionPos, wanted: &SectionMask) -> Draws {
         static SIMPLEX: OnceLock<Ranks> = OnceLock::new();
         static PERLIN: OnceLock<Ranks> = OnceLock::new();
         let ranks = match self.kind {
             NoiseKind::Simplex => &SIMPLEX,
             NoiseKind::Perlin => &PERLIN,
-            NoiseKind::Voronoi => return self.nearest_points(seed, section, wanted),
+            NoiseKind::Voronoi => return self.nearest_points(section, wanted),
         };
         let ranks = ranks.get_or_init(|| Ranks::measure(self.kind));
-        let field = self.gradient_noise(seed, section, wanted);
+        let field = self.gradient_noise(section, wanted);
         let mut draws = [0; SECTION_VOLUME];
         for (draw, &value) in draws.iter_mut().zip(field.as_flattened()) {
             *draw = ranks.of(value);
@@ -63,7 +72,7 @@ impl Noise {
         draws
     }
 
-    fn gradient_noise(self, seed: Seed, section: SectionPos, wanted: &SectionMask) -> Field {
+    fn gradient_noise(self, section: SectionPos, wanted: &SectionMask) -> Field {
         /// How far a point's influence reaches, in spacings of the lattice.
         const REACH: f32 = 0.775;
         // Each octave's spacing as a multiple of the scale, and its amplitude.
@@ -73,7 +82,7 @@ impl Noise {
         };
         let mut field = [[0.0; 16]; _];
         for (&(spacing, amplitude), n) in octaves.iter().zip(0..) {
-            let (spacing, seed) = (spacing * self.scale, seed.derive(n));
+            let (spacing, seed) = (spacing * self.scale, self.seed.derive(n));
             Lattice { spacing, reach: REACH, jitter: 0.0, seed }.visit(section, wanted, |point| {
                 let slope: Vec3 = point.random_vector().normalize() * amplitude;
                 let x = point.x_offsets();
@@ -91,9 +100,10 @@ impl Noise {
     }
 
     /// The random number of the lattice point that is nearest to each cell.
-    fn nearest_points(self, seed: Seed, section: SectionPos, wanted: &SectionMask) -> Draws {
+    fn nearest_points(self, section: SectionPos, wanted: &SectionMask) -> Draws {
         // No position is further than 0.56 from the lattice, and jitter moves a point up to 0.44.
-        let lattice = Lattice { spacing: 1.5 * self.scale, reach: 1.0, jitter: 0.25, seed };
+        let lattice =
+            Lattice { spacing: 1.5 * self.scale, reach: 1.0, jitter: 0.25, seed: self.seed };
         let (mut nearest, mut draws): (Field, _) = ([[f32::MAX; 16]; _], [0; SECTION_VOLUME]);
         let rows = draws.as_chunks_mut::<16>().0;
         lattice.visit(section, wanted, |point| {
@@ -122,8 +132,8 @@ impl Ranks {
     const BINS: usize = 1 << 12;
 
     fn measure(kind: NoiseKind) -> Self {
-        let noise = Noise::new(kind, 1.0);
-        let field = |y| noise.gradient_noise(Seed(0), SectionPos::new(0, y, 0), &SectionMask::FULL);
+        let noise = Noise { kind, scale: 1.0, seed: Seed(0) };
+        let field = |y| noise.gradient_noise(SectionPos::new(0, y, 0), &SectionMask::FULL);
         let values = Vec::from_iter((0..12).flat_map(field).flatten());
         let greatest = values.iter().map(|it| it.abs()).fold(0.0, f32::max);
         let bins_per_unit = (Self::BINS / 2) as f32 / greatest;

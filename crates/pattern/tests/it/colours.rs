@@ -57,6 +57,19 @@ fn a_blend_keeps_its_ends_and_never_turns_back() {
 }
 
 #[test]
+fn a_blend_from_a_colour_to_white_does_not_pass_through_greys() {
+    let end = |name| (kind(name).default_state(), Colour::of(kind(name)).unwrap());
+    // Each with the index of the channel that must stand out.
+    for (name, channel) in [("red_concrete", 1), ("blue_concrete", 3)] {
+        let blocks = newest().blend([end(name), end("white_concrete")], 7);
+        for block in &blocks[..6] {
+            let rgb = block.kind().colour().unwrap().to_be_bytes();
+            assert!(rgb[channel].saturating_sub(rgb[2]) > 40, "{blocks:?}");
+        }
+    }
+}
+
+#[test]
 fn a_shade_is_a_small_step_the_right_way_and_spares_all_but_plain_blocks() {
     for (shade, sign) in [(Shade::Darker, -1.0), (Shade::Lighter, 1.0)] {
         let pairs = newest().shades(shade);

@@ -13,7 +13,7 @@ fn share(draw: u32) -> f64 {
 fn values(noise: Noise, area: Bounds) -> Vec<(BlockPos, f64)> {
     let of_section = |section: SectionPos| {
         let cells = area.mask(section);
-        let draws = noise.draws(Seed(7), section, &cells);
+        let draws = noise.draws(section, &cells);
         cells.cells().map(move |cell| (section.block(cell), share(draws[cell])))
     };
     area.sections().flat_map(of_section).collect()
@@ -26,7 +26,7 @@ fn every_tenth_of_the_range_is_as_common_on_any_floor_or_wall() {
         for axis in Axis::ALL {
             let plane = Bounds::new(corner, corner + BlockPos::new(255, 255, 255).with(axis, 0));
             let mut tenths = [0.0f64; 10];
-            for (_, value) in values(Noise::new(kind, 2.5), plane) {
+            for (_, value) in values(Noise::new(kind, 2.5, Seed(7)), plane) {
                 tenths[((value * 10.0) as usize).min(9)] += 1.0 / 65_536.0;
             }
             assert!(tenths.iter().all(|it| (it - 0.1).abs() < 0.012), "{kind:?} {tenths:?}");
@@ -38,13 +38,13 @@ fn every_tenth_of_the_range_is_as_common_on_any_floor_or_wall() {
 fn a_draw_depends_on_the_seed_and_not_on_the_other_cells_that_are_wanted() {
     let section = SectionPos::new(-3, 4, 70);
     for (kind, scale) in KINDS.into_iter().flat_map(|it| [1.0, 6.5, 900.0].map(|n| (it, n))) {
-        let noise = Noise::new(kind, scale);
-        let all = noise.draws(Seed(1), section, &SectionMask::FULL);
+        let noise = Noise::new(kind, scale, Seed(1));
+        let all = noise.draws(section, &SectionMask::FULL);
         for cell in (0..4096).step_by(65) {
             let alone = SectionMask::from_fn(|it| it == cell);
-            assert_eq!(noise.draws(Seed(1), section, &alone)[cell], all[cell], "{kind:?} {scale}");
+            assert_eq!(noise.draws(section, &alone)[cell], all[cell], "{kind:?} {scale}");
         }
-        assert_ne!(noise.draws(Seed(2), section, &SectionMask::FULL), all);
+        assert_ne!(Noise::new(kind, scale, Seed(2)).draws(section, &SectionMask::FULL), all);
     }
 }
 
@@ -54,7 +54,7 @@ fn patches_are_about_as_wide_as_the_scale_and_have_no_seams_between_sections() {
     for kind in KINDS {
         let mut is_high = vec![false; 96 * 96 * 96];
         let index = |pos: BlockPos| (((pos.y + 48) * 96 + pos.z + 48) * 96 + pos.x + 48) as usize;
-        for (pos, value) in values(Noise::new(kind, 6.0), area) {
+        for (pos, value) in values(Noise::new(kind, 6.0, Seed(7)), area) {
             is_high[index(pos)] = value > 0.5;
         }
         for axis in Axis::ALL {

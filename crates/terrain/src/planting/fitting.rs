@@ -50,7 +50,7 @@ pub(super) fn plant(
     if spacing == Spacing::Kept && has_trunk_near(draft, origin, species.spacing)? {
         return Ok(Attempt::NoRoom);
     }
-    let sketch = Sketch::of(species, dice);
+    let sketch = species.sketch(dice);
     let Some(wood) = fit_wood(draft, &sketch, origin, species)? else { return Ok(Attempt::NoRoom) };
     let Some(crown) = fit_crown(draft, &sketch, origin)? else { return Ok(Attempt::NoRoom) };
 

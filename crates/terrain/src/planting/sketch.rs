@@ -7,7 +7,6 @@ use chunkwright_geom::{Axis, BlockPos, Direction};
 use rustc_hash::FxHashSet;
 
 use super::dice::Dice;
-use super::species::Species;
 use crate::class::block;
 
 /// The four columns of a trunk that is two blocks wide.
@@ -60,12 +59,9 @@ pub(super) fn block_with(name: &str, properties: &[(&str, &str)]) -> BlockState 
 }
 
 impl Sketch {
-    pub(super) fn of(species: &Species, dice: Dice) -> Self {
-        let (log, leaf) = (block(species.log), block(species.leaves));
+    pub(super) fn new(log: BlockState, leaf: BlockState, dice: Dice) -> Self {
         let (wood, foliage, extras, podzol, taken) = Default::default();
-        let mut sketch = Self { dice, log, leaf, wood, foliage, extras, podzol, taken };
-        (species.draw)(&mut sketch);
-        sketch
+        Self { dice, log, leaf, wood, foliage, extras, podzol, taken }
     }
 
     pub(super) fn is_free(&self, pos: BlockPos) -> bool {

@@ -2,6 +2,7 @@
 
 use chunkwright_blocks::{BlockState, DataVersion, Tag};
 
+use super::dice::Dice;
 use super::shapes::{broadleaf, conifer, fungus, tropical};
 use super::sketch::Sketch;
 use crate::class::block;
@@ -26,6 +27,12 @@ pub(super) struct Species {
 impl Species {
     pub(super) fn name(&self) -> &'static str {
         self.names.split_once(' ').map_or(self.names, |(first, _)| first)
+    }
+
+    pub(super) fn sketch(&self, dice: Dice) -> Sketch {
+        let mut sketch = Sketch::new(block(self.log), block(self.leaves), dice);
+        (self.draw)(&mut sketch);
+        sketch
     }
 
     pub(super) fn exists_in(&self, version: DataVersion) -> bool {

@@ -6,18 +6,23 @@ use chunkwright_edit::{BlockIterator, Margin, Result, Selection, Transaction};
 use chunkwright_geom::{BlockPos, ChunkPos, Direction, Height};
 use chunkwright_world::{self as world, Progress, View};
 
-use super::earthworks::{Slope, regrade};
+use super::earthworks::{Earthworks, Slope, replace_soil};
 use super::rim::Rim;
-use super::strata::{DIRT, WATER, is_small_plant, is_turf};
+use super::strata::{DIRT, WATER, is_sediment, is_small_plant, is_turf};
 use super::surface::Surveyor;
+use crate::Materials;
 use crate::plan::PlanBuilder;
 use crate::seat::{felling, plants};
+
+/// Sand that is raised further than this, or this far out of the water, is no longer a beach.
+const BEACH_HEIGHT: i32 = 3;
 
 /// Raises and lowers the land within `width` columns around the selection, so that it meets the
 /// land in the selection without a cliff.
 ///
 /// The step at the edge is spread over that width, and the land keeps its own bumps and materials.
-/// The selection's columns stay, and so do those that are built on.
+/// Only a beach or a sea floor that rises toward grass turns into grass. The selection's columns
+/// stay, and so do those that are built on.
 pub fn blend_edge(edit: &mut Transaction<'_>, selection: &Selection, width: u16) -> Result<()> {
     let Some(bounds) = selection.bounds() else { return Ok(()) };
     let (job, slope) = (edit.job(), Slope::new(edit.draw_seed(), width));
@@ -30,7 +35,7 @@ pub fn blend_edge(edit: &mut Transaction<'_>, selection: &Selection, width: u16)
     let chunks = edit.so_far()?;
     let land = Surveyor::new(&chunks, job.dimension);
     let surface = |column: BlockPos| land.surface(BlockPos { y: bounds.max.y, ..column });
-    let mut steps = Vec::new();
+    let (mut steps, mut turf) = (Vec::new(), 0);
     for column in edge {
         job.progress.check()?;
         let Some(inside) = surface(column)? else { continue };
@@ -43,22 +48,33 @@ pub fn blend_edge(edit: &mut Transaction<'_>, selection: &Selection, width: u16)
                 count += 1;
             }
         }
-        steps.extend((count > 0).then(|| (column, f64::from(sum) / f64::from(count))));
+        if count > 0 {
+            steps.push((column, f64::from(sum) / f64::from(count)));
+            turf += usize::from(land.view.block(inside.ground)?.is_some_and(is_turf));
+        }
     }
 
-    let (mut draft, mut trees) = (PlanBuilder::new(&land.view, job.progress), Vec::new());
+    let (is_grassy, meadow) = (2 * turf > steps.len(), Materials::of_ground(None));
+    let (mut draft, mut earthworks) =
+        (PlanBuilder::new(&land.view, job.progress), Earthworks::default());
     Rim::new(width, steps).for_each_near(job.progress, |near| {
         let change = (near.value * slope.share(near.column, near.progress)).round() as i32;
         if change != 0
             && !area.contains(near.column)
             && let Some(old) = surface(near.column)?.filter(|it| !it.is_built_on())
+            && earthworks.regrade(&mut draft, old.ground, old.ground.y + change)?
         {
-            regrade(&mut draft, old.ground, old.ground.y + change, &mut trees)?;
+            let top = old.ground.offset(0, change, 0);
+            let is_inland = top.y > old.liquid.unwrap_or(old.ground.y) + BEACH_HEIGHT;
+            if is_grassy && is_inland && draft.block(top)?.is_some_and(is_sediment) {
+                replace_soil(&mut draft, top, &meadow)?;
+            }
         }
         Ok(())
     })?;
+    let trunks = earthworks.finish(&mut draft)?;
     flood(&mut draft)?;
-    felling::fell(&mut draft, trees)?;
+    felling::fell(&mut draft, trunks)?;
     plants::drop_loose(&mut draft)?;
     draft.plan.write(edit)
 }

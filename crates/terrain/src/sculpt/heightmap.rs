@@ -13,14 +13,11 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::chunk_columns::ChunkColumns;
-use super::strata::{BEDROCK, SUBSOIL_DEPTH, WATER, is_natural};
+use super::strata::{BEDROCK, STEEPEST_SOIL, SUBSOIL_DEPTH, WATER, is_natural};
 use crate::class::{PlantPart, block};
 use crate::plan::PlanBuilder;
 use crate::seat::{felling, plants};
 use crate::{BlockClass, Materials};
-
-/// A column that stands more than this above one beside it is bare rock.
-const STEEPEST_SOIL: i32 = 2;
 
 /// Replaces the selected blocks with ground as high as `image` is bright, with air above it, and
 /// water up to the layer `water`. Columns where the picture is transparent stay.
@@ -40,7 +37,7 @@ pub fn load_heightmap(
 
     let (materials, sand) = (materials_of(edit.job().dimension), block("sand"));
     let beach = Materials::of_ground(Some(sand));
-    let rock = Materials { surface: materials.stone, platform: materials.stone, ..materials };
+    let rock = materials.bare();
     let tops = Mutex::new(Mould::new());
     edit.paint(selection, |canvas| {
         let Some(mut columns) = ChunkColumns::read(canvas)? else { return Ok(()) };

@@ -25,7 +25,7 @@ impl Morph {
     pub const MELT: Self = Self::new(2, 1, 5, 1);
     /// Fills corners and cracks.
     pub const FILL: Self = Self::new(5, 1, 2, 1);
-    /// Rounds corners off, both outer and inner ones.
+    /// Removes small bumps and pits.
     pub const SMOOTH: Self = Self::new(3, 1, 3, 1);
     /// Adds a layer on every side.
     pub const LIFT: Self = Self::new(6, 0, 1, 1);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chunkwright_geom::{Axis, BlockPos, Direction, Seed};
 use chunkwright_world::Result;
 
-use super::earthworks::{Slope, regrade};
+use super::earthworks::{Earthworks, Slope};
 use super::rim::Rim;
 use super::surface::Surface;
 use crate::plan::PlanBuilder;
@@ -30,9 +30,9 @@ impl Skirt {
         draft: &mut PlanBuilder<'_>,
         plate: impl Iterator<Item = BlockPos>,
     ) -> Result<Vec<BlockPos>> {
-        let (mut trees, slope) = (Vec::new(), Slope::new(self.seed, self.width));
+        let (mut earthworks, slope) = (Earthworks::default(), Slope::new(self.seed, self.width));
         let plate = BTreeSet::from_iter(plate.take_while(|_| self.width > 0));
-        let Some(level) = plate.first().map(|pos| pos.y) else { return Ok(trees) };
+        let Some(level) = plate.first().map(|pos| pos.y) else { return Ok(Vec::new()) };
         let is_outermost = |pos: &&BlockPos| {
             Direction::HORIZONTAL.into_iter().any(|side| !plate.contains(&pos.step(side)))
         };
@@ -47,10 +47,10 @@ impl Skirt {
             if !surface.is_built_on() && rise.abs() <= MAX_RISE && (rise > 0 || self.cuts) {
                 let change = f64::from(rise) * slope.share(start, near.progress);
                 let to = surface.ground.y + change.round() as i32;
-                regrade(draft, surface.ground, to, &mut trees)?;
+                earthworks.regrade(draft, surface.ground, to)?;
             }
             Ok(())
         })?;
-        Ok(trees)
+        earthworks.finish(draft)
     }
 }

@@ -10,6 +10,8 @@ use crate::{BlockClass, Materials};
 
 /// The layers of subsoil between the surface and the rock.
 pub(super) const SUBSOIL_DEPTH: usize = 3;
+/// A column that stands more than this above one beside it is bare rock.
+pub(super) const STEEPEST_SOIL: i32 = 2;
 
 pub(super) static BEDROCK: LazyLock<BlockState> = LazyLock::new(|| block("bedrock"));
 pub(super) static DIRT: LazyLock<BlockState> = LazyLock::new(|| block("dirt"));
@@ -18,6 +20,7 @@ pub(super) static WATER: LazyLock<BlockState> = LazyLock::new(|| block("water"))
 type Kinds = LazyLock<FxHashSet<BlockKind>>;
 
 static TURF: Kinds = LazyLock::new(|| kinds("grass_block mycelium podzol").collect());
+static SEDIMENT: Kinds = LazyLock::new(|| kinds("clay gravel sand").collect());
 static SOIL_AND_ROCK: Kinds = LazyLock::new(|| {
     kinds(
         "#badlands_terracotta #base_stone_nether #base_stone_overworld #dirt #nylium blue_ice \
@@ -31,6 +34,11 @@ static SOIL_AND_ROCK: Kinds = LazyLock::new(|| {
 /// Whether this is dirt with something growing on it, which needs open air above.
 pub(super) fn is_turf(state: BlockState) -> bool {
     TURF.contains(&state.kind())
+}
+
+/// Whether this is what beaches and the beds of seas and rivers are made of.
+pub(super) fn is_sediment(state: BlockState) -> bool {
+    SEDIMENT.contains(&state.kind())
 }
 
 /// Whether the game's generator makes land of this block.

@@ -93,7 +93,9 @@ pub(super) fn resurface(
             let is_bared =
                 draft.plan.get(floor).is_some() && (is_ground(floor)? || is_trunk(floor)?);
             let is_stump = is_trunk(below)? && is_ground(below.offset(0, -1, 0))?;
-            if is_bared && (is_ground(below)? || is_stump && draft.plan.get(below).is_some()) {
+            // A skirt may have cut the ground away further down.
+            let has_stayed = is_ground(below)? && class(draft, below)? == Some(BlockClass::Ground);
+            if is_bared && (has_stayed || is_stump && draft.plan.get(below).is_some()) {
                 materials.cover(draft, below)?;
             }
         }

@@ -58,6 +58,11 @@ impl Materials {
         Self { surface, platform: block(platform), stone: block(stone), dust: None }
     }
 
+    /// The same without soil: its stone in every layer.
+    pub(crate) fn bare(self) -> Self {
+        Self { surface: self.stone, platform: self.stone, ..self }
+    }
+
     /// Makes `pos` the surface, with dust in the air above it.
     pub(super) fn cover(&self, draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
         let above = pos.offset(0, 1, 0);

@@ -6,7 +6,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{BlockPos, Bounds, ChunkPos};
 use chunkwright_world::{Progress, Result, View};
 
-use super::placed::{ChunkPart, Placed};
+use super::chunk_part::ChunkPart;
 use crate::Plan;
 use crate::class::PlantPart;
 use crate::plan::PlanBuilder;
@@ -17,32 +17,30 @@ pub(super) const TREE_REACH: i32 = 16;
 /// The layers above a site's blocks that must be free of trees.
 const HEADROOM: i32 = 2;
 
-impl Placed {
-    /// The parts of trees that lie in a column of the site, between its lowest block and the room
-    /// above its highest.
-    pub(super) fn trees_in_the_way(
-        &self,
-        view: &dyn View,
-        progress: &Progress,
-    ) -> Result<Vec<BlockPos>> {
-        let mut found = Vec::new();
-        for (&chunk, part) in &self.chunk_parts {
-            progress.check()?;
-            let mut columns = [None::<Bounds>; 256];
-            for pos in part.positions(chunk) {
-                let (column, room) =
-                    (&mut columns[pos.cell() % 256], Bounds::new(pos, pos.offset(0, HEADROOM, 0)));
-                *column = Some(column.map_or(room, |it| it.union(room)));
-            }
-            for pos in columns.into_iter().flatten().flat_map(Bounds::positions) {
-                let part = view.block(pos)?.and_then(PlantPart::of);
-                if matches!(part, Some(PlantPart::Trunk | PlantPart::Leaves | PlantPart::Cap)) {
-                    found.push(pos);
-                }
+/// The parts of trees that lie in a column of the site, between its lowest block and the room
+/// above its highest.
+pub(super) fn trees_in_the_way(
+    site: &BTreeMap<ChunkPos, ChunkPart>,
+    view: &dyn View,
+    progress: &Progress,
+) -> Result<Vec<BlockPos>> {
+    let mut found = Vec::new();
+    for (&chunk, part) in site {
+        progress.check()?;
+        let mut columns = [None::<Bounds>; 256];
+        for pos in part.positions(chunk) {
+            let (column, room) =
+                (&mut columns[pos.cell() % 256], Bounds::new(pos, pos.offset(0, HEADROOM, 0)));
+            *column = Some(column.map_or(room, |it| it.union(room)));
+        }
+        for pos in columns.into_iter().flatten().flat_map(Bounds::positions) {
+            let part = view.block(pos)?.and_then(PlantPart::of);
+            if matches!(part, Some(PlantPart::Trunk | PlantPart::Leaves | PlantPart::Cap)) {
+                found.push(pos);
             }
         }
-        Ok(found)
     }
+    Ok(found)
 }
 
 /// Plans the removal of each whole tree that has a part in `touched`, with its vines and snow.

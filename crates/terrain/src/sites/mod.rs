@@ -6,6 +6,7 @@
 //! and a [`DataPack`] has the game do so.
 
 mod biomes;
+mod chunk_part;
 mod data_pack;
 mod export;
 mod felling;

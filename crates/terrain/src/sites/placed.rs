@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_chunk::{Section, entity};
-use chunkwright_edit::{Margin, Selection, Transaction};
-use chunkwright_geom::{
-    Axis, BlockPos, Bounds, ChunkPos, Mould, SECTION_VOLUME, SectionMask, Seed,
-};
-use chunkwright_nbt::Compound;
+use chunkwright_blocks::BlockState;
+use chunkwright_chunk::entity;
+use chunkwright_edit::{Margin, Transaction};
+use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Seed};
 use chunkwright_world::{self as world, Progress, View};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::chunk_part::{ChunkPart, write};
 use super::felling;
 use super::plot::SiteChunks;
 use super::script::schematic::entity_at;
@@ -66,15 +64,6 @@ pub(super) struct Placed {
     pub first_layer: i32,
 }
 
-/// What sites put in one chunk.
-#[derive(Clone, Default)]
-pub(super) struct ChunkPart {
-    /// By section, each cell with its block.
-    blocks: BTreeMap<i32, Vec<(u16, BlockState)>>,
-    pub block_entities: Vec<(BlockPos, Compound, DataVersion)>,
-    pub entities: Vec<Compound>,
-}
-
 impl Site {
     /// Builds it toward +x and +z from the column of `corner`, in place of the trees in its way.
     /// Gives the first cell's position.
@@ -95,7 +84,7 @@ impl Site {
             }
         }
         let placed = self.place(&plot, corner, build_options, None, progress)?;
-        let touched = placed.trees_in_the_way(&plot, progress)?;
+        let touched = felling::trees_in_the_way(&placed.chunk_parts, &plot, progress)?;
         edit.hold_within(felling::chunks_around(&touched), Margin::Neighbours)?;
         let mut chunk_parts =
             felling::combine(&[felling::fell(&chunks.view(), touched, progress)?]);
@@ -250,71 +239,4 @@ impl Placed {
         self.bounds = Some(self.bounds.map_or(cell, |bounds| bounds.union(cell)));
         self.chunk_parts.entry(pos.chunk()).or_default()
     }
-}
-
-impl ChunkPart {
-    /// Adds a block, which replaces any earlier one at `pos`.
-    pub(super) fn put(&mut self, pos: BlockPos, state: BlockState) {
-        self.blocks.entry(pos.y >> 4).or_default().push((pos.cell() as u16, state));
-    }
-
-    /// The positions of its blocks and entities, if it is the part of `chunk`.
-    pub(super) fn positions(&self, chunk: ChunkPos) -> impl Iterator<Item = BlockPos> {
-        let blocks = self.blocks.iter().flat_map(move |(&y, cells)| {
-            cells.iter().map(move |&(cell, _)| chunk.section(y).block(cell.into()))
-        });
-        blocks.chain(self.entities.iter().filter_map(entity::block_of))
-    }
-
-    fn add(&mut self, other: &Self) {
-        other.blocks.iter().for_each(|(&y, cells)| self.blocks.entry(y).or_default().extend(cells));
-        self.block_entities.extend_from_slice(&other.block_entities);
-        self.entities.extend_from_slice(&other.entities);
-    }
-
-    /// Each section with its blocks, and the cells that get them.
-    pub(super) fn sections(&self) -> impl Iterator<Item = (i32, Section, SectionMask)> {
-        self.blocks.iter().map(|(&y, cells)| {
-            let (mut states, mut mask) = ([BlockState::AIR; SECTION_VOLUME], SectionMask::EMPTY);
-            for &(cell, state) in cells {
-                states[usize::from(cell)] = state;
-                mask.set(cell.into());
-            }
-            (y, Section::from_fn(|cell| states[cell]), mask)
-        })
-    }
-}
-
-/// Writes each chunk's part of sites that were parsed for `version`, as one pass of an edit.
-pub(super) fn write(
-    edit: &mut Transaction<'_>,
-    chunk_parts: &BTreeMap<ChunkPos, ChunkPart>,
-    version: DataVersion,
-) -> chunkwright_edit::Result<()> {
-    let mut mould = Mould::new();
-    for (chunk, chunk_part) in chunk_parts {
-        for (&y, cells) in &chunk_part.blocks {
-            let mut mask = SectionMask::EMPTY;
-            cells.iter().for_each(|&(cell, _)| mask.set(cell.into()));
-            mould.insert_mask(chunk.section(y), &mask);
-        }
-        chunk_part.entities.iter().filter_map(entity::block_of).for_each(|pos| mould.insert(pos));
-    }
-    edit.paint(&Selection::new(mould), |canvas| {
-        let Some(chunk_part) = chunk_parts.get(&canvas.chunk().pos()) else { return Ok(()) };
-        for (y, blocks, cells) in chunk_part.sections() {
-            canvas.write(y, &blocks, &cells)?;
-            canvas.empty_block_entities(|pos| pos.y >> 4 == y && cells.get(pos.cell()));
-        }
-        for (pos, data, from) in &chunk_part.block_entities {
-            let mut data = data.clone();
-            canvas.reset_foreign_times(&mut data);
-            canvas.set_block_entity_from(*pos, data, *from)?;
-        }
-        for mut entity in chunk_part.entities.iter().cloned() {
-            canvas.reset_foreign_times(&mut entity);
-            canvas.add_entity(entity, version)?;
-        }
-        Ok(())
-    })
 }

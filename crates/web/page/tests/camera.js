@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Scene, topOf } from "./scene.js";
-import { isGreen, isRed } from "./tab.js";
+import { eventually, isGreen, isRed } from "./tab.js";
 
 function assertNear(actual, expected, message) {
   const distance = Math.hypot(actual[0] - expected[0], actual[1] - expected[1]);
@@ -142,8 +142,13 @@ export async function players({ open, step }) {
   const tab = await open();
   const scene = new Scene(tab);
   await scene.look([1.5, -59, 0.5], 10, 0, 30);
-  await scene.hover([1.5, -59, 0.5]);
-  await tab.sees("Ann", scene.status);
+  // The page asks for the players once a second, and picks when the pointer moves.
+  const pointAtAnn = async () => {
+    await scene.hover([1.5, -59.2, 0.5]);
+    await scene.hover([1.5, -59, 0.5]);
+    return scene.status.innerText();
+  };
+  await eventually(pointAtAnn, (text) => text.includes("Ann"));
   await step("saw Ann");
   await scene.shows(topOf([3, -60, 0]), isRed);
 }

@@ -107,7 +107,7 @@ impl CommandRun<'_> {
         let is_outdated = match &world.served {
             Some(served) => {
                 world.refresh();
-                served.has_outdated(preview, &world.session())
+                served.has_outdated(preview, world.session())
             }
             None => Stamps::read(editor.world().folder()) != *preview.base.stamps,
         };
@@ -134,7 +134,7 @@ impl CommandRun<'_> {
     fn dry_run(&self) -> Result<Preview> {
         let world = self.world;
         world.refresh();
-        world.served.iter().for_each(|served| served.begin_preview());
+        world.served.iter().for_each(|served| served.begin_preview(world.session()));
         let session_revision = world.current.lock().session_revision;
         let session = (dry_run_session(world), session_revision);
         let files = (world.snapshot(), open_editor(world, Access::Read)?);

@@ -18,13 +18,16 @@ pub struct ServedWorld {
     zones: Mutex<Arc<BTreeMap<String, Zone>>>,
     /// What has changed since the latest preview began.
     since_preview: Mutex<ChangedChunks>,
+    /// The versions of the session's clips when it began. The server's console can change those too.
+    previewed_clips: Mutex<Option<Vec<u64>>>,
 }
 
 impl ServedWorld {
     /// `feed` must listen to `editor`, and the server must not be running yet.
     pub fn new(editor: Arc<Editor>, feed: ChangeFeed, server: impl BuildServer + 'static) -> Self {
-        let (zones, since_preview) = (editor.zones().all().into(), Mutex::default());
-        Self { editor, server: Arc::new(server), feed, zones, since_preview }
+        let (zones, server) = (editor.zones().all().into(), Arc::new(server));
+        let (since_preview, previewed_clips) = Default::default();
+        Self { editor, server, feed, zones, since_preview, previewed_clips }
     }
 
     /// The snapshot that follows `old`, if anything has changed.
@@ -44,13 +47,17 @@ impl ServedWorld {
         Some(old.with_changes(&changed, revision))
     }
 
-    pub(super) fn begin_preview(&self) {
+    pub(super) fn begin_preview(&self, mut session: Session) {
         self.since_preview.lock().clear();
+        *self.previewed_clips.lock() = session.clip_versions(&self.editor).ok();
     }
 
-    /// Whether a chunk that the preview changes, or that the selection reaches, has changed since the
-    /// preview began. Players who build elsewhere must not keep it from ever being applied.
-    pub(super) fn has_outdated(&self, preview: &Preview, session: &Session) -> bool {
+    /// Whether a clip, or a chunk that the preview changes or the selection reaches, has changed since
+    /// the preview began. Players who build elsewhere must not keep it from ever being applied.
+    pub(super) fn has_outdated(&self, preview: &Preview, mut session: Session) -> bool {
+        if session.clip_versions(&self.editor).ok() != *self.previewed_clips.lock() {
+            return true;
+        }
         let (selection, world) = (session.selection().ok(), self.editor.world());
         self.since_preview.lock().iter().any(|(dimension, chunks)| {
             let selection = selection.as_ref().filter(|_| *dimension == session.place().dimension);

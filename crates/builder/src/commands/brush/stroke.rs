@@ -4,10 +4,10 @@ use chunkwright_command::nested::registry;
 use chunkwright_geom::{BlockPos, Direction};
 
 use crate::Button;
+use crate::commands::strokes::stroke;
 use crate::error::{CommandError, ErrorKind};
 use crate::language::args::{Args, flag, required, switch};
 use crate::language::{Command, kind};
-use crate::strokes::stroke;
 
 /// How many positions one stroke may have.
 const POSITION_LIMIT: usize = 4096;

@@ -60,6 +60,14 @@ impl Session {
         Ok(all.filter_map(|(kind, name)| entry(&cx, kind, &name).ok()).collect())
     }
 
+    /// The [version](LibraryEntry::version) of each of the builder's clips, with the current one.
+    pub fn clip_versions(&mut self, editor: &Editor) -> Result<Vec<u64>> {
+        let progress = Progress::default();
+        let cx = self.context("", editor, &progress);
+        let version = |name: Name| Ok(entry(&cx, LibraryKind::Clip, name.as_str())?.version);
+        cx.clip_names()?.into_iter().map(version).collect()
+    }
+
     /// One entry of the library, without reading its blocks.
     pub fn library_entry(
         &mut self,

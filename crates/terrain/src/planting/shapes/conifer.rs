@@ -46,7 +46,7 @@ fn slim_conifer(tree: &mut Sketch, height: i32, layers: i32, width: f64) {
 
 fn wide_conifer(tree: &mut Sketch, height: i32, layers: RangeInclusive<i32>, width: f64) {
     let (top, layers) = (tree.wide_trunk(up(0), height), tree.dice.between(layers));
-    tiers(tree, top, Wide, layers, 2.0..=width);
+    tiers(tree, top, Wide, layers, 2.2..=width);
     tree.crown(top + up(1), Wide, &[1.6, 0.8], 0.0);
     tree.put_leaf(top + up(3));
     for column in Bounds::new(BlockPos::new(-4, 0, -4), BlockPos::new(5, 0, 5)).positions() {

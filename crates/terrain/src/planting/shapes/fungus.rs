@@ -40,7 +40,7 @@ fn stem(mushroom: &mut Sketch) -> BlockPos {
 }
 
 pub(in crate::planting) fn huge_fungus(fungus: &mut Sketch) {
-    let height = fungus.dice.between(6..=13);
+    let height = fungus.dice.between(7..=13);
     let top = fungus.trunk(up(0), height);
     let width = if height > 9 { 2.9 } else { 2.3 };
     fungus.crown(top + up(-2), Round, &[width, width, 2.3, 1.5], 0.3);

@@ -10,7 +10,7 @@ use chunkwright_edit::{Changer, Margin, Mask, Selection, Transaction};
 use chunkwright_geom::{Axis, BlockPos, Bounds, Mould, ShapeError, Spline};
 use chunkwright_world::{self as world, Progress};
 
-use super::earthworks::Slope;
+use super::earthworks::{Earthworks, Slope};
 use super::strata::fluid_of;
 use super::surface::Surveyor;
 use crate::plan::PlanBuilder;
@@ -97,6 +97,8 @@ impl Path {
             }));
             Ok(())
         })?;
+        // A narrow path may climb several blocks between two of its columns.
+        columns.extend(self.route.steep_blocks().map(|pos| Bounds::new(pos, pos)));
         Ok(columns)
     }
 
@@ -117,7 +119,7 @@ impl Path {
             land: &land,
             draft: PlanBuilder::new(&land.view, job.progress),
             slope: Slope::new(seed, 4),
-            trees: Vec::new(),
+            earthworks: Earthworks::default(),
             columns: Vec::new(),
         };
         let fluid = match changer {
@@ -128,8 +130,9 @@ impl Path {
             Some(fluid) => river::dig(&mut works, &route, fluid, seed.derive(1))?,
             None => road::grade(&mut works, &route)?,
         }
-        let Works { mut draft, trees, columns, .. } = works;
-        felling::fell(&mut draft, trees)?;
+        let Works { mut draft, earthworks, columns, .. } = works;
+        let trunks = earthworks.finish(&mut draft)?;
+        felling::fell(&mut draft, trunks)?;
         plants::drop_loose(&mut draft)?;
         draft.plan.write(edit)?;
         Ok(columns)

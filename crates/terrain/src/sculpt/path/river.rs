@@ -82,7 +82,10 @@ fn is_obstructed(surface: Surface, level: i32) -> bool {
 fn levels(crossings: &[Crossing]) -> Vec<f64> {
     let level = |it: &Crossing| it.liquid.map_or(it.lowest - 1.0, |level| level.min(it.lowest));
     let mut points = Vec::from_iter(crossings.iter().map(|it| (level(it), it.liquid)));
-    let runs_backward = points.first().zip(points.last()).is_some_and(|(a, b)| a.0 < b.0);
+    // Of two ends at one height, the one in a lake is the mouth.
+    let [first, last] = [crossings.first(), crossings.last()]
+        .map(|end| end.map(|it| (it.lowest, it.liquid.is_none())));
+    let runs_backward = first < last;
     if runs_backward {
         points.reverse();
     }

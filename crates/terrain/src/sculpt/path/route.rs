@@ -59,6 +59,15 @@ impl Route {
         Self(self.0.iter().zip(heights).map(|(&[x, _, z], &y)| [x, y, z]).collect())
     }
 
+    /// The blocks that it passes through where it climbs by more than one for each diagonal step.
+    pub(super) fn steep_blocks(&self) -> impl Iterator<Item = BlockPos> {
+        let is_steep = |pair: &&[Point]| {
+            let rise = pair[1][1] - pair[0][1];
+            2.0 * rise * rise > squared_distance(pair[0], pair[1])
+        };
+        self.0.windows(2).filter(is_steep).flatten().map(|&point| block_of(point))
+    }
+
     /// The block that lies `offset` to the right of a point.
     pub(super) fn beside(&self, index: usize, offset: f64) -> BlockPos {
         let [a, b] =

@@ -6,7 +6,7 @@ use chunkwright_world::{Result, View};
 
 use crate::BlockClass;
 use crate::plan::PlanBuilder;
-use crate::sculpt::earthworks::{Slope, regrade};
+use crate::sculpt::earthworks::{Earthworks, Slope};
 use crate::sculpt::strata::BEDROCK;
 use crate::sculpt::surface::{Surface, Surveyor};
 
@@ -36,8 +36,7 @@ pub(super) struct Works<'a> {
     pub land: &'a Surveyor<'a>,
     pub draft: PlanBuilder<'a>,
     pub slope: Slope,
-    /// Parts of the trees that must go.
-    pub trees: Vec<BlockPos>,
+    pub earthworks: Earthworks,
     /// The blocks of the path itself.
     pub columns: Vec<Bounds>,
 }
@@ -56,7 +55,7 @@ impl Works<'_> {
     }
 
     pub(super) fn regrade(&mut self, surface: Surface, to: i32) -> Result<bool> {
-        regrade(&mut self.draft, surface.ground, to, &mut self.trees)
+        self.earthworks.regrade(&mut self.draft, surface.ground, to)
     }
 
     /// Makes `layers` blocks from `top` down part of the path, and removes the plants in and above

@@ -119,7 +119,12 @@ impl DataPack {
             let (bytes, losses) = template.to_bytes(seating.empty_layers, progress)?;
             let losses = losses.iter().map(|(text, count)| format!("{text} ({count})"));
             let warnings = seating.warning.map(str::to_owned).into_iter().chain(losses);
-            pack.warnings.extend(warnings.map(|warning| format!("{}: {warning}", entry.name)));
+            for warning in warnings.map(|warning| format!("{}: {warning}", entry.name)) {
+                // Several entries may name one script.
+                if !pack.warnings.contains(&warning) {
+                    pack.warnings.push(warning);
+                }
+            }
 
             let data = format!("data/{NAMESPACE}");
             pack.files.insert(format!("{data}/structure/{name}.nbt"), bytes);

@@ -49,7 +49,7 @@ pub(crate) fn grow(
     // A tree in this chunk may stand in the way of a site in another.
     for start in planner.reaching(columns.grown(felling::TREE_REACH)) {
         let Decision::Build(proposal) = planner.decision(start)? else { continue };
-        let touched = proposal.placed.trees_in_the_way(&land, &progress)?;
+        let touched = felling::trees_in_the_way(&proposal.placed.chunk_parts, &land, &progress)?;
         if felling::chunks_around(&touched).any(|chunk| chunk == pos) {
             fellings.push(felling::fell(&land, touched, &progress)?);
         }

@@ -1,7 +1,7 @@
 //! Moving the surface of a column, blended edges and skirts.
 
 use chunkwright_edit::Selection;
-use chunkwright_geom::{BlockPos, Seed, figure};
+use chunkwright_geom::{BlockPos, Direction, Seed, figure};
 use chunkwright_terrain::{Footprint, Materials, blend_edge, foundation, move_surface, settle};
 use chunkwright_world::Progress;
 
@@ -93,6 +93,48 @@ fn blending_follows_a_round_edge_spares_buildings_fells_trees_and_lets_water_in(
     assert!(after.steepest([-22, -22], [8, 22]) <= 2);
     assert!(Blocks::BOUNDS.positions().all(|pos| (after.name(pos) == "air") <= (pos.y > GRASS)));
     assert_eq!([5, 4].map(|depth| after.name([0, GRASS - depth, 9])), ["dirt", "water"]);
+}
+
+#[test]
+fn a_slope_that_is_too_steep_for_soil_is_bare_rock() {
+    let (plot, selection) = (Plot::meadow(), area([-6, -60, -6], [6, -10, 6]).into());
+    plot.fill(&[([-20, GRASS + 1, -20], [20, GRASS + 1, 20], "poppy")]);
+    plot.mound([-6, -6], [6, 6], GRASS + 24);
+    let [_, after] = plot.edit(|edit| blend_edge(edit, &selection, 10));
+    let has_moved = |pos: &BlockPos| {
+        distance_to_square(*pos, 6) > 0.0 && after.ground(pos.x, pos.z) != GRASS
+    };
+    let mut counts = [0; 2];
+    for pos @ BlockPos { x, z, .. } in area([-20, 0, -20], [20, 0, 20]).positions().filter(has_moved) {
+        let top = after.ground(x, z);
+        let beside = Direction::HORIZONTAL.map(|side| pos.step(side));
+        let is_steep = beside.iter().any(|it| has_moved(it) && top - after.ground(it.x, it.z) > 2);
+        let model = if is_steep { ["air", "stone", "stone"] } else { ["poppy", "grass_block", "dirt"] };
+        assert_eq!([1, 0, -3].map(|dy| after.name([x, top + dy, z])), model, "{x},{z}");
+        counts[usize::from(is_steep)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}
+
+#[test]
+fn a_sea_floor_that_rises_to_an_island_takes_its_grass_above_a_beach() {
+    for (island, inland) in [("grass_block", "grass_block"), ("sand", "sand")] {
+        let (plot, selection) = (Plot::meadow(), area([-6, -60, -6], [6, -10, 6]).into());
+        let (sea, summit) = (GRASS + 3, GRASS + 14);
+        plot.fill(&[
+            ([-32, GRASS - 3, -32], [31, GRASS, 31], "sand"),
+            ([-32, GRASS + 1, -32], [31, sea, 31], "water"),
+            ([-6, GRASS, -6], [6, summit - 1, 6], "stone"),
+            ([-6, summit, -6], [6, summit, 6], island),
+        ]);
+        let [_, after] = plot.edit(|edit| blend_edge(edit, &selection, 24));
+        assert_eq!(after.ground(7, 0), summit - 1);
+        for BlockPos { x, z, .. } in area([-32, 0, -32], [31, 0, 31]).positions() {
+            let top = after.ground(x, z);
+            assert_eq!(after.name([x, top, z]), if top > sea + 3 { inland } else { "sand" });
+            assert_eq!(after.name([x, sea, z]) == "water", top < sea, "{x},{z}");
+        }
+    }
 }
 
 fn square_at(floor: i32) -> Footprint {

@@ -9,7 +9,7 @@ use chunkwright_geom::{BlockPos, Bounds, Direction, Mould, Shape};
 use chunkwright_terrain::planting::{TreeMix, trees_at};
 use chunkwright_upkeep::find::Scope;
 
-use crate::commands::butcher_in;
+use super::entities::butcher_in;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::place::within_limit;
