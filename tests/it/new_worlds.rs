@@ -75,8 +75,12 @@ fn the_demo_builds_once_is_undone_as_it_says_and_its_guide_builds_the_same() {
         let words = shlex::split(advice.split_once(" edit ").unwrap().1).unwrap();
         run(&["edit", &words[0], &words[1]]);
     };
-    let (world, Run { stdout, stderr, .. }) = (folder.path().join("chunkwright-demo"), run(&["demo"]));
-    assert!(stdout.contains("2. Run a river from the mountain to the sea.\n     //path"), "{stdout}");
+    let (world, Run { stdout, stderr, .. }) =
+        (folder.path().join("chunkwright-demo"), run(&["demo"]));
+    assert!(
+        stdout.contains("2. Run a river from the mountain to the sea.\n     //path"),
+        "{stdout}"
+    );
     assert!(stdout.trim_end().ends_with(" open chunkwright-demo"), "{stdout}");
     assert!(!stdout.contains("Selection") && !stdout.contains("Changed 0"), "{stdout}");
     assert_eq!(stderr, "");

@@ -109,10 +109,7 @@ impl Palette {
                 };
                 let cost = |before: usize| lists[before].0 + jump(before);
                 let before = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-                (
-                    cost(before) + colour.mismatch(wanted),
-                    [&lists[before].1[..], &[block]].concat(),
-                )
+                (cost(before) + colour.mismatch(wanted), [&lists[before].1[..], &[block]].concat())
             });
             lists = extended.collect();
         }

@@ -3,12 +3,12 @@
 mod access;
 mod editing;
 mod harness;
+mod library;
 mod looks;
 mod meshes;
-mod library;
 mod routes;
-mod serving;
 mod scene;
+mod serving;
 mod sharing;
 mod swatches;
 mod upkeep;

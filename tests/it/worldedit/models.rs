@@ -110,10 +110,15 @@ fn revolving_turns_each_copy_and_its_blocks() {
 
 #[test]
 fn a_swap_takes_only_its_family_and_keeps_each_state() {
-    let row = "//set #repeat[oak_log[axis=x],dark_oak_log,oak_slab[type=top],stone,oak_wood,air,air]";
-    check(&["//pos -19,-50,-3 10,-47,2", row], &[SELECT_AREA, "//swap oak cherry"], |before, pos| {
-        before.block(pos).strip_prefix("minecraft:oak_").map(|form| format!("cherry_{form}"))
-    });
+    let row =
+        "//set #repeat[oak_log[axis=x],dark_oak_log,oak_slab[type=top],stone,oak_wood,air,air]";
+    check(
+        &["//pos -19,-50,-3 10,-47,2", row],
+        &[SELECT_AREA, "//swap oak cherry"],
+        |before, pos| {
+            before.block(pos).strip_prefix("minecraft:oak_").map(|form| format!("cherry_{form}"))
+        },
+    );
 }
 
 #[test]

@@ -69,7 +69,6 @@ mod zone;
 
 pub use backups::export_world;
 pub use clipboard::{LibraryEntry, LibraryKind};
-pub(crate) use strokes::stroke;
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
@@ -77,6 +76,7 @@ pub use prune::{Areas, pruning_group};
 pub use session::{go, pose, stand};
 pub use settling::settled_origin;
 pub use shared::player;
+pub(crate) use strokes::stroke;
 
 use crate::language::Group;
 

@@ -44,7 +44,9 @@ impl Earthworks {
         let mut old = Vec::new();
         for y in low.. {
             match draft.block(ground.with(Axis::Y, y))? {
-                Some(state) if y <= to.max(ground.y) + PLANT_HEIGHT || fluid_of(state).is_some() => {
+                Some(state)
+                    if y <= to.max(ground.y) + PLANT_HEIGHT || fluid_of(state).is_some() =>
+                {
                     old.push(state);
                 }
                 _ => break,

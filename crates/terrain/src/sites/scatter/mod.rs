@@ -96,7 +96,9 @@ pub fn populate(
 /// Writes sites, in place of the trees in their way.
 fn build(edit: &mut Transaction<'_>, sites: &[&Placed]) -> Result<()> {
     let (chunks, progress) = (edit.so_far()?, edit.job().progress);
-    let touched = sites.par_iter().map(|site| felling::trees_in_the_way(&site.chunk_parts, &chunks.view(), progress));
+    let touched = sites
+        .par_iter()
+        .map(|site| felling::trees_in_the_way(&site.chunk_parts, &chunks.view(), progress));
     let touched: Vec<_> = touched.collect::<world::Result<_>>()?;
     edit.hold_within(touched.iter().flat_map(|it| felling::chunks_around(it)), Margin::Neighbours)?;
     let plans = touched.into_par_iter().map(|it| felling::fell(&chunks.view(), it, progress));

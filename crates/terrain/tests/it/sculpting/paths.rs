@@ -65,7 +65,8 @@ fn a_steep_path_has_no_gap_and_one_that_crosses_itself_has_both_levels() {
     let steep = through(&[[-20, -38, 0], [-17, -10, 2], [-17, -3, 2]], 1);
     assert!(is_connected(&build(&plot, "glass", &steep)[1].all("glass")));
     for (rise, block) in [(9, "ice"), (12, "tuff"), (15, "clay"), (30, "sand")] {
-        let [before, after] = build(&plot, block, &through(&[[5, -38, -28], [16, rise - 38, -18]], 1));
+        let [before, after] =
+            build(&plot, block, &through(&[[5, -38, -28], [16, rise - 38, -18]], 1));
         assert!(is_connected(&Vec::from_iter(before.changes(&after).into_keys())), "{rise}");
     }
     let points = [[-9, -30, 0], [0, -30, 0], [12, -27, 3], [9, -23, 14], [0, -20, 9], [0, -20, 0]];

@@ -101,15 +101,17 @@ fn a_slope_that_is_too_steep_for_soil_is_bare_rock() {
     plot.fill(&[([-20, GRASS + 1, -20], [20, GRASS + 1, 20], "poppy")]);
     plot.mound([-6, -6], [6, 6], GRASS + 24);
     let [_, after] = plot.edit(|edit| blend_edge(edit, &selection, 10));
-    let has_moved = |pos: &BlockPos| {
-        distance_to_square(*pos, 6) > 0.0 && after.ground(pos.x, pos.z) != GRASS
-    };
+    let has_moved =
+        |pos: &BlockPos| distance_to_square(*pos, 6) > 0.0 && after.ground(pos.x, pos.z) != GRASS;
     let mut counts = [0; 2];
-    for pos @ BlockPos { x, z, .. } in area([-20, 0, -20], [20, 0, 20]).positions().filter(has_moved) {
+    for pos @ BlockPos { x, z, .. } in
+        area([-20, 0, -20], [20, 0, 20]).positions().filter(has_moved)
+    {
         let top = after.ground(x, z);
         let beside = Direction::HORIZONTAL.map(|side| pos.step(side));
         let is_steep = beside.iter().any(|it| has_moved(it) && top - after.ground(it.x, it.z) > 2);
-        let model = if is_steep { ["air", "stone", "stone"] } else { ["poppy", "grass_block", "dirt"] };
+        let model =
+            if is_steep { ["air", "stone", "stone"] } else { ["poppy", "grass_block", "dirt"] };
         assert_eq!([1, 0, -3].map(|dy| after.name([x, top + dy, z])), model, "{x},{z}");
         counts[usize::from(is_steep)] += 1;
     }
