@@ -1,44 +1,68 @@
-// Draws docs/browser.png, with the release build or the program that is given.
+// Draws the docs' pictures of the editor, with the release build or the program that is given.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
+import { withEditor } from "./browser.js";
+import { Scene } from "./scene.js";
 import { Tab } from "./tab.js";
 
 const [program = "../../../target/release/chunkwright"] = process.argv.slice(2);
-const folder = await mkdtemp(join(tmpdir(), "chunkwright-"));
-const world = join(folder, "Island");
-execFileSync(program, ["new", world, "--seed", "39", "--radius", "16"]);
-const editor = spawn(program, ["open", world, "--no-browser"], {
-  env: { ...process.env, CHUNKWRIGHT_CACHE: folder },
-});
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-});
-try {
-  const [line] = await once(editor.stdout, "data");
-  const page = await browser.newPage({
-    viewport: { width: 1280, height: 720 },
-    colorScheme: "dark",
-  });
-  await page.goto(String(line).trim().replace("Open ", ""));
+const home = await mkdtemp(join(tmpdir(), "chunkwright-"));
+const world = join(home, "Valley");
+execFileSync(program, ["demo", world]);
+
+async function draw(page, url) {
+  await page.goto(url);
   const tab = new Tab(page);
-  await tab.look(0, 0, 2);
+  const scene = new Scene(tab);
+  const save = async (name) => {
+    await page.waitForTimeout(1000);
+    await tab.drawn();
+    await page.screenshot({ path: `../../../docs/${name}.png` });
+  };
+
+  await scene.look([-22, 88, 2], 132, -38, 18);
+  await tab.type("//pos -23,69,21 -13,78,29");
+  await tab.click("Console");
+  await tab.pickBlock("Block", "Oak planks");
   await tab.click("Select blocks");
-  await tab.drag([25, -45], [100, 50]);
+  await save("editor");
+
+  await scene.look([-18, 73, 25], 28, -35, 28);
+  await tab.click("Select blocks");
+  await save("editor-selection");
+
+  await tab.click("Copy");
+  await tab.sees("Copied");
+  await scene.look([-18, 75, 12], 48, -60, 34);
+  await tab.click("Paste");
+  await scene.click([-16, 74, 2]);
+  await tab.click("Turn right");
+  await save("editor-paste");
+
+  await tab.click("Cancel");
+  await tab.click("Deselect");
+  await scene.look([-12, 74, 0], 46, -20, 30);
+  await tab.click("Sculpt");
+  await scene.hover([-14, 71, 3]);
+  await save("editor-sculpt");
+
+  await page.emulateMedia({ colorScheme: "dark" });
+  await tab.look(-8, 16, 4);
+  await tab.openPanel("Blocks");
+  await tab.click("Select blocks");
+  await tab.drag([-85, -5], [-50, 36]);
   await tab.field("Block").fill("sand");
   await tab.field("Only in place of").fill("grass_block");
   await tab.click("Replace");
   await tab.sees("Changed", tab.preview.locator("footer"));
-  await tab.hover([40, 10]);
-  await page.waitForTimeout(1000);
-  await tab.drawn();
-  await page.screenshot({ path: "../../../docs/browser.png" });
-} finally {
-  await browser.close();
-  editor.kill();
-  await rm(folder, { recursive: true });
+  await tab.hover([-60, 10]);
+  await save("browser");
 }
+
+const viewport = { width: 1280, height: 720 };
+await withEditor({ program, world, home }, { viewport }, draw).finally(() =>
+  rm(home, { recursive: true }),
+);

@@ -120,11 +120,15 @@ export function Edits(): JSX.Element {
         </fieldset>
       </Form>
       <Form onSubmit={() => run(line("//replace", replaced.value.trim(), pattern.value))}>
-        <BlockField label="Only in place of" isMask placeholder="all but air" {...bound(replaced)}>
-          <Button icon={Replace} disabled={disabled}>
-            Replace
-          </Button>
-        </BlockField>
+        <BlockField
+          label="Only in place of"
+          isMask
+          placeholder="all but air"
+          {...bound(replaced)}
+        />
+        <Button icon={Replace} disabled={disabled}>
+          Replace
+        </Button>
       </Form>
       <fieldset class="stack" disabled={disabled}>
         <div class="tiles six">
