@@ -32,8 +32,10 @@ struct Cover {
 impl Daylight {
     pub(super) fn find(around: &Neighbourhood<'_>) -> Self {
         let cover = |x: usize, z: usize| {
-            let column = around.columns[(z + 15) / 16][(x + 15) / 16];
-            column.map_or(Cover::NONE, |it| Cover::of(it, (z + 15) % 16 * 16 + (x + 15) % 16))
+            // From the north-west corner of the nine chunks.
+            let (x, z) = (x + 15, z + 15);
+            let column = around.columns[z / 16][x / 16];
+            column.map_or(Cover::NONE, |it| Cover::of(it, z % 16 * 16 + x % 16))
         };
         Self(std::array::from_fn(|z| std::array::from_fn(|x| cover(x, z))))
     }

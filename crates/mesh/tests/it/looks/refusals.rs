@@ -28,7 +28,7 @@ fn a_file_that_is_no_pack_is_refused_with_its_path() {
         ("data", "it has no `assets` folder"),
         (".", "it has no `assets` folder"),
     ] {
-        let error = Look::from_packs(&[good.clone(), folder.path().join(name)]).err().expect(name);
+        let error = Look::from_packs(&[good.clone(), folder.path().join(name)]).expect_err(name);
         assert!(error.reason.contains(reason) && error.path == folder.path().join(name), "{error}");
     }
 }
@@ -59,7 +59,7 @@ fn a_damaged_or_outsized_file_refuses_its_pack() {
             "10000 elements for one state",
         ),
     ] {
-        let error = pack.load().err().expect(reason);
+        let error = pack.load().expect_err(reason);
         assert!(error.to_string().contains(reason), "{error}");
     }
 }
