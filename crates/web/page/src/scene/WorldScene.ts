@@ -4,11 +4,9 @@ import { computed } from "@preact/signals";
 import { Vector3 } from "three";
 import { getResponse } from "../api/client";
 import type { Bounds } from "../api/replies";
-import type { EntityBox } from "../api/types";
 import { COLOURS } from "../map/colours";
 import { CHUNK, cellOf } from "../map/viewport";
 import { clip, ghostBounds, ghostPosition, skipsAir, takesEntities } from "../state/clipboard";
-import { onlinePlayers, showsPlayers } from "../state/layers";
 import { fetchAtlas, isPlain } from "../state/look";
 import { dimensionId, previewId, worldPath } from "../state/program";
 import { dependOn, resource } from "../state/resource";
@@ -18,7 +16,7 @@ import { is3d } from "../state/view";
 import { highlight, tool } from "../state/workspace";
 import { boxOf, middleOf } from "./boxes";
 import { VIEW_RADIUS } from "./ChunkStore";
-import { Entities, nearestEntities } from "./Entities";
+import { Entities } from "./Entities";
 import { isBrushing, pointed, strokeBlocks } from "./gestures";
 import { Lines, MARKS } from "./Lines";
 import { ModelView } from "./ModelView";
@@ -40,7 +38,6 @@ const SKIES: Record<string, Sky> = {
 /** In blocks from the middle of the loaded chunks. It is complete before their ragged edge. */
 const FOG_END = (VIEW_RADIUS - 1.2) * CHUNK;
 const FOG_START = FOG_END - 40;
-const PLAYER_SIZE: EntityBox["size"] = [0.6, 1.8, 0.6];
 
 const atlas = resource((abort) => (is3d.value && worldPath.value ? fetchAtlas(abort) : undefined));
 
@@ -67,18 +64,6 @@ export const isLoading = computed(
 export const sceneError = computed(
   () => store.error.value ?? atlas.value.error ?? ghost.value.error,
 );
-
-function players(): EntityBox[] {
-  return onlinePlayers.value
-    .filter(({ dimension }) => dimension === dimensionId.value && showsPlayers.value)
-    .map(({ name, position }) => ({
-      id: "minecraft:player",
-      name,
-      uuid: null,
-      position,
-      size: PLAYER_SIZE,
-    }));
-}
 
 /** The box whose blocks are tinted, and its colour. */
 function tintedBox(): [Bounds, string] | undefined {
@@ -149,7 +134,7 @@ export class WorldScene {
     uniforms.fogCentre.value.set(centre.x - eye.x, centre.z - eye.z);
     setTint(eye);
     setBrush(eye);
-    this.#entities.show(nearestEntities([...players(), ...entities.value], eye), eye);
+    this.#entities.show(entities.value, eye);
     this.#signs.show(
       store.chunks().flatMap((chunk) => chunk.signs),
       eye,

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { MathUtils, type Vector3 } from "three";
 import type { EntityBox } from "../api/types";
 import { canvasSize } from "../map/viewport";
-import { showsEntities } from "../state/layers";
+import { onlinePlayers, showsEntities, showsPlayers } from "../state/layers";
 import { isPlain } from "../state/look";
 import { dimensionId, filesRevision, previewId } from "../state/program";
 import { dependOn } from "../state/resource";
@@ -15,6 +15,8 @@ import { nearestEntities } from "./Entities";
 import { blockMaterials, createUniforms } from "./materials";
 import { distanceTo, type Hit, pick } from "./picking";
 import { type Pixel, Viewpoint } from "./Viewpoint";
+
+const PLAYER_SIZE: EntityBox["size"] = [0.6, 1.8, 0.6];
 
 export const uniforms = createUniforms();
 export const store = new ChunkStore(blockMaterials(uniforms));
@@ -41,11 +43,23 @@ export function centreOfView({ eye, focus, ahead }: Viewpoint): Vector3 {
     .addScaledVector(ahead, MathUtils.clamp(focus.clone().sub(eye).dot(ahead), 0, reach));
 }
 
-/** Those that are drawn, nearest first. */
+function players(): EntityBox[] {
+  return onlinePlayers.value
+    .filter(({ dimension }) => dimension === dimensionId.value && showsPlayers.value)
+    .map(({ name, position }) => ({
+      id: "minecraft:player",
+      name,
+      uuid: null,
+      position,
+      size: PLAYER_SIZE,
+    }));
+}
+
+/** Those that are drawn, players included, nearest first. */
 export const entities = computed(() => {
   dependOn(store.revision);
-  const all = showsEntities.value ? store.chunks().flatMap((chunk) => chunk.entities) : [];
-  return viewpoint.value ? nearestEntities(all, viewpoint.value.eye) : [];
+  const saved = showsEntities.value ? store.chunks().flatMap((chunk) => chunk.entities) : [];
+  return viewpoint.value ? nearestEntities([...players(), ...saved], viewpoint.value.eye) : [];
 });
 
 export function hitAt(pixel: Pixel, passesFluids = false): Hit | undefined {
