@@ -19,7 +19,7 @@ pub(crate) struct Runner {
 /// What a run of commands has changed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Totals {
-    /// The commands that changed a block.
+    /// The commands that made an entry in the history.
     pub edits: usize,
     /// The sum of the blocks that each changed.
     pub blocks: u64,
@@ -77,7 +77,7 @@ impl Runner {
             match execute(&mut self.session, &self.editor, invocation) {
                 Ok(reply) if !reply.needs_save && unsaved.is_empty() => output.reply(reply),
                 Ok(reply) => {
-                    totals.edits += usize::from(reply.changed > Some(0));
+                    totals.edits += usize::from(reply.entry.is_some());
                     totals.blocks += reply.changed.unwrap_or(0);
                     unsaved.push((line, reply));
                 }
