@@ -30,8 +30,9 @@ fn memory_stays_level_over_fifteen_edits_of_ten_million_blocks_and_all_undo() {
     edit.args(["set ##wool", "set ##terracotta"].iter().cycle().take(15)).arg("undo 15");
     // By default the allocator keeps freed memory for a time, so the peak would depend on speed.
     edit.env("MIMALLOC_PURGE_DELAY", "0");
-    // More text than a pipe holds keeps the program alive until it has been measured.
-    let mut child = edit.args(["help"; 200]).stdout(Stdio::piped()).spawn().unwrap();
+    // More text than a pipe holds keeps the program alive until it has been measured. Replies wait
+    // in memory for the save, so these have no rows.
+    let mut child = edit.args(["help masks"; 200]).stdout(Stdio::piped()).spawn().unwrap();
     let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let whole = replies.by_ref().take(17).filter(|it| it.ends_with("Changed 10,027,008 blocks."));
     assert_eq!(whole.count(), 16);
