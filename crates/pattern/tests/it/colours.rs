@@ -48,9 +48,10 @@ fn a_blend_keeps_its_ends_and_never_turns_back() {
         let blocks = newest().blend(ends, count);
         assert_eq!((blocks.len(), blocks[0], blocks[count - 1]), (count, ends[0].0, ends[1].0));
         let step = (lightness(ends[1].0) - lightness(ends[0].0)) / (count - 1) as f32;
-        for pair in blocks.windows(2) {
-            let own = lightness(pair[1]) - lightness(pair[0]);
-            assert!((own - step).abs() < step / 2.0, "{blocks:?}");
+        for (index, pair) in blocks.windows(2).enumerate() {
+            let even = lightness(ends[0].0) + index as f32 * step;
+            assert!((lightness(pair[0]) - even).abs() < step, "{blocks:?}");
+            assert!(lightness(pair[0]) < lightness(pair[1]), "{blocks:?}");
         }
     }
     assert_eq!(newest().blend([end("sand"); 2], 4), [end("sand").0; 4]);

@@ -121,7 +121,7 @@ export async function commands({ open }) {
     ({ x }) => x > 0,
   );
   await keyboard.press("?");
-  await tab.sees("Apply the preview", tab.page.getByRole("dialog"));
+  await tab.sees("Apply or finish", tab.page.getByRole("dialog"));
   await keyboard.press("Escape");
 
   await keyboard.press("Control+k");

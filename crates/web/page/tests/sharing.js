@@ -8,7 +8,7 @@ export async function tabs({ open, step, errors }) {
   await first.look(3, 5, 8);
   await first.type("//pos 0,-60,0 4,-60,5");
   await first.type("//copy");
-  await first.sees("It holds 5 × 1 × 6 blocks");
+  await first.sees("Holds 5 × 1 × 6");
   await first.click("Close the console");
   await first.click("Zoom in");
   await eventually(
@@ -17,7 +17,7 @@ export async function tabs({ open, step, errors }) {
   );
 
   await first.page.reload();
-  await first.sees("It holds 5 × 1 × 6 blocks");
+  await first.sees("Holds 5 × 1 × 6");
   assert.equal(await first.field("To Z").inputValue(), "5");
   await first.hover([-7, 9]);
   await first.sees(/X -7 Y -61 Z 9/);
