@@ -4,7 +4,7 @@ use chunkwright_edit::{Changer, Margin, Mask, Result, Selection, Transaction};
 use chunkwright_geom::{Mould, SectionMask};
 use parking_lot::Mutex;
 
-use crate::search::is_ground;
+use crate::search::{is_ground, is_paintable};
 use crate::window::Window;
 
 /// How many layers a brush may paint. A block's depth is measured within the chunks around it.
@@ -35,7 +35,7 @@ pub(crate) fn find(
         let view = world.view();
         for (y, cells) in canvas.selected().sections() {
             let section = canvas.chunk().pos().section(y);
-            let ground = canvas.section(y)?.matching(is_ground) & cells;
+            let ground = canvas.section(y)?.matching(is_paintable) & cells;
             let Some(bounds) = ground.bounds(section) else { continue };
             let mut depths = Window::read(&view, bounds.grown(count as i32), |_, block| {
                 if block.is_none_or(is_ground) { u8::MAX } else { 0 }

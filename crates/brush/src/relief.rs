@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use chunkwright_blocks::BlockState;
-use chunkwright_edit::Transaction;
+use chunkwright_edit::{Margin, Transaction};
 use chunkwright_geom::{Axis, BlockPos, Bounds, Seed, Transform};
 use chunkwright_image::Image;
-use chunkwright_terrain::{BlockClass, Mode, Plan, ground, move_surface};
+use chunkwright_terrain::{BlockClass, Mode, Plan, flood, ground, move_surface};
 use chunkwright_world::{View, WorldView};
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,8 @@ impl Relief {
     pub(crate) fn apply(&self, edit: &mut Transaction<'_>, stroke: Stroke<'_>) -> Result<()> {
         let mut columns = Vec::from_iter(self.influences(stroke)?);
         columns.sort_unstable_by_key(|(column, _)| (column.chunk(), column.cell()));
-        edit.hold(columns.chunk_by(|a, b| a.0.chunk() == b.0.chunk()).map(|it| it[0].0.chunk()))?;
+        let chunks = columns.chunk_by(|a, b| a.0.chunk() == b.0.chunk()).map(|it| it[0].0.chunk());
+        edit.hold_within(chunks, Margin::Neighbours)?;
         let (world, seed, mut plan) = (edit.before()?, edit.draw_seed(), Plan::default());
         let view = world.view();
         let Some(&first) = stroke.positions.first() else { return Ok(()) };
@@ -86,7 +87,7 @@ impl Relief {
                 "there is no ground within {reach} blocks above or below the stroke"
             ));
         }
-        Ok(plan.write(edit)?)
+        Ok(flood(plan, &view, stroke.progress)?.write(edit)?)
     }
 
     fn influences(&self, stroke: Stroke<'_>) -> Result<Influences> {

@@ -3,7 +3,7 @@
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_geom::{BlockPos, Mould, SECTION_VOLUME, SectionMask, SectionPos, positions};
-use chunkwright_terrain::BlockClass;
+use chunkwright_terrain::{BlockClass, has_block_entity};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -30,10 +30,11 @@ pub(crate) fn find(
     Ok(found.into_inner())
 }
 
-/// The blocks of an area that are ground and have no ground directly above them.
+/// The blocks of an area that are paintable ground and have no ground directly above them.
 pub(crate) fn floors(edit: &mut Transaction<'_>, area: &Selection) -> Result<Mould> {
     find(edit, area, Margin::None, |canvas, section, _| {
-        Ok(canvas.section(section.y)?.matching(is_ground) - &under(canvas, section.y, is_ground)?)
+        Ok(canvas.section(section.y)?.matching(is_paintable)
+            - &under(canvas, section.y, is_ground)?)
     })
 }
 
@@ -67,4 +68,9 @@ pub(crate) fn under(
 /// Whether a block is solid and no part of a tree or another plant.
 pub(crate) fn is_ground(state: BlockState) -> bool {
     BlockClass::of(state) == BlockClass::Ground
+}
+
+/// Whether a block is ground that a brush may paint over, which a chest is not.
+pub(crate) fn is_paintable(state: BlockState) -> bool {
+    is_ground(state) && !has_block_entity(state)
 }

@@ -64,7 +64,8 @@ fn layers_follow_the_depth_under_any_open_face() {
     ] {
         let layers = Vec::from_iter(layers.iter().map(|it| block(it)));
         scene.assert_model(&scene.stroked(brush), |pos| {
-            layers.get(in_spheres(pos, 7.0).then(|| depth(pos))??.checked_sub(1)?).copied()
+            let is_painted = in_spheres(pos, 7.0) && name(scene.at(pos)) != "chest";
+            layers.get(is_painted.then(|| depth(pos))??.checked_sub(1)?).copied()
         });
     }
 }

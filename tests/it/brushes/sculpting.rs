@@ -20,14 +20,15 @@ fn heights(blocks: &Blocks) -> BTreeMap<[i32; 2], i32> {
 }
 
 /// Compares the ground's height after some commands with a model, which gets the old top block. The
-/// column of the chest must stay as it is.
+/// ground must not be lowered to the buried chest.
 #[track_caller]
 fn assert_heights(scene: &Scene, lines: &[&str], model: impl Fn(BlockPos) -> i32) -> Blocks {
     let blocks = read(&scene.after(lines).0);
     let (old, new) = (heights(&scene.blocks), heights(&blocks));
     assert_ne!(old, new);
     for (&[x, z], &y) in &old {
-        let expected = if [x, z] == [1, -2] { y } else { model(BlockPos::new(x, y, z)) };
+        let wanted = model(BlockPos::new(x, y, z));
+        let expected = if [x, z] == [1, -2] && wanted <= -49 { y } else { wanted };
         assert_eq!(new[&[x, z]], expected, "at {x},{z} after {lines:?}");
     }
     blocks
@@ -58,6 +59,19 @@ fn a_hill_or_a_hollow_follows_the_stroke_and_keeps_grass_and_trees() {
         assert_eq!([top(0, 0), top(3, 1)].map(|pos| name(blocks[&pos])), ["grass_block"; 2]);
         assert_eq!(name(blocks[&top(6, 4).step(Direction::Up)]), "oak_log");
     }
+}
+
+#[test]
+fn a_hollow_beside_a_pond_fills_with_water() {
+    let scene = Scene::flat(&[
+        "//pos -16,-60,-16 15,-55,15",
+        "//set dirt",
+        "//pos 4,-57,-9 9,-55,9",
+        "//set water",
+    ]);
+    let blocks = read(&scene.after(&["/brush height 6 -0.4", "//stroke 0,-55,0"]).0);
+    let column = [-57, -56, -55, -54].map(|y| name(blocks[&BlockPos::new(0, y, 0)]));
+    assert_eq!(column, ["dirt", "water", "water", "air"]);
 }
 
 #[test]

@@ -7,9 +7,10 @@ use chunkwright_geom::{BlockPos, ChunkPos, Direction, Height};
 use chunkwright_world::{self as world, Progress, View};
 
 use super::earthworks::{Earthworks, Slope, replace_soil};
+use super::flood::flood;
 use super::rim::Rim;
-use super::strata::{DIRT, WATER, is_sediment, is_small_plant, is_turf};
-use super::surface::Surveyor;
+use super::strata::{is_sediment, is_turf};
+use super::surveyor::Surveyor;
 use crate::Materials;
 use crate::plan::PlanBuilder;
 use crate::seat::{felling, plants};
@@ -33,7 +34,7 @@ pub fn blend_edge(edit: &mut Transaction<'_>, selection: &Selection, width: u16)
     edit.hold_within(reach.chunks().into_iter(), Margin::Neighbours)?;
 
     let chunks = edit.so_far()?;
-    let land = Surveyor::new(&chunks, job.dimension);
+    let land = Surveyor::new(&chunks, job.dimension, job.progress);
     let surface = |column: BlockPos| land.surface(BlockPos { y: bounds.max.y, ..column });
     let (mut steps, mut turf) = (Vec::new(), 0);
     for column in edge {
@@ -73,40 +74,10 @@ pub fn blend_edge(edit: &mut Transaction<'_>, selection: &Selection, width: u16)
         Ok(())
     })?;
     let trunks = earthworks.finish(&mut draft)?;
-    flood(&mut draft)?;
+    draft.plan = flood(draft.plan, draft.before, draft.progress)?;
     felling::fell(&mut draft, trunks)?;
     plants::drop_loose(&mut draft)?;
     draft.plan.write(edit)
-}
-
-/// Lets water into what has been dug out beside it.
-fn flood(draft: &mut PlanBuilder<'_>) -> world::Result<()> {
-    let is_dug = |draft: &PlanBuilder<'_>, pos| {
-        draft.plan.get(pos).is_some_and(|it| it.is_air() || is_small_plant(it))
-    };
-    let mut wet = Vec::new();
-    draft.for_each_planned(|pos| {
-        for side in Direction::HORIZONTAL.into_iter().filter(|_| is_dug(draft, pos)) {
-            wet.extend((draft.block(pos.step(side))? == Some(*WATER)).then_some(pos));
-        }
-        Ok(())
-    })?;
-    while let Some(pos) = wet.pop() {
-        draft.progress.check()?;
-        if !is_dug(draft, pos) {
-            continue;
-        }
-        draft.put(pos, *WATER)?;
-        let (below, above) = (pos.step(Direction::Down), pos.step(Direction::Up));
-        if draft.block(below)?.is_some_and(is_turf) {
-            draft.put(below, *DIRT)?;
-        }
-        if draft.block(above)?.is_some_and(is_small_plant) {
-            draft.put(above, Default::default())?;
-        }
-        wet.extend(Direction::HORIZONTAL.map(|side| pos.step(side)).into_iter().chain([below]));
-    }
-    Ok(())
 }
 
 /// The columns of stored chunks in which a selection has a block: a bit for each, by chunk.

@@ -5,7 +5,7 @@ use chunkwright_edit::{Margin, Mask, Result, Selection, Transaction};
 use rustc_hash::FxHashSet;
 
 use super::chunk_columns::ChunkColumns;
-use super::strata::{BEDROCK, fluid_of, is_small_plant};
+use super::strata::{BEDROCK, fluid_of, is_soft_plant};
 use crate::BlockClass;
 
 /// Drops the selected blocks that pass `mask` through air and liquid, until they rest on another
@@ -53,7 +53,7 @@ fn drop_column(
         if is_loose(y) && state != *BEDROCK && landing < y {
             // As in the game, a falling block crushes the plants that it lands on.
             let crushes = previous + 1 < y && BlockClass::of(state) == BlockClass::Ground;
-            let is_crushed = |&it: &usize| is_writable(it) && is_small_plant(column[it]);
+            let is_crushed = |&it: &usize| is_writable(it) && is_soft_plant(column[it]);
             let crushed = (0..landing).rev().take_while(|it| crushes && is_crushed(it)).count();
             landing -= crushed;
             column[landing..landing + crushed].fill(BlockState::AIR);

@@ -10,6 +10,7 @@ mod chunk_columns;
 mod earthworks;
 mod erode;
 mod fall;
+mod flood;
 mod heightmap;
 mod morph;
 mod path;
@@ -17,15 +18,17 @@ mod rim;
 pub(crate) mod skirt;
 mod strata;
 mod surface;
+mod surveyor;
 
 pub use blend::blend_edge;
 pub use blob::{BLOB_LIMIT, blob};
 pub use erode::erode;
 pub use fall::fall;
+pub use flood::flood;
 pub use heightmap::{HeightmapError, Heights, load_heightmap};
 pub use morph::{Morph, MorphStep};
 pub use path::{DEPTH_LIMIT, PATH_LIMIT, Path, PathError};
-pub use strata::move_surface;
+pub use strata::{has_block_entity, move_surface};
 
 /// The greatest width of a path, a skirt or a blended edge.
 pub const WIDTH_LIMIT: u16 = 64;

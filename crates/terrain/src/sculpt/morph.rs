@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use chunkwright_blocks::BlockState;
 
-use super::strata::{BEDROCK, fluid_of, has_block_entity, is_small_plant};
+use super::strata::{BEDROCK, fluid_of, has_block_entity, is_natural, is_soft_plant};
 use crate::BlockClass;
 
 /// Steps that erode, followed by steps that fill.
@@ -55,8 +55,8 @@ pub enum MorphStep {
 impl MorphStep {
     /// What a block becomes, given the six beside it. In a tie the earliest of those wins.
     ///
-    /// Small plants count as air. Trees, decoration, bedrock, a mod's blocks and blocks with a block
-    /// entity neither change nor spread.
+    /// Small plants count as air. Trees, bedrock, a mod's blocks, blocks with a block entity, and
+    /// doors, stairs and others that are no full cubes neither change nor spread.
     pub fn apply(self, block: BlockState, faces: [BlockState; 6]) -> BlockState {
         if faces == [block; 6] {
             return block;
@@ -89,10 +89,10 @@ pub(super) enum Matter {
 impl Matter {
     pub(super) fn of(state: BlockState) -> Self {
         match BlockClass::of(state) {
-            _ if state.is_air() || is_small_plant(state) => Self::Open,
+            _ if state.is_air() || is_soft_plant(state) => Self::Open,
             _ if state == *BEDROCK || !state.is_vanilla() || has_block_entity(state) => Self::Fixed,
             BlockClass::Liquid if state.get("waterlogged").is_none() => Self::Open,
-            BlockClass::Ground => Self::Solid,
+            BlockClass::Ground if state.is_full_cube() || is_natural(state) => Self::Solid,
             _ => Self::Fixed,
         }
     }

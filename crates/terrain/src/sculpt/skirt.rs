@@ -9,6 +9,7 @@ use super::earthworks::{Earthworks, Slope};
 use super::rim::Rim;
 use super::surface::Surface;
 use crate::plan::PlanBuilder;
+use crate::seat::logs::BuiltLogs;
 
 /// Ground further than this from the plate's height belongs to another cave or island.
 const MAX_RISE: i32 = 64;
@@ -37,12 +38,13 @@ impl Skirt {
             Direction::HORIZONTAL.into_iter().any(|side| !plate.contains(&pos.step(side)))
         };
         let rim = Rim::new(self.width, plate.iter().filter(is_outermost).map(|&pos| (pos, 0.0)));
+        let logs = BuiltLogs::new(draft.progress);
         rim.for_each_near(draft.progress, |near| {
             let start = near.column.with(Axis::Y, level);
             if plate.contains(&start) || !draft.before.has_chunk(start.chunk())? {
                 return Ok(());
             }
-            let Some(surface) = Surface::find(draft.before, start)? else { return Ok(()) };
+            let Some(surface) = Surface::find(draft.before, &logs, start)? else { return Ok(()) };
             let rise = level - surface.ground.y;
             if !surface.is_built_on() && rise.abs() <= MAX_RISE && (rise > 0 || self.cuts) {
                 let change = f64::from(rise) * slope.share(start, near.progress);

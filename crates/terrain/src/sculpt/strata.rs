@@ -25,8 +25,8 @@ static SOIL_AND_ROCK: Kinds = LazyLock::new(|| {
     kinds(
         "#badlands_terracotta #base_stone_nether #base_stone_overworld #dirt #nylium blue_ice \
          calcite clay dripstone_block end_stone gravel magma_block moss_block mud packed_ice \
-         pale_moss_block red_sand red_sandstone sand sandstone smooth_basalt snow_block soul_sand \
-         soul_soil",
+         pale_moss_block powder_snow red_sand red_sandstone sand sandstone smooth_basalt \
+         snow_block soul_sand soul_soil",
     )
     .collect()
 });
@@ -43,16 +43,26 @@ pub(super) fn is_sediment(state: BlockState) -> bool {
 
 /// Whether the game's generator makes land of this block.
 pub(super) fn is_natural(state: BlockState) -> bool {
-    SOIL_AND_ROCK.contains(&state.kind()) || is_turf(state) || state.kind().name().ends_with("_ore")
+    SOIL_AND_ROCK.contains(&state.kind()) || is_turf(state) || is_ore(state)
 }
 
-pub(super) fn has_block_entity(state: BlockState) -> bool {
+fn is_ore(state: BlockState) -> bool {
+    state.kind().name().ends_with("_ore")
+}
+
+/// Whether this block holds data, as a chest or a sign does.
+pub fn has_block_entity(state: BlockState) -> bool {
     DataVersion::NEWEST.release().block_entity(state).is_some()
 }
 
 /// Whether this is a plant, or snow, that stands on the ground and is no part of a tree.
 pub(super) fn is_small_plant(state: BlockState) -> bool {
     PlantPart::of(state) == Some(PlantPart::Standing)
+}
+
+/// Whether this is a small plant that other blocks may take the place of. A pumpkin is not.
+pub(super) fn is_soft_plant(state: BlockState) -> bool {
+    is_small_plant(state) && !state.is_full_cube()
 }
 
 /// The water or lava that a liquid block consists of or stands in.
@@ -63,8 +73,8 @@ pub(super) fn fluid_of(state: BlockState) -> Option<BlockState> {
 
 /// Moves the surface of a column, given from the bottom up, from index `from` to index `to`.
 ///
-/// The surface block and the plants on it move along, with the column's own subsoil and rock
-/// beneath them. Liquid keeps its level, and the surface stays above bedrock. Returns false, and
+/// The surface block and the plants and decoration on it move along, with the column's own subsoil
+/// and rock beneath them. Ores and anything built stay if they lie under both heights. Liquid keeps its level, and the surface stays above bedrock. Returns false, and
 /// changes nothing, if a block entity is in the way or an index lies outside the column.
 pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
     if from.max(to) >= column.len() {
@@ -72,9 +82,14 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
     }
     let bedrock = column[..=from].iter().rposition(|it| *it == *BEDROCK);
     let to = bedrock.map_or(to, |floor| to.max(floor + 1));
-    let lowest = from.min(to).saturating_sub(SUBSOIL_DEPTH);
+    // A cave just under a lowered surface is closed, since soil would fall into it.
+    let is_land = |&&it: &&BlockState| is_natural(it) || to < from && !it.is_solid();
+    let lower = from.min(to);
+    let lowest =
+        lower - column[..lower].iter().rev().take(SUBSOIL_DEPTH).take_while(is_land).count();
+    let highest = to.max(from + 1).min(column.len() - 1);
     let is_blocked = |blocks: &[BlockState]| blocks.iter().any(|&it| has_block_entity(it));
-    if bedrock == Some(from) || is_blocked(&column[lowest..=from.max(to)]) {
+    if bedrock == Some(from) || is_blocked(&column[lowest..=highest]) {
         return false;
     }
     if from == to {
@@ -86,7 +101,7 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
         (fluid_of(above), layers_of(&column[..=from]));
     let is_cover = |&it: &BlockState| match fluid {
         Some(_) => fluid_of(it).is_some(),
-        None => is_small_plant(it),
+        None => is_small_plant(it) || is_decoration(it),
     };
     let cover = Vec::from_iter(column[from + 1..].iter().copied().take_while(is_cover));
     let cover_top = from + cover.len();
@@ -97,7 +112,7 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
 
     for (y, cell) in column.iter_mut().enumerate().take(cover_top.max(to) + 1).skip(lowest) {
         *cell = match to.checked_sub(y) {
-            _ if *cell == *BEDROCK => continue,
+            _ if *cell == *BEDROCK || y < lower && is_ore(*cell) => continue,
             None => fluid.unwrap_or_default(),
             Some(0) => surface,
             Some(1..=SUBSOIL_DEPTH) => platform,
@@ -111,6 +126,11 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
         room.into_iter().zip(cover).for_each(|(cell, plant)| *cell = plant);
     }
     true
+}
+
+/// Whether this is something like a torch or a rail, which does not stop movement.
+fn is_decoration(state: BlockState) -> bool {
+    BlockClass::of(state) == BlockClass::Open && !state.is_air() && !has_block_entity(state)
 }
 
 /// The materials of a column that ends with its surface block.

@@ -1,17 +1,16 @@
 //! Finding the natural surface of a column, beneath trees, water and buildings.
 
-use std::cell::RefCell;
-
 use chunkwright_blocks::BlockState;
-use chunkwright_chunk::Chunk;
-use chunkwright_geom::{Axis, BlockPos, ChunkPos};
-use chunkwright_world::{ChunkCache, DimensionId, Result, View, WorldView};
-use rustc_hash::FxHashMap;
+use chunkwright_geom::{Axis, BlockPos};
+use chunkwright_world::{Result, View};
 
 use super::strata::{has_block_entity, is_natural, is_small_plant};
 use crate::BlockClass;
-use crate::ground::class;
+use crate::class::PlantPart;
+use crate::seat::logs::BuiltLogs;
 
+/// Ice that is deeper than this is a spike or an iceberg. It is no land, and stays as a building does.
+const DEEPEST_ICE: i32 = 6;
 /// A block further than this above the ground does not make a column count as built on.
 const BUILDING_HEIGHT: i32 = 24;
 
@@ -28,18 +27,22 @@ pub(super) struct Surface {
 
 impl Surface {
     /// Searches upward from inside the land, and otherwise downward.
-    pub(super) fn find(view: &dyn View, from: BlockPos) -> Result<Option<Self>> {
+    pub(super) fn find(
+        view: &dyn View,
+        logs: &BuiltLogs<'_>,
+        from: BlockPos,
+    ) -> Result<Option<Self>> {
         let Some(ground) = natural_ground(view, from)? else { return Ok(None) };
-        let surface = Self::on(view, ground)?;
+        let surface = Self::on(view, logs, ground)?;
         let above = ground.offset(0, 1, 0);
         if surface.headroom == Some(0) && view.block(above)?.is_some_and(is_paving) {
-            let paved = Self::on(view, above)?;
+            let paved = Self::on(view, logs, above)?;
             return Ok(Some(if paved.is_built_on() { surface } else { paved }));
         }
         Ok(Some(surface))
     }
 
-    fn on(view: &dyn View, ground: BlockPos) -> Result<Self> {
+    fn on(view: &dyn View, logs: &BuiltLogs<'_>, ground: BlockPos) -> Result<Self> {
         let at = |y| view.block(ground.with(Axis::Y, y));
         let mut top = ground.y;
         while at(top + 1)?.is_some_and(is_liquid_or_ice) {
@@ -47,7 +50,7 @@ impl Surface {
         }
         let mut headroom = None;
         for y in top + 1..=top + BUILDING_HEIGHT {
-            if at(y)?.is_some_and(is_built) {
+            if is_built(view, logs, ground.with(Axis::Y, y))? {
                 headroom = Some(y - ground.y - 1);
                 break;
             }
@@ -60,56 +63,39 @@ impl Surface {
     }
 }
 
-/// Finds surfaces in a dimension, with no height to start from.
-pub(super) struct Surveyor<'a> {
-    pub view: WorldView<'a>,
-    has_roof: bool,
-    /// The y above which each chunk holds only air.
-    tops: RefCell<FxHashMap<ChunkPos, Option<i32>>>,
-}
-
-impl<'a> Surveyor<'a> {
-    pub(super) fn new(chunks: &'a ChunkCache<'a>, dimension: &DimensionId) -> Self {
-        let has_roof = *dimension == DimensionId::nether();
-        Self { view: chunks.view(), has_roof, tops: RefCell::default() }
-    }
-
-    /// The surface under the open sky. In the nether, the search starts at the height of `near`.
-    pub(super) fn surface(&self, near: BlockPos) -> Result<Option<Surface>> {
-        let known = self.tops.borrow().get(&near.chunk()).copied();
-        let top = match known {
-            Some(top) => top,
-            None => self.view.with_chunk(near.chunk(), top_of)?.flatten(),
-        };
-        self.tops.borrow_mut().insert(near.chunk(), top);
-        match top {
-            Some(_) if self.has_roof => Surface::find(&self.view, near),
-            Some(top) => Surface::find(&self.view, near.with(Axis::Y, top)),
-            None => Ok(None),
-        }
-    }
-}
-
-fn top_of(chunk: &Chunk) -> Option<i32> {
-    let has_blocks = |&y: &i32| chunk.palette(y).is_ok_and(|all| all.iter().any(|it| !it.is_air()));
-    chunk.height().sections().rfind(has_blocks).map(|y| y * 16 + 15)
-}
-
 /// Natural blocks count as ground only on top of two solid ones, so a roof of stone does not.
-fn natural_ground(view: &dyn View, from: BlockPos) -> Result<Option<BlockPos>> {
+pub(super) fn natural_ground(view: &dyn View, from: BlockPos) -> Result<Option<BlockPos>> {
     let is_land = |pos| view.block(pos).map(|it| it.is_some_and(is_natural));
-    let is_solid = |pos| class(view, pos).map(|it| it.is_none_or(|it| it == BlockClass::Ground));
+    let is_solid = |pos| {
+        let bears = |it| is_natural(it) || BlockClass::of(it) == BlockClass::Ground;
+        view.block(pos).map(|it| it.is_none_or(bears))
+    };
     let height = view.height();
-    let mut start = from.with(Axis::Y, from.y.clamp(height.min_y, height.max_y));
-    while is_land(start)? && is_land(start.offset(0, 1, 0))? {
-        start.y += 1;
+    let mut pos = from.with(Axis::Y, from.y.clamp(height.min_y, height.max_y));
+    while is_land(pos)? && is_land(pos.offset(0, 1, 0))? {
+        pos.y += 1;
     }
-    for pos in (height.min_y..=start.y).rev().map(|y| from.with(Axis::Y, y)) {
+    while pos.y >= height.min_y {
         if is_land(pos)? && is_solid(pos.offset(0, -1, 0))? && is_solid(pos.offset(0, -2, 0))? {
-            return Ok(Some(pos));
+            match layers_of_ice(view, pos)? {
+                ..=DEEPEST_ICE => return Ok(Some(pos)),
+                layers => pos.y -= layers,
+            }
+        } else {
+            pos.y -= 1;
         }
     }
     Ok(None)
+}
+
+/// How many blocks of packed or blue ice there are from `top` down.
+fn layers_of_ice(view: &dyn View, top: BlockPos) -> Result<i32> {
+    let is_ice = |it: BlockState| is_natural(it) && it.kind().name().ends_with("_ice");
+    let mut layers = 0;
+    while view.block(top.offset(0, -layers, 0))?.is_some_and(is_ice) {
+        layers += 1;
+    }
+    Ok(layers)
 }
 
 fn is_liquid_or_ice(state: BlockState) -> bool {
@@ -124,11 +110,13 @@ fn is_paving(state: BlockState) -> bool {
 
 /// Whether a block above the ground was put there by someone: anything but air, liquid and wild
 /// plants.
-fn is_built(state: BlockState) -> bool {
-    match BlockClass::of(state) {
+pub(super) fn is_built(view: &dyn View, logs: &BuiltLogs<'_>, pos: BlockPos) -> Result<bool> {
+    let Some(state) = view.block(pos)? else { return Ok(false) };
+    Ok(match BlockClass::of(state) {
         BlockClass::Ground => true,
         BlockClass::Open => !state.is_air(),
+        _ if PlantPart::of(state) == Some(PlantPart::Trunk) => logs.contains(view, pos)?,
         BlockClass::Vegetation => !is_small_plant(state) && state.get("persistent") == Some("true"),
         BlockClass::Liquid => false,
-    }
+    })
 }

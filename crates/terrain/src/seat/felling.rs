@@ -5,24 +5,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-use std::sync::LazyLock;
 
-use chunkwright_blocks::{BlockKind, BlockState};
-use chunkwright_geom::{BlockPos, Bounds, Direction};
+use chunkwright_blocks::BlockState;
+use chunkwright_geom::{BlockPos, Direction};
 use chunkwright_world::{Progress, Result, View};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::logs::{Timber, around, is_natural_foliage, joined_logs, species};
 use super::plants;
-use crate::class::{LEAF_REACH, PlantPart, block, kinds};
+use crate::class::{LEAF_REACH, PlantPart, block};
 use crate::plan::PlanBuilder;
 
 /// Foliage further than this from a log does not belong to it.
 const CROWN_REACH: u32 = 12;
 /// Added to the distance from a leaf to a log of another species.
 const OTHER_SPECIES_PENALTY: u32 = 4;
-/// Logs count as a building, not a tree, if there are more than this for each one that touches
-/// foliage.
-const LOGS_PER_LEAF: usize = 32;
 
 type Positions = FxHashSet<BlockPos>;
 
@@ -40,7 +37,7 @@ pub(crate) fn fell(draft: &mut PlanBuilder<'_>, mut touched: Vec<BlockPos>) -> R
         progress.check()?;
         if let Some(&log) = owners.get(pos).filter(|log| !seen.contains(log)) {
             let logs = joined_logs(view, log, &mut seen, progress)?;
-            if is_tree(view, &logs, progress)? {
+            if Timber::of(view, &logs, progress)? == Timber::Tree {
                 felled.extend(logs);
             }
         }
@@ -65,50 +62,6 @@ fn regrow_grass(draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
         draft.put(pos, block("grass_block"))?;
     }
     Ok(())
-}
-
-/// The logs that are joined to `first`, also by their corners, as branches are.
-fn joined_logs(
-    view: &dyn View,
-    first: BlockPos,
-    seen: &mut Positions,
-    progress: &Progress,
-) -> Result<Vec<BlockPos>> {
-    let (mut logs, mut next) = (vec![first], 0);
-    seen.insert(first);
-    while let Some(&log) = logs.get(next) {
-        progress.check()?;
-        next += 1;
-        let ours = view.block(log)?.and_then(species);
-        for (pos, _) in around(log) {
-            let joins = |other: BlockState| {
-                let is_akin = ours.zip(species(other)).is_none_or(|(a, b)| a == b);
-                PlantPart::of(other) == Some(PlantPart::Trunk) && is_akin
-            };
-            if !seen.contains(&pos) && view.block(pos)?.is_some_and(joins) {
-                seen.insert(pos);
-                logs.push(pos);
-            }
-        }
-    }
-    Ok(logs)
-}
-
-/// Logs are a tree if more natural foliage than crafted wood touches them. So a cabin under a
-/// tree's crown is not removed.
-fn is_tree(view: &dyn View, logs: &[BlockPos], progress: &Progress) -> Result<bool> {
-    static CRAFTED_WOOD: LazyLock<FxHashSet<BlockKind>> = LazyLock::new(|| {
-        kinds("#planks #stairs #slabs #doors #fences #walls #wool cobblestone glass glass_pane")
-            .collect()
-    });
-    let (mut foliage, mut carpentry) = (0, 0);
-    for pos in logs.iter().flat_map(|log| Direction::ALL.map(|side| log.step(side))) {
-        progress.check()?;
-        let Some(state) = view.block(pos)? else { continue };
-        foliage += usize::from(is_natural_foliage(state));
-        carpentry += usize::from(CRAFTED_WOOD.contains(&state.kind()));
-    }
-    Ok(foliage > carpentry && foliage * LOGS_PER_LEAF >= logs.len())
 }
 
 /// The foliage near some positions, and the logs that touch it.
@@ -215,22 +168,4 @@ impl<'a> TreeCluster<'a> {
         }
         Ok(distances)
     }
-}
-
-fn is_natural_foliage(state: BlockState) -> bool {
-    matches!(PlantPart::of(state), Some(PlantPart::Leaves | PlantPart::Cap))
-        && state.get("persistent") != Some("true")
-}
-
-/// `minecraft:oak`, for oak logs and oak leaves.
-fn species(state: BlockState) -> Option<&'static str> {
-    let (species, part) = state.kind().name().rsplit_once('_')?;
-    matches!(part, "log" | "wood" | "leaves").then_some(species)
-}
-
-/// The 26 neighbours, each with the number of steps to it.
-fn around(pos: BlockPos) -> impl Iterator<Item = (BlockPos, u32)> {
-    let steps = move |next: BlockPos| (next - pos).to_array().map(i32::unsigned_abs).iter().sum();
-    let cube = Bounds::new(pos, pos).grown(1).positions();
-    cube.filter(move |&next| next != pos).map(move |next| (next, steps(next)))
 }

@@ -5,6 +5,7 @@ mod clearance;
 pub(crate) mod felling;
 mod footprint;
 mod foundation;
+pub(crate) mod logs;
 mod materials;
 pub(crate) mod plants;
 mod settle;

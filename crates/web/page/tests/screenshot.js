@@ -23,7 +23,10 @@ async function draw(page, url) {
     await page.screenshot({ path: `../../../docs/${name}.png` });
   };
 
-  await scene.look([-22, 88, 2], 132, -38, 18);
+  await scene.look([-22, 96, 2], 152, -38, 17);
+  await tab.openPanel("Layers");
+  await tab.field("Arenas").uncheck();
+  await tab.openPanel("Blocks");
   await tab.type("//pos -23,69,21 -13,78,29");
   await tab.click("Console");
   await tab.pickBlock("Block", "Oak planks");

@@ -12,9 +12,10 @@ use chunkwright_world::{self as world, Progress};
 
 use super::earthworks::{Earthworks, Slope};
 use super::strata::fluid_of;
-use super::surface::Surveyor;
+use super::surveyor::Surveyor;
 use crate::plan::PlanBuilder;
 use crate::seat::{felling, plants};
+use profile::survey;
 use route::Route;
 use works::{BANK_WIDTH, CrossSection, Works};
 
@@ -113,7 +114,7 @@ impl Path {
         let reach = river::widest(section) + f64::from(BANK_WIDTH);
         edit.hold_within(route.chunks_near(reach).into_keys(), Margin::Neighbours)?;
         let chunks = edit.so_far()?;
-        let land = Surveyor::new(&chunks, job.dimension);
+        let land = Surveyor::new(&chunks, job.dimension, job.progress);
         let mut works = Works {
             section,
             land: &land,
@@ -121,16 +122,31 @@ impl Path {
             slope: Slope::new(seed, 4),
             earthworks: Earthworks::default(),
             columns: Vec::new(),
+            obstructed: Vec::new(),
         };
         let fluid = match changer {
             Changer::Simple(block) => fluid_of(block.state).filter(|&it| it == block.state),
             _ => None,
         };
-        match fluid.filter(|_| self.depth.is_some()) {
-            Some(fluid) => river::dig(&mut works, &route, fluid, seed.derive(1))?,
-            None => road::grade(&mut works, &route)?,
+        let fluid = fluid.filter(|_| self.depth.is_some());
+        // A river takes its level from its banks, and a road from its own edges.
+        let sampled = section.half_width + if fluid.is_some() { 1.0 } else { -0.5 };
+        let Some(crossings) = survey(&land, &route, sampled, job.progress)? else {
+            edit.warn("there is no open ground along the path".into());
+            return Ok(Vec::new());
+        };
+        match fluid {
+            Some(fluid) => river::dig(&mut works, &route, &crossings, fluid, seed.derive(1))?,
+            None => road::grade(&mut works, &route, &crossings)?,
         }
-        let Works { mut draft, earthworks, columns, .. } = works;
+        let Works { mut draft, earthworks, columns, obstructed, .. } = works;
+        if let Some(first) = obstructed.first() {
+            let count = obstructed.len();
+            edit.warn(format!(
+                "the path leaves out {count} of its columns, where something stands on the ground, \
+                 as at {first}"
+            ));
+        }
         let trunks = earthworks.finish(&mut draft)?;
         felling::fell(&mut draft, trunks)?;
         plants::drop_loose(&mut draft)?;

@@ -3,9 +3,10 @@
 use chunkwright_world::{Progress, Result};
 
 use super::route::Route;
-use crate::sculpt::surface::Surveyor;
+use crate::sculpt::surveyor::Surveyor;
 
 /// The land across a path at one of its points.
+#[derive(Clone, Copy)]
 pub(super) struct Crossing {
     /// The lowest and the mean height of its ground, or of the liquid on that.
     pub lowest: f64,
@@ -14,29 +15,48 @@ pub(super) struct Crossing {
     pub liquid: Option<f64>,
 }
 
-/// Samples the land at each point of a route, and `reach` to both sides. Where there is no land,
-/// the route's own height stands in.
+impl Crossing {
+    fn dry(height: f64) -> Self {
+        Self { lowest: height, mean: height, liquid: None }
+    }
+}
+
+/// Samples the land at each point of a route, and `reach` to both sides. Where there is none, or a
+/// building stands on it, the land before and after stands in. `None` if there is none at all.
 pub(super) fn survey(
     land: &Surveyor<'_>,
     route: &Route,
     reach: f64,
     progress: &Progress,
-) -> Result<Vec<Crossing>> {
-    let crossing = |(index, point): (usize, &[f64; 3])| {
+) -> Result<Option<Vec<Crossing>>> {
+    let (count, mut found) = (route.points().len(), Vec::new());
+    for index in 0..count {
         progress.check()?;
         let mut surfaces = Vec::new();
         for offset in [-reach, 0.0, reach] {
-            surfaces.extend(land.surface(route.beside(index, offset))?);
+            let surface = land.surface(route.beside(index, offset))?;
+            surfaces.extend(surface.filter(|it| it.headroom != Some(0)));
         }
         let tops = surfaces.iter().map(|it| f64::from(it.liquid.unwrap_or(it.ground.y)));
-        let lowest = tops.clone().reduce(f64::min);
-        Ok(Crossing {
-            lowest: lowest.unwrap_or(point[1]),
-            mean: lowest.map_or(point[1], |_| tops.sum::<f64>() / surfaces.len() as f64),
-            liquid: surfaces.iter().filter_map(|it| it.liquid).max().map(f64::from),
-        })
-    };
-    route.points().iter().enumerate().map(crossing).collect()
+        if let Some(lowest) = tops.clone().reduce(f64::min) {
+            let mean = tops.sum::<f64>() / surfaces.len() as f64;
+            let liquid = surfaces.iter().filter_map(|it| it.liquid).max().map(f64::from);
+            found.push((index, Crossing { lowest, mean, liquid }));
+        }
+    }
+    Ok((0..count).map(|index| interpolated(&found, index)).collect())
+}
+
+/// The crossing at an index, from those that are known. They are in the order of their indices.
+fn interpolated(known: &[(usize, Crossing)], index: usize) -> Option<Crossing> {
+    let (earlier, later) = known.split_at(known.partition_point(|it| it.0 < index));
+    Some(match (earlier.last(), later.first()) {
+        (Some(&(from, start)), Some(&(to, end))) if to > index => {
+            let share = (index - from) as f64 / (to - from) as f64;
+            Crossing::dry(start.mean + (end.mean - start.mean) * share)
+        }
+        (last, next) => next.or(last)?.1,
+    })
 }
 
 /// Three running means over `radius` on each side, which is close to a Gaussian blur. The window

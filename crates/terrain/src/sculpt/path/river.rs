@@ -6,7 +6,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Direction, Seed};
 use chunkwright_world::{Result, View};
 
-use super::profile::{Crossing, smooth, survey};
+use super::profile::{Crossing, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, CrossSection, Works};
 use crate::BlockClass;
@@ -32,16 +32,22 @@ type Channel = BTreeMap<BlockPos, [i32; 2]>;
 pub(super) fn dig(
     works: &mut Works<'_>,
     route: &Route,
+    crossings: &[Crossing],
     fluid: BlockState,
     seed: Seed,
 ) -> Result<()> {
     let (section, progress) = (works.section, works.draft.progress);
-    let crossings = survey(works.land, route, section.half_width + 1.0, progress)?;
     let wander = Noise::new(seed, 10.0 + 3.0 * section.half_width as f32);
     let (sediment, mut channel) = (Noise::new(seed.derive(1), 9.0), Channel::new());
     let reach = widest(section) + f64::from(BANK_WIDTH);
-    route.at_heights(&levels(&crossings)).for_each_nearest(reach, progress, |top, pass| {
-        let Some(surface) = works.land.surface(top)? else { return Ok(()) };
+    route.at_heights(&levels(crossings)).for_each_nearest(reach, progress, |top, pass| {
+        let Some(surface) = works.land.surface(top)? else {
+            if pass.distance <= section.half_width && works.draft.block(top)?.is_none() {
+                let layers = section.layers_at(pass.distance);
+                works.draft.skip(top.offset(0, 1 - layers, 0), layers);
+            }
+            return Ok(());
+        };
         let stray = WANDER * (0.25 + 0.75 * wander.at(top));
         // A narrower river would have gaps.
         let half_width = (section.half_width * (1.0 + stray)).max(0.75);
@@ -54,18 +60,18 @@ pub(super) fn dig(
         }
         let layers = CrossSection { half_width, ..section }.layers_at(pass.distance);
         let bed = top.offset(0, -layers, 0);
-        if is_under_water && surface.ground.y <= bed.y || is_obstructed(surface, top.y) {
+        if is_under_water && surface.ground.y <= bed.y {
             return Ok(());
         }
-        if works.regrade(surface, bed.y)? {
-            works.lay(top, layers)?;
-            channel.insert(top.with(Axis::Y, 0), [bed.y + 1, top.y]);
-            if fluid == *WATER
-                && works.draft.block(bed)?.is_some_and(|it| it == *DIRT || is_turf(it))
-            {
-                let name = if sediment.at(bed) > 0.1 { "sand" } else { "gravel" };
-                works.draft.put(bed, block(name))?;
-            }
+        if is_obstructed(surface, top.y) || !works.regrade(surface, bed.y)? {
+            works.obstructed.push(surface.ground);
+            return Ok(());
+        }
+        works.lay(top, layers)?;
+        channel.insert(top.with(Axis::Y, 0), [bed.y + 1, top.y]);
+        if fluid == *WATER && works.draft.block(bed)?.is_some_and(|it| it == *DIRT || is_turf(it)) {
+            let name = if sediment.at(bed) > 0.1 { "sand" } else { "gravel" };
+            works.draft.put(bed, block(name))?;
         }
         Ok(())
     })?;

@@ -2,7 +2,7 @@
 
 use chunkwright_world::Result;
 
-use super::profile::{Crossing, envelope, smooth, survey};
+use super::profile::{Crossing, envelope, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, Works};
 
@@ -12,11 +12,10 @@ const MAX_SLOPE: f64 = 0.7;
 const PLAYER_HEIGHT: i32 = 2;
 
 /// Cuts and fills the land for a road. It crosses liquid as a deck, and leaves buildings alone.
-pub(super) fn grade(works: &mut Works<'_>, route: &Route) -> Result<()> {
+pub(super) fn grade(works: &mut Works<'_>, route: &Route, crossings: &[Crossing]) -> Result<()> {
     let (section, progress) = (works.section, works.draft.progress);
-    let crossings = survey(works.land, route, section.half_width - 0.5, progress)?;
     let reach = section.half_width + f64::from(BANK_WIDTH);
-    route.at_heights(&heights(&crossings)).for_each_nearest(reach, progress, |top, pass| {
+    route.at_heights(&heights(crossings)).for_each_nearest(reach, progress, |top, pass| {
         let (beyond, layers) =
             (pass.distance - section.half_width, section.layers_at(pass.distance));
         match works.land.surface(top)? {
@@ -29,7 +28,10 @@ pub(super) fn grade(works: &mut Works<'_>, route: &Route) -> Result<()> {
                 (Some(level), None) => works.lay(top.offset(0, (level + 1 - top.y).max(0), 0), 1),
                 (None, None) if works.regrade(surface, top.y)? => works.lay(top, layers),
                 (None, Some(PLAYER_HEIGHT..)) => works.lay(surface.ground, 1),
-                _ => Ok(()),
+                _ => {
+                    works.obstructed.push(surface.ground);
+                    Ok(())
+                }
             },
         }
     })

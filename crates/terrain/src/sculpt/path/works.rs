@@ -7,8 +7,9 @@ use chunkwright_world::{Result, View};
 use crate::BlockClass;
 use crate::plan::PlanBuilder;
 use crate::sculpt::earthworks::{Earthworks, Slope};
-use crate::sculpt::strata::BEDROCK;
-use crate::sculpt::surface::{Surface, Surveyor};
+use crate::sculpt::strata::{BEDROCK, has_block_entity};
+use crate::sculpt::surface::Surface;
+use crate::sculpt::surveyor::Surveyor;
 
 /// The furthest that the land is sloped on each side of a path.
 pub(super) const BANK_WIDTH: u16 = 14;
@@ -39,6 +40,8 @@ pub(super) struct Works<'a> {
     pub earthworks: Earthworks,
     /// The blocks of the path itself.
     pub columns: Vec<Bounds>,
+    /// The ground of each column of the path that something keeps it from.
+    pub obstructed: Vec<BlockPos>,
 }
 
 impl Works<'_> {
@@ -58,14 +61,18 @@ impl Works<'_> {
         self.earthworks.regrade(&mut self.draft, surface.ground, to)
     }
 
-    /// Makes `layers` blocks from `top` down part of the path, and removes the plants in and above
-    /// them. The path ends above bedrock.
+    /// Makes `layers` blocks from `top` down part of the path, and removes the wild plants in and
+    /// above them. The path ends above bedrock or a block entity.
     pub(super) fn lay(&mut self, top: BlockPos, layers: i32) -> Result<()> {
         let mut bottom = top.y + 1;
         for pos in (1 - layers..=HEADROOM).rev().map(|dy| top.offset(0, dy, 0)) {
             match self.draft.block(pos)? {
                 Some(state) if state == *BEDROCK => break,
-                Some(state) if BlockClass::of(state) == BlockClass::Vegetation => {
+                Some(state) if pos.y <= top.y && has_block_entity(state) => break,
+                Some(state)
+                    if BlockClass::of(state) == BlockClass::Vegetation
+                        && !self.land.is_built(pos)? =>
+                {
                     self.draft.put(pos, BlockState::AIR)?;
                 }
                 _ => {}

@@ -61,6 +61,8 @@ fn erosion_keeps_grass_on_top_and_spares_chests_and_trees() {
     plot.fill(&[
         ([-4, GRASS + 4, -4], [4, GRASS + 4, 4], "short_grass"),
         ([-10, GRASS + 1, 0], [-10, GRASS + 1, 0], "chest"),
+        ([-12, GRASS + 1, 0], [-12, GRASS + 1, 0], "oak_door"),
+        ([-14, GRASS + 1, 0], [-14, GRASS + 1, 0], "melon"),
     ]);
     let all = area([-20, GRASS - 2, -20], [20, -20, 20]).into();
     let [_, melted] = plot.edit(|edit| erode(edit, &all, Morph::MELT, 1));
@@ -70,8 +72,9 @@ fn erosion_keeps_grass_on_top_and_spares_chests_and_trees() {
 
     let [_, lifted] = plot.edit(|edit| erode(edit, &all, Morph::LIFT, 1));
     assert_eq!(column(&lifted, 0), ["dirt", "dirt", "grass_block"]);
-    let counts = ["chest", "oak_log", "oak_leaves"].map(|it| lifted.all(it).len());
-    assert_eq!(counts, [1, 5, 73]);
+    let counts =
+        ["chest", "oak_door", "melon", "oak_log", "oak_leaves"].map(|it| lifted.all(it).len());
+    assert_eq!(counts, [1, 1, 1, 5, 73]);
 }
 
 #[test]
@@ -105,15 +108,18 @@ fn a_chest_falls_with_its_data_and_blocks_crush_plants_and_sink() {
         ([0, GRASS + 6, 0], [0, GRASS + 6, 0], "poppy"),
         ([1, GRASS + 1, 0], [1, GRASS + 4, 0], "water"),
         ([1, GRASS + 3, 0], [1, GRASS + 3, 0], "stone"),
+        ([-1, GRASS + 1, 0], [-1, GRASS + 2, 0], "pumpkin"),
+        ([-1, GRASS + 5, 0], [-1, GRASS + 5, 0], "sand"),
     ]);
     for (y, name) in [(-30, "lower"), (-20, "upper")] {
         let data = Some(compound! { "CustomName" => name });
         let chest = Changer::Simple(Block { state: state("chest"), data });
         plot.apply(|edit| edit.change(&area([2, y, 0], [2, y, 0]).into(), &Mask::Any, &chest));
     }
-    let selection = area([0, GRASS, 0], [2, -10, 0]).into();
+    let selection = area([-1, GRASS, 0], [2, -10, 0]).into();
     let [_, after] = plot.edit(|edit| fall(edit, &selection, &Mask::Any));
     let column = |x| [1, 2, 3, 4, 5].map(|dy| after.name([x, GRASS + dy, 0]));
+    assert_eq!(column(-1), ["pumpkin", "pumpkin", "sand", "air", "air"]);
     assert_eq!(column(0), ["dirt", "poppy", "air", "air", "air"]);
     assert_eq!(column(1), ["stone", "water", "water", "water", "air"]);
     let chunk = plot.chunks().chunk(Default::default()).unwrap().unwrap();

@@ -147,3 +147,59 @@ fn a_river_meets_a_lake_at_its_level() {
     assert!((-25..30).all(|x| [0, 1].map(|dy| after.name([x, GRASS + dy, 0])) == ["water", "air"]));
     assert!(before.changes(&after).keys().all(|pos| pos.x < 10));
 }
+
+#[test]
+fn a_path_that_leaves_the_generated_land_does_not_take_its_heights_from_its_positions() {
+    for (block, depth) in [("cobblestone", None), ("water", Some(2))] {
+        let changes = |end: i32| {
+            let path = on_ground(&[[-20, -60, 0], [end, -60, 0]], 3, depth);
+            let [before, after] = build(&Plot::meadow(), block, &path);
+            Vec::from_iter(before.changes(&after).into_keys().map(|pos| pos.y))
+        };
+        assert_eq!(changes(60).iter().min(), changes(20).iter().min(), "{block}");
+    }
+}
+
+#[test]
+fn roads_and_rivers_leave_a_log_cabin_and_an_ice_spike_alone_and_remove_a_stump() {
+    for (block, depth) in [("cobblestone", None), ("water", Some(3))] {
+        let plot = Plot::meadow();
+        plot.mound([-32, -32], [-12, 31], GRASS + 5);
+        plot.fill(&[
+            ([-3, GRASS + 1, -3], [3, GRASS + 4, 3], "oak_log"),
+            ([-2, GRASS + 1, -2], [2, GRASS + 3, 2], "air"),
+            ([10, GRASS - 9, 0], [11, GRASS + 12, 1], "packed_ice"),
+            ([20, GRASS + 1, 0], [20, GRASS + 2, 0], "birch_log"),
+        ]);
+        let [before, after] = build(&plot, block, &on_ground(&[[-25, 0, 0], [25, 0, 0]], 5, depth));
+        for name in ["oak_log", "packed_ice"] {
+            assert_eq!(after.all(name), before.all(name), "{block}");
+        }
+        assert!((-3..=3).all(|x| after.name([x, GRASS, 3]) == "grass_block"), "{block}");
+        assert!(after.all("birch_log").is_empty());
+    }
+}
+
+#[test]
+fn a_thick_road_ends_above_a_buried_chest() {
+    let plot = Plot::meadow();
+    plot.fill(&[([0, GRASS - 1, 0], [0, GRASS - 1, 0], "chest")]);
+    let [_, after] = build(&plot, "cobblestone", &on_ground(&[[-9, 0, 0], [9, 0, 0]], 3, Some(3)));
+    assert_eq!([0, 1].map(|depth| after.name([0, GRASS - depth, 0])), ["cobblestone", "chest"]);
+}
+
+#[test]
+fn a_road_passes_under_a_floating_island_unless_it_is_laid_on_it_and_over_a_cave() {
+    let plot = Plot::meadow();
+    plot.fill(&[
+        ([-24, GRASS + 26, -20], [24, GRASS + 29, 20], "stone"),
+        ([14, GRASS - 12, -9], [26, GRASS - 5, 9], "air"),
+    ]);
+    for (ends, y, level) in [([-30, 30], 0, GRASS), ([-6, 6], GRASS + 29, GRASS + 29)] {
+        let path = on_ground(&ends.map(|x| [x, y, 0]), 3, None);
+        let [before, after] = build(&plot, "bricks", &path);
+        let changes = before.changes(&after);
+        assert!(changes.len() > 30, "{changes:?}");
+        assert!(changes.iter().all(|(pos, [_, new])| (pos.y, *new) == (level, "bricks")));
+    }
+}

@@ -22,6 +22,10 @@ fn a_surface_moves_with_its_own_materials_and_plants() {
             'w' => "water",
             'k' => "kelp",
             'C' => "chest",
+            'b' => "bricks",
+            'o' => "iron_ore",
+            't' => "torch",
+            's' => "oak_sign",
             _ => "air",
         };
         Vec::from_iter(text.chars().map(|it| state(name(it))))
@@ -34,6 +38,13 @@ fn a_surface_moves_with_its_own_materials_and_plants() {
         ("BSSSSdkww..", 5, 4, "BSSSdwwww.."),
         ("BSSSddww...", 5, 8, "BSSSSdddG.."),
         ("BddG..C....", 3, 7, "BddG..C...."),
+        ("Bb.bdG.....", 5, 9, "Bb.bSSdddG."),
+        ("Bb..bddG...", 7, 6, "Bb..bdG...."),
+        ("BSSodG.....", 5, 9, "BSSoSSdddG."),
+        ("BSSCdG.....", 5, 9, "BSSCSSdddG."),
+        ("BSdddGt....", 5, 4, "BdddGt....."),
+        ("BSdddGt....", 5, 7, "BSSSdddGt.."),
+        ("BSdddGs....", 5, 4, "BSdddGs...."),
     ] {
         let mut blocks = column(old);
         assert_eq!(move_surface(&mut blocks, from, to), old != new, "{old}");
