@@ -2,7 +2,7 @@
 
 use chunkwright_world::{Progress, Result};
 
-use super::route::Route;
+use super::route::{Pass, Route};
 use crate::sculpt::surveyor::Surveyor;
 
 /// The land across a path at one of its points.
@@ -13,11 +13,13 @@ pub(super) struct Crossing {
     pub mean: f64,
     /// The level of its highest liquid.
     pub liquid: Option<f64>,
+    /// Whether a roof, a bridge or an arch is over all of it.
+    is_covered: bool,
 }
 
 impl Crossing {
     fn dry(height: f64) -> Self {
-        Self { lowest: height, mean: height, liquid: None }
+        Self { lowest: height, mean: height, liquid: None, is_covered: false }
     }
 }
 
@@ -41,7 +43,8 @@ pub(super) fn survey(
         if let Some(lowest) = tops.clone().reduce(f64::min) {
             let mean = tops.sum::<f64>() / surfaces.len() as f64;
             let liquid = surfaces.iter().filter_map(|it| it.liquid).max().map(f64::from);
-            found.push((index, Crossing { lowest, mean, liquid }));
+            let is_covered = surfaces.iter().all(|it| it.is_built_on());
+            found.push((index, Crossing { lowest, mean, liquid, is_covered }));
         }
     }
     Ok((0..count).map(|index| interpolated(&found, index)).collect())
@@ -57,6 +60,11 @@ fn interpolated(known: &[(usize, Crossing)], index: usize) -> Option<Crossing> {
         }
         (last, next) => next.or(last)?.1,
     })
+}
+
+/// Whether the path goes under something at this pass. Banks there would cut its supports away.
+pub(super) fn is_spanned(crossings: &[Crossing], pass: Pass) -> bool {
+    crossings[pass.index..].iter().take(2).any(|it| it.is_covered)
 }
 
 /// Three running means over `radius` on each side, which is close to a Gaussian blur. The window

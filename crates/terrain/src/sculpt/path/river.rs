@@ -6,7 +6,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Direction, Seed};
 use chunkwright_world::{Result, View};
 
-use super::profile::{Crossing, smooth};
+use super::profile::{Crossing, is_spanned, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, CrossSection, Works};
 use crate::BlockClass;
@@ -53,7 +53,7 @@ pub(super) fn dig(
         let half_width = (section.half_width * (1.0 + stray)).max(0.75);
         let is_under_water = surface.liquid.is_some_and(|level| level >= top.y);
         if pass.distance > half_width {
-            return match is_under_water {
+            return match is_under_water || is_spanned(crossings, pass) {
                 true => Ok(()),
                 false => works.bank(surface, pass.height, pass.distance - half_width + 0.5),
             };

@@ -2,7 +2,7 @@
 
 use chunkwright_world::Result;
 
-use super::profile::{Crossing, envelope, smooth};
+use super::profile::{Crossing, envelope, is_spanned, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, Works};
 
@@ -18,8 +18,9 @@ pub(super) fn grade(works: &mut Works<'_>, route: &Route, crossings: &[Crossing]
     route.at_heights(&heights(crossings)).for_each_nearest(reach, progress, |top, pass| {
         let (beyond, layers) =
             (pass.distance - section.half_width, section.layers_at(pass.distance));
+        let has_banks = !is_spanned(crossings, pass);
         match works.land.surface(top)? {
-            Some(surface) if beyond > 0.0 && surface.liquid.is_none() => {
+            Some(surface) if beyond > 0.0 && has_banks && surface.liquid.is_none() => {
                 works.bank(surface, pass.height, beyond)
             }
             _ if beyond > 0.0 => Ok(()),

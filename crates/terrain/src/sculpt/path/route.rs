@@ -15,6 +15,8 @@ pub(super) struct Route(Vec<Point>);
 /// Where a route comes nearest to a column. A route that loops may pass a column several times.
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
+    /// The number of the point at which the nearest segment starts.
+    pub index: usize,
     /// The distance on the map.
     pub distance: f64,
     /// The route's height there.
@@ -139,12 +141,12 @@ impl Route {
 /// The pass of consecutive segments, each given by its number, squared distance and height.
 fn pass_of(segments: &[(usize, f64, f64)]) -> Pass {
     let nearer = |a: (usize, f64, f64), b: &(usize, f64, f64)| if b.1 < a.1 { *b } else { a };
-    let (_, least, height) = segments.iter().fold(segments[0], nearer);
+    let (index, least, height) = segments.iter().fold(segments[0], nearer);
     // These lie within half a block along the route.
     let abreast = segments.iter().filter(|it| it.1 <= least + 0.25).map(|it| it.2);
     let (low, high) = abreast.fold((height, height), |(low, high), y| (low.min(y), high.max(y)));
     let [lowest, highest] = if high - low > 1.0 { [low, high] } else { [height; 2] }.map(layer_of);
-    Pass { distance: least.sqrt(), height, lowest, highest }
+    Pass { index, distance: least.sqrt(), height, lowest, highest }
 }
 
 fn layer_of(y: f64) -> i32 {

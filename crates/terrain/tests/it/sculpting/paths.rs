@@ -203,3 +203,17 @@ fn a_road_passes_under_a_floating_island_unless_it_is_laid_on_it_and_over_a_cave
         assert!(changes.iter().all(|(pos, [_, new])| (pos.y, *new) == (level, "bricks")));
     }
 }
+
+#[test]
+fn an_arch_of_natural_stone_keeps_its_span_and_its_pillars() {
+    for (block, depth) in [("bricks", None), ("water", Some(2))] {
+        let plot = Plot::meadow();
+        plot.fill(&[
+            ([-2, GRASS + 1, -8], [2, GRASS + 9, 8], "sandstone"),
+            ([-2, GRASS + 1, -4], [2, GRASS + 6, 4], "air"),
+        ]);
+        let [before, after] = build(&plot, block, &on_ground(&[[-25, 0, 0], [25, 0, 0]], 3, depth));
+        assert_eq!(after.all("sandstone"), before.all("sandstone"), "{block}");
+        assert!(after.all(block).iter().any(|pos| pos.x == 0));
+    }
+}
