@@ -123,7 +123,7 @@ fn an_upload_stays_in_its_own_folder_and_within_the_limits() {
     assert!(paths.iter().all(|path| fs::read(path).unwrap() == [7; 2 << 20]));
     for name in ["a.exe", "schem", ""] {
         assert!(
-            upload(&editor, name, b"").text().contains("not a schematic or a picture"),
+            upload(&editor, name, b"").text().contains("not a schematic or a PNG picture"),
             "{name}"
         );
     }

@@ -127,13 +127,23 @@ fn extinguish() -> Command {
 }
 
 fn snow() -> Command {
+    let in_selection = switch("--selection", "Let it fall in the selection, and not around you");
     Command::named("/snow|//snow", "snow")
         .summary("Lets snow fall around you, and freezes still water.")
         .edits()
         .example(&["/snow 12"])
         .runs(
-            (upright_cylinder(SNOW_MARGIN), switch("-s", "Add a layer to snow that is there")),
-            |cx, (area, stack)| cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?)),
+            (
+                upright_cylinder(SNOW_MARGIN),
+                switch("-s", "Add a layer to snow that is there"),
+                in_selection,
+            ),
+            |cx, (around, stack, in_selection)| {
+                let selections = &cx.session.selections;
+                let area =
+                    if in_selection { selections.finished(&selections.current)? } else { around };
+                cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?))
+            },
         )
 }
 

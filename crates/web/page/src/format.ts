@@ -49,7 +49,7 @@ export function capitalised(text: string): string {
 }
 
 export function dimensionTitle(id: string): string {
-  return titleOf(id.replace("minecraft:the_", ""));
+  return titleOf(id.replace(/^.*:(the_)?/, ""));
 }
 
 export function playerName({ name, uuid }: { name: string; uuid: string }): string {

@@ -47,6 +47,13 @@ export function setCeiling(y: number): void {
   ceiling.value = y >= maxY.value ? undefined : Math.max(y, minY.value);
 }
 
+/** The first step down cuts at the height that the 3D view looks at, and not at the empty top of the world. */
+export function moveCeiling(by: number): void {
+  const start =
+    is3d.value && by < 0 && orbit.value ? Math.floor(orbit.value.focus[1]) + 1 : maxY.value;
+  setCeiling((ceiling.value ?? start) + by);
+}
+
 interface View {
   camera: Camera | undefined;
   orbit?: Orbit;

@@ -34,6 +34,7 @@ export async function building({ open, step }) {
   await tab.click("Paste");
   await scene.hover(ground(6, 0));
   await scene.shows([6.5, -58.5, 3], isRed);
+  assert.ok(await tab.button("Paste here").isDisabled(), "the ghost still follows the pointer");
   await tab.click("Turn right");
   await tab.sees("//rotate 90", scene.status);
   await tab.drawn();
@@ -84,6 +85,14 @@ export async function shapes({ open, step }) {
     () => tab.field("From Z").inputValue(),
     (z) => z === "-7",
   );
+
+  // With nothing else to draw over the view, the handles must still go.
+  await tab.openPanel("Layers");
+  await tab.field("Spawn").uncheck();
+  await tab.openPanel("Blocks");
+  await scene.shows([-2, -60, -6], isRed);
+  await tab.click("Deselect");
+  await scene.shows([-2, -60, -6], isGreen);
 
   await tab.click("Ellipsoid");
   await scene.drag(ground(-5, 2), ground(-2, 2));

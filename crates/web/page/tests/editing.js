@@ -70,7 +70,7 @@ export async function editing({ open, step }) {
 
   await tab.openPanel("History");
   const entry = (text) => tab.panel.getByRole("listitem").filter({ hasText: text });
-  await tab.click("Undo only this", entry("//replace red_wool gold_block"));
+  await tab.click("Undo only this", entry("//replace red_wool ^gold_block"));
   await tab.button("Redo this", entry("//replace")).waitFor();
   await step("undid one entry");
   await tab.click("Undo this and all later edits", entry("//set red_wool"));

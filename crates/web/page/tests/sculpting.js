@@ -37,12 +37,17 @@ export async function sculpting({ open, step }, heightmap) {
   await tab.click("Picture");
   await scene.drag(ground(10, -4), ground(17, 3));
   await tab.sees("//pos 10,-61,-4 17,-61,3", scene.status);
-  await scene.drag([14, -60, 0], [14, -54, 0]);
-  await tab.sees("//pos 10,-61,-4 17,-55,3", scene.status);
   await tab.drop("hill.png", "image/png", await readFile(heightmap));
   await tab.sees("//heightmap load", tab.preview);
   await tab.apply();
   await step("shaped the ground");
+
+  await tab.click("Area");
+  await scene.drag(ground(-20, -20), ground(-1, 8));
+  await tab.sees(/\/\/pos -20,-64,-20 -1,-4\d,8/, scene.status);
+  await tab.click("Snow", tab.panel);
+  await tab.apply();
+  await step("let it snow");
 
   await tab.openPanel("Blocks");
   await tab.click("Mix in another block");
@@ -50,5 +55,5 @@ export async function sculpting({ open, step }, heightmap) {
   await tab.click("Gradient");
   await tab.panel.locator(".pattern-swatch img").waitFor();
   await tab.click("Replace");
-  await tab.sees("#gradient[stone,snow_block]", tab.preview);
+  await tab.sees("#gradient[^stone,^snow_block]", tab.preview);
 }

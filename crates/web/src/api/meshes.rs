@@ -63,6 +63,7 @@ shared_types! {
         pub min: [i32; 3],
         pub max: [i32; 3],
         pub blocks: u64,
+        pub entities: u64,
         /// The position from which `//paste -o` pastes.
         pub origin: [i32; 3],
     }

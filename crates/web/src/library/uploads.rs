@@ -48,7 +48,7 @@ fn safe_name(name: &str) -> Result<String> {
     let known = Format::of_path(Path::new(name)).map(Format::extension);
     let extension = known.or(extension.eq_ignore_ascii_case("png").then_some("png"));
     let extension = extension.ok_or_else(|| {
-        CommandError::new(format!("`{}` is not a schematic or a picture", name.escape_debug()))
+        CommandError::new(format!("`{}` is not a schematic or a PNG picture", name.escape_debug()))
             .help("the editor takes .schem, .litematic, .schematic, .nbt and .png files")
     })?;
     let plain = stem.chars().map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' });

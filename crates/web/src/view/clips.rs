@@ -38,6 +38,7 @@ pub(crate) fn clipboard(open: &OpenWorld, progress: &Progress) -> Result<Option<
         min: min.to_array(),
         max: max.to_array(),
         blocks: placement.clip().blocks(),
+        entities: placement.clip().entities(),
         origin: placement.clip().origin().to_array(),
     }))
 }

@@ -292,7 +292,7 @@ version: string,
 /**
  * The box that `//paste` at 0,0,0 would cover.
  */
-min: [number, number, number], max: [number, number, number], blocks: number,
+min: [number, number, number], max: [number, number, number], blocks: number, entities: number,
 /**
  * The position from which `//paste -o` pastes.
  */

@@ -22,6 +22,7 @@ import {
   paste,
   pasteHeight,
   skipsAir,
+  takesEntities,
   turnClip,
 } from "../state/clipboard";
 import { editBlocker, job } from "../state/program";
@@ -36,6 +37,12 @@ const HEIGHTS: Options<PasteHeight> = [
 
 function showLibrary(): void {
   panel.value = "library";
+}
+
+/** The list gives up the focus, so that the arrows go on nudging the ghost. */
+function chooseHeight(height: PasteHeight): void {
+  pasteHeight.value = height;
+  document.querySelector<HTMLElement>("select:focus")?.blur();
 }
 
 export function PasteOptions(): JSX.Element {
@@ -61,7 +68,7 @@ export function PasteOptions(): JSX.Element {
         kind="primary"
         icon={Check}
         title={editBlocker.value ?? "Enter"}
-        disabled={!ghostBounds.value || job.value !== undefined}
+        disabled={!ghostBounds.value || !isPinned.value || job.value !== undefined}
         onClick={paste}
       >
         Paste here
@@ -81,13 +88,13 @@ export function PasteOptions(): JSX.Element {
             onClick={() => turnClip(90)}
           />
           <IconButton
-            icon={FlipHorizontal2}
+            icon={FlipVertical2}
             label="Flip left and right"
             shortcut="F"
             onClick={() => flipClip(sideOfScreen(1))}
           />
           <IconButton
-            icon={FlipVertical2}
+            icon={FlipHorizontal2}
             label="Flip upside down"
             onClick={() => flipClip({ axis: 1, sign: 1 })}
           />
@@ -106,8 +113,14 @@ export function PasteOptions(): JSX.Element {
             onClick={() => nudgeGhost({ axis: 1, sign: -1 })}
           />
         </div>
-        <Select label="Height" options={heights} {...bound(pasteHeight)} />
+        <Select
+          label="Height"
+          options={heights}
+          value={pasteHeight.value}
+          onChange={chooseHeight}
+        />
         <Checkbox label="Paste no air" {...bound(skipsAir)} />
+        {clip.value.entities > 0 && <Checkbox label="Entities" {...bound(takesEntities)} />}
         {settles && <Checkbox label="Slope up to it" {...bound(hasSkirt)} />}
       </div>
     </>

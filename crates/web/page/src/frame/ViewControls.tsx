@@ -1,9 +1,18 @@
 /** The controls that float over the map and the 3D view. */
 
-import { Layers2, LocateFixed, Maximize, Minus, Navigation2, Plus } from "lucide-preact";
+import {
+  ChevronDown,
+  ChevronUp,
+  Layers2,
+  LocateFixed,
+  Maximize,
+  Minus,
+  Navigation2,
+  Plus,
+} from "lucide-preact";
 import type { JSX } from "preact";
 import { showWholeDimension } from "../map/navigation";
-import { setCeiling, ZOOM_STEP, zoom } from "../navigation";
+import { moveCeiling, setCeiling, ZOOM_STEP, zoom } from "../navigation";
 import { faceNorth } from "../scene/navigation";
 import { maxY, minY } from "../state/program";
 import { ceiling, is3d, orbit } from "../state/view";
@@ -55,7 +64,19 @@ export function ViewControls(): JSX.Element {
           value={top}
           onInput={(event) => setCeiling(event.currentTarget.valueAsNumber)}
         />
+        <IconButton
+          icon={ChevronUp}
+          label="Show one more layer"
+          shortcut="]"
+          onClick={() => moveCeiling(1)}
+        />
         <output class="small">{ceiling.value ?? "All"}</output>
+        <IconButton
+          icon={ChevronDown}
+          label="Cut a layer away"
+          shortcut="["
+          onClick={() => moveCeiling(-1)}
+        />
       </div>
       <div class="card button-column">
         <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={() => zoom(ZOOM_STEP)} />

@@ -2,7 +2,7 @@
 
 import * as mapInput from "../map/input";
 import { pan, showWholeDimension } from "../map/navigation";
-import { setCeiling, ZOOM_STEP, zoom } from "../navigation";
+import { moveCeiling, ZOOM_STEP, zoom } from "../navigation";
 import type { Side } from "../positions";
 import * as sceneInput from "../scene/input";
 import { faceNorth, sideOfScreen, turn } from "../scene/navigation";
@@ -19,9 +19,9 @@ import {
 import { buildPath, canBuildPath } from "../state/path";
 import { canClosePolygon, closePolygon, points, removeLastPoint } from "../state/points";
 import { isConsoleOpen } from "../state/preferences";
-import { editBlocker, job, maxY, previewId } from "../state/program";
+import { editBlocker, job, previewId } from "../state/program";
 import { resizeSelection, selection, shiftSelection } from "../state/selection";
-import { ceiling, is3d, orbit } from "../state/view";
+import { is3d } from "../state/view";
 import { chooseTool, eyedropper, isSelecting, opener, show3d, tool } from "../state/workspace";
 import { TOOLS } from "./toolList";
 
@@ -104,12 +104,6 @@ const ARROWS = [
   ["arrowleft", -1, 0],
 ] as const;
 
-/** The first press cuts at the height that the 3D view looks at, and not at the empty top of the world. */
-const moveCeiling = (by: number) => (): void => {
-  const start =
-    is3d.value && by < 0 && orbit.value ? Math.floor(orbit.value.focus[1]) + 1 : maxY.value;
-  setCeiling((ceiling.value ?? start) + by);
-};
 const redo = (): unknown => announce("//redo");
 const zoomIn = (): void => zoom(ZOOM_STEP);
 const whilePasting = (action: () => unknown) => (): unknown => tool.value === "paste" && action();
@@ -123,7 +117,7 @@ const ANY_VIEW: Shortcut[] = [
   {
     label: "Lower or raise the top layer",
     shown: ["[", "]"],
-    actions: { "[": moveCeiling(-1), "]": moveCeiling(1) },
+    actions: { "[": () => moveCeiling(-1), "]": () => moveCeiling(1) },
   },
   { label: "Go to", shown: ["G"], actions: { g: opener("goTo") } },
   { label: "Map or 3D view", shown: ["V"], actions: { v: () => show3d(!is3d.value) } },

@@ -5,10 +5,11 @@ import type { Position } from "../api/replies";
 import { columnAt, inspectBlock, sampleBlock } from "../state/blocks";
 import { anchor, isPinned } from "../state/clipboard";
 import { perform } from "../state/commands";
+import { selectDrawn } from "../state/land";
 import { addPoint, layersOnMap, points, pointsPurpose } from "../state/points";
 import { connection, filesRevision, previewId, world } from "../state/program";
 import { dependOn, pause, resource } from "../state/resource";
-import { select, selection } from "../state/selection";
+import { selection } from "../state/selection";
 import { look, type Point } from "../state/view";
 import {
   brushRadius,
@@ -105,7 +106,7 @@ export const cursor = computed(() => {
 
 function selectArea({ west, north, east, south }: Area): Promise<void> {
   const [bottom, top] = layersOnMap();
-  return select({ shape: "box", min: [west, bottom, north], max: [east - 1, top, south - 1] });
+  return selectDrawn({ shape: "box", min: [west, bottom, north], max: [east - 1, top, south - 1] });
 }
 
 function areaGesture(

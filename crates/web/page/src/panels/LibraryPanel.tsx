@@ -108,12 +108,8 @@ function Keep(): JSX.Element {
         </div>
         <Form class="row bottom" onSubmit={save}>
           <TextField label="Name in the library" {...bound(name)} />
-          <Button
-            icon={Save}
-            title="Copies the selection, and saves the clipboard"
-            disabled={name.value.trim() === ""}
-          >
-            Save
+          <Button icon={Save} disabled={name.value.trim() === ""}>
+            Copy and save
           </Button>
         </Form>
       </fieldset>

@@ -2,8 +2,8 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { Vector3 } from "three";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { Box3, Vector3 } from "three";
 import { isDark } from "../map/colours";
 import type { Atlas } from "../state/look";
 import { clamp, MIN_DISTANCE, type Orbit } from "../state/view";
@@ -12,7 +12,7 @@ import { Notice } from "../ui/feedback";
 import { boxOf } from "./boxes";
 import { ModelView } from "./ModelView";
 import { blockMaterials, createUniforms } from "./materials";
-import type { Model } from "./meshes";
+import { floatsOf, type Model, VERTEX_WORDS } from "./meshes";
 import { DEGREES_PER_PIXEL } from "./navigation";
 import { NO_WEBGL, type Sky, Stage } from "./Stage";
 import { distanceToFit, type Size, Viewpoint } from "./Viewpoint";
@@ -29,8 +29,21 @@ const TURNS: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 };
 
+/** The box around what is drawn, which leaves out the air at a clip's sides. */
+function drawnBox(model: Model): Box3 {
+  const [box, point] = [new Box3(), new Vector3()];
+  for (const { origin, vertices } of model.sections) {
+    for (const floats of Object.values(vertices).map(floatsOf)) {
+      for (let at = 0; at < floats.length; at += VERTEX_WORDS) {
+        box.expandByPoint(point.fromArray(floats, at).add(origin));
+      }
+    }
+  }
+  return box.isEmpty() ? boxOf(model) : box;
+}
+
 function orbitAround(model: Model): Orbit {
-  const box = boxOf(model);
+  const box = drawnBox(model);
   const distance = distanceToFit(box.getSize(new Vector3()).length() / 2);
   return { focus: box.getCenter(new Vector3()).toArray(), distance, yaw: 325, pitch: 28 };
 }
@@ -68,8 +81,9 @@ function handlersFor(orbit: Signal<Orbit>, size: Signal<Size>, furthest: number)
 
 export function ModelCanvas({ model, atlas }: { model: Model; atlas: Atlas }): JSX.Element {
   const element = useRef<HTMLCanvasElement>(null);
+  const start = useMemo(() => orbitAround(model), [model]);
   const [orbit, size, isRefused] = [
-    useSignal(orbitAround(model)),
+    useSignal(start),
     useSignal({ width: 1, height: 1 }),
     useSignal(false),
   ];
@@ -102,7 +116,7 @@ export function ModelCanvas({ model, atlas }: { model: Model; atlas: Atlas }): J
       class="model-canvas"
       aria-label="The clip in 3D"
       tabIndex={0}
-      {...handlersFor(orbit, size, 2 * orbitAround(model).distance)}
+      {...handlersFor(orbit, size, 2 * start.distance)}
     />
   );
 }

@@ -7,6 +7,7 @@ import { boundsAround, plus } from "../positions";
 import { inspectBlock, sampleBlock } from "../state/blocks";
 import { anchor, isPinned } from "../state/clipboard";
 import { perform } from "../state/commands";
+import { selectDrawn } from "../state/land";
 import { setMaterial } from "../state/pattern";
 import { addPoint, points, pointsPurpose } from "../state/points";
 import { dimensionId } from "../state/program";
@@ -111,9 +112,10 @@ effect(() => {
 });
 
 async function selectDraft(): Promise<void> {
+  const isResized = firstBlock.value === undefined;
   firstBlock.value = undefined;
   if (draftSolid.value) {
-    await selectDrafted(draftSolid.value);
+    await (isResized ? selectDrafted : selectDrawn)(draftSolid.value);
   }
 }
 

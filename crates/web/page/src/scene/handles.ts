@@ -49,9 +49,11 @@ export const handles = computed((): Handle[] => {
 
 export function handleAt([x, y]: Pixel): Handle | undefined {
   const distance = ({ pixel }: Handle): number => Math.hypot(pixel[0] - x, pixel[1] - y);
+  // Of two that overlap, the one in front is meant.
+  const rank = (handle: Handle): number => distance(handle) + (handle.isBehind ? GRIP / 2 : 0);
   return handles.value
     .filter((it) => distance(it) < GRIP)
-    .sort((first, second) => distance(first) - distance(second))[0];
+    .sort((first, second) => rank(first) - rank(second))[0];
 }
 
 /** How far out from a handle the pointer is, along the line on which the handle moves. */

@@ -3,9 +3,9 @@
 import { describe, postFile, postResponse } from "../api/client";
 import type { Reply } from "../api/replies";
 import type { Upload } from "../api/types";
-import { word } from "../api/words";
 import { startPasting } from "./clipboard";
 import { announcement, preview } from "./commands";
+import { prepareHeightmap } from "./land";
 import { worldSignal } from "./program";
 import { selection } from "./selection";
 import { chooseTool, sculptMode } from "./workspace";
@@ -49,7 +49,7 @@ export async function openDropped(file: File): Promise<void> {
   if (file.type.startsWith("image/")) {
     await choosePicture(file);
     if (picture.value?.file === file && selection.value) {
-      await preview(`//heightmap load ${word(picture.value.path)}`);
+      await preview(await prepareHeightmap(picture.value.path));
     }
   } else {
     const name = await upload(file);

@@ -14,11 +14,15 @@ export const mix = preference<Part[]>("mix", [{ block: "stone", weight: 1 }]);
 export const arrangement = preference<Arrangement>("arrangement", "random");
 export const patchSize = preference("patchSize", 8);
 
-export const pattern = computed(() => {
+/** The mix as a command takes it, with `prefix` before each block. */
+function patternWith(prefix: "" | "^"): string {
   const parts = mix.value.filter(({ block }) => block.trim() !== "");
   const isWeighted = parts.some(({ weight }) => weight !== parts[0]?.weight);
   const list = parts
-    .map(({ block, weight }) => (isWeighted ? `${weight}%` : "") + block.trim())
+    .map(
+      ({ block, weight }) =>
+        (isWeighted ? `${weight}%` : "") + block.trim().replace(/^\^?/, (own) => own || prefix),
+    )
     .join();
   switch (parts.length > 1 && arrangement.value) {
     case "patches":
@@ -28,7 +32,12 @@ export const pattern = computed(() => {
     default:
       return list;
   }
-});
+}
+
+export const pattern = computed(() => patternWith(""));
+
+/** The same, but each new block takes the direction and other properties of the old one. */
+export const patternKeepingProperties = computed(() => patternWith("^"));
 
 export function setMaterial(block: string): void {
   mix.value = [{ block, weight: 1 }];

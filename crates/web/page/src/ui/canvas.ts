@@ -64,9 +64,9 @@ export function clearCanvas(
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
   }
-  // After `reset`, Chromium would keep the old picture until something is drawn.
-  context.restore();
-  context.clearRect(0, 0, canvas.width, canvas.height);
-  context.save();
+  context.reset();
+  // Chromium keeps showing the old picture until something is drawn.
+  context.fillStyle = "#00000001";
+  context.fillRect(0, 0, 1, 1);
   context.scale(devicePixelRatio, devicePixelRatio);
 }

@@ -17,11 +17,20 @@ import { line } from "../../api/words";
 import { capitalised } from "../../format";
 import { directionName, SIDES } from "../../positions";
 import { useAction } from "../../state/commands";
-import { pattern } from "../../state/pattern";
+import { pattern, patternKeepingProperties } from "../../state/pattern";
 import { preference } from "../../state/preferences";
 import { selection } from "../../state/selection";
 import { BlockField } from "../../ui/BlockField";
-import { Button, bound, Form, NumberField, Section, SelectField, Tile } from "../../ui/controls";
+import {
+  Button,
+  bound,
+  Checkbox,
+  Form,
+  NumberField,
+  Section,
+  SelectField,
+  Tile,
+} from "../../ui/controls";
 import { Outcome } from "../../ui/feedback";
 import { CompletedField } from "../../ui/suggestions";
 import { MaterialField } from "../MaterialField";
@@ -29,6 +38,12 @@ import { MaterialField } from "../MaterialField";
 const DIRECTIONS = SIDES.map(directionName).map((name) => [name, capitalised(name)] as const);
 
 const replaced = preference("replaced", "");
+const keepsDirections = preference("keepsDirections", true);
+
+function replaceCommand(): string {
+  const replacement = keepsDirections.value ? patternKeepingProperties : pattern;
+  return line("//replace", replaced.value.trim(), replacement.value);
+}
 
 interface FormProps {
   run: (command: string) => void;
@@ -119,16 +134,19 @@ export function Edits(): JSX.Element {
           </Button>
         </fieldset>
       </Form>
-      <Form onSubmit={() => run(line("//replace", replaced.value.trim(), pattern.value))}>
+      <Form onSubmit={() => run(replaceCommand())}>
         <BlockField
           label="Only in place of"
           isMask
           placeholder="all but air"
           {...bound(replaced)}
         />
-        <Button icon={Replace} disabled={disabled}>
-          Replace
-        </Button>
+        <div class="row fill">
+          <Button icon={Replace} disabled={disabled}>
+            Replace
+          </Button>
+          <Checkbox label="Keep directions" {...bound(keepsDirections)} />
+        </div>
       </Form>
       <fieldset class="stack" disabled={disabled}>
         <div class="tiles six">

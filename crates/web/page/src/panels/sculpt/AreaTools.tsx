@@ -31,7 +31,7 @@ const TOOLS: [label: string, icon: LucideIcon, about: string, command: () => str
   ["Soil", Layers, "Puts grass on dirt on stone", () => "//naturalize"],
   ["Forest", TreePine, "Grows trees", () => `//forest ${trees.value.trim()} ${strength.value}`],
   ["Plants", Flower2, "Scatters grass and flowers", () => `//flora ${5 * strength.value}`],
-  ["Snow", Snowflake, "Covers the ground with snow", () => "//overlay snow"],
+  ["Snow", Snowflake, "Covers the ground with snow, and freezes water", () => "/snow --selection"],
 ];
 
 export function AreaTools(): JSX.Element {

@@ -5,6 +5,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { line, word } from "../../api/words";
 import { useAction } from "../../state/commands";
 import { choosePicture, picture } from "../../state/files";
+import { prepareHeightmap } from "../../state/land";
 import { selection } from "../../state/selection";
 import { Button, bound, Checkbox } from "../../ui/controls";
 import { FileButton } from "../../ui/FileButton";
@@ -20,7 +21,7 @@ function Chosen({ file }: { file: File }): JSX.Element {
 export function PictureOptions(): JSX.Element {
   const { reply, isBusy, run } = useAction();
   const dithers = useSignal(true);
-  const path = word(picture.value?.path ?? "");
+  const path = picture.value?.path ?? "";
   return (
     <>
       <p class="muted">
@@ -32,13 +33,17 @@ export function PictureOptions(): JSX.Element {
       </FileButton>
       <SelectionNeeded />
       <fieldset class="stack" disabled={!picture.value || !selection.value || isBusy}>
-        <Button kind="primary" icon={Mountain} onClick={() => run(`//heightmap load ${path}`)}>
+        <Button
+          kind="primary"
+          icon={Mountain}
+          onClick={async () => run(await prepareHeightmap(path))}
+        >
           Shape the ground
         </Button>
         <div class="row fill">
           <Button
             icon={Image}
-            onClick={() => run(line("//image", path, dithers.value && "--dither"))}
+            onClick={() => run(line("//image", word(path), dithers.value && "--dither"))}
           >
             Build it in blocks
           </Button>
