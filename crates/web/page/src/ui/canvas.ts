@@ -64,9 +64,11 @@ export function clearCanvas(
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
   }
-  context.reset();
-  // Chromium keeps showing the old picture until something is drawn.
-  context.fillStyle = "#00000001";
+  context.restore();
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  context.save();
+  // Chromium at times keeps showing the old picture until something is drawn.
+  context.fillStyle = "rgba(0, 0, 0, 0.01)";
   context.fillRect(0, 0, 1, 1);
   context.scale(devicePixelRatio, devicePixelRatio);
 }
