@@ -123,6 +123,8 @@ fn a_user_paints_a_stroke_clicks_a_river_and_drops_a_heightmap() {
     assert_eq!(block([11, -60, 0]), "minecraft:air");
     // The box was one layer high, and has been given the least height of a hill.
     assert_eq!([-53, -52].map(|y| block([16, y, 0]) == "minecraft:air"), [false, true]);
+    scenario.until("shaped it higher");
+    assert_eq!([-51, -50].map(|y| block([16, y, 0]) == "minecraft:air"), [false, true]);
     scenario.until("let it snow");
     assert!(block([-9, -55, -12]).starts_with("minecraft:snow["));
     assert_eq!(block([-6, -62, 6]), "minecraft:ice");

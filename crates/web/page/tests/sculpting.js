@@ -41,6 +41,11 @@ export async function sculpting({ open, step }, heightmap) {
   await tab.sees("//heightmap load", tab.preview);
   await tab.apply();
   await step("shaped the ground");
+  await scene.drag([14, -52, 0], [14, -50, 0]);
+  await tab.sees("//pos 10,-61,-4 17,-51,3", scene.status);
+  await tab.click("Shape the ground");
+  await tab.apply();
+  await step("shaped it higher");
 
   await tab.click("Area");
   await scene.drag(ground(-20, -20), ground(-1, 8));
