@@ -2,7 +2,7 @@
 
 use crate::name::bare;
 use crate::table::{Block, TABLE};
-use crate::{BlockKind, Tag, foreign, spelling, tag};
+use crate::{BlockKind, DataVersion, Tag, foreign, spelling, tag};
 use chunkwright_geom::Direction;
 use std::fmt;
 use std::sync::LazyLock;
@@ -57,6 +57,11 @@ impl BlockState {
     /// Whether the tables know this state: not a mod's block, nor one with an unknown property.
     pub fn is_vanilla(self) -> bool {
         self.locate().is_some()
+    }
+
+    /// Whether this block holds data in the newest release, as a chest or a sign does.
+    pub fn has_block_entity(self) -> bool {
+        DataVersion::NEWEST.release().block_entity(self).is_some()
     }
 
     /// Whether this is air, cave air or void air.

@@ -3,7 +3,7 @@
 use chunkwright_blocks::BlockState;
 use chunkwright_edit::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_geom::{BlockPos, Mould, SECTION_VOLUME, SectionMask, SectionPos, positions};
-use chunkwright_terrain::{BlockClass, has_block_entity};
+use chunkwright_terrain::BlockClass;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -72,5 +72,5 @@ pub(crate) fn is_ground(state: BlockState) -> bool {
 
 /// Whether a block is ground that a brush may paint over, which a chest is not.
 pub(crate) fn is_paintable(state: BlockState) -> bool {
-    is_ground(state) && !has_block_entity(state)
+    is_ground(state) && !state.has_block_entity()
 }

@@ -28,8 +28,6 @@ pub use new_world::NewWorld;
 pub use plan::Plan;
 pub use sculpt::{BLOB_LIMIT, DEPTH_LIMIT, PATH_LIMIT, WIDTH_LIMIT};
 pub use sculpt::{HeightmapError, Heights, Morph, MorphStep, Path, PathError};
-pub use sculpt::{
-    blend_edge, blob, erode, fall, flood, has_block_entity, load_heightmap, move_surface,
-};
+pub use sculpt::{blend_edge, blob, erode, fall, flood, load_heightmap, move_surface};
 pub use seat::{FOOTPRINT_LIMIT, Footprint, FootprintError, Materials};
 pub use seat::{clearance, foundation, settle};

@@ -139,9 +139,7 @@ fn snow() -> Command {
                 in_selection,
             ),
             |cx, (around, stack, in_selection)| {
-                let selections = &cx.session.selections;
-                let area =
-                    if in_selection { selections.finished(&selections.current)? } else { around };
+                let area = if in_selection { cx.session.selection()? } else { around };
                 cx.edit(|edit| Ok(operations::snow(edit, &area, stack)?))
             },
         )

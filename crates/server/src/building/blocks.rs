@@ -341,7 +341,7 @@ fn apply_rule(
 
 /// Whether a client draws a block from its block entity. It draws nothing of a container's.
 fn shows_block_entity(state: BlockState) -> bool {
-    DataVersion::NEWEST.release().block_entity(state).is_some() && menu_of(state).is_none()
+    state.has_block_entity() && menu_of(state).is_none()
 }
 
 fn bare(item: &Item) -> &str {

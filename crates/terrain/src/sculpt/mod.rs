@@ -28,7 +28,7 @@ pub use flood::flood;
 pub use heightmap::{HeightmapError, Heights, load_heightmap};
 pub use morph::{Morph, MorphStep};
 pub use path::{DEPTH_LIMIT, PATH_LIMIT, Path, PathError};
-pub use strata::{has_block_entity, move_surface};
+pub use strata::move_surface;
 
 /// The greatest width of a path, a skirt or a blended edge.
 pub const WIDTH_LIMIT: u16 = 64;

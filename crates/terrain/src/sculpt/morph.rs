@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use chunkwright_blocks::BlockState;
 
-use super::strata::{BEDROCK, fluid_of, has_block_entity, is_natural, is_soft_plant};
+use super::strata::{BEDROCK, fluid_of, is_natural, is_soft_plant};
 use crate::BlockClass;
 
 /// Steps that erode, followed by steps that fill.
@@ -90,7 +90,9 @@ impl Matter {
     pub(super) fn of(state: BlockState) -> Self {
         match BlockClass::of(state) {
             _ if state.is_air() || is_soft_plant(state) => Self::Open,
-            _ if state == *BEDROCK || !state.is_vanilla() || has_block_entity(state) => Self::Fixed,
+            _ if state == *BEDROCK || !state.is_vanilla() || state.has_block_entity() => {
+                Self::Fixed
+            }
             BlockClass::Liquid if state.get("waterlogged").is_none() => Self::Open,
             BlockClass::Ground if state.is_full_cube() || is_natural(state) => Self::Solid,
             _ => Self::Fixed,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use chunkwright_blocks::{BlockKind, BlockState, DataVersion};
+use chunkwright_blocks::{BlockKind, BlockState};
 use rustc_hash::FxHashSet;
 
 use crate::class::{PlantPart, block, kinds};
@@ -50,11 +50,6 @@ fn is_ore(state: BlockState) -> bool {
     state.kind().name().ends_with("_ore")
 }
 
-/// Whether this block holds data, as a chest or a sign does.
-pub fn has_block_entity(state: BlockState) -> bool {
-    DataVersion::NEWEST.release().block_entity(state).is_some()
-}
-
 /// Whether this is a plant, or snow, that stands on the ground and is no part of a tree.
 pub(super) fn is_small_plant(state: BlockState) -> bool {
     PlantPart::of(state) == Some(PlantPart::Standing)
@@ -74,8 +69,9 @@ pub(super) fn fluid_of(state: BlockState) -> Option<BlockState> {
 /// Moves the surface of a column, given from the bottom up, from index `from` to index `to`.
 ///
 /// The surface block and the plants and decoration on it move along, with the column's own subsoil
-/// and rock beneath them. Ores and anything built stay if they lie under both heights. Liquid keeps its level, and the surface stays above bedrock. Returns false, and
-/// changes nothing, if a block entity is in the way or an index lies outside the column.
+/// and rock beneath them. Ores and anything built stay if they lie under both heights. Liquid keeps
+/// its level, and the surface stays above bedrock. Returns false, and changes nothing, if a block
+/// entity is in the way or an index lies outside the column.
 pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
     if from.max(to) >= column.len() {
         return false;
@@ -88,7 +84,7 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
     let lowest =
         lower - column[..lower].iter().rev().take(SUBSOIL_DEPTH).take_while(is_land).count();
     let highest = to.max(from + 1).min(column.len() - 1);
-    let is_blocked = |blocks: &[BlockState]| blocks.iter().any(|&it| has_block_entity(it));
+    let is_blocked = |blocks: &[BlockState]| blocks.iter().any(|it| it.has_block_entity());
     if bedrock == Some(from) || is_blocked(&column[lowest..=highest]) {
         return false;
     }
@@ -130,7 +126,7 @@ pub fn move_surface(column: &mut [BlockState], from: usize, to: usize) -> bool {
 
 /// Whether this is something like a torch or a rail, which does not stop movement.
 fn is_decoration(state: BlockState) -> bool {
-    BlockClass::of(state) == BlockClass::Open && !state.is_air() && !has_block_entity(state)
+    BlockClass::of(state) == BlockClass::Open && !state.is_air() && !state.has_block_entity()
 }
 
 /// The materials of a column that ends with its surface block.

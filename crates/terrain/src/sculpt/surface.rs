@@ -4,7 +4,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos};
 use chunkwright_world::{Result, View};
 
-use super::strata::{has_block_entity, is_natural, is_small_plant};
+use super::strata::{is_natural, is_small_plant};
 use crate::BlockClass;
 use crate::class::PlantPart;
 use crate::seat::logs::BuiltLogs;
@@ -105,7 +105,7 @@ fn is_liquid_or_ice(state: BlockState) -> bool {
 fn is_paving(state: BlockState) -> bool {
     (state.is_full_cube() || state.kind().name() == "minecraft:dirt_path")
         && BlockClass::of(state) == BlockClass::Ground
-        && !has_block_entity(state)
+        && !state.has_block_entity()
 }
 
 /// Whether a block above the ground was put there by someone: anything but air, liquid and wild

@@ -115,9 +115,9 @@ fn player(cx: &Context<'_>, file: PlayerFile) -> Result<Target> {
 /// The one entity that matches in the selection, or without one in the dimension. A UUID is looked
 /// for in both.
 fn entity(cx: &Context<'_>, filter: &EntityFilter, is_uuid: bool) -> Result<Option<Target>> {
-    let (here, selections) = (&cx.session.place, &cx.session.selections);
+    let here = &cx.session.place;
     let search = |scope| Search::new(cx.editor.world(), scope, cx.progress).entities(filter);
-    let selection = selections.finished(&selections.current).ok();
+    let selection = cx.session.selection().ok();
     let selected = selection.map(|it| search(Scope::Selection(here.dimension.clone(), it)));
     let mut hits = match selected.transpose()? {
         Some(matches) if !is_uuid || !matches.hits.is_empty() => matches.hits,

@@ -115,15 +115,6 @@ impl Path {
         edit.hold_within(route.chunks_near(reach).into_keys(), Margin::Neighbours)?;
         let chunks = edit.so_far()?;
         let land = Surveyor::new(&chunks, job.dimension, job.progress);
-        let mut works = Works {
-            section,
-            land: &land,
-            draft: PlanBuilder::new(&land.view, job.progress),
-            slope: Slope::new(seed, 4),
-            earthworks: Earthworks::default(),
-            columns: Vec::new(),
-            obstructed: Vec::new(),
-        };
         let fluid = match changer {
             Changer::Simple(block) => fluid_of(block.state).filter(|&it| it == block.state),
             _ => None,
@@ -135,9 +126,19 @@ impl Path {
             edit.warn("there is no open ground along the path".into());
             return Ok(Vec::new());
         };
+        let mut works = Works {
+            section,
+            land: &land,
+            crossings: &crossings,
+            draft: PlanBuilder::new(&land.view, job.progress),
+            slope: Slope::new(seed, 4),
+            earthworks: Earthworks::default(),
+            columns: Vec::new(),
+            obstructed: Vec::new(),
+        };
         match fluid {
-            Some(fluid) => river::dig(&mut works, &route, &crossings, fluid, seed.derive(1))?,
-            None => road::grade(&mut works, &route, &crossings)?,
+            Some(fluid) => river::dig(&mut works, &route, fluid, seed.derive(1))?,
+            None => road::grade(&mut works, &route)?,
         }
         let Works { mut draft, earthworks, columns, obstructed, .. } = works;
         if let Some(first) = obstructed.first() {

@@ -2,7 +2,7 @@
 
 use chunkwright_world::{Progress, Result};
 
-use super::route::{Pass, Route};
+use super::route::Route;
 use crate::sculpt::surveyor::Surveyor;
 
 /// The land across a path at one of its points.
@@ -14,7 +14,7 @@ pub(super) struct Crossing {
     /// The level of its highest liquid.
     pub liquid: Option<f64>,
     /// Whether a roof, a bridge or an arch is over all of it.
-    is_covered: bool,
+    pub is_covered: bool,
 }
 
 impl Crossing {
@@ -60,11 +60,6 @@ fn interpolated(known: &[(usize, Crossing)], index: usize) -> Option<Crossing> {
         }
         (last, next) => next.or(last)?.1,
     })
-}
-
-/// Whether the path goes under something at this pass. Banks there would cut its supports away.
-pub(super) fn is_spanned(crossings: &[Crossing], pass: Pass) -> bool {
-    crossings[pass.index..].iter().take(2).any(|it| it.is_covered)
 }
 
 /// Three running means over `radius` on each side, which is close to a Gaussian blur. The window

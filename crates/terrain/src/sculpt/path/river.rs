@@ -6,7 +6,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Direction, Seed};
 use chunkwright_world::{Result, View};
 
-use super::profile::{Crossing, is_spanned, smooth};
+use super::profile::{Crossing, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, CrossSection, Works};
 use crate::BlockClass;
@@ -32,7 +32,6 @@ type Channel = BTreeMap<BlockPos, [i32; 2]>;
 pub(super) fn dig(
     works: &mut Works<'_>,
     route: &Route,
-    crossings: &[Crossing],
     fluid: BlockState,
     seed: Seed,
 ) -> Result<()> {
@@ -40,7 +39,7 @@ pub(super) fn dig(
     let wander = Noise::new(seed, 10.0 + 3.0 * section.half_width as f32);
     let (sediment, mut channel) = (Noise::new(seed.derive(1), 9.0), Channel::new());
     let reach = widest(section) + f64::from(BANK_WIDTH);
-    route.at_heights(&levels(crossings)).for_each_nearest(reach, progress, |top, pass| {
+    route.at_heights(&levels(works.crossings)).for_each_nearest(reach, progress, |top, pass| {
         let Some(surface) = works.land.surface(top)? else {
             if pass.distance <= section.half_width && works.draft.block(top)?.is_none() {
                 let layers = section.layers_at(pass.distance);
@@ -53,9 +52,9 @@ pub(super) fn dig(
         let half_width = (section.half_width * (1.0 + stray)).max(0.75);
         let is_under_water = surface.liquid.is_some_and(|level| level >= top.y);
         if pass.distance > half_width {
-            return match is_under_water || is_spanned(crossings, pass) {
+            return match is_under_water {
                 true => Ok(()),
-                false => works.bank(surface, pass.height, pass.distance - half_width + 0.5),
+                false => works.bank(surface, pass, pass.distance - half_width + 0.5),
             };
         }
         let layers = CrossSection { half_width, ..section }.layers_at(pass.distance);

@@ -2,7 +2,7 @@
 
 use chunkwright_world::Result;
 
-use super::profile::{Crossing, envelope, is_spanned, smooth};
+use super::profile::{Crossing, envelope, smooth};
 use super::route::Route;
 use super::works::{BANK_WIDTH, Works};
 
@@ -12,16 +12,15 @@ const MAX_SLOPE: f64 = 0.7;
 const PLAYER_HEIGHT: i32 = 2;
 
 /// Cuts and fills the land for a road. It crosses liquid as a deck, and leaves buildings alone.
-pub(super) fn grade(works: &mut Works<'_>, route: &Route, crossings: &[Crossing]) -> Result<()> {
+pub(super) fn grade(works: &mut Works<'_>, route: &Route) -> Result<()> {
     let (section, progress) = (works.section, works.draft.progress);
     let reach = section.half_width + f64::from(BANK_WIDTH);
-    route.at_heights(&heights(crossings)).for_each_nearest(reach, progress, |top, pass| {
+    route.at_heights(&heights(works.crossings)).for_each_nearest(reach, progress, |top, pass| {
         let (beyond, layers) =
             (pass.distance - section.half_width, section.layers_at(pass.distance));
-        let has_banks = !is_spanned(crossings, pass);
         match works.land.surface(top)? {
-            Some(surface) if beyond > 0.0 && has_banks && surface.liquid.is_none() => {
-                works.bank(surface, pass.height, beyond)
+            Some(surface) if beyond > 0.0 && surface.liquid.is_none() => {
+                works.bank(surface, pass, beyond)
             }
             _ if beyond > 0.0 => Ok(()),
             None => works.lay(top, layers),

@@ -4,10 +4,12 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Bounds};
 use chunkwright_world::{Result, View};
 
+use super::profile::Crossing;
+use super::route::Pass;
 use crate::BlockClass;
 use crate::plan::PlanBuilder;
 use crate::sculpt::earthworks::{Earthworks, Slope};
-use crate::sculpt::strata::{BEDROCK, has_block_entity};
+use crate::sculpt::strata::BEDROCK;
 use crate::sculpt::surface::Surface;
 use crate::sculpt::surveyor::Surveyor;
 
@@ -35,6 +37,8 @@ impl CrossSection {
 pub(super) struct Works<'a> {
     pub section: CrossSection,
     pub land: &'a Surveyor<'a>,
+    /// The land at each point of the route.
+    pub crossings: &'a [Crossing],
     pub draft: PlanBuilder<'a>,
     pub slope: Slope,
     pub earthworks: Earthworks,
@@ -45,13 +49,15 @@ pub(super) struct Works<'a> {
 }
 
 impl Works<'_> {
-    /// Slopes a column that lies `distance` beyond the edge of the path toward the height `level`.
-    /// A greater difference in height gets a wider bank.
-    pub(super) fn bank(&mut self, surface: Surface, level: f64, distance: f64) -> Result<()> {
-        let rise = level - f64::from(surface.ground.y);
+    /// Slopes a column that lies `distance` beyond the edge of the path toward the path's height.
+    /// A greater difference in height gets a wider bank. There is none where the path goes under
+    /// something, since it would cut that thing's supports away.
+    pub(super) fn bank(&mut self, surface: Surface, pass: Pass, distance: f64) -> Result<()> {
+        let is_covered = self.crossings[pass.index..].iter().take(2).any(|it| it.is_covered);
+        let rise = pass.height - f64::from(surface.ground.y);
         let width = (1.5 * rise.abs() + 1.5).min(f64::from(BANK_WIDTH - 1));
         let change = rise * self.slope.share(surface.ground, (distance - 1.0) / width);
-        if !surface.is_built_on() {
+        if !is_covered && !surface.is_built_on() {
             self.regrade(surface, surface.ground.y + change.round() as i32)?;
         }
         Ok(())
@@ -68,7 +74,7 @@ impl Works<'_> {
         for pos in (1 - layers..=HEADROOM).rev().map(|dy| top.offset(0, dy, 0)) {
             match self.draft.block(pos)? {
                 Some(state) if state == *BEDROCK => break,
-                Some(state) if pos.y <= top.y && has_block_entity(state) => break,
+                Some(state) if pos.y <= top.y && state.has_block_entity() => break,
                 Some(state)
                     if BlockClass::of(state) == BlockClass::Vegetation
                         && !self.land.is_built(pos)? =>

@@ -111,11 +111,10 @@ effect(() => {
   }
 });
 
-async function selectDraft(): Promise<void> {
-  const isResized = firstBlock.value === undefined;
+async function selectDraft(select: (solid: Solid) => Promise<void>): Promise<void> {
   firstBlock.value = undefined;
   if (draftSolid.value) {
-    await (isResized ? selectDrafted : selectDrawn)(draftSolid.value);
+    await select(draftSolid.value);
   }
 }
 
@@ -125,14 +124,14 @@ function handleGesture(handle: Handle, from: Pixel, solid: Solid): Gesture {
     move: (to) => {
       draftSolid.value = resized(solid, handle.side, Math.round(distanceAlong(handle, to) - start));
     },
-    finish: selectDraft,
+    finish: () => selectDraft(selectDrafted),
   };
 }
 
 /** A drag selects at once. A click sets the first block, and the next press the second. */
 function selectionGesture(from: Pixel): Gesture | undefined {
   if (firstBlock.value) {
-    return { finish: selectDraft };
+    return { finish: () => selectDraft(selectDrawn) };
   }
   const [handle, solid] = [handleAt(from), draftSolid.value ?? selectedSolid.value];
   if (handle && solid) {
@@ -142,7 +141,7 @@ function selectionGesture(from: Pixel): Gesture | undefined {
     return undefined;
   }
   firstBlock.value = pointed.value.block;
-  return { finish: (isClick) => (isClick ? undefined : selectDraft()) };
+  return { finish: (isClick) => (isClick ? undefined : selectDraft(selectDrawn)) };
 }
 
 function strokeGesture(from: Pixel): Gesture {

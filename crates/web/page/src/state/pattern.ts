@@ -18,11 +18,9 @@ export const patchSize = preference("patchSize", 8);
 function patternWith(prefix: "" | "^"): string {
   const parts = mix.value.filter(({ block }) => block.trim() !== "");
   const isWeighted = parts.some(({ weight }) => weight !== parts[0]?.weight);
+  const prefixed = (block: string): string => (block.startsWith(prefix) ? block : prefix + block);
   const list = parts
-    .map(
-      ({ block, weight }) =>
-        (isWeighted ? `${weight}%` : "") + block.trim().replace(/^\^?/, (own) => own || prefix),
-    )
+    .map(({ block, weight }) => (isWeighted ? `${weight}%` : "") + prefixed(block.trim()))
     .join();
   switch (parts.length > 1 && arrangement.value) {
     case "patches":
