@@ -4,7 +4,7 @@ use std::fs;
 
 use chunkwright_testkit::{Dimension, TempDir, files, snapshot};
 
-use super::harness::Editor;
+use super::harness::{ENDLESS_EDIT, Editor};
 use crate::support::{Run, World, chunkwright};
 
 #[test]
@@ -63,10 +63,10 @@ fn the_console_and_the_palette_run_any_command() {
 
 #[test]
 fn a_cancelled_edit_changes_nothing() {
-    let world = World::new(&["--terrain", "flat", "--radius", "16"]);
+    let world = World::new(&["--terrain", "flat", "--radius", "2"]);
     let editor = Editor::open(&world, &[]);
     let before = files(world.path());
-    let Some(scenario) = editor.play("cancelling", &[]) else { return };
+    let Some(scenario) = editor.play("cancelling", &[ENDLESS_EDIT.as_ref()]) else { return };
     scenario.finish();
     assert!(files(world.path()) == before);
 }

@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 
 use crate::support::{World, chunkwright};
 
+/// An edit that takes hours for each chunk, so that a test cannot be too slow to interrupt it.
+pub(super) const ENDLESS_EDIT: &str = "//g stone s = 0; for (i = 1, 250) for (j = 1, 250) s += 1";
+
 /// A running `chunkwright open`, which ends with this value.
 pub(super) struct Editor {
     pub process: Child,

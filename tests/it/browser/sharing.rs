@@ -2,7 +2,7 @@
 
 use chunkwright_fs::SessionLock;
 
-use super::harness::Editor;
+use super::harness::{ENDLESS_EDIT, Editor};
 use crate::support::World;
 
 #[test]
@@ -41,14 +41,14 @@ fn a_game_that_starts_while_a_preview_is_open_loses_nothing() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_the_program_and_its_running_edit() {
-    let world = World::new(&["--terrain", "flat", "--radius", "16"]);
+    let world = World::new(&["--terrain", "flat", "--radius", "2"]);
     let mut editor = Editor::open(&world, &[]);
     let before = world.snapshot();
     editor.run("//sel world");
     let headers = ["Host: localhost", &editor.authorization()];
-    let _unanswered =
-        editor.write("POST /api/run", &headers, r#"{"command": "//set stone,dirt,sand"}"#);
-    while editor.get("state").json()["job"]["done"].as_u64().unwrap_or(0) == 0 {}
+    let body = serde_json::json!({"command": ENDLESS_EDIT}).to_string();
+    let _unanswered = editor.write("POST /api/run", &headers, &body);
+    while editor.get("state").json()["job"]["total"].as_u64().unwrap_or(0) == 0 {}
     let id = editor.process.id().to_string();
     assert!(std::process::Command::new("kill").args(["-INT", &id]).status().unwrap().success());
     assert!(editor.process.wait().unwrap().success());

@@ -157,11 +157,11 @@ export async function commands({ open }) {
   }
 }
 
-export async function cancelling({ open }) {
+export async function cancelling({ open }, endlessEdit) {
   const tab = await open();
   await tab.look(0, 0, 2);
   await tab.type("//sel world");
-  await tab.type("//set stone,dirt,sand,gravel");
+  await tab.type(endlessEdit);
   const job = tab.page.getByRole("region", { name: "Running command" });
   await job.locator("progress[value]").waitFor();
   await tab.click("Zoom out");
