@@ -3,7 +3,9 @@
 //! `bench [JOB]...` runs the jobs whose names start with one of the words, or all of them. The
 //! program must lie beside this one, and `CHUNKWRIGHT_CORPUS` must name the corpus.
 
+mod block_log;
 mod brushes;
+mod builders;
 mod chart;
 mod clicks;
 mod editor;
@@ -34,6 +36,7 @@ fn main() -> Result<()> {
             return terrain::tile(&corpus, side.parse()?, world.as_ref());
         }
         [part, folder] if part == "read" => return upkeep::read_floor(folder.as_ref()),
+        [part, world] if part == "log" => return block_log::fill(world.as_ref()),
         _ => {}
     }
     let bench = Bench::new(corpus)?;
@@ -70,23 +73,18 @@ fn main() -> Result<()> {
     upkeep::run(&bench, wanted)?;
     #[cfg(unix)]
     interrupt::run(&bench, wanted)?;
-    if wanted("map") {
-        map::run(&bench).context("in the job `map`")?;
-    }
-    if wanted("view") {
-        view::run(&bench).context("in the job `view`")?;
-    }
-    if wanted("server") {
-        server::run(&bench).context("in the job `server`")?;
-    }
-    if wanted("clicks") {
-        clicks::run(&bench).context("in the job `clicks`")?;
-    }
-    if wanted("brushes") {
-        brushes::run(&bench).context("in the job `brushes`")?;
-    }
-    if wanted("parkour") {
-        parkour::run(&bench).context("in the job `parkour`")?;
+    let others: [(_, fn(&Bench) -> Result<()>); _] = [
+        ("map", map::run),
+        ("view", view::run),
+        ("server", server::run),
+        ("clicks", clicks::run),
+        ("builders", builders::run),
+        ("brushes", brushes::run),
+        ("parkour", parkour::run),
+        ("block log", block_log::run),
+    ];
+    for (name, run) in others.into_iter().filter(|(name, _)| wanted(name)) {
+        run(&bench).with_context(|| format!("in the job `{name}`"))?;
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 // Drives mineflayer bots for tests/it/server/harness. Each line of standard input is a request,
 // and gets one line of standard output: `{"ok": answer}` or `{"error": reason}`.
 
+import { randomUUID } from "node:crypto";
+import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Client, ClientOptions } from "minecraft-protocol";
 import mineflayer, { type Bot } from "mineflayer";
@@ -19,11 +21,14 @@ type Request = { bot: number } & (
   | { do: "move"; to: Point; yaw: number; pitch: number }
   | { do: "leap"; to: Point }
   | { do: "item"; name: string }
+  | { do: "entity"; name: string }
   | { do: "leave" }
 );
 
 /** A packet; or a line of chat, the spawn or the end, under a name that no packet has. */
 type Event = { name: string; params: unknown };
+
+type Parser = { parsePacketBuffer(bytes: Buffer): unknown };
 
 /** These are too large to pass on. Only the position of a chunk is kept. */
 const BULKY = new Set(["map_chunk", "update_light", "registry_data", "tags"]);
@@ -50,6 +55,8 @@ function answer(request: Request): unknown {
       return leap(bot, new Vec3(...request.to), () => news.push({ name: "@leapt", params: null }));
     case "item":
       return bot.registry.itemsByName[request.name]?.id;
+    case "entity":
+      return bot.registry.entitiesByName[request.name]?.id;
     case "leave":
       return bot.end();
   }
@@ -77,11 +84,30 @@ function join(request: Request & { do: "join" }): void {
     const { x, z, chunkX, chunkZ } = params ?? {};
     note(name, BULKY.has(name) ? { x: x ?? chunkX, z: z ?? chunkZ } : structuredClone(params));
   });
+  recordPackets(bot._client);
   bot.on("messagestr", (text) => note("@message", text));
   bot.on("spawn", () => note("@spawn", null));
   bot.on("error", (error) => note("@error", String(error)));
   bot.on("end", (reason) => note("@end", reason));
   bots.set(request.bot, { bot, news });
+}
+
+/** Keeps what the server sends for `cargo xtask packets`, which describes the format. */
+function recordPackets(client: Client): void {
+  const { CHUNKWRIGHT_PACKETS: folder } = process.env;
+  if (folder === undefined) return;
+  const name = randomUUID();
+  // The parser changes some bytes in place, so they are copied before it sees them.
+  client.on("state", (state) => {
+    const { deserializer } = client as unknown as { deserializer: Parser };
+    const parse = deserializer.parsePacketBuffer.bind(deserializer);
+    deserializer.parsePacketBuffer = (bytes) => {
+      const length = Buffer.alloc(4);
+      length.writeUInt32BE(bytes.length);
+      appendFileSync(`${folder}/${name}.${state}`, Buffer.concat([length, bytes]));
+      return parse(bytes);
+    };
+  });
 }
 
 /** Takes the place of a Microsoft account, so that the client calls only `sessionServer`. */

@@ -2,11 +2,8 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::mpsc::channel;
-use std::time::UNIX_EPOCH;
 
 use chunkwright::parkour::{Arena, Difficulty, Heading, Theme};
-use chunkwright_records::{Player, Records, Run};
 use serde_json::{Value, json};
 
 use crate::docs::blocks;
@@ -190,19 +187,8 @@ fn a_dry_run_sees_its_own_arenas_and_writes_none() {
 #[test]
 fn a_reset_clears_a_players_scores() {
     let world = World::flat();
-    let open = || Records::open(&world.path().join("chunkwright"), &Default::default()).unwrap();
-    let ann = Player { id: Default::default(), name: "Ann".into() };
-    let (run, (done, recorded)) =
-        (Run { player: ann.clone(), jumps: 9, ended: UNIX_EPOCH }, channel());
-    let records = open();
-    records.record(run, move |_| done.send(()).unwrap());
-    recorded.recv().unwrap();
-    drop(records);
-    let best = || {
-        let (records, (answer, profile)) = (open(), channel());
-        records.profile(ann.id, move |it| answer.send(it).unwrap());
-        profile.recv().unwrap().unwrap().best
-    };
+    world.record_run("Ann", 9);
+    let best = || world.last(&["/parkour stats ann"])["best"].take();
     world.edit(&["--dry-run", "/arena reset ann"]);
     assert_eq!(best(), 9);
     assert_eq!(world.says("/arena reset ann"), "Cleared the scores of Ann.");
@@ -218,4 +204,26 @@ fn the_examples_of_the_docs_work() {
     world.edit(&Vec::from_iter(block("text").iter().map(String::as_str)));
     let list = world.last(&["/arena list"]);
     assert!(message(&list).ends_with("cloud-1 (open)\nsky (open)") && list["warnings"].is_null());
+}
+
+#[test]
+fn opening_an_arena_warns_if_it_has_no_first_jump_or_no_room_to_fall() {
+    for (corners, start, warning) in [
+        ("0,0,0 20,9,20", "9 5 0", ""),
+        ("0,0,0 0,2,1", "0 0 0", "no room for a first jump"),
+        ("0,-60,0 20,-50,20", "9 -58 0", "no room to fall"),
+    ] {
+        let (corners, start) =
+            (format!("//pos {corners}"), format!("/arena set sky start {start}"));
+        let reply = World::flat().last(&[
+            "/arena create sky",
+            &corners,
+            "/arena set sky box",
+            &start,
+            "/arena set sky heading south",
+            "/arena enable sky",
+        ]);
+        let found = reply["warnings"][0].as_str().unwrap_or_default();
+        assert!(found.contains(warning) && found.is_empty() == warning.is_empty(), "{reply}");
+    }
 }

@@ -43,6 +43,8 @@ fn shell_examples_work() {
         "docs/pictures.md",
         "docs/history.md",
         "docs/zones.md",
+        "docs/plots.md",
+        "docs/block-log.md",
         "docs/scripting.md",
         "docs/chunks.md",
         "docs/chunk-editing.md",

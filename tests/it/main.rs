@@ -4,6 +4,7 @@
 mod access;
 mod arenas;
 mod block_data;
+mod block_log;
 mod browser;
 mod brushes;
 mod clipboard;
@@ -31,6 +32,7 @@ mod options;
 mod patterns;
 mod pictures;
 mod planting;
+mod plots;
 mod released_world;
 mod replies;
 mod reply_data;

@@ -52,8 +52,10 @@ fn assert_alike(ours: &Path, theirs: &World) {
 fn every_edit_changes_nothing_in_a_sandbox_and_its_commit_is_the_plain_edit() {
     let writing =
         registry().commands().filter(|it| it.edits() && it.runs_in_sandbox() && !it.needs_server());
-    // That one needs a real edit before it, and has the next test.
-    for command in writing.filter(|it| it.name() != "//leftovers apply") {
+    // These need a real edit before them, and have tests of their own.
+    for command in
+        writing.filter(|it| it.name() != "//leftovers apply" && !it.name().starts_with("/co "))
+    {
         eprintln!("{}", command.name());
         let world = World::flat().with_dots();
         world.edit(&[Command::EXAMPLE_SETUP, &["//clearhistory"]].concat());
@@ -285,11 +287,10 @@ fn commands_that_do_more_than_change_or_read_blocks_are_refused() {
     world.edit(&setup);
     let before = files(world.path());
     for (line, name) in [
-        ("undo", "//undo"),
         ("clearhistory", "//clearhistory"),
         ("sandbox set sand", "//sandbox"),
         ("sandbox commit", "//sandbox commit"),
-        ("at 0,0,0 undo", "//undo"),
+        ("at 0,0,0 clearhistory", "//clearhistory"),
         ("schematic save house", "/schematic save"),
     ] {
         let refusal = format!("`{name}` does not run in a sandbox");

@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::mpsc::channel;
+use std::time::SystemTime;
 
+use chunkwright_records::{Course, Player, Records};
 use chunkwright_testkit::{Dimension, Snapshot, TempDir, copy_folder, copy_world, snapshot};
 use serde_json::Value;
 
@@ -87,9 +90,26 @@ impl World {
         snapshot(self.path())
     }
 
+    /// Adds a parkour run in the arena `cloud` to its records.
+    pub(crate) fn record_run(&self, name: &str, jumps: u32) {
+        let (player, (done, recorded)) =
+            (Player { id: Default::default(), name: name.into() }, channel());
+        let course = Course { arena: Some("cloud".into()), difficulty: Some("easy".into()) };
+        let records = Records::open(&self.path().join("chunkwright"), &Default::default()).unwrap();
+        let run = chunkwright_records::Run { player, jumps, ended: SystemTime::now(), course };
+        records.record(run, move |_| done.send(()).unwrap());
+        recorded.recv().unwrap();
+    }
+
     pub(crate) fn configure(&self, config: &str) {
         fs::create_dir_all(self.path().join("chunkwright")).unwrap();
         fs::write(self.path().join("chunkwright/config.toml"), config).unwrap();
+    }
+}
+
+impl From<TempDir> for World {
+    fn from(folder: TempDir) -> Self {
+        Self(folder)
     }
 }
 

@@ -6,13 +6,14 @@ mod data;
 mod features;
 mod fuzz;
 mod npm;
+mod packets;
 mod test;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::process::Command;
 
-const USAGE: &str = "usage: cargo xtask test [--quick] | client | data | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
+const USAGE: &str = "usage: cargo xtask test [--quick] | client | data | packets | bench [JOB]... | fuzz [TARGET]... [--minutes N]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -21,6 +22,7 @@ fn main() -> Result<()> {
         Some((task, [flag])) if task == "test" && flag == "--quick" => test::run_quick(),
         Some((task, [])) if task == "client" => client::install(),
         Some((task, [])) if task == "data" => data::run(),
+        Some((task, [])) if task == "packets" => packets::run(),
         Some((task, jobs)) if task == "bench" => bench::run(jobs),
         Some((task, arguments)) if task == "fuzz" => fuzz::run(arguments),
         _ => bail!(USAGE),

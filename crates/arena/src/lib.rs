@@ -3,10 +3,12 @@
 
 mod commands;
 pub mod kinds;
+mod records;
 mod registry;
 mod request;
 mod setting;
 
-pub use commands::{group, reset_reply};
+pub use commands::group;
+pub use records::{BOARD_LINES, RecordsCommand, board_reply, reset_reply, stats_reply};
 pub use registry::{ArenaRegistry, ArenaSet, areas, check_files, dimension_of};
 pub use request::ArenaRequest;

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use chunkwright_world::{Access, DimensionId};
 
+use crate::Mode;
 use crate::commands::OnlinePlayers;
 use crate::error::Result;
 use crate::{Request, Session};
@@ -40,6 +41,6 @@ impl Session {
     /// Whether a build server has the world. It keeps the players' files and the parkour records, so
     /// a command that changes those must tell it with a [`Request`].
     pub fn is_on_server(&self) -> bool {
-        self.extensions.get::<OnlinePlayers>().is_some()
+        self.privileges.mode != Mode::Shell || self.extensions.get::<OnlinePlayers>().is_some()
     }
 }

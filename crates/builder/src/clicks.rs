@@ -24,15 +24,29 @@ pub enum ClickAction {
 }
 
 impl Bindings {
+    /// Whether clicks look blocks up in the block log.
+    pub fn is_inspecting(&self) -> bool {
+        self.is_inspecting
+    }
+
     /// The command for a click on a block's face with this item, if the item is bound and the player
     /// may run it. It does not block, so the game thread may call it.
     pub fn action(
         &self,
         registry: Registry,
         privileges: &Privileges,
-        (item, button): (&str, Button),
+        (item, button): (Option<&str>, Button),
         (pos, face): (BlockPos, Direction),
     ) -> Option<ClickAction> {
+        if self.is_inspecting {
+            let pos = if button == Button::Left { pos } else { pos.step(face) };
+            let lookup = registry.parse(&format!("/co inspect {pos}"), DataVersion::NEWEST).ok()?;
+            return lookup
+                .command()
+                .is_allowed_for(privileges)
+                .then_some(ClickAction::Touch(lookup));
+        }
+        let item = item?;
         let pickaxe = self
             .super_pickaxe
             .as_ref()

@@ -2,7 +2,7 @@
 
 use chunkwright_edit::{
     BiomeCensus, Census, Changer, Editor, FileChange, Filtered, Job, LeftoverResult, Mask, Outcome,
-    Restrictions, Selection, Transaction,
+    Permit, Restrictions, Selection, Transaction,
 };
 use chunkwright_geom::{Height, Seed};
 use chunkwright_world::{Access, Progress};
@@ -29,6 +29,9 @@ pub struct Context<'a> {
     pub(crate) line: &'a str,
     /// The sandbox that `editor` reads and writes, if any.
     pub(crate) sandbox: Option<&'a SandboxId>,
+    /// Where the command may write, if not where the session may: in another builder's sandbox, that
+    /// builder's zones hold.
+    pub(crate) permit: Option<Option<Permit>>,
 }
 
 /// What a handler can know of the command that it runs for.
@@ -43,6 +46,13 @@ impl Context<'_> {
     /// Returns `done`, or `planned` in a dry run. For example "Saved" and "Would save".
     pub fn unless_dry_run<'t>(&self, done: &'t str, planned: &'t str) -> &'t str {
         if self.editor.world().access() == Access::Write { done } else { planned }
+    }
+
+    /// Notes in the block log that a reply's message tells of a change of rights.
+    pub(crate) fn log_rights(&self, reply: Reply) -> Result<Reply> {
+        let (builder, place) = (self.session.key().as_str(), &self.session.place);
+        self.editor.log_rights(builder, (&place.dimension, place.position), &reply.message)?;
+        Ok(Reply { needs_save: true, ..reply })
     }
 
     /// An error to report if the world knows no builder with this name or UUID.
@@ -152,7 +162,7 @@ impl Context<'_> {
         Restrictions {
             budget: budget.max_blocks,
             history_size: budget.history_size,
-            zones: self.session.permit(self.editor),
+            zones: self.permit.clone().unwrap_or_else(|| self.session.permit(self.editor)),
             ..own
         }
     }

@@ -69,6 +69,6 @@ impl Session {
         progress: &'a Progress,
     ) -> Context<'a> {
         let command = CommandInfo { name: "edit".into(), edits: true };
-        Context { session: self, editor, progress, command, line, sandbox: None }
+        Context { session: self, editor, progress, command, line, sandbox: None, permit: None }
     }
 }

@@ -27,6 +27,8 @@ pub(crate) type Hand = Option<String>;
 pub struct Body {
     /// The block that the feet are in.
     pub block: BlockPos,
+    /// Exactly where the feet are.
+    pub feet: [f64; 3],
     /// Exactly where the eyes are.
     pub eyes: [f64; 3],
     /// The id of the item in the main hand.
@@ -56,6 +58,8 @@ pub struct Bindings {
     pub(crate) super_pickaxe: Option<Arc<Tool>>,
     /// Whether the wands work.
     pub(crate) is_on: bool,
+    /// While the inspector is on, it takes every click.
+    pub(crate) is_inspecting: bool,
 }
 
 impl Bindings {
@@ -76,6 +80,17 @@ impl Bindings {
         self.tools.insert(hand, tool.into());
     }
 
+    /// Whether both have the same wands and tools on their items.
+    pub(crate) fn binds_as(&self, other: &Self) -> bool {
+        let tools = |it: &Self| {
+            Vec::from_iter(it.tools.iter().map(|(hand, tool)| (hand.clone(), Arc::as_ptr(tool))))
+        };
+        let wands = |it: &Self| {
+            Vec::from_iter(it.wands.iter().map(|(click, wand)| (click.clone(), wand.name())))
+        };
+        tools(self) == tools(other) && wands(self) == wands(other)
+    }
+
     /// Removes all bindings of an item, and returns whether it had any.
     pub(crate) fn free(&mut self, hand: &Hand) -> bool {
         let wands = self.wands.extract_if(.., |(bound, _), _| Some(bound) == hand.as_ref()).count();
@@ -91,6 +106,7 @@ impl Default for Bindings {
             tools: BTreeMap::new(),
             super_pickaxe: None,
             is_on: true,
+            is_inspecting: false,
         };
         bindings.bind_selection_wand(AXE);
         bindings

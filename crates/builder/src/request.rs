@@ -2,9 +2,10 @@
 
 use std::any::Any;
 
+use chunkwright_edit::Sandbox;
 use chunkwright_geom::BlockPos;
 
-use crate::{Name, Node};
+use crate::{Draft, Name, Node};
 
 /// The part of a command that only a server can carry out. The permission has been checked.
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub enum Request {
     Cancel(Option<Name>),
     /// Read the config's `[sessions]` and `[zones]` tables again.
     Reload,
+    /// Work out the players' permissions again, since the world has gained or lost its plots.
+    Review,
     /// Put an item in the player's hand.
     Give(&'static str),
     /// Have the player fly.
@@ -41,20 +44,25 @@ pub enum Request {
 /// A request about shared sandboxes. A `String` is a player's name or UUID.
 #[derive(Debug)]
 pub enum Sharing {
-    /// Create a sandbox.
-    Create(Name),
-    /// Delete a sandbox.
-    Delete(Name),
+    /// Create a sandbox with these contents.
+    Create(Name, Sandbox),
+    /// Turn the private sandbox into a shared one.
+    Share(Name),
+    /// Delete a sandbox, of the named builder or of anybody. If a draft has that name, and its
+    /// sandbox has ended, that is meant.
+    Delete(Name, Option<Name>, Option<Draft>),
     /// Invite a player to a sandbox.
     Invite(Name, String),
     /// Withdraw a player's invitation.
     Kick(Name, String),
     /// Say whether its blocks can be broken.
     Breakable(Name, bool),
+    /// Say whether its guests may edit it.
+    Editable(Name, bool),
     /// Leave one sandbox, or all.
     Leave(Option<Name>),
-    /// List the sandboxes.
-    List,
+    /// List the sandboxes, and those of these drafts whose sandboxes have ended.
+    List(Vec<Draft>),
 }
 
 /// What an owner asks of a minion.

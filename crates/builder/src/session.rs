@@ -12,8 +12,9 @@ use crate::build_origin::BuildOrigin;
 use crate::error::Result;
 use crate::extensions::Extensions;
 use crate::files::Files;
+use crate::kept_bindings::KeptBindings;
 use crate::place::{Place, within_limit};
-use crate::sandboxes::Sandboxes;
+use crate::sandboxes::{SandboxId, Sandboxes};
 use crate::selections::Selections;
 use crate::{Bindings, LoginThrottle, Mode, Name, Outline, Privileges, Reply, Wand};
 use crate::{Body, Recording};
@@ -45,9 +46,13 @@ pub struct Session {
     /// What the commands of other crates keep for this session.
     pub extensions: Extensions,
     pub(crate) sandboxes: Sandboxes,
+    /// The sandbox that `//sandbox enter` has sent all edits to.
+    pub(crate) entered: Option<SandboxId>,
     pub(crate) body: Option<Body>,
     pub(crate) recording: Option<Recording>,
     pub(crate) bindings: Bindings,
+    /// The commands that made the bindings. `None` until a player's have been restored.
+    pub(crate) kept_bindings: Option<KeptBindings>,
     pub(crate) shows_outline: bool,
     pub(crate) login_throttle: LoginThrottle,
     pub(crate) seed: Seed,
@@ -86,7 +91,9 @@ impl Session {
             namespaces: Namespaces::default(),
             extensions: Extensions::default(),
             sandboxes: Sandboxes::default(),
+            entered: None,
             body: None,
+            kept_bindings: None,
             recording: None,
             bindings: Bindings::default(),
             shows_outline: true,
@@ -112,7 +119,9 @@ impl Session {
             namespaces: Namespaces::default(),
             extensions: self.extensions.clone(),
             sandboxes: self.sandboxes.fork(),
+            entered: self.entered.clone(),
             body: self.body.clone(),
+            kept_bindings: None,
             recording: None,
             bindings: self.bindings.clone(),
             login_throttle: self.login_throttle.clone(),
@@ -169,8 +178,18 @@ impl Session {
     }
 
     /// The key under which the builder's history and clips are stored.
-    pub(crate) fn key(&self) -> &Name {
+    pub fn key(&self) -> &Name {
         &self.key
+    }
+
+    /// All that the builder's work is recorded under: the key, and then a player's UUID.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        [&self.key].into_iter().chain(&self.uuid).map(Name::to_string).collect()
+    }
+
+    /// The player, as they were when they gave the command.
+    pub fn body(&self) -> Option<&Body> {
+        self.body.as_ref()
     }
 
     /// Whether `//zone bypass` is on.

@@ -1,6 +1,7 @@
 //! An open world with its history.
 
 mod atomic;
+mod covered;
 mod editing;
 mod forgetting;
 mod handles;
@@ -19,7 +20,7 @@ use crate::sandbox::Sandboxed;
 use crate::synchronizer::LoadSynchronizer;
 use crate::{Error, FileChange, HistoryConfig, Result, Stacks, Zones, isolated};
 use chunkwright_geom::{ChunkSet, Seed};
-use chunkwright_world::{Access, DimensionId, Progress, World};
+use chunkwright_world::{Access, DimensionId, Progress, WorkTitle, World};
 use parking_lot::MutexGuard;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,7 +44,7 @@ use std::sync::atomic::AtomicBool;
 #[derive(Debug)]
 pub struct Editor {
     config: HistoryConfig,
-    journal: Arc<Journal>,
+    pub(crate) journal: Arc<Journal>,
     pub(crate) synchronizer: Arc<LoadSynchronizer>,
     /// Orders the last step of edits that are close enough to clear the light of the same chunks.
     light_locks: Arc<LoadSynchronizer>,
@@ -160,7 +161,14 @@ impl Editor {
         StagedFiles::write(self.world.store().disk(), changes)
     }
 
-    fn check_real(&self) -> Result<()> {
+    /// Names a job to those who wait for it. Among plots, a job that anybody waits for stops keeping
+    /// to its builder's pace, since neighbours may share a chunk.
+    fn introduce(&self, builder: &str, command: &str, progress: &Progress) {
+        let title = WorkTitle { builder: builder.to_owned(), command: command.to_owned() };
+        progress.introduce(title, self.zones.plots().is_some());
+    }
+
+    pub(crate) fn check_real(&self) -> Result<()> {
         self.sandboxed.as_ref().map_or(Ok(()), |_| Err(Error::Sandboxed))
     }
 

@@ -32,7 +32,7 @@ pub enum Error {
          clear one to make room"
     )]
     SandboxFull(String),
-    #[error("a sandbox has no history, and is never saved")]
+    #[error("that cannot be done in a sandbox")]
     Sandboxed,
     #[error(
         "a sandbox cannot hold changes to whole chunks or to the world's files; leave it first"
@@ -90,6 +90,10 @@ pub enum Error {
          `//paste --skip-unknown` leaves them out"
     )]
     UnknownBlocks { clip: DataVersion, world: DataVersion, blocks: String },
+    #[error("entry {0} has been rolled back by another builder, so it cannot be redone")]
+    RedoOfRolledBack(u64),
+    #[error("the block log in {} cannot be used: {cause}", path.display())]
+    BlockLog { path: PathBuf, cause: String },
     #[error("the history has format version {0}, which needs a newer Chunkwright")]
     NewerFormat(u32),
     #[error("{} holds another world's history; give each world its own history.dir", .0.display())]

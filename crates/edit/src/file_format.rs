@@ -31,6 +31,15 @@ impl FileFormat {
 
     /// The value at the head of a file, and all that follows it.
     pub fn open<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Arc<Spool>)> {
+        self.open_with(path, |_, body| postcard::from_bytes(body))
+    }
+
+    /// As [`open`](Self::open), for a value whose layout depends on the file's version.
+    pub(crate) fn open_with<T>(
+        &self,
+        path: &Path,
+        decode: impl FnOnce(u32, &[u8]) -> postcard::Result<T>,
+    ) -> Result<(T, Arc<Spool>)> {
         let file = Spool::kept(path.to_owned(), 0, DiskFile::read_only(path)?.size()?);
         let damaged = |cause| Error::from(file.damaged(cause));
         let header = file.read(0, HEADER.min(file.size() as usize))?;
@@ -48,7 +57,8 @@ impl FileFormat {
         if checksum(&body) != u64::from_le_bytes(sum) {
             return Err(damaged("it does not match its checksum"));
         }
-        let value = postcard::from_bytes(&body).map_err(|_| damaged("it makes no sense"))?;
+        let value =
+            decode(u32::from_le_bytes(version), &body).map_err(|_| damaged("it makes no sense"))?;
         let end = (HEADER + body.len()) as u64;
         Ok((value, Spool::kept(path.to_owned(), end, file.size() - end)))
     }

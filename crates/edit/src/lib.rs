@@ -11,6 +11,7 @@
 //!
 //! This crate knows nothing of command text or players.
 
+mod block_log;
 mod cassette;
 mod census;
 mod changer;
@@ -48,6 +49,7 @@ mod transaction;
 mod world_chunks;
 mod zones;
 
+pub use block_log::{Action, LogFilter, Logged, LoggedCount};
 pub use census::{BiomeCensus, Census, Filtered};
 pub use changer::{
     Amendment, Arrangement, Block, Changer, Conditional, Numbered, RandomList, RandomStates,
@@ -68,12 +70,12 @@ pub use mask::{Mask, Neighbourhood, Slope};
 pub use outcome::{Outcome, Replayed, Skipped};
 pub use own_files::FileChange;
 pub use packed_mould::PackedMould;
-pub use replay::{ConflictPolicy, ReplayOptions, Rescue};
+pub use replay::{ConflictPolicy, ReplayOptions, Rescue, identity};
 pub use restrictions::Restrictions;
-pub use sandbox::{Sandbox, SandboxSize};
+pub use sandbox::{DraftLabel, Sandbox, SandboxSize};
 pub use selection::Selection;
 pub use synchronizer::Margin;
 pub use thread_pools::{SpawnError, isolated, spawn_isolated};
 pub use touched_chunks::{TouchedChunks, stored_chunks};
 pub use transaction::{Canvas, Replaced, Replacement, StoredChunk, Transaction};
-pub use zones::{Permit, Zone, Zones, ZonesConfig};
+pub use zones::{Permit, Plot, PlotGrid, Zone, Zones, ZonesConfig};

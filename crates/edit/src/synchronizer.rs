@@ -27,6 +27,7 @@ struct State {
     /// The chunks of each job, held or waited for, in the order of asking. A job waits for all the
     /// conflicting claims ahead of its own, so none starves.
     claims: Vec<(u64, Claim)>,
+    progress: FxHashMap<u64, Progress>,
 }
 
 /// How far a pass reads beyond the chunks that it writes. Other edits may read the margin too, but
@@ -53,6 +54,14 @@ impl Margin {
             _ => Self::Light,
         }
     }
+
+    /// The chunks that it adds to these.
+    pub(crate) fn around(self, chunks: &WorldChunks) -> WorldChunks {
+        let mut around = chunks.clone();
+        (0..self as usize).for_each(|_| around.add_neighbours());
+        around.subtract(chunks);
+        around
+    }
 }
 
 /// The chunks of one job. Any number of jobs may read a chunk that none writes.
@@ -65,13 +74,6 @@ struct Claim {
 }
 
 impl Claim {
-    fn new(written: WorldChunks, margin: Margin) -> Self {
-        let mut read = written.clone();
-        (0..margin as usize).for_each(|_| read.add_neighbours());
-        read.subtract(&written);
-        Self { written, read, files: false }
-    }
-
     fn conflicts_with(&self, other: &Self) -> bool {
         self.files && other.files
             || !(self.written.is_disjoint(&other.written)
@@ -142,6 +144,7 @@ impl LoadSynchronizer {
         let mut state = self.state.lock();
         let job = state.next_job;
         state.next_job += 1;
+        state.progress.insert(job, progress.clone());
         if let Some(builder) = builder {
             state.queues.entry(builder.to_owned()).or_default().push_back(job);
         }
@@ -166,7 +169,13 @@ impl ChunkLocks<'_> {
 
     /// As [`take`](Self::take).
     pub(crate) fn take_chunks(&self, chunks: WorldChunks, margin: Margin) -> Result<()> {
-        self.take_claim(Claim::new(chunks, margin))
+        let read = margin.around(&chunks);
+        self.take_and_share(chunks, read)
+    }
+
+    /// As [`take`](Self::take), with other chunks to read than a whole margin.
+    pub(crate) fn take_and_share(&self, written: WorldChunks, read: WorldChunks) -> Result<()> {
+        self.take_claim(Claim { written, read, files: false })
     }
 
     /// Locks the world's files, in the way that [`take`](Self::take) locks chunks.
@@ -223,10 +232,14 @@ impl ChunkLocks<'_> {
         state.claims.push((self.job, chunks));
         self.wait(state, |state| {
             let mut claims = state.claims.iter().rev().skip_while(|(job, _)| *job != self.job);
-            claims
-                .next()
-                .is_some_and(|(_, ours)| claims.all(|(_, ahead)| !ahead.conflicts_with(ours)))
-        })
+            let Some((_, ours)) = claims.next() else { return false };
+            // The last of these is the earliest, which holds its chunks.
+            let ahead = claims.filter(|(_, ahead)| ahead.conflicts_with(ours));
+            let ahead = ahead.map(|(job, _)| self.progress.wait_for(state.progress.get(job)));
+            ahead.count() == 0
+        })?;
+        self.progress.wait_for(None);
+        Ok(())
     }
 
     fn wait(&self, mut state: MutexGuard<'_, State>, ready: impl Fn(&State) -> bool) -> Result<()> {
@@ -242,6 +255,7 @@ impl Drop for ChunkLocks<'_> {
     fn drop(&mut self) {
         let mut state = self.synchronizer.state.lock();
         state.claims.retain(|(job, _)| *job != self.job);
+        state.progress.remove(&self.job);
         if let Some(queue) = self.builder.and_then(|builder| state.queues.get_mut(builder)) {
             queue.retain(|&job| job != self.job);
         }

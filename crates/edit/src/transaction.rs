@@ -13,10 +13,12 @@ pub use whole_chunks::{Replaced, Replacement, StoredChunk};
 
 use crate::cassette::{Effect, Fingerprint, Frames};
 use crate::changer::Context;
+use crate::history::Rollback;
 use crate::live::{Strategy, SyncThreshold};
 use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::synchronizer::{ChunkLocks, Margin};
+use crate::world_chunks::WorldChunks;
 use crate::{BlockIterator, Changer, Job, Mask, Restrictions, Result, Selection};
 use crate::{Copied, FileChange, Including, Skipped};
 use chunkwright_blocks::Biome;
@@ -68,6 +70,8 @@ pub struct Transaction<'a> {
     /// Asynchronous once any pass has been.
     pub(crate) strategy: Strategy,
     pub(crate) files: Vec<FileChange>,
+    /// Set if it takes back other edits or clicks.
+    pub(crate) rollback: Option<Rollback>,
 }
 
 impl<'a> Transaction<'a> {
@@ -86,6 +90,7 @@ impl<'a> Transaction<'a> {
             was_refused: false,
             strategy,
             files: Vec::new(),
+            rollback: None,
         }
     }
 
@@ -157,6 +162,7 @@ impl<'a> Transaction<'a> {
             Fingerprint::of_read(self.recorder.read(key)).map(|it| it == Fingerprint::Absent)
         };
         let add = |key: &Key| {
+            self.job.progress.check()?;
             let mut frames = Vec::new();
             for (key, record) in if is_absent(key)? { make(key.chunk)? } else { Vec::new() } {
                 let effect = Effect { otherwise: key.layer == Layer::Terrain, ..Effect::default() };
@@ -212,12 +218,19 @@ impl<'a> Transaction<'a> {
     }
 
     /// As [`hold`](Self::hold), and also keeps other edits from changing the blocks within `margin`.
+    /// Chunks wholly outside the builder's zones are read as they come, so that an edit in one plot
+    /// does not hold up the next.
     pub fn hold_within(
         &self,
         chunks: impl Iterator<Item = ChunkPos>,
         margin: Margin,
     ) -> Result<()> {
-        self.setup.locks.take(self.own(chunks)?.into_iter(), margin)
+        let written = WorldChunks::from_iter(self.own(chunks)?);
+        let mut read = margin.around(&written);
+        if self.restrictions.zones.is_some() {
+            read = self.own(read.in_dimension(self.job.dimension).iter())?.into_iter().collect();
+        }
+        self.setup.locks.take_and_share(written, read)
     }
 
     /// Adds facts to the [`Notes`](chunkwright_world::Notes) on a chunk, unless it lies outside the

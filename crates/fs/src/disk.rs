@@ -210,6 +210,16 @@ impl Disk {
         if_present(fs::read_to_string(path)).map_err(Error::io("read", path))
     }
 
+    /// Runs `work`, in which a library writes to `path` by itself, as one operation of this disk.
+    pub fn write_with<T, E: From<Error>>(
+        &self,
+        path: &Path,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.run(Operation::Write, path, || Ok(()))?;
+        work()
+    }
+
     fn create_folder(&self, path: &Path) -> Result<()> {
         if path.is_dir() {
             return Ok(());

@@ -6,8 +6,10 @@
 mod address;
 pub mod commands;
 mod config;
+mod places;
 mod request;
 
 pub use address::{ListenAddress, ResolveError};
 pub use config::{ConfigError, EditConfig, ServerConfig};
+pub use places::check_files;
 pub use request::{Destination, ParkourRequest, PlayerList, ServerRequest};

@@ -4,7 +4,7 @@ use chunkwright_arena::ArenaRequest;
 use chunkwright_builder::CommandError;
 use chunkwright_geom::BlockPos;
 use chunkwright_parkour::Id;
-use chunkwright_records::{Board, Period};
+use chunkwright_records::BoardQuery;
 use chunkwright_world::DimensionId;
 use std::any::Any;
 
@@ -38,6 +38,14 @@ pub enum ServerRequest {
     GameMode(Option<String>, u8),
     /// Set the time of day, in ticks.
     Time(i64),
+    /// Set the time of day that whoever asks sees, or with `None` have them see the server's.
+    OwnTime(Option<i64>),
+    /// Switch the night vision of whoever asks, with `None` to its other setting.
+    NightVision(Option<bool>),
+    /// Give a player so many of an item.
+    Give(Option<String>, String, u32),
+    /// Tell one player.
+    Whisper(String, String),
     /// Multiply the usual speeds of whoever asks.
     Speed(f32),
     /// Do what an `/arena` command asks.
@@ -70,10 +78,10 @@ pub enum ParkourRequest {
     Theme(Id),
     /// Show the themes.
     Themes,
-    /// Show the profile of whoever asks.
-    Stats,
+    /// Show the profile of a player, or of whoever asks.
+    Stats(Option<String>),
     /// Show a board.
-    Top(Board, Period),
+    Top(BoardQuery),
 }
 
 /// One of a server's lists of players.
@@ -92,6 +100,10 @@ pub enum PlayerList {
 pub enum Destination {
     /// A block of their dimension, with a yaw and a pitch where they are given.
     Block(BlockPos, [Option<f64>; 2]),
+    /// An exact position, with a yaw and a pitch.
+    Point(DimensionId, [f64; 3], [f64; 2]),
+    /// Where they were before their last teleport.
+    Back,
     /// Another player.
     Player(String),
     /// The safe place at which players enter a dimension.

@@ -19,6 +19,8 @@ pub struct RunConfig {
     pub blocks_behind: usize,
     /// The player has fallen once their feet are more than this far below their current block.
     pub max_fall: u16,
+    /// Whether a fall starts the next run at once.
+    pub restart_on_fall: bool,
     /// Whether removing a course block also sets the world's block there to air.
     pub overwrite: bool,
     /// Whether players are told their seed.
@@ -142,6 +144,7 @@ impl Default for RunConfig {
             blocks_ahead: 4,
             blocks_behind: 2,
             max_fall: 6,
+            restart_on_fall: false,
             overwrite: false,
             announce_seed: false,
             milestone_every: 10,

@@ -40,6 +40,7 @@ mod decoder;
 mod error;
 mod item;
 mod player;
+mod rcon;
 mod serverbound;
 mod tables;
 mod text;
@@ -50,12 +51,13 @@ pub use authentication::{Challenge, Forwarded, Profile, ProfileProperty, ServerK
 pub use cipher::{Encryptor, Secret};
 pub use clientbound::{
     Abilities, Appearance, ChunkData, ChunkLight, Dimension, EquipmentSlot, Join, Light, Menu,
-    Packets, Pose, Sky, SoundSource, Status,
+    Packets, Pose, Sky, SoundSource, Status, painting_size, placeable_paintings,
 };
 pub use decoder::{Decoder, State};
 pub use error::{Error, Result};
 pub use item::Item;
 pub use player::{GameMode, Hand, Location, Look};
+pub use rcon::RconPacket;
 pub use serverbound::{Action, Click, ClickKind, Intent, Play, Serverbound, Settings, UseOn};
 pub use text::{Color, Text};
 pub use uuid::Uuid;

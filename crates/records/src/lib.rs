@@ -16,7 +16,7 @@ use uuid::Uuid;
 pub use board::{Board, Period};
 pub use config::DatabaseConfig;
 #[cfg(feature = "database")]
-pub use database::{Records, check_files, reset};
+pub use database::{Records, check_files, profile_named, reset, top};
 
 /// An error message for an operator. It never contains the database's password.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -37,10 +37,32 @@ pub struct Player {
 pub struct Run {
     /// Who ran.
     pub player: Player,
-    /// The score.
+    /// The score. A run without a jump counts for nothing.
     pub jumps: u32,
     /// When it ended. This decides its day, week and month, and breaks ties between equal scores.
     pub ended: SystemTime,
+    /// Where it was, and how hard.
+    pub course: Course,
+}
+
+/// An arena and a difficulty, by their ids. In the query for a board, `None` stands for any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Course {
+    /// The arena.
+    pub arena: Option<String>,
+    /// The difficulty.
+    pub difficulty: Option<String>,
+}
+
+/// Which leaderboard is asked for.
+#[derive(Clone, Debug)]
+pub struct BoardQuery {
+    /// What it ranks by.
+    pub board: Board,
+    /// The time that it covers.
+    pub period: Period,
+    /// The runs that count for it.
+    pub course: Course,
 }
 
 /// How a run affected its player's best score.
@@ -55,9 +77,9 @@ pub struct Recorded {
 /// A player's preference for future runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
-    /// A difficulty's id.
+    /// A difficulty's id, or an empty one for each arena's own.
     Difficulty(String),
-    /// A theme's id.
+    /// A theme's id, or an empty one for each arena's own.
     Theme(String),
 }
 

@@ -1,36 +1,65 @@
-//! A reply as a message in the game's chat.
+//! What players say to all, and to each other.
 
-use chunkwright_builder::Reply;
+use crate::player::PlayerId;
+use crate::players::Players;
+use crate::sender::{Sender, Tone};
+use chunkwright_builder::{CommandError, ErrorKind, Reply};
 use chunkwright_protocol::{Color, Text};
-use chunkwright_world::DimensionId;
+use tracing::info;
 
-/// Text for a client must fit into 65,535 bytes.
-const MAX_BYTES: usize = 20_000;
-/// The game's chat keeps this many lines, so earlier ones need no link.
-const KEPT_LINES: usize = 100;
+/// Each line of chat counts against its writer for this many ticks, one line after the other.
+const LINE_TICKS: u64 = 20;
+/// How many lines may count at once.
+const BURST: u64 = 10;
+/// The game's limit for a line of chat, in characters.
+const MAX_LENGTH: usize = 256;
 
-/// As much of a text as a client is sent.
-pub(crate) fn shortened(text: &str) -> &str {
-    &text[..text.floor_char_boundary(MAX_BYTES)]
+pub(crate) fn say(players: &mut Players, id: PlayerId, words: &str, now: u64) {
+    let sender = Sender::Player(id);
+    if !count_line(players, &sender, now) {
+        return players.tell(
+            &sender,
+            Tone::Warning,
+            "You chat too fast, so that line was not sent.",
+        );
+    }
+    let line = format!("<{}> {words}", players.name_of(&sender));
+    info!("{line}");
+    players.broadcast(&Text::new(&line));
 }
 
-/// A reply's message, in which each row with a position is a link that teleports there.
-/// `dimension` is that of the rows which name none.
-pub(crate) fn text_of(reply: &Reply, dimension: &DimensionId) -> Text {
-    let message = shortened(&reply.message);
-    let first_kept = message.lines().count().saturating_sub(KEPT_LINES);
-    let (mut parts, mut plain) = (Vec::new(), String::new());
-    for (index, (line, (_, row))) in message.lines().zip(reply.lines()).enumerate() {
-        plain.extend((index > 0).then_some('\n'));
-        match row.filter(|_| index >= first_kept).and_then(|it| it.teleport_command(dimension)) {
-            Some(command) => {
-                let link = Text::new(line).color(Color::Aqua).link(&command, "Click to go there");
-                parts.extend([std::mem::take(&mut plain).into(), link]);
-            }
-            None => plain += line,
-        }
+/// Sends a private message, and gives the answer for its writer.
+pub(crate) fn whisper(
+    players: &mut Players,
+    sender: &Sender,
+    to: &str,
+    words: &str,
+    now: u64,
+) -> Result<Reply, CommandError> {
+    let (id, name) = players.named(to).map(|it| (it.id, it.profile.name.clone()))?;
+    if words.chars().count() > MAX_LENGTH {
+        return Err(CommandError::new(format!("a message has at most {MAX_LENGTH} characters"))
+            .of_kind(ErrorKind::Limit));
     }
-    // The first part is never a link, since all later parts inherit its style.
-    parts.push(plain.into());
-    parts.into_iter().reduce(Text::then).unwrap_or_else(|| Text::new("")).color(Color::White)
+    if !count_line(players, sender, now) {
+        return Err(
+            CommandError::new("you chat too fast, so that was not sent").of_kind(ErrorKind::Busy)
+        );
+    }
+    let line = Text::new(&format!("{} whispers to you: {words}", players.name_of(sender)))
+        .color(Color::Gray);
+    players.get_mut(&id).into_iter().for_each(|player| player.packets.chat(&line));
+    Ok(Reply::new(format!("You whisper to {name}: {words}")).with("player", name))
+}
+
+/// Counts a line against its writer, and says whether it may be sent.
+fn count_line(players: &mut Players, sender: &Sender, now: u64) -> bool {
+    let Sender::Player(id) = sender else { return true };
+    let Some(player) = players.get_mut(id) else { return false };
+    let cooldown_end = player.chat_cooldown_end.max(now) + LINE_TICKS;
+    let is_allowed = cooldown_end <= now + BURST * LINE_TICKS;
+    if is_allowed {
+        player.chat_cooldown_end = cooldown_end;
+    }
+    is_allowed
 }

@@ -36,10 +36,11 @@ impl Dimensions {
         self.time_of_day
     }
 
-    /// Sets the time of day, and sends it to all players.
+    /// Sets the time of day, and sends it to all players who have none of their own.
     pub(crate) fn set_time_of_day(&mut self, ticks: i64, players: &mut Players) {
         self.time_of_day = ticks;
-        players.values_mut().for_each(|player| player.packets.time(0, ticks, false));
+        let followers = players.values_mut().filter(|it| it.time_of_day.is_none());
+        followers.for_each(|player| player.packets.time(0, ticks, false));
     }
 }
 

@@ -8,7 +8,7 @@ use chunkwright_builder::Permissions;
 use chunkwright_geom::{BlockPos, ChunkPos};
 use chunkwright_protocol::{Abilities, Appearance, GameMode, Location, Packets, Profile};
 use chunkwright_protocol::{EquipmentSlot, Pose, Settings, Version};
-use chunkwright_world::DimensionId;
+use chunkwright_world::{DimensionId, Progress};
 use rustc_hash::FxHashSet;
 
 /// The game's default.
@@ -52,6 +52,15 @@ pub(crate) struct Player {
     pub(crate) loading: Option<u64>,
     /// For the rate limit: the tick from which the player's chat so far no longer counts.
     pub(crate) chat_cooldown_end: u64,
+    /// Where they were before their last teleport.
+    pub(crate) last_place: Option<(DimensionId, Location)>,
+    /// The time of day that they see in place of the server's.
+    pub(crate) time_of_day: Option<i64>,
+    pub(crate) has_night_vision: bool,
+    /// What they were last told of the zone or the plot that they are in.
+    pub(crate) zone_title: Option<String>,
+    /// Tells what their click is waiting for.
+    pub(crate) click_progress: Progress,
     /// The id of the latest teleport, and whether the client has confirmed it.
     teleport: (i32, bool),
 }
@@ -92,6 +101,11 @@ impl Player {
             landing: None,
             loading: None,
             chat_cooldown_end: 0,
+            last_place: None,
+            time_of_day: None,
+            has_night_vision: false,
+            zone_title: None,
+            click_progress: Progress::default(),
             teleport: (0, true),
         }
     }

@@ -2,6 +2,7 @@
 //! game's own player files are never touched.
 
 use crate::inventory::Inventory;
+use crate::parkour::command_of_item;
 use crate::player::Player;
 use crate::safe_spawn;
 use crate::travel::mode_name;
@@ -87,7 +88,9 @@ impl PlayerData {
     /// A player's current data. During a parkour run, that is their data from before the run.
     pub(crate) fn of(player: &Player) -> Self {
         if let Some(backup) = &player.backup {
-            let gained = numbered(&player.inventory).into_values();
+            let gained = numbered(&player.inventory)
+                .into_values()
+                .filter(|it| command_of_item(it).is_none());
             return backup.data.with_inventory(|it| it.spare.extend(gained));
         }
         Self {

@@ -1,8 +1,8 @@
 //! The players who are online: finding them, and sending them messages.
 
-use crate::chat;
 use crate::lists::Entry;
 use crate::player::{Player, PlayerId};
+use crate::reply_text;
 use crate::sender::{Sender, Tone};
 use chunkwright_builder::commands::OnlinePlayers;
 use chunkwright_builder::{CommandError, Reply, failure_json};
@@ -58,6 +58,16 @@ impl Players {
         }
     }
 
+    /// The [target](Self::target) itself.
+    pub(crate) fn target_mut(
+        &mut self,
+        sender: &Sender,
+        name: Option<String>,
+    ) -> Result<&mut Player, CommandError> {
+        let id = self.target(sender, name)?;
+        self.get_mut(&id).ok_or_else(|| CommandError::new("that player has left"))
+    }
+
     /// The sender's name in chat and in the log.
     pub(crate) fn name_of(&self, sender: &Sender) -> &str {
         match sender {
@@ -80,7 +90,7 @@ impl Players {
     pub(crate) fn answer(&mut self, sender: &Sender, reply: &Reply) {
         let Sender::Player(id) = sender else { return sender.answer_console(reply) };
         if let Some(player) = self.get_mut(id).filter(|_| !reply.message.is_empty()) {
-            player.packets.chat(&chat::text_of(reply, &player.dimension));
+            player.packets.chat(&reply_text::text_of(reply, &player.dimension));
         }
         reply.warnings.iter().for_each(|warning| self.tell(sender, Tone::Warning, warning));
         self.tell_watcher(|| reply.json());
@@ -95,7 +105,7 @@ impl Players {
             Tone::Error => Color::Red,
         };
         if let Some(player) = self.get_mut(id) {
-            player.packets.chat(&Text::new(chat::shortened(text)).color(color));
+            player.packets.chat(&Text::new(reply_text::shortened(text)).color(color));
         }
     }
 

@@ -106,7 +106,10 @@ impl Travel<'_> {
         let spawn = self.world.spawn();
         player.packets.spawn_point(DimensionId::overworld().as_str(), spawn, Look::default());
         player.teleport(player.location);
-        player.packets.time(0, self.dimensions.time_of_day(), false);
+        player.packets.time(0, player.time_of_day.unwrap_or(self.dimensions.time_of_day()), false);
+        if player.has_night_vision {
+            player.packets.night_vision(id.0, true);
+        }
         player.packets.await_chunks();
         player.packets.appearance(id.0, player.appearance);
         player.inventory.send_with_hand(&mut player.packets);

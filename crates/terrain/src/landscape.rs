@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use chunkwright_blocks::Biome;
 use chunkwright_chunk::{ChunkWriter, Fault, Record};
+use chunkwright_edit::{PlotGrid, Zones};
 use chunkwright_fs::{Disk, Error as FileError};
 use chunkwright_geom::{BlockPos, ChunkPos, SectionMask, Seed};
 use chunkwright_world::folder::Generator;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::flat::{self, FlatLand};
 use crate::hills::Hills;
+use crate::plots;
 use crate::sites::{self, SiteError, SiteList};
 
 /// The format version of `terrain.toml`. It is also the generator's version: chunks from two
@@ -25,6 +27,8 @@ pub struct Landscape {
     settings: Settings,
     land: Land,
     sites: SiteList,
+    /// The grid whose roads cross flat land.
+    pub plots: Option<PlotGrid>,
 }
 
 /// A kind of land.
@@ -62,10 +66,10 @@ impl Landscape {
             Terrain::Void => Land::FlatLand(FlatLand::platform()),
         };
         let settings = Settings { version: VERSION, terrain, seed: seed.0.cast_signed() };
-        Self { settings, land, sites: SiteList::default() }
+        Self { settings, land, sites: SiteList::default(), plots: None }
     }
 
-    /// The landscape that a world was made with, and the sites that its own list has now. A world
+    /// The landscape that a world was made with, and the sites and plots that it has now. A world
     /// that the game made has none, and must not be given chunks.
     pub fn of(world: &World) -> Result<Option<Self>, LandscapeError> {
         #[derive(Deserialize)]
@@ -80,7 +84,8 @@ impl Landscape {
         }
         let Settings { terrain, seed, .. } = toml::from_str(&text).map_err(damaged)?;
         let bare = Self::new(terrain, Seed::new(seed.cast_unsigned()));
-        Ok(Some(Self { sites: SiteList::of(world)?, ..bare }))
+        let plots = Zones::open(world).map_err(Box::new)?.plots();
+        Ok(Some(Self { sites: SiteList::of(world)?, plots, ..bare }))
     }
 
     /// Generates one chunk with its sites for the overworld of `world`. The first record is its
@@ -112,7 +117,10 @@ impl Landscape {
         }
         match &self.land {
             Land::Hills(hills) => hills.generate(writer),
-            Land::FlatLand(boxes) => boxes.generate(writer),
+            Land::FlatLand(boxes) => {
+                boxes.generate(writer)?;
+                self.plots.map_or(Ok(()), |grid| plots::generate(grid, writer))
+            }
         }
     }
 
@@ -127,6 +135,9 @@ impl Landscape {
 
     /// Writes the file that [`Landscape::of`] reads.
     pub(crate) fn record(&self, world: &World) -> Result<()> {
+        if self.plots.is_some() {
+            Zones::create(world, self.plots)?;
+        }
         let text = toml::to_string(&self.settings).expect("two numbers and a name are valid TOML");
         Ok(Disk::default().replace(&file(world), text.as_bytes())?)
     }
@@ -148,6 +159,9 @@ pub enum LandscapeError {
     /// Its list of sites, or one of the sites, has an error.
     #[error(transparent)]
     Sites(#[from] SiteError),
+    /// The file that holds its plots cannot be read.
+    #[error(transparent)]
+    Zones(#[from] Box<chunkwright_edit::Error>),
     /// Its file has a version that this program does not know.
     #[error("{0} was written by a newer Chunkwright; update to that")]
     TooNew(PathBuf),

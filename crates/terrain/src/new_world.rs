@@ -25,6 +25,8 @@ pub struct NewWorld {
     pub seed: Seed,
     /// 1.21.11 or a later release.
     pub version: DataVersion,
+    /// The grid of plots on flat land.
+    pub plots: Option<chunkwright_edit::PlotGrid>,
 }
 
 impl NewWorld {
@@ -32,8 +34,13 @@ impl NewWorld {
     pub const MAX_RADIUS: u16 = 1024;
 
     /// Hills of radius 8, in the oldest format that worlds are made in.
-    pub const DEFAULT: Self =
-        Self { terrain: Terrain::Hills, radius: 8, seed: Seed::new(0), version: NewLevel::OLDEST };
+    pub const DEFAULT: Self = Self {
+        terrain: Terrain::Hills,
+        radius: 8,
+        seed: Seed::new(0),
+        version: NewLevel::OLDEST,
+        plots: None,
+    };
 
     /// Makes the world in a folder that is missing or empty, and names it after the folder.
     ///
@@ -66,7 +73,8 @@ impl NewWorld {
     }
 
     fn make(&self, path: &Path, name: &str, progress: &Progress) -> Result<()> {
-        let land = Landscape::new(self.terrain, self.seed);
+        let mut land = Landscape::new(self.terrain, self.seed);
+        land.plots = self.plots;
         let level = NewLevel {
             name: name.to_owned(),
             version: self.version,

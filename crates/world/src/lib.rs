@@ -17,7 +17,7 @@ mod world;
 pub use error::{Error, Problem, Result};
 pub use folder::{DimensionId, WorldFolder};
 pub use notes::Notes;
-pub use progress::Progress;
+pub use progress::{Progress, WorkTitle};
 pub use region::{CompactRegion, RegionRecords, SLOTS, Slot, position_of as region_of_file};
 pub use region::{EmptyRun, RegionImage, StoredRecord, terrain_position};
 pub use spool::{Extent, Spill, Spool};

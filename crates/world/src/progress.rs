@@ -1,6 +1,7 @@
 //! Watching and cancelling long work from another thread.
 
 use crate::{Error, Result};
+use parking_lot::Mutex;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -16,6 +17,21 @@ struct Counters {
     total: AtomicU64,
     cancelled: AtomicBool,
     pace: Option<Pace>,
+    title: Mutex<Option<WorkTitle>>,
+    /// The work whose chunks this one is waiting for.
+    awaited: Mutex<Option<WorkTitle>>,
+    /// Whether the pace ends once other work waits for this one.
+    gives_way: AtomicBool,
+    is_unpaced: AtomicBool,
+}
+
+/// Who does some work, and by which command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WorkTitle {
+    /// The key of the builder.
+    pub builder: String,
+    /// The command's text.
+    pub command: String,
 }
 
 /// The game's tick.
@@ -44,9 +60,32 @@ impl Progress {
         let due = TICK * u32::try_from(last / pace.blocks_per_tick).unwrap_or(u32::MAX);
         while let Some(left) = due.checked_sub(start.elapsed()) {
             self.check()?;
+            if self.0.is_unpaced.load(Relaxed) {
+                break;
+            }
             std::thread::sleep(left.min(TICK));
         }
         Ok(())
+    }
+
+    /// Names the work to those who wait for it. If it `gives_way`, it stops keeping its pace as soon
+    /// as anybody waits.
+    pub fn introduce(&self, title: WorkTitle, gives_way: bool) {
+        *self.0.title.lock() = Some(title);
+        self.0.gives_way.store(gives_way, Relaxed);
+    }
+
+    /// Notes that this work waits for `other`, or for nothing any more.
+    pub fn wait_for(&self, other: Option<&Self>) {
+        *self.0.awaited.lock() = other.and_then(|other| {
+            other.0.is_unpaced.fetch_or(other.0.gives_way.load(Relaxed), Relaxed);
+            other.0.title.lock().clone()
+        });
+    }
+
+    /// The work that this one is waiting for.
+    pub fn awaited(&self) -> Option<WorkTitle> {
+        self.0.awaited.lock().clone()
     }
 
     /// The chunks dealt with so far.

@@ -1,18 +1,21 @@
 //! The targets, and what several of them need.
 
 mod arenas;
+mod block_log;
 mod cassette;
 mod chunk;
 mod chunk_list;
 mod clip;
 mod command;
 mod conversion;
+mod draft;
 mod entity_filter;
 mod nbt;
 mod nbt_path;
 mod pack;
 mod packet;
 mod query;
+mod rcon;
 mod region;
 mod repair;
 mod schematic;
@@ -39,18 +42,21 @@ use crate::Target;
 /// All targets.
 pub const TARGETS: &[Target] = &[
     arenas::TARGET,
+    block_log::TARGET,
     cassette::TARGET,
     chunk::TARGET,
     chunk_list::TARGET,
     clip::TARGET,
     command::TARGET,
     conversion::TARGET,
+    draft::TARGET,
     entity_filter::TARGET,
     nbt::TARGET,
     nbt_path::TARGET,
     pack::TARGET,
     packet::TARGET,
     query::TARGET,
+    rcon::TARGET,
     region::TARGET,
     repair::TARGET,
     schematic::TARGET,

@@ -96,6 +96,8 @@ pub(crate) enum Terrain {
     Flat,
     /// Nothing but a small platform
     Void,
+    /// Flat land in plots with roads, for builders on a server to claim
+    Plots,
 }
 
 #[derive(Debug, Args)]

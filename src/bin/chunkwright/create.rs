@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use chunkwright_builder::counted;
+use chunkwright_edit::PlotGrid;
 use chunkwright_geom::Seed;
 use chunkwright_terrain::NewWorld;
 
@@ -12,13 +13,14 @@ use crate::output::{Failure, Output};
 
 pub(crate) fn new(options: &NewOptions, output: &mut Output) -> Result<(), Failure> {
     let NewOptions { ref world, terrain, radius, seed, game_version: version } = *options;
+    let plots = matches!(terrain, Terrain::Plots).then_some(PlotGrid::DEFAULT);
     let terrain = match terrain {
         Terrain::Hills => chunkwright_terrain::Terrain::Hills,
-        Terrain::Flat => chunkwright_terrain::Terrain::Flat,
+        Terrain::Flat | Terrain::Plots => chunkwright_terrain::Terrain::Flat,
         Terrain::Void => chunkwright_terrain::Terrain::Void,
     };
     create(
-        NewWorld { terrain, radius, seed: seed.unwrap_or_else(Seed::random), version },
+        NewWorld { terrain, radius, seed: seed.unwrap_or_else(Seed::random), version, plots },
         world,
         output,
     )

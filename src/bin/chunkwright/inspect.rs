@@ -141,6 +141,7 @@ fn check_own_files(
         texts(Zones::open(world).err()),
         texts(chunkwright_builder::check_files(world, progress)?),
         texts(chunkwright_arena::check_files(world)),
+        texts(chunkwright_hosting::check_files(world)),
         texts(landscape),
         #[cfg(feature = "server")]
         texts(chunkwright_server::check_files(world)),

@@ -37,7 +37,7 @@ impl<'a> Player<'a> {
     }
 
     fn operator(editor: &'a Editor, name: &str, uuid: &str) -> Self {
-        Self::join(editor, name, uuid, config("").privileges(name, uuid, true))
+        Self::join(editor, name, uuid, config("").privileges(name, uuid, true, false))
     }
 
     fn run(&mut self, line: &str) -> Result<String, String> {
@@ -82,10 +82,12 @@ fn the_last_node_that_covers_a_permission_decides() {
         ("Bob", BOB, false, [true, true, true, false, false]),
         ("Bob", BOB, true, [true; 5]),
     ] {
-        let held = config.privileges(name, uuid, is_operator).permissions;
+        let held = config.privileges(name, uuid, is_operator, false).permissions;
         assert_eq!(nodes.map(|it| held.allows(&format!("chunkwright.{it}"))), wanted, "{name}");
     }
-    assert!(!config.privileges("Cy", "", false).permissions.allows("chunkwright.selections"));
+    assert!(
+        !config.privileges("Cy", "", false, false).permissions.allows("chunkwright.selections")
+    );
 }
 
 #[test]
@@ -97,7 +99,7 @@ fn under_a_lock_only_the_node_itself_opens_a_session_on_joining() {
     {
         let config = config(&format!("[sessions]\nlock = '{lock}'\n{players}"));
         let modes = [("ann", false), ("cy", true), ("bob", false), ("cy", false)]
-            .map(|(name, is_operator)| config.privileges(name, "", is_operator).mode);
+            .map(|(name, is_operator)| config.privileges(name, "", is_operator, false).mode);
         assert_eq!(modes, [others, others, Mode::Implicit, Mode::Closed], "{lock}");
     }
 }
@@ -119,23 +121,27 @@ fn mistakes_in_the_config_are_named() {
 fn the_config_in_the_docs_does_what_it_says() {
     let config = config(&crate::docs::blocks("docs/sessions.md", "toml")[0].join("\n"));
     let [ann, operator] =
-        [false, true].map(|is_operator| config.privileges("Ann", ANN, is_operator));
+        [false, true].map(|is_operator| config.privileges("Ann", ANN, is_operator, false));
     let nodes = ["region.set", "others.history", "schematic.delete"];
     let held = nodes.map(|it| ann.permissions.allows(&format!("chunkwright.{it}")));
     assert_eq!((ann.mode, held), (Mode::Implicit, [true, false, false]));
-    assert_eq!([ann, operator].map(|it| it.budget.max_blocks), [Some(1_000_000), None]);
+    assert_eq!([ann, operator].map(|it| it.budget.max_blocks), [Some(1_000_000), Some(50_000_000)]);
 }
 
 #[test]
 fn a_visitor_is_offered_only_what_changes_nothing() {
-    let visitor = config("").privileges("cy", "", false);
+    let visitor = config("").privileges("cy", "", false, false);
     let allowed =
         registry().commands().filter(|it| it.is_allowed_for(&visitor)).map(|it| it.name());
     let (games, others): (Vec<_>, Vec<_>) = allowed.partition(|it| it.starts_with("/parkour"));
-    assert_eq!(games.len(), 9, "{games:?}");
+    assert_eq!(games.len(), 10, "{games:?}");
     assert_eq!(
         others,
         [
+            "/plot home",
+            "/plot visit",
+            "/plot list",
+            "/plot info",
             "//sandbox leave",
             "//sandbox list",
             "//help",
@@ -148,7 +154,12 @@ fn a_visitor_is_offered_only_what_changes_nothing() {
             "/worldedit version",
             "/worldedit help",
             "/spawn",
-            "/list"
+            "/warp",
+            "/warps",
+            "/nightvision",
+            "/ptime",
+            "/list",
+            "/msg"
         ]
     );
     let version = chunkwright_blocks::DataVersion::NEWEST;
@@ -166,7 +177,7 @@ fn permissions_budgets_and_folders_hold_inside_other_commands_too() {
     let world = World::flat();
     world.configure("history.keep-days = 0");
     let editor = open(&world);
-    let mut ann = Player::join(&editor, "Ann", ANN, config.privileges("Ann", ANN, false));
+    let mut ann = Player::join(&editor, "Ann", ANN, config.privileges("Ann", ANN, false, false));
     ann.does(&CORNERS);
     ann.fails("//at 0,0,0 //at 1,1,1 //walls stone", "chunkwright.region.walls");
     for line in ["//undo 1 console", "//redo bob", "//at 0,0,0 //history bob"] {
@@ -251,7 +262,7 @@ fn a_password_in_the_first_format_opens_a_session() {
     let sample = format!(r#"{{"version": 1, "global": null, "players": {{"ann": "{HASH}"}}}}"#);
     fs::write(world.path().join("chunkwright/passwords.json"), sample).unwrap();
     let editor = open(&world);
-    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true);
+    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true, false);
     let mut ann = Player::join(&editor, "Ann", ANN, privileges);
     assert!(matches!(ann.reply("//session start tulip").unwrap().request, Some(Request::Open)));
 }
@@ -260,7 +271,7 @@ fn a_password_in_the_first_format_opens_a_session() {
 fn a_password_is_kept_only_as_a_hash_and_changed_only_from_an_open_session() {
     let world = World::flat();
     let editor = open(&world);
-    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true);
+    let privileges = config("sessions.lock = 'own'").privileges("Ann", ANN, true, false);
     let mut ann = Player::join(&editor, "Ann", ANN, privileges);
     ann.fails("//session start -x", "no password is set");
     ann.does(&["//session password -x  --tulip"]);

@@ -47,7 +47,7 @@ fn bypass_ends_with_its_permission_and_a_budget_bounds_the_leftovers() {
     {
         let group = format!("[sessions.groups.default]\npermissions = ['*', '-zone.*']\n{budget}");
         ann.0.prepare_for_command(
-            config(&group).privileges("Ann", ANN, false),
+            config(&group).privileges("Ann", ANN, false, false),
             ann.0.place().clone(),
             None,
         );
@@ -82,17 +82,24 @@ fn strokes_outside_the_zones_push_out_only_their_own_leftovers() {
     let editor = open(&world);
     let mut ann = Player::operator(&editor, "Ann", ANN);
     ann.does(&[CORNERS[0], CORNERS[1], "//set stone", "//tp 5,-50,5 0 90"]);
-    let (privileges, place) = (config("").privileges("Ann", ANN, true), ann.0.place().clone());
+    let (privileges, place) =
+        (config("").privileges("Ann", ANN, true, false), ann.0.place().clone());
     let (block, eyes, stick) = (place.position, [5.5, -48.4, 5.5], "minecraft:stick");
-    let body =
-        Body { block, eyes, held: Some(stick.into()), held_blocks: [None; 2], may_fly: true };
+    let body = Body {
+        block,
+        eyes,
+        feet: [5.5, -50.0, 5.5],
+        held: Some(stick.into()),
+        held_blocks: [None; 2],
+        may_fly: true,
+    };
     ann.0.prepare_for_command(privileges.clone(), place, Some(body));
     ann.does(&["/brush sphere sand 0"]);
     for _ in 0..33 {
         let action = ann.0.bindings().action(
             registry(),
             &privileges,
-            (stick, Button::Right),
+            (Some(stick), Button::Right),
             (block, Direction::Up),
         );
         let Some(ClickAction::Aim(stroke)) = action else { panic!("{action:?}") };

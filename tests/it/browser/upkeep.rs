@@ -70,3 +70,29 @@ fn a_backup_restores_a_selection_and_repairs_a_damaged_chunk() {
     assert_eq!(world.overworld().chunk([-1, -1]), healthy);
     assert!(fs::read(zip).unwrap().starts_with(b"PK"));
 }
+
+#[test]
+fn the_block_log_is_filtered_on_the_map_and_a_rollback_is_previewed() {
+    let world = World::flat();
+    let sign = |text| format!("/setblock -8 -60 -20 oak_sign|{text}");
+    world.edit(&[
+        "--session",
+        "Ann",
+        "/fill 0 -60 0 7 -60 7 blue_wool",
+        "/setblock -20 -60 20 stone",
+        &sign("Hello"),
+    ]);
+    world.edit(&["--session", "Eve", "/fill 1 -60 1 5 -60 5 red_wool", "/setblock 28 -60 12 tnt"]);
+    world.edit(&["--session", "Ann", "/setblock 5 -60 5 glass", &sign("<b>Stop</b>")]);
+    let (wrecked, block) = (world.snapshot(), |x, z| world.overworld().block([x, -60, z]));
+    let editor = Editor::open(&world, &[]);
+    let Some(mut scenario) = editor.play("blockLog", &[]) else { return };
+
+    scenario.until("previewed");
+    wrecked.assert_same(&world.snapshot());
+    scenario.until("rolled back");
+    assert_eq!([block(1, 1), block(5, 5)], ["minecraft:blue_wool", "minecraft:glass"]);
+    assert!(block(28, 12).contains("tnt"));
+    scenario.finish();
+    assert_eq!(block(1, 1), "minecraft:red_wool");
+}

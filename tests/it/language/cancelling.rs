@@ -160,6 +160,18 @@ const LONG: &[&str] = &[
     "//ellipsoid 30; //zone add dome; //zone show dome -s",
     "//zone add plot; //zone bypass off; //set stone; //leftovers select",
     "//zone add plot; //zone bypass off; //set stone; //zone bypass on; //leftovers apply",
+    "/fill -64 -61 -64 63 -60 63 stone",
+    "//set stone; /co lookup i:sand",
+    "//set stone; /co near r:60 i:sand",
+    "//set stone; /co rollback t:1h r:#we",
+    "//set stone; /co rollback t:1h r:#we; /co restore t:1h r:#we",
+    "//set stone; /co rollback t:1h r:#we #preview; /co apply",
+    "//set stone; /co rollback t:1h r:#we; /co undo",
+    "//plots create 41",
+    "//plots create 60; /plot auto; //cyl stone 60; /plot clear",
+    "//plots create 60; /plot auto; //cyl stone 60; /plot delete",
+    "//plots create 200; /plot auto",
+    "//plots create 200; //tp 9,-60,9; /plot claim",
     "//sandbox set stone",
     "//sandbox set stone; //sandbox commit",
 ];
@@ -206,6 +218,10 @@ const QUICK: &str = "//sel, //sel world, //sel list, //sel use, //sel copy, //de
     /ascend, /descend, /thru, /jumpto, /unstuck, /tp, /tp, /tp, /tp, /spawn, /world, /gamemode, \
     /gamerule, /setworldspawn, /difficulty, /defaultgamemode, /worldname, /players list, \
     /players move, /players remove, \
+    /setblock, /co inspect, /co purge, /co cancel, //builders, //zone tp, //plots remove, /plot trust, \
+    /plot untrust, /plot home, /plot visit, /plot list, /plot info, //sandbox enter, //sandbox exit, \
+    //sandbox resume, //sandbox share, //sandbox editable, /parkour list, /back, /sethome, /home, /homes, \
+    /delhome, /setwarp, /warp, /warps, /delwarp, /nightvision, /ptime, /give, /give, /msg, \
     /speed, /time, /list, /say, /kick, /save-all, /stop, /tps, /op, /deop, /oplist, /ban, /pardon, \
     /banlist, /whitelist on, /whitelist off, /whitelist add, /whitelist remove, /whitelist list";
 

@@ -15,7 +15,7 @@ fn a_similar_name_leads_to_no_command_that_does_harm() {
         ("/put", "cut"),
         ("/rain", "drain"),
         ("/show", "snow"),
-        ("/home", "cone"),
+        ("/hone", "cone"),
         ("/shop", "stop"),
         ("/bal", "ban"),
         ("/taste", "paste"),
@@ -72,11 +72,9 @@ fn a_known_command_with_no_counterpart_gets_a_plain_statement() {
     for (name, whose) in [
         ("/br catenary", "FastAsyncWorldEdit"),
         ("//rollback", "FastAsyncWorldEdit"),
-        ("/give", "Minecraft"),
-        ("/setblock", "Minecraft"),
+        ("/enchant", "Minecraft"),
     ] {
         let statement = format!("`{name}` is a {whose} command that Chunkwright lacks");
         assert_eq!(error(&format!("{name} 5")), statement + "; `//help` lists the commands");
     }
-    assert!(error("/co rollback t:1h").starts_with("`/co` is a CoreProtect command"));
 }

@@ -37,6 +37,17 @@ fn server_fixture(name: &str) -> Option<&'static [&'static str]> {
         "/parkour join" | "/parkour leave" => &["/parkour join sky", "/parkour leave"],
         "/parkour restart" => &["/parkour restart", "/parkour leave"],
         "/parkour top" => &["/parkour top runs"],
+        "/parkour list" => &["/parkour list"],
+        "/parkour stats" => &["/parkour stats", "/parkour stats Cid"],
+        "//sandbox resume" => &[
+            "//sandbox set glass",
+            "//session close",
+            "//session start",
+            "//sandbox resume",
+            "//sandbox clear",
+        ],
+        "//sandbox delete" => &["//sandbox create old", "//sandbox delete old"],
+        "//sandbox list" => &["//sandbox create listed", "//sandbox list"],
         "/arena reset" => &["/arena reset Cid"],
         "//sandbox leave" => {
             &["//sandbox create maze", "//sandbox invite maze Cid", "//sandbox leave maze"]
@@ -120,6 +131,7 @@ fn no_command_of_the_server_has_its_result_only_in_prose() {
     let world = with_nether();
     let enable = registry().commands().find(|it| it.name() == "/arena enable").unwrap();
     world.edit(&[Command::EXAMPLE_SETUP, enable.example()].concat());
+    world.record_run("Cid", 3);
     let server = Hosted::start(&world);
     let mut commands = Vec::from_iter(registry().commands().filter(|it| runs_on_server(it)));
     commands.sort_by_key(|command| command.name() == "/stop");

@@ -2,8 +2,13 @@
 
 mod arenas;
 mod bad_clients;
+mod block_log;
 mod brushes;
 mod building;
+mod decorating;
+mod drafts;
+mod entities;
+mod everyday;
 pub(crate) mod harness;
 mod hosting;
 mod identity;
@@ -16,6 +21,7 @@ mod runs;
 mod sandboxes;
 mod sessions;
 mod starting;
+mod team_sample;
 mod tools;
 mod travel;
 mod versions;

@@ -24,12 +24,10 @@ fn world() -> World {
     world
 }
 
-/// The bytes of the region files and the history.
+/// The bytes of the region files and the cassettes.
 fn kept(world: &World) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut all = files(world.path());
-    all.retain(|path, _| {
-        path.extension().is_some_and(|it| it == "mca") || path.starts_with("chunkwright/history")
-    });
+    all.retain(|path, _| path.extension().is_some_and(|it| it == "mca" || it == "cassette"));
     assert!(!all.is_empty());
     all
 }
@@ -194,7 +192,7 @@ fn bad_requests_and_a_sandbox_past_its_budget_change_nothing() {
     ann.chat("//shift 1 up");
     ann.run("//sandbox in idea set ice", "more than your budget of 25 blocks");
     ann.run("//sandbox in idea count ice", "Counted 0 blocks");
-    assert_eq!(ann.run("//sandbox list", "idea"), "idea, of ann: 10 blocks. Invited: nobody.");
+    ann.run("//sandbox list", "idea, of ann: 10 blocks. Invited: nobody.\ntheirs, of console");
     ann.chat("//sandbox clear");
     ann.run("//sandbox in idea set ice", "Changed 10 blocks");
     ann.run("//sandbox in idea commit", "Committed the sandbox idea. Changed 20 blocks");

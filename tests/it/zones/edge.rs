@@ -164,6 +164,9 @@ fn no_command_changes_anything_outside_and_its_leftover_completes_it() {
     let is_apart = |it: &Command| ["//fixlighting", "//leftovers apply"].contains(&&*it.name());
     // Commands on whole chunks skip a chunk that is partly outside, and have tests of their own.
     let is_apart = |it: &Command| is_apart(it) || it.name().contains("chunks");
+    // Plots bring zones of their own.
+    let is_apart =
+        |it: &Command| is_apart(it) || it.name().contains("/plot") || it.name() == "/setblock";
     // These change one block or only files, so they cannot cross an edge.
     let on_data = ["data.change", "server.level", "others.players", "server.repair"];
     let is_on_data = |node: &str| on_data.iter().any(|it| node.ends_with(it));

@@ -216,7 +216,7 @@ fn a_damaged_or_newer_file_stops_the_start() {
         assert!(chunkwright::config::open(world.path(), Access::Read).is_err(), "{bytes:?}");
     }
     let mut newer = good.clone();
-    newer[8] = 2;
+    newer[8] = 3;
     for (bytes, words) in [(Vec::new(), "is damaged"), (newer, "needs a newer Chunkwright")] {
         fs::write(&path, &bytes).unwrap();
         world.run("edit", &[ANN, ROW[0], ROW[1], "//set stone"]).fails(1, &["zones.bin", words]);

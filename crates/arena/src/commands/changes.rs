@@ -7,7 +7,7 @@ use chunkwright_command::{CommandError, Result};
 use chunkwright_parkour::{Arena, BadId, Id, Piece, State};
 
 use super::views::with_pieces;
-use super::{find, name, named, refuse_unreadable, reply_with_warning};
+use super::{find, name, named, refuse_unreadable, reply_with_warning, room};
 use crate::registry::{ArenaRegistry, ArenaSet};
 use crate::setting::{Setting, read_world, setting};
 
@@ -82,33 +82,39 @@ pub(super) fn switches() -> [Command; 2] {
 }
 
 fn apply(cx: &mut Context<'_>, name: &Id, setting: Setting) -> Result<Reply> {
-    let (arena, message) = ArenaRegistry::of(cx.session).change(cx.editor.world(), |arenas| {
-        let old = find(arenas, name)?;
-        let mut new = old.clone();
-        let pieces = put(cx, arenas, &mut new, setting)?;
-        let value = |&it: &Piece| Some(format!("{} to {}", it.key(), new.value(it)?));
-        let (is, set) =
-            (cx.unless_dry_run("is", "would be"), cx.unless_dry_run("set", "would set"));
-        let mut message = match pieces[..] {
-            [Piece::Enabled] => format!("The arena {name} {is} {}.", new.state()),
-            _ => format!(
-                "{name}: {set} {}.",
-                Vec::from_iter(pieces.iter().flat_map(value)).join(" and ")
-            ),
-        };
-        if old.world != new.world {
-            message += &format!(" Every position {is} dropped.");
-        }
-        match (old.state(), new.layout()) {
-            (State::Open, Err(why)) => message += &format!(" The arena {is} now shut: {why}."),
-            (State::Incomplete, Ok(_)) => {
-                message += &format!(" It is complete; `/arena enable {name}` opens it.");
+    let is_opening = matches!(setting, Setting::Enabled(true));
+    let (arena, message, warning) =
+        ArenaRegistry::of(cx.session).change(cx.editor.world(), |arenas| {
+            let old = find(arenas, name)?;
+            let mut new = old.clone();
+            let pieces = put(cx, arenas, &mut new, setting)?;
+            let value = |&it: &Piece| Some(format!("{} to {}", it.key(), new.value(it)?));
+            let (is, set) =
+                (cx.unless_dry_run("is", "would be"), cx.unless_dry_run("set", "would set"));
+            let mut message = match pieces[..] {
+                [Piece::Enabled] => format!("The arena {name} {is} {}.", new.state()),
+                _ => format!(
+                    "{name}: {set} {}.",
+                    Vec::from_iter(pieces.iter().flat_map(value)).join(" and ")
+                ),
+            };
+            if old.world != new.world {
+                message += &format!(" Every position {is} dropped.");
             }
-            _ => {}
-        }
-        Ok((arenas.file.with(&new, &arenas.config)?, (new, message)))
-    })?;
-    Ok(with_pieces(reply_with_warning(cx, &arena, message), &arena))
+            match (old.state(), new.layout()) {
+                (State::Open, Err(why)) => message += &format!(" The arena {is} now shut: {why}."),
+                (State::Incomplete, Ok(_)) => {
+                    message += &format!(" It is complete; `/arena enable {name}` opens it.");
+                }
+                _ => {}
+            }
+            let warning =
+                is_opening.then(|| room::warning(&new, arenas, cx.editor.world())).transpose()?;
+            Ok((arenas.file.with(&new, &arenas.config)?, (new, message, warning.flatten())))
+        })?;
+    let mut reply = reply_with_warning(cx, &arena, message);
+    reply.warnings.extend(warning);
+    Ok(with_pieces(reply, &arena))
 }
 
 /// Changes an arena, and gives the pieces that were set.

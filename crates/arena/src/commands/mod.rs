@@ -1,6 +1,7 @@
 //! Setting up parkour arenas.
 
 mod changes;
+mod room;
 mod scores;
 mod views;
 
@@ -11,8 +12,6 @@ use chunkwright_parkour::{Arena, ArenaFile, Id};
 
 use crate::kinds;
 use crate::registry::{ArenaRegistry, ArenaSet, playability_warning};
-
-pub use scores::reset_reply;
 
 /// The `/arena` commands.
 pub fn group() -> Group {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chunkwright_builder::commands::go;
 use chunkwright_builder::language::args::{flag, optional};
 use chunkwright_builder::language::kind::{self, Hint, Kind};
-use chunkwright_builder::{Command, Context, Needs, Place, Reply, Row, counted};
+use chunkwright_builder::{Command, Context, Needs, Place, Reply, Request, Row, counted};
 use chunkwright_command::{CommandError, Result};
 use chunkwright_geom::{Bounds, Seed};
 use chunkwright_parkour::{Arena, Course, Id, Piece};
@@ -115,7 +115,7 @@ pub(super) fn course() -> Command {
 
 pub(super) fn tp() -> Command {
     named("/arena|/uxmparkour tp")
-        .summary("Takes you to above an arena's start, looking along its heading.")
+        .summary("Takes you to above an arena's start, flying and looking along its heading.")
         .example(&["/arena create sky", "/arena set sky start 0 -50 0", "/arena tp sky"])
         .runs(name(), |cx, name| {
             let arenas = load(cx)?;
@@ -125,7 +125,12 @@ pub(super) fn tp() -> Command {
                 .start
                 .ok_or_else(|| CommandError::new(format!("`{name}` has no start yet")))?;
             let yaw = arena.heading.map_or(cx.session.place().yaw, |it| it.yaw().into());
-            Ok(go(cx, Place { dimension, position: start.offset(0, 1, 0), yaw, pitch: 0.0 }))
+            // The start block may be air, which only a run shows as a block.
+            let request = cx.session.body().map(|_| Request::Fly);
+            Ok(Reply {
+                request,
+                ..go(cx, Place { dimension, position: start.offset(0, 1, 0), yaw, pitch: 0.0 })
+            })
         })
 }
 

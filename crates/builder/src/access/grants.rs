@@ -22,6 +22,23 @@ pub fn permit_of_player(editor: &Editor, uuid: &Name, name: &Name) -> Result<Per
     Ok(permit(editor, &key, Some(uuid)))
 }
 
+/// The permit of the builder with this name or UUID.
+pub fn permit_of_builder(editor: &Editor, builder: &Name) -> Result<Permit> {
+    let (key, uuid) = Roster::identify(editor.world(), builder)?;
+    Ok(permit(editor, &key, uuid.as_ref()))
+}
+
+/// What a builder whom the zones have stopped can do about it, if anything.
+pub fn way_round_zones(privileges: &Privileges, editor: &Editor) -> Option<&'static str> {
+    let may_claim =
+        editor.zones().plots().is_some() && privileges.permissions.allows("chunkwright.plot.claim");
+    if privileges.may_bypass_zones() {
+        Some("`//zone bypass on` lets you edit anywhere")
+    } else {
+        may_claim.then_some("`/plot auto` claims a plot, and `/plot home` takes you to yours")
+    }
+}
+
 impl Privileges {
     /// Whether `//zone bypass on` has any effect.
     pub fn may_bypass_zones(&self) -> bool {

@@ -10,7 +10,7 @@ mod stored;
 
 pub use config::SessionsConfig;
 pub(crate) use grants::permit;
-pub use grants::permit_of_player;
+pub use grants::{permit_of_builder, permit_of_player, way_round_zones};
 pub use passwords::LoginThrottle;
 pub(crate) use passwords::{Holder, Passwords};
 pub use permissions::{Node, Permissions};

@@ -31,6 +31,8 @@ pub struct Budget {
     pub history_size: Option<u64>,
     /// The bytes of all clips together.
     pub clips_size: Option<u64>,
+    /// How many plots the builder may own.
+    pub max_plots: Option<u64>,
 }
 
 /// What opens an explicit session.

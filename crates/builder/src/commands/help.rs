@@ -6,7 +6,8 @@ use chunkwright_command::nested::registry;
 use super::shared::page;
 use crate::access::Needs;
 use crate::language::args::{optional, switch};
-use crate::language::{About, Command};
+use crate::language::kind::{Hint, Kind};
+use crate::language::{About, Command, kind};
 use crate::reply::{Reply, Row};
 
 pub(super) fn commands() -> [Command; 5] {
@@ -34,16 +35,25 @@ fn named(name: &'static str, example: &'static [&'static str]) -> About {
 /// `//help`, under this name.
 pub(super) fn help(name: &'static str, example: &'static [&'static str]) -> Command {
     let topic = optional("command", help::topic(), "The command to explain");
+    // Completion must treat this word as the start of a command.
+    let number = Kind::word(Hint::Command, |word| kind::read_number(word, &(1..=1_000_000)));
+    let number = optional("page", number, "That page of the list");
     let all = switch("-s", "Changes nothing: subcommands are always shown");
     named(name, example).summary("Lists the commands that you may run, or explains one.").runs(
-        (topic, all, page(), registry()),
-        |cx, (topic, _, page, registry)| {
+        (number, topic, all, page(), registry()),
+        |cx, (number, topic, _, page, registry)| {
+            let page = page.or(number);
             if let Some(entries) = topic {
                 return page.list(Reply::default(), entries.into_iter().map(row));
             }
             let entries = help::overview(registry, |it| it.is_allowed_for(&cx.session.privileges));
-            let reply = page.list(Reply::default(), entries.into_iter().map(row))?;
-            Ok(reply.line("`//help <command>` says more."))
+            if cx.session.body.is_none() {
+                let reply = page.list(Reply::default(), entries.into_iter().map(row))?;
+                return Ok(reply.line("`//help <command>` says more."));
+            }
+            // The game's chat shows few lines at once.
+            let reply = page.or(Some(1)).list(Reply::default(), entries.into_iter().map(row))?;
+            Ok(reply.line("`//help <page>` turns the page, and `//help <command>` says more."))
         },
     )
 }

@@ -4,14 +4,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytesize::ByteSize;
 use chunkwright_edit::{
-    ConflictPolicy, Entry, EntryFilter, Error as EditError, FileChange, ReplayOptions, Replayed,
-    Rescue, Stacks, Way,
+    ConflictPolicy, Entry, EntryFilter, Error as EditError, ReplayOptions, Replayed, Stacks, Way,
 };
 use chunkwright_upkeep::query::parse_duration;
 use jiff::{Timestamp, ZonedDateTime};
 
-use crate::access::Roster;
-use crate::clipboard::Pose;
+use super::shared::page;
+use crate::access::{Roster, Stored};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, located, optional, switch};
@@ -19,9 +18,13 @@ use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
 use crate::name::Name;
 use crate::reply::{self, Reply, Row, counted};
+use crate::rescued_clips::RescuedClips;
 
 pub(super) fn group() -> Group {
-    Group { title: "History", commands: vec![undo(), redo(), history(), clear_history()] }
+    Group {
+        title: "History",
+        commands: vec![undo(), redo(), history(), clear_history(), builders()],
+    }
 }
 
 fn undo() -> Command {
@@ -33,11 +36,83 @@ fn undo() -> Command {
         let start = since.map(|ago| SystemTime::now().checked_sub(ago).unwrap_or(UNIX_EPOCH));
         only_one([count, entry, start.map(EntryFilter::Since)]).map_err(|error| error.at(words))
     });
+    let hand =
+        switch("--hand", "Your last clicks, and not your commands. That is an edit of its own");
     Command::named("//undo|/undo", "history.undo")
         .summary("Takes back your last edits. Later work is spared, unless you insist.")
         .never_atomic()
+        .in_sandbox()
         .example(&["//set glass", "//undo"])
-        .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Undo, asked))
+        .runs((which, builder(), policy(), hand), |cx, (entries, owner, policy, hand)| match hand {
+            true => take_back_clicks(cx, plain_count(cx, (entries, &owner, policy), "`--hand`")?),
+            false => replay(cx, Way::Undo, (entries, owner, policy)),
+        })
+}
+
+/// The count, for an undo or redo that takes nothing else. `subject` is for the error.
+fn plain_count(
+    cx: &Context<'_>,
+    (entries, owner, policy): (EntryFilter, &HistoryOwner, ConflictPolicy),
+    subject: &str,
+) -> Result<usize> {
+    match entries {
+        EntryFilter::Latest(count)
+            if owner.key == *cx.session.key() && policy == ConflictPolicy::Spare =>
+        {
+            Ok(count)
+        }
+        _ => Err(CommandError::new(format!("{subject} takes a count, and nothing else"))),
+    }
+}
+
+fn take_back_clicks(cx: &mut Context<'_>, count: usize) -> Result<Reply> {
+    if cx.sandbox.is_some() {
+        return replay_in_sandbox(cx, Way::Undo, count);
+    }
+    let (editor, names) = (cx.editor, cx.session.keys());
+    let (time, clicks) = editor.last_clicks(&names, count, cx.progress)?;
+    if clicks == 0 {
+        return Ok(Reply {
+            changed: Some(0),
+            ..Reply::new("You have no click to undo.").with("clicks", clicks)
+        });
+    }
+    // Unlike any other undo, it is an edit of its own.
+    cx.command.edits = true;
+    let reply = cx.edit(|edit| Ok(edit.take_back_clicks(editor, &names, time.clone())?))?;
+    Ok(reply
+        .after(format_args!("Undid {}.", counted(clicks as u64, "click")))
+        .with("clicks", clicks))
+}
+
+fn replay_in_sandbox(cx: &mut Context<'_>, way: Way, count: usize) -> Result<Reply> {
+    let sandbox =
+        cx.sandbox.map(|which| cx.session.sandboxes.get(which)).transpose()?.unwrap_or_default();
+    let edits = cx.editor.replay_in_sandbox(&sandbox, way, count, cx.progress)?;
+    let [verb, did, _] = words(way);
+    let message = match edits {
+        0 => format!("There is nothing to {verb}."),
+        _ => format!("{did} {}.", counted(edits as u64, "change")),
+    };
+    Ok(Reply::new(message).with("edits", edits))
+}
+
+/// Undoes edits of the builder's own.
+pub(super) fn undo_own(
+    cx: &mut Context<'_>,
+    entries: EntryFilter,
+    policy: ConflictPolicy,
+) -> Result<Reply> {
+    let owner = HistoryOwner { builder: cx.session.name().clone(), key: cx.session.key().clone() };
+    replay(cx, Way::Undo, (entries, owner, policy))
+}
+
+/// The verb, its past, and its opposite.
+fn words(way: Way) -> [&'static str; 3] {
+    match way {
+        Way::Undo => ["undo", "Undid", "redo"],
+        Way::Redo => ["redo", "Redid", "undo"],
+    }
 }
 
 fn redo() -> Command {
@@ -46,6 +121,7 @@ fn redo() -> Command {
     Command::named("//redo|/redo", "history.redo")
         .summary("Makes undone edits again, with the very same blocks.")
         .never_atomic()
+        .in_sandbox()
         .example(&["//set glass,stone", "//undo", "//redo"])
         .runs((which, builder(), policy()), |cx, asked| replay(cx, Way::Redo, asked))
 }
@@ -76,6 +152,10 @@ fn replay(
     way: Way,
     (entries, owner, policy): (EntryFilter, HistoryOwner, ConflictPolicy),
 ) -> Result<Reply> {
+    if cx.sandbox.is_some() {
+        let count = plain_count(cx, (entries, &owner, policy), "a sandbox's history")?;
+        return replay_in_sandbox(cx, way, count);
+    }
     let permit = cx.session.permit(cx.editor);
     let play = ReplayOptions { way, entries, policy, zones: permit.as_ref() };
     let mut kept = RescuedClips::default();
@@ -130,7 +210,7 @@ fn history() -> Command {
         })
 }
 
-pub(super) fn local_time(time: SystemTime) -> String {
+pub(crate) fn local_time(time: SystemTime) -> String {
     ZonedDateTime::try_from(time).map(|time| time.strftime("%F %T").to_string()).unwrap_or_default()
 }
 
@@ -180,6 +260,37 @@ fn clear_history() -> Command {
         })
 }
 
+fn builders() -> Command {
+    Command::named("//builders", "history.list")
+        .summary("Lists the builders who have a history.")
+        .example(&["//builders"])
+        .runs(page(), |cx, page| {
+            let (roster, keys) = (Roster::read(cx.editor.world())?, cx.editor.builders());
+            let rows = keys.iter().filter_map(|key| {
+                let Stacks { undo, redo } = cx.editor.history(key);
+                let time = undo.iter().chain(&redo).map(Entry::time).max()?;
+                let (builder, to_undo) = (roster.name_of(key), counted(undo.len() as u64, "edit"));
+                let text = format!(
+                    "{builder}: {to_undo} to undo and {} to redo, the latest at {}",
+                    redo.len(),
+                    local_time(time)
+                );
+                let row = Row::new(text)
+                    .with("builder", builder)
+                    .with("time", Timestamp::try_from(time).ok());
+                Some(row.with("to_undo", undo.len()).with("to_redo", redo.len()))
+            });
+            let rows = Vec::from_iter(rows);
+            page.list(
+                Reply::new(format!(
+                    "The world has the histories of {}.",
+                    counted(rows.len() as u64, "builder")
+                )),
+                rows,
+            )
+        })
+}
+
 /// A builder as named, and the key of their history.
 struct HistoryOwner {
     builder: Name,
@@ -221,10 +332,7 @@ fn report(
     HistoryOwner { builder, key }: &HistoryOwner,
     play: ReplayOptions<'_>,
 ) -> Reply {
-    let [verb, did, opposite] = match play.way {
-        Way::Undo => ["undo", "Undid", "redo"],
-        Way::Redo => ["redo", "Redid", "undo"],
-    };
+    let [verb, did, opposite] = words(play.way);
     let (has_conflicts, edits) = (outcome.skipped.conflict > 0, entries.len());
     let mut reply = Reply {
         entry: entries.last().map(|entry| entry.number),
@@ -277,37 +385,4 @@ fn are_on_top(entries: &[Entry], undo_stack: &[Entry]) -> bool {
     let oldest = entries.iter().map(|entry| entry.number).min();
     // The stack is sorted by number, and holds all of `entries`.
     undo_stack.iter().rev().take(entries.len()).map(|entry| entry.number).min() == oldest
-}
-
-/// New clips that hold overwritten work which cannot come back, and what to tell the builder.
-#[derive(Default)]
-struct RescuedClips {
-    files: Vec<FileChange>,
-    warnings: Vec<String>,
-}
-
-impl RescuedClips {
-    fn of(cx: &mut Context<'_>, rescued: &[Rescue]) -> Result<Self> {
-        if rescued.is_empty() {
-            return Ok(Self::default());
-        }
-        const CAUSE: &str = "newer work stands where overwritten work";
-        let refused = |mut error: CommandError| {
-            error.message = format!(
-                "{CAUSE} would come back, and that cannot be kept as a clip, so nothing was changed: {}",
-                error.message
-            );
-            error
-        };
-        let names = cx.free_clip_names("overwritten", rescued.len()).map_err(refused)?;
-        let clips = Vec::from_iter(names.iter().zip(rescued.iter().map(|(_, clip)| clip)));
-        let warning = |(name, (dimension, clip)): (&Name, &Rescue)| {
-            let blocks = counted(clip.blocks(), "block");
-            format!(
-                "{CAUSE} ({blocks}) would have come back; `//paste -o --clip {name}` puts it back in {dimension}"
-            )
-        };
-        let files = cx.clip_files(&clips, &Pose::default()).map_err(refused)?;
-        Ok(Self { files, warnings: names.iter().zip(rescued).map(warning).collect() })
-    }
 }

@@ -18,6 +18,7 @@ mod adjust;
 mod backups;
 mod binding;
 mod biome;
+mod block_log;
 mod brush;
 mod building;
 mod chunk_selection;
@@ -43,6 +44,7 @@ mod navigation;
 mod pictures;
 mod placement;
 pub(crate) mod planting;
+mod plots;
 mod prune;
 mod region;
 mod restrictions;
@@ -63,16 +65,19 @@ mod strokes;
 mod terrain;
 mod tools;
 mod utility;
+mod vanilla;
 mod vertices;
 mod wands;
 mod zone;
 
 pub use backups::export_world;
 pub use clipboard::{LibraryEntry, LibraryKind};
+pub(crate) use history::local_time;
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;
 pub use prune::{Areas, pruning_group};
+pub use sandbox::OTHERS_SANDBOXES;
 pub use session::{go, pose, stand};
 pub use settling::settled_origin;
 pub use shared::player;
@@ -100,6 +105,7 @@ pub fn editing_groups() -> Vec<Group> {
         clipboard::group(),
         schematic::group(),
         utility::group(),
+        Group { title: "The game's commands", commands: vanilla::commands().into() },
         light::group(),
         pictures::group(),
         terrain::group(),
@@ -121,7 +127,9 @@ pub fn editing_groups() -> Vec<Group> {
 pub fn session_groups() -> Vec<Group> {
     vec![
         history::group(),
+        block_log::group(),
         zone::group(),
+        plots::group(),
         leftovers::group(),
         sandbox::group(),
         session::group(),

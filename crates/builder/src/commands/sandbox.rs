@@ -1,13 +1,20 @@
 //! Edits that only their builder, or the builder's guests, can see.
 
+use chunkwright_edit::Sandbox;
+
 use super::shared::player;
-use crate::access::Needs;
-use crate::error::Result;
+use crate::access::{Needs, Roster};
+use crate::context::Context;
+use crate::drafts::remove_draft;
+use crate::error::{CommandError, Result};
 use crate::language::args::{Args, optional, required};
 use crate::language::kind::{self, Domain, Hint, Kind};
 use crate::language::{About, Command, Group};
 use crate::sandboxes::SandboxId;
-use crate::{Invocation, Name, Reply, Request, Sharing};
+use crate::{Draft, Invocation, Mode, Name, Reply, Request, Sharing, counted};
+
+/// The permission to list and delete the sandboxes and drafts of others.
+pub const OTHERS_SANDBOXES: &str = "chunkwright.others.sandboxes";
 
 pub(super) fn group() -> Group {
     Group {
@@ -16,10 +23,15 @@ pub(super) fn group() -> Group {
             sandbox(),
             clear(),
             commit(),
+            enter(),
+            exit(),
+            resume(),
             create(),
+            share(),
             within(),
             invite(),
             kick(),
+            editable(),
             breakable(),
             delete(),
             leave(),
@@ -51,8 +63,8 @@ fn sandbox() -> Command {
     let about = "One that changes the world, or reads its blocks";
     Command::named("//sandbox", "sandbox.use")
         .summary(
-            "Runs a command in your sandbox, which only you see. The world, the disk and the \
-             history stay as they are.",
+            "Runs a command in your sandbox, which only you see. The world and the history stay \
+             as they are. `//sandbox undo` takes its last change back.",
         )
         .example(&["//sandbox set snow_block", "//sandbox count snow_block"])
         .runs(required("command", kind::command(), about), |cx, command| {
@@ -80,7 +92,101 @@ fn create() -> Command {
     for_owners("//sandbox create")
         .summary("Makes a shared sandbox, which lasts as long as your session.")
         .example(&["//sandbox create spleef"])
-        .runs(name(), |_, name| ask(Sharing::Create(name)))
+        .runs(name(), |_, name| ask(Sharing::Create(name, Sandbox::default())))
+}
+
+fn share() -> Command {
+    for_owners("//sandbox share")
+        .summary("Turns your own sandbox into a shared one, with all that it holds.")
+        .example(&["//sandbox set glass", "//sandbox share idea"])
+        .runs(name(), |cx, name| {
+            let is_entered = cx.session.entered == Some(SandboxId::Private);
+            if is_entered {
+                cx.session.entered = Some(SandboxId::Shared(name.clone()));
+            }
+            ask(Sharing::Share(name))
+        })
+}
+
+fn enter() -> Command {
+    let name =
+        optional("name", kind::name_of(Domain::Sandbox), "A shared sandbox; if left out, your own");
+    Command::named("//sandbox enter", "sandbox.use")
+        .summary(
+            "Sends all that you do to a sandbox, by hand and by command, until `//sandbox exit`.",
+        )
+        .example(&["//sandbox enter", "//set glass", "//undo", "//sandbox exit"])
+        .runs(name, |cx, name| {
+            let which = name.map_or(SandboxId::Private, SandboxId::Shared);
+            cx.session.sandboxes.get(&which)?;
+            let message = format!("You now build in {which}. `//sandbox exit` ends that.");
+            let reply = Reply::new(message).with("sandbox", which.name()).with("entered", true);
+            cx.session.entered = Some(which);
+            Ok(reply)
+        })
+}
+
+fn exit() -> Command {
+    Command::named("//sandbox exit", "")
+        .summary("Has you build in the real world again. The sandbox stays as it is.")
+        .example(&["//sandbox enter", "//sandbox exit"])
+        .runs((), |cx, ()| {
+            cx.session.entered = None;
+            Ok(Reply::new("You now build in the real world.").with("entered", false))
+        })
+}
+
+fn resume() -> Command {
+    let name =
+        optional("name", kind::name(), "A draft from `//sandbox list`; if left out, the newest");
+    Command::named("//sandbox resume", "sandbox.use")
+        .summary("Brings back what a sandbox held when your session on the server ended.")
+        .runs(name, |cx, name| {
+            let drafts = ended_drafts(cx, Some(cx.session.key()))?;
+            let draft =
+                drafts.iter().rfind(|draft| name.as_ref().is_none_or(|name| draft.name == *name));
+            let Some(Draft { name, path, label, .. }) = draft else {
+                let error = CommandError::new(
+                    name.iter()
+                        .fold("you have no draft".into(), |text, name| format!("{text} `{name}`")),
+                );
+                return Err(error.help("`//sandbox list` lists your drafts"));
+            };
+            let reply = Reply::new(format!(
+                "Resumed the draft {name}, of {}.",
+                counted(label.blocks, "block")
+            ));
+            let reply = Reply { count: Some(label.blocks.into()), ..reply }.with("sandbox", name);
+            let may_share = cx.session.privileges.permissions.allows("chunkwright.sandbox.share");
+            if label.is_shared && may_share && cx.session.privileges.mode != Mode::Shell {
+                let sandbox = Sandbox::default();
+                cx.editor.resume_draft(&sandbox, path)?;
+                return Ok(reply.and(ask(Sharing::Create(name.clone(), sandbox))?));
+            }
+            let private = &cx.session.sandboxes.private;
+            if !private.is_empty() {
+                return Err(CommandError::new("your sandbox is not empty")
+                    .help("commit, share or clear it first"));
+            }
+            remove_draft(cx.editor, private)?;
+            cx.editor.resume_draft(private, path)?;
+            Ok(reply)
+        })
+}
+
+/// The drafts of a builder, or of all, but for those of this session's sandboxes.
+fn ended_drafts(cx: &Context<'_>, builder: Option<&Name>) -> Result<Vec<Draft>> {
+    let mut drafts = Draft::list(cx.editor.world(), builder)?;
+    drafts.retain(|draft| !cx.session.sandboxes.is_kept_in(&draft.path));
+    Ok(drafts)
+}
+
+fn editable() -> Command {
+    let on = required("setting", kind::on_or_off(), "`on` or `off`");
+    for_owners("//sandbox editable")
+        .summary("Lets the guests of a shared sandbox of yours build in it, within your zones, or stops that.")
+        .example(&["//sandbox editable spleef on"])
+        .runs((name(), on), |_, (name, on)| ask(Sharing::Editable(name, on)))
 }
 
 fn within() -> Command {
@@ -96,7 +202,7 @@ fn within() -> Command {
     });
     let action = required("command", action, "As for `//sandbox`, or `clear` or `commit`");
     for_owners("//sandbox in")
-        .summary("Runs a command in a shared sandbox of yours, or clears or commits it.")
+        .summary("Runs a command in a shared sandbox that you may edit. Its owner may clear or commit it too.")
         .example(&["//sandbox in spleef set snow_block", "//sandbox in spleef clear"])
         .runs((name(), action), |cx, (name, action)| {
             let which = SandboxId::Shared(name);
@@ -131,10 +237,37 @@ fn breakable() -> Command {
 }
 
 fn delete() -> Command {
-    for_owners("//sandbox delete")
-        .summary("Ends a shared sandbox of yours.")
-        .example(&["//sandbox delete spleef"])
-        .runs(name(), |_, name| ask(Sharing::Delete(name)))
+    let name = required(
+        "name",
+        kind::name_of(Domain::Sandbox),
+        "A shared sandbox or a draft, or `private`",
+    );
+    let builder = optional(
+        "builder",
+        kind::name_of(Domain::Player),
+        "Whose. Another's need `chunkwright.others.sandboxes`",
+    );
+    Command::named("//sandbox delete", "sandbox.use")
+        .summary("Deletes a sandbox or a draft for good.")
+        .never_atomic()
+        .runs((name, builder), |cx, (name, builder)| {
+            let (world, own) = (cx.editor.world(), cx.session.key());
+            let key = builder.as_ref().map_or(Ok(own.clone()), |it| Roster::key(world, it))?;
+            if key != *own {
+                cx.session
+                    .privileges
+                    .require(OTHERS_SANDBOXES, "deleting another builder's sandbox")?;
+            }
+            let draft = ended_drafts(cx, Some(&key))?.into_iter().find(|draft| draft.name == name);
+            if cx.session.is_on_server() {
+                return ask(Sharing::Delete(name, builder, draft));
+            }
+            draft
+                .ok_or_else(|| CommandError::new(format!("there is no draft `{name}`")))?
+                .remove(world)?;
+            let deleted = cx.unless_dry_run("Deleted", "Would delete");
+            Ok(Reply::new(format!("{deleted} the draft {name}.")).with("sandbox", name))
+        })
 }
 
 fn leave() -> Command {
@@ -152,8 +285,18 @@ fn leave() -> Command {
 
 fn list() -> Command {
     Command::named("//sandbox list", "")
-        .only(Needs::Server)
-        .summary("Lists the shared sandboxes that you own or are invited to. The console sees all.")
+        .only(Needs::Nothing)
+        .summary(
+            "Lists your drafts, and the shared sandboxes that you own or are invited to. With \
+             `chunkwright.others.sandboxes` it lists everybody's.",
+        )
         .example(&["//sandbox list"])
-        .runs((), |_, ()| ask(Sharing::List))
+        .runs((), |cx, ()| {
+            let sees_all = cx.session.privileges.permissions.allows(OTHERS_SANDBOXES);
+            let drafts = ended_drafts(cx, (!sees_all).then_some(cx.session.key()))?;
+            match cx.session.is_on_server() {
+                true => ask(Sharing::List(drafts)),
+                false => Ok(Reply::listing_or(drafts.iter().map(Draft::row), "There is no draft.")),
+            }
+        })
 }

@@ -128,6 +128,11 @@ pub(super) fn page() -> Args<Page> {
 impl Page {
     const LINES: usize = 10;
 
+    /// This page if one was given, or else that one.
+    pub(super) fn or(self, page: Option<usize>) -> Self {
+        Self(self.0.or(page))
+    }
+
     /// Makes a reply a listing. Its message gets this page of the rows, and its JSON all of them.
     pub(super) fn list(self, reply: Reply, rows: impl IntoIterator<Item = Row>) -> Result<Reply> {
         let Self(Some(page)) = self else { return Ok(reply.listing(rows)) };

@@ -22,7 +22,7 @@ pub(super) fn group() -> Group {
 
 fn fill() -> Command {
     let depth = defaulted("depth", length(), "1", "How many layers, from your feet down");
-    Command::named("//fill", "fill")
+    Command::named("//fill|/fill", "fill")
         .summary("Fills a hole: the air around your feet, and straight down from there.")
         .edits()
         .example(&["//fill water 12 5"])

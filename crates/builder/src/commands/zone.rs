@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chunkwright_edit::Zone;
-use chunkwright_geom::{Bounds, Mould};
-use chunkwright_world::Progress;
+use chunkwright_geom::{BlockPos, Bounds, Mould};
+use chunkwright_world::{ChunkCache, Progress, View};
 
 use super::mould::unite;
+use super::session::go;
 use super::shared::{page, selection, selection_name};
 use crate::access::{Roster, Stored};
 use crate::context::Context;
@@ -17,10 +18,10 @@ use crate::language::kind::{self, Domain};
 use crate::language::{About, Command, Group};
 use crate::reply::counted;
 use crate::selections::Draft;
-use crate::{Name, Reply, Row};
+use crate::{Name, Place, Reply, Request, Row};
 
 pub(super) fn group() -> Group {
-    let commands = vec![add(), remove(), list(), show(), grant(), revoke(), bypass()];
+    let commands = vec![add(), remove(), list(), show(), tp(), grant(), revoke(), bypass()];
     Group { title: "Zones", commands }
 }
 
@@ -28,10 +29,23 @@ fn named(name: &'static str) -> About {
     Command::named(name, "zone.admin")
 }
 
+/// The zones that a builder may see: all for an administrator, and otherwise those that they hold.
+fn visible(cx: &Context<'_>) -> BTreeMap<String, Zone> {
+    let (mut zones, keys) = (BTreeMap::clone(&cx.editor.zones().all()), cx.session.keys());
+    if !sees_all(cx) {
+        zones.retain(|_, zone| keys.iter().any(|key| zone.builders.contains(key)));
+    }
+    zones
+}
+
+fn sees_all(cx: &Context<'_>) -> bool {
+    cx.session.privileges.permissions.allows("chunkwright.zone.admin")
+}
+
 /// The name of a zone that exists.
 fn zone() -> Args<Name> {
     located(required("zone", kind::name_of(Domain::Zone), "The zone")).then(|cx, (name, words)| {
-        let all = cx.editor.zones().all();
+        let all = visible(cx);
         if all.contains_key(name.as_str()) { Ok(name) } else { Err(unknown(&name, &all).at(words)) }
     })
 }
@@ -76,7 +90,7 @@ fn add() -> Command {
                      now edit it only in the zones granted to them."
                 );
             }
-            Ok(reply.with("open", zones.is_open(dimension)).with("was_open", was_open))
+            cx.log_rights(reply.with("open", zones.is_open(dimension)).with("was_open", was_open))
         })
 }
 
@@ -99,17 +113,18 @@ fn remove() -> Command {
                      `zones.open = []` in the config keeps it closed"
                 ));
             }
-            Ok(reply.with("zone", name).with("open", zones.is_open(&dimension)))
+            cx.log_rights(reply.with("zone", name).with("open", zones.is_open(&dimension)))
         })
 }
 
 fn list() -> Command {
-    named("//zone list")
-        .summary("Lists the zones of all dimensions, and who has them.")
+    Command::named("//zone list", "")
+        .summary("Lists the zones that you hold, and who else has them. `chunkwright.zone.admin` shows all.")
         .example(&["//zone add plot", "//zone list"])
         .runs(page(), |cx, page| {
-            let (all, roster) = (cx.editor.zones().all(), Roster::read(cx.editor.world())?);
-            let title = format!("The world has {}.", counted(all.len() as u64, "zone"));
+            let (all, roster) = (visible(cx), Roster::read(cx.editor.world())?);
+            let subject = if sees_all(cx) { "The world has" } else { "You hold" };
+            let title = format!("{subject} {}.", counted(all.len() as u64, "zone"));
             let rows = all.iter().map(|(name, zone)| describe(name, zone, &roster));
             page.list(Reply::new(title).and(rule(cx)), rows)
         })
@@ -122,11 +137,11 @@ fn show() -> Command {
         "The zone; if left out, those that you stand in",
     );
     let select = switch("-s", "Select it too, so that a player sees its outline");
-    named("//zone show")
-        .summary("Says where a zone lies, and who has it.")
+    Command::named("//zone show", "")
+        .summary("Says where a zone of `//zone list` lies, and who has it.")
         .example(&["//zone add plot", "//zone show plot -s"])
         .runs((name, select, selection_name()), |cx, (name, select, selection)| {
-            let (all, roster) = (cx.editor.zones().all(), Roster::read(cx.editor.world())?);
+            let (all, roster) = (visible(cx), Roster::read(cx.editor.world())?);
             let place = &cx.session.place;
             let is_here = |zone: &Zone| {
                 zone.dimension == place.dimension && zone.shape().contains(place.position)
@@ -138,7 +153,13 @@ fn show() -> Command {
                 None => Vec::from_iter(all.iter().filter(|(_, zone)| is_here(zone))),
             };
             let Some((first, zone)) = shown.first() else {
-                return Ok(Reply::new("You stand in no zone.").and(rule(cx)).listing([]));
+                return Ok(Reply::new(if sees_all(cx) {
+                    "You stand in no zone."
+                } else {
+                    "You stand in no zone of yours."
+                })
+                .and(rule(cx))
+                .listing([]));
             };
             let rows = shown.iter().map(|(name, it)| describe(name, it, &roster));
             let mut reply = Reply::default().listing(rows);
@@ -153,6 +174,32 @@ fn show() -> Command {
         })
 }
 
+fn tp() -> Command {
+    Command::named("//zone tp", "")
+        .summary("Takes you to the middle of a zone of `//zone list`, on top of what stands there.")
+        .example(&["//zone add plot", "//zone tp plot"])
+        .runs(zone(), |cx, name| {
+            let all = visible(cx);
+            let zone = all.get(name.as_str()).ok_or_else(|| unknown(&name, &all))?;
+            let (dimension, Bounds { min, max }) = (zone.dimension.clone(), zone.bounds());
+            let (world, [x, z]) =
+                (cx.editor.world(), [min.x.midpoint(max.x), min.z.midpoint(max.z)]);
+            let (chunks, height) = (ChunkCache::new(world, &dimension)?, world.height(&dimension)?);
+            let (view, top) = (chunks.view(), max.y.clamp(height.min_y, height.max_y));
+            let is_filled = |y| {
+                view.block(BlockPos::new(x, y, z)).ok().flatten().is_some_and(|it| !it.is_air())
+            };
+            let floors = (height.min_y..=top).rev().chain(top..=height.max_y);
+            let floor = floors
+                .into_iter()
+                .find(|&y| is_filled(y) && !is_filled(y + 1) && !is_filled(y + 2));
+            let position = BlockPos::new(x, floor.map_or(world.spawn().y, |y| y + 1), z);
+            let request = (floor.is_none() && cx.session.body.is_some()).then_some(Request::Fly);
+            let place = Place { dimension, position, ..cx.session.place.clone() };
+            Ok(Reply { request, ..go(cx, place).with("zone", name) })
+        })
+}
+
 fn grant() -> Command {
     let minion = switch("--minion", "Grant it even if that is another player's minion");
     named("//zone grant")
@@ -160,23 +207,38 @@ fn grant() -> Command {
         .summary("Lets a builder edit a zone. They need not have been seen yet.")
         .example(&["//zone add plot", "//zone grant plot Ann"])
         .runs((zone(), builder(), minion), |cx, (name, builder, is_minion)| {
-            let world = cx.editor.world();
-            let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
-            // A player could name a minion after somebody who has not joined yet, to receive their
-            // zone.
-            let is_other = |owner: &&str| *owner != cx.session.name().as_str();
-            if let Some(owner) = roster.owner_of(&key).filter(is_other).filter(|_| !is_minion) {
-                return Err(CommandError::new(format!("`{builder}` is a minion of {owner}")).help(
-                    "add `--minion` if you mean it. For a player of that name, give their UUID, \
-                     or wait until they have joined",
-                ));
-            }
-            let warnings = Vec::from_iter(cx.unknown_builder(&builder)?.map(|it| it.to_string()));
+            let (key, warnings) = grantee(cx, &builder, is_minion)?;
             change_grants(cx, &name, |builders| Ok(builders.insert(key.to_string())))?;
             let granted = cx.unless_dry_run("Granted", "Would grant");
             let reply = Reply::new(format!("{granted} the zone {name} to {builder}."));
-            Ok(Reply { warnings, ..reply.with("zone", name).with("builder", builder) })
+            cx.log_rights(Reply { warnings, ..reply.with("zone", name).with("builder", builder) })
         })
+}
+
+/// The key under which a builder is granted a zone, and a warning if the world does not know them.
+pub(super) fn grantee(
+    cx: &Context<'_>,
+    builder: &Name,
+    may_be_minion: bool,
+) -> Result<(Name, Vec<String>)> {
+    let world = cx.editor.world();
+    let (roster, key) = (Roster::read(world)?, Roster::key(world, builder)?);
+    // A player could name a minion after somebody who has not joined yet, to receive their zone.
+    let is_other = |owner: &&str| *owner != cx.session.name().as_str();
+    if let Some(owner) = roster.owner_of(&key).filter(is_other).filter(|_| !may_be_minion) {
+        return Err(CommandError::new(format!("`{builder}` is a minion of {owner}")).help(
+            "add `--minion` if you mean it. For a player of that name, give their UUID, or wait \
+             until they have joined",
+        ));
+    }
+    Ok((key, Vec::from_iter(cx.unknown_builder(builder)?.map(|it| it.to_string()))))
+}
+
+/// Takes a builder's grants out of `builders`, and says whether there were any.
+pub(super) fn revoke_from(builders: &mut BTreeSet<String>, key: &Name, roster: &Roster) -> bool {
+    // A player may have been granted it by name and, before they joined, by UUID too.
+    let meant = roster.name_of(key.as_str());
+    builders.extract_if(.., |it| roster.name_of(it) == meant).count() > 0
 }
 
 fn revoke() -> Command {
@@ -187,17 +249,13 @@ fn revoke() -> Command {
         .runs((zone(), builder()), |cx, (name, builder)| {
             let world = cx.editor.world();
             let (roster, key) = (Roster::read(world)?, Roster::key(world, &builder)?);
-            // A player may have been granted it by name and, before they joined, by UUID too.
-            let meant = roster.name_of(key.as_str());
-            change_grants(cx, &name, |builders| {
-                match builders.extract_if(.., |it| roster.name_of(it) == meant).count() {
-                    0 => Err(CommandError::new(format!("`{name}` is not granted to {builder}"))),
-                    _ => Ok(()),
-                }
+            change_grants(cx, &name, |builders| match revoke_from(builders, &key, &roster) {
+                true => Ok(()),
+                false => Err(CommandError::new(format!("`{name}` is not granted to {builder}"))),
             })?;
             let took = cx.unless_dry_run("Took", "Would take");
             let reply = Reply::new(format!("{took} the zone {name} from {builder}."));
-            Ok(reply.with("zone", name).with("builder", builder))
+            cx.log_rights(reply.with("zone", name).with("builder", builder))
         })
 }
 

@@ -26,12 +26,14 @@ const DESTRUCTIVE: &[&str] = &[
     "drop",
     "kick",
     "op",
+    "purge",
     "redo",
     "remove",
     "reset",
     "revoke",
     "stop",
     "undo",
+    "untrust",
 ];
 
 /// The language of the editor's commands.

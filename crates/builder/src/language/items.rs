@@ -19,7 +19,7 @@ pub(crate) fn items() -> Kind<Vec<String>> {
 }
 
 /// One item.
-pub(crate) fn item() -> Kind<String> {
+pub fn item() -> Kind<String> {
     Kind::words(hint(), |words| read_item(words.next_word(), words.version()))
 }
 
@@ -30,7 +30,7 @@ fn hint() -> Hint {
 }
 
 /// A name of the form `name` or `namespace:name`, in lower case. `what` is for the error.
-pub(super) fn read_id(word: Word<'_>, what: &str) -> Result<String> {
+pub(crate) fn read_id(word: Word<'_>, what: &str) -> Result<String> {
     let id = word.text.to_ascii_lowercase();
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
     if id.splitn(2, ':').all(|part| !part.is_empty() && part.chars().all(is_allowed)) {

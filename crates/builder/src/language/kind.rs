@@ -18,6 +18,7 @@ pub use super::entities::{entity_filter, one_entity};
 use super::grammar::Invocation;
 pub use super::grammar::Kind;
 pub use super::images::image;
+pub use super::items::item;
 pub(crate) use super::masks::{mask, mask_or_biomes};
 pub use super::position::position;
 pub(crate) use super::position::{column, feet_in, layer, point};
@@ -54,8 +55,8 @@ pub(crate) fn block() -> Kind<BlockState> {
     })
 }
 
-/// The name of a builder.
-pub(crate) fn name() -> Kind<Name> {
+/// The name of a builder, or of something that a builder has made.
+pub fn name() -> Kind<Name> {
     Kind::word(Hint::Word, |word| word.text.parse())
 }
 
@@ -89,7 +90,7 @@ pub(crate) fn name_of(domain: Domain) -> Kind<Name> {
 }
 
 /// `on` or `off`.
-pub(crate) fn on_or_off() -> Kind<bool> {
+pub fn on_or_off() -> Kind<bool> {
     keyword(&[("on", true), ("off", false)]).completed_with(&["on", "off"])
 }
 

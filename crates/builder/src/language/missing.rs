@@ -9,11 +9,8 @@ use crate::error::CommandError;
 type Row = (&'static str, Option<&'static str>);
 
 /// Each group's description and rows.
-const LACKING: &[(&str, &[Row])] = &[
-    ("a FastAsyncWorldEdit command", FAWE),
-    ("a CoreProtect command", &[("/coreprotect|/core|/co", Some("//history"))]),
-    ("a Minecraft command", MINECRAFT),
-];
+const LACKING: &[(&str, &[Row])] =
+    &[("a FastAsyncWorldEdit command", FAWE), ("a Minecraft command", MINECRAFT)];
 
 /// WorldEdit's commands that cannot exist here, each with the reason.
 const IMPOSSIBLE: &[(&str, &str)] = &[
@@ -57,10 +54,10 @@ const MINECRAFT: &[Row] = &[
     ("/kill", Some("/remove")),
     ("/advancement,/attribute,/ban-ip,/bossbar,/clear,/damage,/datapack,/debug", None),
     ("/dialog,/effect,/enchant,/execute,/experience|/xp", None),
-    ("/fetchprofile,/fillbiome,/forceload,/function,/give,/item,/jfr", None),
-    ("/locate,/locatebiome,/loot,/me,/msg|/tell|/w,/pardon-ip,/particle,/place,/playsound", None),
+    ("/fetchprofile,/fillbiome,/forceload,/function,/item,/jfr", None),
+    ("/locate,/locatebiome,/loot,/me,/pardon-ip,/particle,/place,/playsound", None),
     ("/publish,/random,/recipe,/replaceitem,/return,/ride,/save-off,/save-on,/schedule", None),
-    ("/scoreboard,/seed,/setblock,/setidletimeout,/spawnpoint,/spectate", None),
+    ("/scoreboard,/seed,/setidletimeout,/spawnpoint,/spectate", None),
     ("/spreadplayers,/stopsound,/stopwatch,/tag,/team,/teammsg|/tm,/tellraw,/test", None),
     ("/tick,/title,/transfer,/trigger,/version,/waypoint,/weather,/worldborder", None),
 ];

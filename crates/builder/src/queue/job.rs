@@ -8,7 +8,7 @@ use chunkwright_world::Progress;
 
 use crate::error::Result;
 use crate::{Bindings, Body, Invocation, Name, Outline, Place, Recording, Reply};
-use crate::{Privileges, Session};
+use crate::{Privileges, SandboxId, Session};
 
 /// A command, with the builder's place and body at the time when it was given.
 #[derive(Debug)]
@@ -61,6 +61,8 @@ pub struct SessionSnapshot {
     pub selections: Vec<Name>,
     /// Whether `//zone bypass` is on.
     pub bypasses_zones: bool,
+    /// The sandbox that the builder has entered.
+    pub entered: Option<SandboxId>,
 }
 
 impl<T> CommandJob<T> {
@@ -122,6 +124,7 @@ impl SessionSnapshot {
             outline: session.outline(),
             selections: session.selection_names().cloned().collect(),
             bypasses_zones: session.bypasses_zones(),
+            entered: session.entered.clone(),
         }
     }
 }

@@ -60,6 +60,11 @@ impl<T> SessionQueue<T> {
         self.waiting.push_back(job);
     }
 
+    /// The command of the first waiting job.
+    pub fn next_command(&self) -> Option<&'static Command> {
+        self.waiting.front()?.invocation.as_ref().map(Invocation::command)
+    }
+
     /// Starts the first waiting job unless one is running, and says whether it did.
     ///
     /// `privileges` gives the job's permissions and its speed limit. `prepare` runs first, on the

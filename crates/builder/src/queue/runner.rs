@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 use super::job::JobId;
 use super::{CommandJob, CommandOutcome, FinishedJob, SessionSnapshot};
 use crate::error::{CommandError, Result};
-use crate::{Privileges, Reply, Session};
+use crate::{Privileges, Registry, Reply, Session};
 
 /// Runs the jobs of any number of [`SessionQueue`](super::SessionQueue)s on one editor.
 ///
@@ -62,6 +62,9 @@ impl CommandRunner {
         let work = move || -> Result<_> {
             let mut session = prepare(&editor)?;
             session.prepare_for_command(privileges, place.clone(), body);
+            if let Some(&registry) = session.extensions.get::<Registry>() {
+                session.restore_bindings(registry, &editor);
+            }
             let reply = invocation.map_or(Ok(Reply::default()), |invocation| {
                 editor.durably(|| session.run(invocation, &editor, &progress), |it| it.needs_save)
             });

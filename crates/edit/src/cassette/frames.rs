@@ -224,7 +224,7 @@ impl Frame {
     }
 
     /// Whether it changes the blocks, biomes or entities of a record in that layer.
-    fn is_edit(&self, layer: Layer) -> bool {
+    pub(crate) fn is_edit(&self, layer: Layer) -> bool {
         self.effect.is_real() || layer == Layer::Entities && !self.is_idle()
     }
 

@@ -1,6 +1,7 @@
 //! Running a transaction, and entering its cassette in the history.
 
 use super::{Editor, Job};
+use crate::block_log::LogRecord;
 use crate::cassette::{Cassette, Frames};
 use crate::history::{Retention, Step, check_room};
 use crate::journal::Epoch;
@@ -18,6 +19,8 @@ use std::time::UNIX_EPOCH;
 enum Listing {
     InHistory,
     Unlisted,
+    /// In no history, but in the block log.
+    ByHand,
 }
 
 impl Editor {
@@ -51,7 +54,18 @@ impl Editor {
         if crosses { Ok(None) } else { outcome.map(Some) }
     }
 
-    /// Makes a change that is in no history, as building by hand is. It is as safe as any other.
+    /// Makes the change of one click. It is in no history, but each block and entity that it changes
+    /// gets a record in the block log.
+    pub fn edit_by_hand<E: From<Error>>(
+        &self,
+        job: &Job<'_>,
+        work: impl FnMut(&mut Transaction<'_>) -> Result<(), E>,
+    ) -> Result<Outcome, E> {
+        self.journal.memory().check_not_atomic()?;
+        self.transact(job, Listing::ByHand, work)
+    }
+
+    /// Makes a change that is in no history, such as generating chunks. It is as safe as any other.
     pub fn edit_unlisted<E: From<Error>>(
         &self,
         job: &Job<'_>,
@@ -69,6 +83,7 @@ impl Editor {
     ) -> Result<Outcome, E> {
         // A click does not wait in its builder's queue, only for its chunks.
         let queue = (listing == Listing::InHistory).then_some(job.builder);
+        self.introduce(job.builder, job.command, job.progress);
         self.synchronizer.run(queue, job.progress, |locks| {
             let epoch = self.journal.begin()?;
             let ((file, spool), base) = (self.journal.cassette_store.blank(), Frames::default());
@@ -99,18 +114,25 @@ impl Editor {
         if let Some(sandboxed) = &self.sandboxed {
             return sandboxed.keep(self, transaction, max_size);
         }
-        let files = std::mem::take(&mut transaction.files);
+        let (files, rollback) =
+            (std::mem::take(&mut transaction.files), transaction.rollback.take());
         let (mut recorder, tally, bounds) = transaction.finish()?;
         let mut outcome = Outcome { bounds, ..tally.outcome(&recorder.frames) };
         if outcome.entities.removed > 0 || recorder.frames.whole.replaces_chunks() {
             self.check_may_delete()?;
         }
         if recorder.frames.is_empty() {
-            if !files.is_empty() {
-                drop(self.admit(epoch, job.progress, &files)?);
+            // Clicks that later work has replaced are done with too, or none before them could be undone.
+            let clicks = rollback.filter(|it| it.clicks.is_some());
+            if !files.is_empty() || clicks.is_some() {
+                let mut memory = self.admit(epoch, job.progress, &files)?;
+                clicks.into_iter().for_each(|it| memory.enter(job.builder, Step::RolledBack(it)));
             }
             return Ok(outcome);
         }
+        let records = (listing == Listing::ByHand)
+            .then(|| LogRecord::of_click(&self.world, &recorder.frames));
+        let records = records.transpose()?;
         // This edit clears the light of neighbouring chunks without locking them. An edit there may
         // be clearing the light of our chunks, so from here on such edits run one at a time.
         let changed = recorder.frames.terrain().map(|(key, _)| key.clone());
@@ -126,8 +148,9 @@ impl Editor {
         let original =
             memory.enter_cassette(&self.world, &self.journal.cassette_store, file, &cassette);
         self.announce(Some(job.builder), &cassette.frames, strategy);
-        if listing == Listing::Unlisted {
+        if listing != Listing::InHistory {
             memory.enter(job.builder, Step::Unlisted(original));
+            records.into_iter().for_each(|records| memory.enter_records(job.builder, records));
             return Ok(outcome);
         }
         let entry = Entry {
@@ -146,6 +169,10 @@ impl Editor {
         outcome.entry = Some(entry.number);
         let retention = Retention { max_size, keep_days: self.config.keep_days };
         memory.enter_entry(job.builder, entry, retention);
+        if let Some(mut rollback) = rollback {
+            rollback.entry = outcome.entry;
+            memory.enter(job.builder, Step::RolledBack(rollback));
+        }
         Ok(outcome)
     }
 }

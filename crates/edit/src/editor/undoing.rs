@@ -7,7 +7,7 @@ use crate::outcome::Tally;
 use crate::recorder::Recorder;
 use crate::replay::{self, Replay, ReplayOptions};
 use crate::synchronizer::ChunkLocks;
-use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, isolated};
+use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, Way, isolated};
 use chunkwright_geom::Bounds;
 use chunkwright_world::Progress;
 
@@ -29,6 +29,7 @@ impl Editor {
         progress: &Progress,
         mut keep: impl FnMut(&[Rescue]) -> Result<Vec<FileChange>, E> + Send,
     ) -> Result<Replayed, E> {
+        self.introduce(builder, if play.way == Way::Undo { "//undo" } else { "//redo" }, progress);
         let play = |locks: &ChunkLocks<'_>| self.play(builder, play, locks, progress, &mut keep);
         isolated(|| self.synchronizer.run(Some(builder), progress, play))
     }
@@ -52,6 +53,11 @@ impl Editor {
         let spool = |address| memory.spool(&self.journal.cassette_store, address);
         let entries = memory.history.stacks(builder).select(way, filter)?;
         let entries = Vec::from_iter(entries.into_iter().cloned());
+        for entry in entries.iter().filter(|_| way == Way::Redo) {
+            if memory.history.rolled_back_by(entry.number).is_some_and(|by| by != builder) {
+                return Err(Error::RedoOfRolledBack(entry.number).into());
+            }
+        }
         let cassettes: Vec<_> = (entries.iter())
             .map(|entry| (spool(entry.original), entry.latest.map(spool)))
             .collect();
@@ -59,15 +65,25 @@ impl Editor {
         drop(memory);
 
         let mut opened = Vec::new();
-        for (original, latest) in cassettes {
+        for (index, (original, latest)) in cassettes.into_iter().enumerate() {
             progress.check().map_err(Error::from)?;
-            let original = Cassette::open(original, None)?;
+            let mut original = Cassette::open(original, None)?;
             let latest = latest.map(|it| Cassette::open(it, Some(&original.spool))).transpose()?;
-            opened.push((original, latest));
+            let is_redone = |number| entries[..index].iter().any(|it| it.number == number);
+            let amended = match policy {
+                ConflictPolicy::WholeChunks => Default::default(),
+                _ => self.leave_out_undone(
+                    entries[index].number,
+                    &mut original.frames,
+                    is_redone,
+                    progress,
+                )?,
+            };
+            opened.push((original, latest, amended));
         }
-        let replays = opened
-            .iter()
-            .map(|(original, latest)| Replay::new(way, original, latest.as_ref(), policy));
+        let replays = opened.iter().map(|(original, latest, amended)| {
+            Replay::new(way, original, latest.as_ref(), policy).merging(amended)
+        });
         let replays = Vec::from_iter(replays);
         let _turn = replay::lock(&replays, locks, &self.light_locks, progress)?;
 

@@ -1,12 +1,14 @@
 //! Finding damage in a history, without playing it.
 
 use super::{Address, CassetteStore, Entry, HistoryConfig, StoredHistory};
+use crate::block_log::Database;
 use crate::cassette::Cassette;
 use crate::{Error, Result};
 use chunkwright_world::{Progress, World};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Reads the log and every cassette that it needs, and describes each file that cannot be used.
+/// Reads the log, every cassette that it needs and the block log, and describes each file that cannot
+/// be used.
 /// Writes nothing, and fails only if it is cancelled.
 pub fn check_history(
     world: &World,
@@ -38,7 +40,9 @@ pub fn check_history(
     for (address, error, edit) in failures {
         files.entry(address.file).or_insert((error, edit, 0)).2 += 1;
     }
-    Ok(files.into_values().map(|(error, edit, count)| describe(&error, &edit, count)).collect())
+    let cassettes = files.into_values().map(|(error, edit, count)| describe(&error, &edit, count));
+    let block_log = Database::new(world, config).check().err();
+    Ok(cassettes.chain(block_log.map(|error| error.to_string())).collect())
 }
 
 /// An error comes with the address of the cassette that has it.

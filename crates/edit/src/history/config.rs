@@ -20,11 +20,21 @@ pub struct HistoryConfig {
     /// A folder to use in place of `chunkwright/history`. A relative path starts at the world, and
     /// `~` is the home folder.
     pub dir: Option<PathBuf>,
+    /// Past this size the oldest records of the block log are deleted.
+    pub log_max_size: ByteSize,
+    /// Records of the block log that are older than this are deleted.
+    pub log_keep_days: u32,
 }
 
 impl Default for HistoryConfig {
     fn default() -> Self {
-        Self { max_size: ByteSize::gib(2), keep_days: 30, dir: None }
+        Self {
+            max_size: ByteSize::gib(2),
+            keep_days: 30,
+            dir: None,
+            log_max_size: ByteSize::gib(2),
+            log_keep_days: 365,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the log records.
 
-use super::{Address, Entry, Stacks, Way};
+use super::{Address, Covered, Entry, Rollback, Stacks, Way};
+use crate::block_log::LogRecord;
 use serde::{Deserialize, Serialize};
 
 /// A step, and the builder who made it.
@@ -27,6 +28,15 @@ pub(crate) enum Step {
     /// The changes to [our own files](crate::own_files) up to this number. It belongs to no
     /// builder.
     FilesChanged(u64),
+    /// An undone edit that later ones cover. Only a shortened log says so; otherwise it follows from
+    /// the undo.
+    Covered(Covered),
+    /// What the builder's latest edit has taken back.
+    RolledBack(Rollback),
+    /// New records of the block log. It belongs to no builder.
+    Logged(Vec<LogRecord>),
+    /// The block log's database has all records so far, up to this id. It belongs to no builder.
+    Indexed(u64),
 }
 
 impl Step {
@@ -43,10 +53,12 @@ impl Step {
         match self {
             Self::Edited(entry) => is_sound(entry),
             Self::Played { cassette, original, .. } => fits(*cassette) && fits(*original),
-            Self::Pruned(_) => true,
+            Self::Pruned(_) | Self::RolledBack(_) => true,
+            Self::Covered(covered) => is_sound(&covered.entry),
+            Self::Logged(records) => records.iter().all(|record| is_plausible_number(record.id)),
             Self::Replaced(stacks) => stacks.entries().all(is_sound),
             Self::Unlisted(cassette) => fits(*cassette),
-            Self::FilesChanged(number) => is_plausible_number(*number),
+            Self::FilesChanged(number) | Self::Indexed(number) => is_plausible_number(*number),
         }
     }
 }
@@ -73,6 +85,6 @@ pub(crate) fn describe((builder, step): &Event) -> Option<String> {
         Step::Played { way: Way::Undo, .. } => Some(format!("an undo by {builder}")),
         Step::Played { way: Way::Redo, .. } => Some(format!("a redo by {builder}")),
         Step::Unlisted(_) => Some(format!("a change by {builder} on the server")),
-        Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => None,
+        _ => None,
     }
 }

@@ -17,7 +17,7 @@ use chunkwright_fs::Disk;
 use std::path::{Path, PathBuf};
 
 const MAGIC: [u8; 8] = *b"CWHISTRY";
-/// Version 2 added `Step::FilesChanged` and the numbers of entries, also in the header.
+/// Version 2 added the steps from `Step::FilesChanged` on, and the numbers of entries, also in the header.
 const VERSION: u32 = 2;
 const HEADER: usize = 36;
 

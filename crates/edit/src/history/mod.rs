@@ -4,10 +4,12 @@ mod cassette_store;
 mod check;
 mod compaction;
 mod config;
+mod covered;
 mod edited;
 mod event;
 mod group;
 mod log;
+mod rollbacks;
 mod room;
 mod stacks;
 mod version_1;
@@ -16,17 +18,21 @@ pub(crate) use cassette_store::{Address, CassetteStore, Cassettes};
 pub use check::check_history;
 pub(crate) use compaction::Compactor;
 pub use config::HistoryConfig;
+pub(crate) use covered::Covered;
 pub(crate) use edited::EditedChunks;
 pub(crate) use event::{Event, Step, describe};
 pub(crate) use group::EntryGroup;
 pub(crate) use log::{Contents, Log};
+pub(crate) use rollbacks::{Rollback, Rollbacks};
 pub(crate) use room::check_room;
 pub(crate) use stacks::Retention;
 pub use stacks::{Entry, EntryFilter, Stacks, Way};
 
 use crate::Result;
+use crate::block_log::LogRecord;
 use chunkwright_world::{Access, World};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// The stacks of all builders.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +42,13 @@ pub(crate) struct UserHistory {
     pub(crate) last_file_change: u64,
     /// The highest number that an entry has had, also one that is gone or was rolled back.
     pub(crate) last_entry: u64,
+    /// Undone edits that later ones still cover, each with its builder.
+    covered: Vec<(String, Covered)>,
+    pub(crate) rollbacks: Rollbacks,
+    /// The records of the block log that its database may lack, by id.
+    pub(crate) records: BTreeMap<u64, LogRecord>,
+    /// The highest id that a record has had.
+    pub(crate) last_record: u64,
 }
 
 impl UserHistory {
@@ -47,18 +60,96 @@ impl UserHistory {
 
     pub(crate) fn apply(&mut self, (builder, step): &Event) {
         let stacks = self.builders.entry(builder.clone()).or_default();
+        let count = stacks.undo.len() + stacks.redo.len();
         match step {
             Step::Edited(entry) => {
+                let had_undone = !std::mem::take(&mut stacks.redo).is_empty();
                 stacks.undo.push(entry.clone());
-                stacks.redo.clear();
                 self.last_entry = self.last_entry.max(entry.number);
+                if had_undone {
+                    self.forget_unneeded();
+                }
             }
-            Step::Played { way, entry, cassette, .. } => stacks.play(*way, *entry, *cassette),
-            Step::Pruned(count) => drop(stacks.undo.drain(..stacks.undo.len().min(*count))),
-            Step::Replaced(new) => stacks.clone_from(new),
+            Step::Played { way, entry, cassette, .. } => {
+                stacks.play(*way, *entry, *cassette);
+                self.covered.retain(|(_, covered)| covered.entry.number != *entry);
+                if *way == Way::Undo {
+                    self.note_covered(builder);
+                }
+            }
+            Step::Pruned(oldest) => {
+                stacks.undo.drain(..stacks.undo.len().min(*oldest));
+                self.forget_unneeded();
+            }
+            Step::Replaced(new) => {
+                stacks.clone_from(new);
+                self.covered.retain(|(owner, _)| owner != builder);
+                if count > 0 {
+                    self.forget_unneeded();
+                }
+            }
             Step::Unlisted(_) => {}
             Step::FilesChanged(number) => self.last_file_change = *number,
+            Step::Covered(covered) => self.covered.push((builder.clone(), covered.clone())),
+            Step::RolledBack(rollback) => self.rollbacks.add(builder, rollback.clone()),
+            Step::Logged(records) => {
+                self.records.extend(records.iter().map(|record| (record.id, record.clone())));
+                self.last_record = records.iter().map(|it| it.id).fold(self.last_record, u64::max);
+            }
+            Step::Indexed(id) => {
+                self.records = self.records.split_off(&(id + 1));
+                self.last_record = self.last_record.max(*id);
+            }
         }
+    }
+
+    /// The undone edits that the entry with this number covers, the newest first.
+    pub(crate) fn covered_by(&self, number: u64) -> Vec<Entry> {
+        let covered = self.covered.iter().filter(|(_, it)| it.by.contains(&number));
+        let mut entries = Vec::from_iter(covered.map(|(_, it)| it.entry.clone()));
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.number));
+        entries
+    }
+
+    /// Who has rolled back the entry with this number, unless that was undone or restored since.
+    pub(crate) fn rolled_back_by(&self, number: u64) -> Option<&str> {
+        let mut ways =
+            self.standing_rollbacks().filter_map(|(by, it)| Some((by, it.way_of(number)?)));
+        ways.next_back().filter(|(_, way)| *way == Way::Undo).map(|(by, _)| &**by)
+    }
+
+    /// The times of those clicks of a builder that `//undo --hand` has taken back.
+    pub(crate) fn clicks_taken_back(&self, builder: &str) -> Vec<Range<u64>> {
+        let own = self.standing_rollbacks().filter(|(by, _)| by == builder);
+        own.filter_map(|(_, rollback)| rollback.clicks.clone()).collect()
+    }
+
+    fn standing_rollbacks(&self) -> impl DoubleEndedIterator<Item = &(String, Rollback)> {
+        self.rollbacks.0.iter().filter(|(builder, rollback)| {
+            let undone = &self.stacks(builder).redo;
+            undone.iter().all(|entry| Some(entry.number) != rollback.entry)
+        })
+    }
+
+    /// Remembers the edit that a builder has just undone, if later ones cover it.
+    fn note_covered(&mut self, builder: &str) {
+        let Some(entry) = self.stacks(builder).redo.last() else { return };
+        let others = self.builders.iter().flat_map(|(owner, Stacks { undo, redo })| {
+            let later = &undo[undo.partition_point(|it| it.number < entry.number)..];
+            // The builder's own undone edits are redone in order, and so never without this one.
+            later.iter().chain(if owner == builder { &[][..] } else { redo })
+        });
+        self.covered.extend(Covered::of(entry, others).map(|it| (builder.to_owned(), it)));
+    }
+
+    /// Drops what was remembered only for entries that are gone.
+    fn forget_unneeded(&mut self) {
+        if self.covered.is_empty() && self.rollbacks.0.is_empty() {
+            return;
+        }
+        let numbers = BTreeSet::from_iter(self.entries().map(|entry| entry.number));
+        self.covered.retain(|(_, covered)| covered.by.iter().any(|it| numbers.contains(it)));
+        self.rollbacks.0.retain(|(_, it)| it.entry.is_none_or(|entry| numbers.contains(&entry)));
     }
 
     pub(crate) fn stacks(&self, builder: &str) -> &Stacks {
@@ -74,13 +165,22 @@ impl UserHistory {
     pub(crate) fn summary(&self) -> Vec<Event> {
         let held = self.builders.iter().filter(|(_, stacks)| stacks.entries().next().is_some());
         let held = held.map(|(builder, stacks)| (builder.clone(), Step::Replaced(stacks.clone())));
-        held.chain([(String::new(), Step::FilesChanged(self.last_file_change))]).collect()
+        let covered = self.covered.iter().map(|(by, it)| (by.clone(), Step::Covered(it.clone())));
+        let rollbacks =
+            self.rollbacks.0.iter().map(|(by, it)| (by.clone(), Step::RolledBack(it.clone())));
+        let shared = [
+            Step::FilesChanged(self.last_file_change),
+            Step::Indexed(self.last_record),
+            Step::Logged(self.records.values().cloned().collect()),
+        ];
+        held.chain(covered).chain(rollbacks).chain(shared.map(|it| (String::new(), it))).collect()
     }
 
     /// Gives cassettes their new addresses.
     pub(crate) fn move_cassettes(&mut self, moves: &BTreeMap<Address, Address>) {
         let entries =
             self.builders.values_mut().flat_map(|it| it.undo.iter_mut().chain(&mut it.redo));
+        let entries = entries.chain(self.covered.iter_mut().map(|(_, covered)| &mut covered.entry));
         for address in entries.flat_map(|it| [&mut it.original].into_iter().chain(&mut it.latest)) {
             *address = *moves.get(address).unwrap_or(address);
         }
@@ -88,7 +188,8 @@ impl UserHistory {
 
     /// The cassettes that it needs.
     pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
-        self.entries().flat_map(Entry::addresses)
+        let covered = self.covered.iter().map(|(_, covered)| covered.entry.original);
+        BTreeSet::from_iter(self.entries().flat_map(Entry::addresses).chain(covered)).into_iter()
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {

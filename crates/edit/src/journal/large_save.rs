@@ -90,6 +90,8 @@ fn may_look_for_entities((_, step): &Event) -> bool {
 }
 
 fn builders_of(batch: &Batch) -> impl Iterator<Item = &String> {
-    let listed = batch.events.iter().filter(|(_, step)| !matches!(step, Step::Unlisted(_)));
+    let is_listed =
+        |step: &Step| !matches!(step, Step::Unlisted(_) | Step::Logged(_) | Step::Indexed(_));
+    let listed = batch.events.iter().filter(move |(_, step)| is_listed(step));
     listed.map(|(builder, _)| builder)
 }

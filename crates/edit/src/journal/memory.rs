@@ -1,5 +1,6 @@
 //! The part of the journal that is in memory: the history, and the changes that are not saved yet.
 
+use crate::block_log::LogRecord;
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
     Address, CassetteStore, Cassettes, Entry, EntryGroup, Event, Retention, Step, UserHistory,
@@ -7,7 +8,7 @@ use crate::history::{
 use crate::{Error, Result};
 use chunkwright_world::{Key, Spill, Spool, World};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// A save is due once entered cassettes take up this much, or have waited this long.
 const DUE_AT: (u64, Duration) = (32 << 20, Duration::from_secs(1));
@@ -106,6 +107,17 @@ impl Memory {
         self.unsaved.events.push(event);
         self.last_event += 1;
         self.unsaved.since.get_or_insert_with(Instant::now);
+    }
+
+    /// Adds the records of one click or command to the block log, and gives them their ids.
+    pub(crate) fn enter_records(&mut self, builder: &str, mut records: Vec<LogRecord>) {
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let first = now.max(self.history.last_record + 1);
+        for (part, record) in (0..).zip(&mut records) {
+            (record.id, record.part) = (first + u64::from(part), part);
+            (record.builder, record.after_entry) = (builder.to_owned(), self.history.last_entry);
+        }
+        self.enter("", Step::Logged(records));
     }
 
     /// Adds an edit to a builder's history, and drops the oldest ones that `retention` has no room

@@ -19,6 +19,7 @@
 //! A [large save](large_save) releases it during step 1, so that small ones can go ahead.
 
 mod entered;
+mod indexing;
 mod large_save;
 mod memory;
 mod writer;
@@ -26,6 +27,7 @@ mod writer;
 pub(crate) use large_save::is_large;
 pub(crate) use memory::{Epoch, Memory};
 
+use crate::block_log::Database;
 use crate::cassette::Frames;
 use crate::history::{CassetteStore, StoredHistory};
 use crate::own_files::Backups;
@@ -44,6 +46,7 @@ pub(crate) struct Journal {
     save_ended: Condvar,
     pub(crate) entered: Entered,
     pub(crate) cassette_store: CassetteStore,
+    pub(crate) block_log: Database,
     /// Whether the log is known to be ready for events. Jobs check this so that they need not take
     /// the writer's lock.
     is_log_ready: AtomicBool,
@@ -79,6 +82,7 @@ impl Journal {
             save_ended: Condvar::new(),
             entered,
             cassette_store,
+            block_log: Database::new(world, config),
             is_log_ready,
             failed_saves: 0.into(),
         })
@@ -141,6 +145,12 @@ impl Journal {
         Ok(chunks)
     }
 
+    /// Removes the block log's saved records from before a time, and says how many there were.
+    pub(crate) fn purge_log(&self, before: u64) -> Result<u64> {
+        self.begin()?;
+        self.idle_writer().purge_log(before, &self.entered, &self.block_log)
+    }
+
     /// Runs `work` while no save runs.
     pub(crate) fn between_saves<T>(&self, work: impl FnOnce() -> T) -> T {
         let _no_save = self.idle_writer();
@@ -167,7 +177,10 @@ struct SaveGuard<'a> {
 
 impl SaveGuard<'_> {
     fn save(mut self, world: &World, rolled_back: impl FnOnce(&Frames)) -> Result<()> {
-        let Journal { entered, cassette_store, failed_saves, .. } = self.journal;
+        let Journal { entered, cassette_store, block_log, failed_saves, .. } = self.journal;
+        if world.access() == Access::Write {
+            self.writer.index_records(entered, block_log);
+        }
         let saved = Writer::save(&mut self.writer, entered, world, cassette_store, rolled_back);
         failed_saves.fetch_add(saved.is_err().into(), SeqCst);
         saved

@@ -1,8 +1,10 @@
 //! The part of the journal that is on the disk: saving, rolling back and tidying up.
 
 use super::entered::Entered;
+use super::indexing::Indexer;
 use super::large_save::LargeSave;
 use super::memory::{Batch, Memory};
+use crate::block_log::Database;
 use crate::cassette::{Cassette, Frames};
 use crate::history::{
     CassetteStore, Compactor, EditedChunks, Event, Log, Step, UserHistory, check_room, describe,
@@ -28,6 +30,7 @@ pub(super) struct Writer {
     /// The files that a compaction has replaced. They stay while an undo or redo may read them.
     replaced: BTreeSet<u64>,
     compactor: Compactor,
+    indexer: Indexer,
     /// Read when it is first needed.
     edited: Option<EditedChunks>,
     /// All events up to this number have been saved or rolled back.
@@ -46,6 +49,7 @@ impl Writer {
             saved,
             replaced,
             compactor,
+            indexer: Indexer::default(),
             edited,
             finished_events,
             large_save,
@@ -68,6 +72,34 @@ impl Writer {
             None => EditedChunks::read(world, &self.saved, store)?,
         };
         Ok(self.edited.insert(edited))
+    }
+
+    /// Moves saved records into the block log's database, if that is due. The next save then drops
+    /// them from the log.
+    pub(super) fn index_records(&mut self, entered: &Entered, database: &Database) {
+        if entered.memory.lock().is_atomic() {
+            return;
+        }
+        match self.indexer.run(&self.saved, database) {
+            Ok(Some(id)) => entered.memory.lock().enter("", Step::Indexed(id)),
+            Ok(None) => {}
+            Err(error) => entered.memory.lock().notices.push(format!("new records wait: {error}")),
+        }
+    }
+
+    /// Removes the saved records from before a time, from the database and from the log.
+    pub(super) fn purge_log(
+        &mut self,
+        before: u64,
+        entered: &Entered,
+        database: &Database,
+    ) -> Result<u64> {
+        database.add(self.saved.records.values())?;
+        let (count, indexed) = (database.purge(before)?, Step::Indexed(self.saved.last_record));
+        let event = (String::new(), indexed);
+        self.saved.apply(&event);
+        entered.memory.lock().history.apply(&event);
+        self.rewrite_log(self.saved.summary()).map(|()| count)
     }
 
     /// Saves all changes so far. If they are large, it releases the lock during the first step.
@@ -213,7 +245,7 @@ impl Writer {
                 Step::Played { cassette, original, .. } => {
                     (*cassette, Some(cassette_store.spool(*original)))
                 }
-                Step::Pruned(_) | Step::Replaced(_) | Step::FilesChanged(_) => continue,
+                _ => continue,
             };
             match Cassette::open(cassette_store.spool(cassette), original.as_ref()) {
                 Err(Error::DamagedCassette(cause)) => return Err(Error::Unrecoverable(cause)),

@@ -14,7 +14,7 @@ mod unchanged_records;
 mod whole;
 mod whole_chunks;
 
-pub(crate) use entities::identity;
+pub use entities::identity;
 pub(crate) use locking::lock;
 pub(crate) use merge::{copy, copy_biomes};
 pub use rescued::Rescue;
@@ -32,7 +32,7 @@ use chunkwright_geom::BlockPos;
 use chunkwright_world::{self as world, Extent, Key, Progress, Spill, Spool, World};
 use rayon::prelude::*;
 use rescued::RescuedBlocks;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -75,6 +75,8 @@ pub(crate) struct Replay<'a> {
     /// In a rollback, the whole change, also the part that has not reached the world.
     unfinished: Option<&'a Frames>,
     policy: ConflictPolicy,
+    /// The records that are merged even if they are as the latest play left them.
+    merged: Option<&'a FxHashSet<Key>>,
     pub(crate) rescued: RescuedBlocks,
 }
 
@@ -102,7 +104,13 @@ impl<'a> Replay<'a> {
         // Whole chunks come from the edit itself, unless there is displaced work to bring back.
         let latest = latest.filter(|it| it.insisted || policy != ConflictPolicy::WholeChunks);
         let (original, rescued) = (Some(&original.spool), RescuedBlocks::default());
-        Self { edit, latest, original, unfinished: None, policy, rescued }
+        Self { edit, latest, original, unfinished: None, policy, merged: None, rescued }
+    }
+
+    /// Has it merge these records in any case. Their frames are not as they were recorded, so the
+    /// old light around them is of no use.
+    pub(crate) fn merging(self, records: &'a FxHashSet<Key>) -> Self {
+        Self { merged: Some(records), ..self }
     }
 
     /// The chunks that it may replace whole.
@@ -121,7 +129,8 @@ impl<'a> Replay<'a> {
         let terrain = self.edit.terrain().chain(self.played().terrain());
         let chunks: BTreeSet<_> = terrain.map(|(key, _)| key.clone()).collect();
         progress.expect(chunks.len());
-        let found = UnchangedRecords::new(self.played(), recorder, progress)?;
+        let mut found = UnchangedRecords::new(self.played(), recorder, progress)?;
+        found.untouched.retain(|key| self.merged.is_none_or(|merged| !merged.contains(key)));
         let decide = |key| {
             progress.step()?;
             progress.spend(self.edit.changes.get(key).map_or(0, |it| it.effect.blocks.into()))?;
@@ -324,6 +333,7 @@ pub(crate) fn roll_back(world: &World, change: &Frames) -> Result<(Frames, Tally
         original: None,
         unfinished: Some(change),
         policy: ConflictPolicy::Spare,
+        merged: None,
         rescued: RescuedBlocks::default(),
     };
     let base = Frames::default();

@@ -1,6 +1,7 @@
 //! Editing in a sandbox, clearing it, and committing it.
 
 use super::piece::{Piece, pack};
+use super::undo::Revision;
 use super::{Sandbox, SandboxSize, State};
 use crate::cassette::{Effect, Frame, Frames};
 use crate::recorder::Recorder;
@@ -128,7 +129,7 @@ impl Sandboxed {
             return Err(Error::SandboxFull(max_size.to_string()));
         }
 
-        let mut home = spool.clone();
+        let (mut home, changed) = (spool.clone(), Vec::from_iter(pieces.keys().cloned()));
         if spool.size() > 2 * bytes + SLACK {
             let mut all = contents.state.read().pieces.clone();
             all.append(&mut pieces);
@@ -139,30 +140,52 @@ impl Sandboxed {
         }
         *spool = home;
         let mut state = contents.state.write();
+        if !changed.is_empty() || !relit.is_empty() {
+            contents.stacks.lock().push(Revision::of(&state, changed), max_size);
+        }
         state.pieces.extend(pieces);
         state.relit.extend(relit);
-        state.size = SandboxSize { blocks, bytes };
+        (state.size, state.is_unsaved) = (SandboxSize { blocks, bytes }, true);
         Ok(())
     }
 }
 
 impl Editor {
-    /// Empties a sandbox, once no edit is at work in its chunks.
-    pub fn clear_sandbox(&self, sandbox: &Sandbox, progress: &Progress) -> Result<()> {
+    /// Empties a sandbox, once no edit is at work in its chunks. An undo in it brings its contents
+    /// back, unless it is emptied because it `was_committed`.
+    pub fn clear_sandbox(
+        &self,
+        sandbox: &Sandbox,
+        was_committed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
         self.synchronizer.run(None, progress, |locks| {
             let keys = Vec::from_iter(sandbox.0.state.read().pieces.keys().cloned());
             locks.take(keys.iter().map(|key| key.in_layer(Layer::Terrain)), Margin::None)?;
             let mut spool = sandbox.0.spool.lock();
-            let State { pieces, .. } = std::mem::take(&mut *sandbox.0.state.write());
+            let (mut state, mut stacks) = (sandbox.0.state.write(), sandbox.0.stacks.lock());
+            let keys = Vec::from_iter(state.pieces.keys().cloned());
+            if was_committed {
+                *stacks = Default::default();
+            } else if !keys.is_empty() {
+                stacks.push(Revision::of(&state, keys.clone()), ByteSize(u64::MAX));
+            }
+            *state = State { draft: state.draft.take(), is_unsaved: true, ..State::default() };
             *spool = Spool::new(Spill::Temporary);
-            self.notify_listeners(Change {
-                builder: None,
-                records: pieces.into_keys().map(|key| (key, None)).collect(),
-                strategy: Strategy::Asynchronous,
-                sandbox: Some(sandbox.clone()),
-            });
+            drop((state, stacks));
+            self.show_sandbox(sandbox, keys);
             Ok(())
         })
+    }
+
+    /// Tells the listeners that these records of a sandbox have changed as a whole.
+    pub(super) fn show_sandbox(&self, sandbox: &Sandbox, keys: Vec<Key>) {
+        self.notify_listeners(Change {
+            builder: None,
+            records: keys.into_iter().map(|key| (key, None)).collect(),
+            strategy: Strategy::Asynchronous,
+            sandbox: Some(sandbox.clone()),
+        });
     }
 }
 

@@ -4,8 +4,10 @@
 //! here and not in the store, and a view of the world reads them in place of its own, as a dry run
 //! reads its cache. Where the world has changed since, the two are [merged](piece) cell by cell.
 
+mod draft;
 mod editing;
 mod piece;
+mod undo;
 
 use crate::cassette::Fingerprint;
 use chunkwright_chunk::checksum;
@@ -19,8 +21,10 @@ use piece::Piece;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::Sum;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use draft::DraftLabel;
 pub(crate) use editing::{Sandboxed, Written};
 
 /// Light and masks read each chunk nine times in quick succession.
@@ -46,6 +50,10 @@ struct Contents {
     /// Holds the records. This lock is held for the whole of any change to the state.
     spool: Mutex<Arc<Spool>>,
     merged: Mutex<LruCache<MergeKey, Option<Record>>>,
+    /// Changed only under the spool's lock.
+    stacks: Mutex<undo::Stacks>,
+    /// Held while the draft is written.
+    saving: Mutex<()>,
 }
 
 /// A record that was merged: its key, and the checksums of the piece and of what lay beneath.
@@ -57,6 +65,10 @@ struct State {
     /// The chunks whose stored light a commit renews.
     relit: BTreeSet<Key>,
     size: SandboxSize,
+    /// The file that it is kept in, once it has one.
+    draft: Option<PathBuf>,
+    /// Whether it has changed since that was written.
+    is_unsaved: bool,
 }
 
 impl Default for Sandbox {
@@ -65,6 +77,8 @@ impl Default for Sandbox {
             state: RwLock::default(),
             spool: Spool::new(Spill::Temporary).into(),
             merged: LruCache::new(MERGED).into(),
+            stacks: Mutex::default(),
+            saving: Mutex::default(),
         }))
     }
 }
@@ -86,6 +100,7 @@ impl Sandbox {
     pub fn fork(&self) -> Self {
         let fork = Self::default();
         fork.0.state.write().clone_from(&self.0.state.read());
+        fork.0.stacks.lock().clone_from(&self.0.stacks.lock());
         fork
     }
 

@@ -80,6 +80,11 @@ impl<'a> Canvas<'a> {
         Ok(self.writer.section(y).map_err(|fault| self.key.problem(fault))?)
     }
 
+    /// The block entity at `pos` with what this pass has written so far.
+    pub(crate) fn painted_block_entity(&self, pos: BlockPos) -> Option<&Compound> {
+        self.writer.block_entity(pos)
+    }
+
     /// Gives the cells in `mask` of section `y` the blocks that they have in `source`.
     pub fn write(&mut self, y: i32, source: &Section, mask: &SectionMask) -> Result<()> {
         let mask = mask & self.writable.section(y);

@@ -1,6 +1,7 @@
-//! The file of a world's zones: a list of them, under a [`FileFormat`] header.
+//! The file of a world's zones: a list of them, under a [`FileFormat`] header. Version 2 continues
+//! with each zone's owner, and the grid of plots.
 
-use super::Zone;
+use super::{PlotGrid, Zone};
 use crate::file_format::FileFormat;
 use crate::{PackedMould, Result, Selection};
 use chunkwright_fs::Error as FileError;
@@ -11,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(super) const NAME: &str = "zones.bin";
-const FORMAT: FileFormat = FileFormat { magic: *b"CWZONES\0", version: 1 };
+const FORMAT: FileFormat = FileFormat { magic: *b"CWZONES\0", version: 2 };
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -37,25 +38,34 @@ impl Form {
     }
 }
 
-pub(super) fn encode(zones: &BTreeMap<String, Zone>) -> Vec<u8> {
+pub(super) fn encode(zones: &BTreeMap<String, Zone>, plots: Option<PlotGrid>) -> Vec<u8> {
     let stored = zones.iter().map(|(name, zone)| Stored {
         name: name.into(),
         dimension: zone.dimension.as_str().into(),
         builders: Cow::Borrowed(&zone.builders),
         form: Cow::Borrowed(&zone.form),
     });
-    FORMAT.seal(&Vec::from_iter(stored))
+    let owners = Vec::from_iter(zones.values().map(|zone| &zone.owner));
+    FORMAT.seal(&(Vec::from_iter(stored), owners, plots))
 }
 
-pub(super) fn read(path: &Path) -> Result<BTreeMap<String, Zone>> {
+pub(super) fn read(path: &Path) -> Result<(BTreeMap<String, Zone>, Option<PlotGrid>)> {
+    type Contents<'a> = (Vec<Stored<'a>>, Vec<Option<String>>, Option<PlotGrid>);
     if !path.try_exists().map_err(FileError::io("read", path))? {
-        return Ok(BTreeMap::new());
+        return Ok(Default::default());
     }
-    let (stored, rest) = FORMAT.open::<Vec<Stored<'_>>>(path)?;
+    let ((stored, owners, plots), rest): (Contents<'_>, _) =
+        FORMAT.open_with(path, |version, body| match version {
+            1 => postcard::from_bytes(body).map(|stored| (stored, Vec::new(), None)),
+            _ => postcard::from_bytes(body),
+        })?;
+    let mut owners = owners.into_iter();
     let zone = |Stored { name, dimension, builders, form }| {
         let zone = Zone::of(dimension.parse().ok()?, form.shape()?, form.into_owned())?;
-        Some((name.into_owned(), Zone { builders: builders.into_owned(), ..zone }))
+        let (builders, owner) = (builders.into_owned(), owners.next().flatten());
+        Some((name.into_owned(), Zone { builders, owner, ..zone }))
     };
-    let zones = stored.into_iter().map(zone).collect::<Option<_>>().filter(|_| rest.size() == 0);
-    Ok(zones.ok_or_else(|| rest.damaged("it makes no sense"))?)
+    let zones = stored.into_iter().map(zone).collect::<Option<_>>();
+    let zones = zones.filter(|_| rest.size() == 0 && plots.is_none_or(PlotGrid::is_valid));
+    Ok((zones.ok_or_else(|| rest.damaged("it makes no sense"))?, plots))
 }

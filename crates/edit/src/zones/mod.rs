@@ -4,11 +4,13 @@ mod area;
 mod config;
 mod file;
 mod permit;
+mod plots;
 
 pub(crate) use area::Area;
 pub use config::ZonesConfig;
 pub(crate) use permit::Edge;
 pub use permit::Permit;
+pub use plots::{Plot, PlotGrid};
 
 use crate::{Error, PackedMould, Result, Selection};
 use chunkwright_fs::Disk;
@@ -32,9 +34,10 @@ struct Shared {
 }
 
 /// The zones and the config at one moment.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct ZoneSnapshot {
     zones: Arc<BTreeMap<String, Zone>>,
+    plots: Option<PlotGrid>,
     config: ZonesConfig,
 }
 
@@ -45,6 +48,8 @@ pub struct Zone {
     pub dimension: DimensionId,
     /// Those to whom it is granted.
     pub builders: BTreeSet<String>,
+    /// For a plot, the one of them who has claimed it.
+    pub owner: Option<String>,
     bounds: Bounds,
     shape: Selection,
     form: Arc<Form>,
@@ -54,20 +59,26 @@ impl Zones {
     /// Reads a world's zones. Only a missing file means that it has none.
     pub fn open(world: &World) -> Result<Self> {
         let path = world.folder().own_folder().join(file::NAME);
-        let zones = file::read(&path).map_err(|error| match error {
+        let (zones, plots) = file::read(&path).map_err(|error| match error {
             Error::World(cause) => Error::UnreadableZones(cause),
             other => other,
         })?;
         let snapshot =
-            Arc::new(ZoneSnapshot { zones: zones.into(), config: ZonesConfig::default() });
+            Arc::new(ZoneSnapshot { zones: zones.into(), plots, config: ZonesConfig::default() });
         let file = (world.access() == Access::Write).then(|| (world.store().disk().clone(), path));
         Ok(Self(Arc::new(Shared { snapshot: snapshot.into(), file: file.into() })))
+    }
+
+    /// Writes the file of a new world, which has no zone yet.
+    pub fn create(world: &World, plots: Option<PlotGrid>) -> chunkwright_fs::Result<()> {
+        let path = world.folder().own_folder().join(file::NAME);
+        world.store().disk().replace(&path, &file::encode(&BTreeMap::new(), plots))
     }
 
     /// Applies the config, which says which dimensions are open.
     pub fn configure(&self, config: ZonesConfig) {
         let mut snapshot = self.0.snapshot.write();
-        *snapshot = Arc::new(ZoneSnapshot { zones: snapshot.zones.clone(), config });
+        *snapshot = Arc::new(ZoneSnapshot { config, ..ZoneSnapshot::clone(&snapshot) });
     }
 
     /// The config that was last applied.
@@ -90,14 +101,35 @@ impl Zones {
         &self,
         change: impl FnOnce(&mut BTreeMap<String, Zone>) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.change_all(|zones, _| change(zones))
+    }
+
+    /// The grid of plots, if the world has one.
+    pub fn plots(&self) -> Option<PlotGrid> {
+        self.snapshot().plots
+    }
+
+    /// Sets or removes the grid of plots, on disk first. The zones of claimed plots stay.
+    pub fn set_plots(&self, grid: Option<PlotGrid>) -> Result<()> {
+        self.change_all(|_, plots| {
+            *plots = grid;
+            Ok(())
+        })
+    }
+
+    fn change_all<T, E: From<Error>>(
+        &self,
+        change: impl FnOnce(&mut BTreeMap<String, Zone>, &mut Option<PlotGrid>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let file = self.0.file.lock();
-        let mut zones = BTreeMap::clone(&self.all());
-        let value = change(&mut zones)?;
+        let (mut zones, mut plots) = (BTreeMap::clone(&self.all()), self.plots());
+        let value = change(&mut zones, &mut plots)?;
         if let Some((disk, path)) = &*file {
-            disk.replace(path, &file::encode(&zones)).map_err(Error::from)?;
+            disk.replace(path, &file::encode(&zones, plots)).map_err(Error::from)?;
         }
         let mut snapshot = self.0.snapshot.write();
-        *snapshot = Arc::new(ZoneSnapshot { zones: zones.into(), config: snapshot.config.clone() });
+        let config = snapshot.config.clone();
+        *snapshot = Arc::new(ZoneSnapshot { zones: zones.into(), plots, config });
         Ok(value)
     }
 
@@ -108,7 +140,8 @@ impl Zones {
 
 impl ZoneSnapshot {
     fn is_open(&self, dimension: &DimensionId) -> bool {
-        let has_none = || self.zones.values().all(|zone| zone.dimension != *dimension);
+        let has_none =
+            || self.plots.is_none() && self.zones.values().all(|zone| zone.dimension != *dimension);
         self.config.opens(dimension).unwrap_or_else(has_none)
     }
 }
@@ -145,6 +178,6 @@ impl Zone {
 
     fn of(dimension: DimensionId, shape: Selection, form: Form) -> Option<Self> {
         let (bounds, builders) = (shape.bounds()?, BTreeSet::new());
-        Some(Self { dimension, builders, bounds, shape, form: form.into() })
+        Some(Self { dimension, builders, owner: None, bounds, shape, form: form.into() })
     }
 }

@@ -25,7 +25,8 @@ fn row(dir: &TempDir) -> [String; 4] {
 fn an_entry_keeps_its_number_whatever_happens_to_the_history() {
     let dir = flat(0..=0);
     // Room for a few entries, so that old ones go and shared files are compacted.
-    let config = HistoryConfig { max_size: ByteSize(6_000), keep_days: 0, dir: None };
+    let config =
+        HistoryConfig { max_size: ByteSize(6_000), keep_days: 0, ..HistoryConfig::default() };
     let open = || Session::on(Disk::default(), &dir, Access::Write, &config).unwrap();
     let (mut session, mut made, mut was_pruned) = (open(), Vec::new(), false);
     for step in 0..200 {

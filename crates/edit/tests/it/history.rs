@@ -179,7 +179,11 @@ fn the_oldest_cassettes_go_past_the_size_but_no_young_ones() {
     for (keep_days, kept) in [(30, 5), (0, 2)] {
         let dir = edited(4);
         let size = Session::open(&dir).history(BUILDER).undo[3].size();
-        let config = HistoryConfig { max_size: ByteSize(size * 5 / 2), keep_days, dir: None };
+        let config = HistoryConfig {
+            max_size: ByteSize(size * 5 / 2),
+            keep_days,
+            ..HistoryConfig::default()
+        };
         let session = open(&dir, &config).unwrap();
         session.set(spot([4, 0, 0]), STONE);
         let told = session.take_notices().iter().any(|it| it.contains("oldest 3 edits have gone"));
@@ -191,7 +195,7 @@ fn the_oldest_cassettes_go_past_the_size_but_no_young_ones() {
 
 /// Forty edits that share one save, under a limit that lets only the newest stay.
 fn forty_edits(disk: Disk, dir: &TempDir) -> Result<Session> {
-    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, dir: None };
+    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, ..HistoryConfig::default() };
     let session = Session::on(disk, dir, Access::Write, &config)?;
     session.change("bob", spot([0, 9, 0]), &Mask::Any, &block(STONE))?;
     for n in 0..40 {

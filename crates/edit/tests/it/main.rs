@@ -4,7 +4,9 @@
 
 mod atomic;
 mod biomes;
+mod block_log;
 mod chunk_rules;
+mod covered_edits;
 mod edited_chunks;
 mod entities;
 mod entries;

@@ -38,9 +38,11 @@ fn play(seed: u64) {
     let (dir, mut dice) = (flat(-1..=0), Dice(Seed(seed)));
     let mut blocks = read(&dir);
     let mut stacks: [[Vec<Entry>; 2]; 2] = Default::default();
+    let mut covered = Vec::<Covered>::new();
     let mut session = Session::open(&dir);
     for step in 0..60 {
         let (who, place) = (dice.below(2), format!("seed {seed}, step {step}"));
+        let others = Vec::from_iter(stacks[1 - who].iter().flatten().map(|entry| entry.step));
         let (builder, [done, undone], old) =
             (["ada", "bob"][who], &mut stacks[who], blocks.clone());
         match dice.below(10) {
@@ -55,7 +57,7 @@ fn play(seed: u64) {
                 let outcome = session.change(builder, area, &mask, &changer).unwrap();
                 assert_eq!(outcome.changed, changed(&old, &blocks), "{place}");
                 if outcome.changed > 0 {
-                    done.push(Entry { from: blocks.clone(), to: old, latest: None });
+                    done.push(Entry { step, sides: [old, blocks.clone()], latest: None });
                     undone.clear();
                 }
             }
@@ -69,7 +71,14 @@ fn play(seed: u64) {
                 };
                 let (edits, mut conflicts) = (count.min(from.len()), 0);
                 for mut entry in from.drain(from.len() - edits..).rev() {
-                    conflicts += entry.play(&mut blocks, policy);
+                    let beneath = if policy == WholeChunks { &[] } else { &covered[..] };
+                    conflicts += entry.play(&mut blocks, way < 6, beneath, policy);
+                    covered.retain(|it| it.step != entry.step);
+                    if way < 6 {
+                        let by = others.iter().copied().filter(|&it| it > entry.step).collect();
+                        covered.push(Covered { step: entry.step, sides: entry.sides.clone(), by });
+                        covered.sort_by_key(|it| std::cmp::Reverse(it.step));
+                    }
                     to.push(entry);
                 }
                 let replayed = replayed.unwrap();
@@ -106,11 +115,18 @@ fn play(seed: u64) {
     assert_eq!(changed(&read(&dir), &blocks), 0, "seed {seed}");
 }
 
-/// An edit, turned so that its next play goes `from` one state `to` the other.
+/// An edit: when it was made, and the blocks before and after.
 struct Entry {
-    from: Blocks,
-    to: Blocks,
+    step: usize,
+    sides: [Blocks; 2],
     latest: Option<Play>,
+}
+
+/// An undone edit, and the steps of the other builder's later edits when it was undone.
+struct Covered {
+    step: usize,
+    sides: [Blocks; 2],
+    by: Vec<usize>,
 }
 
 struct Play {
@@ -121,16 +137,32 @@ struct Play {
 
 impl Entry {
     /// Gives the count of conflicts.
-    fn play(&mut self, blocks: &mut Blocks, policy: ConflictPolicy) -> u128 {
-        let differing = AREA.positions().enumerate().filter(|&(n, _)| self.from[n] != self.to[n]);
+    fn play(
+        &mut self,
+        blocks: &mut Blocks,
+        is_undo: bool,
+        covered: &[Covered],
+        policy: ConflictPolicy,
+    ) -> u128 {
+        let [mut before, after] = self.sides.clone();
+        let differing = AREA.positions().enumerate().filter(|&(n, _)| before[n] != after[n]);
         let edited = BTreeSet::from_iter(differing.map(|(_, pos)| pos.chunk()));
-        let (found, left) =
-            self.latest.as_ref().map_or((&self.to, &self.from), |it| (&it.found, &it.left));
+        for Covered { sides: [older, undone], .. } in
+            covered.iter().filter(|it| it.by.contains(&self.step))
+        {
+            for (n, cell) in before.iter_mut().enumerate() {
+                if *cell != after[n] && *cell == undone[n] {
+                    *cell = older[n];
+                }
+            }
+        }
+        let (from, to) = if is_undo { (&after, &before) } else { (&before, &after) };
+        let (found, left) = self.latest.as_ref().map_or((to, from), |it| (&it.found, &it.left));
         let insisted = self.latest.as_ref().is_some_and(|it| it.insisted);
 
         let (start, mut conflicts) = (blocks.clone(), 0);
         for (n, (pos, now)) in AREA.positions().zip(blocks.iter_mut()).enumerate() {
-            let (from, to, found, left) = (self.from[n], self.to[n], found[n], left[n]);
+            let (from, to, found, left) = (from[n], to[n], found[n], left[n]);
             let (is_ours, target) = if !edited.contains(&pos.chunk()) {
                 continue;
             } else if policy == WholeChunks {
@@ -148,7 +180,6 @@ impl Entry {
                 conflicts += 1;
             }
         }
-        std::mem::swap(&mut self.from, &mut self.to);
         self.latest = Some(Play { found: start, left: blocks.clone(), insisted: policy != Spare });
         conflicts
     }

@@ -50,7 +50,7 @@ fn pause_save(
         may_go_on.lock().recv().unwrap_err();
         if fails { Err(io::Error::other("the disk has failed")) } else { Ok(()) }
     });
-    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, dir: None };
+    let config = HistoryConfig { max_size: ByteSize(1), keep_days: 0, ..HistoryConfig::default() };
     let session = Session::on(disk, dir, Access::Write, &config).unwrap();
     edits(&session);
     left.store(nth, SeqCst);

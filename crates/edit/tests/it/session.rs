@@ -103,6 +103,11 @@ impl Session {
         self.save().map(|()| replayed)
     }
 
+    /// Saves, and lets go of the world.
+    pub(crate) fn close(self) {
+        self.save().unwrap();
+    }
+
     /// The numbers on a builder's undo stack and redo stack.
     pub(crate) fn numbers(&self, builder: &str) -> [Vec<u64>; 2] {
         let stacks = self.history(builder);

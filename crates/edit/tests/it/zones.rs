@@ -80,3 +80,22 @@ fn a_biome_of_1_14_needs_its_whole_column() {
         assert_eq!((outcome.biomes, outcome.skipped.zone), (biomes, skipped));
     }
 }
+
+#[test]
+fn an_edit_that_reads_around_its_zone_does_not_hold_up_the_next_plot() {
+    let dir = flat(0..=1);
+    let (session, plot) = (Session::open(&dir), cuboid([0, 0, 0], [12, 0, 12]));
+    let restrictions = grant(&session, plot);
+    let next_door =
+        || session.change("bob", cuboid([19, 0, 0], [30, 0, 9]), &Mask::Any, &block("sand"));
+    let outcome = session.run(BUILDER, &Progress::default(), |edit| {
+        edit.restrict(restrictions.clone());
+        edit.paint_within(&plot.into(), chunkwright_edit::Margin::Light, |_| Ok(()))?;
+        assert_eq!(
+            std::thread::scope(|scope| scope.spawn(next_door).join()).unwrap()?.changed,
+            120
+        );
+        edit.change(&plot.into(), &Mask::Any, &block("oak_fence"))
+    });
+    assert_eq!(outcome.unwrap().changed, 169);
+}

@@ -9,7 +9,7 @@ use chunkwright_builder::{About, Command, Group, Needs};
 
 /// The commands that run a server.
 pub fn group() -> Group {
-    let mut commands = vec![list(), say(), kick(), save(), stop(), tps()];
+    let mut commands = vec![list(), whisper(), say(), kick(), save(), stop(), tps()];
     commands.extend(operators().into_iter().chain(bans()).chain(whitelist()));
     Group { title: "Running a server", commands }
 }
@@ -31,6 +31,16 @@ fn say() -> Command {
         .example(&["/say Don't go: we restart at 5 :)"])
         .runs(required("message", kind::text(), "The rest of the line"), |_, message| {
             request(ServerRequest::Say(message))
+        })
+}
+
+fn whisper() -> Command {
+    let message = required("message", kind::text(), "The rest of the line");
+    at_once("/msg|/tell|/w", "")
+        .summary("Tells one player. No log has the words.")
+        .example(&["/msg Ann Come and look"])
+        .runs((player(), message), |_, (player, message)| {
+            request(ServerRequest::Whisper(player, message))
         })
 }
 

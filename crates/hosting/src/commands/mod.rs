@@ -3,6 +3,7 @@
 
 mod hosting;
 mod parkour;
+mod places;
 mod travel;
 
 pub use hosting::group as hosting_group;

@@ -2,16 +2,16 @@
 
 use super::{Result, request};
 use crate::request::{ParkourRequest, ServerRequest};
-use chunkwright_arena::kinds;
-use chunkwright_builder::language::args::{defaulted, required};
+use chunkwright_arena::{ArenaRegistry, RecordsCommand, kinds};
+use chunkwright_builder::language::args::{defaulted, flag, optional, required};
 use chunkwright_builder::language::kind;
-use chunkwright_builder::{About, Command, Group, Needs, Reply};
-use chunkwright_records::{Board, Period};
+use chunkwright_builder::{About, Command, Group, Needs, Reply, Row};
+use chunkwright_records::{Board, BoardQuery, Course, Period};
 
 /// The `/parkour` commands.
 pub fn group() -> Group {
     let mut commands = Vec::from(runs());
-    commands.extend(choices().into_iter().chain([stats(), top()]));
+    commands.extend(choices().into_iter().chain([list(), stats(), top()]));
     Group { title: "Playing parkour", commands }
 }
 
@@ -47,8 +47,12 @@ fn runs() -> [Command; 4] {
 }
 
 fn choices() -> [Command; 3] {
-    let difficulty = required("id", kinds::difficulty(), "easy, normal, hard, or the server's own");
-    let theme = required("id", kinds::theme(), "See `/parkour themes`");
+    let difficulty = required(
+        "id",
+        kinds::difficulty(),
+        "easy, normal, hard, the server's own, or `arena` for each arena's",
+    );
+    let theme = required("id", kinds::theme(), "See `/parkour themes`; `arena` is each arena's");
     [
         named("/parkour difficulty")
             .summary("Chooses how far the jumps of your next runs are.")
@@ -65,11 +69,37 @@ fn choices() -> [Command; 3] {
     ]
 }
 
+fn list() -> Command {
+    Command::named("/parkour list", "")
+        .only(Needs::Nothing)
+        .summary("Lists the open arenas.")
+        .example(&["/parkour list"])
+        .runs((), |cx, ()| {
+            let arenas = ArenaRegistry::of(cx.session).load(cx.editor.world())?;
+            let rows = arenas.open.iter().map(|(arena, ..)| {
+                let (difficulty, _) = arenas
+                    .config
+                    .difficulties
+                    .choose(&[arena.difficulty.as_ref().map(|it| it.as_str())]);
+                Row::new(format!("{} ({difficulty})", arena.name))
+                    .with("arena", arena.name.as_str())
+                    .with("difficulty", difficulty.as_str())
+            });
+            Ok(Reply::listing_or(rows, "No arena is open."))
+        })
+}
+
 fn stats() -> Command {
     named("/parkour stats")
-        .summary("Shows your best, your jumps and runs, and your choices.")
-        .example(&["/parkour stats"])
-        .runs((), |_, ()| play(ParkourRequest::Stats))
+        .only(Needs::Nothing)
+        .summary("Shows a player's best, their jumps and runs, and their choices.")
+        .runs(optional("player", kind::player(), "If left out, you"), |cx, player| {
+            if cx.session.is_on_server() {
+                return play(ParkourRequest::Stats(player));
+            }
+            RecordsCommand::Stats(player.as_deref().unwrap_or(cx.session.name().as_str()))
+                .run(cx.editor.world())
+        })
 }
 
 fn top() -> Command {
@@ -81,9 +111,19 @@ fn top() -> Command {
     let period = kind::keyword(periods).completed_with(&["alltime", "monthly", "weekly", "daily"]);
     let board = defaulted("board", board, "best", "best, jumps or runs");
     let period = defaulted("period", period, "alltime", "alltime, monthly, weekly or daily");
+    let arena = flag("--arena", "name", kinds::open_arena(), "Only the runs in this arena");
+    let difficulty =
+        flag("--difficulty", "id", kinds::difficulty(), "Only the runs on this difficulty");
     named("/parkour top")
-        .only(Needs::Server)
+        .only(Needs::Nothing)
         .summary("Shows the first ten of a board.")
-        .example(&["/parkour top jumps weekly"])
-        .runs((board, period), |_, (board, period)| play(ParkourRequest::Top(board, period)))
+        .example(&["/parkour top jumps weekly", "/parkour top --arena cloud-1 --difficulty hard"])
+        .runs((board, period, arena, difficulty), |cx, (board, period, arena, difficulty)| {
+            let [arena, difficulty] = [arena, difficulty].map(|id| id.map(|id| id.to_string()));
+            let query = BoardQuery { board, period, course: Course { arena, difficulty } };
+            match cx.session.is_on_server() {
+                true => play(ParkourRequest::Top(query)),
+                false => RecordsCommand::Top(&query).run(cx.editor.world()),
+            }
+        })
 }

@@ -1,17 +1,21 @@
 //! Getting about on a server.
 
-use super::{Result, request};
+use super::{Result, places, request};
 use crate::request::{Destination, ServerRequest};
 use chunkwright_builder::commands::{player, pose, stand};
 use chunkwright_builder::language::args::{defaulted, optional, required};
 use chunkwright_builder::language::kind::{self, Hint, Kind};
 use chunkwright_builder::{Command, Group, Mode, Needs, Reply};
+use chunkwright_command::words::Word;
 use chunkwright_world::DimensionId;
 
-/// The commands that move players, and set their game mode, speed and time of day.
+/// The commands that move players, give them items, and set how they see and move.
 pub fn group() -> Group {
     let mut commands = Vec::from(teleports());
-    commands.extend([spawn(), world(), gamemode(), speed(), time()]);
+    commands.extend([back(), spawn(), world()]);
+    commands.extend(places::commands());
+    commands.extend([gamemode(), speed(), night_vision(), time(), own_time()]);
+    commands.extend(gifts());
     Group { title: "Getting about on a server", commands }
 }
 
@@ -52,6 +56,15 @@ fn teleports() -> [Command; 4] {
 
 fn go(to: Destination) -> Result<Reply> {
     request(ServerRequest::Teleport(None, to))
+}
+
+fn back() -> Command {
+    Command::named("/back", "navigation.back")
+        .only(Needs::Player)
+        .urgent()
+        .summary("Takes you to where you were before your last teleport.")
+        .example(&["/back"])
+        .runs((), |_, ()| go(Destination::Back))
 }
 
 fn spawn() -> Command {
@@ -107,13 +120,71 @@ fn speed() -> Command {
         .runs(factor, |_, factor| request(ServerRequest::Speed(factor)))
 }
 
-fn time() -> Command {
-    const NAMES: &[&str] = &["day", "noon", "night", "midnight"];
-    let time = Kind::word(Hint::OneOf(NAMES), |word| {
-        let mut named = NAMES.iter().zip([1000, 6000, 13_000, 18_000]);
-        let named = named.find_map(|(name, ticks)| word.is(name).then_some(ticks));
-        named.map_or_else(|| kind::read_number(word, &(0..=24_000)), Ok)
+fn night_vision() -> Command {
+    let setting =
+        optional("setting", kind::on_or_off(), "`on` or `off`; if left out, the other one");
+    Command::named("/nightvision|/nv", "")
+        .only(Needs::Player)
+        .urgent()
+        .summary("Lets you see in the dark, until you leave.")
+        .example(&["/nightvision"])
+        .runs(setting, |_, is_on| request(ServerRequest::NightVision(is_on)))
+}
+
+const TIMES: &[&str] = &["day", "noon", "night", "midnight", "reset"];
+
+fn read_time(word: Word<'_>) -> Result<i64> {
+    let mut named = TIMES.iter().zip([1000, 6000, 13_000, 18_000]);
+    let named = named.find_map(|(name, ticks)| word.is(name).then_some(ticks));
+    named.map_or_else(|| kind::read_number(word, &(0..=24_000)), Ok)
+}
+
+fn own_time() -> Command {
+    let time = Kind::word(Hint::OneOf(TIMES), |word| {
+        (!word.is("reset")).then(|| read_time(word)).transpose()
     });
+    Command::named("/ptime", "")
+        .only(Needs::Player)
+        .urgent()
+        .summary("Sets the time of day that you alone see, until you leave.")
+        .example(&["/ptime night", "/ptime reset"])
+        .runs(required("time", time, "As for `/time`, or `reset` for the server's"), |_, ticks| {
+            request(ServerRequest::OwnTime(ticks))
+        })
+}
+
+fn gifts() -> [Command; 2] {
+    let named = |needs| Command::named("/give", "player.give").only(needs);
+    let item = || required("item", kind::item(), "The item");
+    let count = || defaulted("count", kind::number(1..=2304), "1", "How many");
+    let player =
+        required("player", kind::player(), "`@s` is you. Another needs `chunkwright.others.give`");
+    [
+        named(Needs::Player)
+            .summary("Puts items into your free slots.")
+            .example(&["/give debug_stick"])
+            .runs((item(), count()), |_, (item, count)| {
+                request(ServerRequest::Give(None, item, count))
+            }),
+        named(Needs::Server)
+            .summary("Puts items into a player's free slots.")
+            .example(&["/give Ann item_frame 16"])
+            .runs((player, item(), count()), |cx, (player, item, count)| {
+                let is_own = ["@s", "@p", cx.session.name().as_str()]
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(&player));
+                if !is_own {
+                    cx.session
+                        .privileges()
+                        .require("chunkwright.others.give", "giving to another player")?;
+                }
+                request(ServerRequest::Give((!is_own).then_some(player), item, count))
+            }),
+    ]
+}
+
+fn time() -> Command {
+    let time = Kind::word(Hint::OneOf(&TIMES[..4]), read_time);
     let set = kind::keyword(&[("set", ())]).completed_with(&["set"]);
     let set = optional("set", set, "May be left out");
     let time = required("time", time, "day, noon, night, midnight, or ticks since dawn");

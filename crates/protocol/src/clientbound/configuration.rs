@@ -118,7 +118,7 @@ fn tags<'w>(w: &'w mut Writer, registry: &Registry) -> &'w mut Writer {
 }
 
 /// An entry as a server of 26.1 sends it.
-fn body(registry: &'static str, name: &'static str) -> &'static Compound {
+pub(super) fn body(registry: &'static str, name: &'static str) -> &'static Compound {
     static BODIES: LazyLock<FxHashMap<(&str, &str), Value>> = LazyLock::new(|| {
         let row = |line: &'static str| {
             let words: Vec<_> = line.splitn(3, ' ').collect();

@@ -45,12 +45,24 @@ pub enum EquipmentSlot {
 pub(super) enum Datum {
     Byte = 0,
     Int = 1,
+    Float = 3,
+    Text = 5,
     OptionalText = 6,
     Item = 7,
     Bool = 8,
     Rotations = 9,
+    Block = 14,
+    Villager = 18,
     Pose = 20,
+    Cat = 21,
+    Cow = 23,
+    Wolf = 25,
+    Frog = 27,
+    Pig = 28,
+    Chicken = 30,
     Painting = 34,
+    Vector = 39,
+    Quaternion = 40,
     Arm = 42,
 }
 
@@ -79,7 +91,7 @@ impl Packets {
 
     /// Shows another player.
     pub fn spawn_player(&mut self, entity: i32, uuid: Uuid, at: Location) {
-        self.spawn(entity, uuid, "player", at, 0);
+        self.spawn(entity, uuid, "player", at, |w| w.var_int(0));
     }
 
     /// Sets how a player looks. Sent for the client's own, it shows their skin's outer layers,
@@ -166,8 +178,15 @@ impl Packets {
         self.play("remove_entities", |w| w.list(entities.iter().copied(), Writer::var_int));
     }
 
-    /// `data` is the direction in which something hangs.
-    pub(super) fn spawn(&mut self, entity: i32, uuid: Uuid, kind: &str, at: Location, data: i32) {
+    /// `data` writes a number, such as the direction in which something hangs.
+    pub(super) fn spawn(
+        &mut self,
+        entity: i32,
+        uuid: Uuid,
+        kind: &str,
+        at: Location,
+        data: impl FnOnce(&mut Writer) -> &mut Writer,
+    ) {
         self.play("add_entity", |w| {
             let no_velocity = 0;
             w.var_int(entity)
@@ -175,7 +194,7 @@ impl Packets {
                 .id("entity_type", kind)
                 .point(at.position)
                 .byte(no_velocity);
-            w.angle(at.look.pitch).angle(at.look.yaw).angle(at.look.yaw).var_int(data)
+            data(w.angle(at.look.pitch).angle(at.look.yaw).angle(at.look.yaw))
         });
     }
 

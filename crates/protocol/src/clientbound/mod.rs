@@ -3,11 +3,11 @@
 mod blocks;
 mod chunk;
 mod configuration;
-mod decoration;
 mod display;
 mod entity;
 mod login;
 mod player;
+mod saved_entity;
 mod window;
 
 pub use chunk::{ChunkData, ChunkLight, Light};
@@ -16,6 +16,7 @@ pub use display::SoundSource;
 pub use entity::{Appearance, EquipmentSlot, Pose};
 pub use login::Status;
 pub use player::{Abilities, Join};
+pub use saved_entity::{painting_size, placeable_paintings};
 pub use window::Menu;
 
 use crate::wire::Writer;

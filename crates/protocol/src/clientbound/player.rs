@@ -133,6 +133,18 @@ impl Packets {
         });
     }
 
+    /// Gives the client's own player night vision without an end, an icon or particles, or ends it.
+    pub fn night_vision(&mut self, entity: i32, is_on: bool) {
+        let (effect, amplifier, endless, flags) = (15, 0, -1, 0);
+        if is_on {
+            self.play("update_mob_effect", |w| {
+                w.var_int(entity).var_int(effect).var_int(amplifier).var_int(endless).byte(flags)
+            });
+        } else {
+            self.play("remove_mob_effect", |w| w.var_int(entity).var_int(effect));
+        }
+    }
+
     fn attribute(&mut self, entity: i32, name: &str, value: f64) {
         let modifiers = 0;
         self.play("update_attributes", |w| {

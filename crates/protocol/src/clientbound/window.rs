@@ -1,7 +1,7 @@
-//! Inventories and the sign editor.
+//! Inventories, books and the sign editor.
 
 use crate::wire::Writer;
-use crate::{Item, Packets, Text};
+use crate::{Hand, Item, Packets, Text};
 use chunkwright_geom::BlockPos;
 
 /// The state id that a client sends back with each click. Every click is answered with the whole
@@ -51,6 +51,23 @@ impl Packets {
             Menu::BrewingStand => "brewing_stand",
         };
         self.play("open_screen", |w| w.var_int(window).id("menu", name).text(title));
+    }
+
+    /// Opens a lectern's window on a book. Its buttons come back as [`Play::Button`](crate::Play::Button).
+    pub fn open_lectern(&mut self, window: i32, book: &Item) {
+        let title = Text::translated("container.lectern");
+        self.play("open_screen", |w| w.var_int(window).id("menu", "lectern").text(&title));
+        self.window_content(window, &[Some(book.clone())], None);
+    }
+
+    /// Turns the book in a lectern's window to a page, counted from 0.
+    pub fn lectern_page(&mut self, window: i32, page: i16) {
+        self.play("container_set_data", |w| w.var_int(window).short(0).short(page));
+    }
+
+    /// Opens the signed book in a hand.
+    pub fn open_book(&mut self, hand: Hand) {
+        self.play("open_book", |w| w.var_int(hand as i32));
     }
 
     /// Closes whatever window is open.

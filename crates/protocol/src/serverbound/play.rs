@@ -43,6 +43,17 @@ pub enum Play {
     Swing(Hand),
     /// Pick block.
     Pick(BlockPos),
+    /// Pick block, on the entity with this id.
+    PickEntity(i32),
+    /// A left click on the entity with this id.
+    Attack(i32),
+    /// A right click on an entity. `point` is where it was hit, from its position.
+    Interact { entity: i32, hand: Hand, point: [f64; 3], is_sneaking: bool },
+    /// A book was written in. `slot` is 0 to 8 in the hotbar, or 40 for the off hand. With a title
+    /// it was signed. Pages may have line breaks.
+    Book { slot: i32, pages: Vec<String>, title: Option<String> },
+    /// A button in a window, such as a lectern's.
+    Button { window: i32, button: i32 },
     /// The hotbar slot in hand, 0 to 8.
     Hold(u8),
     /// A slot of the player's inventory (36 to 44 are the hotbar) was set in creative mode.
@@ -168,6 +179,28 @@ pub(super) fn read(r: &mut Reader, name: &str, version: Version) -> Result<Optio
             let (pos, _with_data) = (r.block_pos()?, r.bool()?);
             Play::Pick(pos)
         }
+        "pick_item_from_entity" => {
+            let (entity, _with_data) = (r.var_int()?, r.bool()?);
+            Play::PickEntity(entity)
+        }
+        "attack" => Play::Attack(r.var_int()?),
+        "interact" => Play::Interact {
+            entity: r.var_int()?,
+            hand: r.one_of(&HANDS)?,
+            point: packed_vector(r)?,
+            is_sneaking: r.bool()?,
+        },
+        "edit_book" => {
+            let page = |r: &mut Reader| {
+                Ok(r.string(1024)?.replace(|c: char| c.is_control() && c != '\n' || c == '§', ""))
+            };
+            Play::Book {
+                slot: r.var_int()?,
+                pages: r.list(100, page)?,
+                title: r.optional(|r| r.typed(32))?,
+            }
+        }
+        "container_button_click" => Play::Button { window: r.var_int()?, button: r.var_int()? },
         "set_carried_item" => match r.short()? {
             slot @ 0..9 => Play::Hold(slot as u8),
             _ => return Err(Error::Malformed("the hotbar has no such slot")),
@@ -192,6 +225,19 @@ fn movement(r: &mut Reader, has_position: bool, has_look: bool) -> Result<Play> 
     let position = if has_position { Some([r.double()?, r.double()?, r.double()?]) } else { None };
     let look = has_look.then(|| look(r)).transpose()?;
     Ok(Play::Move { position, look, on_ground: r.byte()? & 1 != 0 })
+}
+
+/// A vector in low precision: a zero byte, or 48 bits with a scale and three fractions of it.
+fn packed_vector(r: &mut Reader) -> Result<[f64; 3]> {
+    let first = u64::from(r.byte()?);
+    if first == 0 {
+        return Ok([0.0; 3]);
+    }
+    let bits = first | u64::from(r.byte()?) << 8 | u64::from(r.int()? as u32) << 16;
+    let high_scale = if first & 4 == 0 { 0 } else { u64::from(r.var_int()? as u32) };
+    let scale = (first & 3 | high_scale << 2) as f64;
+    Ok([3, 18, 33]
+        .map(|shift| ((bits >> shift & 0x7fff).min(32766) as f64 / 16383.0 - 1.0) * scale))
 }
 
 fn look(r: &mut Reader) -> Result<Look> {

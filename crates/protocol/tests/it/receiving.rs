@@ -59,7 +59,6 @@ fn before_play() -> Vec<Case> {
         (State::Configuration, "keep_alive", json!({ "keepAliveId": [0, 3] }), KeepAlive(3)),
         (State::Configuration, "finish_configuration", json!({}), Configured),
         (State::Play, "keep_alive", json!({ "keepAliveId": [0, 3] }), KeepAlive(3)),
-        (State::Play, "attack", json!({ "entityId": 3 }), Ignored),
         (State::Play, "entity_action", json!({ "entityId": 3, "actionId": "leave_bed", "jumpBoost": 0 }), Ignored),
     ]
 }
@@ -107,6 +106,13 @@ fn play() -> Vec<Case> {
         ("use_item", json!({ "hand": "main_hand", "sequence": 8, "rotation": { "x": 400, "y": -45 } }), Play::Use { hand: Hand::Main, look, sequence: 8 }),
         ("arm_animation", json!({ "hand": 1 }), Play::Swing(Hand::Off)),
         ("pick_item_from_block", json!({ "position": location, "includeData": true }), Play::Pick(pos)),
+        ("attack", json!({ "entityId": 3 }), Play::Attack(3)),
+        ("pick_item_from_entity", json!({ "entityId": 3, "includeData": false }), Play::PickEntity(3)),
+        ("use_entity", json!({ "target": 3, "hand": "off_hand", "location": { "x": 0, "y": 5, "z": -5 }, "sneaking": true }),
+            Play::Interact { entity: 3, hand: Hand::Off, point: [0.0, 5.0, -5.0], is_sneaking: true }),
+        ("edit_book", json!({ "hand": 40, "pages": ["a\nb", ""], "title": "c" }),
+            Play::Book { slot: 40, pages: vec!["a\nb".into(), String::new()], title: Some("c".into()) }),
+        ("enchant_item", json!({ "windowId": 3, "enchantment": 104 }), Play::Button { window: 3, button: 104 }),
         ("held_item_slot", json!({ "slotId": 8 }), Play::Hold(8)),
         ("set_creative_slot", json!({ "slot": -1, "item": { "itemCount": 0 } }), Play::CreativeSlot { slot: -1, item: None }),
         ("set_creative_slot", json!({ "slot": 36, "item": worn }), Play::CreativeSlot { slot: 36, item: Some(Item::new("stone", 2).with("damage", 5)) }),

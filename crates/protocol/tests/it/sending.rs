@@ -267,7 +267,7 @@ fn players(cases: &mut Cases) {
 
 #[rustfmt::skip]
 fn decorations(cases: &mut Cases) {
-    let show = |saved: &'static str, is_shown| move |it: &mut Packets| assert_eq!(it.spawn_decoration(9, &snbt(saved)), is_shown);
+    let show = |saved: &'static str, is_shown| move |it: &mut Packets| assert_eq!(it.spawn_saved(9, &snbt(saved), Default::default()), is_shown);
     cases.add(show("{id:item_frame,block_pos:[I;1,2,3],Facing:4b,ItemRotation:3b,Item:{id:stone,count:1}}", true), json!([
         "spawn_entity", { "entityId": 9, "type": 73, "x": 1, "y": 2, "z": 3, "objectData": 4 },
         "entity_metadata", { "metadata": [
@@ -284,14 +284,14 @@ fn decorations(cases: &mut Cases) {
     cases.add(show(stand, true), json!([
         "spawn_entity", { "type": 5, "x": 1.5, "yaw": 64 },
         "entity_metadata", { "metadata": [
-            { "key": 0, "value": 0x20 }, { "key": 2, "value": { "text": "a" } }, { "key": 3, "value": false }, { "key": 5, "value": true },
+            { "key": 0, "value": 0x20 }, { "key": 2, "value": { "text": "a" } }, { "key": 3, "value": false }, { "key": 4, "value": true }, { "key": 5, "value": true },
             { "key": 15, "value": 17 }, { "key": 20, "type": "rotations", "value": { "pitch": 1, "yaw": 2, "roll": 3 } },
         ] },
         "entity_equipment", { "equipments": [
             { "slot": 0, "item": { "itemId": 2 } }, empty(1), empty(2), empty(3), empty(4), { "slot": 5, "item": { "itemId": 1 } },
         ] },
     ]));
-    for saved in ["{id:pig,Pos:[0d,0d,0d]}", "{id:painting,block_pos:[I;1,2,3],variant:'pack:art'}", "{id:armor_stand,Pos:[1d]}"] {
+    for saved in ["{id:marker,Pos:[0d,0d,0d]}", "{id:painting,block_pos:[I;1,2,3],variant:'pack:art'}", "{id:armor_stand,Pos:[1d]}"] {
         cases.add(show(saved, false), json!([]));
     }
 }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::link::Link;
 use super::outbox::{Entry, Key, Outbox};
 use super::read;
-use crate::{Board, BoardRow, Error, Player, Profile, Recorded};
+use crate::{BoardQuery, BoardRow, Error, Player, Profile, Recorded};
 
 /// How long closing waits for pending writes, unless the database is known to be down.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -28,7 +28,8 @@ type Answer<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 pub(super) enum Request {
     Write(Entry, Done),
     Profile(Uuid, Answer<Profile>),
-    Top(Board, String, u32, Answer<Vec<BoardRow>>),
+    ProfileNamed(String, Answer<Option<Profile>>),
+    Top(BoardQuery, Timestamp, u32, Answer<Vec<BoardRow>>),
     Reset(String, Timestamp, Answer<Option<Player>>),
     Close,
 }
@@ -84,9 +85,14 @@ impl DbWorker {
                     answer(link.query(async |db| read::profile(db, id).await).await);
                 });
             }
-            Request::Top(board, span, limit, answer) => {
+            Request::ProfileNamed(name, answer) => {
                 spawn_local(async move {
-                    answer(link.query(async |db| read::top(db, board, &span, limit).await).await);
+                    answer(link.query(async |db| read::profile_named(db, &name).await).await);
+                });
+            }
+            Request::Top(query, at, limit, answer) => {
+                spawn_local(async move {
+                    answer(link.query(async |db| read::top(db, &query, at, limit).await).await);
                 });
             }
             Request::Reset(name, at, answer) => {

@@ -1,7 +1,7 @@
 //! The single database connection. It is opened on demand, used by one request at a time, and
 //! reopened after any failure.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,7 +14,7 @@ use url::form_urlencoded::byte_serialize;
 
 use super::dialect::{Database, Dialect};
 use super::outbox::Entry;
-use super::{schema, write};
+use super::{receipts, schema, write};
 use crate::config::Address;
 use crate::{DatabaseConfig, Error, Player, Recorded};
 
@@ -24,6 +24,8 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a failure to connect is cached, so that queued requests share one attempt.
 const RECONNECT_DELAY: Duration = Duration::from_millis(250);
+/// How often old receipts are pruned.
+const PRUNE_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) const SQLITE_FILE: &str = "parkour.db";
 
@@ -43,6 +45,7 @@ pub(super) struct Link {
     pub(super) retry_queue: Mutex<()>,
     /// The last attempt to connect, if it failed.
     outage: RefCell<Option<(Instant, Error)>>,
+    pruned_at: Cell<Option<Instant>>,
 }
 
 impl Link {
@@ -59,6 +62,7 @@ impl Link {
             database: Mutex::default(),
             retry_queue: Mutex::default(),
             outage: RefCell::default(),
+            pruned_at: Cell::default(),
         })
     }
 
@@ -69,7 +73,17 @@ impl Link {
     /// Makes one attempt to write an entry. The entry may have been written even after an error.
     pub(super) async fn write(&self, entry: &Entry) -> Result<Recorded, Error> {
         let mut slot = self.database.lock().await;
-        self.with_connection(&mut slot, async |database| write::entry(database, entry).await).await
+        let recorded = self
+            .with_connection(&mut slot, async |database| write::entry(database, entry).await)
+            .await?;
+        if self.pruned_at.get().is_none_or(|at| at.elapsed() > PRUNE_INTERVAL) {
+            self.pruned_at.set(Some(Instant::now()));
+            let pruned = self.with_connection(&mut slot, receipts::prune).await;
+            pruned.unwrap_or_else(|error| {
+                tracing::warn!("Old parkour receipts stay for now: {error}");
+            });
+        }
+        Ok(recorded)
     }
 
     /// Runs a query. If SQLite's file does not exist yet, returns the default without creating it.

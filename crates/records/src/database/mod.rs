@@ -11,7 +11,9 @@ mod dialect;
 mod link;
 mod outbox;
 mod read;
+mod receipts;
 mod schema;
+mod scope;
 mod score;
 mod write;
 
@@ -24,9 +26,7 @@ use tokio::runtime::{self, Runtime};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use uuid::Uuid;
 
-use crate::{
-    Board, BoardRow, Choice, DatabaseConfig, Error, Period, Player, Profile, Recorded, Run,
-};
+use crate::{BoardQuery, BoardRow, Choice, DatabaseConfig, Error, Player, Profile, Recorded, Run};
 pub use check::check_files;
 use db_worker::Request;
 use link::Link;
@@ -61,7 +61,7 @@ impl Records {
     /// much later after an outage, and never happens if this is dropped first.
     pub fn record(&self, run: Run, done: impl FnOnce(Recorded) + Send + 'static) {
         let entry = Entry::new(run.player, timestamp(run.ended), Change::Jumps(run.jumps));
-        self.send(Request::Write(entry, Box::new(done)));
+        self.send(Request::Write(Entry { course: run.course, ..entry }, Box::new(done)));
     }
 
     /// Stores a player's choice, with the same guarantees as a run.
@@ -78,16 +78,24 @@ impl Records {
         self.send(Request::Profile(id, Box::new(answer)));
     }
 
+    /// Asks for the profile of the player whom [`reset`](Self::reset) would mean by `name`.
+    pub fn profile_named(
+        &self,
+        name: &str,
+        answer: impl FnOnce(Result<Option<Profile>, Error>) + Send + 'static,
+    ) {
+        self.send(Request::ProfileNamed(name.to_owned(), Box::new(answer)));
+    }
+
     /// Asks for the first `limit` rows of a board, for the period that contains the time `at`.
     pub fn top(
         &self,
-        board: Board,
-        period: Period,
+        query: BoardQuery,
         at: SystemTime,
         limit: u32,
         answer: impl FnOnce(Result<Vec<BoardRow>, Error>) + Send + 'static,
     ) {
-        self.send(Request::Top(board, period.span(timestamp(at)), limit, Box::new(answer)));
+        self.send(Request::Top(query, timestamp(at), limit, Box::new(answer)));
     }
 
     /// Clears a player's scores, including runs still in any server's outbox. Choices are kept.
@@ -125,6 +133,27 @@ impl Drop for Records {
 pub fn reset(folder: &Path, config: &DatabaseConfig, name: &str) -> Result<Option<Player>, Error> {
     let (outbox, link) = (Outbox::read(folder)?, Link::new(folder, config)?);
     finish(runtime()?, link.reset(name, Timestamp::now(), outbox.latest_of(name)))
+}
+
+/// A blocking [`Records::top`], for the present period.
+pub fn top(
+    folder: &Path,
+    config: &DatabaseConfig,
+    query: &BoardQuery,
+    limit: u32,
+) -> Result<Vec<BoardRow>, Error> {
+    let link = Link::new(folder, config)?;
+    finish(runtime()?, link.query(async |db| read::top(db, query, Timestamp::now(), limit).await))
+}
+
+/// A blocking [`Records::profile_named`].
+pub fn profile_named(
+    folder: &Path,
+    config: &DatabaseConfig,
+    name: &str,
+) -> Result<Option<Profile>, Error> {
+    let link = Link::new(folder, config)?;
+    finish(runtime()?, link.query(async |db| read::profile_named(db, name).await))
 }
 
 fn runtime() -> Result<Runtime, Error> {

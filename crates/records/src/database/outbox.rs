@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{Error, Player};
+use crate::{Course, Error, Player};
 
 const VERSION: u32 = 1;
 
@@ -20,6 +20,9 @@ pub(super) struct Entry {
     pub(super) at: Timestamp,
     pub(super) player: Player,
     pub(super) change: Change,
+    /// That of a run. The first release wrote none.
+    #[serde(default)]
+    pub(super) course: Course,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,7 +35,7 @@ pub(super) enum Change {
 
 impl Entry {
     pub(super) fn new(player: Player, at: Timestamp, change: Change) -> Self {
-        Self { id: Uuid::new_v4(), at, player, change }
+        Self { id: Uuid::new_v4(), at, player, change, course: Course::default() }
     }
 
     pub(super) fn key(&self) -> Key {

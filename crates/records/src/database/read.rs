@@ -1,12 +1,14 @@
 //! The queries that read profiles and boards.
 
+use jiff::Timestamp;
 use sqlx::Result;
 use uuid::Uuid;
 
 use super::dialect::Database;
 use super::dialect::Value::{Number, Text};
+use super::scope::Scope;
 use super::score::ALL_TIME;
-use crate::{Board, BoardRow, Player, Profile};
+use crate::{Board, BoardQuery, BoardRow, Player, Profile};
 
 pub(super) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile> {
     type Row = (String, Option<String>, Option<String>, Option<String>, Option<i64>);
@@ -22,19 +24,35 @@ pub(super) async fn profile(database: &mut Database, id: Uuid) -> Result<Profile
         return Ok(Profile::default());
     };
     let (best, jumps, runs) = (unsigned(best)?, unsigned(jumps)?, unsigned(runs)?);
+    let [difficulty, theme] = [difficulty, theme].map(|id| id.filter(|id| !id.is_empty()));
     Ok(Profile { name: Some(name), best, jumps, runs, difficulty, theme })
+}
+
+/// The profile of the player whom [`find`] finds.
+pub(super) async fn profile_named(database: &mut Database, name: &str) -> Result<Option<Profile>> {
+    let Some(player) = find(database, name).await? else { return Ok(None) };
+    profile(database, player.id).await.map(Some)
 }
 
 pub(super) async fn top(
     database: &mut Database,
-    board: Board,
-    span: &str,
+    query: &BoardQuery,
+    at: Timestamp,
     limit: u32,
 ) -> Result<Vec<BoardRow>> {
-    let sql = "SELECT id, name, score FROM parkour_scores JOIN parkour_players ON id = player
-               WHERE span = ? AND board = ? ORDER BY score DESC, since, player LIMIT ?";
-    let values = [Text(span), Text(board.name()), Number(limit.into())];
-    let rows = database.rows::<(String, String, i64)>(sql, &values).await?;
+    let (scope, span) = (Scope::of(&query.course), query.period.span(at));
+    let sql = format!(
+        "SELECT id, name, score FROM {} JOIN parkour_players ON id = player
+         WHERE {}span = ? AND board = ? ORDER BY score DESC, since, player LIMIT ?",
+        scope.table(),
+        scope.condition()
+    );
+    let values = Vec::from_iter(scope.values().chain([
+        Text(&span),
+        Text(query.board.name()),
+        Number(limit.into()),
+    ]));
+    let rows = database.rows::<(String, String, i64)>(&sql, &values).await?;
     let board_row =
         |(id, name, score)| Ok(BoardRow { player: player(id, name)?, score: unsigned(score)? });
     rows.into_iter().map(board_row).collect()

@@ -1,5 +1,6 @@
 //! The tables and their migrations.
 
+use jiff::Timestamp;
 use sqlx::Result;
 
 use super::dialect::Value::Number;
@@ -7,7 +8,7 @@ use super::dialect::{Database, Dialect, KEY};
 
 /// Migration n produces version n. A released migration never changes. MySQL cannot roll back
 /// schema changes, so each must be safe to run again.
-const STEPS: [fn(Dialect) -> Vec<String>; 1] = [first_tables];
+const STEPS: [fn(Dialect) -> Vec<String>; 2] = [first_tables, courses_and_dated_receipts];
 
 pub(super) const VERSION: i64 = STEPS.len() as i64;
 
@@ -30,6 +31,35 @@ fn first_tables(dialect: Dialect) -> Vec<String> {
         dialect.create("parkour_players", &players, &[("by_name", "name_key")]),
         dialect.create("parkour_scores", &scores, &[("ranked", "span, board, score DESC, since")]),
         dialect.create("parkour_receipts", &receipts, &[]),
+    ]
+}
+
+/// Adds the boards of arenas and difficulties, in which an empty id stands for any, and receipts
+/// that can be pruned. Those in `parkour_receipts` have no time, and are older than `migrated`.
+fn courses_and_dated_receipts(dialect: Dialect) -> Vec<String> {
+    let scores = format!(
+        "player {KEY} NOT NULL, arena {KEY} NOT NULL, difficulty {KEY} NOT NULL,
+         span {KEY} NOT NULL, board {KEY} NOT NULL, score BIGINT NOT NULL, since BIGINT NOT NULL,
+         PRIMARY KEY (player, arena, difficulty, span, board)"
+    );
+    let runs = format!(
+        "id {KEY} NOT NULL PRIMARY KEY, personal_best BIGINT NOT NULL,
+         ended BIGINT NOT NULL, written BIGINT NOT NULL"
+    );
+    let pruning = "id BIGINT PRIMARY KEY, migrated BIGINT NOT NULL, horizon BIGINT NOT NULL";
+    let now = Timestamp::now().as_microsecond();
+    vec![
+        dialect.create(
+            "parkour_course_scores",
+            &scores,
+            &[("ranked", "arena, difficulty, span, board, score DESC, since")],
+        ),
+        dialect.create("parkour_runs", &runs, &[("by_age", "written")]),
+        dialect.create("parkour_pruning", pruning, &[]),
+        format!(
+            "INSERT INTO parkour_pruning VALUES (1, {now}, -1) {}",
+            dialect.or_update("id", &["migrated"])
+        ),
     ]
 }
 

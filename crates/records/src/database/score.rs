@@ -10,7 +10,6 @@ impl Board {
     pub(super) fn count(self, old: Option<Score>, jumps: u32, at: i64) -> Option<Score> {
         let run = Score { value: if self == Self::Runs { 1 } else { jumps.into() }, since: at };
         match old {
-            _ if run.value == 0 => None,
             None => Some(run),
             Some(old) if self == Self::Best => {
                 (run.value > old.value || run.value == old.value && at < old.since).then_some(run)

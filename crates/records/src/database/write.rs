@@ -10,6 +10,8 @@ use super::dialect::Database;
 use super::dialect::Value::{Number, Text};
 use super::outbox::{Change, Entry};
 use super::read::{self, name_key, unsigned};
+use super::receipts;
+use super::scope::Scope;
 use super::score::{ALL_TIME, Score};
 use crate::{Board, Period, Player, Recorded};
 
@@ -46,48 +48,80 @@ pub(super) async fn entry(database: &mut Database, entry: &Entry) -> Result<Reco
     Ok(recorded)
 }
 
-/// A row of `parkour_scores`: span, board, score and since.
+/// A row of scores: span, board, score and since.
 type Row = (String, String, i64, i64);
 
 async fn run(database: &mut Database, entry: &Entry, player: &str, jumps: u32) -> Result<Recorded> {
-    let (receipt, at) = (entry.id.to_string(), entry.at.as_microsecond());
-    let spans = Period::ALL.map(|period| period.span(entry.at));
-    let sql = "SELECT span, board, score, since FROM parkour_scores
-               WHERE player = ? AND span IN (?, ?, ?, ?)";
-    let values: Vec<_> = [Text(player)].into_iter().chain(spans.iter().map(|s| Text(s))).collect();
-    let rows = database.rows::<Row>(sql, &values).await?;
-    let old = |span: &str, board: Board| {
-        let row = rows.iter().find(|row| row.0 == span && row.1 == board.name());
-        row.map(|&(.., value, since)| Score { value, since })
-    };
-    let best = unsigned(old(ALL_TIME, Board::Best).map_or(0, |score| score.value))?;
-
-    let sql = "SELECT personal_best FROM parkour_receipts WHERE id = ?";
-    if let [(personal_best,)] = database.rows::<(i64,)>(sql, &[Text(&receipt)]).await?[..] {
-        return Ok(Recorded { personal_best: personal_best != 0, best });
+    let sql = "SELECT score FROM parkour_scores WHERE player = ? AND span = ? AND board = ?";
+    let best = database
+        .rows::<(i64,)>(sql, &[Text(player), Text(ALL_TIME), Text(Board::Best.name())])
+        .await?;
+    let best = unsigned(best.first().map_or(0, |it| it.0))?;
+    if let Some(personal_best) = receipts::find(database, entry).await? {
+        return Ok(Recorded { personal_best, best });
+    }
+    let uncounted = Recorded { personal_best: false, best };
+    if receipts::is_too_old(database, entry).await? {
+        tracing::warn!(
+            "A parkour result of {:?} from {} is refused: it is too old to tell whether it was counted",
+            entry.player.name,
+            entry.at
+        );
+        return Ok(uncounted);
     }
     let sql = "SELECT id FROM parkour_players WHERE id = ? AND reset_at >= ?";
-    if !database.rows::<()>(sql, &[Text(player), Number(at)]).await?.is_empty() {
-        return Ok(Recorded { personal_best: false, best });
+    if jumps == 0
+        || !database
+            .rows::<()>(sql, &[Text(player), Number(entry.at.as_microsecond())])
+            .await?
+            .is_empty()
+    {
+        return Ok(uncounted);
     }
+    for scope in Scope::all_of(&entry.course) {
+        count(database, &scope, player, jumps, entry.at).await?;
+    }
+    receipts::add(database, entry, jumps > best).await?;
+    Ok(Recorded { personal_best: jumps > best, best: best.max(jumps) })
+}
 
+/// Adds a run to the boards of one scope.
+async fn count(
+    database: &mut Database,
+    scope: &Scope<'_>,
+    player: &str,
+    jumps: u32,
+    at: Timestamp,
+) -> Result<()> {
+    let (table, spans) = (scope.table(), Period::ALL.map(|period| period.span(at)));
+    let owner = Vec::from_iter(scope.values().chain([Text(player)]));
+    let sql = format!(
+        "SELECT span, board, score, since FROM {table} WHERE {}player = ? AND span IN (?, ?, ?, ?)",
+        scope.condition()
+    );
+    let values = Vec::from_iter(owner.iter().copied().chain(spans.iter().map(|it| Text(it))));
+    let old = database.rows::<Row>(&sql, &values).await?;
     let mut rows = Vec::new();
     for (span, board) in spans.iter().flat_map(|span| Board::ALL.map(|board| (span, board))) {
-        if let Some(Score { value, since }) = board.count(old(span, board), jumps, at) {
-            rows.push([Text(player), Text(span), Text(board.name()), Number(value), Number(since)]);
+        let old = old.iter().find(|row| row.0 == *span && row.1 == board.name());
+        let old = old.map(|&(.., value, since)| Score { value, since });
+        if let Some(Score { value, since }) = board.count(old, jumps, at.as_microsecond()) {
+            rows.push(
+                [&owner[..], &[Text(span), Text(board.name()), Number(value), Number(since)]]
+                    .concat(),
+            );
         }
     }
-    let sql = format!(
-        "INSERT INTO parkour_scores (player, span, board, score, since) VALUES {} {}",
-        vec!["(?, ?, ?, ?, ?)"; rows.len()].join(", "),
-        database.dialect.or_update("player, span, board", &["score", "since"])
+    let (key, row) = (
+        format!("{}player, span, board", scope.columns()),
+        format!("({})", vec!["?"; owner.len() + 4].join(", ")),
     );
-    database.execute(&sql, rows.as_flattened()).await?;
-
-    let personal_best = jumps > best;
-    let sql = "INSERT INTO parkour_receipts (id, personal_best) VALUES (?, ?)";
-    database.execute(sql, &[Text(&receipt), Number(personal_best.into())]).await?;
-    Ok(Recorded { personal_best, best: best.max(jumps) })
+    let sql = format!(
+        "INSERT INTO {table} ({key}, score, since) VALUES {} {}",
+        vec![row; rows.len()].join(", "),
+        database.dialect.or_update(&key, &["score", "since"])
+    );
+    database.execute(&sql, &rows.concat()).await
 }
 
 /// Clears a player's scores. The receipts and the time of the reset are kept, so that earlier runs
@@ -104,7 +138,9 @@ pub(super) async fn reset(
         "UPDATE parkour_players SET reset_at = CASE WHEN reset_at > ? THEN reset_at ELSE ? END
                 WHERE id = ?";
     database.execute(lock, &[at, at, Text(&id)]).await?;
-    database.execute("DELETE FROM parkour_scores WHERE player = ?", &[Text(&id)]).await?;
+    for table in ["parkour_scores", "parkour_course_scores"] {
+        database.execute(&format!("DELETE FROM {table} WHERE player = ?"), &[Text(&id)]).await?;
+    }
     database.commit().await?;
     Ok(Some(player))
 }

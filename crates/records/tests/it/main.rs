@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "helpers fail as tests do")]
 
 mod files;
+mod migration;
 mod model;
 mod network;
 mod site;
@@ -16,7 +17,9 @@ use crate::site::Site;
 
 #[test]
 fn sqlite() {
-    suite::run(&mut Site::new(None));
+    let mut site = Site::new(None);
+    suite::run(&mut site);
+    migration::run(&mut site);
 }
 
 #[test]
@@ -34,6 +37,7 @@ fn on_server(database: Option<Database>) {
     if database.is_some() {
         let mut site = Site::new(database);
         suite::run(&mut site);
+        migration::run(&mut site);
         network::run(&mut site);
     }
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::time::UNIX_EPOCH;
 
-use chunkwright_records::{Board, BoardRow, Period, Player, Run};
+use chunkwright_records::{Board, BoardQuery, BoardRow, Course, Period, Player, Run};
 use fastrand::Rng;
 
-use crate::site::{NEW_YEAR, Server, player, time};
+use crate::site::{NEW_YEAR, Server, course, player, time};
 
 const DAY: u64 = 86_400;
 /// Sunday the 27th of December to Monday the 4th of January: two years, and three weeks.
@@ -27,12 +27,24 @@ impl Model {
         let second = [0, 1, DAY / 2, DAY - 1][self.rng.usize(..4)];
         let ended = time(self.rng.u64(DAYS) * DAY + second);
         let player = players().nth(self.rng.usize(..5)).unwrap();
-        self.runs.push(Run { player, jumps: self.rng.u32(..4), ended });
+        let course = course(self.rng.choice(["cloud", "cave"]), self.rng.choice(["easy", "hard"]));
+        self.runs.push(Run { player, jumps: self.rng.u32(..4), ended, course });
         self.runs.last().unwrap().clone()
     }
 
     pub(crate) fn check(&self, server: &Server) {
         for (board, period) in Board::ALL.into_iter().flat_map(|b| Period::ALL.map(|p| (b, p))) {
+            for course in [
+                course(Some("cloud"), None),
+                course(None, Some("hard")),
+                course(Some("cave"), Some("easy")),
+            ] {
+                let expected = self.on(&course).top(board, period, NEW_YEAR);
+                assert_eq!(
+                    server.board(&BoardQuery { board, period, course }, NEW_YEAR, 10),
+                    expected
+                );
+            }
             for at in DAYS.map(|day| day * DAY) {
                 let expected = self.top(board, period, at);
                 assert_eq!(
@@ -52,6 +64,17 @@ impl Model {
         }
     }
 
+    /// The same, with only the runs of an arena, a difficulty or both.
+    fn on(&self, Course { arena, difficulty }: &Course) -> Self {
+        let fits =
+            |wanted: &Option<String>, own: &Option<String>| wanted.is_none() || wanted == own;
+        let mut runs = self.runs.clone();
+        runs.retain(|run| {
+            fits(arena, &run.course.arena) && fits(difficulty, &run.course.difficulty)
+        });
+        Self { runs, rng: self.rng.clone() }
+    }
+
     fn top(&self, board: Board, period: Period, at: u64) -> Vec<BoardRow> {
         let mut all: Vec<_> = players().map(|p| (self.score(&p, board, period, at), p)).collect();
         all.retain(|&((score, _), _)| score > 0);
@@ -68,7 +91,7 @@ impl Model {
             Period::Weekly => (second / DAY + 3) / 7,
             Period::Daily => second / DAY,
         };
-        let own = self.runs.iter().filter(|run| run.player == *player);
+        let own = self.runs.iter().filter(|run| run.player == *player && run.jumps > 0);
         let own =
             own.map(|run| (run.ended.duration_since(UNIX_EPOCH).unwrap().as_secs(), run.jumps));
         let mut own: Vec<_> = own.filter(|&(second, _)| span(second) == span(at)).collect();

@@ -58,7 +58,7 @@ impl Site {
             if self.database.is_some() {
                 self.sql(
                     "DROP TABLE IF EXISTS parkour_schema, parkour_players, parkour_scores, \
-                     parkour_receipts",
+                     parkour_receipts, parkour_course_scores, parkour_runs, parkour_pruning",
                 );
             }
             case(self);
@@ -75,6 +75,12 @@ impl Site {
             sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
             connection
         })
+    }
+
+    pub(crate) fn count(&self, table: &str) -> usize {
+        let (mut connection, all) =
+            (self.sql("SELECT 1"), AssertSqlSafe(format!("SELECT * FROM {table}")));
+        self.runtime.block_on(sqlx::raw_sql(all).fetch_all(&mut connection)).unwrap().len()
     }
 
     pub(crate) fn stop(&mut self, abruptly: bool) {
@@ -145,7 +151,11 @@ impl Server {
     }
 
     pub(crate) fn top(&self, board: Board, period: Period, at: u64, limit: u32) -> Vec<BoardRow> {
-        until(|| answer(|reply| self.records.top(board, period, time(at), limit, reply)).ok())
+        self.board(&BoardQuery { board, period, course: Course::default() }, at, limit)
+    }
+
+    pub(crate) fn board(&self, query: &BoardQuery, at: u64, limit: u32) -> Vec<BoardRow> {
+        until(|| answer(|reply| self.records.top(query.clone(), time(at), limit, reply)).ok())
     }
 
     pub(crate) fn reset(&self, name: &str) -> Option<Player> {
@@ -185,7 +195,11 @@ pub(crate) fn time(seconds: u64) -> SystemTime {
 
 /// A run that ends now.
 pub(crate) fn run(player: &Player, jumps: u32) -> Run {
-    Run { player: player.clone(), jumps, ended: SystemTime::now() }
+    Run { player: player.clone(), jumps, ended: SystemTime::now(), course: Course::default() }
+}
+
+pub(crate) fn course(arena: Option<&str>, difficulty: Option<&str>) -> Course {
+    Course { arena: arena.map(String::from), difficulty: difficulty.map(String::from) }
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use std::fs;
 use chunkwright_records::*;
 
 use crate::model::Model;
-use crate::site::{NEW_YEAR, Site, assert_says, player, receive, run as ran, time, until};
+use crate::site::{NEW_YEAR, Site, assert_says, course, player, receive, run as ran, time, until};
 
 pub(crate) fn run(site: &mut Site) {
     site.each(&[
@@ -32,7 +32,7 @@ fn profiles_count_runs_and_tell_personal_bests(site: &mut Site) {
     }
     // A question sees what was handed in before it.
     server.hand_in(ran(&ann, 1));
-    assert_eq!(server.scores(&ann), (most, u64::from(most) + 14, 6));
+    assert_eq!(server.scores(&ann), (most, u64::from(most) + 14, 5));
 }
 
 fn the_latest_name_and_choices_stay_whenever_they_arrive(site: &mut Site) {
@@ -116,7 +116,13 @@ fn results_outlast_crashes_in_the_middle_of_writing(site: &mut Site) {
 fn a_reset_clears_scores_and_voids_runs_that_wait(site: &mut Site) {
     let (server, namesake, ann) = (site.open("a"), player(1, "ann"), player(2, "Ann"));
     server.record(ran(&namesake, 3));
-    server.record(ran(&ann, 9));
+    let in_cave = BoardQuery {
+        board: Board::Best,
+        period: Period::AllTime,
+        course: course(Some("cave"), None),
+    };
+    server.record(Run { course: in_cave.course.clone(), ..ran(&ann, 9) });
+    assert_eq!(server.board(&in_cave, 0, 10).len(), 1);
     server.records.choose(ann.clone(), Choice::Difficulty("easy".into()));
     let late = ran(&ann, 20);
     assert_eq!(server.reset("Nobody"), None);
@@ -124,7 +130,7 @@ fn a_reset_clears_scores_and_voids_runs_that_wait(site: &mut Site) {
     assert_eq!(from_shell.as_ref(), Some(&ann));
 
     assert_eq!(server.record(late), Recorded { personal_best: false, best: 0 });
-    assert_eq!(server.scores(&ann), (0, 0, 0));
+    assert_eq!((server.scores(&ann), server.board(&in_cave, 0, 10)), ((0, 0, 0), vec![]));
     assert_eq!(server.profile(&ann).difficulty.as_deref(), Some("easy"));
     let others = [BoardRow { player: namesake.clone(), score: 3 }];
     assert_eq!(server.top(Board::Jumps, Period::AllTime, 0, 10), others);

@@ -1,45 +1,17 @@
 //! Clicks on blocks: breaking, placing, using and picking.
 
+use super::clicks::{Effect, FollowUp, ignore_click, queue_click};
 use super::context::{Blocks, BuildContext, Changes};
-use super::items::{as_stated, kept, picked};
+use super::items::{as_stated, bare, kept, picked};
 use super::rules::{self, Aim, Plan};
-use super::windows::{Container, Contents, menu_of};
-use super::{Actions, Refusal, signs, sounds, windows};
+use super::windows::Container;
+use super::{Actions, Refusal, debug_stick, decorations, holders, notices, signs, sounds};
 use crate::player::{Player, PlayerId};
-use crate::sessions::{moulds, sandboxes};
+use crate::sessions::sandboxes;
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_builder::Activity;
 use chunkwright_edit::Sandbox;
 use chunkwright_geom::{BlockPos, Direction};
-use chunkwright_protocol::{GameMode, Hand, Item, Look, SoundSource, UseOn, Version};
-
-/// The result of a click.
-#[derive(Debug, Default)]
-struct Effect {
-    changed: Vec<BlockPos>,
-    /// Those of them that were broken or placed, and did not only turn, open or join.
-    built: Vec<BlockPos>,
-    follow_up: Option<FollowUp>,
-    /// The hand of a right click that did something.
-    swing: Option<Hand>,
-}
-
-impl Effect {
-    fn by_hand(self, hand: Hand) -> Self {
-        let did_something = !self.changed.is_empty() || self.follow_up.is_some();
-        Self { swing: did_something.then_some(hand), ..self }
-    }
-}
-
-#[derive(Debug)]
-enum FollowUp {
-    BreakParticles(BlockPos, BlockState),
-    /// What the others hear. The client of the one who clicked has played it already.
-    Sound(BlockPos, String),
-    /// The editor opens for a sign's front, or its back.
-    Sign(BlockPos, bool),
-    Window(Container, Contents),
-}
+use chunkwright_protocol::{GameMode, Hand, Item, Look, UseOn};
 
 /// A right click on a block, with all that it depends on as it was then.
 struct RightClick {
@@ -52,17 +24,10 @@ struct RightClick {
     bodies: Vec<[[f64; 3]; 2]>,
 }
 
-/// Answers a click that changes nothing. The client may have expected a change in `cells`.
-pub(crate) fn ignore_click(
-    actions: &mut Actions<'_>,
-    id: PlayerId,
-    cells: &[BlockPos],
-    sequence: i32,
-) {
-    queue_click(actions, id, cells, sequence, |_| Ok(Effect::default()));
-}
-
 pub(super) fn dig(actions: &mut Actions<'_>, id: PlayerId, pos: BlockPos, sequence: i32) {
+    if player_if_may_touch(actions, id, pos).is_some_and(|it| debug_stick::is_in(it, Hand::Main)) {
+        return debug_stick::select(actions, id, pos, sequence);
+    }
     let (may_touch, breakable) =
         (player_if_may_touch(actions, id, pos).is_some(), breakable_at(actions, id, pos));
     queue_click(actions, id, &[pos], sequence, move |context| {
@@ -90,6 +55,9 @@ pub(super) fn use_on(actions: &mut Actions<'_>, id: PlayerId, click: UseOn) {
     let Some(player) = player_if_may_touch(actions, id, pos) else {
         return ignore_click(actions, id, &cells, sequence);
     };
+    if debug_stick::is_in(player, hand) {
+        return debug_stick::cycle(actions, id, pos, sequence);
+    }
     let is_sneaking = player.appearance.is_sneaking;
     let holds_any =
         [Hand::Main, Hand::Off].iter().any(|&it| player.inventory.in_hand(it).is_some());
@@ -103,7 +71,14 @@ pub(super) fn use_on(actions: &mut Actions<'_>, id: PlayerId, click: UseOn) {
         bodies: actions.players.values().filter(is_there).map(Player::body).collect(),
     };
     queue_click(actions, id, &cells, sequence, move |context| {
-        context.change(pos, |blocks, changes| Ok(click.decide(blocks, changes)?.by_hand(hand)))
+        let effect = context.change(pos, |blocks, changes| click.decide(blocks, changes))?;
+        match effect.follow_up {
+            Some(FollowUp::Window(..)) if context.entered()?.is_some() => {
+                Err(Refusal::ContainerInSandbox)
+            }
+            Some(FollowUp::NoEffect(_)) => Ok(effect),
+            _ => Ok(effect.by_hand(hand)),
+        }
     });
 }
 
@@ -118,6 +93,9 @@ pub(super) fn use_item(
     let item = player.inventory.in_hand(hand).map(|item| bare(item).to_owned());
     // The client may have put on what it holds, or filled a bucket.
     player.inventory.send(&mut player.packets);
+    if item.as_deref() == Some("written_book") {
+        player.packets.open_book(hand);
+    }
     let Some(item) = item.filter(|item| player.may_build() && Plan::is_aimed_by_look(item)) else {
         return ignore_click(actions, id, &[], sequence);
     };
@@ -132,9 +110,20 @@ pub(super) fn use_item(
 }
 
 pub(super) fn pick(actions: &mut Actions<'_>, id: PlayerId, pos: BlockPos) {
-    let Some(player) = player_if_may_touch(actions, id, pos) else { return };
+    if player_if_may_touch(actions, id, pos).is_some() {
+        pick_with(actions, id, move |blocks| picked(blocks, pos));
+    }
+}
+
+/// Puts the item that `find` reads from the world into a player's hand.
+pub(super) fn pick_with(
+    actions: &mut Actions<'_>,
+    id: PlayerId,
+    find: impl FnOnce(&Blocks<'_>) -> Option<Item> + Send + 'static,
+) {
+    let Some(player) = actions.players.get(&id) else { return };
     let context = BuildContext::of(player, actions);
-    let look = move || context.read(|blocks| picked(blocks, pos)).ok().flatten();
+    let look = move || context.read(find).ok().flatten();
     actions.enqueue(id, 0, move |actions| {
         actions.run_off_thread(id, look, move |actions, item| {
             if let Some((player, item)) = actions.players.get_mut(&id).zip(item) {
@@ -153,13 +142,13 @@ fn player_if_may_touch<'a>(
     pos: BlockPos,
 ) -> Option<&'a Player> {
     let player = actions.players.get(&id).filter(|player| player.may_touch(pos))?;
-    actions.streamer.fake_block_at(&player.dimension, pos).is_none().then_some(player)
+    actions.streamer.fake_block_at(player, pos).is_none().then_some(player)
 }
 
 /// The sandboxes in which a player could break the block at `pos`.
 fn breakable_at(actions: &Actions<'_>, id: PlayerId, pos: BlockPos) -> Vec<Sandbox> {
     let can_hit = |it: &&Player| {
-        let is_fake = actions.streamer.fake_block_at(&it.dimension, pos).is_some();
+        let is_fake = actions.streamer.fake_block_at(it, pos).is_some();
         it.mode != GameMode::Spectator && it.reaches(pos) && !is_fake
     };
     let player = actions.players.get(&id).filter(can_hit);
@@ -170,117 +159,35 @@ fn breakable_at(actions: &Actions<'_>, id: PlayerId, pos: BlockPos) -> Vec<Sandb
         .collect()
 }
 
-/// Queues a click. When it has run, the client gets the real blocks and the acknowledgement.
-fn queue_click(
-    actions: &mut Actions<'_>,
-    id: PlayerId,
-    cells: &[BlockPos],
-    sequence: i32,
-    work: impl FnOnce(&BuildContext) -> Result<Effect, Refusal> + Send + 'static,
-) {
-    let Some(player) = actions.players.get(&id) else { return };
-    let context = BuildContext::of(player, actions);
-    let mut cells = Vec::from_iter(cells.iter().copied().filter(|it| player.view.has(it.chunk())));
-    let reached = cells.iter().filter(|&&pos| player.reaches(pos));
-    actions.building.of(id).note_if_overrun(reached);
-    let work = move || {
-        let effect = work(&context);
-        cells.extend(effect.iter().flat_map(|effect| &effect.changed));
-        cells.sort();
-        cells.dedup();
-        let real_blocks = context.read(|blocks| {
-            Vec::from_iter(cells.iter().filter_map(|&pos| Some((pos, blocks.get(pos)?))))
-        });
-        (context, effect, real_blocks.unwrap_or_default())
-    };
-    actions.enqueue(id, sequence, move |actions| {
-        let start = actions.streamer.generation();
-        actions.run_off_thread(id, work, move |actions, (context, effect, real_blocks)| {
-            let built = effect.iter().flat_map(|effect| effect.built.iter().copied());
-            moulds::record(
-                actions.sessions,
-                actions.players,
-                id,
-                Activity::Interacting,
-                &context.dimension,
-                built,
-            );
-            let Some(player) = actions.players.get_mut(&id) else { return };
-            let since = if player.view.sandboxes == context.sandboxes { start } else { 0 };
-            actions.streamer.resend_if_newer(
-                &context.dimension,
-                real_blocks.iter().map(|it| it.0),
-                since,
-            );
-            let is_there = player.dimension == context.dimension;
-            for &(pos, state) in real_blocks.iter().filter(|_| is_there) {
-                let fake = actions.streamer.fake_block_at(&context.dimension, pos);
-                player.packets.block(pos, fake.unwrap_or(state));
-                if shows_block_entity(state) {
-                    actions.streamer.resend(&context.dimension, pos);
-                }
-            }
-            player.packets.acknowledge(sequence);
-            // Older clients report this swing themselves.
-            let is_silent = player.packets.version() >= Version::V26_3;
-            let swing = effect.as_ref().ok().and_then(|it| it.swing).filter(|_| is_silent);
-            match effect {
-                Ok(Effect { follow_up: Some(follow_up), .. }) if is_there => {
-                    run_follow_up(actions, id, context, follow_up);
-                }
-                Ok(_) => {}
-                Err(refusal) => player.refuse(&refusal),
-            }
-            if let Some(hand) = swing {
-                actions.players.show_swing(id, hand);
-            }
-        });
-    });
-}
-
-fn run_follow_up(
-    actions: &mut Actions<'_>,
-    id: PlayerId,
-    context: BuildContext,
-    follow_up: FollowUp,
-) {
-    match follow_up {
-        FollowUp::BreakParticles(pos, state) => {
-            let others =
-                actions.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
-            others.for_each(|other| other.packets.block_broken(pos, state));
-        }
-        FollowUp::Sound(pos, name) => {
-            let middle = pos.to_array().map(|it| f64::from(it) + 0.5);
-            let others =
-                actions.players.viewers_of(&context.dimension, pos).filter(|it| it.id != id);
-            others.for_each(|it| it.packets.sound(&name, SoundSource::Blocks, middle, 0.9));
-        }
-        FollowUp::Sign(pos, is_front) => signs::open_sign(actions, id, context, pos, is_front),
-        FollowUp::Window(container, contents) => {
-            windows::open_window(actions, id, context, container, contents);
-        }
-    }
-}
-
 impl RightClick {
     fn decide(&self, blocks: &Blocks<'_>, changes: &mut Changes) -> Result<Effect, Refusal> {
         let (aim, only) = (&self.aim, |follow_up| Effect { follow_up, ..Effect::default() });
         if self.may_operate {
             if let Some(container) = Container::at(blocks, aim.pos) {
                 let contents = container.read(blocks)?;
-                changes.opened = Some(aim.pos);
+                changes.touched.push(aim.pos);
                 return Ok(only(Some(FollowUp::Window(container, contents))));
             }
             if blocks.get(aim.pos).is_some_and(|state| self.is_for_sign(state)) {
                 let side = signs::side_to_write(blocks, aim.pos, self.eyes);
-                changes.opened = side.map(|_| aim.pos);
+                changes.touched.extend(side.map(|_| aim.pos));
                 return Ok(only(side.map(|is_front| FollowUp::Sign(aim.pos, is_front))));
             }
+            if let Some(effect) = holders::click(blocks, changes, aim, self.item.as_ref())? {
+                return Ok(effect);
+            }
+        }
+        let held = self.item.as_ref().map_or("", bare);
+        if let Some(item) = self.item.as_ref().filter(|_| decorations::is_item(held)) {
+            return Ok(decorations::place(blocks, changes, aim, item));
         }
         let mut placed = None;
         let mut effect = apply_rule(blocks, changes, |plan| {
-            if self.may_operate && plan.operate(aim) {
+            if self.may_operate
+                && (plan.pot(aim.pos, self.item.as_ref().and_then(Item::block))
+                    || plan.operate(aim))
+                || plan.use_tool(held, aim)
+            {
                 return Some(aim.pos);
             }
             let item = self.item.as_ref().filter(|item| !Plan::is_aimed_by_look(bare(item)))?;
@@ -302,7 +209,12 @@ impl RightClick {
         } else {
             effect.built.clear();
             let worked = changes.blocks.get(&aim.pos).copied().and_then(sounds::of_opening);
-            effect.follow_up = worked.map(|name| FollowUp::Sound(aim.pos, name));
+            let clicked = blocks.get(aim.pos).filter(|_| self.may_operate);
+            let idle =
+                || notices::without_effect(clicked, held).filter(|_| changes.blocks.is_empty());
+            effect.follow_up = worked
+                .map(|name| FollowUp::Sound(aim.pos, name))
+                .or_else(|| idle().map(FollowUp::NoEffect));
         }
         Ok(effect)
     }
@@ -337,15 +249,6 @@ fn apply_rule(
         changed,
         ..Effect::default()
     }
-}
-
-/// Whether a client draws a block from its block entity. It draws nothing of a container's.
-fn shows_block_entity(state: BlockState) -> bool {
-    state.has_block_entity() && menu_of(state).is_none()
-}
-
-fn bare(item: &Item) -> &str {
-    item.id().strip_prefix("minecraft:").unwrap_or_default()
 }
 
 fn collides(pos: BlockPos, state: BlockState, [low, high]: &[[f64; 3]; 2]) -> bool {

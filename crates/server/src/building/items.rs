@@ -51,3 +51,15 @@ pub(super) fn picked(blocks: &Blocks<'_>, pos: BlockPos) -> Option<Item> {
     let values = KEPT.iter().filter_map(|&(name, key)| Some((name, data.as_ref()?.get(key)?)));
     Some(values.fold(Item::picked(state.kind())?, |item, (name, it)| item.with(name, it.clone())))
 }
+
+/// The name of one of the game's items without its namespace. A mod's has none.
+pub(super) fn bare(item: &Item) -> &str {
+    item.id().strip_prefix("minecraft:").unwrap_or_default()
+}
+
+/// One of a stack.
+pub(super) fn single(item: &Item) -> Item {
+    let mut one = item.clone();
+    one.count = 1;
+    one
+}

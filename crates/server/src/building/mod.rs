@@ -7,28 +7,38 @@
 
 mod actions;
 mod blocks;
+mod books;
+mod clicks;
 mod context;
+mod debug_stick;
+mod decorations;
+mod holders;
 mod items;
+mod notices;
 mod queue;
 mod rules;
 mod sandboxes;
 mod signs;
 mod sounds;
+mod stacks;
 mod windows;
 
 pub(crate) use actions::Actions;
-pub(crate) use blocks::ignore_click;
+pub(crate) use clicks::ignore_click;
 pub(crate) use queue::Building;
 pub(crate) use windows::{menu_of, refresh_windows, stow_pointer};
 
 use crate::player::{Player, PlayerId};
 use chunkwright_blocks::DataVersion;
 use chunkwright_geom::BlockPos;
-use chunkwright_protocol::{Action, Color, GameMode, Item, Play, Pose, Text};
+use chunkwright_protocol::{Action, Color, GameMode, Hand, Item, Play, Pose, Text};
+use decorations::Gesture;
 
-const BUILD: &str = "chunkwright.build";
+pub(crate) const BUILD: &str = "chunkwright.build";
+/// What stands for the command in the job of a click.
+pub(crate) const BY_HAND: &str = "by hand";
 
-/// Handles a click without a wand, or a packet about a window or a sign.
+/// Handles a click without a wand, or a packet about a window, a sign or a book.
 pub(crate) fn handle(actions: &mut Actions<'_>, id: PlayerId, play: Play) {
     use Action::{CancelDigging, FinishDigging, StartDigging, TurnDigging};
     let Some(player) = actions.players.get_mut(&id) else { return };
@@ -39,7 +49,7 @@ pub(crate) fn handle(actions: &mut Actions<'_>, id: PlayerId, play: Play) {
         Play::Action {
             action: TurnDigging | CancelDigging | FinishDigging, pos, sequence, ..
         } => {
-            blocks::ignore_click(actions, id, &[pos], sequence);
+            clicks::ignore_click(actions, id, &[pos], sequence);
         }
         Play::Action { action, .. } => player.inventory.press(action, &mut player.packets),
         Play::UseOn(click) => blocks::use_on(actions, id, click),
@@ -48,6 +58,13 @@ pub(crate) fn handle(actions: &mut Actions<'_>, id: PlayerId, play: Play) {
         Play::Sign { pos, is_front, lines } => signs::write_sign(actions, id, pos, is_front, lines),
         Play::Click(click) => windows::click_in_window(actions, id, click),
         Play::Close(window) => windows::leave_window(actions, id, window),
+        Play::Attack(entity) => decorations::click(actions, id, entity, Gesture::Hit),
+        Play::Interact { entity, hand: Hand::Main, point, is_sneaking } => {
+            decorations::click(actions, id, entity, Gesture::Use { height: point[1], is_sneaking });
+        }
+        Play::PickEntity(entity) => decorations::pick(actions, id, entity),
+        Play::Book { slot, pages, title } => books::write(player, slot, pages, title),
+        Play::Button { window, button } => books::press_lectern_button(actions, id, window, button),
         _ => {}
     }
 }
@@ -115,12 +132,16 @@ enum Refusal {
     Unsupported { version: DataVersion, what: String },
     #[error("This {0} has data that cannot be carried over, so it stays where it is.")]
     Immovable(String),
-    #[error("That place is part of a sandbox, which is not built in by hand.")]
+    #[error("That place is part of a sandbox. `//sandbox enter` has you build in one by hand.")]
     Sandboxed,
+    #[error("You can no longer edit the sandbox that you entered. `//sandbox exit` leaves it.")]
+    SandboxLost,
+    #[error("Containers are not opened from a sandbox. `//sandbox exit` leaves it.")]
+    ContainerInSandbox,
     #[error("Clicks came faster than they could be made, and the last were left out.")]
     Overrun,
-    #[error("This would reach outside your zones.")]
-    OutsideZones,
+    #[error("This would reach outside your zones.{}", .way_round.map(|it| format!(" {it}.")).unwrap_or_default())]
+    OutsideZones { way_round: Option<&'static str> },
     #[error("Nothing was changed: {0}")]
     Failed(String),
 }
@@ -134,7 +155,7 @@ impl Refusal {
 impl From<chunkwright_edit::Error> for Refusal {
     fn from(cause: chunkwright_edit::Error) -> Self {
         match cause {
-            chunkwright_edit::Error::OutsideZones => Self::OutsideZones,
+            chunkwright_edit::Error::OutsideZones => Self::OutsideZones { way_round: None },
             cause => Self::Failed(cause.to_string()),
         }
     }

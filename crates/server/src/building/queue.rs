@@ -1,7 +1,9 @@
 //! The state of building by hand: each player's queued actions, open window and pointer.
 
 use super::Actions;
+use super::books::OpenLectern;
 use super::context::BuildContext;
+use super::debug_stick::DebugStick;
 use super::windows::{Pointer, Window};
 use crate::player::PlayerId;
 use crate::players::Players;
@@ -34,7 +36,11 @@ pub(super) struct BuildState {
     /// The sign whose editor is open, and whether for its front.
     pub(super) sign: Option<(BuildContext, BlockPos, bool)>,
     pub(super) window: Option<Window>,
-    pub(super) last_window: i32,
+    pub(super) lectern: Option<OpenLectern>,
+    last_window: i32,
+    /// The things of which the player has been told that they do nothing here.
+    pub(super) noticed: BTreeSet<String>,
+    pub(super) debug_stick: DebugStick,
     pub(super) pointer: Pointer,
     /// Set once the player has left.
     pub(super) departed_uuid: Option<Uuid>,
@@ -54,6 +60,12 @@ impl BuildState {
         if self.is_full() {
             self.overrun_cells.extend(cells);
         }
+    }
+
+    /// The id for a window that is about to open.
+    pub(super) fn next_window(&mut self) -> i32 {
+        self.last_window = self.last_window % 100 + 1;
+        self.last_window
     }
 
     pub(super) fn is_full(&self) -> bool {

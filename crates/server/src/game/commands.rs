@@ -1,6 +1,6 @@
 //! Running commands, and acting on their outcomes.
 
-use super::{Game, movement, requests};
+use super::{Game, command_log, movement, requests};
 use crate::sender::Sender;
 use crate::sessions::requests::{self as session_requests, Forward};
 use crate::sessions::{BuilderId, moulds};
@@ -20,7 +20,10 @@ pub(crate) fn run(game: &mut Game, sender: Sender, parsed: Result<Invocation, Co
         Sender::Console | Sender::Rcon(_) => BuilderId::console(),
     };
     match parsed {
-        Ok(invocation) => submit(game, &builder, sender, invocation),
+        Ok(invocation) => {
+            command_log::command(game, &builder, &sender, &invocation);
+            submit(game, &builder, sender, invocation);
+        }
         Err(error) => game.players.tell_error(&sender, &error),
     }
 }
@@ -36,7 +39,7 @@ pub(crate) fn finish(game: &mut Game, builder: &BuilderId, job: FinishedJob<Send
     game.commands().start_next(builder);
 }
 
-fn submit(game: &mut Game, builder: &BuilderId, sender: Sender, invocation: Invocation) {
+pub(super) fn submit(game: &mut Game, builder: &BuilderId, sender: Sender, invocation: Invocation) {
     if let Some(outcome) = game.commands().submit(builder, sender, Some(invocation)) {
         apply_outcome(game, builder, outcome);
     }

@@ -4,6 +4,7 @@
 //! [`Commands`], [`Travel`] and [`Runs`]. No job calls back into the game, except by a task in the
 //! mailbox. The steps that involve several jobs are in the modules here.
 
+mod command_log;
 pub(crate) mod commands;
 mod movement;
 pub(crate) mod packets;
@@ -23,7 +24,7 @@ use crate::saving::Saver;
 use crate::sessions::{Commands, Sessions, display, sandboxes};
 use crate::streaming::ChunkStreamer;
 use crate::travel::Travel;
-use crate::{Error, visibility};
+use crate::{Error, visibility, zone_names};
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_builder::{Registry, Stored};
 use chunkwright_edit::Editor;
@@ -37,7 +38,7 @@ use std::time::{Duration, Instant};
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// With packets for more players than this, sending waits for the next tick.
 const MAX_IMMEDIATE_FLUSHES: usize = 8;
-/// The ticks between two saves of the players' files.
+/// The ticks between two saves of the players' files and of the sandboxes' drafts.
 const PLAYER_SAVE_TICKS: u64 = 100;
 
 /// All that the game thread owns.
@@ -85,7 +86,7 @@ impl Game {
             menus: Menus::default(),
             dimensions: Dimensions::of(editor.world())?,
             streamer: ChunkStreamer::new(editor.clone(), mailbox.clone())?,
-            sessions: Sessions::new(editor.clone(), registry),
+            sessions: Sessions::new(editor.clone(), registry, mailbox.clone()),
             lists: Lists::read(editor.world())?,
             player_store: PlayerStore::default(),
             saver: Saver::start(editor.clone(), mailbox.clone()),
@@ -184,7 +185,9 @@ impl Game {
     }
 
     fn runs(&mut self) -> Runs<'_> {
-        let Self { parkour, players, streamer, sessions, dimensions, editor, ticks, .. } = self;
+        let Self {
+            parkour, arenas, players, streamer, sessions, dimensions, editor, ticks, ..
+        } = self;
         let travel = Travel {
             players,
             streamer,
@@ -193,7 +196,7 @@ impl Game {
             world: editor.world(),
             ticks: *ticks,
         };
-        Runs { parkour, travel }
+        Runs { parkour, arenas, travel }
     }
 
     /// Runs a task and those queued after it, until the tick is due.
@@ -210,12 +213,14 @@ impl Game {
         self.ticks += 1;
         if self.ticks.is_multiple_of(PLAYER_SAVE_TICKS) {
             self.player_store.save_all(&self.players, &self.building, &self.saver);
+            self.sessions.save_drafts();
         }
         movement::catch_fallen(self);
         movement::begin_requested_runs(self);
         self.menus.redraw(&mut self.players);
         visibility::update(&mut self.players);
         display::update(&mut self.sessions, &mut self.players, self.ticks);
+        zone_names::update(self.editor.zones(), &mut self.players, self.ticks);
         sandboxes::show(&self.sessions, &mut self.players, &mut self.streamer);
         self.streamer.tick(&mut self.players);
         self.travel().repeat_teleports();

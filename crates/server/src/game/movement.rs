@@ -29,6 +29,13 @@ pub(super) fn teleport(
             let target = game.players.named(&name)?;
             (target.dimension.clone(), target.location)
         }
+        Destination::Point(dimension, position, [yaw, pitch]) => {
+            (dimension, Location { position, look: Look { yaw: yaw as f32, pitch: pitch as f32 } })
+        }
+        Destination::Back => player
+            .last_place
+            .clone()
+            .ok_or_else(|| CommandError::new("you have not teleported since you joined"))?,
         Destination::Entrance(dimension) => {
             move_to_entrance(game, id, dimension, Some(sender.clone()));
             return Ok(());
@@ -42,7 +49,11 @@ pub(super) fn teleport(
 /// Ends a player's run and moves them. In another dimension, their window closes too.
 pub(super) fn move_to(game: &mut Game, id: PlayerId, dimension: DimensionId, to: Location) {
     game.runs().leave(id);
-    let changes_dimension = game.players.get(&id).is_some_and(|it| it.dimension != dimension);
+    let Some(player) = game.players.get_mut(&id) else { return };
+    let changes_dimension = player.dimension != dimension;
+    if player.block().y >= game.dimensions.floor_of(&player.dimension) {
+        player.last_place = Some((player.dimension.clone(), player.location));
+    }
     game.travel().move_to(id, dimension, to);
     if changes_dimension {
         game.actions().close_window(id);

@@ -2,27 +2,24 @@
 
 use super::{Game, commands};
 use crate::player::{Player, PlayerId};
-use crate::players::Players;
-use crate::sender::{Sender, Tone};
-use crate::sessions::moulds;
+use crate::sender::Sender;
+use crate::sessions::{BuilderId, moulds};
 use crate::travel::mode_name;
-use crate::{building, menu};
+use crate::{building, chat, menu, parkour};
 use chunkwright_geom::COORDINATE_LIMIT;
-use chunkwright_protocol::{GameMode, Location, Look, Play, Text};
-use tracing::info;
+use chunkwright_protocol::{GameMode, Location, Look, Play};
 
 /// No move is longer than this many blocks, at any flying speed.
 const LONGEST_MOVE: f64 = 100.0;
-/// Each line of chat counts against its writer for this many ticks, one line after the other.
-const CHAT_TICKS: u64 = 20;
-/// How many lines may count at once.
-const CHAT_BURST: u64 = 10;
 
 pub(crate) fn handle(game: &mut Game, id: PlayerId, play: Play) {
     if click_with_wand(game, id, &play) {
         return;
     }
     let Some(player) = game.players.get_mut(&id) else { return };
+    if let Some(line) = parkour::command_of_click(player, &play) {
+        return commands::run_line(game, Sender::Player(id), line);
+    }
     if menu::is_for_menu(&play) {
         if let Some(line) = game.menus.handle(player, &play) {
             commands::run_line(game, Sender::Player(id), &line);
@@ -42,7 +39,7 @@ pub(crate) fn handle(game: &mut Game, id: PlayerId, play: Play) {
         Play::Flying(flies) => player.abilities.is_flying = flies && player.abilities.may_fly,
         Play::StartGliding => player.appearance.is_gliding = true,
         Play::ChunksReceived(per_tick) => player.view.batch_received(per_tick),
-        Play::Chat(words) => chat(&mut game.players, id, &words, game.ticks),
+        Play::Chat(words) => chat::say(&mut game.players, id, &words, game.ticks),
         Play::ChangeGameMode(mode) => {
             commands::run_line(game, Sender::Player(id), &format!("/gamemode {}", mode_name(mode)));
         }
@@ -62,6 +59,11 @@ pub(crate) fn handle(game: &mut Game, id: PlayerId, play: Play) {
         | Play::Pick(_)
         | Play::Click(_)
         | Play::Close(_)
+        | Play::Attack(_)
+        | Play::Interact { .. }
+        | Play::PickEntity(_)
+        | Play::Book { .. }
+        | Play::Button { .. }
         | Play::Sign { .. } => building::handle(&mut game.actions(), id, play),
     }
 }
@@ -73,23 +75,10 @@ fn click_with_wand(game: &mut Game, id: PlayerId, play: &Play) -> bool {
         building::ignore_click(&mut game.actions(), id, &click.cells, sequence);
     }
     if let Some(invocation) = click.invocation {
-        commands::run(game, Sender::Player(id), Ok(invocation));
+        commands::submit(game, &BuilderId::Player(id), Sender::Player(id), invocation);
     }
     // Others still see the arm swing.
-    click.sequence.is_some()
-}
-
-fn chat(players: &mut Players, id: PlayerId, words: &str, now: u64) {
-    let Some(player) = players.get_mut(&id) else { return };
-    let cooldown_end = player.chat_cooldown_end.max(now) + CHAT_TICKS;
-    if cooldown_end > now + CHAT_BURST * CHAT_TICKS {
-        let warning = "You chat too fast, so that line was not sent.";
-        return players.tell(&Sender::Player(id), Tone::Warning, warning);
-    }
-    player.chat_cooldown_end = cooldown_end;
-    let line = format!("<{}> {words}", player.profile.name);
-    info!("{line}");
-    players.broadcast(&Text::new(&line));
+    !matches!(play, Play::Swing(_))
 }
 
 /// Accepts a move, or teleports the player back if it is impossible.

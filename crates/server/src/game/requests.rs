@@ -1,11 +1,11 @@
 //! Carries out the requests of the server's own commands.
 
-use super::{Game, movement, presence};
+use super::{Game, command_log, movement, presence};
 use crate::menu::Page;
 use crate::player::Player;
 use crate::sender::Sender;
 use crate::sessions::privileges;
-use crate::{arena_editor, moderation, parkour};
+use crate::{arena_editor, chat, conveniences, moderation, parkour};
 use chunkwright_arena::ArenaRequest;
 use chunkwright_builder::{CommandError, Reply, Row, counted};
 use chunkwright_hosting::ServerRequest;
@@ -30,6 +30,7 @@ pub(super) fn handle(game: &mut Game, sender: &Sender, request: ServerRequest) -
             return enforce_lists(game, sender, moderation::whitelist_state(&game.lists));
         }
         ServerRequest::Save => {
+            game.sessions.save_drafts();
             game.player_store.save_all(&game.players, &game.building, &game.saver);
             let answer = Reply::new("Saved the world.").with("players", game.players.len());
             game.saver.save_then(sender, answer, |editor| Ok(editor.save()?));
@@ -80,8 +81,7 @@ pub(super) fn handle(game: &mut Game, sender: &Sender, request: ServerRequest) -
             return Ok(());
         }
         ServerRequest::Parkour(request) => {
-            let arenas = game.arenas.clone();
-            let menu = parkour::handle(&mut game.runs(), arenas, sender, request)?;
+            let menu = parkour::handle(&mut game.runs(), sender, request)?;
             movement::begin_requested_runs(game);
             let Some(menu) = menu else { return Ok(()) };
             open_menu(game, sender, move |_| Some(menu.page()))?;
@@ -97,6 +97,20 @@ pub(super) fn handle(game: &mut Game, sender: &Sender, request: ServerRequest) -
             game.runs().leave(id);
             game.travel().set_speed(id, factor)
         }
+        ServerRequest::Whisper(to, words) => {
+            chat::whisper(&mut game.players, sender, &to, &words, game.ticks)?
+        }
+        ServerRequest::Give(player, item, count) => {
+            conveniences::give(game.players.target_mut(sender, player)?, &item, count)?
+        }
+        ServerRequest::NightVision(is_on) => {
+            conveniences::set_night_vision(game.players.target_mut(sender, None)?, is_on)
+        }
+        ServerRequest::OwnTime(ticks) => conveniences::set_time(
+            game.players.target_mut(sender, None)?,
+            ticks,
+            game.dimensions.time_of_day(),
+        ),
         ServerRequest::Time(ticks) => {
             game.dimensions.set_time_of_day(ticks, &mut game.players);
             Reply::new(format!("The time is now {ticks}.")).with("ticks", ticks)
@@ -124,9 +138,7 @@ fn open_menu(
 
 /// Applies a change to the lists at once, and sends `answer` when it is on disk.
 fn enforce_lists(game: &mut Game, sender: &Sender, answer: Reply) -> Result<()> {
-    if !matches!(sender, Sender::Console) {
-        info!("{}: {}", game.players.name_of(sender), answer.message);
-    }
+    command_log::rights(game, sender, &answer.message);
     let verdicts = game.players.values().map(|it| (it.id, game.lists.admit(&it.profile)));
     for (id, verdict) in Vec::from_iter(verdicts) {
         verdict.unwrap_or_else(|reason| presence::remove(game, id, &reason));

@@ -1,12 +1,12 @@
 //! RCON: the console's commands over a socket, for whoever knows the password.
-//!
-//! A packet is its length, an id, a type, a text and two zero bytes. Numbers are 32 bits, with the
-//! lowest byte first. Nothing is encrypted.
+//! Nothing is encrypted.
 
 use super::{Dropped, NetContext};
 use crate::game::commands;
 use crate::sender::Sender;
+use chunkwright_protocol::RconPacket;
 use sha2::{Digest, Sha256};
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 use subtle::ConstantTimeEq;
@@ -17,8 +17,6 @@ use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
 const CONNECTIONS: usize = 16;
-/// The most bytes of text in a packet.
-const TEXT_LIMIT: usize = 4096;
 /// A wrong password keeps its connection for this long, which limits the rate of guesses.
 const PENALTY: Duration = Duration::from_secs(1);
 
@@ -48,8 +46,9 @@ pub(super) async fn accept(listener: TcpListener, password: String, context: Arc
 
 async fn serve(mut socket: TcpStream, hash: [u8; 32], context: &NetContext) -> Result<(), Dropped> {
     socket.set_nodelay(true)?;
-    let login = timeout(context.login_timeout, read(&mut socket)).await;
-    let (id, kind, guess) = login.map_err(|_| Dropped::Silent)??;
+    let mut received = Vec::new();
+    let login = timeout(context.login_timeout, read(&mut socket, &mut received)).await;
+    let RconPacket { id, kind, text: guess } = login.map_err(|_| Dropped::Silent)??;
     if kind != LOGIN || !bool::from(Sha256::digest(guess)[..].ct_eq(&hash)) {
         sleep(PENALTY).await;
         write(&mut socket, -1, VERDICT, "").await?;
@@ -57,7 +56,7 @@ async fn serve(mut socket: TcpStream, hash: [u8; 32], context: &NetContext) -> R
     }
     write(&mut socket, id, VERDICT, "").await?;
     loop {
-        let (id, kind, line) = read(&mut socket).await?;
+        let RconPacket { id, kind, text: line } = read(&mut socket, &mut received).await?;
         // A server that stops waits for this, so the answer to `stop` gets out.
         let _busy = context.permits.try_acquire();
         // Clients send another type after a command, to learn where a long answer ends.
@@ -77,25 +76,19 @@ async fn run(line: String, context: &NetContext) -> String {
     texts.join("\n")
 }
 
-/// The id, the type and the text.
-async fn read(socket: &mut TcpStream) -> Result<(i32, i32, String), Dropped> {
-    let length = (socket.read_u32_le().await? as usize).checked_sub(10);
-    let length = length.filter(|&length| length <= TEXT_LIMIT);
-    let mut text = vec![0; 2 + length.ok_or(Dropped::Refused("a bad packet length".into()))?];
-    let (id, kind) = (socket.read_i32_le().await?, socket.read_i32_le().await?);
-    socket.read_exact(&mut text).await?;
-    Ok((id, kind, String::from_utf8_lossy(&text[..text.len() - 2]).into_owned()))
-}
-
-/// A long text takes several packets.
-async fn write(socket: &mut TcpStream, id: i32, kind: i32, mut text: &str) -> Result<(), Dropped> {
+async fn read(socket: &mut TcpStream, received: &mut Vec<u8>) -> Result<RconPacket, Dropped> {
     loop {
-        let part;
-        (part, text) = text.split_at(text.floor_char_boundary(TEXT_LIMIT));
-        let head = [part.len() as i32 + 10, id, kind].map(i32::to_le_bytes);
-        socket.write_all(&[head.as_flattened(), part.as_bytes(), &[0, 0]].concat()).await?;
-        if text.is_empty() {
-            return Ok(());
+        if let Some(packet) =
+            RconPacket::take(received).map_err(|it| Dropped::Refused(it.to_string()))?
+        {
+            return Ok(packet);
+        }
+        if socket.read_buf(received).await? == 0 {
+            return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
     }
+}
+
+async fn write(socket: &mut TcpStream, id: i32, kind: i32, text: &str) -> Result<(), Dropped> {
+    Ok(socket.write_all(&RconPacket { id, kind, text: text.into() }.to_bytes()).await?)
 }

@@ -1,5 +1,6 @@
 //! The player state that is set aside for a run, and restored after it.
 
+use super::hotbar;
 use crate::player::{Player, PlayerId, WALK_SPEED};
 use crate::player_data::PlayerData;
 use crate::players::Players;
@@ -26,6 +27,7 @@ pub(super) fn take(players: &mut Players, id: PlayerId) {
     player.abilities.walk_speed = WALK_SPEED;
     player.inventory.slots.fill(None);
     player.inventory.spare.clear();
+    hotbar::fill(&mut player.inventory);
     send_state(players, id);
 }
 
@@ -38,7 +40,8 @@ pub(super) fn restore(players: &mut Players, id: PlayerId) -> Option<(DimensionI
     // An earlier command may have given them an item since.
     let gained = std::mem::take(&mut player.inventory);
     data.restore(player);
-    player.inventory.spare.extend(gained.slots.into_iter().flatten().chain(gained.spare));
+    let gained = gained.slots.into_iter().flatten().chain(gained.spare);
+    player.inventory.spare.extend(gained.filter(|it| hotbar::command_of_item(it).is_none()));
     player.inventory.fill_from_spare();
     // The permission to build may have changed meanwhile.
     player.apply_build_permission();
@@ -56,6 +59,11 @@ fn send_state(players: &mut Players, id: PlayerId) {
 impl Player {
     pub(crate) fn is_running(&self) -> bool {
         self.backup.is_some()
+    }
+
+    /// Their id, if they are in a run.
+    pub(crate) fn as_runner(&self) -> Option<PlayerId> {
+        self.is_running().then_some(self.id)
     }
 
     /// Whether another player is near enough to push this one off a course. The client computes

@@ -3,12 +3,11 @@
 use super::{RequestedRun, Runs};
 use crate::menu::{Button, Page};
 use crate::sender::Sender;
-use chunkwright_arena::{ArenaRegistry, ArenaSet};
+use chunkwright_arena::ArenaRegistry;
 use chunkwright_builder::{CommandError, ErrorKind};
 use chunkwright_hosting::ParkourRequest;
-use chunkwright_parkour::{Arena, Id, Theme};
+use chunkwright_parkour::{Id, Theme};
 use chunkwright_records::Choice;
-use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, CommandError>;
 
@@ -29,17 +28,23 @@ pub(crate) struct ThemeMenu {
 /// only requested here; the caller [begins](Runs::begin) it.
 pub(crate) fn handle(
     runs: &mut Runs<'_>,
-    arenas: ArenaRegistry,
     sender: &Sender,
     request: ParkourRequest,
 ) -> Result<Option<ThemeMenu>> {
     let (parkour, players, now) =
         (&mut *runs.parkour, &mut *runs.travel.players, runs.travel.ticks);
-    let id = match (sender, &request) {
-        (Sender::Player(id), _) => *id,
-        (_, &ParkourRequest::Top(board, period)) => {
-            parkour.scores.show_top(sender.clone(), board, period);
+    let (id, request) = match (sender, request) {
+        (Sender::Player(id), request) => (*id, request),
+        (_, ParkourRequest::Top(query)) => {
+            parkour.scores.show_top(sender.clone(), query);
             return Ok(None);
+        }
+        (_, ParkourRequest::Stats(Some(name))) => {
+            parkour.scores.show_stats_of(sender.clone(), name);
+            return Ok(None);
+        }
+        (_, ParkourRequest::Stats(None)) => {
+            return Err(CommandError::new("the console must name a player"));
         }
         _ => return Err(CommandError::new("that is only for players")),
     };
@@ -53,46 +58,49 @@ pub(crate) fn handle(
         return Err(error.of_kind(ErrorKind::Busy));
     }
     participant.cooldown_end = cooldown_end;
-    let setup = arenas.current();
+    let setup = runs.arenas.current();
     match request {
-        ParkourRequest::Join(arena) => participant.requested = Some(run_in(setup, arena.as_ref())?),
+        ParkourRequest::Join(arena) => {
+            participant.requested = Some(RequestedRun::new(setup, arena.as_ref())?);
+        }
         ParkourRequest::Restart => {
             let arena = participant.arena.as_ref().ok_or_else(no_run)?;
-            participant.requested = Some(run_in(setup, Some(arena))?);
+            participant.requested = Some(RequestedRun::new(setup, Some(arena))?);
         }
         ParkourRequest::Leave if !parkour.runners.contains_key(&id) => return Err(no_run()),
         ParkourRequest::Leave => runs.leave(id),
         ParkourRequest::Difficulty(name) => {
             let choice =
-                Choice::Difficulty(setup.config.difficulties.get(name.as_str())?.0.to_string());
+                Choice::Difficulty(chosen(&name, setup.config.difficulties.get(name.as_str()))?);
             let answer = parkour.scores.choose(player, participant, choice);
             players.answer(sender, &answer);
         }
         ParkourRequest::Theme(name) => {
-            let choice = Choice::Theme(setup.config.themes.get(name.as_str())?.0.to_string());
+            let choice = Choice::Theme(chosen(&name, setup.config.themes.get(name.as_str()))?);
             let answer = parkour.scores.choose(player, participant, choice);
             players.answer(sender, &answer);
         }
         ParkourRequest::Themes => {
-            return Ok(Some(ThemeMenu { arenas, chosen: participant.theme.clone() }));
+            return Ok(Some(ThemeMenu {
+                arenas: runs.arenas.clone(),
+                chosen: participant.theme.clone(),
+            }));
         }
-        ParkourRequest::Stats => parkour.scores.show_stats(player),
-        ParkourRequest::Top(board, period) => {
-            parkour.scores.show_top(sender.clone(), board, period);
-        }
+        ParkourRequest::Stats(None) => parkour.scores.show_stats(player),
+        ParkourRequest::Stats(Some(name)) => parkour.scores.show_stats_of(sender.clone(), name),
+        ParkourRequest::Top(query) => parkour.scores.show_top(sender.clone(), query),
     }
     Ok(None)
 }
 
-/// A run in the named arena, or in the first open one.
-fn run_in(setup: Arc<ArenaSet>, name: Option<&Id>) -> Result<RequestedRun> {
-    let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
-    let Some((arena, dimension, layout)) = setup.open.iter().find(|it| is_meant(&it.0)).cloned()
-    else {
-        let missing = name.map(|name| format!("there is no arena `{name}`"));
-        return Err(CommandError::new(missing.unwrap_or("no arena is open".into())));
-    };
-    Ok(RequestedRun { setup, arena, dimension, layout })
+/// The id to store for a choice. `arena` gives the empty one, unless the config has that name.
+fn chosen<T, E>(
+    name: &Id,
+    found: std::result::Result<(&Id, T), E>,
+) -> std::result::Result<String, E> {
+    found
+        .map(|it| it.0.to_string())
+        .or_else(|error| (name.as_str() == "arena").then(String::new).ok_or(error))
 }
 
 fn no_run() -> CommandError {

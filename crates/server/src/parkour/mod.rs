@@ -6,11 +6,13 @@
 mod backup;
 mod commands;
 mod eraser;
+mod hotbar;
 mod runs;
 mod scores;
 
 pub(crate) use backup::PlayerBackup;
 pub(crate) use commands::handle;
+pub(crate) use hotbar::{command_of_click, command_of_item};
 pub(crate) use runs::Runs;
 
 use crate::Error;
@@ -18,6 +20,7 @@ use crate::mailbox::Mailbox;
 use crate::player::PlayerId;
 use crate::players::Players;
 use chunkwright_arena::ArenaSet;
+use chunkwright_builder::CommandError;
 use chunkwright_edit::Editor;
 use chunkwright_parkour::{Arena, Id, Layout};
 use chunkwright_records::{DatabaseConfig, Records};
@@ -57,6 +60,20 @@ struct RequestedRun {
     arena: Arena,
     dimension: DimensionId,
     layout: Layout,
+}
+
+impl RequestedRun {
+    /// A run in the named arena, or in the first open one.
+    fn new(setup: Arc<ArenaSet>, name: Option<&Id>) -> Result<Self, CommandError> {
+        let is_meant = |it: &Arena| name.is_none_or(|name| it.name == *name);
+        let Some((arena, dimension, layout)) =
+            setup.open.iter().find(|it| is_meant(&it.0)).cloned()
+        else {
+            let missing = name.map(|name| format!("there is no arena `{name}`"));
+            return Err(CommandError::new(missing.unwrap_or("no arena is open".into())));
+        };
+        Ok(Self { setup, arena, dimension, layout })
+    }
 }
 
 impl Parkour {

@@ -7,11 +7,12 @@ use crate::safe_spawn;
 use crate::sender::{Sender, Tone};
 use crate::streaming::ChunkStreamer;
 use crate::travel::Travel;
-use chunkwright_arena::ArenaSet;
+use chunkwright_arena::{ArenaRegistry, ArenaSet};
 use chunkwright_builder::Reply;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_parkour::{Cue, Id, Moment, Run, Step, Verdict};
 use chunkwright_protocol::{Color, Location, Look, SoundSource, Text};
+use chunkwright_records::Course;
 use chunkwright_world::DimensionId;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -25,9 +26,11 @@ const TITLE_TICKS: [i32; 3] = [2, 25, 8];
 /// it.
 #[derive(Debug)]
 pub(super) struct Runner {
+    player: PlayerId,
     run: Run,
     setup: Arc<ArenaSet>,
     arena: Id,
+    difficulty: Id,
     dimension: DimensionId,
     start: BlockPos,
     /// `None` while the client lacks the first blocks, and may be sinking through them.
@@ -38,6 +41,7 @@ pub(super) struct Runner {
 #[derive(Debug)]
 pub(crate) struct Runs<'a> {
     pub(crate) parkour: &'a mut Parkour,
+    pub(crate) arenas: &'a ArenaRegistry,
     pub(crate) travel: Travel<'a>,
 }
 
@@ -53,7 +57,7 @@ impl Runs<'_> {
         let before = runner.run.score();
         match runner.run.follow(player.location.position, player.on_ground, began.elapsed()) {
             Verdict::Nothing => {}
-            Verdict::Fell => return self.end_run(id, Some(Moment::Fell)),
+            Verdict::Fell => return self.fall(id),
             Verdict::TooFar => {
                 player.teleport(runner.reset_location());
                 let text = "No jump of your course leads there, so you are back on your block.";
@@ -102,16 +106,35 @@ impl Runs<'_> {
             .with("difficulty", difficulty.0.as_str())
             .with("theme", theme.0.as_str())
             .with("seed", config.run.announce_seed.then_some(seed.0));
-        let (arena, start) = (arena.name.clone(), layout.start);
-        let mut runner = Runner { run, setup, arena, dimension, start, began: None };
+        let (arena, difficulty, start) = (arena.name.clone(), difficulty.0.clone(), layout.start);
+        let mut runner =
+            Runner { player: id, run, setup, arena, difficulty, dimension, start, began: None };
 
         runner.show_steps(runner.run.visible(), self.travel.streamer, self.travel.players);
         backup::take(self.travel.players, id);
         self.travel.move_to(id, runner.dimension.clone(), runner.reset_location());
+        self.travel
+            .players
+            .get(&id)
+            .inspect(|player| self.travel.streamer.review_fake_blocks(player));
         runner.began =
             self.travel.players.get(&id).filter(|it| runner.is_seen_by(it)).map(|_| Instant::now());
         self.parkour.runners.insert(id, runner);
         self.travel.players.answer(&Sender::Player(id), &greeting);
+    }
+
+    /// Ends a run in a fall, and starts the next if the config says so and the arena is still open.
+    fn fall(&mut self, id: PlayerId) {
+        let Some(runner) = self.parkour.runners.get(&id) else { return };
+        let next = RequestedRun::new(self.arenas.current(), Some(&runner.arena)).ok();
+        let next = next.filter(|it| it.setup.config.run.restart_on_fall);
+        let Some((next, participant)) = next.zip(self.parkour.participants.get_mut(&id)) else {
+            return self.end_run(id, Some(Moment::Fell));
+        };
+        let cue = runner.cue(Moment::Fell, runner.run.score());
+        participant.requested = Some(next);
+        self.begin(id);
+        self.travel.players.get_mut(&id).into_iter().for_each(|player| present(player, &cue));
     }
 
     /// `moment` is `None` if the player has left the run.
@@ -123,6 +146,7 @@ impl Runs<'_> {
         let (score, Some(player)) = (runner.run.score(), self.travel.players.get_mut(&id)) else {
             return;
         };
+        self.travel.streamer.review_fake_blocks(player);
         match moment {
             // A sound has a position, so this must follow the teleport back.
             Some(moment) => present(player, &runner.cue(moment, score)),
@@ -139,8 +163,15 @@ impl Runs<'_> {
         runner.remove_steps(runner.run.visible(), self.travel.streamer, &self.parkour.eraser);
         let score = runner.run.score();
         let cue = runner.cue(Moment::PersonalBest, score);
-        if let Some(player) = self.travel.players.get(&id) {
-            self.parkour.scores.record_run(player, score, move |player| present(player, &cue));
+        if let Some(player) = self.travel.players.get(&id).filter(|_| score > 0) {
+            let [arena, difficulty] =
+                [&runner.arena, &runner.difficulty].map(|id| Some(id.to_string()));
+            self.parkour.scores.record_run(
+                player,
+                score,
+                Course { arena, difficulty },
+                move |player| present(player, &cue),
+            );
         }
         Some(runner)
     }
@@ -162,7 +193,13 @@ impl Runner {
         players: &mut Players,
     ) {
         for step in steps {
-            streamer.add_fake_block(&self.dimension, step.position, step.block, players);
+            streamer.add_fake_block(
+                self.player,
+                &self.dimension,
+                step.position,
+                step.block,
+                players,
+            );
         }
     }
 
@@ -175,9 +212,9 @@ impl Runner {
     ) {
         for Step { position, .. } in steps {
             if self.setup.config.run.overwrite && position != self.start {
-                eraser.erase(&self.dimension, position);
+                eraser.erase(self.player, &self.dimension, position);
             } else {
-                streamer.remove_fake_block(&self.dimension, position);
+                streamer.remove_fake_block(self.player, &self.dimension, position);
             }
         }
     }

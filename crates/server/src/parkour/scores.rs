@@ -6,14 +6,11 @@ use crate::mailbox::Mailbox;
 use crate::player::Player;
 use crate::players::Players;
 use crate::sender::Sender;
-use chunkwright_arena::reset_reply;
-use chunkwright_builder::{CommandError, ErrorKind, Reply, Row, counted};
-use chunkwright_records::{self as records, Board, Choice, Period, Profile, Recorded};
+use chunkwright_arena::{BOARD_LINES, board_reply, reset_reply, stats_reply};
+use chunkwright_builder::{CommandError, ErrorKind, Reply};
+use chunkwright_records::{self as records, BoardQuery, Choice, Course, Profile, Recorded};
 use chunkwright_records::{BoardRow, Records};
 use std::time::SystemTime;
-
-/// How many lines of a board are shown.
-const PLACES: u32 = 10;
 
 /// Sends runs and queries to the records' thread.
 #[derive(Debug)]
@@ -32,6 +29,7 @@ impl Scores {
         &self,
         player: &Player,
         jumps: u32,
+        course: Course,
         on_best: impl FnOnce(&mut Player) + Send + 'static,
     ) {
         let (id, ended) = (player.id, SystemTime::now());
@@ -50,7 +48,8 @@ impl Scores {
                 game.parkour.scores.look_up(player, |_, _| {});
             }
         });
-        self.records.record(records::Run { player: record_player(player), jumps, ended }, answer);
+        self.records
+            .record(records::Run { player: record_player(player), jumps, ended, course }, answer);
     }
 
     /// Stores a player's difficulty or theme, and returns the answer for them.
@@ -65,8 +64,10 @@ impl Scores {
             Choice::Theme(name) => ("theme", &mut participant.theme, name),
         };
         *kept = Some(name.clone());
+        let id = Some(name).filter(|it| !it.is_empty());
+        let shown = id.map_or("the arena's", String::as_str);
         let answer =
-            Reply::new(format!("Your {noun} is {name}, from your next run on.")).with(noun, name);
+            Reply::new(format!("Your {noun} is {shown}, from your next run on.")).with(noun, id);
         self.records.choose(record_player(player), choice);
         answer
     }
@@ -94,14 +95,25 @@ impl Scores {
 
     pub(super) fn show_stats(&self, player: &Player) {
         let sender = Sender::Player(player.id);
-        self.look_up(player, move |players, profile| report(players, &sender, profile.map(stats)));
+        self.look_up(player, move |players, profile| {
+            report(players, &sender, profile.map(|it| stats_reply(None, Some(it))));
+        });
     }
 
-    pub(super) fn show_top(&self, sender: Sender, board: Board, period: Period) {
-        let answer = self.on_game_thread(move |game, standings: Result<Vec<BoardRow>, _>| {
-            report(&mut game.players, &sender, standings.map(|it| table(board, period, &it)));
+    pub(super) fn show_stats_of(&self, sender: Sender, name: String) {
+        let asked = name.clone();
+        let answer = self.on_game_thread(move |game, found: Result<_, _>| {
+            report(&mut game.players, &sender, found.map(|it| stats_reply(Some(&asked), it)));
         });
-        self.records.top(board, period, SystemTime::now(), PLACES, answer);
+        self.records.profile_named(&name, answer);
+    }
+
+    pub(super) fn show_top(&self, sender: Sender, query: BoardQuery) {
+        let asked = query.clone();
+        let answer = self.on_game_thread(move |game, standings: Result<Vec<BoardRow>, _>| {
+            report(&mut game.players, &sender, standings.map(|it| Ok(board_reply(&asked, &it))));
+        });
+        self.records.top(query, SystemTime::now(), BOARD_LINES, answer);
     }
 
     pub(crate) fn reset(&self, sender: Sender, name: String) {
@@ -124,7 +136,11 @@ impl Scores {
 }
 
 /// Only the console is told the cause of a failure, which may name the database's address.
-fn report(players: &mut Players, sender: &Sender, answer: Result<Reply, records::Error>) {
+fn report(
+    players: &mut Players,
+    sender: &Sender,
+    answer: Result<Result<Reply, CommandError>, records::Error>,
+) {
     let error = |cause: records::Error| {
         let message = match sender {
             Sender::Player(_) => {
@@ -134,39 +150,9 @@ fn report(players: &mut Players, sender: &Sender, answer: Result<Reply, records:
         };
         CommandError::new(message).of_kind(ErrorKind::Io)
     };
-    players.answer_result(sender, answer.map_err(error));
+    players.answer_result(sender, answer.map_err(error).flatten());
 }
 
 fn record_player(player: &Player) -> records::Player {
     records::Player { id: player.profile.uuid, name: player.profile.name.clone() }
-}
-
-fn stats(Profile { best, jumps, runs, difficulty, theme, .. }: Profile) -> Reply {
-    let [difficulty_name, theme_name] =
-        [&difficulty, &theme].map(|it| it.as_deref().unwrap_or("the arena's"));
-    let scores = format!(
-        "Your best is {best}, with {} in {}.",
-        counted(jumps, "jump"),
-        counted(runs, "run")
-    );
-    Reply::new(scores)
-        .line(format!("Difficulty: {difficulty_name}. Theme: {theme_name}."))
-        .with("best", best)
-        .with("jumps", jumps)
-        .with("runs", runs)
-        .with("difficulty", difficulty)
-        .with("theme", theme)
-}
-
-fn table(board: Board, period: Period, standings: &[BoardRow]) -> Reply {
-    let (board, period) = (board.name(), period.name());
-    let empty = if standings.is_empty() { " nobody yet." } else { "" };
-    let rows = (1_u32..).zip(standings).map(|(rank, BoardRow { player, score, .. })| {
-        Row::new(format!("{rank}. {}: {score}", player.name))
-            .with("rank", rank)
-            .with("player", &player.name)
-            .with("score", score)
-    });
-    let title = Reply::new(format!("The board {board}, {period}:{empty}"));
-    title.with("board", board).with("period", period).listing(rows)
 }

@@ -1,6 +1,7 @@
 //! The game thread's state for one builder.
 
 use super::BuilderId;
+use super::drafts::DraftWriter;
 use super::sandboxes::OwnedSandboxes;
 use crate::sender::Sender;
 use chunkwright_builder::Registry;
@@ -32,13 +33,18 @@ pub(super) struct BuilderState {
 }
 
 impl BuilderState {
-    pub(super) fn new(name: Name, privileges: Privileges, place: Place) -> Self {
+    pub(super) fn new(
+        name: Name,
+        privileges: Privileges,
+        place: Place,
+        drafts: &DraftWriter,
+    ) -> Self {
         Self {
+            sandboxes: OwnedSandboxes::new(name.clone(), drafts.clone()),
             name,
             privileges,
             place,
             owner: None,
-            sandboxes: OwnedSandboxes::default(),
             queue: SessionQueue::default(),
             started_at: 0,
             has_sidebar: false,
@@ -57,7 +63,7 @@ impl BuilderState {
     /// Drops the selections, the wands and all else that ends with a session.
     pub(super) fn forget_session(&mut self) {
         self.queue.reset_session();
-        self.sandboxes = OwnedSandboxes::default();
+        self.sandboxes.end();
     }
 
     /// Cancels the running command if the right to it or to any edit is lost, since a command can

@@ -13,7 +13,7 @@ use crate::players::Players;
 use crate::sender::Sender;
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_builder::{CommandError, CommandJob, CommandOutcome, FinishedJob, Invocation};
-use chunkwright_builder::{ErrorKind, Names, Place, Session};
+use chunkwright_builder::{ErrorKind, Names, Place, Sandboxes, Session};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_protocol::Play;
@@ -43,8 +43,11 @@ impl Commands<'_> {
         else {
             return;
         };
-        let (builder, state) =
-            (BuilderId::Player(id), BuilderState::new(name, privileges, place_of(player)));
+        let (builder, state) = (
+            BuilderId::Player(id),
+            BuilderState::new(name, privileges, place_of(player), &self.sessions.drafts),
+        );
+        self.sessions.drafts.remind(id, state.name.clone());
         let (same_name, why) =
             (BuilderId::Minion(state.name.clone()), "a player of that name has joined");
         minions::dismiss(self.sessions, self.players, &same_name, why);
@@ -119,7 +122,12 @@ impl Commands<'_> {
     /// Starts a builder's next command, unless one is running.
     pub(crate) fn start_next(&mut self, builder: &BuilderId) {
         let sessions = &mut *self.sessions;
+        let hosted = builder.player(self.players).map(|it| sandboxes::hosted_for(sessions, it));
         let Some(state) = sessions.builders.get_mut(builder) else { return };
+        // A command must find the drafts as earlier sessions and commands have left them.
+        let is_about_drafts =
+            state.queue.next_command().is_some_and(|it| it.name().starts_with("//sandbox"));
+        let drafts_written = is_about_drafts.then(|| sessions.drafts.barrier());
         let uuid = match builder {
             BuilderId::Player(id) => self.players.get(id).and_then(|it| uuid_of(it).ok()),
             BuilderId::Minion(_) => None,
@@ -133,12 +141,17 @@ impl Commands<'_> {
                 None => Ok(session),
             }
         };
-        let (arenas, sandboxes) = (self.arenas.clone(), state.sandboxes.handles());
-        let online = self.players.online();
+        let (arenas, sandboxes) = (
+            self.arenas.clone(),
+            Sandboxes { hosted: hosted.unwrap_or_default(), ..state.sandboxes.handles() },
+        );
+        let (online, registry) = (self.players.online(), sessions.registry);
         let prepare = move |session: Option<Session>, editor: &Editor| {
             let mut session = session.map_or_else(|| open(editor), Ok)?;
             session.extensions.insert(arenas);
+            let _closed = drafts_written.map(|it| it.recv());
             session.extensions.insert(online);
+            session.extensions.insert(registry);
             session.use_sandboxes(sandboxes);
             Ok(session)
         };

@@ -2,12 +2,13 @@
 
 use super::builder_state::BuilderState;
 use super::{BuilderId, Sessions};
+use crate::building::BY_HAND;
 use crate::player::Player;
 use crate::players::Players;
 use bytesize::ByteSize;
 use chunkwright_builder::{Mode, Place, Reply, Row, RunningJob, counted};
 use chunkwright_protocol::{Color, Text};
-use chunkwright_world::Progress;
+use chunkwright_world::{Progress, WorkTitle};
 use std::fmt;
 use tracing::info;
 
@@ -15,6 +16,8 @@ use tracing::info;
 const SIDEBAR_TICKS: u64 = 3;
 /// The ticks between two lines of the log about one command.
 const LOG_TICKS: u64 = 40;
+/// The ticks between two notices that a command or a click waits for other work.
+const WAITING_TICKS: u64 = 10;
 /// Dust lasts for about this many ticks.
 const OUTLINE_TICKS: u64 = 10;
 const OUTLINE_PARTICLES: usize = 256;
@@ -39,6 +42,14 @@ pub(crate) fn update(sessions: &mut Sessions, players: &mut Players, now: u64) {
             let lines = Vec::from_iter(theirs.flat_map(|(_, state)| state.bar(now)));
             if let Some(state) = sessions.builders.get_mut(&builder) {
                 state.show_sidebar(player, &lines);
+            }
+        }
+        if ticks.is_multiple_of(WAITING_TICKS) {
+            let command = sessions.of(id).and_then(|it| it.queue.running()?.progress.awaited());
+            let awaited = command.or_else(|| player.click_progress.awaited());
+            if let Some(work) = awaited.filter(|it| it.command != BY_HAND) {
+                let text = format!("Waiting for {}", describe_work(&work));
+                player.packets.action_bar(&Text::new(&text).color(Color::Yellow));
             }
         }
         if ticks.is_multiple_of(OUTLINE_TICKS)
@@ -101,6 +112,8 @@ impl BuilderState {
         let (done, total, waiting) = (progress.done(), progress.total(), self.queue.waiting());
         let mut message =
             format!("{name} is at {percent}% ({done} of {})", counted(total, "chunk"));
+        message
+            .extend(progress.awaited().map(|it| format!(", and waits for {}", describe_work(&it))));
         if waiting > 0 {
             message += &format!(", with {waiting} more to come");
         }
@@ -134,6 +147,10 @@ impl BuilderState {
         }
         self.has_sidebar = !lines.is_empty();
     }
+}
+
+fn describe_work(WorkTitle { builder, command }: &WorkTitle) -> String {
+    format!("`{}` of {builder}", command.split_whitespace().next().unwrap_or_default())
 }
 
 /// How far a command is, on a scale up to `whole`.

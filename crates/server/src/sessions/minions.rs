@@ -68,7 +68,8 @@ pub(super) fn create(
         return Err(CommandError::new(message).of_kind(ErrorKind::Limit));
     } else {
         let BuilderState { privileges, place, .. } = &sessions.builders[owner];
-        let mut state = BuilderState::new(name.clone(), privileges.clone(), place.clone());
+        let mut state =
+            BuilderState::new(name.clone(), privileges.clone(), place.clone(), &sessions.drafts);
         state.owner = Some((owner.clone(), Permissions::all()));
         let answer = state.with_place(Reply::new(format!("Created the minion {state}.")));
         let minion = BuilderId::Minion(name);

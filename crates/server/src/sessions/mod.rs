@@ -7,16 +7,19 @@
 mod builder_state;
 mod commands;
 pub(crate) mod display;
+mod drafts;
 mod minions;
 pub(crate) mod moulds;
 pub(crate) mod privileges;
 pub(crate) mod requests;
 pub(crate) mod sandboxes;
+mod sharing;
 mod wands;
 
 pub(crate) use commands::Commands;
 
 use crate::lists::Lists;
+use crate::mailbox::Mailbox;
 use crate::player::{Player, PlayerId};
 use crate::players::Players;
 use crate::sender::{Sender, Tone};
@@ -24,9 +27,10 @@ use builder_state::BuilderState;
 use chunkwright_builder::{
     CommandError, CommandRunner, LoginThrottle, Mode, Name, Place, Registry,
 };
-use chunkwright_builder::{Privileges, SessionsConfig, counted};
+use chunkwright_builder::{Privileges, SessionsConfig, counted, way_round_zones};
 use chunkwright_edit::Editor;
 use chunkwright_world::DimensionId;
+use drafts::DraftWriter;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use tracing::warn;
@@ -44,6 +48,8 @@ pub(crate) struct Sessions {
     builders: BTreeMap<BuilderId, BuilderState>,
     login_throttle: LoginThrottle,
     runner: CommandRunner,
+    drafts: DraftWriter,
+    editor: Arc<Editor>,
 }
 
 /// Identifies a builder: a player or a minion.
@@ -55,18 +61,25 @@ pub(crate) enum BuilderId {
 }
 
 impl Sessions {
-    pub(crate) fn new(editor: Arc<Editor>, registry: Registry) -> Self {
+    pub(crate) fn new(editor: Arc<Editor>, registry: Registry, mailbox: Mailbox) -> Self {
+        let drafts = DraftWriter::start(editor.clone(), mailbox);
         let (dimension, position) = (DimensionId::overworld(), editor.world().spawn());
         let place = Place { dimension, position, yaw: 0.0, pitch: 0.0 };
-        let console =
-            BuilderState::new(Name::console(), Privileges::unlimited(Mode::Console), place);
+        let console = BuilderState::new(
+            Name::console(),
+            Privileges::unlimited(Mode::Console),
+            place,
+            &drafts,
+        );
         Self {
             registry,
             config: SessionsConfig::default(),
             read_config: |_| Ok(SessionsConfig::default()),
             builders: BTreeMap::from([(BuilderId::console(), console)]),
             login_throttle: LoginThrottle::default(),
-            runner: CommandRunner::new(editor),
+            runner: CommandRunner::new(editor.clone()),
+            drafts,
+            editor,
         }
     }
 
@@ -78,7 +91,23 @@ impl Sessions {
     /// The privileges of a player who has not opened an explicit session.
     pub(crate) fn configured_standing(&self, player: &Player, lists: &Lists) -> Privileges {
         let profile = &player.profile;
-        self.config.privileges(&profile.name, &profile.uuid.to_string(), lists.is_operator(profile))
+        let (uuid, has_plots) = (profile.uuid.to_string(), self.editor.zones().plots().is_some());
+        self.config.privileges(&profile.name, &uuid, lists.is_operator(profile), has_plots)
+    }
+
+    /// The privileges of a builder who is here.
+    pub(crate) fn privileges(&self, builder: &BuilderId) -> Option<&Privileges> {
+        Some(&self.builders.get(builder)?.privileges)
+    }
+
+    /// What a player whom the zones have stopped can do about it.
+    pub(crate) fn way_round_zones(&self, id: PlayerId) -> Option<&'static str> {
+        way_round_zones(&self.of(id)?.privileges, &self.editor)
+    }
+
+    /// Brings the drafts of all sandboxes up to date, in the background.
+    pub(crate) fn save_drafts(&self) {
+        self.builders.values().for_each(|state| state.sandboxes.save());
     }
 
     /// Ends the session and the minions of a player who leaves.
@@ -93,7 +122,8 @@ impl Sessions {
         (!is_free).then(|| Ok([uuid_of(player)?, name_of(player)?]))
     }
 
-    /// Cancels all commands, and waits until none can change the world any more.
+    /// Cancels all commands, and waits until none can change the world any more and the drafts are
+    /// written.
     pub(crate) fn close(&mut self) {
         for state in std::mem::take(&mut self.builders).into_values() {
             if let count @ 1.. = state.queue.unfinished() as u64 {
@@ -101,6 +131,7 @@ impl Sessions {
             }
         }
         self.runner.wait_until_idle();
+        let _closed = self.drafts.barrier().recv();
     }
 
     /// Tells a client which commands its player may run.

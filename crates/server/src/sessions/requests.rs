@@ -1,6 +1,6 @@
 //! The requests of commands that concern sessions, minions and sandboxes.
 
-use super::{BuilderId, Commands, Sessions, minions, privileges, sandboxes};
+use super::{BuilderId, Commands, Sessions, minions, privileges, sharing};
 use crate::sender::Sender;
 use chunkwright_builder::commands::MinionCommand;
 use chunkwright_builder::{CommandError, Invocation, Mode, Name, Order, Reply, Request, counted};
@@ -44,6 +44,8 @@ pub(crate) fn handle(
             let mut privileges = state.privileges.clone();
             privileges.mode = Mode::Explicit;
             privileges::set(commands.sessions, commands.players, id, privileges);
+            // An empty job has the session restore the player's wands and brushes.
+            let _not_urgent = commands.submit(builder, Sender::Player(id), None);
             Reply::new("Your builder session is open.").with("open", true)
         }
         (Request::Close, &BuilderId::Player(id)) => {
@@ -73,6 +75,10 @@ pub(crate) fn handle(
         ) => {
             return Err(CommandError::new("that is only for players"));
         }
+        (Request::Review, _) => {
+            privileges::review_all(commands.sessions, commands.players, commands.lists);
+            return Ok(None);
+        }
         (Request::Reload, _) => {
             reload(commands, sender.clone());
             return Ok(None);
@@ -88,8 +94,8 @@ pub(crate) fn handle(
             Reply::new(message).with("cancelled", count)
         }
         (Request::CreateMinion(name), _) => minions::create(commands.sessions, builder, name)?,
-        (Request::Sandbox(sharing), _) => {
-            sandboxes::share(commands.sessions, commands.players, builder, sharing)?
+        (Request::Sandbox(request), _) => {
+            sharing::handle(commands.sessions, commands.players, builder, request)?
         }
         (Request::ListMinions, _) => minions::list(commands.sessions, builder),
         (Request::Minion(name, order), _) => order_minion(commands.sessions, builder, name, order)?,

@@ -14,13 +14,13 @@ const BACKLOG: usize = 4;
 pub(crate) struct WandClick {
     /// The blocks in which the client may expect a change.
     pub(crate) cells: Vec<BlockPos>,
-    /// The number to acknowledge. A swing has none.
+    /// The number to acknowledge. A swing has none, nor has a click on an entity.
     pub(crate) sequence: Option<i32>,
     /// The command to run, if any.
     pub(crate) invocation: Option<Invocation>,
 }
 
-/// `None` unless `play` is a click, and the item in the main hand is bound.
+/// `None` unless `play` is a click, and the item in the main hand is bound or the inspector is on.
 pub(super) fn click(
     player: &mut Player,
     state: &mut BuilderState,
@@ -39,6 +39,9 @@ pub(super) fn click(
             (Button::Right, click.hand, cells, Some(click.sequence))
         }
         Play::Use { hand, sequence, .. } => (Button::Right, hand, Vec::new(), Some(sequence)),
+        Play::Attack(entity) | Play::Interact { entity, .. } => {
+            (Button::Left, Hand::Main, vec![player.view.entity(entity)?.block], None)
+        }
         _ => return None,
     };
     let (clicked, item) = (cells.first().copied(), player.inventory.held().map(Item::id));
@@ -47,8 +50,7 @@ pub(super) fn click(
         Play::Action { face, .. } | Play::UseOn(UseOn { face, .. }) => face,
         _ => Direction::Up,
     };
-    let action = item
-        .and_then(|it| bindings.action(registry, &state.privileges, (it, button), (pos, face)))?;
+    let action = bindings.action(registry, &state.privileges, (item, button), (pos, face))?;
     // A use or a swing is a click into the air, unless the client sent it as part of a click on a
     // block. Such a click is followed by one use, or by swings for as long as the button is down.
     let from = Some(player.location);
@@ -80,6 +82,7 @@ pub(super) fn body_of(player: &Player) -> Body {
     let inventory = &player.inventory;
     Body {
         block: player.block(),
+        feet: player.location.position,
         eyes: player.eyes(),
         held: inventory.held().map(|item| item.id().to_owned()),
         held_blocks: [Hand::Main, Hand::Off].map(|hand| inventory.in_hand(hand)?.block()),

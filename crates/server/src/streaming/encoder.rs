@@ -2,7 +2,7 @@
 
 use super::Growth;
 use super::cache::CacheKey;
-use super::chunk_entities::{self, Decorations};
+use super::chunk_entities::{self, SavedEntities, ShownEntities};
 use crate::broadcast::Broadcast;
 use crate::panics;
 use chunkwright_blocks::DataVersion;
@@ -15,7 +15,6 @@ use chunkwright_world::{Error, Key, Result, World};
 use lru::LruCache;
 use parking_lot::Mutex;
 use std::num::NonZero;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use tracing::{error, warn};
@@ -29,7 +28,7 @@ pub(super) struct ChunkEncoder {
     editor: Arc<Editor>,
     pub(super) growth: Growth,
     open: Mutex<LruCache<Opened, Option<Arc<Chunk>>>>,
-    /// How many entity ids have been issued to decorations.
+    /// How many entity ids have been issued to saved entities.
     issued: AtomicU32,
 }
 
@@ -41,7 +40,7 @@ type Opened = (Key, u64);
 pub(super) struct ChunkPackets {
     pub(super) packets: Broadcast,
     /// The ids of the entities in them.
-    pub(super) decorations: Range<i32>,
+    pub(super) entities: Arc<ShownEntities>,
     /// The checksum of the light in them.
     light: u64,
 }
@@ -89,18 +88,18 @@ impl ChunkEncoder {
             self.growth.generate_around(key, &self.editor);
             let chunk = self.shown(world, key);
             let around = key.neighbours().map(|key| self.chunk(world, &key).ok().flatten());
-            let decorations = Decorations::read(world, key, &chunk, &self.issued);
-            let decorations = decorations.inspect_err(|cause| warn!("{cause}")).unwrap_or_default();
+            let entities = SavedEntities::read(world, key, &chunk, &self.issued);
+            let entities = entities.inspect_err(|cause| warn!("{cause}")).unwrap_or_default();
             #[cfg(test)]
             assert_ne!(key.chunk, super::tests::PANICKING_CHUNK);
-            self.encode(request, &chunk, &around, decorations)
+            self.encode(request, &chunk, &around, entities)
         });
         encoded.unwrap_or_else(|| {
             error!(
                 "chunk {} of {} is shown as air, after an internal error",
                 key.chunk, key.dimension
             );
-            self.encode(request, &self.blank(key), &[], Decorations::default())
+            self.encode(request, &self.blank(key), &[], SavedEntities::default())
         })
     }
 
@@ -119,7 +118,7 @@ impl ChunkEncoder {
         request: &EncodeRequest,
         chunk: &Arc<Chunk>,
         around: &[Option<Arc<Chunk>>],
-        decorations: Decorations,
+        entities: SavedEntities,
     ) -> (ChunkPackets, Broadcast) {
         let key = &request.cache_key.key;
         let (pos, height) = (key.chunk, self.height(key));
@@ -155,9 +154,9 @@ impl ChunkEncoder {
                 block_entities,
                 light: shown,
             });
-            decorations.spawn(packets);
+            entities.spawn(packets);
         });
-        (ChunkPackets { packets, decorations: decorations.ids, light }, updates)
+        (ChunkPackets { packets, entities: entities.shown, light }, updates)
     }
 
     /// A chunk that is missing or cannot be used is shown as air, so that a player can still move

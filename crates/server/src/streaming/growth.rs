@@ -29,6 +29,11 @@ impl Growth {
 
     /// Generates a chunk and its neighbours, where the world has no record of them.
     pub(super) fn generate_around(&self, key: &Key, editor: &Editor) {
+        // The plots may have been laid out anew since the server started.
+        let plots = editor.zones().plots();
+        if self.0.read().as_ref().is_some_and(|it| it.plots != plots) {
+            self.0.write().iter_mut().for_each(|it| it.plots = plots);
+        }
         let landscape = self.0.read();
         let is_overworld = key.dimension == DimensionId::overworld();
         let Some(landscape) = landscape.as_ref().filter(|_| is_overworld) else { return };

@@ -15,6 +15,7 @@ mod growth;
 mod tests;
 mod view;
 
+pub(crate) use chunk_entities::EntityTarget;
 pub(crate) use growth::Growth;
 pub(crate) use view::ChunkView;
 
@@ -232,7 +233,7 @@ impl ChunkStreamer {
         let Some(change) = player.view.centre_on(centre) else { return };
         player.packets.chunk_centre(centre);
         for chunk in change.unloaded {
-            player.view.set_decorations(chunk, 0..0, &mut player.packets);
+            player.view.set_entities(chunk, Arc::default(), &mut player.packets);
             player.packets.unload_chunk(chunk);
         }
         for chunk in change.left {
@@ -260,6 +261,7 @@ impl ChunkStreamer {
     fn stream(&mut self, player: &mut Player, share: usize) {
         let room = if player.link.is_busy() { 0 } else { player.view.room() };
         let (version, mut sent, mut missing) = (player.packets.version(), Vec::new(), Vec::new());
+        let runner = player.as_runner();
         for chunk in player.view.wanted() {
             let key = Key::terrain(&player.dimension, chunk);
             let Some(entry) = self.cache.seen_by(&key, player.id) else { continue };
@@ -270,8 +272,8 @@ impl ChunkStreamer {
                         player.packets.start_chunks();
                     }
                     player.packets.append(packets);
-                    self.fake_blocks.send(&key, |_| true, &mut player.packets);
-                    sent.push((chunk, entry.encoded.decorations.clone()));
+                    self.fake_blocks.send(&key, |_| true, runner, &mut player.packets);
+                    sent.push((chunk, entry.encoded.entities.clone()));
                 }
                 None if missing.len() == share => break,
                 None => missing.push(entry.cache_key(&key)),
@@ -280,8 +282,8 @@ impl ChunkStreamer {
         if !sent.is_empty() {
             player.packets.finish_chunks(sent.len());
             player.view.batch_sent(&Vec::from_iter(sent.iter().map(|it| it.0)));
-            for (chunk, decorations) in sent {
-                player.view.set_decorations(chunk, decorations, &mut player.packets);
+            for (chunk, entities) in sent {
+                player.view.set_entities(chunk, entities, &mut player.packets);
             }
         }
         missing
@@ -343,15 +345,17 @@ impl ChunkStreamer {
         let Some(entry) = self.cache.get(&request.cache_key) else { return };
         let key = &request.cache_key.key;
         entry.is_pending = false;
-        let mut fake_blocks = Broadcast::default();
         for id in &entry.viewers {
             if let Some(player) = players.get_mut(id).filter(|it| it.view.has(key.chunk))
                 && let Some(packets) = updates.get(player.packets.version())
             {
                 player.packets.append(packets);
-                fake_blocks.send(&mut player.packets, |to| {
-                    self.fake_blocks.send(key, |pos| request.patch.contains(pos), to);
-                });
+                self.fake_blocks.send(
+                    key,
+                    |pos| request.patch.contains(pos),
+                    player.as_runner(),
+                    &mut player.packets,
+                );
             }
         }
         self.cache.unload_idle(key);

@@ -1,14 +1,18 @@
 //! Which chunks one player has, and which come next.
 
+use super::chunk_entities::{EntityTarget, ShownEntities};
 use chunkwright_edit::Sandbox;
 use chunkwright_geom::ChunkPos;
 use chunkwright_protocol::Packets;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
-use std::ops::Range;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// How many batches may be unacknowledged, as with the game's own server.
 const UNANSWERED_BATCHES: u32 = 10;
+/// How many sets of replaced entities are remembered.
+const REPLACED_KEPT: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct ChunkView {
@@ -24,8 +28,10 @@ pub(crate) struct ChunkView {
     held: FxHashSet<ChunkPos>,
     /// The near chunks that it lacks, or holds out of date. The nearest is last.
     wanted: Vec<ChunkPos>,
-    /// The entity ids that came with each chunk.
-    decorations: FxHashMap<ChunkPos, Range<i32>>,
+    /// The entities that came with each chunk.
+    entities: FxHashMap<ChunkPos, Arc<ShownEntities>>,
+    /// Those that were removed last, for the clicks that were on their way by then.
+    replaced: VecDeque<Arc<ShownEntities>>,
     chunks_per_tick: f32,
     unanswered: u32,
 }
@@ -40,7 +46,7 @@ pub(super) struct ViewChange {
 
 impl Default for ChunkView {
     fn default() -> Self {
-        let (near, held, wanted, decorations) = Default::default();
+        let (near, held, wanted, entities, replaced) = Default::default();
         Self {
             distance: 2,
             sandboxes: Vec::new(),
@@ -48,7 +54,8 @@ impl Default for ChunkView {
             near,
             held,
             wanted,
-            decorations,
+            entities,
+            replaced,
             chunks_per_tick: 9.0,
             unanswered: 0,
         }
@@ -98,24 +105,32 @@ impl ChunkView {
         self.area = None;
         self.held.clear();
         self.wanted.clear();
-        self.decorations.clear();
+        self.entities.clear();
+        self.replaced.clear();
         std::mem::take(&mut self.near)
     }
 
     /// Records the entities that were sent with a chunk, and removes its earlier ones from the
     /// client.
-    pub(super) fn set_decorations(
+    pub(super) fn set_entities(
         &mut self,
         chunk: ChunkPos,
-        ids: Range<i32>,
+        new: Arc<ShownEntities>,
         packets: &mut Packets,
     ) {
-        if let Some(old) = self.decorations.remove(&chunk).filter(|old| *old != ids) {
-            packets.remove_entities(&Vec::from_iter(old));
+        if let Some(old) = self.entities.remove(&chunk).filter(|old| old.ids != new.ids) {
+            packets.remove_entities(&Vec::from_iter(old.ids.clone()));
+            self.replaced.truncate(REPLACED_KEPT - 1);
+            self.replaced.push_front(old);
         }
-        if !ids.is_empty() {
-            self.decorations.insert(chunk, ids);
+        if !new.ids.is_empty() {
+            self.entities.insert(chunk, new);
         }
+    }
+
+    /// The saved entity that the client knows, or has just known, by this id.
+    pub(crate) fn entity(&self, id: i32) -> Option<EntityTarget> {
+        self.entities.values().chain(&self.replaced).find_map(|shown| shown.target(id))
     }
 
     /// Queues a near chunk to be sent again.

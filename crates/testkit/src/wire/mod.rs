@@ -163,7 +163,20 @@ impl Client {
         let mut packet = Packet { state: self.state, name: "", bytes: rest.to_vec(), is_deflated };
         let id = read_var(&mut packet.reader())?;
         packet.name = self.names[0][id];
-        Ok(packet)
+        self.record(&packet).map(|()| packet)
+    }
+
+    /// Keeps a packet of 26.1 for `cargo xtask packets`, which describes the format.
+    fn record(&self, packet: &Packet) -> io::Result<()> {
+        let is_wanted = self.release.protocol == RELEASES[0].protocol;
+        let Some(folder) = std::env::var_os("CHUNKWRIGHT_PACKETS").filter(|_| is_wanted) else {
+            return Ok(());
+        };
+        let (port, mut bytes) = (self.socket.get_ref().local_addr()?.port(), Vec::new());
+        packet.reader().read_to_end(&mut bytes)?;
+        let path = std::path::Path::new(&folder).join(format!("{port}.{}", self.state));
+        let mut file = fs::File::options().create(true).append(true).open(path)?;
+        file.write_all(&[&(bytes.len() as u32).to_be_bytes(), &*bytes].concat())
     }
 
     /// The next packet, answered as the game would.

@@ -13,6 +13,9 @@ const home = await mkdtemp(join(tmpdir(), "chunkwright-"));
 const world = join(home, "Valley");
 execFileSync(program, ["demo", world]);
 
+const edit = (builder, ...lines) =>
+  execFileSync(program, ["edit", world, "--session", builder, ...lines]);
+
 async function draw(page, url) {
   await page.goto(url);
   const tab = new Tab(page);
@@ -63,6 +66,23 @@ async function draw(page, url) {
   await tab.sees("Changed", tab.preview.locator("footer"));
   await tab.hover([-60, 10]);
   await save("browser");
+
+  await tab.click("Discard");
+  await tab.click("Deselect");
+  await page.emulateMedia({ colorScheme: "light" });
+  edit("console", "//clearhistory");
+  edit("ann", "//at 22,72,22 //cyl oak_planks 3");
+  edit(
+    "eve",
+    "//at -18,74,25 //sphere air 8",
+    "//at -40,72,6 //sphere lava 4",
+    "//at -30,80,44 //sphere obsidian 1",
+  );
+  await tab.look(-14, 20, 8);
+  await tab.openPanel("Log");
+  await tab.sees(/eve · /, tab.panel);
+  await tab.field("Builder").selectOption("eve");
+  await save("editor-log");
 }
 
 const viewport = { width: 1280, height: 720 };

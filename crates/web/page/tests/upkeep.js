@@ -1,7 +1,7 @@
 // Scenarios of upkeep.
 
 import assert from "node:assert/strict";
-import { eventually, isGreen, isRed } from "./tab.js";
+import { eventually, isBlue, isGreen, isRed } from "./tab.js";
 
 const middleOf = (x, z) => [x * 16 + 8, z * 16 + 8];
 
@@ -158,4 +158,32 @@ export async function backups({ open, step }, zip) {
   await tab.field("New folder or zip").fill(zip);
   await tab.click("Export");
   await tab.sees(/Wrote .*release.zip/);
+}
+
+export async function blockLog({ open, step }) {
+  const tab = await open();
+  await tab.look(0, 0, 8);
+  await tab.shows([20, 4], isGreen);
+  await tab.openPanel("Log");
+  await tab.sees("94 changes in the world", tab.panel);
+  await tab.sees("Changes in the log", tab.field("Legend"));
+  await tab.shows([20, 4], ([red]) => red > 160);
+  await tab.sees("Wrote “<b>Stop</b>”", tab.panel);
+
+  await tab.field("Builder").selectOption({ label: "eve (26)" });
+  await tab.sees("26 changes in the world", tab.panel);
+  await tab.shows([-8, -24], ([red]) => red < 160);
+  await tab.click("Select blocks");
+  await tab.drag([0, 0], [7, 7]);
+  await tab.openPanel("Log");
+  await tab.sees("25 changes in the selection", tab.panel);
+
+  await tab.click("Roll back");
+  await tab.sees("24 blocks", tab.preview);
+  await tab.shows([2, 2], isBlue);
+  await step("previewed");
+  await tab.apply();
+  await step("rolled back");
+  await tab.click("Restore");
+  await tab.apply();
 }

@@ -232,6 +232,39 @@ impl Bot<'_> {
         self.click(against, face);
     }
 
+    /// Waits for an entity of this type that it has not waited for before, and gives its id.
+    #[track_caller]
+    pub(crate) fn meets(&mut self, kind: &str) -> Value {
+        let kind = self.ask("entity", json!({"name": kind}));
+        self.gets("spawn_entity", |it| it["type"] == kind)["entityId"].take()
+    }
+
+    /// Left-clicks an entity, and waits until that is done.
+    #[track_caller]
+    pub(crate) fn hit(&mut self, entity: &Value) {
+        self.write("attack", json!({"entityId": entity}));
+        self.finish_clicks();
+    }
+
+    /// Right-clicks an entity this far above its feet, and waits until that is done.
+    #[track_caller]
+    pub(crate) fn interact(&mut self, entity: &Value, height: f64, is_sneaking: bool) {
+        let point = json!({"x": 0.1, "y": height, "z": 0});
+        self.write("use_entity", json!({"target": entity, "hand": "main_hand", "location": point, "sneaking": is_sneaking}));
+        self.finish_clicks();
+    }
+
+    /// Waits for all clicks so far. They run in order, so a last one out of reach shows their end.
+    #[track_caller]
+    pub(crate) fn finish_clicks(&mut self) {
+        self.dig([0, 1000, 0]);
+    }
+
+    pub(crate) fn empty_hand(&self) {
+        self.write("set_creative_slot", json!({"slot": 36, "item": {"itemCount": 0}}));
+        self.write("held_item_slot", json!({"slotId": 0}));
+    }
+
     pub(crate) fn leave(self) {
         self.ask("leave", json!({}));
     }

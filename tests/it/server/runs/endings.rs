@@ -63,10 +63,10 @@ fn every_ending_is_recorded_and_gives_the_player_back() {
     is_back(&ann, there, "survival");
     is_at(&bob, SPAWN);
     bob.believes("/mode", json!("creative"));
-    ann.run("/parkour stats", "Your best is 2, with 5 jumps in 9 runs.");
+    ann.run("/parkour stats", "Your best is 2, with 5 jumps in 4 runs.");
     bob.run("/parkour stats", "Theme: wool");
     bob.run("/parkour", "(line, wool)");
-    ann.run("/parkour top runs", "1. Ann: 9\n2. Bob: 1");
+    ann.run("/parkour top runs", "1. Ann: 4\n2. Bob: 1");
     server.run("parkour", "only for players");
 }
 

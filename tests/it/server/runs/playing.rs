@@ -144,3 +144,43 @@ fn ignore_until(client: &mut Client, fits: impl Fn(&Packet) -> bool) {
         }
     }
 }
+
+#[test]
+fn a_fall_restarts_items_restart_and_leave_and_each_arena_has_its_boards() {
+    let Some(bots) = Bots::start() else { return };
+    let world = world("restart-on-fall = true");
+    let server = Server::offline(&world, &[]);
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|it| bots.join(&server, it));
+    let use_slot = |bot: &crate::server::harness::Bot<'_>, slot: u8| {
+        bot.write("held_item_slot", json!({"slotId": slot}));
+        bot.write(
+            "use_item",
+            json!({"hand": "main_hand", "sequence": 0, "rotation": {"x": 0, "y": 0}}),
+        );
+    };
+    bob.run("/parkour list", "short (line)");
+    run_south(&mut ann, 2);
+    bob.sees([0, 0, 3], "gold_block");
+    bob.run("/parkour join short", "You run short");
+    bob.sees([0, 0, 3], "air");
+    bob.sees([5, 0, 3], "gold_block");
+    assert_eq!(ann.block([5, 0, 3]).unwrap(), "minecraft:air");
+    hop(&mut bob, [5, 0, 3], 1);
+    use_slot(&bob, 7);
+    bob.hears("You run short");
+    use_slot(&bob, 8);
+    bob.hears("You left the run");
+    bob.sees([0, 0, 3], "gold_block");
+
+    ann.go([0.5, -10.0, 6.5], [0.0; 2]);
+    ann.hears("You fell, with a score of 2");
+    is_at(&ann, [0.5, 1.0, 0.5]);
+    hop(&mut ann, [0, 0, 3], 1);
+    ann.run("/parkour stats bob", "best is 1, with 1 jump in 1 run");
+    assert!(!ann.run("/parkour top --arena short", "1. Bob: 1").contains("Ann"));
+    bob.run("/parkour difficulty easy", "easy");
+    bob.run("/parkour difficulty arena", "arena");
+    bob.run("/parkour join short", "(line, gold)");
+    server.stop();
+    assert_eq!(world.last(&["/parkour top jumps --difficulty line"])["rows"][0]["score"], 3);
+}

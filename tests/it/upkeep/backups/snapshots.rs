@@ -146,7 +146,7 @@ fn a_released_config_gives_nobody_these_commands() {
     let nodes = "['*', '-others.*', '-server.*', '-zone.*']";
     let config: Config =
         toml::from_str(&format!("sessions.groups.default.permissions = {nodes}")).unwrap();
-    let privileges = config.sessions.privileges("Ann", "", false);
+    let privileges = config.sessions.privileges("Ann", "", false, false);
     for line in [
         "/backup",
         "/snap list",

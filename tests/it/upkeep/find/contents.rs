@@ -129,7 +129,7 @@ fn the_released_group_for_builders_may_not_read_the_files_of_players() {
     let run = |permissions: &str, line: &str| -> Option<Reply> {
         let config = format!("[sessions.groups.default]\npermissions = [{permissions}]");
         let privileges =
-            toml::from_str::<Config>(&config).unwrap().sessions.privileges("Bob", "", false);
+            toml::from_str::<Config>(&config).unwrap().sessions.privileges("Bob", "", false, false);
         let opened = chunkwright_world::World::open(world.path(), Access::Read).unwrap();
         let session =
             Session::new("Bob".parse().unwrap(), &opened, DimensionId::overworld(), Seed(0));

@@ -81,7 +81,7 @@ pub(super) fn stored_entities(
 }
 
 /// The UUID, or for an entity that a tool wrote without one, a checksum of its data.
-pub(crate) fn identity(data: &Compound) -> u128 {
+pub fn identity(data: &Compound) -> u128 {
     entity::uuid_of(data).unwrap_or_else(|| checksum(&without_passengers(data).to_bytes()).into())
 }
 

@@ -7,7 +7,7 @@
 
 mod entity_diff;
 
-pub(crate) use entity_diff::identity;
+pub use entity_diff::identity;
 
 use super::{ConflictPolicy, Replay};
 use crate::cassette::Effect;

@@ -5,11 +5,14 @@ mod fluids;
 mod neighbours;
 mod orientation;
 mod placing;
+mod rails;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod using;
 
 pub(super) use neighbours::other_half_of_chest;
+pub(super) use placing::is_replaceable;
 
 use chunkwright_blocks::{BlockState, Tag};
 use chunkwright_geom::{BlockPos, Direction, view_vector};

@@ -23,6 +23,9 @@ impl Plan<'_> {
         }
         let state = Spot { plan: self, aim, pos, is_replacing }.orient(kind)?;
         self.put(pos, state)?;
+        if is(state, "rails") {
+            self.join_rail(pos);
+        }
         if let Some((side, other)) = other_part(state) {
             self.get(pos.step(side)).filter(|&old| is_replaceable(old))?;
             self.put(pos.step(side), other)?;
@@ -64,7 +67,7 @@ impl Plan<'_> {
     }
 }
 
-pub(super) fn is_replaceable(state: BlockState) -> bool {
+pub(in crate::building) fn is_replaceable(state: BlockState) -> bool {
     is(state, "replaceable") && state.get("layers").is_none_or(|layers| layers == "1")
 }
 

@@ -1,8 +1,7 @@
 //! The blocks that hold items.
 
-use super::stacks;
 use crate::building::context::{Blocks, Changes};
-use crate::building::{Refusal, rules};
+use crate::building::{Refusal, rules, stacks};
 use chunkwright_blocks::{BlockState, DataVersion};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::BlockPos;

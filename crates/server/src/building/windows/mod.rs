@@ -5,7 +5,6 @@
 
 mod clicks;
 mod container;
-mod stacks;
 mod transfer;
 
 pub(super) use clicks::Pointer;
@@ -65,8 +64,7 @@ pub(super) fn open_window(
     take_window(actions, id);
     let Some(player) = actions.players.get_mut(&id) else { return };
     let state = actions.building.of(id);
-    state.last_window = state.last_window % 100 + 1;
-    let window = Window { id: state.last_window, context, container, is_stale: false };
+    let window = Window { id: state.next_window(), context, container, is_stale: false };
     player.packets.open_window(window.id, window.container.menu, &contents.title);
     if contents.has_loot {
         player.packets.chat(&Text::new(LOOT));
@@ -156,7 +154,7 @@ pub(crate) fn stow_pointer(actions: &mut Actions<'_>, id: PlayerId) {
     actions.building.of(id).pointer = screen.pointer;
 }
 
-fn take_window(actions: &mut Actions<'_>, id: PlayerId) -> Option<Window> {
+pub(super) fn take_window(actions: &mut Actions<'_>, id: PlayerId) -> Option<Window> {
     actions.building.of(id).window.take().inspect(|window| move_lid(actions, window))
 }
 

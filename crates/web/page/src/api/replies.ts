@@ -110,6 +110,30 @@ export interface DiffRow extends ChunkRow {
   status: string;
 }
 
+export interface LogRow {
+  builder: string;
+  time: string;
+  dimension: string;
+  position: Position;
+  action: string;
+  before: string | null;
+  after: string | null;
+  items: { item: string; count: number }[];
+  lines: string[] | null;
+  command: string | null;
+  undone: boolean;
+}
+
+export interface BuilderCountRow {
+  builder: string;
+  count: number;
+}
+
+export interface ChunkCountRow extends ChunkRow {
+  dimension: string;
+  count: number;
+}
+
 export interface FaultRow {
   message: string;
   dimension?: string | null;

@@ -1,6 +1,6 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
-import { overlayName } from "../state/layers";
+import { loggedChanges, overlayName } from "../state/layers";
 import { IconButton } from "../ui/controls";
 import { Swatch } from "../ui/feedback";
 import { legend } from "./overlays";
@@ -10,7 +10,7 @@ export function Legend(): JSX.Element | null {
     return null;
   }
   const hide = (): void => {
-    overlayName.value = undefined;
+    [overlayName.value, loggedChanges.value] = [undefined, undefined];
   };
   return (
     <section class="card legend" aria-label="Legend">

@@ -2,10 +2,11 @@
 
 import { computed, signal } from "@preact/signals";
 import { get } from "../api/client";
+import type { ChunkRow } from "../api/replies";
 import type { ChunkValues } from "../api/types";
 import { byteSize, capitalised, counted, titleOf } from "../format";
-import { difference, mapIndex, overlayName } from "../state/layers";
-import { dimensionId } from "../state/program";
+import { difference, loggedChanges, mapIndex, overlayName } from "../state/layers";
+import { dimensionId, previewId } from "../state/program";
 import type { Point } from "../state/view";
 import { Cells, squaresOf } from "./cells";
 import { COLOURS, translucent } from "./colours";
@@ -126,7 +127,16 @@ const DIFFERENCES: [status: string, colour: string][] = [
   ["unreadable", COLOURS.ghost],
 ];
 
-const overlay = computed(() => OVERLAYS[overlayName.value ?? ""]);
+const LOGGED: [least: number, label: string, colour: string][] = [
+  [1, "1 to 9", "#ffe94a"],
+  [10, "10 to 99", "#ffb03d"],
+  [100, "100 to 999", "#ff6b45"],
+  [1000, "1,000 or more", "#d6246e"],
+];
+
+const overlay = computed(() =>
+  loggedChanges.value ? undefined : OVERLAYS[overlayName.value ?? ""],
+);
 
 interface Values {
   chunks: ChunkValues[];
@@ -179,12 +189,36 @@ function pictureOf(region: Values, shown: Overlay): NonNullable<Values["picture"
   return region.picture;
 }
 
-const differenceCells = computed(() =>
-  DIFFERENCES.map(([status, colour]) => {
-    const rows = difference.value?.filter((row) => row.status === status) ?? [];
-    return { colour, cells: new Cells(squaresOf(rows.map((row) => row.chunk))) };
-  }),
-);
+interface ChunkGroup {
+  label: string;
+  colour: string;
+  cells: Cells;
+}
+
+function chunkGroup(label: string, colour: string, rows: ChunkRow[]): ChunkGroup {
+  return { label, colour, cells: new Cells(squaresOf(rows.map((row) => row.chunk))) };
+}
+
+/** An overlay that is made from the rows of a reply. */
+const listedOverlay = computed((): { title: string; groups: ChunkGroup[] } | undefined => {
+  const logged = loggedChanges.value?.filter((row) => row.dimension === dimensionId.value);
+  if (logged) {
+    const stepOf = (count: number): number => LOGGED.findLastIndex(([least]) => count >= least);
+    const groups = LOGGED.map(([, label, colour], step) =>
+      chunkGroup(
+        label,
+        colour,
+        logged.filter((row) => stepOf(row.count) === step),
+      ),
+    );
+    return { title: "Changes in the log", groups };
+  }
+  const rows = overlayName.value === "difference" ? difference.value : undefined;
+  const groups = DIFFERENCES.map(([status, colour]) =>
+    chunkGroup(capitalised(status), colour, rows?.filter((row) => row.status === status) ?? []),
+  );
+  return rows && { title: DIFFERENCE_TITLE, groups };
+});
 
 /** The labels in the regions on the screen, one on each line, so that equal sets are equal. */
 const visibleLabels = signal("");
@@ -194,10 +228,10 @@ export function drawOverlay(
   view: Viewport,
   shown: Point[],
 ): void {
-  if (overlayName.value === "difference") {
-    for (const { colour, cells } of differenceCells.value) {
-      cells.draw(context, view, { fill: translucent(colour, 0.5), stroke: colour });
-    }
+  // A preview of a rollback must show through.
+  const opacity = previewId.value !== undefined && loggedChanges.value ? 0 : 0.5;
+  for (const { colour, cells } of listedOverlay.value?.groups ?? []) {
+    cells.draw(context, view, { fill: translucent(colour, opacity), stroke: colour });
   }
   const labels = new Set<string>();
   context.imageSmoothingEnabled = false;
@@ -217,11 +251,13 @@ export function drawOverlay(
 export const legend = computed((): { title: string; entries: LegendEntry[] } | undefined => {
   const shown = overlay.value;
   if (shown === undefined) {
-    const entries = DIFFERENCES.map(
-      ([status, colour]): LegendEntry => [capitalised(status), colour],
+    const listed = listedOverlay.value;
+    return (
+      listed && {
+        title: listed.title,
+        entries: listed.groups.map(({ label, colour }) => [label, colour]),
+      }
     );
-    const isShown = overlayName.value === "difference" && difference.value !== undefined;
-    return isShown ? { title: DIFFERENCE_TITLE, entries } : undefined;
   }
   const labels = visibleLabels.value.split("\n").filter(Boolean);
   const known = labels.filter((label) => assignedColours.get(shown)?.has(label));

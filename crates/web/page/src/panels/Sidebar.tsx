@@ -12,6 +12,7 @@ import {
   Mountain,
   Search,
   Settings2,
+  Users,
 } from "lucide-preact";
 import type { JSX } from "preact";
 import { type Panel, panel } from "../state/workspace";
@@ -23,6 +24,7 @@ import { FindPanel } from "./FindPanel";
 import { HistoryPanel } from "./HistoryPanel";
 import { LayersPanel } from "./LayersPanel";
 import { LibraryPanel } from "./LibraryPanel";
+import { LogPanel } from "./LogPanel";
 import { SculptPanel } from "./sculpt/SculptPanel";
 import { WorldPanel } from "./WorldPanel";
 
@@ -34,6 +36,7 @@ const PANELS: [Panel, string, LucideIcon, () => JSX.Element][] = [
   ["find", "Find", Search, FindPanel],
   ["layers", "Layers", Layers, LayersPanel],
   ["history", "History", History, HistoryPanel],
+  ["log", "Log", Users, LogPanel],
   ["backups", "Backups", Archive, BackupsPanel],
   ["world", "World", Settings2, WorldPanel],
   ["data", "Data", Braces, DataPanel],

@@ -2,7 +2,7 @@
 
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { get } from "../api/client";
-import type { AreaRow, DiffRow, PlayerRow } from "../api/replies";
+import type { AreaRow, ChunkCountRow, DiffRow, PlayerRow } from "../api/replies";
 import type { MapIndex, OnlinePlayer } from "../api/types";
 import { query } from "./commands";
 import { preference } from "./preferences";
@@ -24,6 +24,9 @@ export const overlayName = signal<string | undefined>(undefined);
 
 /** The rows of the latest `//diff`. */
 export const difference = signal<DiffRow[] | undefined>(undefined);
+
+/** What the log panel's filter finds in each chunk. While it is set, it is the map's overlay. */
+export const loggedChanges = signal<ChunkCountRow[] | undefined>(undefined);
 
 /** Names one dimension of one world. */
 export const mapId = computed(() => `${dimensionId.value} ${worldPath.value}`);

@@ -16,6 +16,7 @@ export type Panel =
   | "find"
   | "data"
   | "history"
+  | "log"
   | "backups"
   | "world"
   | "layers";

@@ -55,7 +55,8 @@ fn entry(data: &Compound, slot: usize) -> Option<(usize, &Compound)> {
     entries.find(|(_, saved)| saved.int("Slot").unwrap_or(0) == slot as i64)
 }
 
-fn taken(saved: &Compound, version: DataVersion) -> Option<Item> {
+/// A saved stack, as a player holds it.
+pub(super) fn taken(saved: &Compound, version: DataVersion) -> Option<Item> {
     let mut original = Item::from_nbt(saved)?;
     // Converted with a count of 1, so that stacks which differ only in their counts still merge.
     let count = std::mem::replace(&mut original.count, 1);
@@ -72,7 +73,8 @@ fn taken(saved: &Compound, version: DataVersion) -> Option<Item> {
     Some(item)
 }
 
-fn stored(item: &Item, version: DataVersion) -> Result<Compound, Refusal> {
+/// A player's stack, as a chunk of this version saves it.
+pub(super) fn stored(item: &Item, version: DataVersion) -> Result<Compound, Refusal> {
     let saved = item.to_nbt(NEWEST);
     if Item::from_nbt(&saved).as_ref() != Some(item) {
         return Err(Refusal::Immovable(item.id().to_owned()));
