@@ -150,8 +150,8 @@ pub struct Reply {
     pub course: Option<Vec<Position>>,
     /// For `/arena course`: whether no further jump fitted.
     pub exhausted: Option<bool>,
-    /// All that the message tells, under the keys that `docs/scripting.md` lists: those above, and
-    /// others such as `rows`, `bounds`, `value` and `entry`.
+    /// All that the message tells, under the keys that `docs/reference/scripting.md` lists:
+    /// those above, and others such as `rows`, `bounds`, `value` and `entry`.
     pub data: serde_json::Map<String, serde_json::Value>,
 }
 

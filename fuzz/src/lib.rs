@@ -1,4 +1,5 @@
-//! A fuzz target for each parser that is written here. `docs/testing.md` says how to run them.
+//! A fuzz target for each parser that is written here.
+//! `docs/contributing/testing.md` says how to run them.
 //!
 //! A target panics at a fault, and fails where the input is rightly refused. It adds whatever
 //! checksum or compression its format has, since a fuzzer would not get past those.

@@ -198,7 +198,8 @@ fn a_reset_clears_a_players_scores() {
 
 #[test]
 fn the_examples_of_the_docs_work() {
-    let (world, block) = (World::flat(), |language| blocks("docs/arenas.md", language).concat());
+    let (world, block) =
+        (World::flat(), |language| blocks("docs/reference/arenas.md", language).concat());
     world.configure(&block("toml").join("\n"));
     fs::write(world.arenas_conf(), block("hocon").join("\n")).unwrap();
     world.edit(&Vec::from_iter(block("text").iter().map(String::as_str)));

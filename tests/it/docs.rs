@@ -26,29 +26,32 @@ pub(crate) fn blocks(name: &str, language: &str) -> Vec<Vec<String>> {
 #[test]
 fn the_reference_page_is_that_of_the_command_table() {
     let (path, reference) =
-        (page("docs/commands.md"), chunkwright::commands::registry().reference());
+        (page("docs/reference/commands.md"), chunkwright::commands::registry().reference());
     if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
         fs::write(&path, &reference).unwrap();
     }
     assert!(!reference.contains("```text\n\n"), "the reference has an empty example");
     let is_fresh = fs::read_to_string(path).unwrap().lines().eq(reference.lines());
-    assert!(is_fresh, "docs/commands.md is stale; run `SNAPSHOTS=overwrite cargo test docs`");
+    assert!(
+        is_fresh,
+        "docs/reference/commands.md is stale; run `SNAPSHOTS=overwrite cargo test docs`"
+    );
 }
 
 #[test]
 fn shell_examples_work() {
     for name in [
         "README.md",
-        "docs/shell.md",
-        "docs/pictures.md",
-        "docs/history.md",
-        "docs/zones.md",
-        "docs/plots.md",
-        "docs/block-log.md",
-        "docs/scripting.md",
-        "docs/chunks.md",
-        "docs/chunk-editing.md",
-        "docs/upkeep.md",
+        "docs/reference/shell.md",
+        "docs/reference/pictures.md",
+        "docs/reference/history.md",
+        "docs/reference/zones.md",
+        "docs/reference/plots.md",
+        "docs/reference/block-log.md",
+        "docs/reference/scripting.md",
+        "docs/reference/chunks.md",
+        "docs/reference/chunk-editing.md",
+        "docs/guide/upkeep.md",
     ] {
         let folder = TempDir::new().unwrap();
         let run =
@@ -72,18 +75,18 @@ fn command_examples_change_the_world_and_can_be_undone() {
     let start = World::flat();
     start.edit(&[Command::EXAMPLE_SETUP, &["//clearhistory"]].concat());
     let pages = [
-        "docs/language.md",
-        "docs/patterns.md",
-        "docs/expressions.md",
-        "docs/texturing.md",
-        "docs/selections.md",
-        "docs/brushes.md",
-        "docs/tools.md",
-        "docs/trees.md",
-        "docs/worldedit.md",
-        "docs/clipboard.md",
-        "docs/sandboxes.md",
-        "docs/chunks.md",
+        "docs/reference/language.md",
+        "docs/reference/patterns.md",
+        "docs/reference/expressions.md",
+        "docs/reference/texturing.md",
+        "docs/reference/selections.md",
+        "docs/reference/brushes.md",
+        "docs/reference/tools.md",
+        "docs/reference/trees.md",
+        "docs/reference/worldedit-differences.md",
+        "docs/reference/clipboard.md",
+        "docs/reference/sandboxes.md",
+        "docs/reference/chunks.md",
     ];
     for block in pages.into_iter().flat_map(|page| blocks(page, "text")) {
         let world = start.copy();
@@ -106,12 +109,13 @@ fn command_examples_change_the_world_and_can_be_undone() {
 #[test]
 fn the_example_of_a_command_is_the_real_one() {
     let source = fs::read_to_string(page("crates/builder/src/commands/region.rs")).unwrap();
-    assert!(source.contains(&blocks("docs/extending.md", "rust")[0].join("\n")));
+    assert!(source.contains(&blocks("docs/contributing/extending.md", "rust")[0].join("\n")));
 }
 
 #[test]
 fn site_examples_work() {
-    let (world, block) = (World::flat(), |language| blocks("docs/sites.md", language).concat());
+    let (world, block) =
+        (World::flat(), |language| blocks("docs/reference/sites.md", language).concat());
     world.site("spring.txt", block("site").join("\n"));
     world.site("structList.txt", block("list").join("\n"));
     let lines = block("text");
@@ -124,7 +128,10 @@ fn site_examples_work() {
 #[test]
 fn terrain_examples_work() {
     let start = World::new(&["--seed=1", "--radius=2"]);
-    for block in ["docs/terrain.md", "docs/sculpting.md"].iter().flat_map(|it| blocks(it, "text")) {
+    for block in ["docs/reference/terrain.md", "docs/reference/sculpting.md"]
+        .iter()
+        .flat_map(|it| blocks(it, "text"))
+    {
         let world = start.copy();
         let last = world.last(&block.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(last["position"].is_array() || last["changed"].as_u64() > Some(0), "{last}");
@@ -134,7 +141,10 @@ fn terrain_examples_work() {
 #[test]
 fn the_json_and_config_examples_are_true() {
     let world = World::flat();
-    world.configure(&blocks("docs/shell.md", "toml")[0].join("\n"));
+    world.configure(&blocks("docs/reference/shell.md", "toml")[0].join("\n"));
     let run = world.run("edit", &["--json", "pos1 0,318,0", "pos2 9,320,9", "set stone"]).ok();
-    assert_eq!(run.stdout.lines().collect::<Vec<_>>(), blocks("docs/shell.md", "json")[0]);
+    assert_eq!(
+        run.stdout.lines().collect::<Vec<_>>(),
+        blocks("docs/reference/shell.md", "json")[0]
+    );
 }

@@ -99,11 +99,11 @@ fn the_demo_builds_once_is_undone_as_it_says_and_its_guide_builds_the_same() {
     let land = World::new(&["--seed=7", "--radius=6"]).snapshot();
     land.assert_same(&snapshot(&world));
 
-    let steps = docs::blocks("docs/landscape.md", "text");
+    let steps = docs::blocks("docs/guide/landscape.md", "text");
     let lines = |count: usize| Vec::from_iter(steps[..count].iter().flatten().map(String::as_str));
     if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
         for (name, count, corners, scale) in GUIDE_PICTURES {
-            let path = format!("{}/docs/landscape-{name}.png", env!("CARGO_MANIFEST_DIR"));
+            let path = format!("{}/docs/images/landscape-{name}.png", env!("CARGO_MANIFEST_DIR"));
             let select = format!("//pos {corners}");
             let render = format!("//render \"{path}\" --view iso --scale {scale}");
             edit(&[&["--seed=7", "--dry-run"], &lines(count)[..], &[&select, &render]].concat());

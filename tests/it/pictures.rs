@@ -52,7 +52,7 @@ impl Png {
     }
 }
 
-/// The pixel at which a point of the world lies, by the formulas of `docs/pictures.md`.
+/// The pixel at which a point of the world lies, by the formulas of `docs/reference/pictures.md`.
 fn pixel_of(reply: &serde_json::Value, point: [f64; 3]) -> [u32; 2] {
     let corner = |axis: usize| reply["corner"][axis].as_f64().unwrap();
     let from_corner = || [0, 1, 2].map(|axis| point[axis] - corner(axis));

@@ -72,7 +72,7 @@ fn mistakes_and_empty_results_name_their_cause() {
 
 #[test]
 fn the_docs_name_every_kind_and_no_other() {
-    let page = include_str!("../../docs/trees.md");
+    let page = include_str!("../../docs/reference/trees.md");
     assert!(TreeMix::names().iter().all(|name| page.contains(&format!("`{name}`"))));
     let rows =
         page.lines().skip_while(|it| !it.starts_with("| Kind")).take_while(|it| !it.is_empty());

@@ -1,4 +1,5 @@
-//! The masks and changers of `docs/texturing.md`, `//swap` and `//image`, as they are typed.
+//! The masks and changers of `docs/reference/texturing.md`, `//swap` and `//image`, as they are
+//! typed.
 
 use std::collections::BTreeMap;
 use std::fs;

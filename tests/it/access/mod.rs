@@ -119,7 +119,7 @@ fn mistakes_in_the_config_are_named() {
 
 #[test]
 fn the_config_in_the_docs_does_what_it_says() {
-    let config = config(&crate::docs::blocks("docs/sessions.md", "toml")[0].join("\n"));
+    let config = config(&crate::docs::blocks("docs/reference/sessions.md", "toml")[0].join("\n"));
     let [ann, operator] =
         [false, true].map(|is_operator| config.privileges("Ann", ANN, is_operator, false));
     let nodes = ["region.set", "others.history", "schematic.delete"];

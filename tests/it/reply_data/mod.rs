@@ -118,7 +118,7 @@ fn the_examples_of_each_help_topic_work() {
 
 #[test]
 fn the_scripting_page_shows_real_replies() {
-    let page = "docs/scripting.md";
+    let page = "docs/reference/scripting.md";
     for (script, expected) in blocks(page, "text").iter().zip(blocks(page, "json")) {
         let world = World::flat();
         let path = world.path().join("script.txt");

@@ -12,7 +12,7 @@ use super::identity::session_server;
 use crate::docs::blocks;
 use crate::support::{Run, World, chunkwright};
 
-const PAGE: &str = "docs/operating.md";
+const PAGE: &str = "docs/guide/operating.md";
 
 /// The arguments of each line of a block.
 fn program_lines(block: usize) -> Vec<Vec<String>> {

@@ -71,6 +71,6 @@ fn two_servers_share_postgresql_through_a_crash_of_it_and_of_one_of_them() {
 
 #[test]
 fn the_documented_url_is_valid() {
-    let example = blocks("docs/records.md", "toml").concat().join("\n");
+    let example = blocks("docs/reference/records.md", "toml").concat().join("\n");
     assert_ne!(toml::from_str::<Config>(&example).unwrap().database, Config::default().database);
 }

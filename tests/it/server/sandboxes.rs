@@ -222,7 +222,7 @@ fn the_game_of_spleef_in_the_docs_is_played_over_rcon() {
     let [mut ann, mut bob, mut cat] = ["Ann", "Bob", "Cat"].map(|name| bots.join(&server, name));
     let before = kept(&world);
     let mut run = |lines: &[String]| lines.iter().for_each(|line| drop(rcon.run(line)));
-    let [prepare, start, again, end] = &blocks("docs/sandboxes.md", "console")[..] else {
+    let [prepare, start, again, end] = &blocks("docs/reference/sandboxes.md", "console")[..] else {
         panic!("the game has four parts");
     };
     let (anns, bobs) = ([-2, -40, 0], [2, -40, 0]);
@@ -266,7 +266,7 @@ fn a_player_who_is_put_on_a_new_floor_gets_there_after_the_floor() {
     let mut ann = bots.join(&server, "Ann");
     ann.sees([-2, -40, 0], "air");
     // The typed lines wait together, so they run as fast as they can.
-    let lines = &blocks("docs/sandboxes.md", "console")[0];
+    let lines = &blocks("docs/reference/sandboxes.md", "console")[0];
     lines.iter().filter(|it| !it.contains("Bob")).for_each(|line| server.type_line(line));
     server.logs("Invited");
     server.logs("Teleported");

@@ -206,7 +206,7 @@ fn one_tag_of_a_real_block_and_a_real_entity_changes_in_every_version() {
 fn the_examples_of_the_manual_work() {
     let world = with_entities().with_steve();
     world.edit(&["//pos 0,-60,0 0,-60,0", "//set chest"]);
-    for block in blocks("docs/world-data.md", "text") {
+    for block in blocks("docs/reference/world-data.md", "text") {
         for reply in world.edit(&Vec::from_iter(block.iter().map(String::as_str))) {
             assert!(!message(&reply).starts_with("Nothing changed"), "{reply}");
         }

@@ -368,7 +368,9 @@ fn a_repair_and_a_removal_are_whole_or_absent_whichever_write_fails() {
 fn the_examples_of_the_manual_work() {
     let (backup, world) = (healthy(), healthy());
     damage(&world, TERRAIN, |it| corrupt(it, 1));
-    let [first, rest @ ..] = &blocks("docs/repair.md", "sh")[0][..] else { panic!("no example") };
+    let [first, rest @ ..] = &blocks("docs/reference/repair.md", "sh")[0][..] else {
+        panic!("no example")
+    };
     let run = |line: &String| {
         let line = line.replace(
             "backups/Island.zip",

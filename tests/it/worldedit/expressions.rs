@@ -8,7 +8,7 @@ use crate::support::World;
 
 #[test]
 fn the_docs_list_every_function_and_no_other() {
-    let page = include_str!("../../../docs/expressions.md");
+    let page = include_str!("../../../docs/reference/expressions.md");
     let section = page.split("\n## ").find(|it| it.starts_with("Functions")).unwrap();
     let first_cells = section.lines().filter_map(|line| line.split('|').nth(1));
     let listed = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));

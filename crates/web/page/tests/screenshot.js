@@ -23,7 +23,7 @@ async function draw(page, url) {
   const save = async (name) => {
     await page.waitForTimeout(1000);
     await tab.drawn();
-    await page.screenshot({ path: `../../../docs/${name}.png` });
+    await page.screenshot({ path: `../../../docs/images/${name}.png` });
   };
 
   await scene.look([-22, 96, 2], 152, -38, 17);

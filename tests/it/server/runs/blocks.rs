@@ -51,7 +51,7 @@ fn crossing_runs_keep_their_shared_block_and_no_edit_moves_them() {
 #[test]
 fn a_kill_leaves_the_world_and_the_player_as_before_the_run() {
     let Some(bots) = Bots::start() else { return };
-    let world = world(&blocks("docs/parkour.md", "toml")[0][1..].join("\n"));
+    let world = world(&blocks("docs/reference/parkour.md", "toml")[0][1..].join("\n"));
     world.edit(&["//pos1 0,0,0", "//pos2 0,0,20", "//set glass"]);
     let before = world.snapshot();
     let mut server = Server::offline(&world, &["Ann"]);

@@ -166,7 +166,7 @@ fn a_released_config_gives_nobody_these_commands() {
 
 #[test]
 fn the_examples_in_the_docs_work() {
-    const PAGE: &str = "docs/backups.md";
+    const PAGE: &str = "docs/reference/backups.md";
     let folder = TempDir::new().unwrap();
     let run = |arguments: &[&str]| Run::of(chunkwright().args(arguments).current_dir(&folder)).ok();
     run(&["new", "saves/Island", "--terrain=flat", "--radius=2"]);

@@ -17,7 +17,7 @@ pub(super) fn column(reply: &Value, key: &str) -> Value {
 
 #[test]
 fn the_examples_in_the_docs_find_what_they_made() {
-    for block in crate::docs::blocks("docs/finding.md", "text") {
+    for block in crate::docs::blocks("docs/reference/finding.md", "text") {
         let lines = Vec::from_iter(block.iter().map(String::as_str));
         for reply in World::flat().edit(&[Command::EXAMPLE_SETUP, &lines].concat()) {
             assert!(reply.get("warnings").is_none() && reply["count"] != 0, "{reply}");

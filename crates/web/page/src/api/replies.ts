@@ -1,4 +1,4 @@
-/** Commands' replies, as `docs/scripting.md` describes them. */
+/** Commands' replies, as `docs/reference/scripting.md` describes them. */
 
 export type Position = [x: number, y: number, z: number];
 
