@@ -50,7 +50,6 @@ fn shell_examples_work() {
         "docs/reference/block-log.md",
         "docs/reference/scripting.md",
         "docs/reference/chunks.md",
-        "docs/reference/chunk-editing.md",
         "docs/guide/upkeep.md",
     ] {
         let folder = TempDir::new().unwrap();
@@ -84,6 +83,7 @@ fn command_examples_change_the_world_and_can_be_undone() {
         "docs/reference/tools.md",
         "docs/reference/trees.md",
         "docs/reference/worldedit-differences.md",
+        "docs/guide/worldedit.md",
         "docs/reference/clipboard.md",
         "docs/reference/sandboxes.md",
         "docs/reference/chunks.md",
@@ -115,7 +115,7 @@ fn the_example_of_a_command_is_the_real_one() {
 #[test]
 fn site_examples_work() {
     let (world, block) =
-        (World::flat(), |language| blocks("docs/reference/sites.md", language).concat());
+        (World::flat(), |language| blocks("docs/reference/sites.md", language).remove(0));
     world.site("spring.txt", block("site").join("\n"));
     world.site("structList.txt", block("list").join("\n"));
     let lines = block("text");
@@ -141,7 +141,7 @@ fn terrain_examples_work() {
 #[test]
 fn the_json_and_config_examples_are_true() {
     let world = World::flat();
-    world.configure(&blocks("docs/reference/shell.md", "toml")[0].join("\n"));
+    world.configure(&blocks("docs/reference/files.md", "toml")[0].join("\n"));
     let run = world.run("edit", &["--json", "pos1 0,318,0", "pos2 9,320,9", "set stone"]).ok();
     assert_eq!(
         run.stdout.lines().collect::<Vec<_>>(),

@@ -84,7 +84,7 @@ fn listed(template: &Value) -> BTreeMap<[i32; 3], (String, Option<&Value>)> {
 #[test]
 fn an_entry_becomes_five_files_that_name_each_other() {
     let world = with_sites(&[("Old Hut.txt", HUT)], "Old Hut.txt 20 Swampland");
-    let reply = world.last(&[&blocks("docs/reference/site-packs.md", "text")[0][0]]);
+    let reply = world.last(&[&blocks("docs/reference/sites.md", "text")[1][0]]);
     assert!(Path::new(reply["path"].as_str().unwrap()).ends_with(INSTALLED));
     assert!(message(&reply).contains("/locate structure") && reply["installed"] == true);
     assert_eq!(reply["rows"][0]["structure"], "chunkwright:old_hut");
