@@ -50,6 +50,7 @@ fn shell_examples_work() {
         "docs/reference/block-log.md",
         "docs/reference/scripting.md",
         "docs/reference/chunks.md",
+        "docs/guide/getting-started.md",
         "docs/guide/upkeep.md",
     ] {
         let folder = TempDir::new().unwrap();
