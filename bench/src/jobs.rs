@@ -25,8 +25,8 @@ pub(crate) struct Job {
 pub(crate) enum Work {
     /// `edit`, with this script.
     Script(String),
-    /// `render`.
-    TopView,
+    /// `render`, with this `--view`.
+    Picture(&'static str),
 }
 
 pub(crate) fn all(bench: &Bench) -> Vec<Job> {
@@ -34,22 +34,37 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
     let schematic = bench.corpus.join("schematics/sponge2/large_schematic.schem");
     // Its origin lies 99, 228 and 19 blocks from its corner, so it fills 16 by 16 chunks.
     let load = format!("schem load \"{}\"\nat 99,228,19 paste\n", schematic.display());
+    // A name that is no path lies in the world's own folder, which each run starts without.
+    let save = |extension| format!("schem save a.{extension}");
+    let structure = over(20, 0, 127, &format!("at 0,0,0 copy\n{}", save("nbt")));
+    let load_structure = "schem load a.nbt\nat 0,5,0 paste\n".to_owned();
     let in_zones = over(64, 0, 127, "zone bypass off\nset stone");
     vec![
-        Job { peer: Some(("fill", 0, 127)), ..job("fill", 64, over(64, 0, 127, "set stone"), 1.0) },
-        Job { peer: Some(("replace", -64, 319)), ..job("replace", 64, replace(64), 1.3) },
+        Job { peer: Some(("fill", 0, 127)), ..job("fill", 64, over(64, 0, 127, "set stone"), 0.8) },
+        Job { peer: Some(("replace", -64, 319)), ..job("replace", 64, replace(64), 1.1) },
         Job {
             peer: Some(("mix", 0, 127)),
-            ..job("mix", 64, over(64, 0, 127, "set stone,andesite,cobblestone,gravel,tuff"), 1.8)
+            ..job("mix", 64, over(64, 0, 127, "set stone,andesite,cobblestone,gravel,tuff"), 1.4)
         },
-        Job { setup: replace(64), ..job("undo", 64, "undo".into(), 0.5) },
+        Job { setup: replace(64), ..job("undo", 64, "undo".into(), 0.3) },
         job("schematic", 16, load, 4.0),
-        job("copy and paste", 64, over(64, -64, 319, "copy\nat ~3,~1,~5 paste"), 4.0),
-        Job { work: Work::TopView, ..job("top view", 64, String::new(), 1.0) },
-        Job { goal: None, floor_side: 1, ..job("one block", 64, single_blocks(1), 0.0) },
+        job("copy and paste", 64, over(64, -64, 319, "copy\nat ~3,~1,~5 paste"), 2.2),
+        job("move", 64, over(64, 0, 127, "move 5 up"), 2.2),
+        job("save schematic", 64, over(64, 0, 127, &format!("copy -b\n{}", save("schem"))), 2.5),
+        job("fences", 64, over(64, 0, 127, "replace stone oak_fence"), 3.0),
+        job("deform", 64, over(64, 0, 127, "deform y-=0.1*sin(x*5)"), 4.0),
+        job("clearance", 64, "at 5,60,5 clearance 506 20 506\n".into(), 2.0),
+        unrated("settle", 64, format!("{HOUSE}at 5,60,5 paste --settle --mode under_air\n")),
+        unrated("save structure", 20, structure.clone()),
+        Job { setup: structure, ..unrated("load structure", 20, load_structure) },
+        unrated("turned paste", 64, over(64, 0, 127, TURNED)),
+        unrated("thick shell", 16, "at 128,64,128 ellipsoid 300\nset stone --padding 64\n".into()),
+        Job { work: Work::Picture("top"), ..job("top view", 64, String::new(), 1.0) },
+        Job { work: Work::Picture("iso"), ..unrated("isometric view", 64, String::new()) },
+        Job { floor_side: 1, ..unrated("one block", 64, single_blocks(1)) },
         job("10,000 single blocks", 96, single_blocks(10_000), 13.0),
         job("populate", 64, format!("site populate \"{SITES}\" --all\n"), 1.5),
-        Job { goal: None, ..job("ten times the chunks", 203, replace(203), 0.0) },
+        unrated("ten times the chunks", 203, replace(203)),
         round("sphere", format!("{SPHERE}set stone\n"), 2.0),
         round("oblique frustum", format!("{FRUSTUM}set stone\n"), 2.0),
         round("shell", format!("{SPHERE}set stone --padding 3\n"), 3.0),
@@ -70,6 +85,11 @@ pub(crate) fn all(bench: &Bench) -> Vec<Job> {
 }
 
 fn job(name: &'static str, side: i32, script: String, goal: f64) -> Job {
+    Job { goal: Some(goal), ..unrated(name, side, script) }
+}
+
+/// A job without a goal.
+fn unrated(name: &'static str, side: i32, script: String) -> Job {
     Job {
         name,
         side,
@@ -78,7 +98,7 @@ fn job(name: &'static str, side: i32, script: String, goal: f64) -> Job {
         own_floor: None,
         work: Work::Script(script),
         peer: None,
-        goal: Some(goal),
+        goal: None,
     }
 }
 
@@ -109,6 +129,12 @@ fn plots() -> String {
 
 /// One entry of rarity 20, whose site crosses chunk borders and gets a foundation.
 pub(crate) const SITES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sites/structList.txt");
+
+/// Copies a building that is 506 wide and 20 high.
+const HOUSE: &str = "pos1 0,0,0\npos2 505,19,505\nat 0,0,0 copy\n";
+
+/// Pastes the selection, turned about its middle.
+const TURNED: &str = "at 512,0,512 copy\nrotate 135\nat 512,0,512 paste";
 
 /// It touches 320 chunks.
 const SPHERE: &str = "at 256,100,258 ellipsoid 150\n";

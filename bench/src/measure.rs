@@ -73,9 +73,10 @@ impl Bench {
     fn work(&self, job: &Job) -> Result<Run> {
         match &job.work {
             Work::Script(script) => self.edit(script),
-            Work::TopView => {
-                let picture = self.scratch.join("top.png");
-                timed(self.program("render").arg("-o").arg(picture).stdout(Stdio::null()))
+            Work::Picture(view) => {
+                let mut command = self.program("render");
+                command.args(["--view", view, "-o"]).arg(self.scratch.join("picture.png"));
+                timed(command.stdout(Stdio::null()))
             }
         }
     }
