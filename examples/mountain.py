@@ -46,7 +46,9 @@ def flank(x: float, y: float, a: tuple[float, ...], b: tuple[float, ...]) -> flo
 
 def height(x: float, y: float) -> float:
     u, v = x + 0.025 * noise(6 * x, 6 * y, 1), y + 0.025 * noise(6 * x, 6 * y, 2)
-    land = max(flank(u, v, ridge[i], ridge[i + 1]) for ridge in RIDGES for i in range(len(ridge) - 1))
+    land = max(
+        flank(u, v, ridge[i], ridge[i + 1]) for ridge in RIDGES for i in range(len(ridge) - 1)
+    )
     gullies = sum((0.3 - abs(noise(n * x, n * y, n))) / n for n in (7, 13, 23))
     border = smoothstep(min(x, y, 1 - x, 1 - y) / 0.16)
     foothills = 0.03 * max(1 + noise(5 * x, 5 * y, 3), 0)

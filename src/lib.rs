@@ -47,6 +47,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A [`Grid`] holds a whole box of blocks or biomes, and an [`Nbt`] the data of an entity or a chest:
+//!
+//! ```
+//! # use chunkwright::*;
+//! # let folder = chunkwright_testkit::TempDir::new()?;
+//! # let world = NewWorld::flat().radius(2).create(folder.path())?;
+//! # let mut session = world.session("console")?;
+//! let land = session.blocks([0, -64, 0], [9, -61, 9])?;
+//! assert_eq!(land.get([0, 0, 0]), Some(&"bedrock".parse()?));
+//! let pig: Nbt = r#"{id:"pig",Pos:[4.5,4.0,4.5]}"#.parse()?;
+//! session.edit("an island with a pig", |edit| {
+//!     edit.write_blocks([0, 0, 0], &land)?;
+//!     edit.add_entities([&pig])
+//! })?;
+//! assert_eq!(session.heights([4, -64, 4], [4, 319, 4])?, [Some(3)]);
+//! assert_eq!(session.entities([0, 0, 0], [9, 9, 9])?.len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! The [`terrain`] tools and the [`parkour`] course generator are functions too.
 //!
 //! # What stays stable
@@ -61,8 +80,12 @@ pub mod commands;
 pub mod config;
 mod edit;
 mod error;
+mod grid;
+mod nbt;
 pub mod parkour;
+mod reading;
 mod saving;
+mod schematic;
 mod selection;
 mod session;
 pub mod terrain;
@@ -71,6 +94,8 @@ mod world;
 
 pub use edit::{Changer, Edit, Mask, Plan};
 pub use error::{Error, Result};
+pub use grid::Grid;
+pub use nbt::Nbt;
 pub use selection::Selection;
 pub use session::{EntityChanges, Progress, Reply, Session};
 pub use view::{Block, View};
@@ -81,4 +106,9 @@ pub type Position = [i32; 3];
 
 fn checked(position: Position) -> Result<chunkwright_geom::BlockPos> {
     chunkwright_builder::within_limit(position.into()).map_err(Error)
+}
+
+/// Runs parallel work on a thread pool of its own, as a session's work must.
+fn on_own_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    chunkwright_edit::isolated(|| work().map_err(|Error(error)| error)).map_err(Error)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chunkwright_builder as builder;
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
-use chunkwright_world::ChunkCache;
+use chunkwright_world::{ChunkCache, DimensionId};
 
 use crate::commands::registry;
 use crate::saving::Checkpoints;
@@ -54,7 +54,7 @@ impl<'w> Session<'w> {
     /// Runs one command of the shell, such as `//undo 2`.
     pub fn run(&mut self, line: &str) -> Result<Reply> {
         let command = registry().parse(line, self.editor.world().version()).map_err(Error)?;
-        let Progress(progress) = std::mem::take(&mut self.progress);
+        let progress = self.take_progress();
         self.checkpoints.before_work(self.editor);
         self.builder.run(command, self.editor, &progress).map(Reply::of).map_err(Error)
     }
@@ -70,10 +70,10 @@ impl<'w> Session<'w> {
         label: &str,
         mut work: impl FnMut(&mut Edit<'_, '_>) -> Result<()>,
     ) -> Result<Reply> {
-        let Progress(progress) = std::mem::take(&mut self.progress);
+        let progress = self.take_progress();
         self.checkpoints.before_work(self.editor);
         let reply = self.builder.edit(label, self.editor, &progress, |transaction| {
-            work(&mut Edit(transaction)).map_err(|Error(error)| error)
+            work(&mut Edit::of(transaction)).map_err(|Error(error)| error)
         });
         reply.map(Reply::of).map_err(Error)
     }
@@ -99,15 +99,25 @@ impl<'w> Session<'w> {
         chunks.map(View::of).map_err(Error::of)
     }
 
-    /// A handle with which another thread can watch or cancel the next command or edit.
+    /// A handle with which another thread can watch or cancel the next command, edit or
+    /// reading of a box.
     pub fn progress(&self) -> Progress {
         self.progress.clone()
+    }
+
+    /// The progress of work that starts now.
+    pub(crate) fn take_progress(&mut self) -> chunkwright_world::Progress {
+        std::mem::take(&mut self.progress).0
+    }
+
+    pub(crate) fn place(&self) -> (&chunkwright_world::World, &DimensionId) {
+        (self.editor.world(), &self.builder.place().dimension)
     }
 }
 
 /// How far one command or edit has come.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(chunkwright_world::Progress);
+pub struct Progress(pub(crate) chunkwright_world::Progress);
 
 impl Progress {
     /// The chunks dealt with so far.

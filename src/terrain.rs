@@ -22,8 +22,9 @@
 
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_terrain as terrain;
+use chunkwright_world as world;
 
-use crate::{Block, Error, Plan, Position, Result, View, checked};
+use crate::{Block, Error, Plan, Position, Result, View, checked, on_own_pool};
 
 /// The surface block in a column, as `//ground` finds it: upward from inside the material, and
 /// otherwise downward.
@@ -56,8 +57,7 @@ pub fn foundation(
     seed: u64,
 ) -> Result<Plan> {
     let (depth, materials, seed) = (depth.into(), &materials.states(), Seed::new(seed));
-    view.read(|land| terrain::foundation(land, footprint, depth, materials, seed, view.progress()))
-        .map(Plan)
+    plan(view, |land| terrain::foundation(land, footprint, depth, materials, seed, view.progress()))
 }
 
 /// Plans the cut of `//clearance`, `height` layers high. A tree that it touches goes whole.
@@ -69,8 +69,7 @@ pub fn clearance(
     seed: u64,
 ) -> Result<Plan> {
     let (height, materials, seed) = (height.into(), &materials.states(), Seed::new(seed));
-    view.read(|land| terrain::clearance(land, footprint, height, materials, seed, view.progress()))
-        .map(Plan)
+    plan(view, |land| terrain::clearance(land, footprint, height, materials, seed, view.progress()))
 }
 
 /// Plans a clearance and a foundation that suit the ground, as `//paste --settle` does for a
@@ -81,10 +80,16 @@ pub fn settle(
     height: u16,
     seed: u64,
 ) -> Result<Plan> {
-    view.read(|land| {
+    plan(view, |land| {
         terrain::settle(land, footprint, height.into(), 0, Seed::new(seed), view.progress())
     })
-    .map(Plan)
+}
+
+fn plan(
+    view: &View<'_>,
+    tool: impl FnOnce(&dyn world::View) -> world::Result<terrain::Plan> + Send,
+) -> Result<Plan> {
+    on_own_pool(|| view.read(tool)).map(Plan)
 }
 
 /// Which surface to look for.

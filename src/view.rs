@@ -82,6 +82,11 @@ impl Block {
         self.0.get(key)
     }
 
+    /// What a [`Grid`](crate::Grid) holds where there is no block.
+    pub(crate) fn void() -> Self {
+        Self(schematic::void())
+    }
+
     /// Whether it is any kind of air.
     pub fn is_air(&self) -> bool {
         self.0.is_air()

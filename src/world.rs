@@ -5,10 +5,10 @@ use std::path::Path;
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
 use chunkwright_terrain as terrain;
-use chunkwright_world::{Access, Progress};
+use chunkwright_world::Access;
 
 use crate::saving::Checkpoints;
-use crate::{Error, Position, Result, Session};
+use crate::{Error, Position, Progress, Result, Session};
 
 /// An open world with its history. Any number of [`Session`]s can edit it, on any threads.
 ///
@@ -115,13 +115,22 @@ impl NewWorld {
 
     /// Makes it in a folder that is missing or empty, and opens it.
     pub fn create(self, path: impl AsRef<Path>) -> Result<World> {
+        self.create_with_progress(path, &Progress::default())
+    }
+
+    /// As [`create`](Self::create), so that another thread can watch or cancel it.
+    pub fn create_with_progress(
+        self,
+        path: impl AsRef<Path>,
+        progress: &Progress,
+    ) -> Result<World> {
         let (radius, most) = (self.0.radius, terrain::NewWorld::MAX_RADIUS);
         if !(1..=most).contains(&radius) {
             return Err(Error::new(format!(
                 "a world's radius is 1 to {most} chunks, not {radius}"
             )));
         }
-        drop(self.0.create(&path, &Progress::default()).map_err(Error::of)?);
+        drop(self.0.create(&path, &progress.0).map_err(Error::of)?);
         World::open(path)
     }
 

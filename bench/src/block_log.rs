@@ -33,6 +33,13 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
     timed(
         bench.program("new").args(["--terrain", "flat", "--radius", "15"]).stdout(Stdio::null()),
     )?;
+    // A lookup refuses the name of a builder who has neither joined nor made an edit.
+    timed(bench.program("edit").args([
+        "--quiet",
+        "--session",
+        "builder7",
+        "/setblock 0 0 0 stone",
+    ]))?;
     timed(bench.this().arg("log").arg(bench.world()))?;
     let bytes = fs::metadata(bench.world().join("chunkwright/history/blocks.db"))?.len();
     println!(

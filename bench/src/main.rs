@@ -16,6 +16,7 @@ mod map;
 mod measure;
 mod parkour;
 mod peer;
+mod python;
 mod region;
 mod server;
 mod terrain;
@@ -25,6 +26,9 @@ mod view;
 use anyhow::{Context, Result};
 use measure::Bench;
 use std::path::PathBuf;
+
+/// Runs a job that prints its own table.
+type Measurement = fn(&Bench) -> Result<()>;
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
@@ -37,6 +41,7 @@ fn main() -> Result<()> {
         }
         [part, folder] if part == "read" => return upkeep::read_floor(folder.as_ref()),
         [part, world] if part == "log" => return block_log::fill(world.as_ref()),
+        [part, world] if part == "box" => return python::from_rust(world.as_ref()),
         _ => {}
     }
     let bench = Bench::new(corpus)?;
@@ -73,7 +78,7 @@ fn main() -> Result<()> {
     upkeep::run(&bench, wanted)?;
     #[cfg(unix)]
     interrupt::run(&bench, wanted)?;
-    let others: [(_, fn(&Bench) -> Result<()>); _] = [
+    let others: [(_, Measurement); _] = [
         ("map", map::run),
         ("view", view::run),
         ("server", server::run),
@@ -82,6 +87,7 @@ fn main() -> Result<()> {
         ("brushes", brushes::run),
         ("parkour", parkour::run),
         ("block log", block_log::run),
+        ("python", python::run),
     ];
     for (name, run) in others.into_iter().filter(|(name, _)| wanted(name)) {
         run(&bench).with_context(|| format!("in the job `{name}`"))?;

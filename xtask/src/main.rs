@@ -7,6 +7,7 @@ mod features;
 mod fuzz;
 mod npm;
 mod packets;
+mod python;
 mod test;
 
 use anyhow::{Context, Result, bail, ensure};

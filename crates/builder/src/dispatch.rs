@@ -63,12 +63,12 @@ pub fn loggable(invocation: &Invocation) -> String {
     let line = invocation.line().trim();
     let mut words = Vec::from_iter(line.split_whitespace());
     // It goes by the words, since one command can hold another.
-    let is_private = |word: &&str| {
-        let name = word.trim_matches(['/', '"', '\'']).to_ascii_lowercase();
-        name == "session"
+    let is = |word: &str, name| word.trim_matches(['/', '"', '\'']).eq_ignore_ascii_case(name);
+    let takes_password = |pair: &[&str]| {
+        is(pair[0], "session") && ["start", "password", "global"].iter().any(|it| is(pair[1], it))
     };
     let is_message = invocation.command().name() == "/msg";
-    match words.iter().position(is_private).or(is_message.then_some(0)) {
+    match words.windows(2).position(takes_password).or(is_message.then_some(0)) {
         Some(name) if words.len() > name + 2 => {
             words.truncate(name + 2);
             format!("{} ...", words.join(" "))

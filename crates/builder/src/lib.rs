@@ -70,6 +70,7 @@ pub use drafts::{Draft, PRIVATE_DRAFT, discard_sandbox};
 pub use error::{CommandError, ErrorKind, error_kind, failure_json};
 pub use extensions::Extensions;
 pub use hand::{Bindings, Body, Button};
+pub use language::biomes::biome_named;
 pub use language::{About, Command, Group, Invocation, Names, Registry};
 pub use name::Name;
 pub use place::{Place, within_limit};

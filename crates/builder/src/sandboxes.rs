@@ -1,6 +1,6 @@
 //! A builder's sandboxes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
@@ -20,6 +20,8 @@ pub struct Sandboxes {
     pub preview: Sandbox,
     /// Those of other builders who let their guests edit.
     pub hosted: BTreeMap<Name, HostedSandbox>,
+    /// The names of all the server's shared sandboxes, when the command was given.
+    pub names_in_use: BTreeSet<Name>,
 }
 
 /// A sandbox that a builder may edit as a guest.
@@ -47,7 +49,7 @@ impl Sandboxes {
     pub(crate) fn fork(&self) -> Self {
         let shared = self.shared.iter().map(|(name, sandbox)| (name.clone(), sandbox.fork()));
         let (private, preview) = (self.private.fork(), self.preview.fork());
-        Self { private, shared: shared.collect(), preview, hosted: BTreeMap::new() }
+        Self { private, shared: shared.collect(), preview, ..Self::default() }
     }
 
     /// The error for an unknown sandbox name.

@@ -3,8 +3,9 @@
 use crate::cells::{self, Cells};
 use chunkwright_blocks::BlockState;
 use chunkwright_geom::{SECTION_VOLUME, SectionMask};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 /// 16x16x16 blocks: a palette of distinct states, some perhaps unused, and an index for each cell.
 #[derive(Clone, Debug)]
@@ -40,15 +41,18 @@ impl Section {
     /// A section from the state of each cell.
     pub fn from_fn(mut state_at: impl FnMut(usize) -> BlockState) -> Self {
         let (mut palette, mut indices) = (Vec::new(), FxHashMap::default());
-        let mut last = None;
-        let cells = Box::new(std::array::from_fn(|cell| match (state_at(cell), last) {
-            (state, Some((same, index))) if state == same => index,
-            (state, _) => {
-                let index = *indices.entry(state).or_insert_with(|| push(&mut palette, state));
-                last = Some((state, index));
-                index
-            }
-        }));
+        // A direct-mapped cache in front of `indices`, which nearly always has the state.
+        let (mut recent, mut cells) = ([None; 128], Box::new([0; SECTION_VOLUME]));
+        for (cell, index) in cells.iter_mut().enumerate() {
+            let state = state_at(cell);
+            *index = match &mut recent[FxBuildHasher.hash_one(state) as usize % 128] {
+                Some((same, index)) if *same == state => *index,
+                slot => {
+                    let index = *indices.entry(state).or_insert_with(|| push(&mut palette, state));
+                    slot.insert((state, index)).1
+                }
+            };
+        }
         let cells = (palette.len() > 1).then_some(cells);
         Self { palette, cells }
     }

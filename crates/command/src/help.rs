@@ -122,8 +122,14 @@ impl<L: Language> Definition<L> {
 
     /// What it does, where it runs, and how else it is spelt.
     pub fn describe(&self) -> String {
-        let aliases = self.words.iter().flat_map(|spellings| &spellings[1..]);
-        let aliases: Vec<_> = aliases.map(|alias| format!("`{alias}`")).collect();
+        let mut aliases = Vec::new();
+        for (index, spellings) in self.words.iter().enumerate() {
+            for alias in &spellings[1..] {
+                let mut words = Vec::from_iter(self.words.iter().map(|spellings| spellings[0]));
+                words[index] = alias;
+                aliases.push(format!("`{}`", words.join(" ")));
+            }
+        }
         let place = self.description.restriction.map(|it| format!(" {it}")).unwrap_or_default();
         match aliases[..] {
             [] => format!("{}{place}", self.description.summary),

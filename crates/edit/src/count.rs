@@ -4,9 +4,14 @@
 use crate::{Result, Selection};
 use chunkwright_geom::{Axis, Bounds, ChunkPos, SectionPos, Seed, Shape, sections};
 use chunkwright_world::Progress;
+use rayon::prelude::*;
 
-/// The limit on the sections that are examined only to count skipped positions.
+/// The limit on the sections that are examined only to count skipped positions: for a shape whose
+/// masks are cheap, and for the most costly one.
 const SAMPLE: usize = 1 << 13;
+const LEAST_SAMPLE: usize = 1 << 9;
+/// So many sections are counted on all threads at a time.
+const BATCH: usize = 1 << 12;
 /// The approximate limit on the slices in which a shape is counted.
 const SLICES: u32 = 256;
 
@@ -34,29 +39,35 @@ impl Selection {
         if !self.is_slow_to_count() {
             return Ok(Count { blocks: self.count_in_slices(area, progress)?, is_estimate: false });
         }
-        let count = |section| -> Result<u128> {
+        let count_one = |section| -> Result<u128> {
             progress.check()?;
             Ok((self.mask(section) & &area.mask(section)).count().into())
         };
+        let count =
+            |sections: Vec<_>| sections.into_par_iter().map(count_one).sum::<Result<u128>>();
+        let (limit, mut batch) = ((SAMPLE / self.mask_cost()).max(LEAST_SAMPLE), Vec::new());
         let is_drawn = |section: &SectionPos, one_in: u32| {
             Seed::new(0).at(section.origin()).is_multiple_of(one_in)
         };
         let (mut blocks, mut others, mut sample, mut one_in) = (0, 0, Vec::new(), 1);
         for section in sections(&**self, area) {
+            progress.check()?;
             if matters(section.chunk()) {
-                blocks += count(section)?;
+                batch.push(section);
+                if batch.len() == BATCH {
+                    blocks += count(std::mem::take(&mut batch))?;
+                }
                 continue;
             }
-            progress.check()?;
             others += 1;
             sample.extend(Some(section).filter(|section| is_drawn(section, one_in)));
-            if sample.len() > SAMPLE {
+            if sample.len() > limit {
                 one_in *= 2;
                 sample.retain(|section| is_drawn(section, one_in));
             }
         }
         let size = sample.len().max(1) as u128;
-        blocks += sample.into_iter().map(count).sum::<Result<u128>>()? * others / size;
+        blocks += count(batch)? + count(sample)? * others / size;
         Ok(Count { blocks, is_estimate: one_in > 1 })
     }
 

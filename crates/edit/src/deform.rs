@@ -4,7 +4,7 @@ use crate::clipboard::{check_known, fetch_from_clip};
 use crate::formula_runner::FormulaRunner;
 use crate::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
-use chunkwright_chunk::{Chunk, Section};
+use chunkwright_chunk::Section;
 use chunkwright_clip::{Clip, Placement};
 use chunkwright_convert::{Converter, Losses};
 use chunkwright_geom::formula::{Formula, Frame};
@@ -22,8 +22,9 @@ impl Transaction<'_> {
             let world = chunks.view();
             let mut runner = FormulaRunner::new(formula, frame, seed, &world, chunks.progress());
             canvas.writable().sections().try_for_each(|(y, cells)| {
-                let sources = sources(&mut runner, frame, canvas.chunk().pos().section(y), cells)?;
-                fetch(canvas, &world, y, cells, |pos| sources[pos.cell()])
+                let section = canvas.chunk().pos().section(y);
+                let sources = sources(&mut runner, formula, [frame; 2], section, cells)?;
+                fetch(canvas, &world, y, &sources)
             })
         })
     }
@@ -40,13 +41,14 @@ impl Transaction<'_> {
         check_known(clip, self.world().version())?;
         let (placement, seed) = (Placement::in_place(clip.clone()), self.draw_seed());
         let Some(bounds) = clip.bounds() else { return Ok(()) };
-        let (chunks, [from, to]) = (self.so_far()?, frames);
+        let (chunks, [from, _]) = (self.so_far()?, frames);
         let margin = if formula.reads_blocks() { Margin::Neighbours } else { Margin::None };
         self.paint_within(selection, margin, |canvas| {
             let world = chunks.view();
             let mut runner = FormulaRunner::new(formula, from, seed, &world, chunks.progress());
             canvas.writable().sections().try_for_each(|(y, cells)| {
-                let sources = sources(&mut runner, to, canvas.chunk().pos().section(y), cells)?;
+                let section = canvas.chunk().pos().section(y);
+                let sources = sources(&mut runner, formula, frames, section, cells)?;
                 let inside = |pos: BlockPos| sources[pos.cell()].filter(|&it| bounds.contains(it));
                 fetch_from_clip(canvas, &placement, y, cells, inside)
             })
@@ -54,42 +56,58 @@ impl Transaction<'_> {
     }
 }
 
-/// For each cell of a section, the block in `frame` that the formula leads to from it.
+/// For these cells of a section, the block in the second frame that the formula leads to.
 fn sources(
     runner: &mut FormulaRunner<'_>,
-    frame: Frame,
+    formula: &Formula,
+    frames: [Frame; 2],
     section: SectionPos,
     cells: &SectionMask,
 ) -> Result<Vec<Option<BlockPos>>> {
+    if let Some(all) = formula.sources(section, frames) {
+        return Ok((0..SECTION_VOLUME)
+            .map(|cell| all.get(cell).filter(|_| cells.get(cell)))
+            .collect());
+    }
     let mut sources = vec![None; SECTION_VOLUME];
     for cell in cells.cells() {
-        sources[cell] = frame.block(runner.point(section.block(cell))?);
+        sources[cell] = frames[1].block(runner.point(section.block(cell))?);
     }
     Ok(sources)
 }
 
-/// Gives each of these cells of section `y` the block at its source, with its block entity.
+/// Gives each cell of section `y` that has a source the block there, with its block entity.
 fn fetch(
     canvas: &mut Canvas<'_>,
     world: &WorldView<'_>,
     y: i32,
-    cells: &SectionMask,
-    mut source_of: impl FnMut(BlockPos) -> Option<BlockPos>,
+    sources: &[Option<BlockPos>],
 ) -> Result<()> {
     let (section, version) = (canvas.chunk().pos().section(y), canvas.chunk().version());
     let mut states = [BlockState::AIR; SECTION_VOLUME];
     let (mut found, mut entities) = (SectionMask::EMPTY, Vec::new());
-    for cell in cells.cells() {
-        let Some(source) = source_of(section.block(cell)) else { continue };
-        let read = |chunk: &Chunk| {
-            let data = chunk.block_entities().get(&source).map(|it| (it.clone(), chunk.version()));
-            Some((chunk.block(source).ok()?, data))
-        };
-        if let Some((state, data)) = world.with_chunk(source.chunk(), read)?.flatten() {
-            states[cell] = state;
-            found.set(cell);
-            entities.extend(data.map(|data| (section.block(cell), data)));
-        }
+    let mut end = 0;
+    while let Some(first) = sources.get(end) {
+        // Neighbouring cells mostly have their sources in one section.
+        let (start, from) = (end, first.map(BlockPos::section));
+        end += sources[start..].iter().take_while(|it| it.map(BlockPos::section) == from).count();
+        let Some(from) = from else { continue };
+        world.with_chunk(from.chunk(), |chunk| {
+            let Ok(blocks) = chunk.section(from.y) else { return };
+            let run = (start..end).zip(sources[start..end].iter().flatten());
+            for (cell, source) in run.clone() {
+                states[cell] = blocks.get(source.cell());
+                found.set(cell);
+            }
+            let data = chunk.block_entities();
+            if !data.is_empty() {
+                let with_data = run.filter_map(|(cell, source)| Some((cell, data.get(source)?)));
+                entities.extend(
+                    with_data
+                        .map(|(cell, it)| (section.block(cell), (it.clone(), chunk.version()))),
+                );
+            }
+        })?;
     }
     canvas.write(y, &Section::from_fn(|cell| states[cell]), &found)?;
     canvas.empty_block_entities(|pos| pos.y >> 4 == y && found.get(pos.cell()));

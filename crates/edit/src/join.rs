@@ -5,9 +5,43 @@ use crate::transaction::Reporting;
 use crate::{Canvas, Margin, Result, Selection, Transaction};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Section;
-use chunkwright_geom::{BlockPos, Direction, Mould, SectionMask, Shape};
-use chunkwright_world::{View, WorldView};
-use rustc_hash::FxHashMap;
+use chunkwright_geom::{ChunkPos, Direction, Mould, SECTION_VOLUME, SectionMask, Shape};
+use chunkwright_world::{ChunkCache, Key};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+
+/// The cells of one layer of a section.
+const LAYER: usize = 256;
+/// A thread forgets what it has joined once that is this much.
+const MAX_KNOWN: usize = 1 << 16;
+
+thread_local! {
+    /// What a block becomes in its surroundings. A world repeats a few of those very often.
+    static KNOWN: RefCell<FxHashMap<Surroundings, BlockState>> = RefCell::default();
+}
+
+/// The blocks that a pass has placed in one chunk with their connections left open.
+#[derive(Debug)]
+pub(crate) struct OpenJoins {
+    chunk: ChunkPos,
+    placed: Patch,
+    /// Whether the chunk may hold stairs anywhere.
+    has_stairs: bool,
+    /// Whether it may have held any block that joins before the pass.
+    had_any: bool,
+}
+
+/// A block, and all that its shape depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Surroundings {
+    state: BlockState,
+    /// In the order of [`Direction::HORIZONTAL`]. A block that cannot be read is air.
+    beside: [BlockState; 4],
+    /// Air unless the block is a wall.
+    above: BlockState,
+    /// A bit for each of those sides on which a readable block and this one are newly side by side.
+    new_sides: u32,
+}
 
 /// How other blocks join stairs depends on the stairs' shape, so all stairs are updated first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,95 +62,198 @@ struct Joiner<'a> {
 impl Transaction<'_> {
     /// Gives the selected fences, panes, walls, gates and stairs the shape that the game would.
     pub fn join(&mut self, selection: &Selection) -> Result<()> {
-        self.join_in(selection, &**selection, &**selection, Reporting::Counted)
+        let (placed, due) = (&**selection, &**selection);
+        self.join_round(
+            selection,
+            &Joiner { round: Round::Stairs, placed, due },
+            Reporting::Counted,
+        )?;
+        self.join_round(selection, &Joiner { round: Round::Others, placed, due }, Reporting::Silent)
     }
 
     /// Joins the blocks that a pass has placed, and has their neighbours join back.
-    pub(crate) fn join_placed(&mut self, patches: &[Patch]) -> Result<()> {
+    pub(crate) fn join_placed(&mut self, chunks: &[OpenJoins]) -> Result<()> {
         let floor = *self.height()?.sections().start();
-        let (mut placed, mut due, mut reach) = (Mould::new(), Mould::new(), Mould::new());
-        for patch in patches {
+        let plain = chunks.iter().filter(|it| !it.has_stairs).map(|it| it.chunk);
+        let without_stairs = FxHashSet::from_iter(plain);
+        let [mut placed, mut due, mut near_stairs, mut reach] = [(); 4].map(|()| Mould::new());
+        let mut tops = FxHashMap::default();
+        for OpenJoins { placed: patch, .. } in chunks {
             patch.sections().for_each(|(section, cells)| placed.insert_mask(section, cells));
             for (section, cells) in patch.sections().chain(patch.moved(Direction::ALL).sections()) {
                 due.insert_mask(section, cells);
-                // A wall follows the one above it, and so on down.
-                for below in (floor..=section.y).rev().map(|y| section.chunk().section(y)) {
-                    if reach.covers(below.bounds()) {
-                        break;
-                    }
-                    reach.insert_mask(below, &SectionMask::FULL);
+                let top = tops.entry(section.chunk()).or_insert(section.y);
+                *top = section.y.max(*top);
+            }
+        }
+        // A wall follows the one above it, and so on down.
+        for (chunk, top) in tops {
+            for section in (floor..=top).map(|y| chunk.section(y)) {
+                reach.insert_mask(section, &SectionMask::FULL);
+                if !without_stairs.contains(&chunk) {
+                    near_stairs.insert_mask(section, &SectionMask::FULL);
                 }
             }
         }
-        self.join_in(&Selection::new(reach), &placed, &due, Reporting::Silent)
-    }
-
-    fn join_in(
-        &mut self,
-        reach: &Selection,
-        placed: &dyn Shape,
-        due: &dyn Shape,
-        reporting: Reporting,
-    ) -> Result<()> {
-        for (round, reporting) in [(Round::Stairs, reporting), (Round::Others, Reporting::Silent)] {
-            let (joiner, world) = (Joiner { round, placed, due }, self.so_far()?);
-            self.pass_within(reach, Margin::Neighbours, reporting, |canvas| {
-                joiner.paint(canvas, &world.view())
-            })?;
+        // Where all that joins is new, joining changes only positions that are counted already.
+        let keys = chunks
+            .iter()
+            .filter(|it| !it.had_any)
+            .map(|it| Key::terrain(self.job().dimension, it.chunk));
+        let counted = Vec::from_iter(
+            keys.filter_map(|key| Some((self.recorder.frames.changes.get(&key)?.effect, key))),
+        );
+        for (round, reach) in [(Round::Stairs, near_stairs), (Round::Others, reach)] {
+            let joiner = Joiner { round, placed: &placed, due: &due };
+            self.join_round(&Selection::new(reach), &joiner, Reporting::Silent)?;
+        }
+        for (effect, key) in counted {
+            self.recorder.frames.changes.entry(key).and_modify(|frame| frame.effect = effect);
         }
         Ok(())
+    }
+
+    fn join_round(
+        &mut self,
+        reach: &Selection,
+        joiner: &Joiner<'_>,
+        reporting: Reporting,
+    ) -> Result<()> {
+        let world = self.so_far()?;
+        self.pass_within(reach, Margin::Neighbours, reporting, |canvas| {
+            KNOWN.with_borrow_mut(|known| joiner.paint(canvas, &world, known))
+        })
+    }
+}
+
+impl OpenJoins {
+    /// `None` if nothing on the canvas was left open.
+    pub(crate) fn of(canvas: &Canvas<'_>) -> Result<Option<Self>> {
+        if canvas.to_join.is_empty() {
+            return Ok(None);
+        }
+        let (chunk, mut has_stairs, mut had_any) = (canvas.chunk(), false, false);
+        for y in chunk.height().sections() {
+            had_any |= canvas.section(y)?.palette().iter().any(|it| it.joins());
+            has_stairs |= canvas.painted(y)?.palette().iter().any(|&it| Round::Stairs.takes(it));
+        }
+        Ok(Some(Self {
+            chunk: chunk.pos(),
+            placed: Patch::of(chunk.pos(), &canvas.to_join),
+            has_stairs,
+            had_any,
+        }))
+    }
+}
+
+impl Round {
+    fn takes(self, state: BlockState) -> bool {
+        state.joins() && state.get("shape").is_some() == (self == Self::Stairs)
     }
 }
 
 impl Joiner<'_> {
     /// Works from the top down, since a wall follows the finished block above it.
-    fn paint(&self, canvas: &mut Canvas<'_>, world: &WorldView<'_>) -> Result<()> {
-        let mut changed = FxHashMap::<BlockPos, BlockState>::default();
-        let mut known = FxHashMap::default();
+    fn paint(
+        &self,
+        canvas: &mut Canvas<'_>,
+        world: &ChunkCache<'_>,
+        known: &mut FxHashMap<Surroundings, BlockState>,
+    ) -> Result<()> {
+        if known.len() > MAX_KNOWN {
+            known.clear();
+        }
+        let (chunk, mut neighbours) = (canvas.chunk(), None);
+        let steps = Direction::HORIZONTAL.map(Direction::offset);
+        let positions = steps.map(|step| chunk.pos().offset(step.x, step.z));
+        // The section that was last changed, and its changed cells.
+        let mut last = (i32::MIN, SectionMask::EMPTY);
         for (y, writable) in canvas.writable().sections().rev() {
-            let section = canvas.chunk().pos().section(y);
-            let due = self.due.mask(section);
-            changed.retain(|pos, _| pos.y == section.bounds().max.y + 1);
-            if due.is_empty() && changed.is_empty() {
+            let section = chunk.pos().section(y);
+            let mut due = self.due.mask(section);
+            if last.0 == y + 1 {
+                last.1
+                    .cells()
+                    .take_while(|&it| it < LAYER)
+                    .for_each(|it| due.set(it + SECTION_VOLUME - LAYER));
+            }
+            if due.is_empty() {
                 continue;
             }
-            let (old, placed) = (canvas.section(y)?, self.placed.mask(section));
-            let candidates = old.matching(|state| self.takes(state)) & writable;
-            let mut written = SectionMask::EMPTY;
+            let old = canvas.section(y)?;
+            let candidates = old.matching(|state| self.round.takes(state)) & writable;
+            if (&candidates & &due).is_empty() {
+                continue;
+            }
+            let neighbours: &Vec<_> = match &mut neighbours {
+                Some(neighbours) => neighbours,
+                none => none
+                    .insert(positions.iter().map(|&it| world.chunk(it)).collect::<Result<_, _>>()?),
+            };
+            let across: [_; 4] = std::array::from_fn(|side| {
+                let chunk = neighbours[side].as_deref().filter(|it| it.height().contains(y * 16));
+                (
+                    chunk.and_then(|it| it.section(y).ok()),
+                    self.placed.mask(positions[side].section(y)),
+                )
+            });
+            let (placed, upper) = (self.placed.mask(section), canvas.painted(y + 1)?);
+            let walls = old.matching(|state| state.get("up").is_some());
+            let mut unjoined = [BlockState::AIR; SECTION_VOLUME];
+            unjoined.iter_mut().enumerate().for_each(|(cell, state)| *state = old.get(cell));
+            let (mut states, mut written, mut previous) = (unjoined, SectionMask::EMPTY, None);
             for cell in Vec::from_iter(candidates.cells()).into_iter().rev() {
-                let (pos, state) = (section.block(cell), old.get(cell));
-                let above = changed.get(&pos.step(Direction::Up)).copied();
-                if !due.get(cell) && above.is_none() {
+                if !due.get(cell) {
                     continue;
                 }
-                let mut around = [BlockState::AIR; 6];
-                for side in Direction::HORIZONTAL {
-                    let other = world.block(pos.step(side))?;
-                    let is_new = placed.get(cell) || self.placed.contains(pos.step(side));
-                    around[side as usize] = match other {
-                        Some(other) if is_new => other,
-                        _ => stand_in(state, side).or(other).unwrap_or_default(),
+                let above = match states.get(cell + LAYER) {
+                    _ if !walls.get(cell) => BlockState::AIR,
+                    Some(&above) => above,
+                    None => upper.get(cell % LAYER),
+                };
+                let mut around = Surroundings {
+                    state: unjoined[cell],
+                    beside: Default::default(),
+                    above,
+                    new_sides: 0,
+                };
+                for (side, step) in steps.iter().enumerate() {
+                    let [x, z] = [(cell & 15) as i32 + step.x, (cell >> 4 & 15) as i32 + step.z];
+                    let next = cell & !255 | ((z & 15) << 4 | x & 15) as usize;
+                    let (other, is_placed) = match &across[side] {
+                        _ if (x | z) & !15 == 0 => (unjoined[next], placed.get(next)),
+                        (Some(blocks), placed) => (blocks.get(next), placed.get(next)),
+                        (None, _) => continue,
                     };
+                    around.beside[side] = other;
+                    around.new_sides |= u32::from(is_placed | placed.get(cell)) << side;
                 }
-                around[Direction::Up as usize] =
-                    above.or(world.block(pos.step(Direction::Up))?).unwrap_or_default();
-                let join = || state.joined(|side| around[side as usize]);
-                let new = *known.entry((state, around)).or_insert_with(join);
-                if new != state {
-                    changed.insert(pos, new);
+                let new = match previous {
+                    Some((same, new)) if same == around => new,
+                    _ => *known.entry(around).or_insert_with(|| around.joined()),
+                };
+                previous = Some((around, new));
+                if new != around.state {
+                    states[cell] = new;
                     written.set(cell);
+                    cell.checked_sub(LAYER).into_iter().for_each(|below| due.set(below));
                 }
             }
-            if !written.is_empty() {
-                let state = |cell| changed.get(&section.block(cell)).copied().unwrap_or_default();
-                canvas.write(y, &Section::from_fn(state), &written)?;
-            }
+            canvas.write(y, &Section::from_fn(|cell| states[cell]), &written)?;
+            last = (y, written);
         }
         Ok(())
     }
+}
 
-    fn takes(&self, state: BlockState) -> bool {
-        state.joins() && state.get("shape").is_some() == (self.round == Round::Stairs)
+impl Surroundings {
+    fn joined(&self) -> BlockState {
+        self.state.joined(|side| match Direction::HORIZONTAL.iter().position(|&it| it == side) {
+            Some(index) if self.new_sides >> index & 1 == 1 => self.beside[index],
+            Some(index) => stand_in(self.state, side).unwrap_or(self.beside[index]),
+            None if side == Direction::Up => self.above,
+            None => BlockState::AIR,
+        })
     }
 }
 

@@ -70,7 +70,7 @@ pub use mask::{Mask, Neighbourhood, Slope};
 pub use outcome::{Outcome, Replayed, Skipped};
 pub use own_files::FileChange;
 pub use packed_mould::PackedMould;
-pub use replay::{ConflictPolicy, ReplayOptions, Rescue, identity};
+pub use replay::{ConflictPolicy, ReplayOptions, Requester, Rescue, identity};
 pub use restrictions::Restrictions;
 pub use sandbox::{DraftLabel, Sandbox, SandboxSize};
 pub use selection::Selection;

@@ -38,7 +38,10 @@ impl BlockPos {
     /// The block that a point lies in.
     #[inline]
     pub fn containing(point: [f64; 3]) -> Self {
-        point.map(|c| c.floor() as i32).into()
+        // `floor` is a call on the oldest x86-64 processors, and so in a portable build.
+        let [x, y, z] = point;
+        let floor = |c: f64| (c as i32).saturating_sub(i32::from(f64::from(c as i32) > c));
+        Self::new(floor(x), floor(y), floor(z))
     }
 
     /// The chunk that holds this block.

@@ -32,6 +32,11 @@ pub trait Shape: Debug + Send + Sync {
         false
     }
 
+    /// About how many times as long one of its masks takes as a plain shape's.
+    fn mask_cost(&self) -> usize {
+        1
+    }
+
     /// Cheap, and true only if it holds every block of `area`.
     fn covers(&self, _area: Bounds) -> bool {
         false

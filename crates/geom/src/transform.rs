@@ -50,6 +50,11 @@ impl Transform {
         Turn::all().find(|&turn| Self::from(turn).matrix().abs_diff_eq(self.matrix(), TINY))
     }
 
+    /// Whether it leaves each block in its layer, as a rotation about the y axis does.
+    pub fn keeps_layers(self) -> bool {
+        self.images.map(|image| image[1]) == [0.0, 1.0, 0.0] && self.images[1] == [0.0, 1.0, 0.0]
+    }
+
     /// The closest [`Turn`] that mirrors if this does: how to turn the block states.
     pub fn nearest_turn(self) -> Turn {
         let mirrors = self.matrix().determinant() < 0.0;

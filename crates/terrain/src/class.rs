@@ -53,7 +53,17 @@ pub(crate) enum PlantPart {
 
 impl PlantPart {
     pub(crate) fn of(state: BlockState) -> Option<Self> {
-        PLANT_PARTS.get(&state.kind()).copied()
+        (state != BlockState::AIR).then(|| PLANT_PARTS.get(&state.kind()).copied())?
+    }
+
+    /// Whether this block is a plant that another block can hold up.
+    pub(crate) fn needs_support(state: BlockState) -> bool {
+        Self::of(state).is_some_and(|part| match part {
+            Self::Trunk | Self::Leaves | Self::Cap => false,
+            // Tall seagrass has two halves.
+            Self::Aquatic => state.get("half").is_some(),
+            _ => true,
+        })
     }
 }
 

@@ -31,5 +31,6 @@ pub use plots::{PLOT_GROUND, lay_roads};
 pub use sculpt::{BLOB_LIMIT, DEPTH_LIMIT, PATH_LIMIT, WIDTH_LIMIT};
 pub use sculpt::{HeightmapError, Heights, Morph, MorphStep, Path, PathError};
 pub use sculpt::{blend_edge, blob, erode, fall, flood, load_heightmap, move_surface};
+pub use sculpt::{set_heights, visit_ground};
 pub use seat::{FOOTPRINT_LIMIT, Footprint, FootprintError, Materials};
 pub use seat::{clearance, foundation, settle};

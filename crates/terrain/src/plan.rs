@@ -23,7 +23,15 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 struct Part {
     planned: SectionMask,
-    blocks: [BlockState; SECTION_VOLUME],
+    /// The block of every planned cell, until there is a second.
+    first: BlockState,
+    blocks: Option<Box<[BlockState; SECTION_VOLUME]>>,
+}
+
+impl Part {
+    fn get(&self, cell: usize) -> BlockState {
+        self.blocks.as_ref().map_or(self.first, |blocks| blocks[cell])
+    }
 }
 
 impl Plan {
@@ -40,7 +48,10 @@ impl Plan {
     pub(crate) fn paint(&self, canvas: &mut Canvas<'_>) -> chunkwright_edit::Result<()> {
         for (y, cells) in canvas.selected().sections() {
             if let Some(part) = self.sections.get(&canvas.chunk().pos().section(y)) {
-                let blocks = Section::from_fn(|cell| part.blocks[cell]);
+                let blocks = match &part.blocks {
+                    Some(blocks) => Section::from_fn(|cell| blocks[cell]),
+                    None => Section::uniform(part.first),
+                };
                 canvas.write(y, &blocks, &(cells & &part.planned))?;
             }
         }
@@ -52,14 +63,24 @@ impl Plan {
         let sorted: BTreeMap<_, _> =
             self.sections.iter().map(|entry| (entry.0.origin(), entry)).collect();
         sorted.into_values().flat_map(|(section, part)| {
-            part.planned.cells().map(|cell| (section.block(cell), part.blocks[cell]))
+            part.planned.cells().map(|cell| (section.block(cell), part.get(cell)))
         })
     }
 
     /// The new block at `pos`, if there is one.
     pub fn get(&self, pos: BlockPos) -> Option<BlockState> {
         let part = self.sections.get(&pos.section())?;
-        part.planned.get(pos.cell()).then(|| part.blocks[pos.cell()])
+        part.planned.get(pos.cell()).then(|| part.get(pos.cell()))
+    }
+
+    /// The planned cells of each section, in no order.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (SectionPos, &SectionMask)> {
+        self.sections.iter().map(|(&section, part)| (section, &part.planned))
+    }
+
+    /// The planned cells of a section.
+    pub(crate) fn cells(&self, section: SectionPos) -> &SectionMask {
+        self.sections.get(&section).map_or(&SectionMask::EMPTY, |part| &part.planned)
     }
 
     /// The blocks of `view` as this plan would leave them.
@@ -70,10 +91,14 @@ impl Plan {
     /// Plans a block, in place of any that was planned there.
     pub fn set(&mut self, pos: BlockPos, state: BlockState) {
         let part = self.sections.entry(pos.section()).or_insert_with(|| {
-            Box::new(Part { planned: SectionMask::EMPTY, blocks: [state; SECTION_VOLUME] })
+            Box::new(Part { planned: SectionMask::EMPTY, first: state, blocks: None })
         });
         part.planned.set(pos.cell());
-        part.blocks[pos.cell()] = state;
+        if state != part.first || part.blocks.is_some() {
+            let first = part.first;
+            part.blocks.get_or_insert_with(|| Box::new([first; SECTION_VOLUME]))[pos.cell()] =
+                state;
+        }
     }
 }
 

@@ -2,11 +2,12 @@
 
 use crate::{DimensionId, Error, Extent, Key, Progress, Result, World};
 use chunkwright_blocks::{BlockState, DataVersion};
-use chunkwright_chunk::{Chunk, Entities, Layer, Record};
-use chunkwright_geom::{BlockPos, ChunkPos, Height};
+use chunkwright_chunk::{Chunk, Entities, Layer, Record, Section};
+use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionPos};
 use chunkwright_nbt::Compound;
 use lru::LruCache;
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::num::NonZero;
@@ -26,6 +27,12 @@ pub trait View {
     /// False where a world has no usable chunk, so that callers can skip its blocks.
     fn has_chunk(&self, _pos: ChunkPos) -> Result<bool> {
         Ok(true)
+    }
+
+    /// Each of these sections at once, or `None` for one that must be read block by block. Those of
+    /// one chunk should follow each other. Many are read on the current rayon pool.
+    fn sections(&self, wanted: &[SectionPos]) -> Result<Vec<Option<Section>>> {
+        Ok(vec![None; wanted.len()])
     }
 }
 
@@ -144,5 +151,22 @@ impl View for WorldView<'_> {
 
     fn has_chunk(&self, pos: ChunkPos) -> Result<bool> {
         Ok(self.with_chunk(pos, |_| ())?.is_some())
+    }
+
+    fn sections(&self, wanted: &[SectionPos]) -> Result<Vec<Option<Section>>> {
+        let (cache, columns) =
+            (self.cache, Vec::from_iter(wanted.chunk_by(|a, b| a.chunk() == b.chunk())));
+        let read = |column: &[SectionPos]| {
+            cache.progress.check()?;
+            let chunk = cache.chunk(column[0].chunk())?;
+            let section = |at: &SectionPos| {
+                let chunk = chunk.as_ref().filter(|it| it.height().sections().contains(&at.y))?;
+                chunk.section(at.y).ok().cloned()
+            };
+            Ok(Vec::from_iter(column.iter().map(section)))
+        };
+        let columns: Vec<_> =
+            columns.into_par_iter().with_min_len(32).map(read).collect::<Result<_>>()?;
+        Ok(columns.into_iter().flatten().collect())
     }
 }

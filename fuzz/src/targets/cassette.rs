@@ -57,7 +57,13 @@ fn run(input: &[u8]) -> Result<()> {
     }
     let policy = [Spare, Force, WholeChunks][input.len() % 3];
     for (way, count) in [(Way::Undo, 2), (Way::Redo, 3)] {
-        let play = ReplayOptions { way, entries: EntryFilter::Latest(count), policy, zones: None };
+        let play = ReplayOptions {
+            way,
+            entries: EntryFilter::Latest(count),
+            policy,
+            zones: None,
+            requester: Default::default(),
+        };
         editor.replay("ada", play, progress, |_| Ok::<_, Error>(Vec::new()))?;
     }
     Ok(())

@@ -156,3 +156,33 @@ fn commands_and_rights_are_logged_without_passwords_and_a_kill_parts_no_click_fr
     }
     assert_eq!(rows(&world, "//builders")[0]["builder"], "ann");
 }
+
+#[test]
+fn a_builder_can_neither_hide_work_from_a_rollback_nor_bring_it_back() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    world.configure(CREW);
+    let server = Server::offline(&world, &["Op"]);
+    let [mut eve, mut op] = ["Eve", "Op"].map(|name| bots.join(&server, name));
+    eve.dig([2, -61, 2]);
+    eve.run("//undo --hand", "Undid 1 click");
+    eve.run("//undo", "Undid 1 edit");
+    op.run("/co l u:Eve", "eve broke grass_block at 2,-61,2 by `//undo`");
+
+    eve.run("//minion create digger", "digger");
+    eve.run("//minion run digger /setblock 4 -60 4 lava", "Changed 1 block");
+    op.run("/co l u:Eve i:lava", "digger, a minion of eve, placed lava");
+    op.run("/co rb u:Eve t:1h #preview", "Changed 2 blocks");
+    eve.place("stone", [3, -61, 0], Face::Up);
+    op.run("/co apply", "Changed 2 blocks");
+    eve.run("/co restore u:Eve t:1h", "chunkwright.others.history");
+
+    eve.run("//sandbox create session", "Created");
+    eve.run("//sandbox in session setblock 1 -60 1 tnt", "Changed 1 block");
+    op.run("/co l a:command", "setblock 1 -60 1 tnt");
+    server.stop();
+    assert_eq!(
+        [[2, -61, 2], [4, -60, 4], [3, -60, 0]].map(|at| world.overworld().block(at)),
+        ["minecraft:grass_block[snowy=false]", "minecraft:air", "minecraft:stone"]
+    );
+}

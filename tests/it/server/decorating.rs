@@ -193,3 +193,24 @@ fn books_are_written_and_put_on_lecterns_and_shelves() {
     ann.sees(lectern, "lectern[has_book=false]");
     bob.believes("/slots/36/name", json!("written_book"));
 }
+
+#[test]
+fn a_sandbox_gives_no_item_to_the_real_inventory() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    world.edit(&[
+        "/setblock 3 -60 0 stone",
+        r#"/summon item_frame 2.5,-59.5,0.5 {Facing:4b,Item:{id:"minecraft:iron_sword",count:1,components:{"minecraft:damage":7}}}"#,
+    ]);
+    let server = Server::offline(&world, &["Ann"]);
+    let mut ann = bots.join(&server, "Ann");
+    let frame = ann.meets("item_frame");
+    ann.run("//sandbox enter", "You now build in");
+    ann.hit(&frame);
+    ann.run("//undo", "Undid 1 change");
+    assert!(!ann.state()["slots"].to_string().contains("iron_sword"));
+    ann.run("//sandbox exit", "the real world");
+    ann.hit(&frame);
+    ann.believes("/slots/36/name", json!("iron_sword"));
+    assert_eq!(ann.state()["slots"].to_string().matches("iron_sword").count(), 1);
+}

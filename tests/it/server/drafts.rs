@@ -65,6 +65,9 @@ fn guests_build_by_hand_in_a_shared_sandbox_and_an_operator_deletes_it() {
     bob.run("//sandbox enter idea", "You now build in");
     bob.dig(SLAB);
     bob.run("/setblock 4 -60 4 gold_block", "Changed 1 block");
+    bob.run("//undo 9", "Undid 2 changes");
+    bob.run("//undo", "only their own");
+    bob.run("//redo 9", "Redid 2 changes");
     bob.dig([-2, -61, 0]);
     bob.hears("outside your zones");
     bob.run("//sandbox in idea commit", "you own no sandbox");
@@ -81,4 +84,25 @@ fn guests_build_by_hand_in_a_shared_sandbox_and_an_operator_deletes_it() {
     server.stop();
     before.assert_same(&world.snapshot());
     assert_eq!(world.last(&["//sandbox list"])["rows"], serde_json::json!([]));
+}
+
+#[test]
+fn a_name_that_another_builder_has_taken_costs_no_work() {
+    let Some(bots) = Bots::start() else { return };
+    let world = World::bounded();
+    let mut server = Server::offline(&world, &["Ann", "Bob"]);
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| bots.join(&server, name));
+    ann.run("//sandbox setblock 2 -60 0 glass", "Changed 1 block");
+    ann.run("//sandbox share idea", "is now idea");
+    ann.leave();
+    server.logs("Ann left");
+    bob.run("//sandbox create idea", "Created");
+
+    let mut ann = bots.join(&server, "Ann");
+    ann.run("//sandbox resume idea", "now your own sandbox");
+    ann.sees(SLAB, "glass");
+    ann.run("//sandbox enter", "You now build in");
+    ann.run("//sandbox share idea", "bob has a sandbox `idea` already");
+    ann.run("/setblock 3 -60 0 glass", "In your sandbox");
+    server.stop();
 }

@@ -62,6 +62,15 @@ impl Roster {
         self.players.values().map(|known| &known.name).chain(self.minions.keys()).map(Name::as_str)
     }
 
+    /// The keys of the minions that the player with this key has made.
+    pub(crate) fn minions_of(world: &World, key: &Name) -> Result<Vec<String>> {
+        let minions = Self::read(world)?.minions.into_iter();
+        Ok(minions
+            .filter(|(_, owner)| owner == key)
+            .map(|(minion, _)| minion.to_string())
+            .collect())
+    }
+
     /// The name of the player who has made the minion with this key.
     pub(crate) fn owner_of(&self, key: &Name) -> Option<&str> {
         self.minions.get(key).map(|owner| self.name_of(owner.as_str()))

@@ -4,7 +4,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytesize::ByteSize;
 use chunkwright_edit::{
-    ConflictPolicy, Entry, EntryFilter, Error as EditError, ReplayOptions, Replayed, Stacks, Way,
+    ConflictPolicy, Entry, EntryFilter, Error as EditError, ReplayOptions, Replayed, Requester,
+    Stacks, Way,
 };
 use chunkwright_upkeep::query::parse_duration;
 use jiff::{Timestamp, ZonedDateTime};
@@ -19,6 +20,9 @@ use crate::language::{Command, Group};
 use crate::name::Name;
 use crate::reply::{self, Reply, Row, counted};
 use crate::rescued_clips::RescuedClips;
+
+/// The permission to take back the work of others.
+pub(super) const OTHERS_HISTORY: &str = "chunkwright.others.history";
 
 pub(super) fn group() -> Group {
     Group {
@@ -88,9 +92,12 @@ fn take_back_clicks(cx: &mut Context<'_>, count: usize) -> Result<Reply> {
 fn replay_in_sandbox(cx: &mut Context<'_>, way: Way, count: usize) -> Result<Reply> {
     let sandbox =
         cx.sandbox.map(|which| cx.session.sandboxes.get(which)).transpose()?.unwrap_or_default();
-    let edits = cx.editor.replay_in_sandbox(&sandbox, way, count, cx.progress)?;
+    let guest =
+        cx.sandbox.and_then(|which| cx.session.sandboxes.hosted(which)).map(|_| cx.session.keys());
+    let edits = cx.editor.replay_in_sandbox(&sandbox, way, count, guest.as_deref(), cx.progress)?;
     let [verb, did, _] = words(way);
     let message = match edits {
+        0 if guest.is_some() => format!("A guest can {verb} only their own latest changes."),
         0 => format!("There is nothing to {verb}."),
         _ => format!("{did} {}.", counted(edits as u64, "change")),
     };
@@ -157,7 +164,12 @@ fn replay(
         return replay_in_sandbox(cx, way, count);
     }
     let permit = cx.session.permit(cx.editor);
-    let play = ReplayOptions { way, entries, policy, zones: permit.as_ref() };
+    let requester = Requester {
+        builder: &cx.session.key().to_string(),
+        command: cx.line,
+        moderates: cx.session.privileges.permissions.allows(OTHERS_HISTORY),
+    };
+    let play = ReplayOptions { way, entries, policy, zones: permit.as_ref(), requester };
     let mut kept = RescuedClips::default();
     let (editor, progress) = (cx.editor, cx.progress);
     let replayed = editor.replay(owner.key.as_str(), play, progress, |rescued| {
@@ -306,9 +318,7 @@ fn builder() -> Args<HistoryOwner> {
         };
         let key = Roster::key(cx.editor.world(), &builder)?;
         if key != *own_key {
-            cx.session
-                .privileges
-                .require("chunkwright.others.history", "naming another builder")?;
+            cx.session.privileges.require(OTHERS_HISTORY, "naming another builder")?;
         }
         cx.unknown_builder(&builder)?.map_or(Ok(HistoryOwner { builder, key }), Err)
     })

@@ -101,7 +101,7 @@ fn share() -> Command {
         .example(&["//sandbox set glass", "//sandbox share idea"])
         .runs(name(), |cx, name| {
             let is_entered = cx.session.entered == Some(SandboxId::Private);
-            if is_entered {
+            if is_entered && !cx.session.sandboxes.names_in_use.contains(&name) {
                 cx.session.entered = Some(SandboxId::Shared(name.clone()));
             }
             ask(Sharing::Share(name))
@@ -158,7 +158,9 @@ fn resume() -> Command {
             ));
             let reply = Reply { count: Some(label.blocks.into()), ..reply }.with("sandbox", name);
             let may_share = cx.session.privileges.permissions.allows("chunkwright.sandbox.share");
-            if label.is_shared && may_share && cx.session.privileges.mode != Mode::Shell {
+            let is_free = !cx.session.sandboxes.names_in_use.contains(name);
+            if label.is_shared && is_free && may_share && cx.session.privileges.mode != Mode::Shell
+            {
                 let sandbox = Sandbox::default();
                 cx.editor.resume_draft(&sandbox, path)?;
                 return Ok(reply.and(ask(Sharing::Create(name.clone(), sandbox))?));
@@ -170,7 +172,11 @@ fn resume() -> Command {
             }
             remove_draft(cx.editor, private)?;
             cx.editor.resume_draft(private, path)?;
-            Ok(reply)
+            Ok(if label.is_shared {
+                reply.and(Reply::new("It is now your own sandbox."))
+            } else {
+                reply
+            })
         })
 }
 

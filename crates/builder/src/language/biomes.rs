@@ -50,3 +50,8 @@ fn read_biome(word: Word<'_>, version: DataVersion) -> Result<Biome> {
         None => error.suggest(name, biome_names(version)).help("`/biomelist` lists the biomes"),
     })
 }
+
+/// Reads the name of a biome as commands do.
+pub fn biome_named(name: &str, version: DataVersion) -> Result<Biome> {
+    read_biome(Word::new(name), version)
+}

@@ -132,6 +132,7 @@ impl Chunk {
     }
 
     /// The blocks of section `y`. One that the chunk leaves out is air.
+    #[inline]
     pub fn section(&self, y: i32) -> Result<&Section, Fault> {
         Ok(self.unpacked(y)?.map_or(&AIR, |unpacked| &unpacked.blocks))
     }
@@ -169,6 +170,7 @@ impl Chunk {
     }
 
     /// The block at a position in this chunk.
+    #[inline]
     pub fn block(&self, pos: BlockPos) -> Result<BlockState, Fault> {
         Ok(self.section(pos.y >> 4)?.get(pos.cell()))
     }
@@ -233,11 +235,18 @@ impl Chunk {
         pos.chunk() == self.pos && self.height.contains(pos.y)
     }
 
+    #[inline]
     fn stored(&self, y: i32) -> Option<&StoredSection> {
+        // Most chunks leave no section out.
+        let guess = self.sections.get(y.wrapping_sub(self.sections.first()?.y) as usize);
+        if guess.is_some_and(|section| section.y == y) {
+            return guess;
+        }
         let index = self.sections.binary_search_by_key(&y, |section| section.y).ok()?;
         Some(&self.sections[index])
     }
 
+    #[inline]
     fn unpacked(&self, y: i32) -> Result<Option<&Unpacked>, Fault> {
         let Some(StoredSection { packed: Some(packed), unpacked, .. }) = self.stored(y) else {
             return Ok(None);

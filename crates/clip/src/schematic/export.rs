@@ -1,20 +1,19 @@
-//! What writing any format needs: a clip in one game version, and NBT that streams.
+//! What writing any format needs: a clip in one game version.
 
+use super::output::Output;
 use super::palette::{NAMED_STATES, void};
-use super::size::{self, MAX_BYTES};
+use super::size::MAX_BYTES;
 use super::{FormatResult, batches, refuse, stamp};
 use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion, Spelling};
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_fs::{Disk, Error as FileError};
-use chunkwright_geom::{BlockPos, Bounds, Height, Shape};
-use chunkwright_nbt::{Compound, Kind, List, Writer, compound};
+use chunkwright_fs::Disk;
+use chunkwright_geom::{Axis, BlockPos, Bounds, Height, SECTION_VOLUME, Shape};
+use chunkwright_nbt::{Compound, List, compound};
 use chunkwright_world::Progress;
-use flate2::{Compression, write::GzEncoder};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 /// From this version on, a stored state's keys are `id` and `properties`.
@@ -81,7 +80,7 @@ impl<'a> Export<'a> {
             palette.extend((index as usize == palette.len()).then_some(spelling));
             indices.insert(state, index as u16);
         }
-        let (void, out) = (gaps.map(|state| indices[&state]), Output::new(progress.clone())?);
+        let (void, out) = (gaps.map(|state| indices[&state]), Output::new()?);
         let (losses, warnings) = Default::default();
         Ok(Self {
             placement,
@@ -122,27 +121,55 @@ impl<'a> Export<'a> {
     ) -> FormatResult<()> {
         self.progress.expect(batches(self.bounds).map(|batch| batch.sections().count()).sum());
         for batch in batches(self.bounds) {
-            let [width, _, length] = batch.size().map(|it| it as usize);
-            let mut dense = vec![self.void.unwrap_or(Self::AIR); batch.volume() as usize];
-            for section in batch.sections() {
-                self.progress.step()?;
-                let mask = self.placement.mask(section) & &batch.mask(section);
-                let blocks = self.placement.section(section)?;
-                let own: Vec<_> = blocks.palette().iter().map(|it| self.indices[it]).collect();
-                for cell in mask.cells() {
-                    let [x, y, z] =
-                        (section.block(cell) - batch.min).to_array().map(|it| it as usize);
-                    dense[(y * length + z) * width + x] =
-                        own[blocks.cells().map_or(0, |cells| cells[cell].into())];
+            // A strip is the part in one row of chunks.
+            let strip = |row: i32| {
+                let (min, max) =
+                    (batch.min.with(Axis::Z, row << 4), batch.max.with(Axis::Z, row << 4 | 15));
+                let strip = batch.intersection(Bounds { min, max }).unwrap_or(batch);
+                Ok((strip, self.dense(strip)?))
+            };
+            let rows = (batch.min.z >> 4..=batch.max.z >> 4).into_par_iter();
+            let strips: Vec<_> = rows.map(strip).collect::<FormatResult<_>>()?;
+            for (layer, y) in (batch.min.y..=batch.max.y).enumerate() {
+                for (strip @ Bounds { min, max }, dense) in &strips {
+                    self.progress.check()?;
+                    let [width, _, length] = strip.size().map(|it| it as usize);
+                    for (z, row) in
+                        (min.z..=max.z).zip(dense[layer * length * width..].chunks(width))
+                    {
+                        visit(Bounds::new([min.x, y, z].into(), [max.x, y, z].into()), row)?;
+                    }
                 }
-            }
-            let starts = Bounds { max: BlockPos { x: batch.min.x, ..batch.max }, ..batch };
-            for (start, row) in starts.positions().zip(dense.chunks(width)) {
-                self.progress.check()?;
-                visit(Bounds::new(start, BlockPos { x: batch.max.x, ..start }), row)?;
             }
         }
         Ok(())
+    }
+
+    /// The palette indices of a box, as a dense array.
+    fn dense(&self, area: Bounds) -> FormatResult<Vec<u16>> {
+        let [width, _, length] = area.size().map(|it| it as usize);
+        let gap = self.void.unwrap_or(Self::AIR);
+        let mut dense = vec![gap; area.volume() as usize];
+        for section in area.sections() {
+            self.progress.step()?;
+            let (blocks, mask) = (self.placement.section(section)?, self.placement.mask(section));
+            let own: Vec<_> = blocks.palette().iter().map(|it| self.indices[it]).collect();
+            let mut cells = [own[0]; SECTION_VOLUME];
+            let indices = blocks.cells().map_or(&[][..], |cells| cells);
+            cells
+                .iter_mut()
+                .zip(indices)
+                .for_each(|(cell, &index)| *cell = own[usize::from(index)]);
+            (!mask).cells().for_each(|cell| cells[cell] = gap);
+            let part = section.bounds().intersection(area).unwrap_or(area);
+            let (row, west) = (part.size()[0] as usize, part.max.with(Axis::X, part.min.x));
+            for pos in Bounds::new(part.min, west).positions() {
+                let [x, y, z] = (pos - area.min).to_array().map(|it| it as usize);
+                dense[(y * length + z) * width + x..][..row]
+                    .copy_from_slice(&cells[pos.cell()..][..row]);
+            }
+        }
+        Ok(dense)
     }
 
     /// Visits each block entity or tick of a role, with the block that it lands on and its
@@ -220,115 +247,8 @@ impl<'a> Export<'a> {
     }
 
     pub(super) fn finish(mut self, disk: &Disk, path: &Path) -> FormatResult<Vec<String>> {
-        let mut file = self.out.gzip.finish()?;
-        file.rewind()?;
-        disk.replace_with(path, |draft| {
-            let (mut buffer, mut offset) = (vec![0; 1 << 20], 0);
-            loop {
-                match file.read(&mut buffer).map_err(FileError::io("write", path))? {
-                    0 => return Ok::<_, chunkwright_world::Error>(()),
-                    count => {
-                        draft.write_at(&buffer[..count], offset)?;
-                        offset += count as u64;
-                    }
-                }
-            }
-        })?;
+        self.out.save(disk, path)?;
         self.warnings.extend(self.losses.iter().map(|(text, count)| format!("{text} ({count})")));
         Ok(self.warnings)
     }
-}
-
-/// NBT under gzip, in a temporary file.
-pub(super) struct Output {
-    gzip: GzEncoder<File>,
-    size: u64,
-    progress: Progress,
-}
-
-impl Output {
-    fn new(progress: Progress) -> FormatResult<Self> {
-        Ok(Self {
-            gzip: GzEncoder::new(tempfile::tempfile()?, Compression::new(4)),
-            size: 0,
-            progress,
-        })
-    }
-
-    /// Starts a compound with these fields.
-    pub(super) fn open(&mut self, name: &str, fields: &Compound) -> FormatResult<()> {
-        self.write(|out| out.field(Kind::Compound, name))?;
-        self.fields(fields)
-    }
-
-    pub(super) fn fields(&mut self, fields: &Compound) -> FormatResult<()> {
-        self.write(|out| fields.iter().for_each(|(key, value)| out.entry(&key.to_str(), value)))
-    }
-
-    pub(super) fn pending(&mut self, name: &str, pending: SpooledArray) -> FormatResult<()> {
-        let SpooledArray { kind, file, size, entries } = pending;
-        self.write(|out| {
-            out.field(kind, name);
-            match kind {
-                Kind::List => out.list(Kind::Compound, entries),
-                Kind::LongArray => out.int((size / 8) as i32),
-                _ => out.int(size as i32),
-            }
-        })?;
-        grow(&mut self.size, size)?;
-        let mut file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
-        file.rewind()?;
-        let mut file = io::BufReader::with_capacity(1 << 16, file);
-        while io::copy(&mut file.by_ref().take(1 << 20), &mut self.gzip)? > 0 {
-            self.progress.check()?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn close(&mut self) -> FormatResult<()> {
-        self.write(|out| out.end())
-    }
-
-    fn write(&mut self, tags: impl FnOnce(&mut Writer<'_>)) -> FormatResult<()> {
-        let mut bytes = Vec::new();
-        tags(&mut Writer::new(&mut bytes));
-        grow(&mut self.size, bytes.len() as u64)?;
-        Ok(self.gzip.write_all(&bytes)?)
-    }
-}
-
-/// An array, or a list of compounds, that is buffered in a temporary file until its length is
-/// known.
-pub(super) struct SpooledArray {
-    kind: Kind,
-    file: BufWriter<File>,
-    size: u64,
-    entries: usize,
-}
-
-impl SpooledArray {
-    pub(super) fn array(kind: Kind) -> FormatResult<Self> {
-        Ok(Self { kind, file: BufWriter::new(tempfile::tempfile()?), size: 0, entries: 0 })
-    }
-
-    pub(super) fn list() -> FormatResult<Self> {
-        Self::array(Kind::List)
-    }
-
-    pub(super) fn push(&mut self, entry: &Compound) -> FormatResult<()> {
-        let mut bytes = Vec::new();
-        Writer::new(&mut bytes).compound(entry);
-        self.entries += 1;
-        self.push_bytes(&bytes)
-    }
-
-    pub(super) fn push_bytes(&mut self, bytes: &[u8]) -> FormatResult<()> {
-        grow(&mut self.size, bytes.len() as u64)?;
-        Ok(self.file.write_all(bytes)?)
-    }
-}
-
-fn grow(total: &mut u64, by: u64) -> FormatResult<()> {
-    *total += by;
-    size::check(*total)
 }

@@ -1,7 +1,8 @@
 //! Litematica's `.litematic`.
 
-use super::export::{Export, SpooledArray};
+use super::export::Export;
 use super::loader::{Loaded, Loader, mismatch};
+use super::output::SpooledArray;
 use super::relative::{IN_LITEMATICA, IN_UNSTAMPED_FILES, Shift};
 use super::source::Outline;
 use super::{FormatResult, needed, palette, refuse, stamp};

@@ -134,7 +134,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The same, with each entry as it is stored.
-    fn stored_extras(
+    pub(super) fn stored_extras(
         &self,
         list: Option<ElementSpan>,
         mut read: impl FnMut(&[u8]) -> FormatResult<Option<Extra>>,

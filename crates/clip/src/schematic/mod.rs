@@ -9,6 +9,7 @@ mod flattening;
 mod litematic;
 mod loader;
 mod mcedit;
+mod output;
 mod palette;
 mod relative;
 mod size;
@@ -17,6 +18,8 @@ mod sponge;
 mod stamp;
 mod stream;
 mod structure;
+
+pub use palette::void;
 
 use crate::{Clip, Placement};
 use chunkwright_blocks::DataVersion;
@@ -195,9 +198,9 @@ impl From<io::Error> for FormatError {
 /// Cuts a box into boxes that fit in memory, in the order of a dense array: x fastest, then z, then
 /// y. Where it can, it cuts between sections.
 fn batches(bounds: Bounds) -> impl Iterator<Item = Bounds> {
-    const MAX_CELLS: u64 = 1 << 24;
+    const MAX_CELLS: u64 = 1 << 25;
     let [width, _, length] = bounds.size().map(u64::from);
-    let layers = 1 << (MAX_CELLS / (width * length)).clamp(1, 16).ilog2();
+    let layers = 1 << (MAX_CELLS / (width * length)).clamp(1, 32).ilog2();
     let rows = if width * length <= MAX_CELLS { None } else { Some(MAX_CELLS / width) };
     let Bounds { min, max } = bounds;
     let cuts = |first: i32, last: i32, step: Option<i32>| {
@@ -225,7 +228,7 @@ mod tests {
             for batch in batches(bounds) {
                 let [x, y, z] = (batch.min - bounds.min).to_array().map(|it| it as u128);
                 assert_eq!((y * length + z) * width + x, next);
-                assert!(batch.volume() <= 1 << 24);
+                assert!(batch.volume() <= 1 << 25);
                 next += batch.volume();
             }
             assert_eq!(next, bounds.volume());

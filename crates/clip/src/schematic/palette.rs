@@ -18,7 +18,7 @@ const MAX_ENTRIES: u64 = 1 << 16;
 const MAX_WEIGHT: u64 = 64 << 20;
 
 /// What a file holds at positions that are not part of the build.
-pub(super) fn void() -> BlockState {
+pub fn void() -> BlockState {
     static VOID: LazyLock<BlockState> = LazyLock::new(|| {
         BlockKind::named("structure_void").expect("the game has this block").default_state()
     });

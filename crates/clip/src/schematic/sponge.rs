@@ -1,7 +1,8 @@
 //! Sponge's `.schem`, which WorldEdit writes.
 
-use super::export::{Export, SpooledArray};
+use super::export::Export;
 use super::loader::{Loaded, Loader, mismatch, outside_palette};
+use super::output::SpooledArray;
 use super::palette::{self, PaletteEntry};
 use super::relative::{IN_UNSTAMPED_FILES, Shift};
 use super::source::{ElementSpan, Outline, block_pos};
@@ -11,10 +12,12 @@ use crate::writer::Numbering;
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::position_of;
-use chunkwright_geom::{BlockPos, Bounds, Shape};
+use chunkwright_geom::{BlockPos, Bounds, ChunkPos, Shape};
 use chunkwright_nbt::{Compound, Kind, List, Reader, Value, compound};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::io::{BufRead, Read};
+use std::ops::RangeInclusive;
 
 const WE_OFFSET: [&str; 3] = ["WEOffsetX", "WEOffsetY", "WEOffsetZ"];
 
@@ -318,47 +321,76 @@ fn clamped(point: [f64; 3], bounds: Bounds) -> [f64; 3] {
 
 /// The palette and data of the biomes. Version 2 has room for one layer, and gets the top one.
 fn biomes(export: &Export<'_>, is_v3: bool) -> FormatResult<(Compound, SpooledArray)> {
+    /// The biomes of so many sections are held at a time, unless one layer has more.
+    const MAX_SECTIONS: usize = 1 << 16;
+    // The format has no way to leave a position out.
+    const FILLER: &str = "minecraft:plains";
     let Bounds { min, max } = export.bounds;
+    let bottom = if is_v3 { min.y } else { max.y };
     let (mut names, mut data) =
         (Numbering::<String>::default(), SpooledArray::array(Kind::ByteArray)?);
-    // The format has no way to leave a position out.
-    let filler = "minecraft:plains";
-    let mut sections = FxHashMap::default();
-    for y in if is_v3 { min.y } else { max.y }..=max.y {
-        if y % 16 == 0 || sections.is_empty() {
-            let section = |chunk: chunkwright_geom::ChunkPos| {
-                export.progress.check()?;
-                Ok((chunk, export.placement.biomes(chunk.section(y >> 4))?))
-            };
-            sections = export.bounds.chunks().map(section).collect::<FormatResult<_>>()?;
-        }
-        for z in min.z..=max.z {
+    let chunks = Vec::from_iter(export.bounds.chunks());
+    let layers = Vec::from_iter(bottom >> 4..=max.y >> 4);
+    for layers in layers.chunks((MAX_SECTIONS / chunks.len()).max(1)) {
+        let column = |&chunk: &ChunkPos| {
             export.progress.check()?;
+            let sections = layers.iter().map(|&y| export.placement.biomes(chunk.section(y)));
+            Ok((chunk, sections.collect::<Result<Vec<_>, _>>()?))
+        };
+        let columns: FxHashMap<_, _> =
+            chunks.par_iter().map(column).collect::<FormatResult<_>>()?;
+        let (mut rows, mut last) = (Vec::new(), ("", 0));
+        let mut row_at = |y: i32, z: i32| {
             let mut row = Vec::new();
-            for pos in (min.x..=max.x).map(|x| BlockPos::new(x, y, z)) {
-                row.push(match row.last().filter(|_| pos.x % 4 != 0) {
-                    Some(&same) => same,
-                    None => {
-                        let name = sections[&pos.chunk()].get(pos).unwrap_or(filler);
-                        names.number(&export.version.spell_biome(name).unwrap_or(name).into())
-                            as u16
-                    }
-                });
+            for xs in cells_of(min.x..=max.x) {
+                let pos = BlockPos::new(*xs.start(), y, z);
+                let name = columns[&pos.chunk()][((y >> 4) - layers[0]) as usize]
+                    .get(pos)
+                    .unwrap_or(FILLER);
+                if name != last.0 {
+                    let spelled = export.version.spell_biome(name).unwrap_or(name);
+                    last = (name, names.number(&spelled.into()) as u16);
+                }
+                row.extend(xs.map(|_| last.1));
             }
-            data.push_bytes(&varints(&row))?;
+            varints(&row)
+        };
+        let top = (layers[layers.len() - 1] << 4 | 15).min(max.y);
+        for ys in cells_of((layers[0] << 4).max(bottom)..=top) {
+            rows.clear();
+            rows.extend(
+                cells_of(min.z..=max.z).map(|zs| (row_at(*ys.start(), *zs.start()), zs.count())),
+            );
+            for (row, count) in ys.flat_map(|_| &rows) {
+                export.progress.check()?;
+                (0..*count).try_for_each(|_| data.push_bytes(row))?;
+            }
         }
     }
     Ok((names.values.into_iter().zip(0_i32..).collect(), data))
 }
 
+/// Cuts a range of coordinates into the parts that share a biome's cell.
+fn cells_of(range: RangeInclusive<i32>) -> impl Iterator<Item = RangeInclusive<i32>> {
+    let (first, last) = range.into_inner();
+    (first >> 2..=last >> 2).map(move |cell| (cell << 2).max(first)..=(cell << 2 | 3).min(last))
+}
+
 fn varints(indices: &[u16]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(indices.len());
-    for mut index in indices.iter().copied() {
-        while index >= 0x80 {
-            bytes.push(index as u8 | 0x80);
-            index >>= 7;
+    let mut bytes = Vec::with_capacity(indices.len() + 64);
+    for run in indices.chunks(32) {
+        // Most indices take one byte, and a run of those is narrowed at once.
+        if run.iter().fold(0, |all, index| all | index) < 0x80 {
+            bytes.extend(run.iter().map(|&index| index as u8));
+            continue;
         }
-        bytes.push(index as u8);
+        for mut index in run.iter().copied() {
+            while index >= 0x80 {
+                bytes.push(index as u8 | 0x80);
+                index >>= 7;
+            }
+            bytes.push(index as u8);
+        }
     }
     bytes
 }

@@ -1,14 +1,15 @@
 //! The `.nbt` that a structure block saves.
 
-use super::export::{Export, SpooledArray};
+use super::export::Export;
 use super::loader::{Loaded, Loader, Renumbering, mismatch, outside_palette};
-use super::source::{Outline, block_pos};
+use super::output::SpooledArray;
+use super::source::{ElementSpan, Outline, block_pos};
 use super::{FormatResult, needed, palette, stamp};
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Cells;
 use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos, Shape};
-use chunkwright_nbt::{List, compound};
+use chunkwright_nbt::{Kind, List, Reader, compound};
 use rustc_hash::FxHashMap;
 
 /// Blocks come in any order. They are buffered, and written once they cover this many sections.
@@ -39,10 +40,17 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     let states: Vec<_> = spelled.iter().map(|entry| entry.read(loader.version)).collect();
 
     let (blocks, mut waiting) = (needed(root.run("blocks"), "blocks")?, Waiting::default());
-    source.each(Some(blocks), |entry, _| {
-        let entry = needed(entry.as_compound(), "blocks")?;
-        let pos = needed(block_pos(entry.get("pos")), "position of a block")?;
-        let index = needed(entry.int("state"), "state of a block")?;
+    // The start of the list that holds all the block entities.
+    let (mut with_data, mut count) = (ElementSpan { len: 0, ..blocks }, 0);
+    source.each_stored(blocks, |entry, _| {
+        needed((blocks.kind == Kind::Compound).then_some(()), "blocks")?;
+        let ListedBlock { pos, index, has_data } = ListedBlock::read(entry)?;
+        let (pos, index) =
+            (needed(pos, "position of a block")?, needed(index, "state of a block")?);
+        count += 1;
+        if has_data {
+            with_data.len = count;
+        }
         if !Shape::contains(&bounds, pos) {
             return mismatch(bounds, "list of blocks", format!("one at {pos}"));
         }
@@ -55,7 +63,11 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     })?;
     flush(&loader, &mut waiting, &states)?;
 
-    loader.extras(Some(blocks), |entry, version| {
+    loader.stored_extras(Some(with_data), |entry| {
+        if !ListedBlock::read(entry)?.has_data {
+            return Ok(None);
+        }
+        let (entry, version) = (Reader::new(entry).compound()?, loader.version);
         let Some(data) = entry.compound("nbt") else { return Ok(None) };
         let pos = block_pos(entry.get("pos"));
         let extra = pos.map(|pos| Extra::new(Role::BlockEntity, pos, version, data));
@@ -68,6 +80,35 @@ pub(super) fn read(root: &Outline, mut loader: Loader<'_>) -> Loaded {
     let data_offset = offset.unwrap_or_default();
     loader.provenance.get_or_insert(Provenance { data_offset, ..Provenance::default() });
     loader.finish(bounds.min)
+}
+
+/// An entry of the list of blocks, read without building its tree.
+#[derive(Default)]
+struct ListedBlock {
+    pos: Option<BlockPos>,
+    index: Option<i64>,
+    has_data: bool,
+}
+
+impl ListedBlock {
+    fn read(stored: &[u8]) -> FormatResult<Self> {
+        let (mut block, mut reader) = (Self::default(), Reader::new(stored));
+        while let Some((kind, key)) = reader.field()? {
+            let start = reader.position();
+            match (key, &stored[start..]) {
+                (b"pos", [3, 0, 0, 0, 3, ints @ ..]) if kind == Kind::List => {
+                    let ints = ints.as_chunks().0.first_chunk();
+                    block.pos = ints.map(|ints| ints.map(i32::from_be_bytes).into());
+                }
+                (b"pos", _) => block.pos = block_pos(Some(&Reader::at(stored, start).value(kind)?)),
+                (b"state", _) => block.index = Reader::at(stored, start).integer(kind)?,
+                (b"nbt", _) => block.has_data = true,
+                _ => {}
+            }
+            reader.skip(kind)?;
+        }
+        Ok(block)
+    }
 }
 
 fn flush(loader: &Loader<'_>, waiting: &mut Waiting, states: &[BlockState]) -> FormatResult<()> {
@@ -94,7 +135,14 @@ pub(super) fn write(export: &mut Export<'_>) -> FormatResult<()> {
             let is_written = written.get(&pos.section()).is_some_and(|mask| mask.get(pos.cell()));
             // The game leaves a position that is not listed alone, as it does with structure void.
             if Some(index) != void && !is_written {
-                blocks.push(&compound! { "pos" => ints(pos), "state" => i32::from(index) })?;
+                blocks.push_with(|out| {
+                    out.field(Kind::List, "pos");
+                    out.list(Kind::Int, 3);
+                    pos.to_array().into_iter().for_each(|along| out.int(along));
+                    out.field(Kind::Int, "state");
+                    out.int(index.into());
+                    out.end();
+                })?;
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ const INCIDENTAL: [&str; 10] =
     ["open", "powered", "power", "north", "east", "south", "west", "up", "shape", "snowy"];
 
 /// A change at one position. Its sides are before and after.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Change {
     pub(super) position: BlockPos,
     /// The version that the fields are in.
@@ -24,7 +24,7 @@ pub(crate) struct Change {
     pub(super) fields: [Fields; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Target {
     Block([BlockState; 2]),
     /// An entity's identity, and its type on each side that has it.

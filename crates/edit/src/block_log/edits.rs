@@ -38,12 +38,12 @@ impl Editor {
         for builder in memory.history.builders() {
             let stacks = memory.history.stacks(builder);
             for (stack, is_undone) in [(&stacks.undo, false), (&stacks.redo, true)] {
-                let near = stack.iter().filter(|entry| filter.may_reach(entry));
-                edits.extend(near.map(|entry| Edit {
+                let dated = stack.iter().map(|entry| memory.history.as_last_made(entry));
+                edits.extend(dated.filter(|entry| filter.may_reach(entry)).map(|entry| Edit {
                     builder: builder.clone(),
-                    entry: entry.clone(),
                     is_undone,
                     is_rollback: memory.history.rollbacks.includes(entry.number),
+                    entry,
                 }));
             }
         }

@@ -8,7 +8,7 @@ const ITEMS: &str = "Items";
 const SLOT_PREFIX: &str = "Items/";
 
 /// Saved data, with each stack of `Items` under a key of its own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Fields(pub(super) Compound);
 
 impl Fields {

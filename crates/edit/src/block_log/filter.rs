@@ -96,6 +96,15 @@ impl LogFilter {
             })
     }
 
+    /// Whether its area may hold only one end of an entity's move. A moved entity has a new UUID, so
+    /// playing only that end would lose it or double it.
+    pub(super) fn splits_a_move(&self, Entry { entities, bounds, .. }: &Entry) -> bool {
+        let is_inside = |area: &Selection| bounds.is_some_and(|bounds| area.covers(bounds));
+        entities.added > 0
+            && entities.removed > 0
+            && self.area.as_ref().is_some_and(|(_, area)| !is_inside(area))
+    }
+
     pub(super) fn takes_record(&self, record: &LogRecord, change: Option<&Change>) -> bool {
         let is_listed = |action| {
             self.actions.contains(&action) && self.contains(&record.dimension, record.position)

@@ -217,14 +217,12 @@ impl Logged {
     }
 
     fn of_record(record: LogRecord, change: Option<Change>) -> Self {
-        let action = record.text_action();
-        let LogRecord { builder, id: time, dimension, position, data, .. } = record;
+        let (action, text) = (record.text_action(), record.text());
+        let LogRecord { builder, id: time, dimension, position, .. } = record;
         if let Some(change) = change {
-            return Self::of(builder, time, dimension, change);
+            return Self { text, ..Self::of(builder, time, dimension, change) };
         }
-        let (text, version) =
-            (Some(String::from_utf8_lossy(&data).into_owned()), DataVersion::NEWEST);
-        let (sides, data, entry) = Default::default();
+        let ((sides, data, entry), version) = (Default::default(), DataVersion::NEWEST);
         Self { builder, time, dimension, position, action, sides, data, version, text, entry }
     }
 }

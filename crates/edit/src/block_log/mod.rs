@@ -5,7 +5,8 @@
 //! the records into an indexed [database].
 //!
 //! An edit by command has no records, since its cassette already holds the blocks before and after.
-//! Lookups and rollbacks read both.
+//! Lookups and rollbacks read both. An undo or a redo has [records](replays) only for what no cassette
+//! will show.
 
 mod change;
 mod database;
@@ -15,9 +16,11 @@ mod filter;
 mod lookup;
 mod record;
 mod records;
+mod replays;
 mod rollback;
 
 pub(crate) use database::Database;
 pub use filter::{Action, LogFilter};
 pub use lookup::{Logged, LoggedCount};
 pub(crate) use record::{LogRecord, Subject};
+pub(crate) use replays::ReplayRecords;

@@ -11,11 +11,13 @@ use chunkwright_nbt::{Compound, compound};
 use chunkwright_world::{DimensionId, World};
 use serde::{Deserialize, Serialize};
 
-/// The keys of a record's data: the fields of each side, and an entity's identity.
+/// The keys of a record's data: the fields of each side, an entity's identity, and the undo or redo
+/// that made the change.
 const SIDES: [&str; 2] = ["-", "+"];
 const IDENTITY: &str = "id";
+const COMMAND: &str = "by";
 
-/// One change by hand, one command, or one change of rights.
+/// One change by hand or by an undo, one command, or one change of rights.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LogRecord {
     /// Its time in milliseconds since 1970, or one more than the last record's id if that is later.
@@ -57,7 +59,7 @@ impl LogRecord {
         for key in ChunkChanges::keys(frames) {
             let changes = ChunkChanges::of(world, frames, &key)?;
             for change in changes.each(&changes.blocks) {
-                records.push(Self::of_change(&key.dimension, &change?));
+                records.push(Self::of_change(&key.dimension, &change?, None));
             }
         }
         Ok(records)
@@ -72,7 +74,11 @@ impl LogRecord {
         Self { subject, dimension, position, data, ..Self::default() }
     }
 
-    fn of_change(dimension: &DimensionId, change: &Change) -> Self {
+    pub(super) fn of_change(
+        dimension: &DimensionId,
+        change: &Change,
+        command: Option<&str>,
+    ) -> Self {
         let Change { position, version, ref target, ref fields } = *change;
         let spelled = |state: BlockState| {
             version.release().write(state).map_or_else(|| state.to_string(), |it| it.to_string())
@@ -87,9 +93,19 @@ impl LogRecord {
         for (key, Fields(fields)) in SIDES.into_iter().zip(fields).filter(|it| !it.1.0.is_empty()) {
             data.insert(key, fields.clone());
         }
+        command.into_iter().for_each(|command| drop(data.insert(COMMAND, command)));
         let data = if data.is_empty() { Vec::new() } else { data.to_bytes() };
         let (dimension, version) = (dimension.to_string(), version.0);
         Self { dimension, position, subject, version, names, data, ..Self::default() }
+    }
+
+    /// The command or the change of rights that it records, or the undo or redo that made its
+    /// change. Only a click has none.
+    pub(super) fn text(&self) -> Option<String> {
+        match self.subject {
+            Subject::Command | Subject::Rights => Some(String::from_utf8_lossy(&self.data).into()),
+            _ => Some(Compound::from_bytes(&self.data).ok()?.str(COMMAND)?.into_owned()),
+        }
     }
 
     /// The change that it records. `None` for a command or a change of rights, and for damaged data.

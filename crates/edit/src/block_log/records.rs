@@ -57,6 +57,11 @@ impl Editor {
         isolated(|| self.journal.purge_log(before))
     }
 
+    /// A time in milliseconds since 1970 before which lies all that the log has so far.
+    pub fn end_of_log(&self) -> u64 {
+        self.journal.memory().next_record() + 1
+    }
+
     /// The number of a builder's latest rollback or restore that has not been undone.
     pub fn last_rollback(&self, builder: &str) -> Option<u64> {
         let history = &self.journal.memory().history;
@@ -76,9 +81,10 @@ impl Editor {
         let filter = LogFilter { builders: names.to_vec(), ..LogFilter::default() };
         let (mut time, mut found) = (0..0, 0);
         for record in self.records(&filter, progress)? {
-            let LogRecord { id, part, subject, builder, .. } = record?;
-            if matches!(subject, Subject::Command | Subject::Rights)
-                || !filter.takes_builder(&builder)
+            let record = record?;
+            let LogRecord { id, part, .. } = record;
+            if record.text().is_some()
+                || !filter.takes_builder(&record.builder)
                 || taken_back.iter().any(|time| time.contains(&id))
             {
                 continue;

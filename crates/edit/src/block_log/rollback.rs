@@ -5,12 +5,12 @@
 //! there since stays, even if it is the same block.
 
 use super::change::{Change, Played, Target, essential, is_replacement};
-use super::edits::ChunkChanges;
+use super::edits::{ChunkChanges, Edit};
 use super::{LogFilter, LogRecord};
 use crate::cassette::Frames;
 use crate::history::Rollback;
 use crate::transaction::Reporting;
-use crate::{Canvas, Editor, Result, Selection, Transaction, Way};
+use crate::{Canvas, Editor, Entry, Result, Selection, Transaction, Way};
 use chunkwright_chunk::{Chunk, ChunkMask};
 use chunkwright_geom::{ChunkPos, Mould};
 use chunkwright_world::{DimensionId, Key};
@@ -29,7 +29,8 @@ struct Step<'a> {
 
 enum Source<'a> {
     Hand(Change),
-    Edit(&'a Frames),
+    /// An edit, and whether its entities are left alone.
+    Edit(&'a Frames, bool),
 }
 
 /// The state of one chunk while its steps are played.
@@ -54,17 +55,8 @@ impl Transaction<'_> {
         let mut taken = Vec::from_iter(edits.iter().filter(|it| is_taken(&it.builder, &it.entry)));
         self.rollback = Some(Rollback::of_edits(way, taken.iter().map(|it| it.entry.number)));
         taken.retain(|edit| !edit.is_undone);
-        for entry in taken
-            .iter()
-            .map(|it| &it.entry)
-            .filter(|it| it.biomes > 0 || it.changed == 0 && it.chunks > 0)
-        {
-            self.warn(format!(
-                "biomes and whole chunks are left as they are; `//undo --entry {} <builder>` takes back all of `{}`",
-                entry.number, entry.command
-            ));
-        }
-        let records = self.records_taken(editor, filter)?;
+        taken.iter().for_each(|edit| self.warn_of_parts_left(edit, filter));
+        let records = self.records_taken(editor, filter, |_| true)?;
         let oldest = taken
             .last()
             .map(|it| it.entry.number)
@@ -80,14 +72,15 @@ impl Transaction<'_> {
             if is_taken || way == Way::Undo {
                 let mut own = editor.frames_of(&edit.entry)?;
                 editor.leave_out_undone(edit.entry.number, &mut own, |_| false, self.progress())?;
-                frames.push((edit.entry.number, is_taken, own));
+                frames.push((&edit.entry, is_taken, own));
             }
         }
         let mut steps = BTreeMap::<Key, Vec<Step<'_>>>::new();
         records.into_iter().for_each(|(step, key)| steps.entry(key).or_default().push(step));
-        for (number, is_taken, frames) in &frames {
+        for (entry, is_taken, frames) in &frames {
             for key in editor.keys_in_area(frames, filter)? {
-                let (order, source) = ((*number, 0), Source::Edit(frames));
+                let (order, source) =
+                    ((entry.number, 0), Source::Edit(frames, filter.splits_a_move(entry)));
                 steps.entry(key).or_default().push(Step { order, source, is_taken: *is_taken });
             }
         }
@@ -105,7 +98,7 @@ impl Transaction<'_> {
             (names.to_vec(), editor.journal.memory().history.clicks_taken_back(&names[0]));
         let filter = LogFilter { builders, time: time.clone(), ..LogFilter::default() };
         let mut steps = BTreeMap::<Key, Vec<Step<'_>>>::new();
-        for (step, key) in self.records_taken(editor, &filter)? {
+        for (step, key) in self.records_taken(editor, &filter, |record| record.text().is_none())? {
             if !taken_back.iter().any(|time| time.contains(&step.order.1)) {
                 steps.entry(key).or_default().push(step);
             }
@@ -114,14 +107,32 @@ impl Transaction<'_> {
         self.play_steps(editor, steps, &filter, Way::Undo)
     }
 
+    fn warn_of_parts_left(&mut self, Edit { builder, entry, .. }: &Edit, filter: &LogFilter) {
+        let Entry { number, command, .. } = entry;
+        let parts = [
+            (entry.biomes > 0, "biomes"),
+            (entry.changed == 0 && entry.chunks > 0, "whole chunks"),
+            (filter.splits_a_move(entry), "entities that may have moved past the area's edge"),
+        ];
+        if let Some((_, part)) = parts.into_iter().find(|(is_left, _)| *is_left) {
+            self.warn(format!(
+                "{part} are left as they are; `//undo --entry {number} {builder}` takes back all of `{command}`"
+            ));
+        }
+    }
+
     fn records_taken(
         &self,
         editor: &Editor,
         filter: &LogFilter,
+        test: impl Fn(&LogRecord) -> bool,
     ) -> Result<Vec<(Step<'static>, Key)>> {
         let mut steps = Vec::new();
         for record in editor.records(filter, self.progress())? {
-            steps.extend(Step::of_record(&record?, filter).filter(|it| it.0.is_taken));
+            let record = record?;
+            steps.extend(
+                Step::of_record(&record, filter).filter(|it| it.0.is_taken && test(&record)),
+            );
         }
         Ok(steps)
     }
@@ -161,7 +172,7 @@ impl Transaction<'_> {
             for step in steps.iter().filter(|step| step.is_taken) {
                 match &step.source {
                     Source::Hand(change) => cells.insert(change.position),
-                    Source::Edit(frames) => {
+                    Source::Edit(frames, _) => {
                         let changes =
                             ChunkChanges::of(editor.world(), frames, &key)?.filtered(filter)?;
                         cells = &cells | &changes.blocks;
@@ -203,8 +214,9 @@ impl Transaction<'_> {
                 match &step.source {
                     Source::Hand(change) if step.is_taken => chunk.play(change.clone())?,
                     Source::Hand(change) => chunk.spare(change)?,
-                    Source::Edit(frames) => {
+                    Source::Edit(frames, keeps_entities) => {
                         let mut changes = ChunkChanges::of(editor.world(), frames, key)?;
+                        changes.entities.retain(|_| !keeps_entities);
                         let mut others = changes.blocks.clone();
                         if step.is_taken {
                             changes = changes.filtered(filter)?;

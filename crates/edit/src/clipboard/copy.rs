@@ -114,9 +114,10 @@ pub(crate) fn piece_of(
     for (y, cells) in positions.sections() {
         piece.sections.push((y, chunk.section(y)?.clone(), cells.clone()));
         if including.biomes {
-            let areas = chunk.biomes(y)?;
+            let areas = chunk.biomes(y)?.into_iter().map(|(biome, area)| (biome.to_string(), area));
+            let areas = Vec::from_iter(areas);
             let biome = |pos: BlockPos| areas.iter().find(|(_, area)| area.get(pos.cell()));
-            piece.biomes.push((y, BiomeCells::from_fn(|pos| Some(biome(pos)?.0.to_string()))));
+            piece.biomes.push((y, BiomeCells::from_fn(|pos| Some(&biome(pos)?.0))));
         }
     }
     let mut add = |role, pos: BlockPos, data: &_| {

@@ -50,8 +50,46 @@ impl Transaction<'_> {
         row
     }
 
+    /// Pastes a clip that this edit has just [copied](Self::copy) an offset away, and puts `leave`
+    /// in the rest of its old place. Its entities move too.
+    pub fn move_copied(
+        &mut self,
+        clip: Arc<Clip>,
+        by: BlockPos,
+        leave: &Changer,
+        options: Paste,
+    ) -> Result<()> {
+        let Some(bounds) = clip.bounds().or(clip.extent()) else { return Ok(()) };
+        let (source, context) = (Placement::in_place(clip), Context::new(self.draw_seed(), bounds));
+        let both = Selection::new(Row::new(source.clone(), by, 2));
+        let rows = [self.row_here(source.shifted(by).into())];
+        let margin = leave.margin().unwrap_or(Margin::None);
+        self.paste_blocks((&both, margin), &rows, options, |canvas, pasted| {
+            canvas.writable().sections().try_for_each(|(y, writable)| {
+                let cells = source.mask(canvas.chunk().pos().section(y)) & writable;
+                leave.paint(canvas, y, &(cells - pasted.section(y)), context)
+            })
+        })?;
+        if source.clip().entities() > 0 {
+            self.remove_entities(&source)?;
+        }
+        self.paste_entities_of(&rows, options)
+    }
+
     /// `covered` holds the blocks of all the rows.
     fn paste_rows(&mut self, covered: &Selection, rows: &[Row], options: Paste) -> Result<()> {
+        self.paste_blocks((covered, Margin::None), rows, options, |_, _| Ok(()))?;
+        self.paste_entities_of(rows, options)
+    }
+
+    /// `finish` is given each canvas with the positions that were pasted.
+    fn paste_blocks(
+        &mut self,
+        (covered, margin): (&Selection, Margin),
+        rows: &[Row],
+        options: Paste,
+        finish: impl Fn(&mut Canvas<'_>, &ChunkMask) -> Result<()> + Sync,
+    ) -> Result<()> {
         let (version, mut lacking) = (self.world().version(), FxHashSet::default());
         for Row { first, .. } in rows {
             let clip = first.clip();
@@ -70,8 +108,8 @@ impl Transaction<'_> {
             "blocks left out, as {version} lacks them ({})",
             names(lacking.iter().copied(), version)
         );
-        self.paint(covered, |canvas| {
-            let column = column(canvas);
+        self.paint_within(covered, margin, |canvas| {
+            let (column, mut pasted) = (column(canvas), ChunkMask::default());
             for copy in rows.iter().flat_map(|row| row.copies_in(column)) {
                 let (mut written, mut sections) = (ChunkMask::default(), BTreeMap::new());
                 for (y, writable) in canvas.writable().sections() {
@@ -97,9 +135,13 @@ impl Transaction<'_> {
                     sections.insert(y, blocks);
                 }
                 paste_extras(canvas, &copy, &written, &sections)?;
+                pasted = if pasted.is_empty() { written } else { &pasted | &written };
             }
-            Ok(())
-        })?;
+            finish(canvas, &pasted)
+        })
+    }
+
+    fn paste_entities_of(&mut self, rows: &[Row], options: Paste) -> Result<()> {
         let mut with_entities =
             rows.iter().filter(|row| options.including.entities && row.first.clip().entities() > 0);
         with_entities.try_for_each(|row| self.paste_entities(row))

@@ -1,6 +1,7 @@
 //! Playing the entries of a history, and entering what that changes.
 
 use super::Editor;
+use crate::block_log::ReplayRecords;
 use crate::cassette::{Cassette, Frames};
 use crate::history::{Step, check_room};
 use crate::outcome::Tally;
@@ -10,6 +11,7 @@ use crate::synchronizer::ChunkLocks;
 use crate::{ConflictPolicy, Error, FileChange, Outcome, Replayed, Rescue, Result, Way, isolated};
 use chunkwright_geom::Bounds;
 use chunkwright_world::Progress;
+use std::time::UNIX_EPOCH;
 
 impl Editor {
     /// Whether a builder has anything to undo or redo.
@@ -38,7 +40,7 @@ impl Editor {
     fn play<E: From<Error>>(
         &self,
         builder: &str,
-        ReplayOptions { way, entries: filter, policy, zones }: ReplayOptions<'_>,
+        ReplayOptions { way, entries: filter, policy, zones, requester }: ReplayOptions<'_>,
         locks: &ChunkLocks<'_>,
         progress: &Progress,
         keep: impl FnOnce(&[Rescue]) -> Result<Vec<FileChange>, E>,
@@ -89,7 +91,8 @@ impl Editor {
 
         let (mut net, mut tally, mut played) = (Frames::default(), Tally::default(), Vec::new());
         let mut rescued = Vec::new();
-        for (entry, replay) in entries.iter().zip(replays) {
+        let mut logged = ReplayRecords::new(&self.world, requester.command, progress);
+        for ((entry, replay), (original, ..)) in entries.iter().zip(replays).zip(&opened) {
             let (file, spool) = self.journal.cassette_store.blank();
             let mut recorder = Recorder::new(&self.world, &net, spool);
             let left_alone = replay.record(&mut recorder, Some(locks), progress)?;
@@ -100,6 +103,14 @@ impl Editor {
             tally.add(left_alone);
             rescued.extend(replay.rescued.finish(self.world.version())?);
             let insisted = policy != ConflictPolicy::Spare;
+            if way == Way::Undo
+                && !requester.moderates
+                && self.journal.memory().history.rollbacks.plays_changes(entry.number)
+            {
+                logged.add_all(&recorder.frames)?;
+            } else if insisted {
+                logged.add_overwritten(&recorder.frames, &original.frames, way)?;
+            }
             let cassette = Cassette::seal(recorder.spool, recorder.frames, insisted)?;
             net.append(&cassette.frames);
             played.push((file, cassette, entry));
@@ -117,6 +128,13 @@ impl Editor {
                 memory.enter_cassette(&self.world, &self.journal.cassette_store, file, cassette);
             let (entry, original) = (entry.number, entry.original);
             memory.enter(builder, Step::Played { way, entry, cassette, original });
+            if way == Way::Redo {
+                let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+                memory.enter("", Step::Redone { entry, time });
+            }
+        }
+        if !logged.records.is_empty() {
+            memory.enter_records(requester.builder, logged.records);
         }
         self.announce(Some(builder), &net, self.sync_threshold.for_frames(&net));
         let bounds = entries.iter().filter_map(|entry| entry.bounds).reduce(Bounds::union);

@@ -37,6 +37,11 @@ pub(crate) enum Step {
     Logged(Vec<LogRecord>),
     /// The block log's database has all records so far, up to this id. It belongs to no builder.
     Indexed(u64),
+    /// The second since 1970 in which an entry was last redone. It belongs to no builder.
+    Redone {
+        entry: u64,
+        time: u64,
+    },
 }
 
 impl Step {
@@ -57,6 +62,7 @@ impl Step {
             Self::Covered(covered) => is_sound(&covered.entry),
             Self::Logged(records) => records.iter().all(|record| is_plausible_number(record.id)),
             Self::Replaced(stacks) => stacks.entries().all(is_sound),
+            Self::Redone { time, .. } => *time < YEAR_9999,
             Self::Unlisted(cassette) => fits(*cassette),
             Self::FilesChanged(number) | Self::Indexed(number) => is_plausible_number(*number),
         }

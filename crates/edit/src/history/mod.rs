@@ -45,6 +45,8 @@ pub(crate) struct UserHistory {
     /// Undone edits that later ones still cover, each with its builder.
     covered: Vec<(String, Covered)>,
     pub(crate) rollbacks: Rollbacks,
+    /// When entries were last redone, by number.
+    redone: BTreeMap<u64, u64>,
     /// The records of the block log that its database may lack, by id.
     pub(crate) records: BTreeMap<u64, LogRecord>,
     /// The highest id that a record has had.
@@ -96,6 +98,7 @@ impl UserHistory {
                 self.records.extend(records.iter().map(|record| (record.id, record.clone())));
                 self.last_record = records.iter().map(|it| it.id).fold(self.last_record, u64::max);
             }
+            Step::Redone { entry, time } => drop(self.redone.insert(*entry, *time)),
             Step::Indexed(id) => {
                 self.records = self.records.split_off(&(id + 1));
                 self.last_record = self.last_record.max(*id);
@@ -109,6 +112,11 @@ impl UserHistory {
         let mut entries = Vec::from_iter(covered.map(|(_, it)| it.entry.clone()));
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.number));
         entries
+    }
+
+    /// An entry with the time of its last redo, if it has had one.
+    pub(crate) fn as_last_made(&self, entry: &Entry) -> Entry {
+        Entry { made: *self.redone.get(&entry.number).unwrap_or(&entry.made), ..entry.clone() }
     }
 
     /// Who has rolled back the entry with this number, unless that was undone or restored since.
@@ -144,11 +152,12 @@ impl UserHistory {
 
     /// Drops what was remembered only for entries that are gone.
     fn forget_unneeded(&mut self) {
-        if self.covered.is_empty() && self.rollbacks.0.is_empty() {
+        if self.covered.is_empty() && self.rollbacks.0.is_empty() && self.redone.is_empty() {
             return;
         }
         let numbers = BTreeSet::from_iter(self.entries().map(|entry| entry.number));
         self.covered.retain(|(_, covered)| covered.by.iter().any(|it| numbers.contains(it)));
+        self.redone.retain(|number, _| numbers.contains(number));
         self.rollbacks.0.retain(|(_, it)| it.entry.is_none_or(|entry| numbers.contains(&entry)));
     }
 
@@ -173,7 +182,9 @@ impl UserHistory {
             Step::Indexed(self.last_record),
             Step::Logged(self.records.values().cloned().collect()),
         ];
-        held.chain(covered).chain(rollbacks).chain(shared.map(|it| (String::new(), it))).collect()
+        let redone = self.redone.iter().map(|(&entry, &time)| Step::Redone { entry, time });
+        let shared = redone.chain(shared).map(|step| (String::new(), step));
+        held.chain(covered).chain(rollbacks).chain(shared).collect()
     }
 
     /// Gives cassettes their new addresses.

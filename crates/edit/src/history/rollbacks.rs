@@ -44,6 +44,11 @@ impl Rollbacks {
         self.0.iter().any(|(_, it)| it.entry == Some(entry) && it.clicks.is_none())
     }
 
+    /// Whether the entry with this number is a rollback, a restore or an undo of clicks.
+    pub(crate) fn plays_changes(&self, entry: u64) -> bool {
+        self.0.iter().any(|(_, it)| it.entry == Some(entry))
+    }
+
     pub(super) fn add(&mut self, builder: &str, rollback: Rollback) {
         self.0.push((builder.to_owned(), rollback));
         let is_idle = |(owner, it): &(String, Rollback)| owner == builder && it.entry.is_none();

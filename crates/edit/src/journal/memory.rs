@@ -109,10 +109,15 @@ impl Memory {
         self.unsaved.since.get_or_insert_with(Instant::now);
     }
 
+    /// The id that a record would get now.
+    pub(crate) fn next_record(&self) -> u64 {
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        now.max(self.history.last_record + 1)
+    }
+
     /// Adds the records of one click or command to the block log, and gives them their ids.
     pub(crate) fn enter_records(&mut self, builder: &str, mut records: Vec<LogRecord>) {
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        let first = now.max(self.history.last_record + 1);
+        let first = self.next_record();
         for (part, record) in (0..).zip(&mut records) {
             (record.id, record.part) = (first + u64::from(part), part);
             (record.builder, record.after_entry) = (builder.to_owned(), self.history.last_entry);

@@ -14,10 +14,6 @@ impl Patch {
         positions.sections().map(|(y, cells)| (chunk.section(y), cells.clone())).collect()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub(crate) fn sections(&self) -> impl Iterator<Item = (SectionPos, &SectionMask)> {
         self.0.iter().map(|(&section, cells)| (section, &**cells))
     }

@@ -62,6 +62,20 @@ pub struct ReplayOptions<'a> {
     pub policy: ConflictPolicy,
     /// It is refused whole if it would change anything that this does not allow.
     pub zones: Option<&'a Permit>,
+    /// Who asks for it, for the block log.
+    pub requester: Requester<'a>,
+}
+
+/// Who asks for an undo or a redo, and how.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Requester<'a> {
+    /// Their key.
+    pub builder: &'a str,
+    /// The command, as it was typed.
+    pub command: &'a str,
+    /// Whether they may take back others' work. If not, their rollbacks are all of their own work,
+    /// and undoing one is new work of theirs.
+    pub moderates: bool,
 }
 
 /// One undo or redo. It goes from the `after` of its frames to their `before`.

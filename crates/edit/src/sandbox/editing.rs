@@ -68,7 +68,7 @@ impl Sandboxed {
             Ok((key.clone(), self.piece(&recorder, key, written_in(key, height), height)?))
         };
         let pieces = keys.par_iter().map(piece).collect::<Result<_>>()?;
-        self.add(pieces, relit, budget, max_size)?;
+        self.add(job.builder, pieces, relit, budget, max_size)?;
 
         editor.announce(Some(job.builder), &recorder.frames, strategy);
         // A block that was set to what the world has there may hide one of a lower sandbox.
@@ -110,6 +110,7 @@ impl Sandboxed {
     /// Adds pieces in place of any at their keys: all of them or, after an error, none.
     fn add(
         &self,
+        builder: &str,
         mut pieces: BTreeMap<Key, Piece>,
         relit: BTreeSet<Key>,
         budget: Option<u64>,
@@ -141,7 +142,10 @@ impl Sandboxed {
         *spool = home;
         let mut state = contents.state.write();
         if !changed.is_empty() || !relit.is_empty() {
-            contents.stacks.lock().push(Revision::of(&state, changed), max_size);
+            contents
+                .stacks
+                .lock()
+                .push(Revision::of(Some(builder.into()), &state, changed), max_size);
         }
         state.pieces.extend(pieces);
         state.relit.extend(relit);
@@ -168,7 +172,7 @@ impl Editor {
             if was_committed {
                 *stacks = Default::default();
             } else if !keys.is_empty() {
-                stacks.push(Revision::of(&state, keys.clone()), ByteSize(u64::MAX));
+                stacks.push(Revision::of(None, &state, keys.clone()), ByteSize(u64::MAX));
             }
             *state = State { draft: state.draft.take(), is_unsaved: true, ..State::default() };
             *spool = Spool::new(Spill::Temporary);

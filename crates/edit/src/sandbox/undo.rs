@@ -1,4 +1,5 @@
-//! Undo and redo in a sandbox. It has one history, whoever edits it.
+//! Undo and redo in a sandbox. It has one history, whoever edits it. A guest can play only their own
+//! changes.
 
 use super::piece::Piece;
 use super::{Sandbox, State};
@@ -22,14 +23,17 @@ pub(super) struct Stacks {
 /// What some records of a sandbox were before a change.
 #[derive(Clone, Debug)]
 pub(super) struct Revision {
+    /// The key or UUID of whoever made the change. A clearing has none.
+    builder: Option<String>,
     pieces: Vec<(Key, Option<Piece>)>,
     relit: BTreeSet<Key>,
 }
 
 impl Revision {
-    pub(super) fn of(state: &State, keys: Vec<Key>) -> Self {
+    pub(super) fn of(builder: Option<String>, state: &State, keys: Vec<Key>) -> Self {
         let pieces = keys.into_iter().map(|key| (state.pieces.get(&key).cloned(), key));
         Self {
+            builder,
             pieces: pieces.map(|(piece, key)| (key, piece)).collect(),
             relit: state.relit.clone(),
         }
@@ -45,7 +49,7 @@ impl Revision {
 
     /// Puts it back, and gives what it has displaced.
     fn restore(self, state: &mut State) -> Self {
-        let displaced = Self::of(state, self.keys());
+        let displaced = Self::of(self.builder.clone(), state, self.keys());
         for (key, piece) in self.pieces {
             match piece {
                 Some(piece) => state.pieces.insert(key, piece),
@@ -80,17 +84,24 @@ impl Stacks {
 }
 
 impl Editor {
-    /// Undoes or redoes the last `count` changes of a sandbox, and says how many there were.
+    /// Undoes or redoes the last `count` changes of a sandbox, and says how many there were. For
+    /// a `guest`, given by key and UUID, it stops at the first change that is not theirs.
     pub fn replay_in_sandbox(
         &self,
         sandbox: &Sandbox,
         way: Way,
         count: usize,
+        guest: Option<&[String]>,
         progress: &Progress,
     ) -> Result<usize> {
         let contents = &sandbox.0;
+        let may_play = |it: &&Revision| {
+            guest.is_none_or(|names| it.builder.as_ref().is_some_and(|it| names.contains(it)))
+        };
+        let playable =
+            |stack: &[Revision]| stack.iter().rev().take(count).take_while(may_play).count();
         let next = |stack: &[Revision]| {
-            Vec::from_iter(stack.iter().rev().take(count).flat_map(Revision::keys))
+            Vec::from_iter(stack.iter().rev().take(playable(stack)).flat_map(Revision::keys))
         };
         self.synchronizer.run(None, progress, |locks| {
             let keys = next(contents.stacks.lock().of(way)[0]);
@@ -98,7 +109,7 @@ impl Editor {
             let _spool = contents.spool.lock();
             let (mut state, mut stacks) = (contents.state.write(), contents.stacks.lock());
             let [from, to] = stacks.of(way);
-            let (keys, played) = (next(from), count.min(from.len()));
+            let (keys, played) = (next(from), playable(from));
             to.extend(from.drain(from.len() - played..).rev().map(|it| it.restore(&mut state)));
             drop((state, stacks));
             self.show_sandbox(sandbox, keys);

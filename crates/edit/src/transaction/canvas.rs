@@ -3,7 +3,8 @@
 use super::ZoneBounds;
 use crate::cassette::{Effect, Frame};
 use crate::entity_buffer::EntityBuffer;
-use crate::mask::{MaskContext, Patch};
+use crate::join::OpenJoins;
+use crate::mask::MaskContext;
 use crate::outcome::{Lacking, Tally};
 use crate::recorder::Recorder;
 use crate::{Block, Mask, Result};
@@ -27,7 +28,7 @@ pub struct Canvas<'a> {
     pub(super) writer: ChunkWriter<'a>,
     pub(crate) tally: &'a mut Tally,
     /// The blocks that were placed with their connections left open.
-    pub(super) to_join: ChunkMask,
+    pub(crate) to_join: ChunkMask,
     pub(crate) recorder: &'a Recorder<'a>,
     pub(crate) seed: Seed,
     /// Its entities, once they have been asked for.
@@ -41,7 +42,7 @@ pub struct Canvas<'a> {
 pub(super) struct Painted {
     pub(super) frames: Vec<(Key, Frame)>,
     pub(super) bounds: Option<Bounds>,
-    pub(super) to_join: Patch,
+    pub(super) to_join: Option<OpenJoins>,
 }
 
 impl<'a> Canvas<'a> {
@@ -236,7 +237,7 @@ impl<'a> Canvas<'a> {
     pub(super) fn finish(mut self, record: &Record) -> Result<Painted> {
         let (key, chunk, recorder, selected) =
             (self.key, self.chunk(), self.recorder, self.selected);
-        let to_join = Patch::of(key.chunk, &self.to_join);
+        let to_join = OpenJoins::of(&self)?;
         let entity_buffer = self.entity_buffer.take();
         if let Some(entity_buffer) = &entity_buffer {
             self.writer.set_inline_entities(entity_buffer.inline());

@@ -70,7 +70,7 @@ impl<'a> Transaction<'a> {
         for Painted { frames, bounds, to_join } in painted {
             self.bounds = self.bounds.into_iter().chain(bounds).reduce(Bounds::union);
             self.recorder.push(frames);
-            placed.extend(Some(to_join).filter(|patch| !patch.is_empty()));
+            placed.extend(to_join);
         }
         if placed.is_empty() { Ok(()) } else { self.join_placed(&placed) }
     }

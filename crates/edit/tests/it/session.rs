@@ -73,7 +73,13 @@ impl Session {
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            ReplayOptions { way: Way::Undo, entries: Latest(count), policy, zones: None },
+            ReplayOptions {
+                way: Way::Undo,
+                entries: Latest(count),
+                policy,
+                zones: None,
+                requester: Default::default(),
+            },
             progress,
             |_| Ok(Vec::new()),
         )
@@ -89,7 +95,13 @@ impl Session {
     ) -> Result<Replayed> {
         self.replay(
             builder,
-            ReplayOptions { way: Way::Redo, entries: Latest(count), policy, zones: None },
+            ReplayOptions {
+                way: Way::Redo,
+                entries: Latest(count),
+                policy,
+                zones: None,
+                requester: Default::default(),
+            },
             progress,
             |_| Ok(Vec::new()),
         )
@@ -97,7 +109,13 @@ impl Session {
 
     /// Undoes or redoes, and saves.
     pub(crate) fn play(&self, way: Way, entries: EntryFilter) -> Result<Replayed> {
-        let options = ReplayOptions { way, entries, policy: ConflictPolicy::Spare, zones: None };
+        let options = ReplayOptions {
+            way,
+            entries,
+            policy: ConflictPolicy::Spare,
+            zones: None,
+            requester: Default::default(),
+        };
         let replayed =
             self.replay(BUILDER, options, &Progress::default(), |_| Ok::<_, Error>(Vec::new()))?;
         self.save().map(|()| replayed)

@@ -196,6 +196,7 @@ fn overwritten_work_that_cannot_come_back_is_rescued() {
         entries: chunkwright_edit::EntryFilter::Latest(1),
         policy: Spare,
         zones: None,
+        requester: Default::default(),
     };
     let keep = |clips: &[chunkwright_edit::Rescue]| {
         rescued = clips.len();

@@ -23,6 +23,7 @@ mod frame;
 mod library;
 mod noise;
 mod parser;
+mod sources;
 mod tokens;
 
 pub use self::environment::{Environment, NO_ID};
@@ -32,6 +33,7 @@ pub use self::error::{
 pub use self::evaluator::Evaluator;
 use self::evaluator::{Call, Step};
 pub use self::frame::Frame;
+pub use self::sources::Sources;
 use crate::Seed;
 
 /// A parsed formula. Threads share it, and each runs it through an [`Evaluator`] of its own.

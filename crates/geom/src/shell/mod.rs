@@ -82,6 +82,10 @@ impl Shape for Shell {
     fn is_slow_to_count(&self) -> bool {
         self.0.is_slow_to_count()
     }
+
+    fn mask_cost(&self) -> usize {
+        self.0.mask_cost()
+    }
 }
 
 /// The shell of any shape but a cuboid.
@@ -133,5 +137,10 @@ impl Shape for Border {
 
     fn is_slow_to_count(&self) -> bool {
         true
+    }
+
+    /// It reads the rows within its reach of the section.
+    fn mask_cost(&self) -> usize {
+        (1 + self.padding.radius().max(self.margin.radius()) as usize / 8).pow(2)
     }
 }

@@ -100,9 +100,15 @@ pub(super) fn queue_click(
                 &context.dimension,
                 built,
             );
-            // The creative menu has the plain ones. The player may have left by now.
+            // The creative menu has the plain ones, and a sandbox takes nothing out of the world.
+            // The player may have left by now.
+            let is_real = matches!(context.entered(), Ok(None));
             let taken = Vec::from_iter(
-                effect.iter().flat_map(|it| &it.taken).filter(|it| !is_plain(it)).cloned(),
+                effect
+                    .iter()
+                    .flat_map(|it| &it.taken)
+                    .filter(|it| is_real && !is_plain(it))
+                    .cloned(),
             );
             if let Some(uuid) =
                 actions.building.uuid_of(id, actions.players).filter(|_| !taken.is_empty())

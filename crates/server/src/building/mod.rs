@@ -132,7 +132,9 @@ enum Refusal {
     Unsupported { version: DataVersion, what: String },
     #[error("This {0} has data that cannot be carried over, so it stays where it is.")]
     Immovable(String),
-    #[error("That place is part of a sandbox. `//sandbox enter` has you build in one by hand.")]
+    #[error(
+        "That place is part of a sandbox or a preview. `//sandbox enter` has you build in a sandbox, and `/co cancel` ends a preview."
+    )]
     Sandboxed,
     #[error("You can no longer edit the sandbox that you entered. `//sandbox exit` leaves it.")]
     SandboxLost,

@@ -123,6 +123,7 @@ impl Commands<'_> {
     pub(crate) fn start_next(&mut self, builder: &BuilderId) {
         let sessions = &mut *self.sessions;
         let hosted = builder.player(self.players).map(|it| sandboxes::hosted_for(sessions, it));
+        let names_in_use = sandboxes::all_shared(sessions).map(|it| it.2.clone()).collect();
         let Some(state) = sessions.builders.get_mut(builder) else { return };
         // A command must find the drafts as earlier sessions and commands have left them.
         let is_about_drafts =
@@ -143,7 +144,11 @@ impl Commands<'_> {
         };
         let (arenas, sandboxes) = (
             self.arenas.clone(),
-            Sandboxes { hosted: hosted.unwrap_or_default(), ..state.sandboxes.handles() },
+            Sandboxes {
+                hosted: hosted.unwrap_or_default(),
+                names_in_use,
+                ..state.sandboxes.handles()
+            },
         );
         let (online, registry) = (self.players.online(), sessions.registry);
         let prepare = move |session: Option<Session>, editor: &Editor| {

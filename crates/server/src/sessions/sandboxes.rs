@@ -54,7 +54,7 @@ impl OwnedSandboxes {
     pub(super) fn handles(&self) -> Sandboxes {
         let shared = self.shared.iter().map(|(name, it)| (name.clone(), it.sandbox.clone()));
         let (private, preview) = (self.private.clone(), self.preview.clone());
-        Sandboxes { private, shared: shared.collect(), preview, hosted: BTreeMap::new() }
+        Sandboxes { private, shared: shared.collect(), preview, ..Sandboxes::default() }
     }
 
     /// Brings their drafts up to date, in the background.

@@ -4,6 +4,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_geom::{Axis, BlockPos, Bounds, Seed};
 use chunkwright_world::{Progress, Result, View};
 
+use super::preloaded::Preloaded;
 use super::{Footprint, Materials, felling, plants};
 use crate::class::PlantPart;
 use crate::ground::class;
@@ -26,6 +27,7 @@ pub fn clearance(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Plan> {
+    let view = &Preloaded::around(footprint, view)?;
     let mut draft = PlanBuilder::new(view, progress);
     let touched = cut(&mut draft, footprint, height, seed)?;
     felling::fell(&mut draft, touched)?;

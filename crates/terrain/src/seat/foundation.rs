@@ -3,6 +3,7 @@
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Progress, Result, View};
 
+use super::preloaded::Preloaded;
 use super::{Footprint, Materials, felling, plants};
 use crate::ground::class;
 use crate::plan::PlanBuilder;
@@ -27,6 +28,7 @@ pub fn foundation(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Plan> {
+    let view = &Preloaded::around(footprint, view)?;
     let mut draft = PlanBuilder::new(view, progress);
     let skirt = Skirt { width: footprint.skirt(), cuts: false, seed };
     let trees = skirt.lay(&mut draft, footprint.plate())?;

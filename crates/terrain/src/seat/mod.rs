@@ -4,10 +4,12 @@
 mod clearance;
 pub(crate) mod felling;
 mod footprint;
+mod forest;
 mod foundation;
 pub(crate) mod logs;
 mod materials;
 pub(crate) mod plants;
+mod preloaded;
 mod settle;
 
 pub use clearance::clearance;

@@ -30,8 +30,8 @@ pub(super) fn remove(draft: &mut PlanBuilder<'_>, pos: BlockPos) -> Result<()> {
 
 fn find_loose(draft: &PlanBuilder<'_>, changed: BlockPos, loose: &mut Vec<BlockPos>) -> Result<()> {
     for pos in Direction::ALL.map(|side| changed.step(side)) {
-        if draft.plan.get(pos).is_none()
-            && let Some(plant) = draft.before.block(pos)?
+        if let Some(plant) = draft.before.block(pos)?.filter(|&it| PlantPart::needs_support(it))
+            && draft.plan.get(pos).is_none()
             && !is_held(draft, pos, plant)?
             && is_held(draft.before, pos, plant)?
         {

@@ -4,6 +4,7 @@ use chunkwright_geom::{Axis, Bounds, Seed};
 use chunkwright_world::{Progress, Result, View};
 
 use super::foundation::Baseplate;
+use super::preloaded::Preloaded;
 use super::{Footprint, Materials, clearance, felling, plants};
 use crate::Plan;
 use crate::class::PlantPart;
@@ -25,6 +26,7 @@ pub fn settle(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Plan> {
+    let view = &Preloaded::around(footprint, view)?;
     let materials = &Materials::suiting(view, footprint.centre())?;
     let mut draft = PlanBuilder::new(view, progress);
     let skirt = Skirt { width: footprint.skirt(), cuts: true, seed };

@@ -55,6 +55,11 @@ impl Summon {
         self.block
     }
 
+    /// Its saved data, which has no UUID.
+    pub fn into_data(self) -> Compound {
+        self.data
+    }
+
     /// Adds it, unless its chunk is missing or may not be changed.
     pub fn apply(&self, edit: &mut Transaction<'_>) -> Result<()> {
         let anchor = Canvas::entity_anchor(&self.data, self.block.chunk(), edit.height()?);

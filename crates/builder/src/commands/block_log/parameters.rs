@@ -81,6 +81,7 @@ impl Parameters {
         for name in &self.builders {
             cx.unknown_builder(name)?.map_or(Ok(()), Err)?;
             let (key, uuid) = Roster::identify(cx.editor.world(), name)?;
+            builders.extend(Roster::minions_of(cx.editor.world(), &key)?);
             builders.extend([key].into_iter().chain(uuid).map(|it| it.to_string()));
         }
         Ok(LogFilter {

@@ -4,7 +4,8 @@ use chunkwright_edit::{ConflictPolicy, EntryFilter, LogFilter, Way};
 
 use super::parameters::{Parameters, Radius, parameters};
 use crate::Reply;
-use crate::commands::history::undo_own;
+use crate::access::Roster;
+use crate::commands::history::{OTHERS_HISTORY, undo_own};
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::{About, Command};
@@ -29,7 +30,10 @@ pub(super) fn commands() -> [Command; 5] {
             .example(&["//set lava,glass", "/co rollback u:console t:1h r:#we i:lava"])
             .runs(parameters(PARAMETERS), |cx, parameters| start(cx, parameters, Way::Undo)),
         named("/co|/coreprotect restore|rs")
-            .summary("Makes changes again that a rollback has taken back, as one edit.")
+            .summary(
+                "Makes changes again that a rollback has taken back, as one edit. It always needs \
+                 `chunkwright.others.history`.",
+            )
             .edits()
             .example(&["//set glass", "/co rollback t:1h r:#we", "/co restore t:1h r:#we"])
             .runs(parameters(PARAMETERS), |cx, parameters| start(cx, parameters, Way::Redo)),
@@ -52,6 +56,8 @@ pub(super) fn commands() -> [Command; 5] {
             }),
         named("/co|/coreprotect undo")
             .summary("Undoes your last rollback or restore.")
+            .edits()
+            .never_in_sandbox()
             .example(&["/co rollback t:1h r:#we", "/co undo"])
             .runs((), |cx, ()| {
                 let entry = cx.editor.last_rollback(cx.session.key().as_str());
@@ -74,10 +80,14 @@ fn start(cx: &mut Context<'_>, mut parameters: Parameters, way: Way) -> Result<R
         return Err(CommandError::new("commands, rights and pages are only for a lookup"));
     }
     parameters.radius.get_or_insert(Radius::Around(DEFAULT_RADIUS, None));
-    let (filter, own) = (parameters.filter(cx)?, cx.session.keys());
-    if filter.builders.is_empty() || filter.builders.iter().any(|it| !own.contains(it)) {
-        let allowed =
-            cx.session.privileges.require("chunkwright.others.history", "taking back others' work");
+    let (mut filter, own) = (parameters.filter(cx)?, cx.session.keys());
+    let own = [own, Roster::minions_of(cx.editor.world(), cx.session.key())?].concat();
+    if way == Way::Redo {
+        // Else a builder could bring back what an operator has rolled back.
+        let allowed = cx.session.privileges.require(OTHERS_HISTORY, "a restore");
+        allowed.map_err(|it| it.help("`/co undo` undoes your own rollback"))?;
+    } else if filter.builders.is_empty() || filter.builders.iter().any(|it| !own.contains(it)) {
+        let allowed = cx.session.privileges.require(OTHERS_HISTORY, "taking back others' work");
         allowed.map_err(|it| it.help(format!("`u:{}` picks your own", cx.session.name())))?;
     }
     // A count is what a preview would change, without showing it.
@@ -91,6 +101,7 @@ fn start(cx: &mut Context<'_>, mut parameters: Parameters, way: Way) -> Result<R
         ));
     }
     end_preview(cx)?;
+    filter.time.end = filter.time.end.min(cx.editor.end_of_log());
     let reply =
         cx.in_sandbox(&SandboxId::Preview, |cx| play(cx, &filter, way))?.with("preview", true);
     if is_count {

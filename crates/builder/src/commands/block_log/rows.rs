@@ -34,7 +34,9 @@ pub(super) fn row(logged: &Logged, roster: &Roster) -> Row {
         Action::Command => format!("ran `{}`", text.as_deref().unwrap_or_default()),
         Action::Rights => format!("changed rights: {}", text.as_deref().unwrap_or_default()),
     };
-    let mut line = format!("{}  {builder} {deed}", local_time(time));
+    let owner = logged.builder.parse().ok().and_then(|key| roster.owner_of(&key));
+    let whose = owner.map(|owner| format!(", a minion of {owner},")).unwrap_or_default();
+    let mut line = format!("{}  {builder}{whose} {deed}", local_time(time));
     if !items.is_empty() {
         let items =
             Vec::from_iter(items.iter().map(|(id, count)| format!("{count:+} {}", bare(id))));
@@ -44,7 +46,10 @@ pub(super) fn row(logged: &Logged, roster: &Roster) -> Row {
         Action::Rights => String::new(),
         _ => format!(" at {position}"),
     };
-    if let Some((command, (_, is_undone))) = text.as_ref().zip(*entry) {
+    let is_undone = entry.is_some_and(|it| it.1);
+    if let Some(command) =
+        text.as_ref().filter(|_| !matches!(action, Action::Command | Action::Rights))
+    {
         line += &format!(" by `{command}`{}", if is_undone { " (undone)" } else { "" });
     }
     let items = items.iter().map(|(id, count)| json!({"item": id, "count": count}));
@@ -60,7 +65,7 @@ pub(super) fn row(logged: &Logged, roster: &Roster) -> Row {
         .with("lines", lines)
         .with("command", text)
         .with("entry", entry.map(|it| it.0))
-        .with("undone", entry.is_some_and(|it| it.1))
+        .with("undone", is_undone)
 }
 
 /// As `a:` takes it.

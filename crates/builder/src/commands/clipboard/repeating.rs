@@ -89,7 +89,7 @@ pub(super) fn revolve() -> Command {
         )
 }
 
-/// Pastes a selection `count` times, each a `step` further on, after putting `leave` in its place.
+/// Pastes a selection `count` times, each a `step` further on. With `leave` it is moved one step.
 fn repeat(
     cx: &mut Context<'_>,
     chosen: Chosen,
@@ -110,11 +110,13 @@ fn repeat(
     let reply = cx.edit(|edit| {
         let copied = edit.copy(&selection, wanted.mask(), BlockPos::default(), wanted.including)?;
         left_out = copied.entities_left_out;
-        leave.map(|leave| edit.remove_source(&copied.clip, leave, true)).transpose()?;
-        Ok(edit.paste(
-            Row::new(Placement::in_place(copied.clip).shifted(step), step, count),
-            options,
-        )?)
+        Ok(match leave {
+            Some(leave) => edit.move_copied(copied.clip, step, leave, options),
+            None => edit.paste(
+                Row::new(Placement::in_place(copied.clip).shifted(step), step, count),
+                options,
+            ),
+        }?)
     })?;
     let reply = with_entities_left_out(left_out, reply);
     Ok(match shifted {

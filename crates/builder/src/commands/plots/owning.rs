@@ -58,7 +58,7 @@ pub(super) fn commands() -> [Command; 6] {
                 cx.editor.zones().change(|zones| Ok::<_, CommandError>(zones.remove(&plot.zone_name())))?;
                 let gave_up = cx.unless_dry_run("Gave up", "Would give up");
                 let reply = cx.log_rights(reply.after(format_args!("{gave_up} plot {plot}.")))?;
-                Ok(reply.and(Reply::new("`/plot claim` and then `//undo` bring it back.")))
+                Ok(reply.and(Reply::new("Your `//undo` brings back its blocks, but not its owner or whom they trusted.")))
             }),
     ]
 }

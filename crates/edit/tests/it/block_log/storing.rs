@@ -98,7 +98,8 @@ fn a_purge_takes_only_older_records_and_a_dry_run_only_counts_them() {
 
 #[test]
 fn a_damaged_or_newer_database_is_named_and_holds_up_no_click() {
-    let damages: [(fn(&mut Vec<u8>), _); 2] =
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(Damage, _); 2] =
         [(|file| file[..16].fill(7), "not a database"), (|file| file[63] = 9, "newer")];
     for (damage, cause) in damages {
         let dir = flat(0..=0);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use chunkwright_blocks::BlockState;
-use chunkwright_chunk::{Chunk, ChunkWriter, Entities, Fault, Layer, Record};
+use chunkwright_chunk::{Chunk, ChunkWriter, Entities, Fault, Layer, Record, Section};
 use chunkwright_convert::{Converter, Losses, reset_foreign_times};
 use chunkwright_fs::Disk;
-use chunkwright_geom::{BlockPos, ChunkPos, Height};
+use chunkwright_geom::{BlockPos, ChunkPos, Height, SectionPos};
 use chunkwright_world::{DimensionId, Key, Notes, Progress, Result, View, World};
 
 use super::planner::{Decision, Land, SitePlanner, memoized};
@@ -111,5 +111,14 @@ impl View for BareLand<'_> {
     fn block(&self, pos: BlockPos) -> Result<Option<BlockState>> {
         let chunk = (self.generate)(pos.chunk())?.filter(|_| self.height.contains(pos.y));
         Ok(chunk.and_then(|chunk| chunk.block(pos).ok()))
+    }
+
+    fn sections(&self, wanted: &[SectionPos]) -> Result<Vec<Option<Section>>> {
+        let section = |at: &SectionPos| {
+            let chunk =
+                (self.generate)(at.chunk())?.filter(|_| self.height.sections().contains(&at.y));
+            Ok(chunk.and_then(|chunk| chunk.section(at.y).ok().cloned()))
+        };
+        wanted.iter().map(section).collect()
     }
 }
