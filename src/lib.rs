@@ -73,11 +73,10 @@
 //! All of this crate's documented API does, and so do the commands. The `chunkwright-*` crates are its parts:
 //! they change with any release, and none of their methods can be reached from here.
 
-// Only for the program in this package, which is a crate of its own.
+// Its name keeps it from clashing with another under `use chunkwright::*`.
 #[doc(hidden)]
-pub mod commands;
-#[doc(hidden)]
-pub mod config;
+#[path = "program/mod.rs"]
+pub mod __program;
 mod edit;
 mod error;
 mod grid;

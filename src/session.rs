@@ -1,13 +1,14 @@
 //! One builder at work.
 
 use std::collections::BTreeMap;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use chunkwright_builder as builder;
 use chunkwright_edit::Editor;
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{ChunkCache, DimensionId};
 
-use crate::commands::registry;
+use crate::__program::commands::registry;
 use crate::saving::Checkpoints;
 use crate::{Changer, Edit, Error, Mask, Position, Result, Selection, View, World};
 
@@ -118,6 +119,10 @@ impl<'w> Session<'w> {
 /// How far one command or edit has come.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(pub(crate) chunkwright_world::Progress);
+
+// Its locks guard only titles, which a panic cannot leave half written.
+impl UnwindSafe for Progress {}
+impl RefUnwindSafe for Progress {}
 
 impl Progress {
     /// The chunks dealt with so far.

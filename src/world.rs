@@ -23,13 +23,13 @@ pub struct World {
 impl World {
     /// Opens a world's folder, and holds its `session.lock` until it is dropped.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        crate::config::open(path.as_ref(), Access::Write).map(Self::of).map_err(Error)
+        crate::__program::config::open(path.as_ref(), Access::Write).map(Self::of).map_err(Error)
     }
 
     /// Opens a world as a sandbox: all works, but no lock is taken and nothing on disk changes,
     /// apart from the pictures that `//render` writes.
     pub fn dry_run(path: impl AsRef<Path>) -> Result<Self> {
-        crate::config::open(path.as_ref(), Access::Read).map(Self::of).map_err(Error)
+        crate::__program::config::open(path.as_ref(), Access::Read).map(Self::of).map_err(Error)
     }
 
     /// Starts a session at the spawn, with every permission. The name says whose history, clips and

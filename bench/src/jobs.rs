@@ -1,6 +1,6 @@
 //! What is timed.
 
-use crate::measure::Bench;
+use std::path::Path;
 
 /// One run of `chunkwright` on a square world whose lowest chunk is 0,0.
 #[derive(Clone, Debug)]
@@ -29,9 +29,9 @@ pub(crate) enum Work {
     Picture(&'static str),
 }
 
-pub(crate) fn all(bench: &Bench) -> Vec<Job> {
+pub(crate) fn all(corpus: &Path) -> Vec<Job> {
     let replace = |side| over(side, -64, 319, "replace stone andesite");
-    let schematic = bench.corpus.join("schematics/sponge2/large_schematic.schem");
+    let schematic = corpus.join("schematics/sponge2/large_schematic.schem");
     // Its origin lies 99, 228 and 19 blocks from its corner, so it fills 16 by 16 chunks.
     let load = format!("schem load \"{}\"\nat 99,228,19 paste\n", schematic.display());
     // A name that is no path lies in the world's own folder, which each run starts without.

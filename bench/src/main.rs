@@ -52,7 +52,7 @@ fn main() -> Result<()> {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     let mut results = Vec::new();
-    for job in jobs::all(&bench).into_iter().filter(|job| wanted(job.name)) {
+    for job in jobs::all(&bench.corpus).into_iter().filter(|job| wanted(job.name)) {
         let result = bench.run(&job).with_context(|| format!("in the job `{}`", job.name))?;
         let multiple = |seconds: f64| format!("{:.2}", seconds / result.floor);
         println!(

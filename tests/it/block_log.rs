@@ -68,10 +68,11 @@ fn what_a_forced_undo_overwrites_is_logged_and_can_be_rolled_back() {
     let world = World::flat();
     world.edit(&["--session", "eve", "/fill 0 -60 0 2 -60 0 stone"]);
     world.edit(&["--session", "ann", "/setblock 1 -60 0 diamond_block"]);
-    world.edit(&["--session", "eve", "//undo --force", "/setblock 40 -60 40 dirt"]);
+    world.edit(&["--session", "eve", "//undo --force", "/setblock 20 -60 20 dirt"]);
 
     let rows = world.last(&["/co lookup u:eve r:5"])["rows"].take();
-    let [row] = &rows.as_array().unwrap()[..] else { panic!("{rows}") };
+    let [row, undone @ ..] = &rows.as_array().unwrap()[..] else { panic!("{rows}") };
+    assert!(undone.iter().all(|row| row["undone"] == true), "{rows}");
     assert_eq!([&row["before"], &row["command"]], ["minecraft:diamond_block", "//undo --force"]);
     assert_eq!(world.last(&["--session", "eve", "//undo --hand"])["clicks"], 0);
     assert_eq!(world.last(&["/co rollback u:eve t:1h"])["changed"], 1);

@@ -105,3 +105,35 @@ fn a_selection_of_entities_without_blocks_is_copied_cut_and_moved() {
         world.edit(&["undo 2"]);
     }
 }
+
+#[test]
+fn what_a_move_or_a_cut_leaves_behind_keeps_no_items() {
+    for leave in ["^barrel", "chest", "^glass"] {
+        for (command, stacks) in [("//move 3 east", 1), ("//cut", 0)] {
+            let world = World::flat();
+            let reply = world.last(&[
+                r#"/setblock 0 -60 0 chest{Items:[{Slot:0b,id:"minecraft:diamond",count:3}]}"#,
+                "//pos 0,-60,0 0,-60,0",
+                &format!("{command} {leave}"),
+            ]);
+            assert!(!reply.to_string().contains("lost"), "{reply}");
+            let found = world.last(&["//sel world", "//find item diamond"]);
+            assert_eq!(found["count"], stacks, "{command} {leave}");
+        }
+    }
+}
+
+#[test]
+fn a_moved_fence_joins_the_one_that_is_left_behind() {
+    let world = World::flat();
+    world.edit(&[
+        "//pos 0,-60,0 1,-60,0",
+        "//set oak_fence[west=false]",
+        "//move 1 east oak_fence",
+    ]);
+    let land = world.overworld();
+    assert!(
+        land.block([0, -60, 0]).contains("east=true")
+            && land.block([1, -60, 0]).contains("west=true")
+    );
+}

@@ -1,6 +1,6 @@
 //! What holds for every command in the table, and what the commands that place blocks place.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::Command;
 use chunkwright_testkit::{Tree, nbt};
 use serde_json::json;

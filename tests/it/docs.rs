@@ -25,8 +25,10 @@ pub(crate) fn blocks(name: &str, language: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn the_reference_page_is_that_of_the_command_table() {
-    let (path, reference) =
-        (page("docs/reference/commands.md"), chunkwright::commands::registry().reference());
+    let (path, reference) = (
+        page("docs/reference/commands.md"),
+        chunkwright::__program::commands::registry().reference(),
+    );
     if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
         fs::write(&path, &reference).unwrap();
     }
@@ -148,4 +150,35 @@ fn the_json_and_config_examples_are_true() {
         run.stdout.lines().collect::<Vec<_>>(),
         blocks("docs/reference/shell.md", "json")[0]
     );
+}
+
+/// The anchor that a heading gets when the page is shown.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    let docs = chunkwright_testkit::files(page("docs")).into_keys().map(|it| page("docs").join(it));
+    let pages = docs.chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(page));
+    let mut count = 0;
+    for path in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&path).unwrap();
+        let prose =
+            String::from_iter(text.split("```").step_by(2).flat_map(|it| it.split('`').step_by(2)));
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap();
+                let mut headings = text.lines().filter_map(|line| line.strip_prefix('#'));
+                headings.any(|it| anchor(it.trim_start_matches('#')) == wanted)
+            };
+            assert!(target.exists() && (wanted.is_empty() || has_heading()), "{path:?}: {link}");
+            count += 1;
+        }
+    }
+    assert!(count > 300, "only {count} links were found");
 }

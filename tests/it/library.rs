@@ -150,3 +150,15 @@ fn an_error_can_cross_a_panic_boundary() {
     assert_eq!(std::panic::catch_unwind(|| error.message().len()).ok(), Some(2));
     assert_eq!(std::panic::catch_unwind(move || error.to_string()).ok().as_deref(), Some("no"));
 }
+
+/// This only has to compile.
+const _: () = {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    const fn has_auto_traits<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
+    has_auto_traits::<chunkwright::Block>();
+    has_auto_traits::<chunkwright::Error>();
+    has_auto_traits::<chunkwright::NewWorld>();
+    has_auto_traits::<chunkwright::Plan>();
+    has_auto_traits::<chunkwright::Progress>();
+    has_auto_traits::<chunkwright::Reply>();
+};

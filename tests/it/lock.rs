@@ -45,8 +45,8 @@ fn the_game_and_the_editor_keep_each_other_out() {
     };
     let stop = |mut game: Child| assert!(game.wait().unwrap().success());
 
-    let editor = chunkwright::config::open(world.path(), Access::Write).unwrap();
-    assert!(chunkwright::config::open(world.path(), Access::Write).is_err());
+    let editor = chunkwright::__program::config::open(world.path(), Access::Write).unwrap();
+    assert!(chunkwright::__program::config::open(world.path(), Access::Write).is_err());
     world.run("edit", &["history"]).fails(1, &["session.lock"]);
     if cfg!(target_os = "linux") {
         // As a copy of the folder does.

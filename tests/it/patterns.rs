@@ -148,8 +148,9 @@ fn a_wrong_word_is_pointed_at() {
         ("//generate stone -h y < -r sine(x)", "sine", "unknown function"),
         ("//calc 1 + x", "x", "unknown variable"),
     ] {
-        let error =
-            chunkwright::commands::registry().parse(line, "1.21.11".parse().unwrap()).unwrap_err();
+        let error = chunkwright::__program::commands::registry()
+            .parse(line, "1.21.11".parse().unwrap())
+            .unwrap_err();
         assert_eq!(&line[error.span.clone().unwrap()], word, "{error}");
         assert!(error.to_string().contains(says), "{error}");
     }

@@ -1,6 +1,6 @@
 //! A reply tells what happened, and claims nothing that did not.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::Command;
 use chunkwright_testkit::{Layer, Tree, nbt};
 use serde_json::{Value, json};

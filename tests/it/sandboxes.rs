@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::Command;
 use chunkwright_geom::Seed;

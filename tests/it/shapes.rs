@@ -1,6 +1,6 @@
 //! Selections of every shape, and the commands that adjust them.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{Name, Session, Wand};
 use chunkwright_geom::{BlockPos, Seed};
 use chunkwright_world::{Access, DimensionId};

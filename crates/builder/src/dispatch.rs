@@ -83,15 +83,18 @@ impl Context<'_> {
         let command = invocation.command();
         match self.session.entered.clone() {
             Some(which) if command.runs_in_sandbox() => self.run_in_sandbox(&which, invocation),
-            Some(which) if command.may_edit() && !command.name().starts_with("//sandbox") => {
-                let message = format!(
-                    "`{}` would change the real world, and you are in {which}",
-                    command.name()
-                );
-                Err(CommandError::new(message).help("`//sandbox exit` leaves it"))
+            _ if command.may_edit() && !command.name().starts_with("//sandbox") => {
+                self.check_outside_sandboxes(&command.name()).and_then(|()| self.run(invocation))
             }
             _ => self.run(invocation),
         }
+    }
+
+    /// Refuses a command that changes the real world while the builder has entered a sandbox.
+    pub(crate) fn check_outside_sandboxes(&self, command: &str) -> Result<()> {
+        let Some(which) = &self.session.entered else { return Ok(()) };
+        let message = format!("`{command}` would change the real world, and you are in {which}");
+        Err(CommandError::new(message).help("`//sandbox exit` leaves it"))
     }
 
     /// Runs a command, which may be nested in another. Every command passes through here, so this

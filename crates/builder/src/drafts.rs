@@ -10,8 +10,8 @@ use jiff::Timestamp;
 
 use crate::access::{Roster, Stored};
 use crate::clipboard::{escaped, unescaped};
-use crate::commands::local_time;
 use crate::error::{CommandError, ErrorKind, Result};
+use crate::local_time::local_time;
 use crate::{Name, Row, Sandboxes, counted};
 
 pub(crate) const FOLDER: &str = "drafts";

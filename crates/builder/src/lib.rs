@@ -39,6 +39,7 @@ mod hand;
 mod kept_bindings;
 pub mod language;
 mod leftovers;
+mod local_time;
 mod name;
 mod place;
 mod queue;

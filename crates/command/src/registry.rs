@@ -87,7 +87,8 @@ impl<L: Defined> Registry<L> {
                     .help(format!("usage: {}", command.usage()))
             }
             None => {
-                let names: Vec<_> = second_words::<L>(&family).collect();
+                let mut names: Vec<_> = second_words::<L>(&family).collect();
+                names.dedup();
                 let message = format!("`{}` goes on with one of: {}", head.text, names.join(", "));
                 suggest_second_word::<L>(second.unwrap_or(head).error(message), second, &family)
             }

@@ -46,11 +46,11 @@ class Edit:
 
     def set(self, one: Position, other: Position, pattern: str) -> None:
         """Fills a box as `//set` does, with a pattern such as `70%andesite,30%tuff`."""
-        self._steps.replace(self._session, (one, other), None, pattern)
+        self._session.replace(self._steps, (one, other), None, pattern)
 
     def replace(self, one: Position, other: Position, mask: str, pattern: str) -> None:
         """Changes the blocks of a box that pass a mask, as `//replace` does."""
-        self._steps.replace(self._session, (one, other), mask, pattern)
+        self._session.replace(self._steps, (one, other), mask, pattern)
 
     def write(self, corner: Position, blocks: ArrayLike, palette: Sequence[str]) -> None:
         """Sets blocks from their lowest corner. `blocks[x, y, z]` is an index into `palette`.

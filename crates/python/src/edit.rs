@@ -1,12 +1,11 @@
 //! The steps of an edit. They are collected first, since an edit may have to start again.
 
-use chunkwright::{Edit, Nbt, Position, Result, Selection};
+use chunkwright::{Edit, Nbt, Position, Result};
 use numpy::{PyReadonlyArray2, PyReadonlyArray3};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::session::Session;
-use crate::{grid, nbt, raised};
+use crate::{grid, nbt};
 
 /// Stands for a column without a height.
 pub(crate) const NO_GROUND: i32 = i32::MIN;
@@ -21,24 +20,6 @@ impl Steps {
     #[new]
     fn new() -> Self {
         Self(Mutex::default())
-    }
-
-    fn replace(
-        &self,
-        py: Python<'_>,
-        session: &Session,
-        corners: [Position; 2],
-        mask: Option<String>,
-        pattern: String,
-    ) -> PyResult<()> {
-        let selection = Selection::cuboid(corners[0], corners[1]).map_err(raised)?;
-        let (mask, changer) = session.call(py, move |session| {
-            Ok((mask.map(|text| session.mask(&text)).transpose()?, session.changer(&pattern)?))
-        })?;
-        self.push(move |edit| match &mask {
-            Some(mask) => edit.replace(&selection, mask, &changer),
-            None => edit.set(&selection, &changer),
-        })
     }
 
     fn blocks(
@@ -94,7 +75,7 @@ impl Steps {
         std::mem::take(&mut self.0.lock())
     }
 
-    fn push(
+    pub(crate) fn push(
         &self,
         step: impl Fn(&mut Edit<'_, '_>) -> Result<()> + Send + 'static,
     ) -> PyResult<()> {

@@ -5,6 +5,7 @@ mod grid;
 mod nbt;
 mod session;
 mod waiting;
+mod worker;
 mod world;
 
 use pyo3::prelude::*;
@@ -32,4 +33,8 @@ fn raised(error: chunkwright::Error) -> PyErr {
 
 fn invalid(message: &str) -> PyErr {
     raised(chunkwright::Error::new(message))
+}
+
+fn closed() -> PyErr {
+    invalid("the world is closed")
 }

@@ -1,28 +1,21 @@
 //! A session. It borrows its world, so it lives on a thread that owns a share of that.
 
-use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
 
-use chunkwright::{Position, Progress, Reply, Result};
+use chunkwright::{Position, Progress, Reply, Result, Selection, World};
 use numpy::{IntoPyArray, PyArray1};
-use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::edit::{NO_GROUND, Steps};
 use crate::grid::{ArrayAndPalette, to_python};
 use crate::nbt;
 use crate::waiting::{self, Pending};
-use crate::world::closed;
+use crate::worker::Worker;
 
-type Task = Box<dyn FnOnce(&mut chunkwright::Session<'_>) + Send>;
+pub(crate) type Task = Box<dyn FnOnce(&mut chunkwright::Session<'_>) + Send>;
 
 #[pyclass(frozen, module = "chunkwright._native")]
-pub(crate) struct Session(pub(crate) Arc<Worker>);
-
-/// A session's thread, until it is stopped.
-pub(crate) struct Worker(Mutex<Option<(Sender<Task>, JoinHandle<()>)>>);
+pub(crate) struct Session(pub(crate) Arc<Worker<Task>>);
 
 pub(crate) struct Settings {
     pub(crate) builder: String,
@@ -43,6 +36,25 @@ impl Session {
         let steps = steps.take();
         self.call(py, move |session| {
             session.edit(&label, |edit| steps.iter().try_for_each(|step| step(edit))).map(json)
+        })
+    }
+
+    /// Adds a step to an edit. The mask and the pattern are read at once, as this session's.
+    fn replace(
+        &self,
+        py: Python<'_>,
+        steps: &Steps,
+        corners: [Position; 2],
+        mask: Option<String>,
+        pattern: String,
+    ) -> PyResult<()> {
+        let (selection, mask, changer) = self.call(py, move |session| {
+            let mask = mask.map(|text| session.mask(&text)).transpose()?;
+            Ok((Selection::cuboid(corners[0], corners[1])?, mask, session.changer(&pattern)?))
+        })?;
+        steps.push(move |edit| match &mask {
+            Some(mask) => edit.replace(&selection, mask, &changer),
+            None => edit.set(&selection, &changer),
         })
     }
 
@@ -97,54 +109,35 @@ impl Session {
 
 impl Session {
     /// Does `work` on the session's thread, after any earlier work.
-    pub(crate) fn call<T: Send + 'static>(
+    fn call<T: Send + 'static>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&mut chunkwright::Session<'_>) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let (reporter, pending) = waiting::channel();
-        let task: Task = Box::new(|session| reporter.run(session.progress(), || work(session)));
-        let sent = self.0.0.lock().as_ref().map(|(tasks, _)| drop(tasks.send(task)));
-        sent.ok_or_else(closed)?;
+        self.0.send(Box::new(|session| reporter.run(session.progress(), || work(session))))?;
         pending.wait(py)
     }
-}
 
-impl Worker {
-    /// Also gives the outcome of starting its session.
+    /// Also gives the outcome of opening it.
     pub(crate) fn start(
-        world: Arc<chunkwright::World>,
+        world: Arc<World>,
         settings: Settings,
-    ) -> io::Result<(Arc<Self>, Pending<()>)> {
-        let ((sender, tasks), (reporter, started)) = (mpsc::channel::<Task>(), waiting::channel());
-        let thread = thread::Builder::new().name("session".into()).spawn(move || {
+    ) -> std::io::Result<(Self, Pending<()>)> {
+        let (reporter, opening) = waiting::channel();
+        let worker = Worker::<Task>::start(move |tasks| {
             let mut opened = None;
             reporter.run(Progress::default(), || settings.open(&world).map(|it| opened = Some(it)));
             if let Some(session) = &mut opened {
                 tasks.into_iter().for_each(|task| task(session));
             }
         })?;
-        Ok((Arc::new(Self(Mutex::new(Some((sender, thread))))), started))
-    }
-
-    /// Lets it finish the work that it has, and waits for that.
-    pub(crate) fn stop(&self) {
-        let Some((tasks, thread)) = self.0.lock().take() else { return };
-        drop(tasks);
-        // A panic has been reported to the call that met it.
-        let _ = thread.join();
-    }
-}
-
-/// The thread must let go of the world before that can be opened again.
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.stop();
+        Ok((Self(Arc::new(worker)), opening))
     }
 }
 
 impl Settings {
-    fn open<'w>(&self, world: &'w chunkwright::World) -> Result<chunkwright::Session<'w>> {
+    fn open<'w>(&self, world: &'w World) -> Result<chunkwright::Session<'w>> {
         let session = world.session_in(&self.builder, &self.dimension)?;
         let session = self.seed.into_iter().fold(session, chunkwright::Session::with_seed);
         Ok(if self.any_path { session.reaching_any_path() } else { session })

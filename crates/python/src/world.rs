@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
-use chunkwright::{NewWorld, Position};
+use chunkwright::{NewWorld, Position, Progress, Result};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::session::{Session, Settings, Worker};
-use crate::waiting::interruptible;
-use crate::{invalid, raised};
+use crate::session::{Session, Settings, Task};
+use crate::waiting::{self, Pending, Reporter};
+use crate::worker::Worker;
+use crate::{closed, invalid, raised};
 
 /// `None` once it is closed.
 #[pyclass(frozen, module = "chunkwright._native")]
@@ -17,8 +18,10 @@ pub(crate) struct World(Mutex<Option<Open>>);
 
 struct Open {
     world: Arc<chunkwright::World>,
+    /// The thread that opened it. Only a save there reports the lost edits of every thread.
+    saver: Worker<Reporter<()>>,
     /// Each holds the world open until it is stopped.
-    workers: Vec<Weak<Worker>>,
+    sessions: Vec<Weak<Worker<Task>>>,
 }
 
 #[pymethods]
@@ -26,7 +29,7 @@ impl World {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf, dry_run: bool) -> PyResult<Self> {
         let open = if dry_run { chunkwright::World::dry_run } else { chunkwright::World::open };
-        py.detach(|| open(path)).map(Self::of).map_err(raised)
+        Self::start(py, move |_| open(path))
     }
 
     #[staticmethod]
@@ -44,12 +47,10 @@ impl World {
             "void" => NewWorld::void(),
             _ => return Err(invalid("the terrain is `hills`, `flat` or `void`")),
         };
-        let new = version
-            .map_or(Ok(new), |it| new.version(it))
-            .map_err(raised)?
-            .radius(radius)
-            .seed(seed);
-        interruptible(py, move |progress| new.create_with_progress(path, progress)).map(Self::of)
+        let new = version.map_or(Ok(new), |it| new.version(it)).map_err(raised)?;
+        Self::start(py, move |progress| {
+            new.radius(radius).seed(seed).create_with_progress(path, progress)
+        })
     }
 
     fn session(
@@ -60,55 +61,58 @@ impl World {
         seed: Option<u64>,
         any_path: bool,
     ) -> PyResult<Session> {
-        let (worker, started) = self.with(|open| {
-            let started =
-                Worker::start(open.world.clone(), Settings { builder, dimension, seed, any_path })?;
-            open.workers.retain(|worker| worker.strong_count() > 0);
-            open.workers.push(Arc::downgrade(&started.0));
-            std::io::Result::Ok(started)
+        let settings = Settings { builder, dimension, seed, any_path };
+        let (session, opening) = self.with(|open| {
+            open.sessions.retain(|worker| worker.strong_count() > 0);
+            let started = Session::start(open.world.clone(), settings);
+            started.inspect(|(session, _)| open.sessions.push(Arc::downgrade(&session.0)))
         })??;
-        started.wait(py).map(|()| Session(worker))
+        opening.wait(py).map(|()| session)
     }
 
     fn save(&self, py: Python<'_>) -> PyResult<()> {
-        let world = self.world()?;
-        py.detach(|| world.save()).map_err(raised)
+        self.with(|open| open.save())??.wait(py)
     }
 
     /// Ends its sessions, saves it if that is wanted, and gives up its lock.
     fn close(&self, py: Python<'_>, save: bool) -> PyResult<()> {
-        let Some(Open { world, workers }) = self.0.lock().take() else { return Ok(()) };
-        let close = move || {
-            workers.iter().filter_map(Weak::upgrade).for_each(|worker| worker.stop());
-            if save { world.save() } else { Ok(()) }
-        };
-        py.detach(close).map_err(raised)
+        let Some(open) = self.0.lock().take() else { return Ok(()) };
+        py.detach(|| open.sessions.iter().filter_map(Weak::upgrade).for_each(|it| it.stop()));
+        if save { open.save()?.wait(py) } else { Ok(()) }
     }
 
     fn version(&self) -> PyResult<String> {
-        Ok(self.world()?.version())
+        self.with(|open| open.world.version())
     }
 
     fn dimensions(&self) -> PyResult<Vec<String>> {
-        Ok(self.world()?.dimensions().map(String::from).collect())
+        self.with(|open| open.world.dimensions().map(String::from).collect())
     }
 
     fn spawn(&self) -> PyResult<Position> {
-        Ok(self.world()?.spawn())
+        self.with(|open| open.world.spawn())
     }
 
     fn take_notices(&self) -> PyResult<Vec<String>> {
-        Ok(self.world()?.take_notices())
+        self.with(|open| open.world.take_notices())
     }
 }
 
 impl World {
-    fn of(world: chunkwright::World) -> Self {
-        Self(Mutex::new(Some(Open { world: Arc::new(world), workers: Vec::new() })))
-    }
-
-    fn world(&self) -> PyResult<Arc<chunkwright::World>> {
-        self.with(|open| open.world.clone())
+    fn start(
+        py: Python<'_>,
+        open: impl FnOnce(&Progress) -> Result<chunkwright::World> + Send + 'static,
+    ) -> PyResult<Self> {
+        let ((reporter, opening), progress) = (waiting::channel(), Progress::default());
+        let saver = Worker::<Reporter<()>>::start(move |saves| {
+            let mut opened = None;
+            reporter
+                .run(progress.clone(), || Ok(opened.insert(Arc::new(open(&progress)?)).clone()));
+            if let Some(world) = opened {
+                saves.into_iter().for_each(|save| save.run(Progress::default(), || world.save()));
+            }
+        })?;
+        Ok(Self(Mutex::new(Some(Open { world: opening.wait(py)?, saver, sessions: Vec::new() }))))
     }
 
     /// `work` must not call Python, which could let another thread wait here with the interpreter's
@@ -119,6 +123,9 @@ impl World {
     }
 }
 
-pub(crate) fn closed() -> PyErr {
-    invalid("the world is closed")
+impl Open {
+    fn save(&self) -> PyResult<Pending<()>> {
+        let (reporter, saving) = waiting::channel();
+        self.saver.send(reporter).map(|()| saving)
+    }
 }

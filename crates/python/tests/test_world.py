@@ -64,7 +64,7 @@ def test_ctrl_c_cancels_a_long_call_during_which_other_threads_run(session):
     # The timer's thread needs the interpreter's lock. Without the signal this takes hours.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        session.run("//generate stone for(i=0;i<250;i++){for(j=0;j<250;j++){a+=sin(j)}};1")
+        session.run("//generate stone for(i=0;i<250;i++){for(j=0;j<250;j++){a=sin(j)}};1")
     assert session.block(ORIGIN) == "minecraft:air"
     assert session.run("/setblock 0 0 0 glass").changed == 1
 

@@ -1,7 +1,7 @@
 //! Any text, as a command to parse and to complete. Masks, patterns and formulas are run too.
 
 use anyhow::{Error, Result};
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{CommandError, Mode, Privileges};
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::Progress;

@@ -1,7 +1,7 @@
 //! Any text, as an entity filter. One that parses is run on a boat with passengers.
 
 use anyhow::{Error, Result};
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::CommandError;
 use chunkwright_terrain::NewWorld;
 use chunkwright_world::Progress;

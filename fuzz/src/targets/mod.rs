@@ -27,7 +27,7 @@ mod zones;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::Session;
 use chunkwright_chunk::checksum;
 use chunkwright_clip::{Clip, Placement};

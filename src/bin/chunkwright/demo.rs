@@ -43,7 +43,7 @@ pub(crate) fn demo(dir: &Path, output: &mut Output) -> Result<(), Failure> {
             Disk::default().replace(&own_folder.join(name), contents)?;
         }
     }
-    let editor = chunkwright::config::open(dir, Access::Write)?;
+    let editor = chunkwright::__program::config::open(dir, Access::Write)?;
     let (before, after) = (dir.join("before.png"), dir.join("after.png"));
     let standing = editor.history(Name::console().as_str()).undo.len();
     // A second run would settle the houses on the roofs of the first.

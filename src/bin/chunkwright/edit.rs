@@ -32,7 +32,7 @@ pub(crate) fn edit(options: &EditOptions, output: &mut Output) -> Result<(), Fai
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     let access = if options.dry_run { Access::Read } else { Access::Write };
-    let editor = chunkwright::config::open(&options.world, access)?;
+    let editor = chunkwright::__program::config::open(&options.world, access)?;
     output.warn(editor.take_notices());
     let EditOptions { session, dimension, seed, .. } = options;
     let session = Session::new(

@@ -40,8 +40,10 @@ pub(crate) struct ExportOptions {
 pub(crate) fn export(options: ExportOptions, output: &mut Output) -> Result<(), Failure> {
     let ExportOptions { world, output: path, prune, keep_players, name, dry_run, .. } = options;
     // The lock keeps a game from changing the files while they are copied.
-    let editor =
-        chunkwright::config::open(&world, if dry_run { Access::Read } else { Access::Write })?;
+    let editor = chunkwright::__program::config::open(
+        &world,
+        if dry_run { Access::Read } else { Access::Write },
+    )?;
     output.warn(editor.take_notices());
     let options = backup::ExportOptions { only: None, prune, keep_players, name };
     output.reply(monitor::watch(|progress| export_world(&editor, &path, &options, progress))?);

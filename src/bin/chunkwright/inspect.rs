@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chunkwright::config::Config;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::commands::finding_row;
 use chunkwright_builder::{CommandError, ErrorKind, ToJson, counted};
 use chunkwright_edit::{Zones, unfinished_edits};

@@ -1,6 +1,6 @@
 //! `chunkwright open`.
 
-use chunkwright::commands::{names, registry};
+use chunkwright::__program::commands::{names, registry};
 use chunkwright_builder::Name;
 use chunkwright_web::{Options, WebEditor};
 
@@ -12,7 +12,7 @@ pub(crate) fn default_settings() -> Options {
     Options {
         registry: registry(),
         names,
-        open_editor: chunkwright::config::open,
+        open_editor: chunkwright::__program::config::open,
         session: Name::console(),
         is_read_only: false,
         assets: Vec::new(),

@@ -1,6 +1,6 @@
 //! The prompt, with history and tab completion.
 
-use chunkwright::commands::{names, registry};
+use chunkwright::__program::commands::{names, registry};
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Completions, Mode, Names, Privileges, script_lines};
 use rustyline::completion::Completer;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{CommandError, Name, Reply, Session};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;
@@ -58,7 +58,7 @@ pub(crate) fn prune(options: &PruneOptions, output: &mut Output) -> Result<(), F
             .into());
     }
     let access = if options.dry_run { Access::Read } else { Access::Write };
-    let editor = chunkwright::config::open(&options.world, access)?;
+    let editor = chunkwright::__program::config::open(&options.world, access)?;
     output.warn(editor.take_notices());
     if must_ask {
         let preview = run(&editor, options, " --select")?;

@@ -1,7 +1,7 @@
 //! `chunkwright repair`.
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::{CommandError, ErrorKind, Name, Session};
 use chunkwright_geom::Seed;
 use chunkwright_world::{Access, DimensionId, World};

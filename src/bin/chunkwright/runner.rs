@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{CommandError, ErrorKind, Invocation, Reply, Session};
 use chunkwright_edit::Editor;
 

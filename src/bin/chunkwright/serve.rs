@@ -6,8 +6,8 @@ mod web;
 use std::fmt;
 use std::io::{self, BufRead};
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::language::missing_feature;
 use chunkwright_builder::script_lines;
 use chunkwright_server::{Remote, Server};

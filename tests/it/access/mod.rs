@@ -4,8 +4,8 @@ mod zones;
 
 use std::fs;
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::{
     LoginThrottle, Mode, Privileges, Reply, Request, Session, SessionsConfig,
 };
@@ -64,7 +64,7 @@ impl<'a> Player<'a> {
 }
 
 fn open(world: &World) -> Editor {
-    chunkwright::config::open(world.path(), Access::Write).unwrap()
+    chunkwright::__program::config::open(world.path(), Access::Write).unwrap()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{Body, Button, ClickAction};
 use chunkwright_geom::Direction;
 use chunkwright_world::Progress;

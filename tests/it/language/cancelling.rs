@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{CommandError, ErrorKind, Name, Reply, Session, error_kind};
 use chunkwright_chunk::{Layer, Record};

@@ -1,6 +1,6 @@
 //! Tab completion.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_arena::ArenaRegistry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Mode, Names, Privileges};

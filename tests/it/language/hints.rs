@@ -1,6 +1,6 @@
 //! What an error offers as a remedy.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 
 fn error(line: &str) -> String {

@@ -1,6 +1,6 @@
 //! No slip of the fingers makes parsing or completion panic, or point outside the line.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::{Mode, Privileges};
 

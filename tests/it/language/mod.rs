@@ -5,7 +5,7 @@ mod completion;
 mod hints;
 mod mangled_lines;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 
 /// A name or alias that hides another command's would show here.

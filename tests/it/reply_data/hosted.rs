@@ -3,8 +3,8 @@
 use std::sync::mpsc::Receiver;
 use std::thread::{self, JoinHandle};
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_server::{Error, Server};
 use chunkwright_testkit::wire::{Client, PATIENCE, Player, RELEASES};
 use chunkwright_world::Access;
@@ -32,7 +32,7 @@ pub(super) struct Hosted {
 impl Hosted {
     pub(super) fn start(world: &World) -> Self {
         world.configure(CONFIG);
-        let editor = chunkwright::config::open(world.path(), Access::Write).unwrap();
+        let editor = chunkwright::__program::config::open(world.path(), Access::Write).unwrap();
         let Config { server, edit, database, sessions, .. } = Config::of(editor.world()).unwrap();
         let mut server = Server::bind(editor, registry(), server, edit, &database).unwrap();
         server.permit(sessions, |editor| Ok(Config::of(editor.world())?.sessions));

@@ -133,8 +133,9 @@ fn the_scripting_page_shows_real_replies() {
 #[test]
 fn a_click_on_a_row_leads_there_from_any_dimension() {
     let world = with_nether();
-    let course =
-        chunkwright::commands::registry().commands().find(|it| it.name() == "/arena course");
+    let course = chunkwright::__program::commands::registry()
+        .commands()
+        .find(|it| it.name() == "/arena course");
     let lines = course.unwrap().example();
     let rows = world.last(&[Command::EXAMPLE_SETUP, lines].concat())["rows"].take();
     let [x, y, z]: [i32; 3] = serde_json::from_value(rows[1]["position"].clone()).unwrap();

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_builder::Command;
 use chunkwright_testkit::{fastnbt, nbt};

@@ -1,6 +1,6 @@
 //! Parkour records that servers share.
 
-use chunkwright::config::Config;
+use chunkwright::__program::config::Config;
 use chunkwright_testkit::Database;
 
 use super::harness::{Bots, Server, wait_for};

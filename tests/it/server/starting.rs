@@ -3,7 +3,7 @@
 use std::fs;
 use std::net::TcpListener;
 
-use chunkwright::config::Config;
+use chunkwright::__program::config::Config;
 
 use super::harness::Server;
 use crate::support::{Run, World};

@@ -125,7 +125,7 @@ fn on_the_server(world: &World, scripts: &[Script; 2], kill: Option<Duration>) -
 }
 
 fn history(world: &World, who: usize) -> [Vec<String>; 2] {
-    let editor = chunkwright::config::open(world.path(), Access::Read).unwrap();
+    let editor = chunkwright::__program::config::open(world.path(), Access::Read).unwrap();
     let Stacks { undo, redo } = editor.history(BUILDERS[who].0);
     let order = format!("//minion run {} ", BUILDERS[who].0);
     [undo, redo].map(|stack| stack.iter().map(|it| it.command.replace(&order, "")).collect())

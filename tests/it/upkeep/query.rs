@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use chunkwright_testkit::{self as testkit, Layer, Tree, Value, fastnbt, nbt};
 use flate2::write::GzEncoder;

@@ -5,8 +5,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::{CommandError, Name, Session};
 use chunkwright_fs::Disk;
 use chunkwright_geom::Seed;
@@ -343,7 +343,7 @@ fn a_repair_and_a_removal_are_whole_or_absent_whichever_write_fails() {
             let world = start.copy();
             let result = run_failing(&world, line, nth, lasts);
             // Opening the world rolls back what a failing disk could not.
-            let editor = chunkwright::config::open(world.path(), Access::Write).unwrap();
+            let editor = chunkwright::__program::config::open(world.path(), Access::Write).unwrap();
             if editor.history("console").undo.is_empty() {
                 let mut now = world.game_files();
                 // A disk that keeps failing also keeps the drafts, which the game ignores.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_blocks::DataVersion;
 use serde_json::json;
 

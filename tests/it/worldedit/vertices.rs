@@ -1,6 +1,6 @@
 //! Making and adjusting polygons and convex hulls.
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{Name, Session};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::{BlockPos, Seed};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::thread;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::Command;
 use chunkwright_geom::Bounds;
 use chunkwright_testkit::{Layer, Tree, Value, nbt};

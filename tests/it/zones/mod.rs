@@ -6,7 +6,7 @@ mod leftovers;
 use std::fs;
 use std::path::Path;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::Session;
 use chunkwright_geom::Seed;
 use chunkwright_testkit::files;
@@ -213,7 +213,10 @@ fn a_damaged_or_newer_file_stops_the_start() {
     let cut = (0..good.len()).map(|length| good[..length].to_vec());
     for bytes in (0..good.len()).map(flipped).chain(cut).chain([[&good[..], b"\n"].concat()]) {
         fs::write(&path, &bytes).unwrap();
-        assert!(chunkwright::config::open(world.path(), Access::Read).is_err(), "{bytes:?}");
+        assert!(
+            chunkwright::__program::config::open(world.path(), Access::Read).is_err(),
+            "{bytes:?}"
+        );
     }
     let mut newer = good.clone();
     newer[8] = 3;
@@ -249,7 +252,7 @@ fn the_files_of_version_1_still_open() {
 fn sessions_of_the_library_follow_the_config_and_each_other() {
     let world = World::flat();
     world.configure("zones.open = []");
-    let editor = chunkwright::config::open(world.path(), Access::Write).unwrap();
+    let editor = chunkwright::__program::config::open(world.path(), Access::Write).unwrap();
     let [mut console, mut ann] = ["console", "ann"].map(|name| {
         Session::new(name.parse().unwrap(), editor.world(), DimensionId::overworld(), Seed(0))
             .unwrap()

@@ -8,7 +8,7 @@ use chunkwright_edit::{
     Stacks, Way,
 };
 use chunkwright_upkeep::query::parse_duration;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::Timestamp;
 
 use super::shared::page;
 use crate::access::{Roster, Stored};
@@ -17,6 +17,7 @@ use crate::error::{CommandError, Result};
 use crate::language::args::{Args, Signature, flag, located, optional, switch};
 use crate::language::kind::{self, Hint, Kind};
 use crate::language::{Command, Group};
+use crate::local_time::local_time;
 use crate::name::Name;
 use crate::reply::{self, Reply, Row, counted};
 use crate::rescued_clips::RescuedClips;
@@ -167,7 +168,7 @@ fn replay(
     let requester = Requester {
         builder: &cx.session.key().to_string(),
         command: cx.line,
-        moderates: cx.session.privileges.permissions.allows(OTHERS_HISTORY),
+        only_own_work: !cx.session.privileges.permissions.allows(OTHERS_HISTORY),
     };
     let play = ReplayOptions { way, entries, policy, zones: permit.as_ref(), requester };
     let mut kept = RescuedClips::default();
@@ -220,10 +221,6 @@ fn history() -> Command {
                 .with("to_redo", to_redo)
                 .listing(entries.into_iter().map(|(entry, is_undone)| row(entry, is_undone))))
         })
-}
-
-pub(crate) fn local_time(time: SystemTime) -> String {
-    ZonedDateTime::try_from(time).map(|time| time.strftime("%F %T").to_string()).unwrap_or_default()
 }
 
 fn row(entry: &Entry, is_undone: bool) -> Row {

@@ -8,13 +8,13 @@ use chunkwright_edit::{Label, Leftover, Transaction};
 use chunkwright_geom::Shape;
 use jiff::Timestamp;
 
-use super::history::local_time;
 use super::shared::selection_name;
 use crate::context::Context;
 use crate::error::{CommandError, Result};
 use crate::language::args::{Args, located, optional};
 use crate::language::{Command, Group, kind};
 use crate::leftovers::has_skips_besides_zones;
+use crate::local_time::local_time;
 use crate::reply::counted;
 use crate::selections::Draft;
 use crate::{Reply, Row};

@@ -72,7 +72,6 @@ mod zone;
 
 pub use backups::export_world;
 pub use clipboard::{LibraryEntry, LibraryKind};
-pub(crate) use history::local_time;
 pub use level::{OnlinePlayers, finding_row};
 pub use minion::MinionCommand;
 pub use pictures::picture_reply;

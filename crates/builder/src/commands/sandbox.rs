@@ -253,7 +253,7 @@ fn delete() -> Command {
         kind::name_of(Domain::Player),
         "Whose. Another's need `chunkwright.others.sandboxes`",
     );
-    Command::named("//sandbox delete", "sandbox.use")
+    Command::named("//sandbox delete", "")
         .summary("Deletes a sandbox or a draft for good.")
         .never_atomic()
         .runs((name, builder), |cx, (name, builder)| {

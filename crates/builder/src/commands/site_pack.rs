@@ -23,7 +23,10 @@ pub(super) fn group() -> Group {
 fn datapack() -> Command {
     let about = "The zip or folder to write; if left out, a zip in `chunkwright/datapacks`";
     let output = flag("-o", "path", file_name(), about);
-    let install = switch("--install", "Put it in the world's `datapacks`, where the game loads it");
+    let install = switch(
+        "--install",
+        "Put it in the world's `datapacks`, where the game loads it. That needs `chunkwright.server.datapack`",
+    );
     let versions = Kind::word(Hint::Word, |word| {
         word.text.parse::<DataVersion>().map_err(|error| word.error(error.to_string()))
     });
@@ -35,6 +38,11 @@ fn datapack() -> Command {
         .summary("Writes a list as a data pack, with which the game itself scatters the sites.")
         .example(&["//site datapack"])
         .runs((list(), output, install, version), |cx, (typed, output, install, version)| {
+            if install {
+                cx.session
+                    .privileges
+                    .require("chunkwright.server.datapack", "installing a data pack")?;
+            }
             let world = cx.editor.world();
             let version = version.unwrap_or(world.version());
             if install && version != world.version() {

@@ -1,8 +1,7 @@
 //! What writing any format needs: a clip in one game version.
 
-use super::output::Output;
+use super::output::{MAX_BYTES, Output};
 use super::palette::{NAMED_STATES, void};
-use super::size::MAX_BYTES;
 use super::{FormatResult, batches, refuse, stamp};
 use crate::writer::{Numbering, union};
 use crate::{Extra, Placement, Role, entity};

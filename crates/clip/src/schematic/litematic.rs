@@ -2,9 +2,9 @@
 
 use super::export::Export;
 use super::loader::{Loaded, Loader, mismatch};
+use super::outline::Outline;
 use super::output::SpooledArray;
 use super::relative::{IN_LITEMATICA, IN_UNSTAMPED_FILES, Shift};
-use super::source::Outline;
 use super::{FormatResult, needed, palette, refuse, stamp};
 use crate::{Extra, Role, entity};
 use chunkwright_blocks::DataVersion;

@@ -1,8 +1,9 @@
 //! The part of reading that all formats share: dense boxes of blocks, and lists of NBT.
 
 use super::block_entities::BlockEntityMatcher;
+use super::outline::ElementSpan;
 use super::palette::{NAMED_STATES, void};
-use super::source::{ElementSpan, Source};
+use super::source::Source;
 use super::{FormatResult, batches, flattening, refuse};
 use crate::{BiomeCells, Clip, ClipWriter, Extra, Piece, Provenance, Role, entity};
 use chunkwright_blocks::{BlockState, DataVersion};

@@ -1,8 +1,8 @@
 //! MCEdit's `.schematic`.
 
 use super::loader::{Loaded, Loader, mismatch};
+use super::outline::{ElementSpan, Outline};
 use super::palette::{LAST_NUMBERED, void};
-use super::source::{ElementSpan, Outline};
 use super::{FormatResult, flattening, refuse};
 use crate::entity;
 use chunkwright_blocks::{BlockState, legacy};

@@ -9,6 +9,7 @@ mod flattening;
 mod litematic;
 mod loader;
 mod mcedit;
+mod outline;
 mod output;
 mod palette;
 mod relative;

@@ -3,7 +3,7 @@
 //! Pieces are deflated on their own, and each ends on a whole byte. So they can be joined in any
 //! order into one ordinary stream.
 
-use super::{FormatResult, size};
+use super::{FormatResult, refuse};
 use chunkwright_fs::{Disk, Error as FileError};
 use chunkwright_nbt::{Compound, Kind, Writer};
 use flate2::write::DeflateEncoder;
@@ -13,6 +13,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
+/// A larger file could not be read back, and no NBT array can be longer.
+pub(super) const MAX_BYTES: u64 = i32::MAX as u64;
 /// Each thread deflates this many bytes at a time, once [`WAITING`] have come.
 const PIECE: usize = 256 << 10;
 const WAITING: usize = 16 * PIECE;
@@ -53,7 +55,7 @@ impl Deflated {
         let before = self.waiting.len();
         tags(&mut Writer::new(&mut self.waiting));
         self.size += (self.waiting.len() - before) as u64;
-        size::check(self.size)?;
+        check_size(self.size)?;
         if self.waiting.len() < WAITING { Ok(()) } else { self.flush() }
     }
 
@@ -75,7 +77,7 @@ impl Deflated {
 
     fn append(&mut self, mut later: Self) -> FormatResult<()> {
         self.size += later.size;
-        size::check(self.size)?;
+        check_size(self.size)?;
         // The last part of a short array shares its piece with what follows.
         if later.size > later.waiting.len() as u64 {
             self.flush()?;
@@ -166,4 +168,12 @@ impl SpooledArray {
     pub(super) fn push_bytes(&mut self, bytes: &[u8]) -> FormatResult<()> {
         self.bytes.write(|out| out.raw(bytes))
     }
+}
+
+/// Refuses this many bytes of NBT if they are past the limit.
+pub(super) fn check_size(bytes: u64) -> FormatResult<()> {
+    if bytes > MAX_BYTES {
+        return refuse("it would inflate past the limit of 2 GiB for one schematic");
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A file's names for its blocks, and the game version that they are in.
 
-use super::source::{ElementSpan, Source};
+use super::outline::ElementSpan;
+use super::source::Source;
 use super::{FormatResult, flattening, needed, refuse};
 use chunkwright_blocks::{BlockKind, BlockState, DataVersion};
 use chunkwright_nbt::{Compound, Value};

@@ -1,21 +1,12 @@
 //! Refusing a clip that cannot fit in a schematic, before anything is written.
 
 use super::export::Export;
-use super::{Format, FormatResult, litematic, refuse};
+use super::output::{MAX_BYTES, check_size};
+use super::{Format, FormatResult, litematic};
 use chunkwright_geom::{Shape, sections};
 
-/// A larger file could not be read back, and no NBT array can be longer.
-pub(super) const MAX_BYTES: u64 = i32::MAX as u64;
 /// A block of a structure file is a compound of `pos` and `state`.
 const STRUCTURE_BLOCK_BYTES: u64 = 36;
-
-/// Refuses this many bytes of NBT if they are past the limit.
-pub(super) fn check(bytes: u64) -> FormatResult<()> {
-    if bytes > MAX_BYTES {
-        return refuse("it would inflate past the limit of 2 GiB for one schematic");
-    }
-    Ok(())
-}
 
 /// Refuses a clip whose blocks and biomes alone are past the limit. It reads the clip only where
 /// the box and the palette leave that open.
@@ -37,7 +28,7 @@ pub(super) fn check_blocks(export: &Export<'_>, format: Format) -> FormatResult<
         _ => 0,
     };
     let mut bits = volume * least;
-    check(biomes + bits / 8)?;
+    check_size(biomes + bits / 8)?;
     if biomes + volume * most / 8 <= MAX_BYTES {
         return Ok(());
     }
@@ -46,7 +37,7 @@ pub(super) fn check_blocks(export: &Export<'_>, format: Format) -> FormatResult<
         for (state, count) in placement.section(section)?.count(&placement.mask(section)) {
             bits += u64::from(count) * (bits_of(export.indices[&state]) - least);
         }
-        check(biomes + bits / 8)?;
+        check_size(biomes + bits / 8)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A tag of our own, with what the formats do not say about where a build was copied from.
 
-use super::source::{Outline, block_pos};
+use super::outline::{Outline, block_pos};
 use crate::{ClipSource, Provenance};
 use chunkwright_geom::BlockPos;
 use chunkwright_nbt::{Compound, compound};

@@ -1,6 +1,6 @@
 //! Scanning NBT one buffer at a time, within the limits for a schematic.
 
-use super::source::{ElementSpan, Outline};
+use super::outline::{ElementSpan, Outline};
 use super::{FormatResult, refuse};
 use chunkwright_nbt::{self as nbt, Kind, MAX_DEPTH, Reader, Value};
 use chunkwright_world::Progress;

@@ -2,8 +2,8 @@
 
 use super::export::Export;
 use super::loader::{Loaded, Loader, Renumbering, mismatch, outside_palette};
+use super::outline::{ElementSpan, Outline, block_pos};
 use super::output::SpooledArray;
-use super::source::{ElementSpan, Outline, block_pos};
 use super::{FormatResult, needed, palette, stamp};
 use crate::{Extra, Provenance, Role, entity};
 use chunkwright_blocks::BlockState;

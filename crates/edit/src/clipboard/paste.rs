@@ -8,7 +8,7 @@ use chunkwright_chunk::{ChunkMask, Section, Ticks};
 use chunkwright_clip::{Clip, Extra, Placement, Role};
 use chunkwright_convert::{Converter, Losses, are_equivalent, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, Mould, SectionMask, Shape};
-use chunkwright_nbt::{Compound, compound};
+use chunkwright_nbt::{Compound, Text, compound};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -67,7 +67,7 @@ impl Transaction<'_> {
         self.paste_blocks((&both, margin), &rows, options, |canvas, pasted| {
             canvas.writable().sections().try_for_each(|(y, writable)| {
                 let cells = source.mask(canvas.chunk().pos().section(y)) & writable;
-                leave.paint(canvas, y, &(cells - pasted.section(y)), context)
+                vacate(canvas, y, &(cells - pasted.section(y)), leave, context)
             })
         })?;
         if source.clip().entities() > 0 {
@@ -186,12 +186,35 @@ impl Transaction<'_> {
                     "blocks that stay, as they changed after the copy".into(),
                     stay.count().into(),
                 );
-                leave.paint(canvas, y, &(cells - &stay), context)?;
+                vacate(canvas, y, &(cells - &stay), leave, context)?;
             }
             Ok(())
         })?;
         if entities && clip.entities() > 0 { self.remove_entities(&source) } else { Ok(()) }
     }
+}
+
+/// Puts `leave` in cells of section `y` whose blocks have gone elsewhere. Their data has gone with
+/// them, so a block that would keep it is emptied.
+fn vacate(
+    canvas: &mut Canvas<'_>,
+    y: i32,
+    cells: &SectionMask,
+    leave: &Changer,
+    context: Context<'_>,
+) -> Result<()> {
+    let losses = canvas.tally.losses.clone();
+    leave.paint(canvas, y, cells, context)?;
+    let all = canvas.chunk().block_entities().iter();
+    for (&pos, old) in all.filter(|(pos, _)| pos.y >> 4 == y && cells.get(pos.cell())) {
+        canvas.tally.losses.clone_from(&losses);
+        let is_old =
+            |(key, value): (&Text, _)| *key == "id" || old.get(&key.to_str()) == Some(value);
+        if canvas.painted_block_entity(pos).is_some_and(|new| new.iter().all(is_old)) {
+            canvas.set_block_entity(pos, Compound::new());
+        }
+    }
+    Ok(())
 }
 
 /// The bounds of a canvas's chunk.

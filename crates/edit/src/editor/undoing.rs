@@ -104,7 +104,7 @@ impl Editor {
             rescued.extend(replay.rescued.finish(self.world.version())?);
             let insisted = policy != ConflictPolicy::Spare;
             if way == Way::Undo
-                && !requester.moderates
+                && requester.only_own_work
                 && self.journal.memory().history.rollbacks.plays_changes(entry.number)
             {
                 logged.add_all(&recorder.frames)?;

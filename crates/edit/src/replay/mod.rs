@@ -73,9 +73,9 @@ pub struct Requester<'a> {
     pub builder: &'a str,
     /// The command, as it was typed.
     pub command: &'a str,
-    /// Whether they may take back others' work. If not, their rollbacks are all of their own work,
+    /// Set if they may not take back others' work. Their rollbacks are then all of their own work,
     /// and undoing one is new work of theirs.
-    pub moderates: bool,
+    pub only_own_work: bool,
 }
 
 /// One undo or redo. It goes from the `after` of its frames to their `before`.

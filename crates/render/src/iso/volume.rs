@@ -174,23 +174,28 @@ impl Volume {
         /// Carries a point on a border into the next cell.
         const NUDGE: f32 = 1e-3;
         let inverse = direction.recip();
-        let span = |low: Vec3, high: Vec3| {
-            let (a, b) = ((low - origin) * inverse, (high - origin) * inverse);
-            [a.min(b).max_element(), a.max(b).min_element()]
-        };
-        let high = [self.grid.width, self.ceiling, self.grid.depth].map(|it| it as f32).into();
-        let [enters, leaves] = span(Vec3::Y * self.floor as f32, high);
+        // A ray leaves a box through one of the three faces that it points at.
+        let ahead = direction.signum().max(Vec3::ZERO);
+        let exit = |low: Vec3, size: Vec3| ((low + size * ahead - origin) * inverse).min_element();
+        let high = Vec3::from([self.grid.width, self.ceiling, self.grid.depth].map(|it| it as f32));
+        let [a, b] = [Vec3::Y * self.floor as f32, high].map(|corner| (corner - origin) * inverse);
+        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
         let mut t = enters.max(start);
         while t + 2.0 * NUDGE < leaves {
-            let cell = (origin + direction * (t + NUDGE)).to_array().map(|it| it as i32);
-            let [x, y, z] = cell.map(|it| it as usize);
+            let point = origin + direction * (t + NUDGE);
+            let cell = [point.x as i32, point.y as i32, point.z as i32];
+            let (x, y, z) = (cell[0] as usize, cell[1] as usize, cell[2] as usize);
             let roof = self.tiles.get(tile_of(&self.grid, x, z)).map_or(0, |&it| usize::from(it));
             let next = if y >= roof {
-                let low = Vec3::from([x / TILE * TILE, roof, z / TILE * TILE].map(|it| it as f32));
-                span(low, low + Vec3::new(TILE as f32, high.y, TILE as f32))[1]
+                let low = Vec3::new(
+                    (cell[0] & -(TILE as i32)) as f32,
+                    roof as f32,
+                    (cell[2] & -(TILE as i32)) as f32,
+                );
+                exit(low, Vec3::new(TILE as f32, high.y, TILE as f32))
             } else {
-                let low = Vec3::from(cell.map(|it| it as f32));
-                let (look, next) = (self.look(cell), span(low, low + 1.0)[1]);
+                let low = Vec3::new(cell[0] as f32, cell[1] as f32, cell[2] as f32);
+                let (look, next) = (self.look(cell), exit(low, Vec3::ONE));
                 if look.is_visible() && visit(RayStep { cell, look, span: [t, next] }).is_break() {
                     return;
                 }

@@ -48,7 +48,7 @@ fn an_import_or_a_restore_is_whole_or_absent() {
         let (after, mut failures) = (done.snapshot(), 0);
         assert!(before.changed(&after).len() >= 4);
         for (copy, worked) in (0..).map_while(|nth| with_fault(&world, line, nth)) {
-            drop(chunkwright::config::open(copy.path(), Access::Write).unwrap());
+            drop(chunkwright::__program::config::open(copy.path(), Access::Write).unwrap());
             if worked { &after } else { &before }.assert_same(&copy.snapshot());
             failures += usize::from(!worked);
         }

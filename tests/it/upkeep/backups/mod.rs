@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use chunkwright::commands::registry;
+use chunkwright::__program::commands::registry;
 use chunkwright_builder::{CommandError, Name, Reply, Session};
 use chunkwright_edit::Editor;
 use chunkwright_geom::Seed;

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
-use chunkwright::config::{self, Config};
+use chunkwright::__program::config::{self, Config};
 use chunkwright_testkit::{Dimension, TempDir, files, snapshot};
 use chunkwright_world::Access;
 
@@ -158,8 +158,9 @@ fn a_released_config_gives_nobody_these_commands() {
         "//chunks import x",
         "//chunks source x",
     ] {
-        let invocation =
-            chunkwright::commands::registry().parse(line, "26.2".parse().unwrap()).unwrap();
+        let invocation = chunkwright::__program::commands::registry()
+            .parse(line, "26.2".parse().unwrap())
+            .unwrap();
         assert!(!invocation.command().is_allowed_for(&privileges), "{line}");
     }
 }

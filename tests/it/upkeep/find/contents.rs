@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 
-use chunkwright::commands::registry;
-use chunkwright::config::Config;
+use chunkwright::__program::commands::registry;
+use chunkwright::__program::config::Config;
 use chunkwright_builder::{Reply, Session};
 use chunkwright_edit::{Editor, HistoryConfig};
 use chunkwright_geom::Seed;

@@ -56,10 +56,9 @@ pub(super) fn commands() -> [Command; 5] {
             }),
         named("/co|/coreprotect undo")
             .summary("Undoes your last rollback or restore.")
-            .edits()
-            .never_in_sandbox()
             .example(&["/co rollback t:1h r:#we", "/co undo"])
             .runs((), |cx, ()| {
+                cx.check_outside_sandboxes("/co undo")?;
                 let entry = cx.editor.last_rollback(cx.session.key().as_str());
                 let entry = entry
                     .ok_or_else(|| CommandError::new("you have no rollback or restore to undo"))?;

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::Row;
 use crate::access::Roster;
-use crate::commands::history::local_time;
+use crate::local_time::local_time;
 
 pub(super) fn row(logged: &Logged, roster: &Roster) -> Row {
     let Logged { dimension, position, action, sides: [before, after], text, entry, .. } = logged;

@@ -8,13 +8,13 @@ use chunkwright_geom::{BlockPos, ChunkSet, RegionPos};
 use chunkwright_upkeep::query::{ChunkFacts, for_each_chunk};
 use jiff::Timestamp;
 
-use crate::commands::history::local_time;
 use crate::commands::selected_chunks::{all_chunks, existing_chunks};
 use crate::commands::shared::{Page, page, selection, selection_name, this_block};
 use crate::context::Context;
 use crate::error::Result;
 use crate::language::args::flag;
 use crate::language::{Command, kind};
+use crate::local_time::local_time;
 use crate::reply::{ToJson, counted, entities, grouped};
 use crate::{Reply, Row};
 
@@ -100,6 +100,7 @@ pub(super) fn chunk_info() -> Command {
             };
             let reply =
                 Reply { value: Some(row.to_json()), bounds: Some(bounds), ..Reply::new(message) };
+            let reply = Reply { rows: Some(Vec::from_iter(row)), ..reply };
             Ok(reply.with("chunk", chunk).with("file", file))
         })
 }
