@@ -2,13 +2,15 @@
 
 use crate::mask::Patch;
 use crate::transaction::Reporting;
-use crate::{Canvas, Margin, Result, Selection, Transaction};
+use crate::{Canvas, Margin, Result, Selection, Transaction, spooled_cells};
 use chunkwright_blocks::BlockState;
-use chunkwright_chunk::Section;
-use chunkwright_geom::{ChunkPos, Direction, Mould, SECTION_VOLUME, SectionMask, Shape};
-use chunkwright_world::{ChunkCache, Key};
-use rustc_hash::{FxHashMap, FxHashSet};
+use chunkwright_chunk::{ChunkMask, Section};
+use chunkwright_geom::{Bounds, ChunkColumns, ChunkPos, ChunkSet, Direction, Height};
+use chunkwright_geom::{SECTION_VOLUME, SectionMask};
+use chunkwright_world::{ChunkCache, Extent, Key, Spool};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// The cells of one layer of a section.
 const LAYER: usize = 256;
@@ -24,7 +26,9 @@ thread_local! {
 #[derive(Debug)]
 pub(crate) struct OpenJoins {
     chunk: ChunkPos,
-    placed: Patch,
+    placed: Extent,
+    /// A box around them and their neighbours.
+    reach: Bounds,
     /// Whether the chunk may hold stairs anywhere.
     has_stairs: bool,
     /// Whether it may have held any block that joins before the pass.
@@ -53,59 +57,47 @@ enum Round {
 /// One round of joining.
 struct Joiner<'a> {
     round: Round,
-    /// The blocks that join on every side.
-    placed: &'a dyn Shape,
-    /// Those, and the neighbours that join back.
-    due: &'a dyn Shape,
+    placed: Placed<'a>,
+}
+
+/// The blocks that join on every side.
+#[derive(Clone, Copy)]
+enum Placed<'a> {
+    Selected(&'a Selection),
+    /// Their neighbours join back.
+    ByPass(&'a FxHashMap<ChunkPos, OpenJoins>),
 }
 
 impl Transaction<'_> {
     /// Gives the selected fences, panes, walls, gates and stairs the shape that the game would.
     pub fn join(&mut self, selection: &Selection) -> Result<()> {
-        let (placed, due) = (&**selection, &**selection);
-        self.join_round(
-            selection,
-            &Joiner { round: Round::Stairs, placed, due },
-            Reporting::Counted,
-        )?;
-        self.join_round(selection, &Joiner { round: Round::Others, placed, due }, Reporting::Silent)
+        let joiner = |round| Joiner { round, placed: Placed::Selected(selection) };
+        self.join_round(selection, &joiner(Round::Stairs), Reporting::Counted)?;
+        self.join_round(selection, &joiner(Round::Others), Reporting::Silent)
     }
 
     /// Joins the blocks that a pass has placed, and has their neighbours join back.
-    pub(crate) fn join_placed(&mut self, chunks: &[OpenJoins]) -> Result<()> {
-        let floor = *self.height()?.sections().start();
-        let plain = chunks.iter().filter(|it| !it.has_stairs).map(|it| it.chunk);
-        let without_stairs = FxHashSet::from_iter(plain);
-        let [mut placed, mut due, mut near_stairs, mut reach] = [(); 4].map(|()| Mould::new());
-        let mut tops = FxHashMap::default();
-        for OpenJoins { placed: patch, .. } in chunks {
-            patch.sections().for_each(|(section, cells)| placed.insert_mask(section, cells));
-            for (section, cells) in patch.sections().chain(patch.moved(Direction::ALL).sections()) {
-                due.insert_mask(section, cells);
-                let top = tops.entry(section.chunk()).or_insert(section.y);
-                *top = section.y.max(*top);
-            }
-        }
+    pub(crate) fn join_placed(&mut self, chunks: Vec<OpenJoins>) -> Result<()> {
+        let Some(all) = chunks.iter().map(|it| it.reach).reduce(Bounds::union) else {
+            return Ok(());
+        };
         // A wall follows the one above it, and so on down.
-        for (chunk, top) in tops {
-            for section in (floor..=top).map(|y| chunk.section(y)) {
-                reach.insert_mask(section, &SectionMask::FULL);
-                if !without_stairs.contains(&chunk) {
-                    near_stairs.insert_mask(section, &SectionMask::FULL);
-                }
-            }
-        }
+        let world = self.height()?;
+        let height = Height::new(world.min_y, all.max.y.max(world.min_y));
+        let reach = ChunkSet::from_iter(chunks.iter().flat_map(|it| it.reach.chunks()));
+        let mut near_stairs = reach.clone();
+        chunks.iter().filter(|it| !it.has_stairs).for_each(|it| near_stairs.remove(it.chunk));
         // Where all that joins is new, joining changes only positions that are counted already.
-        let keys = chunks
-            .iter()
-            .filter(|it| !it.had_any)
-            .map(|it| Key::terrain(self.job().dimension, it.chunk));
-        let counted = Vec::from_iter(
-            keys.filter_map(|key| Some((self.recorder.frames.changes.get(&key)?.effect, key))),
-        );
+        let (dimension, frames) = (self.job().dimension, &self.recorder.frames.changes);
+        let keys =
+            chunks.iter().filter(|it| !it.had_any).map(|it| Key::terrain(dimension, it.chunk));
+        let counted = Vec::from_iter(keys.filter_map(|key| Some((frames.get(&key)?.effect, key))));
+
+        let chunks = chunks.into_iter().map(|it| (it.chunk, it)).collect();
         for (round, reach) in [(Round::Stairs, near_stairs), (Round::Others, reach)] {
-            let joiner = Joiner { round, placed: &placed, due: &due };
-            self.join_round(&Selection::new(reach), &joiner, Reporting::Silent)?;
+            let (reach, placed) =
+                (Selection::new(ChunkColumns::new(reach, height)), Placed::ByPass(&chunks));
+            self.join_round(&reach, &Joiner { round, placed }, Reporting::Silent)?;
         }
         for (effect, key) in counted {
             self.recorder.frames.changes.entry(key).and_modify(|frame| frame.effect = effect);
@@ -128,21 +120,45 @@ impl Transaction<'_> {
 
 impl OpenJoins {
     /// `None` if nothing on the canvas was left open.
-    pub(crate) fn of(canvas: &Canvas<'_>) -> Result<Option<Self>> {
-        if canvas.to_join.is_empty() {
-            return Ok(None);
-        }
+    pub(crate) fn of(canvas: &Canvas<'_>, spool: &Arc<Spool>) -> Result<Option<Self>> {
         let (chunk, mut has_stairs, mut had_any) = (canvas.chunk(), false, false);
+        let Some(bounds) = canvas.to_join.bounds(chunk.pos()) else { return Ok(None) };
         for y in chunk.height().sections() {
             had_any |= canvas.section(y)?.palette().iter().any(|it| it.joins());
             has_stairs |= canvas.painted(y)?.palette().iter().any(|&it| Round::Stairs.takes(it));
         }
-        Ok(Some(Self {
-            chunk: chunk.pos(),
-            placed: Patch::of(chunk.pos(), &canvas.to_join),
-            has_stairs,
-            had_any,
-        }))
+        let placed = spool.put(&spooled_cells::pack(&canvas.to_join))?;
+        Ok(Some(Self { chunk: chunk.pos(), placed, reach: bounds.grown(1), has_stairs, had_any }))
+    }
+}
+
+impl Placed<'_> {
+    /// Those in these chunks, and the blocks that are due to join. Only the first chunk's are
+    /// complete, and only in its `writable` sections.
+    fn around(self, chunks: [ChunkPos; 5], writable: &ChunkMask) -> Result<[Patch; 2]> {
+        let all = match self {
+            Self::Selected(selection) => {
+                let sections =
+                    chunks.iter().flat_map(|it| writable.sections().map(|(y, _)| it.section(y)));
+                let placed = Patch::from_iter(sections.map(|at| (at, selection.mask(at))));
+                return Ok([placed.clone(), placed]);
+            }
+            Self::ByPass(all) => all,
+        };
+        let mut sections = Vec::new();
+        for OpenJoins { chunk, placed, .. } in chunks.iter().filter_map(|it| all.get(it)) {
+            sections.extend(
+                spooled_cells::load(placed)?
+                    .sections()
+                    .map(|(y, it)| (chunk.section(y), it.clone())),
+            );
+        }
+        let placed = Patch::from_iter(sections);
+        let beside = placed.moved(Direction::ALL);
+        let due =
+            placed.sections().chain(beside.sections()).filter(|(at, _)| at.chunk() == chunks[0]);
+        let due = due.map(|(at, cells)| (at, cells.clone())).collect();
+        Ok([placed, due])
     }
 }
 
@@ -166,11 +182,14 @@ impl Joiner<'_> {
         let (chunk, mut neighbours) = (canvas.chunk(), None);
         let steps = Direction::HORIZONTAL.map(Direction::offset);
         let positions = steps.map(|step| chunk.pos().offset(step.x, step.z));
+        let [north, east, south, west] = positions;
+        let [placed, due] =
+            self.placed.around([chunk.pos(), north, east, south, west], canvas.writable())?;
         // The section that was last changed, and its changed cells.
         let mut last = (i32::MIN, SectionMask::EMPTY);
         for (y, writable) in canvas.writable().sections().rev() {
             let section = chunk.pos().section(y);
-            let mut due = self.due.mask(section);
+            let mut due = due.section(section).clone();
             if last.0 == y + 1 {
                 last.1
                     .cells()
@@ -194,10 +213,10 @@ impl Joiner<'_> {
                 let chunk = neighbours[side].as_deref().filter(|it| it.height().contains(y * 16));
                 (
                     chunk.and_then(|it| it.section(y).ok()),
-                    self.placed.mask(positions[side].section(y)),
+                    placed.section(positions[side].section(y)),
                 )
             });
-            let (placed, upper) = (self.placed.mask(section), canvas.painted(y + 1)?);
+            let (placed, upper) = (placed.section(section), canvas.painted(y + 1)?);
             let walls = old.matching(|state| state.get("up").is_some());
             let mut unjoined = [BlockState::AIR; SECTION_VOLUME];
             unjoined.iter_mut().enumerate().for_each(|(cell, state)| *state = old.get(cell));

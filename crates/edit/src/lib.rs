@@ -42,6 +42,7 @@ mod replay;
 mod restrictions;
 mod sandbox;
 mod selection;
+mod spooled_cells;
 mod synchronizer;
 mod thread_pools;
 mod touched_chunks;

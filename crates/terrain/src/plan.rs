@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use chunkwright_blocks::BlockState;
-use chunkwright_chunk::Section;
+use chunkwright_chunk::{Cells, Section};
 use chunkwright_edit::{Canvas, Selection, Transaction};
 use chunkwright_geom::{BlockPos, Bounds, Height, Mould, SECTION_VOLUME, SectionMask, SectionPos};
 use chunkwright_world::{Progress, Result, View};
@@ -20,17 +20,35 @@ pub struct Plan {
     out_of_reach: Vec<Bounds>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Part {
     planned: SectionMask,
-    /// The block of every planned cell, until there is a second.
-    first: BlockState,
-    blocks: Option<Box<[BlockState; SECTION_VOLUME]>>,
+    palette: Vec<BlockState>,
+    /// `None` while the palette has one entry.
+    indices: Option<Box<Cells>>,
 }
 
 impl Part {
     fn get(&self, cell: usize) -> BlockState {
-        self.blocks.as_ref().map_or(self.first, |blocks| blocks[cell])
+        self.palette[self.indices.as_ref().map_or(0, |indices| indices[cell].into())]
+    }
+
+    fn set(&mut self, cell: usize, state: BlockState) {
+        self.planned.set(cell);
+        let index = self.palette.iter().position(|&known| known == state).unwrap_or_else(|| {
+            self.palette.push(state);
+            self.palette.len() - 1
+        });
+        if self.palette.len() > 1 {
+            self.indices.get_or_insert_with(|| Box::new([0; SECTION_VOLUME]))[cell] = index as u16;
+        }
+    }
+
+    fn section(&self) -> Section {
+        match &self.indices {
+            Some(indices) => Section::new(&self.palette, indices.clone()),
+            None => Section::uniform(self.palette[0]),
+        }
     }
 }
 
@@ -48,11 +66,7 @@ impl Plan {
     pub(crate) fn paint(&self, canvas: &mut Canvas<'_>) -> chunkwright_edit::Result<()> {
         for (y, cells) in canvas.selected().sections() {
             if let Some(part) = self.sections.get(&canvas.chunk().pos().section(y)) {
-                let blocks = match &part.blocks {
-                    Some(blocks) => Section::from_fn(|cell| blocks[cell]),
-                    None => Section::uniform(part.first),
-                };
-                canvas.write(y, &blocks, &(cells & &part.planned))?;
+                canvas.write(y, &part.section(), &(cells & &part.planned))?;
             }
         }
         Ok(())
@@ -90,15 +104,7 @@ impl Plan {
 
     /// Plans a block, in place of any that was planned there.
     pub fn set(&mut self, pos: BlockPos, state: BlockState) {
-        let part = self.sections.entry(pos.section()).or_insert_with(|| {
-            Box::new(Part { planned: SectionMask::EMPTY, first: state, blocks: None })
-        });
-        part.planned.set(pos.cell());
-        if state != part.first || part.blocks.is_some() {
-            let first = part.first;
-            part.blocks.get_or_insert_with(|| Box::new([first; SECTION_VOLUME]))[pos.cell()] =
-                state;
-        }
+        self.sections.entry(pos.section()).or_default().set(pos.cell(), state);
     }
 }
 

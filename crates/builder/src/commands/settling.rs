@@ -86,8 +86,12 @@ impl Settling {
         };
         let height = bounds.size()[1].saturating_sub(self.sink.into()).max(1);
         let seed = edit.draw_seed();
-        terrain::settle(&land, &footprint.at_height(floor), height, self.sink, seed, progress)?
-            .write(edit)?;
+        let plan =
+            terrain::settle(&land, &footprint.at_height(floor), height, self.sink, seed, progress)?;
+        drop(land);
+        drop(chunks);
+        plan.write(edit)?;
+        drop(plan);
 
         let lift = BlockPos::new(0, floor - i32::from(self.sink) - bounds.min.y, 0);
         let reaching_floor = |Bounds { min, max }| {

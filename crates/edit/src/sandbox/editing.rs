@@ -1,10 +1,11 @@
 //! Editing in a sandbox, clearing it, and committing it.
 
-use super::piece::{Piece, pack};
+use super::piece::Piece;
 use super::undo::Revision;
 use super::{Sandbox, SandboxSize, State};
 use crate::cassette::{Effect, Frame, Frames};
 use crate::recorder::Recorder;
+use crate::spooled_cells::pack;
 use crate::synchronizer::Margin;
 use crate::{Change, Editor, Error, Outcome, Result, Selection, Strategy, Transaction};
 use bytesize::ByteSize;

@@ -4,19 +4,17 @@ use super::SandboxSize;
 use crate::cassette::{Fingerprint, Frame, Frames, load};
 use crate::difference::Difference;
 use crate::replay::{copy, copy_biomes, identity};
+use crate::spooled_cells;
 use chunkwright_blocks::DataVersion;
 use chunkwright_chunk::Record;
 use chunkwright_chunk::{Chunk, ChunkMask, ChunkWriter, Entities, Fault, Layer};
 use chunkwright_convert::{Converter, Losses};
-use chunkwright_geom::{Height, SectionMask};
+use chunkwright_geom::Height;
 use chunkwright_nbt::Compound;
 use chunkwright_world::{Extent, Key};
 use chunkwright_world::{Notes, Result, Spool};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-/// A section's number, and its mask.
-const PACKED_SECTION: usize = 8 * (1 + 64);
 
 /// One record of a sandbox.
 #[derive(Clone, Debug)]
@@ -74,13 +72,7 @@ impl Piece {
     }
 
     pub(super) fn cells(&self) -> Result<ChunkMask> {
-        let Some(extent) = &self.cells else { return Ok(ChunkMask::default()) };
-        let bytes = extent.load()?.inflate().map_err(|it| extent.spool.damaged(&it.to_string()))?;
-        let sections = bytes.as_chunks::<PACKED_SECTION>().0.iter().map(|section| {
-            let word = |index: usize| u64::from_le_bytes(section.as_chunks().0[index]);
-            (word(0) as i32, SectionMask::from_words(std::array::from_fn(|index| word(index + 1))))
-        });
-        Ok(sections.collect())
+        self.cells.as_ref().map_or(Ok(ChunkMask::default()), spooled_cells::load)
     }
 
     pub(super) fn difference(&self, key: &Key) -> Result<Difference> {
@@ -121,12 +113,6 @@ impl Piece {
             Layer::Poi => Ok(beneath),
         }
     }
-}
-
-/// Cells, in a form that can be spooled.
-pub(super) fn pack(cells: &ChunkMask) -> Record {
-    let words = cells.sections().flat_map(|(y, mask)| [y as u64].into_iter().chain(*mask.words()));
-    Record::deflate(&Vec::from_iter(words.flat_map(u64::to_le_bytes)))
 }
 
 fn write(ours: &Difference, cells: &ChunkMask, writer: &mut ChunkWriter<'_>) -> Result<(), Fault> {

@@ -14,7 +14,7 @@ use chunkwright_chunk::{Ticks, position_of};
 use chunkwright_convert::{Converter, reset_foreign_times};
 use chunkwright_geom::{BlockPos, Bounds, SectionMask, Seed};
 use chunkwright_nbt::Compound;
-use chunkwright_world::{ChunkCache, DimensionId, Key};
+use chunkwright_world::{ChunkCache, DimensionId, Key, Spool};
 use std::sync::Arc;
 
 /// One chunk during a pass.
@@ -233,11 +233,12 @@ impl<'a> Canvas<'a> {
             && lowest.is_none_or(|cell| cell >= 4 * 256)
     }
 
-    /// Turns the changes into frames. `record` holds the chunk as it was.
-    pub(super) fn finish(mut self, record: &Record) -> Result<Painted> {
+    /// Turns the changes into frames. `record` holds the chunk as it was, and `joins` takes the
+    /// positions that are still to be joined.
+    pub(super) fn finish(mut self, record: &Record, joins: &Arc<Spool>) -> Result<Painted> {
         let (key, chunk, recorder, selected) =
             (self.key, self.chunk(), self.recorder, self.selected);
-        let to_join = OpenJoins::of(&self)?;
+        let to_join = OpenJoins::of(&self, joins)?;
         let entity_buffer = self.entity_buffer.take();
         if let Some(entity_buffer) = &entity_buffer {
             self.writer.set_inline_entities(entity_buffer.inline());

@@ -8,7 +8,8 @@ use crate::synchronizer::Margin;
 use crate::{BlockIterator, Result, Selection};
 use chunkwright_chunk::{ChunkMask, ChunkWriter};
 use chunkwright_geom::Bounds;
-use chunkwright_world::ChunkCache;
+use chunkwright_world::{ChunkCache, Spill, Spool};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Whether the positions that a pass leaves alone count as skipped.
@@ -51,11 +52,13 @@ impl<'a> Transaction<'a> {
     ) -> Result<()> {
         let (blocks, zone_bounds) = self.claim(selection, margin, reporting)?;
         let (before, changed) = (self.before()?, AtomicU64::new(0));
+        let joins = Spool::new(Spill::Temporary);
         let (painted, tally) = blocks.visit(
             self.job.progress,
             |key| self.recorder.read(key),
             |visit| {
-                let painted = self.paint_chunk(visit, &before, zone_bounds.as_ref(), &paint)?;
+                let painted =
+                    self.paint_chunk(visit, &before, zone_bounds.as_ref(), &joins, &paint)?;
                 let count = painted.frames.iter().map(|it| u64::from(it.1.effect.blocks)).sum();
                 self.restrictions.check(changed.fetch_add(count, Ordering::Relaxed) + count)?;
                 self.job.progress.spend(count)?;
@@ -72,7 +75,7 @@ impl<'a> Transaction<'a> {
             self.recorder.push(frames);
             placed.extend(to_join);
         }
-        if placed.is_empty() { Ok(()) } else { self.join_placed(&placed) }
+        self.join_placed(placed)
     }
 
     /// Locks the chunks that a pass may write, and those that it or the global mask reads.
@@ -99,6 +102,7 @@ impl<'a> Transaction<'a> {
         Visit { key, record, chunk, selected, tally }: Visit<'_>,
         before: &ChunkCache<'_>,
         zone_bounds: Option<&ZoneBounds>,
+        joins: &Arc<Spool>,
         paint: impl Fn(&mut Canvas<'_>) -> Result<()>,
     ) -> Result<Painted> {
         let recorder = &self.recorder;
@@ -125,6 +129,6 @@ impl<'a> Transaction<'a> {
             moves: Vec::new(),
         };
         paint(&mut canvas)?;
-        canvas.finish(record)
+        canvas.finish(record, joins)
     }
 }

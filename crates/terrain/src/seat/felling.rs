@@ -1,9 +1,9 @@
 //! Removing whole trees.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use chunkwright_blocks::BlockState;
-use chunkwright_geom::{BlockPos, SectionMask, SectionPos};
+use chunkwright_geom::{BlockPos, Bounds, SectionMask, SectionPos};
 use chunkwright_world::{Result, View};
 use rustc_hash::FxHashSet;
 
@@ -13,12 +13,12 @@ use super::plants;
 use crate::class::{LEAF_REACH, block};
 use crate::plan::PlanBuilder;
 
-type Touched = BTreeMap<SectionPos, SectionMask>;
+type Positions = BTreeMap<SectionPos, SectionMask>;
 
 /// Removes each tree that the draft changes a part of, or that has a part in `touched`.
 pub(crate) fn fell(draft: &mut PlanBuilder<'_>, touched: Vec<BlockPos>) -> Result<()> {
     let mut cells =
-        Touched::from_iter(draft.plan.sections().map(|(at, cells)| (at, cells.clone())));
+        Positions::from_iter(draft.plan.sections().map(|(at, cells)| (at, cells.clone())));
     for run in touched.chunk_by(|a, b| a.section() == b.section()) {
         draft.progress.check()?;
         let mask = cells.entry(run[0].section()).or_default();
@@ -26,34 +26,48 @@ pub(crate) fn fell(draft: &mut PlanBuilder<'_>, touched: Vec<BlockPos>) -> Resul
     }
     drop(touched);
     let mut forest = Forest::new(draft.before, draft.progress);
-    forest.extend(cells.keys().copied().collect(), 0)?;
-    let with_trees = forest.sections().filter(|(_, at, trees)| !(trees & &cells[at]).is_empty());
-    let mut near = BTreeSet::from_iter(with_trees.map(|(_, at, _)| at));
-    forest.extend(near.clone(), 1)?;
+    forest.add(cells.keys().copied().collect())?;
+    let parts = forest.sections().filter_map(|(_, at, trees)| (trees & &cells[&at]).bounds(at));
+    forest.extend(Vec::from_iter(parts))?;
     let felled = trees_owning(draft, &forest, &cells)?;
 
-    // A leaf of a felled tree may have a nearer log that is a second crown away.
-    near.extend(felled.iter().map(|log| log.section()));
-    forest.extend(near, 2)?;
-    let owners = forest.owners(|log| felled.contains(&log))?;
-    for (first, section, trees) in forest.sections() {
-        draft.progress.check()?;
-        for cell in (trees - draft.plan.cells(section)).cells() {
-            if owners.get(&forest, first + cell).is_some_and(|log| felled.contains(&log)) {
-                plants::remove(draft, section.block(cell))?;
-            }
-        }
+    let mut logs = Positions::new();
+    felled.iter().for_each(|log| logs.entry(log.section()).or_default().set(log.cell()));
+    forest.extend(boxes(&logs))?;
+    let mut trees = parts_of(&forest, &felled)?;
+    // The outer leaves may have a nearer log that lies further out still.
+    if forest.extend(boxes(&trees))? {
+        trees = parts_of(&forest, &felled)?;
     }
-    drop(owners);
+    for (section, cells) in trees {
+        draft.progress.check()?;
+        let left = cells - draft.plan.cells(section);
+        left.cells().try_for_each(|cell| plants::remove(draft, section.block(cell)))?;
+    }
     felled.iter().try_for_each(|log| regrow_grass(draft, log.offset(0, -1, 0)))?;
     measure_leaves(draft, &forest)
+}
+
+fn boxes(sections: &Positions) -> impl Iterator<Item = Bounds> {
+    sections.iter().filter_map(|(&at, cells)| cells.bounds(at))
+}
+
+/// The felled logs, and the foliage that belongs to them.
+fn parts_of(forest: &Forest<'_>, felled: &FxHashSet<BlockPos>) -> Result<Positions> {
+    let owners = forest.owners(|log| felled.contains(&log))?;
+    let parts = forest.sections().map(|(first, section, mut cells)| {
+        let stays = |cell: &usize| !owners.is_felled(forest, first + cell);
+        cells.cells().filter(stays).for_each(|cell| cells.clear(cell));
+        (section, cells)
+    });
+    Ok(parts.collect())
 }
 
 /// The logs of the trees that the touched blocks belong to.
 fn trees_owning(
     &PlanBuilder { before: view, progress, .. }: &PlanBuilder<'_>,
     forest: &Forest<'_>,
-    touched: &Touched,
+    touched: &Positions,
 ) -> Result<FxHashSet<BlockPos>> {
     let owners = forest.owners(|_| false)?;
     let (mut seen, mut felled) = (FxHashSet::default(), FxHashSet::default());

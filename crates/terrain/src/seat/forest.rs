@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 
 use chunkwright_blocks::BlockState;
 use chunkwright_chunk::Section;
-use chunkwright_geom::{BlockPos, SECTION_VOLUME, SectionMask, SectionPos};
+use chunkwright_geom::{BlockPos, Bounds, SECTION_VOLUME, SectionMask, SectionPos};
 use chunkwright_world::{Progress, Result, View};
 use rustc_hash::FxHashMap;
 
 use super::logs::{is_natural_foliage, species};
 use crate::class::{LEAF_REACH, PlantPart};
 
-/// Foliage further than this from a log does not belong to it. It is less than a section's side.
+/// Foliage further than this from a log does not belong to it.
 const CROWN_REACH: u32 = 12;
 /// Added to the distance from a leaf to a log of another species.
 const OTHER_SPECIES_PENALTY: u32 = 4;
@@ -60,6 +60,8 @@ pub(super) struct Owners {
     claims: Vec<u32>,
     /// By rank.
     logs: Vec<BlockPos>,
+    /// The logs of this rank and higher are felled.
+    first_felled: usize,
 }
 
 impl<'a> Forest<'a> {
@@ -69,15 +71,17 @@ impl<'a> Forest<'a> {
         Self { view, progress, indices, sections, parts, known_parts, species }
     }
 
-    /// Reads these sections, and follows their trees for `crowns` times [`CROWN_REACH`] or more.
-    pub(super) fn extend(&mut self, mut wanted: BTreeSet<SectionPos>, crowns: u32) -> Result<()> {
+    /// Reads the sections within a crown's reach of these boxes, and says whether that has added
+    /// any tree.
+    pub(super) fn extend(&mut self, boxes: impl IntoIterator<Item = Bounds>) -> Result<bool> {
+        let wanted = boxes.into_iter().flat_map(|it| it.grown(CROWN_REACH as i32).sections());
+        self.add(wanted.collect())
+    }
+
+    /// Reads these sections, and says whether that has added any tree.
+    pub(super) fn add(&mut self, wanted: BTreeSet<SectionPos>) -> Result<bool> {
+        let before = self.sections.len();
         self.read(&wanted)?;
-        for _ in 0..crowns {
-            let sections = wanted.iter().map(|at| &self.sections[self.indices[at]]);
-            let reached = sections.filter_map(|it| (&it.logs | &it.foliage).bounds(it.pos));
-            wanted = reached.flat_map(|bounds| bounds.grown(1).sections()).collect();
-            self.read(&wanted)?;
-        }
         self.parts.shrink_to_fit();
         for ForestSection { pos, around, .. } in &mut self.sections[1..] {
             *around = std::array::from_fn(|n| {
@@ -86,7 +90,7 @@ impl<'a> Forest<'a> {
                 index.map_or(0, |index| index * SECTION_VOLUME)
             });
         }
-        Ok(())
+        Ok(self.sections.len() > before)
     }
 
     /// The first node of each section that has a tree, with its position, and its logs and foliage.
@@ -128,7 +132,8 @@ impl<'a> Forest<'a> {
                 });
             }
         }
-        Ok(Owners { claims, logs: logs.into_iter().map(|(_, pos, _)| pos).collect() })
+        let first_felled = logs.partition_point(|(is_felled, ..)| !is_felled);
+        Ok(Owners { claims, first_felled, logs: logs.into_iter().map(|(_, pos, _)| pos).collect() })
     }
 
     /// By node, the game's `distance` of each leaf once the `gone` cells of each section are gone.
@@ -247,8 +252,17 @@ impl<'a> Forest<'a> {
 impl Owners {
     /// The owner of a log, or of foliage that is natural and near enough to one.
     pub(super) fn get(&self, forest: &Forest<'_>, node: Node) -> Option<BlockPos> {
+        self.rank(forest, node).map(|rank| self.logs[rank])
+    }
+
+    /// Whether a block has an owner that is felled.
+    pub(super) fn is_felled(&self, forest: &Forest<'_>, node: Node) -> bool {
+        self.rank(forest, node).is_some_and(|rank| rank >= self.first_felled)
+    }
+
+    fn rank(&self, forest: &Forest<'_>, node: Node) -> Option<usize> {
         let claim = self.claims[node];
         let is_owned = forest.parts[node] & (LOG | NATURAL) != 0 && claim < UNCLAIMED;
-        is_owned.then(|| self.logs[(claim % (1 << RANK_BITS)) as usize])
+        is_owned.then_some((claim % (1 << RANK_BITS)) as usize)
     }
 }
