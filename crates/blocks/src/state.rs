@@ -2,7 +2,7 @@
 
 use crate::name::bare;
 use crate::table::{Block, TABLE};
-use crate::{BlockKind, DataVersion, Tag, foreign, spelling, tag};
+use crate::{BlockKind, DataVersion, Release, Tag, foreign, spelling, tag};
 use chunkwright_geom::Direction;
 use std::fmt;
 use std::sync::LazyLock;
@@ -61,7 +61,8 @@ impl BlockState {
 
     /// Whether this block holds data in the newest release, as a chest or a sign does.
     pub fn has_block_entity(self) -> bool {
-        DataVersion::NEWEST.release().block_entity(self).is_some()
+        static NEWEST: LazyLock<&Release> = LazyLock::new(|| DataVersion::NEWEST.release());
+        NEWEST.block_entity(self).is_some()
     }
 
     /// Whether this is air, cave air or void air.

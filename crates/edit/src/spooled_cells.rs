@@ -9,7 +9,7 @@ const PACKED_SECTION: usize = 8 * (1 + 64);
 
 pub(crate) fn pack(cells: &ChunkMask) -> Record {
     let words = cells.sections().flat_map(|(y, mask)| [y as u64].into_iter().chain(*mask.words()));
-    Record::deflate(&Vec::from_iter(words.flat_map(u64::to_le_bytes)))
+    Record::compress_quickly(&Vec::from_iter(words.flat_map(u64::to_le_bytes)))
 }
 
 /// Reads what [`pack`] gave.

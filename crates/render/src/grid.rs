@@ -8,6 +8,7 @@ use chunkwright_chunk::{Fault, Layer};
 use chunkwright_geom::{Axis, BlockPos, Bounds, COORDINATE_LIMIT, ChunkPos, Seed};
 use chunkwright_world::{self as world, DimensionId, Key, Progress};
 use glam::Vec3;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 /// The layers of the nether's bedrock roof start here.
@@ -38,7 +39,7 @@ pub(crate) struct ColumnGrid<T> {
 }
 
 /// The cells that one chunk gives.
-type ChunkCells<T> = (ChunkPos, Vec<(T, BiomeColours)>);
+type ChunkCells<T> = Vec<(T, BiomeColours)>;
 
 impl<'a> SubjectChunks<'a> {
     /// Lists the chunks from the regions' headers.
@@ -86,35 +87,41 @@ impl<'a> SubjectChunks<'a> {
         let cell_of = |chunk: &ChunkPos| [chunk.z, chunk.x].map(|it| it >> shift.saturating_sub(4));
         self.chunks.sort_by_key(cell_of);
         progress.expect(self.chunks.len());
+        let grid = Mutex::new(ColumnGrid::blank(self.bounds, shift));
         let read = |candidates: &[ChunkPos]| -> Result<_> {
             let mut unusable = 0;
             candidates.iter().try_for_each(|_| progress.step())?;
             for &pos in candidates {
-                match self.patch(pos, shift, &column) {
-                    Err(world::Error::Chunk(_)) => unusable += 1,
-                    Ok(None) => {}
-                    patch => return Ok((patch?, unusable)),
+                let columns = match self.patch(pos, shift, &column) {
+                    Err(world::Error::Chunk(_)) => {
+                        unusable += 1;
+                        None
+                    }
+                    columns => columns?,
+                };
+                if let Some(columns) = columns {
+                    let grid = &mut *grid.lock();
+                    for (at, column) in self.cells_in(pos, shift).positions().zip(columns) {
+                        grid.set(
+                            (at.x - grid.origin.x) as usize,
+                            (at.z - grid.origin.z) as usize,
+                            column,
+                        );
+                    }
+                    return Ok((Some(self.part_in(pos)), unusable));
                 }
             }
             Ok((None, unusable))
         };
         let groups = self.chunks.par_chunk_by(|a, b| cell_of(a) == cell_of(b));
-        let (patches, unusable): (Vec<_>, Vec<usize>) = groups.map(read).collect::<Result<_>>()?;
+        let (parts, unusable): (Vec<_>, Vec<usize>) = groups.map(read).collect::<Result<_>>()?;
 
-        let finished = patches.iter().flatten().map(|patch| self.part_in(patch.0));
-        let finished = finished.reduce(Bounds::union);
+        let finished = parts.into_iter().flatten().reduce(Bounds::union);
         let finished = finished.ok_or_else(|| Error::Empty(self.subject.dimension.clone()))?;
         let Bounds { min, max } = self.bounds;
         let shown =
             Bounds::new(finished.min.with(Axis::Y, min.y), finished.max.with(Axis::Y, max.y));
-        let mut grid =
-            ColumnGrid { unusable: unusable.iter().sum(), ..ColumnGrid::blank(shown, shift) };
-        for (pos, columns) in patches.into_iter().flatten() {
-            for (at, column) in self.cells_in(pos, shift).positions().zip(columns) {
-                grid.set((at.x - grid.origin.x) as usize, (at.z - grid.origin.z) as usize, column);
-            }
-        }
-        Ok(grid)
+        Ok(ColumnGrid { unusable: unusable.iter().sum(), ..grid.into_inner().cropped(shown) })
     }
 
     fn patch<T>(
@@ -135,7 +142,7 @@ impl<'a> SubjectChunks<'a> {
             column(&reader, BlockPos::new(x, 0, z).cell())
         };
         let columns: Result<_, Fault> = self.cells_in(pos, shift).positions().map(read).collect();
-        Ok(Some((pos, columns.map_err(|fault| key.problem(fault))?)))
+        Ok(Some(columns.map_err(|fault| key.problem(fault))?))
     }
 
     /// The columns of a listed chunk that are to be shown, at y = 0.
@@ -176,6 +183,23 @@ impl<T> ColumnGrid<T> {
             bounds,
             unusable: 0,
         }
+    }
+
+    /// Only its cells over `bounds`, which lie within its own.
+    fn cropped(mut self, bounds: Bounds) -> Self {
+        let frame = cells_of(bounds, self.shift);
+        let ([width, _, depth], skipped) =
+            (frame.size().map(|it| it as usize), frame.min - self.origin);
+        for place in 0..width * depth {
+            let from = (place / width + skipped.z as usize) * self.width
+                + place % width
+                + skipped.x as usize;
+            self.cells.swap(place, from);
+            self.cell_colours.swap(place, from);
+        }
+        self.cells.truncate(width * depth);
+        self.cell_colours.truncate(width * depth);
+        Self { width, depth, origin: frame.min.with(Axis::Y, 0), bounds, ..self }
     }
 
     pub(crate) fn set(&mut self, x: usize, z: usize, column: (T, BiomeColours)) {

@@ -87,12 +87,7 @@ impl<'w> ChunkCache<'w> {
         if let Some(chunk) = self.open.lock().get(&pos) {
             return Ok(chunk.clone());
         }
-        let key = Key::terrain(&self.dimension, pos);
-        let record = self.read(&key);
-        let chunk = match record.and_then(|record| self.world.open_chunk(&key, record.as_ref())) {
-            Err(Error::Chunk(_)) => None,
-            chunk => chunk?.map(Arc::new),
-        };
+        let chunk = self.open_chunk(pos)?;
         self.open.lock().put(pos, chunk.clone());
         Ok(chunk)
     }
@@ -104,6 +99,14 @@ impl<'w> ChunkCache<'w> {
         let entities = Entities::open(Some(&chunk), self.read(&key)?.as_ref());
         let entities = entities.map_err(|fault| key.problem(fault))?;
         Ok(entities.iter().map(|(version, entity)| (version, entity.clone())).collect())
+    }
+
+    fn open_chunk(&self, pos: ChunkPos) -> Result<Option<Arc<Chunk>>> {
+        let key = Key::terrain(&self.dimension, pos);
+        match self.read(&key).and_then(|record| self.world.open_chunk(&key, record.as_ref())) {
+            Err(Error::Chunk(_)) => Ok(None),
+            chunk => Ok(chunk?.map(Arc::new)),
+        }
     }
 
     fn read(&self, key: &Key) -> Result<Option<Record>> {
@@ -156,9 +159,15 @@ impl View for WorldView<'_> {
     fn sections(&self, wanted: &[SectionPos]) -> Result<Vec<Option<Section>>> {
         let (cache, columns) =
             (self.cache, Vec::from_iter(wanted.chunk_by(|a, b| a.chunk() == b.chunk())));
+        // Caching more chunks than fit would only take memory.
+        let open = if columns.len() > OPEN_CHUNKS.get() {
+            ChunkCache::open_chunk
+        } else {
+            ChunkCache::chunk
+        };
         let read = |column: &[SectionPos]| {
             cache.progress.check()?;
-            let chunk = cache.chunk(column[0].chunk())?;
+            let chunk = open(cache, column[0].chunk())?;
             let section = |at: &SectionPos| {
                 let chunk = chunk.as_ref().filter(|it| it.height().sections().contains(&at.y))?;
                 chunk.section(at.y).ok().cloned()

@@ -47,6 +47,11 @@ impl Record {
         Self::compress(ZLIB, nbt)
     }
 
+    /// Compresses with LZ4, which is much faster. That suits data that is not for the game.
+    pub fn compress_quickly(bytes: &[u8]) -> Self {
+        Self::compress(LZ4, bytes)
+    }
+
     /// The NBT inside.
     pub fn inflate(&self) -> Result<Vec<u8>, Fault> {
         let data = self.data();

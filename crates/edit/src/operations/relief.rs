@@ -16,10 +16,12 @@ const WEIGHTS: [i64; 2 * REACH + 1] =
     [4, 335, 11_109, 135_335, 606_531, 1_000_000, 606_531, 135_335, 11_109, 335, 4];
 const REACH: usize = 5;
 
-type Heights = Box<[Option<i32>; COLUMNS]>;
+type Heights = Box<[i32; COLUMNS]>;
+/// Stands for a column without a height. An `Option` would take twice the memory.
+const NONE: i32 = i32::MIN;
 
 /// A height for each of some columns, in any unit down to 1/256 of a block.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Relief(FxHashMap<ChunkPos, Heights>);
 
 impl Relief {
@@ -37,10 +39,11 @@ impl Relief {
             let tops = highest(bounds.min.y >> 4..=bounds.max.y >> 4, |y| {
                 Ok(ground.cells(&before, chunk.section(y), seed)? & &bounds.mask(chunk.section(y)))
             })?;
-            let (selected, mut heights) = (ceilings(canvas)?, Box::new([None; COLUMNS]));
+            let (selected, mut heights) = (ceilings(canvas)?, Box::new([NONE; COLUMNS]));
             for column in (0..COLUMNS).filter(|&column| selected[column].is_some()) {
                 heights[column] =
-                    measure(canvas, tops[column].map(|y| in_column(chunk, column, y)))?;
+                    measure(canvas, tops[column].map(|y| in_column(chunk, column, y)))?
+                        .unwrap_or(NONE);
             }
             relief.lock().0.insert(chunk, heights);
             Ok(())
@@ -48,16 +51,16 @@ impl Relief {
         Ok(relief.into_inner())
     }
 
-    /// These heights after that many blurs, each of which rounds to whole units.
+    /// These heights after that many blurs and at least one, each of which rounds to whole units.
     pub(super) fn blurred(&self, iterations: u32, progress: &Progress) -> Result<Self> {
-        let mut relief = self.clone();
-        for _ in 0..iterations {
-            let blur = |(&chunk, _): (&ChunkPos, _)| {
-                progress.check().map(|()| (chunk, relief.blurred_chunk(chunk)))
-            };
-            relief = Self(relief.0.par_iter().map(blur).collect::<chunkwright_world::Result<_>>()?);
-        }
-        Ok(relief)
+        let blur = |relief: &Self| {
+            let chunks = relief
+                .0
+                .par_iter()
+                .map(|(&chunk, _)| progress.check().map(|()| (chunk, relief.blurred_chunk(chunk))));
+            Ok(Self(chunks.collect::<chunkwright_world::Result<_>>()?))
+        };
+        (1..iterations).try_fold(blur(self)?, |relief, _| blur(&relief))
     }
 
     /// Each column of a chunk that has a height, with that height here and in `other`.
@@ -67,7 +70,9 @@ impl Relief {
         chunk: ChunkPos,
     ) -> impl Iterator<Item = (usize, [i32; 2])> + 'a {
         let both = self.0.get(&chunk).zip(other.0.get(&chunk));
-        (0..COLUMNS).filter_map(move |column| Some((column, [both?.0[column]?, both?.1[column]?])))
+        (0..COLUMNS).filter_map(move |column| {
+            Some((column, [known(both?.0[column])?, known(both?.1[column])?]))
+        })
     }
 
     /// One chunk's heights, blurred along x and then along z. A column without a height is taken
@@ -78,16 +83,20 @@ impl Relief {
         let window: [[Option<i64>; SIDE]; SIDE] = array::from_fn(|z| {
             array::from_fn(|x| {
                 let pos = corner.offset(x as i32, 0, z as i32);
-                self.0.get(&pos.chunk())?[pos.cell()].map(i64::from)
+                known(self.0.get(&pos.chunk())?[pos.cell()]).map(i64::from)
             })
         });
         let rows = window.map(|row| array::from_fn::<_, 16, _>(|x| weighed(|i| row[x + i])));
         let total = WEIGHTS.iter().sum::<i64>().pow(2);
         Box::new(array::from_fn(|column| {
-            let sum = weighed(|i| rows[column / 16 + i][column % 16])?;
-            Some((sum + total / 2).div_euclid(total) as i32)
+            let sum = weighed(|i| rows[column / 16 + i][column % 16]);
+            sum.map_or(NONE, |sum| (sum + total / 2).div_euclid(total) as i32)
         }))
     }
+}
+
+fn known(height: i32) -> Option<i32> {
+    (height != NONE).then_some(height)
 }
 
 fn weighed(value: impl Fn(usize) -> Option<i64>) -> Option<i64> {

@@ -7,7 +7,7 @@ use chunkwright_blocks::BlockState;
 use chunkwright_edit::{BlockIterator, Changer, Margin, Mask, Result, Selection, Transaction};
 use chunkwright_geom::{Axis, BlockPos, Bounds, ChunkPos, Direction, Height, Mould};
 use chunkwright_image::Image;
-use chunkwright_world::{self as world, DimensionId};
+use chunkwright_world::{self as world, ChunkCache, DimensionId};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -120,14 +120,16 @@ fn fell_at_border(
     selection: &Selection,
     relief: &dyn Relief,
 ) -> Result<()> {
-    let (progress, chunks) = (edit.job().progress, edit.so_far()?);
+    /// The trees of so many chunks are planned at a time, which bounds the memory.
+    const BATCH: usize = 512;
+    let progress = edit.job().progress;
     let blocks = BlockIterator::new(edit.world(), edit.job().dimension, selection)?;
     edit.hold_within(blocks.chunks().iter().copied(), Margin::Neighbours)?;
     let is_replaced = |pos| selection.contains(pos) && relief.covers(pos);
     let is_tree = |state| {
         matches!(PlantPart::of(state), Some(PlantPart::Trunk | PlantPart::Leaves | PlantPart::Cap))
     };
-    let cut_in = |&pos: &ChunkPos| -> world::Result<Vec<BlockPos>> {
+    let cut_in = |chunks: &ChunkCache<'_>, pos: ChunkPos| -> world::Result<Vec<BlockPos>> {
         progress.step()?;
         let (Some(chunk), mut cut) = (chunks.chunk(pos)?, Vec::new()) else {
             return Ok(Vec::new());
@@ -141,12 +143,17 @@ fn fell_at_border(
         Ok(cut)
     };
     progress.expect(blocks.chunks().len());
-    let cut = blocks.chunks().par_iter().map(cut_in).collect::<world::Result<Vec<_>>>()?;
-    let view = chunks.view();
-    let mut draft = PlanBuilder::new(&view, progress);
-    felling::fell(&mut draft, cut.concat())?;
-    plants::drop_loose(&mut draft)?;
-    draft.plan.write(edit)
+    for batch in blocks.chunks().chunks(BATCH) {
+        let chunks = edit.so_far()?;
+        let cut =
+            batch.par_iter().map(|&pos| cut_in(&chunks, pos)).collect::<world::Result<Vec<_>>>()?;
+        let view = chunks.view();
+        let mut draft = PlanBuilder::new(&view, progress);
+        felling::fell(&mut draft, cut.concat())?;
+        plants::drop_loose(&mut draft)?;
+        draft.plan.write(edit)?;
+    }
+    Ok(())
 }
 
 /// The box around a selection, cut to the layers of the dimension.
