@@ -1,6 +1,7 @@
 import _thread
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -61,10 +62,12 @@ def test_a_failure_carries_its_kind(session, folder):
 
 def test_ctrl_c_cancels_a_long_call_during_which_other_threads_run(session):
     session.run("//pos -32,-64,-32 31,319,31")
-    # The timer's thread needs the interpreter's lock. Without the signal this takes hours.
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The timer's thread needs the interpreter's lock. Without the signal this takes many seconds.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        session.run("//generate stone for(i=0;i<250;i++){for(j=0;j<250;j++){a=sin(j)}};1")
+        session.run("//generate stone for(i=0;i<250;i++){a=sin(i)};1")
     assert session.block(ORIGIN) == "minecraft:air"
     assert session.run("/setblock 0 0 0 glass").changed == 1
 

@@ -48,8 +48,9 @@ export async function sculpting({ open, step }, heightmap) {
   await step("shaped it higher");
 
   await tab.click("Area");
-  await scene.drag(ground(-20, -20), ground(-1, 8));
-  await tab.sees(/\/\/pos -20,-64,-20 -1,-4\d,8/, scene.status);
+  // Both corners lie away from the river, whose banks differ from run to run.
+  await scene.drag(ground(-20, -20), ground(-1, 14));
+  await tab.sees(/\/\/pos -20,-64,-20 -1,-4\d,14/, scene.status);
   await tab.click("Snow", tab.panel);
   await tab.apply();
   await step("let it snow");
