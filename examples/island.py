@@ -41,11 +41,11 @@ def main() -> None:
     with chunkwright.World.open(options.world) as world:
         session = world.session()
         x, y, z = world.spawn
-        one = (x - size // 2, y - rise, z - size // 2)
+        one = (x - size // 2, y - 3, z - size // 2)
         other = (one[0] + size - 1, y + 2 * rise, one[2] + size - 1)
         shape, outside = relief(size, options.seed), distance(size) > 1
         for step in range(1, options.steps + 1):
-            heights = y - 1 + rise * np.minimum(shape, shape * step / options.steps)
+            heights = np.maximum(y - 1 + rise * shape * step / options.steps, one[1])
             heights = np.where(outside, chunkwright.NO_GROUND, heights.round().astype(int))
             with session.edit(f"island, step {step}") as edit:
                 edit.write_heights(one, other, heights, water=y - 1)

@@ -33,8 +33,10 @@ def with_nucleation(path: str, side: int) -> tuple[float, float]:
     start = time.perf_counter()
     _native.Schematic("box").from_world_directory_bounded(path, *box)
     read = time.perf_counter()
+    # Its reader fails if the file is written meanwhile.
+    chunks = list(_native.WorldSource.open_dir(path).chunks_bounded(*box))
     sink = _native.WorldSink.open_existing(path)
-    for chunk in _native.WorldSource.open_dir(path).chunks_bounded(*box):
+    for chunk in chunks:
         for x, y, z, name in chunk.blocks():
             if name == OLD and 0 <= y < HEIGHT:
                 chunk.set_block(x, y, z, NEW)

@@ -14,7 +14,9 @@ pub(crate) fn run() -> Result<()> {
     fs::create_dir_all(&recordings)?;
     crate::client::install()?;
     let mut tests = Command::new(env!("CARGO"));
-    tests.args("test --workspace --locked --test it -- server::".split(' '));
+    tests.args(
+        "test --workspace --exclude chunkwright-python --locked --test it -- server::".split(' '),
+    );
     crate::run(tests.env("CHUNKWRIGHT_PACKETS", &recordings).current_dir(crate::root()))?;
 
     let mut decoder = Command::new("rustup");
